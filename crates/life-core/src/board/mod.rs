@@ -1,0 +1,263 @@
+mod builder;
+mod soup;
+mod sparse;
+mod strip;
+
+use std::collections::VecDeque;
+use std::fmt;
+
+pub use builder::BoardBuilder;
+use soup::Soup;
+pub use strip::RowSource;
+use strip::{Storage, Strip};
+
+use crate::rect::check_sides;
+use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
+
+/// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
+///
+/// The cells may be a dense grid, a far-flung pattern, or rows that are not yet made, such as a
+/// soup. They never change, so a clone shares them and is cheap.
+///
+/// ```
+/// use life_core::{Board, Edges};
+///
+/// // Takes no memory until an engine loads it.
+/// let board = Board::soup(1 << 20, 1 << 20, 0.5, 7)?
+///     .with_edges(Edges::Wrap)
+///     .with_rule("B36/S23".parse()?);
+/// assert_eq!(board.bounds().width, 1_048_576);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Board {
+    bounds: Rect,
+    rule: Rule,
+    edges: Edges,
+    generation: u64,
+    /// Top to bottom, no two sharing a row. Each is freed as soon as an engine has taken it.
+    strips: VecDeque<Strip>,
+}
+
+impl Board {
+    fn from_strips(bounds: Rect, edges: Edges, strips: VecDeque<Strip>) -> Self {
+        Self { bounds, rule: Rule::LIFE, edges, generation: 0, strips }
+    }
+
+    /// A board with these rows and dead edges.
+    ///
+    /// # Errors
+    /// Those of [`Grid::from_rows`].
+    pub fn from_rows<R: AsRef<[bool]>>(rows: &[R]) -> Result<Self> {
+        Grid::from_rows(rows).map(Self::from)
+    }
+
+    /// The open plane with a live cell at each (`x`, `y`).
+    ///
+    /// # Errors
+    /// Those of [`BoardBuilder::add`].
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        let mut builder = BoardBuilder::new();
+        cells.into_iter().try_for_each(|(x, y)| builder.add(Run { x, y, length: 1 }))?;
+        builder.finish()
+    }
+
+    /// A board with dead edges whose cells are asked of `source` when they are needed.
+    ///
+    /// # Errors
+    /// [`Error::SideTooLong`].
+    pub fn from_source(width: u64, height: u64, source: impl RowSource + 'static) -> Result<Self> {
+        check_sides(width, height)?;
+        let bounds = Rect::new(0, 0, width, height);
+        let strip = Strip::new(bounds, Storage::Source(Box::new(source)));
+        Ok(Self::from_strips(bounds, Edges::Dead, [strip].into()))
+    }
+
+    /// A random board with dead edges, in which each cell is alive with probability `density`.
+    ///
+    /// A cell depends only on `seed`, `density`, `width` and its position, and is the same on
+    /// every machine and in every release.
+    ///
+    /// # Errors
+    /// [`Error::InvalidDensity`] or [`Error::SideTooLong`].
+    pub fn soup(width: u64, height: u64, density: f64, seed: u64) -> Result<Self> {
+        Self::from_source(width, height, Soup::new(width, density, seed)?)
+    }
+
+    /// The same cells under another rule.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The same cells with other edges. Dead or wrapped edges lie round [`bounds`](Self::bounds).
+    #[must_use]
+    pub fn with_edges(self, edges: Edges) -> Self {
+        Self { edges, ..self }
+    }
+
+    /// The same cells, counted as another generation.
+    #[must_use]
+    pub fn with_generation(self, generation: u64) -> Self {
+        Self { generation, ..self }
+    }
+
+    /// The board moved, cells and all, so that its top-left is at (`x`, `y`).
+    ///
+    /// # Errors
+    /// [`Error::BeyondPlane`].
+    pub fn with_position(mut self, x: i64, y: i64) -> Result<Self> {
+        let shift = (x.wrapping_sub(self.bounds.x), y.wrapping_sub(self.bounds.y));
+        self.bounds = self.bounds.moved_by(shift);
+        self.bounds.check_on_plane()?;
+        self.strips.iter_mut().for_each(|strip| strip.move_by(shift));
+        Ok(self)
+    }
+
+    /// The same cells, unmoved, inside another rectangle.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] if a live cell would be left outside, or [`Error::BeyondPlane`].
+    pub fn with_bounds(mut self, bounds: Rect) -> Result<Self> {
+        bounds.check_on_plane()?;
+        if !bounds.covers(self.extent()) {
+            let cells = self.live_bounds()?;
+            if !bounds.covers(cells) {
+                return Err(Error::OutOfBounds { cells, bounds });
+            }
+        }
+        self.strips = self.strips.iter().filter_map(|strip| strip.within(bounds)).collect();
+        Ok(Self { bounds, ..self })
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The edges.
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// The generation that the cells belong to.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The board's rectangle. On the open plane it is a frame round the live cells, such as the
+    /// size that a file declared, and they are free to leave it.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    /// A rectangle that holds every live cell, found without reading any. It lies inside
+    /// [`bounds`](Self::bounds), and is tight for a board that was built from cells or runs.
+    pub fn extent(&self) -> Rect {
+        self.strips.iter().map(Strip::area).fold(Rect::EMPTY, Rect::union)
+    }
+
+    /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
+    ///
+    /// # Errors
+    /// If the board's [`RowSource`] fails.
+    pub fn live_bounds(&self) -> Result<Rect> {
+        self.runs().try_fold(Rect::EMPTY, |bounds, run| Ok(bounds.union(run?.area())))
+    }
+
+    /// Checks that the board can be stepped.
+    ///
+    /// # Errors
+    /// [`Error::SideTooLong`] for a finite board, or [`Error::B0OnOpenPlane`].
+    pub fn validate(&self) -> Result<()> {
+        match self.edges {
+            Edges::Open if self.rule.next_state(false, 0) => Err(Error::B0OnOpenPlane(self.rule)),
+            Edges::Open => Ok(()),
+            Edges::Dead | Edges::Wrap => check_sides(self.bounds.width, self.bounds.height),
+        }
+    }
+
+    /// Overwrites `window` with the cells that it covers. Those outside the board are dead.
+    ///
+    /// # Errors
+    /// If the board's [`RowSource`] fails.
+    pub fn read_window(&self, window: &mut Window) -> Result<()> {
+        window.clear();
+        let rows = window.area().rows();
+        let first = self.strips.partition_point(|strip| strip.area().rows().end <= rows.start);
+        let mut strips = self.strips.range(first..).take_while(|strip| strip.area().y < rows.end);
+        strips.try_for_each(|strip| strip.copy_to(window))
+    }
+
+    /// The runs of live cells in reading order, or the error of the board's [`RowSource`].
+    pub fn runs(&self) -> impl Iterator<Item = Result<Run>> {
+        self.strips.iter().flat_map(Strip::runs)
+    }
+
+    /// The cells of [`bounds`](Self::bounds) as a grid.
+    ///
+    /// # Errors
+    /// Those of [`Grid::new`], or if the board's [`RowSource`] fails.
+    pub fn to_grid(&self) -> Result<Grid> {
+        let Rect { x, y, width, height } = self.bounds;
+        check_sides(width, height)?;
+        let mut grid = Grid::new(width as usize, height as usize)?;
+        for window in scan::windows(self.extent(), |window| self.read_window(window)) {
+            grid.copy_from((x, y), &window?);
+        }
+        Ok(grid)
+    }
+
+    /// Cuts up to `count` rows off the top and returns them as a board of their own.
+    ///
+    /// No cells are copied. Their memory is freed as the pieces are dropped, which is how an
+    /// engine loads a board without holding it twice.
+    #[must_use]
+    pub fn take_rows(&mut self, count: u64) -> Self {
+        let top = Rect { height: count.min(self.bounds.height), ..self.bounds };
+        self.bounds.y = top.rows().end;
+        self.bounds.height -= top.height;
+
+        let mut strips = VecDeque::new();
+        while self.strips.front().is_some_and(|strip| strip.area().y < self.bounds.y)
+            && let Some(strip) = self.strips.pop_front()
+        {
+            strips.extend(strip.within(top));
+            if let Some(rest) = strip.within(self.bounds) {
+                self.strips.push_front(rest);
+            }
+        }
+        Self { bounds: top, strips, ..*self }
+    }
+}
+
+/// A board with dead edges.
+impl From<Grid> for Board {
+    fn from(mut grid: Grid) -> Self {
+        const MOST_STRIPS: usize = 64;
+        const LEAST_CELLS: usize = 1 << 23;
+        let bounds = grid.area();
+        let mut strips = VecDeque::new();
+        if !bounds.is_empty() {
+            let rows = grid.height().div_ceil(MOST_STRIPS).max(LEAST_CELLS / grid.width());
+            for y in (0..grid.height()).step_by(rows).rev() {
+                let part = if y > 0 { grid.split_off(y) } else { std::mem::take(&mut grid) };
+                let mut strip = Strip::new(part.area(), Storage::Dense(part));
+                strip.move_by((0, y as i64));
+                strips.push_front(strip);
+            }
+        }
+        Self::from_strips(bounds, Edges::Dead, strips)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Board")
+            .field("bounds", &self.bounds)
+            .field("rule", &self.rule)
+            .field("edges", &self.edges)
+            .field("generation", &self.generation)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,70 @@
+//! Random boards. The cells are a promise to users: `docs/library.md` defines them in Python.
+//!
+//! Each cell draws a 32-bit number and is alive if that is below `density * 2^32`. The 64 cells of
+//! a word draw together, one random word for each binary digit, highest first. Most comparisons
+//! are settled by the first few digits, so the rest are never made.
+
+use super::RowSource;
+use crate::{Error, Result, Window};
+
+const DIGITS: u64 = 32;
+
+pub(super) struct Soup {
+    words_per_row: u64,
+    threshold: u64,
+    key: u64,
+}
+
+impl Soup {
+    pub fn new(width: u64, density: f64, seed: u64) -> Result<Self> {
+        if !(0.0..=1.0).contains(&density) {
+            return Err(Error::InvalidDensity(density));
+        }
+        let threshold = (density * (1_u64 << DIGITS) as f64) as u64;
+        Ok(Self { words_per_row: width.div_ceil(64), threshold, key: split_mix(seed, 0) })
+    }
+
+    fn word(&self, index: u64) -> u64 {
+        if self.threshold >> DIGITS != 0 {
+            return u64::MAX;
+        }
+        let (mut below, mut tied) = (0, u64::MAX);
+        let mut digits_left = self.threshold as u32;
+        let mut draw = index * DIGITS;
+        // Once only zeros are left of the threshold, a cell that is still tied cannot fall below.
+        while digits_left != 0 && tied != 0 {
+            let digits = split_mix(self.key, draw);
+            if digits_left >> 31 == 1 {
+                below |= tied & !digits;
+                tied &= digits;
+            } else {
+                tied &= !digits;
+            }
+            digits_left <<= 1;
+            draw += 1;
+        }
+        below
+    }
+}
+
+impl RowSource for Soup {
+    fn read(&self, window: &mut Window) -> Result<()> {
+        let area = window.area();
+        let columns = area.x as u64 / 64..(area.x as u64 + area.width).div_ceil(64);
+        let mut words = Vec::new();
+        for y in area.rows() {
+            words.clear();
+            words.extend(columns.clone().map(|x| self.word(y as u64 * self.words_per_row + x)));
+            window.write_row(columns.start as i64 * 64, y, &words, 0..u64::MAX);
+        }
+        Ok(())
+    }
+}
+
+/// Output number `index` of the SplitMix64 generator started at `seed`.
+fn split_mix(seed: u64, index: u64) -> u64 {
+    let z = seed.wrapping_add((index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}

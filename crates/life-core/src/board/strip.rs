@@ -1,0 +1,95 @@
+//! A board's cells are a stack of strips, each in one of three forms.
+
+use std::sync::Arc;
+
+use super::sparse::SparseRows;
+use crate::{Grid, Rect, Result, Run, Window, scan};
+
+/// Cells that are made or fetched only when they are needed, such as a soup or a large file.
+///
+/// See [`Board::from_source`](crate::Board::from_source).
+pub trait RowSource: Send + Sync {
+    /// Fills `window`, which is all dead and lies inside the source. The source's top-left cell
+    /// is (0, 0). Windows are asked for in any order, from any thread, perhaps more than once.
+    ///
+    /// # Errors
+    /// Whatever stops the source from giving the cells, as an [`Other`](crate::Error::Other).
+    fn read(&self, window: &mut Window) -> Result<()>;
+}
+
+pub(super) enum Storage {
+    Dense(Grid),
+    Sparse(SparseRows),
+    Source(Box<dyn RowSource>),
+}
+
+#[derive(Clone)]
+pub(super) struct Strip {
+    /// The part of the plane that this strip shows. Its storage may hold more.
+    area: Rect,
+    /// Where on the plane the storage's cell (0, 0) lies.
+    origin: (i64, i64),
+    storage: Arc<Storage>,
+}
+
+impl Strip {
+    pub fn new(area: Rect, storage: Storage) -> Self {
+        Self { area, origin: (0, 0), storage: Arc::new(storage) }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    pub fn move_by(&mut self, shift: (i64, i64)) {
+        self.area = self.area.moved_by(shift);
+        self.origin = (self.origin.0.wrapping_add(shift.0), self.origin.1.wrapping_add(shift.1));
+    }
+
+    /// The part of the strip that is inside `bounds`, if any is.
+    pub fn within(&self, bounds: Rect) -> Option<Self> {
+        let area = self.area.intersection(bounds);
+        (!area.is_empty()).then(|| Self { area, ..self.clone() })
+    }
+
+    /// Fills the part of `window` that the strip covers, which must be all dead.
+    pub fn copy_to(&self, window: &mut Window) -> Result<()> {
+        let common = self.area.intersection(window.area());
+        if common.is_empty() {
+            Ok(())
+        } else if common == window.area() {
+            self.fill(window)
+        } else {
+            scan::windows(common, |part| self.fill(part))
+                .try_for_each(|part| part.map(|part| window.paste(&part)))
+        }
+    }
+
+    pub fn runs(&self) -> Box<dyn Iterator<Item = Result<Run>> + '_> {
+        let Storage::Sparse(rows) = &*self.storage else {
+            return Box::new(scan::runs(self.area, |window| self.fill(window)));
+        };
+        Box::new(rows.runs(self.in_storage(self.area).rows()).map(|run| {
+            let Rect { x, y, .. } = run.area().moved_by(self.origin);
+            Ok(Run { x, y, ..run })
+        }))
+    }
+
+    /// Fills a dead window that lies inside the strip.
+    fn fill(&self, window: &mut Window) -> Result<()> {
+        let (area, local) = (window.area(), self.in_storage(window.area()));
+        window.move_to(local.x, local.y);
+        let mut outcome = Ok(());
+        match &*self.storage {
+            Storage::Dense(grid) => grid.copy_to((0, 0), window),
+            Storage::Sparse(rows) => rows.copy_to(window),
+            Storage::Source(source) => outcome = source.read(window),
+        }
+        window.move_to(area.x, area.y);
+        outcome
+    }
+
+    fn in_storage(&self, area: Rect) -> Rect {
+        area.moved_by((self.origin.0.wrapping_neg(), self.origin.1.wrapping_neg()))
+    }
+}

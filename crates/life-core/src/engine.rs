@@ -1,0 +1,40 @@
+use crate::{Board, MemoryBudget, Result, Simulation};
+
+/// A way of stepping boards.
+///
+/// The crate's `custom_engine` example implements this trait and [`Simulation`].
+pub trait Engine: Send + Sync {
+    /// The engine's name, such as `reference` or `dense:avx2`.
+    fn name(&self) -> &str;
+
+    /// Takes the board into the engine's own layout, within the limits of `options`.
+    ///
+    /// An implementation calls [`Board::validate`] and checks the memory budget first. It then
+    /// pulls the cells in with [`Board::take_rows`], so that a large board is never held twice.
+    ///
+    /// # Errors
+    /// If the board is not valid, cannot be read, is too large, or is not one that this engine takes.
+    fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>>;
+
+    /// [`load_with`](Self::load_with) the default options.
+    fn load(&self, board: Board) -> Result<Box<dyn Simulation>> {
+        self.load_with(board, &LoadOptions::default())
+    }
+}
+
+/// The limits that an engine works within.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// The memory that the simulation may take, when it loads and as it grows.
+    pub memory: MemoryBudget,
+}
+
+impl LoadOptions {
+    /// These options with another memory budget.
+    #[must_use]
+    pub fn with_memory(mut self, memory: MemoryBudget) -> Self {
+        self.memory = memory;
+        self
+    }
+}

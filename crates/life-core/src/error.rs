@@ -1,0 +1,88 @@
+use crate::memory::shortfall;
+use crate::{Rect, Rule};
+
+/// A result that fails with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a board could not be made, loaded, edited or stepped.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rows of a board differ in length.
+    #[error("row {row} has length {found}, but row 0 has length {expected}")]
+    RaggedRows {
+        /// The first row that differs, counted from 0.
+        row: usize,
+        /// The length of row 0.
+        expected: usize,
+        /// The length of the row that differs.
+        found: usize,
+    },
+
+    /// The text is not a Life-like rule.
+    #[error("cannot run the rule {rule:?}: {reason}")]
+    InvalidRule {
+        /// The rule as written, cut short if it is very long.
+        rule: String,
+        /// What is wrong with it, for people to read.
+        reason: &'static str,
+    },
+
+    /// A soup's density is not between 0 and 1.
+    #[error("a density is a number from 0 to 1, not {0}")]
+    InvalidDensity(f64),
+
+    /// A side of a finite board is longer than [`MAX_SIDE`](crate::MAX_SIDE).
+    #[error("a {width}x{height} board is too large: a side is at most {}", crate::MAX_SIDE)]
+    SideTooLong {
+        /// The width asked for.
+        width: u64,
+        /// The height asked for.
+        height: u64,
+    },
+
+    /// The work needs more memory than the budget allows or the system gives.
+    #[error("the board is too large: {}", shortfall(*.needed, *.budget))]
+    OutOfMemory {
+        /// The bytes needed, or `u64::MAX` if they are more than that.
+        needed: u64,
+        /// The budget in bytes, or `None` if it was the system that refused.
+        budget: Option<u64>,
+    },
+
+    /// Cells lie outside the rectangle that should hold them.
+    #[error("cells in {cells} lie outside the board, which is {bounds}")]
+    OutOfBounds {
+        /// The rectangle round the cells.
+        cells: Rect,
+        /// The rectangle that they had to be in.
+        bounds: Rect,
+    },
+
+    /// Cells would lie outside [`Rect::PLANE`].
+    #[error("a coordinate is too large: the plane ends 2^62 cells from the origin")]
+    BeyondPlane,
+
+    /// A rule with B0 was asked for on the open plane.
+    #[error("{0} has B0, which would fill the open plane in one step")]
+    B0OnOpenPlane(Rule),
+
+    /// The generation would pass `u64::MAX`.
+    #[error("the generation count is too large: it ends at {}", u64::MAX)]
+    GenerationOverflow,
+
+    /// The caller stopped [`Simulation::advance_with`](crate::Simulation::advance_with).
+    #[error("cancelled at generation {generation}")]
+    Cancelled {
+        /// The generation that the simulation now holds.
+        generation: u64,
+    },
+
+    /// An engine does not take this kind of board. The text says why.
+    #[error("{0}")]
+    Unsupported(String),
+
+    /// An engine or a [`RowSource`](crate::RowSource) failed in a way of its own.
+    #[error(transparent)]
+    Other(Box<dyn std::error::Error + Send + Sync>),
+}

@@ -1,0 +1,76 @@
+use crate::{Error, Result};
+
+/// The most memory that an engine or a reader may take for cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryBudget(u64);
+
+impl MemoryBudget {
+    /// No limit but what the system will give. The default.
+    pub const UNLIMITED: Self = Self(u64::MAX);
+
+    /// A budget of this many bytes.
+    pub const fn bytes(bytes: u64) -> Self {
+        Self(bytes)
+    }
+
+    /// Checks that `needed` bytes in all may be taken, before any are.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] if they are over the budget, or more than the system would give.
+    pub fn check(self, needed: u64) -> Result<()> {
+        if needed > self.0 {
+            Err(Error::OutOfMemory { needed, budget: Some(self.0) })
+        } else if system_would_give(needed) {
+            Ok(())
+        } else {
+            Err(Error::OutOfMemory { needed, budget: None })
+        }
+    }
+}
+
+impl Default for MemoryBudget {
+    fn default() -> Self {
+        Self::UNLIMITED
+    }
+}
+
+/// A system that overcommits grants any number of modest requests, and kills the process when
+/// they are used. It refuses one request for the total, so ask that way and touch nothing.
+fn system_would_give(bytes: u64) -> bool {
+    const NOT_WORTH_ASKING: u64 = 64 << 20;
+    if bytes <= NOT_WORTH_ASKING {
+        return true;
+    }
+    let mut probe = Vec::<u8>::new();
+    let granted = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    // Otherwise the optimiser drops the unused allocation and assumes that it succeeded.
+    std::hint::black_box(&probe);
+    granted
+}
+
+/// `len` zeros, or an error where `vec!` would abort.
+pub(crate) fn zeros<T: Clone + Default>(len: u64) -> Result<Vec<T>> {
+    let needed = len.saturating_mul(size_of::<T>() as u64);
+    let refused = || Error::OutOfMemory { needed, budget: None };
+    let len = usize::try_from(len).map_err(|_| refused())?;
+    let mut items = Vec::new();
+    items.try_reserve_exact(len).map_err(|_| refused())?;
+    items.resize(len, T::default());
+    Ok(items)
+}
+
+pub(crate) fn shortfall(needed: u64, budget: Option<u64>) -> String {
+    let needed = in_units(needed);
+    match budget {
+        Some(budget) => format!("it needs {needed} of memory and may use {}", in_units(budget)),
+        None => format!("it needs {needed} of memory, more than the system will give"),
+    }
+}
+
+fn in_units(bytes: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match bytes.max(1).ilog(1024) as usize {
+        0 => format!("{bytes} B"),
+        power => format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power]),
+    }
+}

@@ -1,0 +1,103 @@
+use std::fmt;
+use std::ops::Range;
+
+use crate::{Error, MAX_SIDE, Result};
+
+/// A rectangle of cells on the plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+}
+
+impl Rect {
+    /// No cells, at the origin.
+    pub const EMPTY: Self = Self::new(0, 0, 0, 0);
+
+    /// Every cell that a board may use: coordinates from −2⁶² up to, but not including, 2⁶².
+    pub const PLANE: Self = Self::new(-(1 << 62), -(1 << 62), 1 << 63, 1 << 63);
+
+    /// The rectangle whose top-left cell is (`x`, `y`).
+    pub const fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// Whether it has no cells.
+    pub const fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    /// The `x` of each column.
+    pub const fn columns(self) -> Range<i64> {
+        self.x..self.x.saturating_add_unsigned(self.width)
+    }
+
+    /// The `y` of each row.
+    pub const fn rows(self) -> Range<i64> {
+        self.y..self.y.saturating_add_unsigned(self.height)
+    }
+
+    /// Whether the cell (`x`, `y`) is inside.
+    pub fn contains(self, x: i64, y: i64) -> bool {
+        self.columns().contains(&x) && self.rows().contains(&y)
+    }
+
+    /// Whether every cell of `other` is inside.
+    pub fn covers(self, other: Self) -> bool {
+        other.is_empty() || self.intersection(other) == other
+    }
+
+    /// The cells that are in both, or [`Rect::EMPTY`] if there are none.
+    pub fn intersection(self, other: Self) -> Self {
+        let common = |a: Range<i64>, b: Range<i64>| a.start.max(b.start)..a.end.min(b.end);
+        Self::spanning(common(self.columns(), other.columns()), common(self.rows(), other.rows()))
+    }
+
+    /// The smallest rectangle that holds the cells of both.
+    pub fn union(self, other: Self) -> Self {
+        let hull = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
+        if other.is_empty() {
+            self
+        } else if self.is_empty() {
+            other
+        } else {
+            Self::spanning(hull(self.columns(), other.columns()), hull(self.rows(), other.rows()))
+        }
+    }
+
+    fn spanning(columns: Range<i64>, rows: Range<i64>) -> Self {
+        if columns.is_empty() || rows.is_empty() {
+            return Self::EMPTY;
+        }
+        let length = |range: &Range<i64>| range.end.abs_diff(range.start);
+        Self::new(columns.start, rows.start, length(&columns), length(&rows))
+    }
+
+    /// Wraps, because a move right across the plane is longer than an `i64` holds.
+    pub(crate) fn moved_by(self, (right, down): (i64, i64)) -> Self {
+        Self { x: self.x.wrapping_add(right), y: self.y.wrapping_add(down), ..self }
+    }
+
+    pub(crate) fn check_on_plane(self) -> Result<()> {
+        let plane = Self::PLANE.columns();
+        let fits = |range: Range<i64>| plane.start <= range.start && range.end <= plane.end;
+        if fits(self.columns()) && fits(self.rows()) { Ok(()) } else { Err(Error::BeyondPlane) }
+    }
+}
+
+pub(crate) fn check_sides(width: u64, height: u64) -> Result<()> {
+    if width.max(height) > MAX_SIDE { Err(Error::SideTooLong { width, height }) } else { Ok(()) }
+}
+
+/// Writes, for example, `7x3 at (-2, 5)`.
+impl fmt::Display for Rect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{} at ({}, {})", self.width, self.height, self.x, self.y)
+    }
+}

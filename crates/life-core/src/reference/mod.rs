@@ -1,0 +1,70 @@
+//! The Game of Life, written to be checked by eye. Every fast engine is tested against this file,
+//! and shares no stepping code with it.
+//!
+//! Conway's rule, B3/S23, says of a cell and its eight neighbours:
+//!
+//! 1. A live cell with two or three live neighbours survives.
+//! 2. A dead cell with exactly three live neighbours is born.
+//! 3. Every other cell dies, or stays dead.
+//!
+//! Other rules change only the numbers; [`Rule::next_state`] looks them up.
+
+mod engine;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use engine::Reference;
+
+use crate::grid::AROUND;
+use crate::{Edges, Grid, Result, Rule};
+
+/// The next generation of a board under Conway's rule. Cells outside the board are dead.
+///
+/// ```
+/// let blinker = [[false, false, false], [true, true, true], [false, false, false]];
+/// assert_eq!(life_core::step_board(&blinker)?, [[false, true, false]; 3]);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+///
+/// # Errors
+/// [`RaggedRows`](crate::Error::RaggedRows), which names the row, if the rows differ in length.
+pub fn step_board<R: AsRef<[bool]>>(rows: &[R]) -> Result<Vec<Vec<bool>>> {
+    let grid = Grid::from_rows(rows)?;
+    Ok(step_grid(&grid, Rule::LIFE, Edges::Dead)?.to_rows())
+}
+
+/// The next generation of a finite board.
+fn step_grid(grid: &Grid, rule: Rule, edges: Edges) -> Result<Grid> {
+    let mut next = Grid::new(grid.width(), grid.height())?;
+    for y in 0..grid.height() {
+        for x in 0..grid.width() {
+            let alive = grid.get(x, y);
+            let neighbors = grid.neighbor_count(x, y, edges);
+            next.set(x, y, rule.next_state(alive, neighbors))?;
+        }
+    }
+    Ok(next)
+}
+
+/// A cell of the open plane. `y` comes first so that cells sort in reading order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cell {
+    y: i64,
+    x: i64,
+}
+
+/// The next generation of the open plane, where only live cells and their neighbours can change.
+fn step_plane(live: &BTreeSet<Cell>, rule: Rule) -> BTreeSet<Cell> {
+    let mut neighbors: BTreeMap<Cell, u8> = live.iter().map(|&cell| (cell, 0)).collect();
+    for cell in live {
+        for (dx, dy) in AROUND {
+            let neighbor = Cell { x: cell.x + i64::from(dx), y: cell.y + i64::from(dy) };
+            *neighbors.entry(neighbor).or_default() += 1;
+        }
+    }
+    neighbors
+        .into_iter()
+        .filter(|(cell, count)| rule.next_state(live.contains(cell), *count))
+        .map(|(cell, _)| cell)
+        .collect()
+}

@@ -1,0 +1,134 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// A Life-like rule: the neighbour counts at which a cell is born, and those at which it survives.
+///
+/// ```
+/// use life_core::Rule;
+///
+/// let high_life: Rule = "B36/S23".parse()?;
+/// assert!(high_life.next_state(false, 6));
+///
+/// for spelling in ["b36/s23", "B36S23", "S23/B36", "23/36"] {
+///     assert_eq!(spelling.parse::<Rule>()?, high_life);
+/// }
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Rule {
+    // Bit n is set if n neighbours are among the counts.
+    births: u16,
+    survivals: u16,
+}
+
+impl Rule {
+    /// Conway's rule, B3/S23. The default.
+    pub const LIFE: Self = Self { births: 1 << 3, survivals: 1 << 2 | 1 << 3 };
+
+    /// The rule that does what `next_state(alive, neighbors)` says, for 0 to 8 neighbours.
+    ///
+    /// ```
+    /// let seeds = life_core::Rule::from_fn(|alive, neighbors| !alive && neighbors == 2);
+    /// assert_eq!(seeds.to_string(), "B2/S");
+    /// ```
+    pub fn from_fn(mut next_state: impl FnMut(bool, u8) -> bool) -> Self {
+        let mut counts = |alive| (0..=8).map(|n| u16::from(next_state(alive, n)) << n).sum();
+        Self { births: counts(false), survivals: counts(true) }
+    }
+
+    /// Whether a cell with this many live neighbours is alive in the next generation.
+    pub const fn next_state(self, alive: bool, neighbors: u8) -> bool {
+        let counts = if alive { self.survivals } else { self.births };
+        neighbors <= 8 && counts >> neighbors & 1 == 1
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::LIFE
+    }
+}
+
+/// Writes the rule as `B36/S23`: capitals, digits ascending.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = |alive| -> String {
+            (0..=8).filter(|&n| self.next_state(alive, n)).map(|n| char::from(b'0' + n)).collect()
+        };
+        f.pad(&format!("B{}/S{}", digits(false), digits(true)))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Reads `B36/S23`, `B36S23`, `S23/B36`, `23/36` (survival first), `B2` or `Life`, in any case.
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const LONGEST_QUOTE: usize = 80;
+        let lower = text.trim().to_ascii_lowercase();
+        parse(&lower).ok_or_else(|| Error::InvalidRule {
+            rule: text.chars().take(LONGEST_QUOTE).collect(),
+            reason: why_refused(&lower),
+        })
+    }
+}
+
+fn parse(text: &str) -> Option<Rule> {
+    let (births, survivals) = if text == "life" {
+        return Some(Rule::LIFE);
+    } else if let Some(rest) = text.strip_prefix('b') {
+        halves(rest, 's')
+    } else if let Some(rest) = text.strip_prefix('s') {
+        let (survivals, births) = halves(rest, 'b');
+        (births, survivals)
+    } else {
+        let (survivals, births) = text.split_once('/')?;
+        (births, survivals)
+    };
+    Some(Rule { births: counts(births)?, survivals: counts(survivals)? })
+}
+
+/// The digits before and after `letter`, which may follow a slash or be missing.
+fn halves(text: &str, letter: char) -> (&str, &str) {
+    let (first, second) = text.split_once(letter).unwrap_or((text, ""));
+    (first.strip_suffix('/').unwrap_or(first), second)
+}
+
+fn counts(digits: &str) -> Option<u16> {
+    digits.chars().try_fold(0, |counts, digit| Some(counts | 1 << digit.to_digit(9)?))
+}
+
+/// Names the family of a rule that is not Life-like, where its spelling shows one.
+fn why_refused(text: &str) -> &'static str {
+    let made_of = |text: &str, letters: &str| {
+        text.starts_with(|c: char| c.is_ascii_digit() || "bs/".contains(c))
+            && text.contains(|c: char| c.is_ascii_digit())
+            && text.chars().all(|c| c.is_ascii_digit() || "bs/".contains(c) || letters.contains(c))
+    };
+    // Hensel's letters for the arrangements of neighbours, and the hexagonal ones.
+    const ARRANGEMENTS: &str = "-cekainyqjrtwzomp";
+    let ends_in =
+        |suffix| text.strip_suffix(suffix).is_some_and(|rest| made_of(rest, ARRANGEMENTS));
+
+    if ends_in('h') {
+        "hexagonal neighbourhoods are not supported"
+    } else if ends_in('v') {
+        "von Neumann neighbourhoods are not supported"
+    } else if made_of(text, ARRANGEMENTS) && text.matches('/').count() == 2 {
+        "Generations rules, with more than two states, are not supported"
+    } else if made_of(text, ARRANGEMENTS) && !made_of(text, "") {
+        "non-totalistic rules are not supported"
+    } else if text.split_once(':').is_some_and(|(rule, _grid)| parse(rule).is_some()) {
+        "the part after the colon is a grid; give the size and the edges apart from the rule"
+    } else {
+        "expected births and survivals as digits from 0 to 8, such as B3/S23"
+    }
+}

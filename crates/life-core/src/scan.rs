@@ -1,0 +1,36 @@
+//! Reading a rectangle of any size through small windows.
+
+use crate::run::joined;
+use crate::{Rect, Run, Window};
+
+/// Small enough to stay in cache, large enough that asking for a window costs nothing.
+const WORDS_PER_WINDOW: u64 = 8192;
+
+/// Windows that cover `area` in reading order, each filled by `read`.
+pub(crate) fn windows<E>(
+    area: Rect,
+    read: impl Fn(&mut Window) -> Result<(), E>,
+) -> impl Iterator<Item = Result<Window, E>> {
+    let area = area.intersection(Rect::PLANE);
+    let words = area.width.div_ceil(64).clamp(1, WORDS_PER_WINDOW);
+    let (width, height) = (words * 64, WORDS_PER_WINDOW / words);
+    let corners = area
+        .rows()
+        .step_by(height as usize)
+        .flat_map(move |y| area.columns().step_by(width as usize).map(move |x| (x, y)));
+    corners.map(move |(x, y)| {
+        let mut window = Window::small(Rect::new(x, y, width, height).intersection(area));
+        read(&mut window).map(|()| window)
+    })
+}
+
+/// The runs of live cells in `area`.
+pub(crate) fn runs<E>(
+    area: Rect,
+    read: impl Fn(&mut Window) -> Result<(), E>,
+) -> impl Iterator<Item = Result<Run, E>> {
+    joined(windows(area, read).flat_map(|window| match window {
+        Ok(window) => window.runs().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    }))
+}

@@ -1,0 +1,177 @@
+use std::convert::Infallible;
+use std::fmt;
+use std::ops::ControlFlow;
+
+use crate::{Board, BoardBuilder, Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
+
+/// A board inside an [`Engine`](crate::Engine), ready to be stepped, read and edited.
+///
+/// Cells keep the coordinates that the loaded [`Board`] gave them. The provided methods work
+/// through windows; an engine overrides those that it can do faster.
+pub trait Simulation: Send + Sync {
+    /// The name of the engine that is doing the stepping.
+    fn engine_name(&self) -> &str;
+
+    /// The rule.
+    fn rule(&self) -> Rule;
+
+    /// The edges.
+    fn edges(&self) -> Edges;
+
+    /// The generation that the cells belong to.
+    fn generation(&self) -> u64;
+
+    /// The board's rectangle; on the open plane, the smallest one that holds the live cells.
+    fn bounds(&self) -> Rect;
+
+    /// Steps exactly this many generations.
+    ///
+    /// # Errors
+    /// If the pattern outgrows the memory budget or the plane, or the generation count overflows.
+    /// The simulation then holds a whole generation, the one that
+    /// [`generation`](Self::generation) gives.
+    fn advance(&mut self, generations: u64) -> Result<()>;
+
+    /// Overwrites `window` with the cells that it covers. Those outside the board are dead.
+    fn read_window(&self, window: &mut Window);
+
+    /// Overwrites the cells that `window` covers, dead ones too.
+    ///
+    /// # Errors
+    /// [`Error::OutOfBounds`] if the window is not all inside a finite board, or
+    /// [`Error::OutOfMemory`] if the open plane cannot grow to it. Nothing is changed then.
+    fn write_window(&mut self, window: &Window) -> Result<()>;
+
+    /// [`advance`](Self::advance), calling `report` now and then, and once at the end.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use life_core::{Board, Engine, Error, Reference};
+    ///
+    /// let mut sim = Reference::new().load(Board::soup(32, 32, 0.5, 0)?)?;
+    /// let outcome = sim.advance_with(u64::MAX, &mut |progress| {
+    ///     if progress.generation < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert!(matches!(outcome, Err(Error::Cancelled { generation }) if generation >= 100));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `advance`, and [`Error::Cancelled`] if `report` breaks with work still to do.
+    fn advance_with(
+        &mut self,
+        generations: u64,
+        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
+        let mut remaining = generations;
+        loop {
+            let batch = self.generations_per_report().max(1).min(remaining);
+            self.advance(batch)?;
+            remaining -= batch;
+            let generation = self.generation();
+            let wish = report(Progress { generation, remaining });
+            if remaining == 0 {
+                return Ok(());
+            } else if wish.is_break() {
+                return Err(Error::Cancelled { generation });
+            }
+        }
+    }
+
+    /// How many generations [`advance_with`](Self::advance_with) steps before it next reports:
+    /// enough for the engine to reach full speed, and few enough to cancel promptly.
+    fn generations_per_report(&self) -> u64 {
+        1
+    }
+
+    /// The number of live cells.
+    fn population(&self) -> u64 {
+        windows(self).map(|window| window.population()).sum()
+    }
+
+    /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
+    fn live_bounds(&self) -> Rect {
+        windows(self).map(|window| window.live_bounds()).fold(Rect::EMPTY, Rect::union)
+    }
+
+    /// Whether the cell is alive. Cells outside the board are dead.
+    fn get(&self, x: i64, y: i64) -> bool {
+        Window::new(Rect::new(x, y, 1, 1)).is_ok_and(|mut window| {
+            self.read_window(&mut window);
+            window.get(x, y)
+        })
+    }
+
+    /// Makes the cell alive or dead.
+    ///
+    /// # Errors
+    /// Those of [`write_window`](Self::write_window), and [`Error::BeyondPlane`].
+    fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        let mut window = Window::new(Rect::new(x, y, 1, 1))?;
+        window.set(x, y, alive);
+        self.write_window(&window)
+    }
+
+    /// The runs of live cells, in reading order.
+    fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
+        Box::new(scan::runs(self.bounds(), reader(self)).flatten())
+    }
+
+    /// A copy of the present generation, with its rule, edges and position.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
+    fn snapshot(&self) -> Result<Board> {
+        let board = if self.edges() == Edges::Open {
+            let mut cells = BoardBuilder::new();
+            self.runs().try_for_each(|run| cells.add(run))?;
+            cells.finish()?
+        } else {
+            let Rect { x, y, width, height } = self.bounds();
+            let mut grid = Grid::new(width as usize, height as usize)?;
+            windows(self).for_each(|window| grid.copy_from((x, y), &window));
+            Board::from(grid).with_position(x, y)?
+        };
+        Ok(board.with_rule(self.rule()).with_edges(self.edges()).with_generation(self.generation()))
+    }
+}
+
+fn reader(sim: &(impl Simulation + ?Sized)) -> impl Fn(&mut Window) -> Result<(), Infallible> {
+    |window| {
+        sim.read_window(window);
+        Ok(())
+    }
+}
+
+fn windows(sim: &(impl Simulation + ?Sized)) -> impl Iterator<Item = Window> {
+    scan::windows(sim.bounds(), reader(sim)).flatten()
+}
+
+impl fmt::Debug for dyn Simulation + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("engine", &self.engine_name())
+            .field("rule", &self.rule())
+            .field("edges", &self.edges())
+            .field("generation", &self.generation())
+            .finish_non_exhaustive()
+    }
+}
+
+/// How far [`Simulation::advance_with`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The generation reached.
+    pub generation: u64,
+    /// The generations still to step.
+    pub remaining: u64,
+}
+
+impl Progress {
+    /// For an engine that overrides [`Simulation::advance_with`].
+    pub const fn new(generation: u64, remaining: u64) -> Self {
+        Self { generation, remaining }
+    }
+}

@@ -1,0 +1,83 @@
+use crate::{Board, Edges, Rect, Result, Rule, Run, Simulation, Window};
+
+/// A borrowed [`Board`] or [`Simulation`], so that code which only reads cells can take either
+/// without a copy.
+///
+/// Reading can fail only where a board comes from a [`RowSource`](crate::RowSource).
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a>(Viewed<'a>);
+
+#[derive(Clone, Copy, Debug)]
+enum Viewed<'a> {
+    Board(&'a Board),
+    Simulation(&'a dyn Simulation),
+}
+
+impl<'a> View<'a> {
+    /// The rule.
+    pub fn rule(self) -> Rule {
+        match self.0 {
+            Viewed::Board(board) => board.rule(),
+            Viewed::Simulation(sim) => sim.rule(),
+        }
+    }
+
+    /// The edges.
+    pub fn edges(self) -> Edges {
+        match self.0 {
+            Viewed::Board(board) => board.edges(),
+            Viewed::Simulation(sim) => sim.edges(),
+        }
+    }
+
+    /// The generation.
+    pub fn generation(self) -> u64 {
+        match self.0 {
+            Viewed::Board(board) => board.generation(),
+            Viewed::Simulation(sim) => sim.generation(),
+        }
+    }
+
+    /// [`Board::bounds`] or [`Simulation::bounds`].
+    pub fn bounds(self) -> Rect {
+        match self.0 {
+            Viewed::Board(board) => board.bounds(),
+            Viewed::Simulation(sim) => sim.bounds(),
+        }
+    }
+
+    /// Overwrites `window` with the cells that it covers. Those outside the board are dead.
+    pub fn read_window(self, window: &mut Window) -> Result<()> {
+        match self.0 {
+            Viewed::Board(board) => board.read_window(window)?,
+            Viewed::Simulation(sim) => sim.read_window(window),
+        }
+        Ok(())
+    }
+
+    /// The runs of live cells, in reading order.
+    pub fn runs(self) -> Box<dyn Iterator<Item = Result<Run>> + 'a> {
+        match self.0 {
+            Viewed::Board(board) => Box::new(board.runs()),
+            Viewed::Simulation(sim) => Box::new(sim.runs().map(Ok)),
+        }
+    }
+}
+
+impl<'a> From<&'a Board> for View<'a> {
+    fn from(board: &'a Board) -> Self {
+        Self(Viewed::Board(board))
+    }
+}
+
+impl<'a> From<&'a (dyn Simulation + '_)> for View<'a> {
+    fn from(sim: &'a (dyn Simulation + '_)) -> Self {
+        Self(Viewed::Simulation(sim))
+    }
+}
+
+impl<'a> From<&'a Box<dyn Simulation>> for View<'a> {
+    fn from(sim: &'a Box<dyn Simulation>) -> Self {
+        Self::from(sim.as_ref())
+    }
+}

@@ -1,0 +1,149 @@
+use std::ops::Range;
+
+use crate::{Rect, Result, Run, bits, memory};
+
+/// A rectangle of the plane as packed rows: the form in which cells move in bulk.
+///
+/// A row is a whole number of `u64` words. Its first cell is the lowest bit of its first word,
+/// and the bits past its last cell are zero.
+///
+/// ```
+/// use life_core::{Rect, Window};
+///
+/// let mut window = Window::new(Rect::new(-2, 10, 70, 1))?;
+/// window.set(-1, 10, true);
+/// window.set(62, 10, true);
+/// assert_eq!(window.row(10), [0b10, 0b1]);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    area: Rect,
+    words: Vec<u64>,
+}
+
+impl Window {
+    /// A window of dead cells.
+    ///
+    /// # Errors
+    /// [`BeyondPlane`](crate::Error::BeyondPlane) or [`OutOfMemory`](crate::Error::OutOfMemory).
+    pub fn new(area: Rect) -> Result<Self> {
+        area.check_on_plane()?;
+        let words = memory::zeros(area.width.div_ceil(64).saturating_mul(area.height))?;
+        Ok(Self { area, words })
+    }
+
+    /// A window that is known to be small.
+    pub(crate) fn small(area: Rect) -> Self {
+        Self { area, words: vec![0; (area.width.div_ceil(64) * area.height) as usize] }
+    }
+
+    /// The cells that it covers.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// The words of row `y`; none if the row is outside the window.
+    pub fn row(&self, y: i64) -> &[u64] {
+        &self.words[self.words_of_row(y)]
+    }
+
+    /// Whether the cell is alive. Cells outside the window are dead.
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        let mut word = [0];
+        self.read_row(x, y, &mut word);
+        word[0] & 1 == 1
+    }
+
+    /// Makes the cell alive or dead, if it is inside the window.
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) {
+        self.write_row(x, y, &[alive.into()], 0..1);
+    }
+
+    /// Makes every cell dead.
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    /// Copies cells out: bit `i` of `words` becomes cell (`x + i`, `y`).
+    ///
+    /// Bits whose cells are outside the window are left as they were.
+    #[inline]
+    pub fn read_row(&self, x: i64, y: i64, words: &mut [u64]) {
+        if let Some((start, bits)) = self.overlap(x, y, 0..words.len() as u64 * 64) {
+            bits::copy(self.row(y), start, words, bits);
+        }
+    }
+
+    /// Copies cells in: for each `i` in `bits`, cell (`x + i`, `y`) becomes bit `i` of `words`.
+    ///
+    /// Cells outside the window, and bits past the end of `words`, are passed over.
+    #[inline]
+    pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: Range<u64>) {
+        let bits = bits.start..bits.end.min(words.len() as u64 * 64);
+        if let Some((start, bits)) = self.overlap(x, y, bits) {
+            let row = self.words_of_row(y);
+            let target = start..start + (bits.end - bits.start);
+            bits::copy(words, bits.start, &mut self.words[row], target);
+        }
+    }
+
+    /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
+    pub fn live_bounds(&self) -> Rect {
+        let spans =
+            self.occupied_rows().filter_map(|y| Some(self.run(y, bits::span(self.row(y))?)));
+        spans.map(Run::area).fold(Rect::EMPTY, Rect::union)
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
+        self.occupied_rows()
+            .flat_map(|y| bits::runs(self.row(y)).map(move |b| (y, b)))
+            .map(|(y, bits)| self.run(y, bits))
+    }
+
+    /// Copies in the cells of `other` that this window covers.
+    pub(crate) fn paste(&mut self, other: &Self) {
+        for y in self.area.intersection(other.area).rows() {
+            self.write_row(other.area.x, y, other.row(y), 0..other.area.width);
+        }
+    }
+
+    /// Moves the window, and its cells with it.
+    pub(crate) fn move_to(&mut self, x: i64, y: i64) {
+        self.area = Rect { x, y, ..self.area };
+    }
+
+    /// The rows that have cells: none in a window of width 0, however high it is.
+    fn occupied_rows(&self) -> Range<i64> {
+        if self.area.is_empty() { 0..0 } else { self.area.rows() }
+    }
+
+    fn run(&self, y: i64, bits: Range<u64>) -> Run {
+        Run { x: self.area.x + bits.start as i64, y, length: bits.end - bits.start }
+    }
+
+    #[inline]
+    fn words_of_row(&self, y: i64) -> Range<usize> {
+        if !self.area.rows().contains(&y) {
+            return 0..0;
+        }
+        let length = self.area.width.div_ceil(64) as usize;
+        let start = y.abs_diff(self.area.y) as usize * length;
+        start..start + length
+    }
+
+    /// Those of `bits`, counted from (`x`, `y`), that are inside the window, and the place in
+    /// the window's row of the first of them.
+    #[inline]
+    fn overlap(&self, x: i64, y: i64, bits: Range<u64>) -> Option<(u64, Range<u64>)> {
+        let left = i128::from(self.area.x) - i128::from(x);
+        let start = left.max(bits.start.into());
+        let end = (left + i128::from(self.area.width)).min(bits.end.into());
+        let inside = start < end && self.area.rows().contains(&y);
+        inside.then_some(((start - left) as u64, start as u64..end as u64))
+    }
+}

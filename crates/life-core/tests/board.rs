@@ -1,0 +1,191 @@
+//! Boards and windows, against a plain set of live cells.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use life_core::{
+    Board, BoardBuilder, Error, Grid, MemoryBudget, Rect, Result, RowSource, Run, Window,
+};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// Live cells as (y, x), which sorts in reading order.
+type Cells = BTreeSet<(i64, i64)>;
+
+fn cells_of(runs: impl IntoIterator<Item = Run>) -> Cells {
+    runs.into_iter().flat_map(|run| run.area().columns().map(move |x| (run.y, x))).collect()
+}
+
+fn runs_of(board: &Board) -> Vec<Run> {
+    board.runs().collect::<Result<_>>().unwrap()
+}
+
+/// Reads the words themselves, so that a stray bit past the end of a row shows.
+fn cells_in(window: &Window) -> Cells {
+    let area = window.area();
+    let bits = |y| (0..window.row(y).len() * 64).map(move |bit| (y, bit));
+    let live = area
+        .rows()
+        .flat_map(bits)
+        .filter(|&(y, bit)| window.row(y)[bit / 64] >> (bit % 64) & 1 == 1);
+    live.map(|(y, bit)| (y, area.x + bit as i64)).collect()
+}
+
+fn assert_holds(board: &Board, cells: &Cells, area: Rect) {
+    let runs = runs_of(board);
+    let in_order = |a: &Run, b: &Run| (a.y, a.area().columns().end) < (b.y, b.x);
+    assert!(runs.is_sorted_by(in_order), "{runs:?}");
+    assert_eq!(&cells_of(runs), cells);
+
+    let mut window = Window::new(area).unwrap();
+    window.set(area.x, area.y, true);
+    board.read_window(&mut window).unwrap();
+    let inside = cells.iter().copied().filter(|&(y, x)| area.contains(x, y));
+    assert_eq!(cells_in(&window), inside.collect());
+}
+
+struct Listed(Arc<Cells>);
+
+impl RowSource for Listed {
+    fn read(&self, window: &mut Window) -> Result<()> {
+        self.0.iter().for_each(|&(y, x)| window.set(x, y, true));
+        Ok(())
+    }
+}
+
+const AREA: Rect = Rect::new(0, 0, 400, 8);
+
+/// The same cells stored as runs, as a grid, and as a source.
+fn in_every_form(runs: &[Run]) -> [Board; 3] {
+    let cells = cells_of(runs.iter().copied());
+    let mut builder = BoardBuilder::new();
+    runs.iter().for_each(|&run| builder.add(run).unwrap());
+    let mut grid = Grid::new(AREA.width as usize, AREA.height as usize).unwrap();
+    cells.iter().for_each(|&(y, x)| grid.set(x as usize, y as usize, true).unwrap());
+    [
+        builder.finish().unwrap().with_bounds(AREA).unwrap(),
+        Board::from(grid),
+        Board::from_source(AREA.width, AREA.height, Listed(Arc::new(cells))).unwrap(),
+    ]
+}
+
+fn any_runs() -> impl Strategy<Value = Vec<Run>> {
+    let length = prop_oneof![0..4_u64, 0..150_u64];
+    prop::collection::vec(
+        (0..250_i64, 0..8_i64, length).prop_map(|(x, y, length)| Run { x, y, length }),
+        0..20,
+    )
+}
+
+fn any_area() -> impl Strategy<Value = Rect> {
+    (-150..300_i64, -6..9_i64, 0..400_u64, 0..12_u64).prop_map(|(x, y, w, h)| Rect::new(x, y, w, h))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1970),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_form_can_be_moved_cut_and_read(
+        runs in any_runs(),
+        (x, y) in (-130..130_i64, -4..4_i64),
+        cut in 0..10_u64,
+        area in any_area(),
+    ) {
+        let moved = cells_of(runs.iter().map(|run| Run { x: run.x + x, y: run.y + y, ..*run }));
+        let (above, below) = moved.iter().partition(|cell| cell.0 < y + cut as i64);
+        for board in in_every_form(&runs) {
+            let mut board = board.with_position(x, y).unwrap();
+            assert_holds(&board, &moved, area);
+            let grid = board.to_grid().unwrap();
+            let live = grid.live_cells().map(|cell| (y + cell.1 as i64, x + cell.0 as i64));
+            prop_assert_eq!(&live.collect::<Cells>(), &moved);
+
+            assert_holds(&board.take_rows(cut), &above, area);
+            assert_holds(&board, &below, area);
+        }
+    }
+
+    #[test]
+    fn new_bounds_keep_every_live_cell_or_are_refused(runs in any_runs(), bounds in any_area()) {
+        let cells = cells_of(runs.iter().copied());
+        let fits = cells.iter().all(|&(y, x)| bounds.contains(x, y));
+        for board in in_every_form(&runs) {
+            match board.with_bounds(bounds) {
+                Ok(board) if fits => assert_holds(&board, &cells, AREA),
+                Err(Error::OutOfBounds { .. }) if !fits => {}
+                outcome => panic!("{outcome:?}"),
+            }
+        }
+    }
+
+    #[test]
+    fn rows_are_copied_at_any_offset(
+        area in any_area(),
+        words in prop::collection::vec(any::<u64>(), 0..6),
+        (x, y) in (-200..300_i64, 0..3_i64),
+        (start, end) in (0..100_u64, 0..400_u64),
+    ) {
+        let bit = |words: &[u64], i: u64| words.get(i as usize / 64).is_some_and(|w| w >> (i % 64) & 1 == 1);
+        let mut window = Window::new(area).unwrap();
+        window.write_row(x, y, &words, start..end);
+        let written = (start..end).filter(|&i| bit(&words, i)).map(|i| (y, x + i as i64));
+        let written: Cells = written.filter(|&(y, x)| area.contains(x, y)).collect();
+        prop_assert_eq!(&cells_in(&window), &written);
+
+        let mut read = [u64::MAX; 5];
+        window.read_row(x, y, &mut read);
+        for i in 0..320 {
+            let x = x + i as i64;
+            prop_assert_eq!(bit(&read, i), !area.contains(x, y) || written.contains(&(y, x)));
+        }
+    }
+}
+
+#[test]
+fn boards_too_large_for_one_strip_or_one_window() {
+    // Runs that cross the windows in which a long row is read, on enough rows for several strips.
+    let runs: Vec<Run> = (0..40).map(|y| Run { x: y * 7, y, length: 600_000 }).collect();
+    let mut builder = BoardBuilder::new();
+    runs.iter().for_each(|&run| builder.add(run).unwrap());
+    let sparse = builder.finish().unwrap();
+    assert_eq!(runs_of(&sparse), runs);
+    assert_eq!(runs_of(&Board::from(sparse.to_grid().unwrap())), runs);
+}
+
+#[test]
+fn cells_at_the_ends_of_the_plane() {
+    let (first, last) = (-(1 << 62), (1 << 62) - 1);
+    let board = Board::from_cells([(last, last), (first, first)]).unwrap();
+    assert_eq!(board.bounds(), Rect::PLANE);
+    assert_holds(&board, &[(first, first), (last, last)].into(), Rect::new(last - 9, last, 10, 1));
+
+    assert!(matches!(board.with_position(0, 0), Err(Error::BeyondPlane)));
+    for outside in [last + 1, first - 1, i64::MAX, i64::MIN] {
+        assert!(matches!(Board::from_cells([(0, outside)]), Err(Error::BeyondPlane)));
+    }
+}
+
+#[test]
+fn a_builder_keeps_to_its_budget() {
+    let mut builder = BoardBuilder::new().with_memory(MemoryBudget::bytes(1 << 20));
+    builder.add(Run { x: 0, y: 0, length: 1 << 22 }).unwrap();
+    let error = builder.add(Run { x: 0, y: 1, length: 1 << 22 }).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the board is too large: it needs 1.1 MiB of memory and may use 1.0 MiB"
+    );
+}
+
+#[test]
+fn a_source_is_dropped_with_the_last_piece_that_needs_it() {
+    let cells = Arc::new(Cells::new());
+    let mut board = Board::from_source(4, 4, Listed(cells.clone())).unwrap();
+    let pieces = [board.take_rows(3), board.take_rows(3)];
+    assert_eq!(Arc::strong_count(&cells), 2);
+    drop(pieces);
+    assert_eq!(Arc::strong_count(&cells), 1);
+}
