@@ -1,0 +1,114 @@
+//! The dense engine: every cell, every generation, in place.
+//!
+//! # A row is dealt out like cards
+//!
+//! With `W` vectors to a row, cell `x` goes to vector `x % W`, at *place* `x / W`: the places of a
+//! vector are its bits, lane after lane. The vectors that stand one below the other make a
+//! *column*. With `W = 4`:
+//!
+//! ```text
+//!              ghost │ column 0   column 1   column 2   column 3 │ ghost
+//!   place 0      ·   │    0          1          2          3     │   4
+//!   place 1      3   │    4          5          6          7     │   8
+//!   place 2      7   │    8          9         10         11     │   ·
+//! ```
+//!
+//! A cell's neighbours are the same bit of the vectors round it, so the [`kernel`] needs no shifts.
+//! Only the two *ghosts* do: the last column moved up a place, and the first moved down. Dead and
+//! wrapped sides differ only in what is put at the dots ([`sides`]).
+//!
+//! # A board is cut into tiles
+//!
+//! ```text
+//!              panel 0        panel 1                 a tile of a narrow board
+//!           ┌────────────┬─────────────┐          lanes 0 1 │ 2 3 │ 4 5 │ 6 7
+//!   band 0  │    tile    │    tile     │               ┌────┼─────┼─────┼────┐
+//!           ├────────────┼─────────────┤        margin │░░░░│░░░░░│░░░░░│░░░░│
+//!   band 1  │    tile    │    tile     │          slab │ 0  │  1  │  2  │ 3  │
+//!           └────────────┴─────────────┘        margin │░░░░│░░░░░│░░░░░│░░░░│
+//! ```
+//!
+//! *Bands* give each thread rows of its own. *Panels* keep a row short enough for many to fit in
+//! cache. A board too narrow to fill long rows is folded: its bands are cut again into *slabs*,
+//! which lie side by side in different lanes. The [`layout`] makes these choices.
+//!
+//! # Tiles step alone
+//!
+//! Each slab has [`margins`], copies of the cells round it. A generation spoils one more layer of
+//! them, so with margins 64 deep the threads meet once in 64 generations. In between, a [`sweep`]
+//! takes a few rows at a time through all of those generations while they are in cache.
+
+mod finite;
+mod kernel;
+mod layout;
+mod margins;
+mod plane;
+mod sides;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod transfer;
+mod transpose;
+
+use finite::Finite;
+use layout::Tuning;
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use plane::Plane;
+
+use crate::Backend;
+
+/// The engine that steps every cell in every generation, so that its speed does not depend on
+/// what is alive.
+///
+/// It takes any size, rule and edges, in little more than a bit a cell. On the open plane it
+/// steps a rectangle that grows with the pattern, which is slow for cells that lie far apart.
+#[derive(Clone, Debug)]
+pub struct Dense {
+    backend: Backend,
+    name: String,
+    tuning: Tuning,
+}
+
+impl Dense {
+    /// The dense engine on the widest back end that this CPU has. Its name is `dense`.
+    pub fn new() -> Self {
+        Self { backend: Backend::widest(), name: "dense".into(), tuning: Tuning::DEFAULT }
+    }
+
+    /// The engine pinned to one back end. Its name says which, as in `dense:avx2`.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, name: format!("dense:{}", backend.name()), ..self }
+    }
+}
+
+impl Default for Dense {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine for Dense {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
+        board.validate()?;
+        let setup =
+            Setup { engine: self.clone().with_backend(self.backend), memory: options.memory };
+        match board.edges() {
+            Edges::Dead | Edges::Wrap => Ok(Box::new(Finite::load(board, setup, 0)?)),
+            Edges::Open => Ok(Box::new(Plane::load(board, setup)?)),
+            edges => Err(Error::Unsupported(format!("dense does not take {edges} edges"))),
+        }
+    }
+}
+
+/// What a simulation keeps of the call that loaded it.
+#[derive(Clone)]
+struct Setup {
+    engine: Dense,
+    memory: MemoryBudget,
+}

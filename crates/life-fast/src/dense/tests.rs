@@ -1,0 +1,288 @@
+//! Every back end against the reference, whole boards, across every seam of the layout.
+
+use std::sync::LazyLock;
+
+use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Rule, Run, Simulation, Window};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Dense;
+use super::layout::{Layout, Tuning};
+use crate::Backend;
+
+const THREADS: [usize; 5] = [1, 2, 3, 7, 64];
+
+static POOLS: LazyLock<[ThreadPool; 5]> =
+    LazyLock::new(|| THREADS.map(|n| ThreadPoolBuilder::new().num_threads(n).build().unwrap()));
+
+/// Cuts even a small board into panels, bands and blocks.
+const TINY: Tuning =
+    Tuning { row_bytes: 128, block_rows: 4, depth: 5, cells_per_thread: 1, tall_band: 8 };
+
+fn on_every_backend(tuning: Tuning) -> impl Iterator<Item = Dense> {
+    Backend::available().map(move |backend| Dense { tuning, ..Dense::new().with_backend(backend) })
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Advance(u64),
+    /// Overwrites an area, or the part of it that is on the board, with a soup of this seed.
+    Write(Rect, u64),
+    Read(Rect),
+}
+
+/// All that can be seen of a simulation after an action.
+#[derive(Debug, PartialEq)]
+struct Seen {
+    generation: u64,
+    population: u64,
+    bounds: Rect,
+    live_bounds: Rect,
+    cells: Grid,
+    window: Option<Window>,
+}
+
+fn soup_window(area: Rect, seed: u64) -> Window {
+    let soup = Board::soup(area.width, area.height, 0.4, seed).unwrap();
+    let mut window = Window::new(area).unwrap();
+    soup.with_position(area.x, area.y).unwrap().read_window(&mut window).unwrap();
+    window
+}
+
+fn act(sim: &mut dyn Simulation, action: &Action) -> Seen {
+    let mut window = None;
+    match *action {
+        Action::Advance(generations) => sim.advance(generations).unwrap(),
+        Action::Write(area, seed) => {
+            let board = if sim.edges() == Edges::Open { area } else { sim.bounds() };
+            sim.write_window(&soup_window(area.intersection(board), seed)).unwrap();
+        }
+        // The window starts out full, to show that reading overwrites all of it.
+        Action::Read(area) => sim.read_window(window.insert(soup_window(area, 1))),
+    }
+    Seen {
+        generation: sim.generation(),
+        population: sim.population(),
+        bounds: sim.bounds(),
+        live_bounds: sim.live_bounds(),
+        cells: sim.snapshot().unwrap().to_grid().unwrap(),
+        window,
+    }
+}
+
+fn history(engine: &dyn Engine, board: &Board, actions: &[Action]) -> (Vec<Seen>, Vec<Run>) {
+    let mut sim = engine.load(board.clone()).unwrap();
+    let seen = actions.iter().map(|action| act(&mut *sim, action)).collect();
+    (seen, sim.runs().collect())
+}
+
+#[track_caller]
+fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
+    let expected = history(&Reference::new(), board, actions);
+    for engine in on_every_backend(tuning) {
+        for pool in pools {
+            let found = pool.install(|| history(&engine, board, actions));
+            let (name, threads) = (engine.name(), pool.current_num_threads());
+            let wrong = found.0.iter().zip(&expected.0).position(|(a, b)| a != b);
+            let case = format!("{name} on {threads} threads, {board:?}, {actions:?}");
+            assert_eq!(wrong, None, "the first action with a wrong result: {case}");
+            assert!(found.1 == expected.1, "wrong runs: {case}");
+        }
+    }
+}
+
+/// One under, at, and one over each of `edges`.
+fn around(edges: impl IntoIterator<Item = u64>) -> Vec<u64> {
+    edges.into_iter().flat_map(|edge| [edge - 1, edge, edge + 1]).collect()
+}
+
+/// Never settles, so a wrong cell at any time spoils the end.
+fn restless_rule() -> Rule {
+    "B1357/S02468".parse().unwrap()
+}
+
+fn both_edges_and_circuits(width: u64, height: u64) -> impl Iterator<Item = Board> {
+    let soup = Board::soup(width, height, 0.4, width ^ height << 20).unwrap();
+    [(Edges::Dead, Rule::LIFE), (Edges::Wrap, Rule::LIFE)]
+        .into_iter()
+        .chain([(Edges::Dead, restless_rule()), (Edges::Wrap, restless_rule())])
+        .map(move |(edges, rule)| soup.clone().with_edges(edges).with_rule(rule))
+}
+
+#[test]
+fn every_tiny_size() {
+    for width in 0..=9 {
+        for height in 0..=18 {
+            for board in both_edges_and_circuits(width, height) {
+                let actions = [0, 1, 2, 7].map(Action::Advance);
+                check(&board, &actions, Tuning::DEFAULT, &POOLS[..1]);
+                check(&board, &actions, TINY, &POOLS[2..3]);
+            }
+        }
+    }
+}
+
+#[test]
+fn widths_round_each_word_vector_and_panel() {
+    let words = (1..=9).map(|words| words * 64);
+    let vectors = [768, 1024, 1536, 2048, 4096, 8192, 16_384, 32_256];
+    for width in around(words.chain(vectors)) {
+        for board in both_edges_and_circuits(width, 9) {
+            check(&board, &[1, 4].map(Action::Advance), Tuning::DEFAULT, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
+fn heights_round_each_block_slab_and_band() {
+    let parallel = Tuning { cells_per_thread: 1, ..Tuning::DEFAULT };
+    for height in around([8, 16, 64, 128, 166, 190, 256, 512, 1328]) {
+        for board in both_edges_and_circuits(33, height) {
+            check(&board, &[1, 30].map(Action::Advance), parallel, &POOLS[..3]);
+        }
+    }
+}
+
+#[test]
+fn runs_that_outlast_the_full_sized_margins() {
+    for (width, height) in [(16_385, 5), (7, 33_000)] {
+        let lanes = Backend::widest().lanes();
+        let layout = Layout::plan(width, height, true, lanes, Tuning::DEFAULT);
+        assert!(layout.panels.parts > 1 || layout.margin_rows == Tuning::DEFAULT.depth);
+        assert!(layout.margin_cells().max(layout.margin_rows) < 130);
+
+        for board in both_edges_and_circuits(width as u64, height as u64).skip(2) {
+            check(&board, &[Action::Advance(130)], Tuning::DEFAULT, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
+fn a_board_large_enough_for_threads_by_default() {
+    let layout = POOLS[1].install(|| Layout::plan(2100, 2051, true, 8, Tuning::DEFAULT));
+    assert_eq!(layout.bands(), 2);
+    for board in both_edges_and_circuits(2100, 2051).take(2) {
+        check(&board, &[Action::Advance(3)], Tuning::DEFAULT, &POOLS[1..2]);
+    }
+}
+
+#[test]
+fn every_thread_gets_as_many_tiles_as_the_others() {
+    for (pool, threads) in POOLS.iter().zip(THREADS) {
+        for (width, height) in [(16_384, 16_384), (131_072, 131_072), (100, 100_000_000)] {
+            let layout = pool.install(|| Layout::plan(width, height, false, 8, Tuning::DEFAULT));
+            let tiles = layout.bands() * layout.panels.parts;
+            assert!(tiles.is_multiple_of(threads) || tiles >= 4 * threads, "{layout:?}");
+        }
+    }
+}
+
+fn any_rule() -> impl Strategy<Value = Rule> {
+    let random = (0..1_u32 << 18).prop_map(|bits| {
+        Rule::from_fn(|alive, neighbors| bits >> (9 * u8::from(alive) + neighbors) & 1 == 1)
+    });
+    prop_oneof![Just(Rule::LIFE), random]
+}
+
+fn any_tuning() -> impl Strategy<Value = Tuning> {
+    let shrunk = (1..=8_usize, 1..=9_usize, 1..=12_usize).prop_map(|(lines, block_rows, depth)| {
+        Tuning { row_bytes: 64 * lines, block_rows, depth, ..TINY }
+    });
+    prop_oneof![1 => Just(Tuning::DEFAULT), 4 => shrunk]
+}
+
+fn any_size() -> impl Strategy<Value = (u64, u64)> {
+    let widths = around([64, 128, 192, 256, 512, 1008, 1024, 1536, 2048]);
+    prop_oneof![
+        (select(widths), select(around([2, 8, 16, 24]))),
+        (1..2100_u64, 1..30_u64),
+        (1..140_u64, 1..300_u64),
+    ]
+}
+
+fn any_actions(area: Rect, most_generations: u64) -> impl Strategy<Value = Vec<Action>> {
+    let (columns, rows) = (area.columns(), area.rows());
+    let near = (columns.start - 9..columns.end, rows.start - 9..rows.end);
+    let part = (near, 0..area.width + 9, 0..area.height + 9)
+        .prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
+    let action = prop_oneof![
+        4 => (0..=most_generations).prop_map(Action::Advance),
+        1 => (part.clone(), any::<u64>()).prop_map(|(area, seed)| Action::Write(area, seed)),
+        1 => part.prop_map(Action::Read),
+    ];
+    prop::collection::vec(action, 1..6)
+}
+
+fn any_case(
+    size: impl Strategy<Value = (u64, u64)>,
+    most_generations: u64,
+) -> impl Strategy<Value = (Board, Vec<Action>)> {
+    (size, -99..99_i64, -99..99_i64, 0.05..0.7, any::<u64>()).prop_flat_map(
+        move |((width, height), x, y, density, seed)| {
+            let board = Board::soup(width, height, density, seed).unwrap();
+            let board = board.with_position(x, y).unwrap();
+            let actions = any_actions(board.bounds(), most_generations);
+            (Just(board), actions)
+        },
+    )
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1970);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn finite_boards_match_the_reference(
+        (board, actions) in any_case(any_size(), 20),
+        rule in any_rule(),
+        edges in select(&[Edges::Dead, Edges::Wrap]),
+        tuning in any_tuning(),
+        pool in 0..THREADS.len(),
+    ) {
+        check(&board.with_rule(rule).with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_open_plane_matches_the_reference(
+        (board, actions) in any_case((1..20_u64, 1..20_u64), 25),
+        rule in any_rule().prop_filter("B0", |rule| !rule.next_state(false, 0)),
+        tuning in any_tuning(),
+        pool in 0..3_usize,
+    ) {
+        let board = board.with_rule(rule).with_edges(Edges::Open);
+        check(&board, &actions, tuning, &POOLS[pool..=pool]);
+    }
+}
+
+#[test]
+fn the_frame_stays_ahead_of_the_speed_of_light() {
+    // Under B2/S this ship moves one cell a generation. Try it toward each side of the frame.
+    let ship = [(0, 1), (0, 2), (1, 0), (1, 3)];
+    for (sign, swap) in [(1, false), (-1, false), (1, true), (-1, true)] {
+        let cells = ship.map(|(x, y)| if swap { (y, sign * x) } else { (sign * x, y) });
+        let board = Board::from_cells(cells).unwrap().with_rule("B2/S".parse().unwrap());
+        let actions = [127, 1, 1, 1, 300].map(Action::Advance);
+        check(&board, &actions, Tuning::DEFAULT, &POOLS[..1]);
+
+        let last = history(&Reference::new(), &board, &actions).0.pop().unwrap();
+        assert!(last.population == 4 && last.bounds.x.abs().max(last.bounds.y.abs()) >= 429);
+    }
+}
+
+#[test]
+fn edits_far_outside_the_frame_grow_it() {
+    let board = Board::from_cells([(0, 0), (1, 0), (2, 0)]).unwrap();
+    let far = |x, y| Action::Write(Rect::new(x, y, 12, 12), 5);
+    let actions = [far(-700, 3), Action::Advance(9), far(120, 900), Action::Advance(140)];
+    check(&board, &actions, Tuning::DEFAULT, &POOLS[..1]);
+}

@@ -1,0 +1,91 @@
+//! AVX-512: eight words to a vector, and any gate of three inputs in one instruction.
+
+use std::arch::x86_64::*;
+
+use super::{Lanes, Task, Vector, logic_operators};
+
+/// Proof that this CPU has AVX-512.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Cpu(());
+
+impl Cpu {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("popcnt"))
+            .then_some(Self(()))
+    }
+
+    pub fn run<T: Task>(self, task: T) -> T::Output {
+        #[target_feature(enable = "avx512f,popcnt")]
+        fn run<T: Task>(cpu: Cpu, task: T) -> T::Output {
+            task.run::<Avx512>(cpu)
+        }
+        // SAFETY: `self` comes only from `detect`, which found both features.
+        unsafe { run(self, task) }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Avx512(__m512i);
+
+logic_operators!(Avx512:
+    BitAnd::bitand = _mm512_and_si512,
+    BitOr::bitor = _mm512_or_si512,
+    BitXor::bitxor = _mm512_xor_si512
+);
+
+impl Vector for Avx512 {
+    type Cpu = Cpu;
+
+    const LANES: usize = 8;
+    const HAS_LOOKUP: bool = true;
+
+    #[inline(always)]
+    fn cast(_: Cpu, words: &mut [u64]) -> &mut [Self] {
+        // SAFETY: a vector is eight words with no padding, and any bits are valid in both types.
+        let (before, vectors, after) = unsafe { words.align_to_mut() };
+        assert!(before.is_empty() && after.is_empty());
+        vectors
+    }
+
+    #[inline(always)]
+    fn from_lanes(_: Cpu, lanes: &Lanes) -> Self {
+        // SAFETY: `Cpu` proves AVX-512. The load takes any alignment, and reads the 64 bytes.
+        Self(unsafe { _mm512_loadu_si512(lanes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { _mm512_sllv_epi64(self.0, _mm512_set1_epi64(bits.into())) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { _mm512_srlv_epi64(self.0, _mm512_set1_epi64(bits.into())) })
+    }
+
+    #[inline(always)]
+    fn rotate_lanes(self, lanes: usize) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe {
+            // The permutation takes its indices modulo 8.
+            let targets = _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7);
+            let sources = _mm512_sub_epi64(targets, _mm512_set1_epi64(lanes as i64));
+            _mm512_permutexvar_epi64(sources, self.0)
+        })
+    }
+
+    #[inline(always)]
+    fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: `a` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+}

@@ -1,0 +1,86 @@
+use std::fmt;
+
+use super::{Task, Vector};
+#[cfg(target_arch = "x86_64")]
+use super::{avx2, avx512};
+
+/// An instruction set that this CPU is known to have.
+///
+/// ```
+/// use life_fast::{Backend, Dense};
+///
+/// let engines: Vec<Dense> = Backend::available().map(|b| Dense::new().with_backend(b)).collect();
+/// assert!(!engines.is_empty());
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Backend(Kind);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Cpu),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Cpu),
+    Portable,
+}
+
+impl Backend {
+    /// Every back end that this CPU can run, widest first. `portable` is always among them.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let kinds = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Cpu::detect().map(Kind::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Cpu::detect().map(Kind::Avx2),
+            Some(Kind::Portable),
+        ];
+        kinds.into_iter().flatten().map(Self)
+    }
+
+    /// The widest back end that this CPU can run.
+    pub fn widest() -> Self {
+        Self::available().next().unwrap_or(Self(Kind::Portable))
+    }
+
+    /// Its name, such as `avx512`, `avx2` or `portable`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(_) => "avx2",
+            Kind::Portable => "portable",
+        }
+    }
+
+    /// The words in a vector.
+    pub(crate) fn lanes(self) -> usize {
+        struct CountLanes;
+        impl Task for CountLanes {
+            type Output = usize;
+
+            fn run<V: Vector>(self, _: V::Cpu) -> usize {
+                V::LANES
+            }
+        }
+        self.run(CountLanes)
+    }
+
+    /// Runs `task` with this back end's vectors. Call it inside each rayon job: a closure does
+    /// not take the instruction set along.
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(cpu) => cpu.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(cpu) => cpu.run(task),
+            Kind::Portable => task.run::<u64>(()),
+        }
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Backend").field(&self.name()).finish()
+    }
+}
