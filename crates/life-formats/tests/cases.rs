@@ -1,0 +1,47 @@
+//! The sample files in `cases/`, each a kind of file that people have, against `expected.json`.
+//!
+//! An answer is the rectangle that the file declares, with its live cells as `[row, column]`.
+
+use std::fs;
+use std::path::Path;
+
+use life_core::{Board, Edges};
+use serde_json::{Map, Value, json};
+
+fn declared_board(path: &Path) -> life_formats::Result<Board> {
+    let board = life_formats::read(fs::File::open(path)?)?.board;
+    let board = if board.edges() == Edges::Open { board.with_edges(Edges::Dead) } else { board };
+    board.validate()?;
+    Ok(board)
+}
+
+fn describe(board: &Board) -> Value {
+    let grid = board.to_grid().unwrap();
+    json!({
+        "width": grid.width(),
+        "height": grid.height(),
+        "rule": board.rule().to_string(),
+        "edges": board.edges().to_string(),
+        "generation": board.generation(),
+        "cells": grid.live_cells().map(|(x, y)| [y, x]).collect::<Vec<_>>(),
+    })
+}
+
+#[test]
+fn every_case_reads_as_expected_or_is_refused_with_its_words() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let cases: Map<String, Value> =
+        serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    assert_eq!(cases.len() + 1, fs::read_dir(&folder).unwrap().count(), "a file has no answer");
+
+    for (name, mut expected) in cases {
+        let why = expected.as_object_mut().unwrap().remove("why").unwrap();
+        match (declared_board(&folder.join(&name)), expected["refused"].as_str()) {
+            (Ok(board), None) => assert_eq!(describe(&board), expected, "{name}: {why}"),
+            (Err(error), Some(words)) => {
+                assert!(error.to_string().contains(words), "{name}: {error}")
+            }
+            (outcome, _) => panic!("{name}: {why}, but got {outcome:?}"),
+        }
+    }
+}
