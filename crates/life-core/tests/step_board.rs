@@ -52,7 +52,8 @@ fn all_512_neighbourhoods_follow_the_three_rules() {
 fn so_many_square_boards_are_empty_after_one_step() {
     for (side, expected) in [(1, 2), (2, 11), (3, 51), (4, 860)] {
         let dies = |&cells: &u32| {
-            let row = |y: u32| (0..side).map(|x| cells >> (y * side + x) & 1 == 1).collect::<Vec<_>>();
+            let row =
+                |y: u32| (0..side).map(|x| cells >> (y * side + x) & 1 == 1).collect::<Vec<_>>();
             !step_board(&(0..side).map(row).collect::<Vec<_>>()).unwrap().concat().contains(&true)
         };
         assert_eq!((0..1 << (side * side)).filter(dies).count(), expected);

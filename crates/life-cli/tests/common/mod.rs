@@ -1,0 +1,96 @@
+//! Runs the built `life` in a folder of its own.
+
+#![allow(dead_code, reason = "each test file uses some of these")]
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const LIFE: &str = env!("CARGO_BIN_EXE_life");
+pub const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
+
+pub struct Folder(TempDir);
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Runs `life` with these space-separated arguments and this standard input.
+    pub fn life(&self, args: &str, stdin: &str) -> Outcome {
+        self.run(Command::new(LIFE).args(args.split(' ')), stdin)
+    }
+
+    /// Runs a shell script, in which `$LIFE` is the binary.
+    pub fn shell(&self, script: &str) -> Outcome {
+        self.run(Command::new("sh").args(["-c", script]).env("LIFE", LIFE), "")
+    }
+
+    fn run(&self, command: &mut Command, stdin: &str) -> Outcome {
+        let input = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&input, stdin).unwrap();
+        let output = command.current_dir(&self.0).stdin(input.reopen().unwrap()).output().unwrap();
+        Outcome {
+            status: output.status.code().expect("killed by a signal"),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+pub fn life(args: &str, stdin: &str) -> Outcome {
+    Folder::new().life(args, stdin)
+}
+
+impl Outcome {
+    /// The standard output of a run that must have succeeded.
+    #[track_caller]
+    pub fn success(self) -> String {
+        assert_eq!(self.status, 0, "{self:?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn summary(self) -> Value {
+        serde_json::from_str(&self.success()).unwrap()
+    }
+
+    /// Checks for this status, no output, and one line of error that holds `words`.
+    #[track_caller]
+    pub fn assert_refused(&self, status: i32, words: &str) {
+        let line = self.stderr.strip_suffix('\n').unwrap_or("no line end");
+        assert_eq!((self.status, self.stdout.as_str()), (status, ""), "{self:?}");
+        assert!(line.starts_with("error: ") && !line.contains(char::is_control), "{self:?}");
+        assert!(line.contains(words), "{words:?} is not in {line:?}");
+    }
+}

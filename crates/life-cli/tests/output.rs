@@ -1,0 +1,112 @@
+//! Where the board goes, and that a file is replaced whole or not at all.
+
+mod common;
+
+use common::{Folder, GLIDER, life};
+
+/// A run that never ends, so a refusal must have come before the stepping.
+const ENDLESS: &str = "run --soup 0.5 --size 64x64 --engine dense -n 1e18";
+
+#[test]
+fn the_format_follows_the_flag_then_the_extension_then_the_input() {
+    let folder = Folder::new();
+    for (output, expected) in [
+        ("a.json --to text", "X^\n"),
+        ("b.JSON", "[[1,0]]\n"),
+        ("c.rle", "#CXRLE Pos=-1,0 Gen=0\nx = 2, y = 1, rule = B3/S23:P2,1\no!\n"),
+        ("d", "X^\n"),
+    ] {
+        assert_eq!(folder.life(&format!("run - -n 0 -o {output}"), "X.").success(), "");
+        assert_eq!(folder.read(output.split(' ').next().unwrap()), expected);
+    }
+    assert_eq!(folder.names(), ["a.json", "b.JSON", "c.rle", "d"]);
+}
+
+#[test]
+fn the_output_may_be_the_input_and_json_may_go_beside_it() {
+    let folder = Folder::new();
+    folder.write("board.txt", "^^^\nXXX\n^^^\n");
+    assert_eq!(folder.life("run board.txt -o board.txt --json", "").summary()["population"], 3);
+    assert_eq!(folder.read("board.txt"), "^X^\n^X^\n^X^\n");
+}
+
+#[test]
+fn an_output_that_cannot_work_is_refused_before_the_run() {
+    life(&format!("{ENDLESS} -o no/folder.rle"), "")
+        .assert_refused(1, "cannot write no/folder.rle");
+    life(&format!("{ENDLESS} -o ."), "").assert_refused(1, "directory");
+    life(&format!("{ENDLESS} -o board.bmp"), "").assert_refused(2, "--to");
+    life(&format!("{ENDLESS} --json -o -"), "").assert_refused(2, "standard output");
+    life(&format!("{ENDLESS} --json --to rle"), "").assert_refused(2, "standard output");
+    life("run - --engine reference -n 1e18 --to json", "2o$2o9999999$9999999bo!")
+        .assert_refused(1, "too large");
+}
+
+#[cfg(target_os = "linux")]
+mod on_linux {
+    use std::fs::File;
+    use std::io::Read;
+
+    use rustix::pty;
+
+    use super::*;
+
+    const BIG: &str = "$LIFE run --soup 0.5 --size 2000x2000 --to text";
+
+    #[test]
+    fn a_write_that_fails_halfway_leaves_the_old_file() {
+        let folder = Folder::new();
+        folder.write("kept.txt", "precious");
+        let outcome = folder.shell(&format!("trap '' XFSZ; ulimit -f 100; {BIG} -o kept.txt"));
+        outcome.assert_refused(1, "cannot write kept.txt: File too large");
+        assert_eq!(folder.read("kept.txt"), "precious");
+        assert_eq!(folder.names(), ["kept.txt"]);
+        folder.shell(&format!("{BIG} > /dev/full")).assert_refused(1, "No space left");
+    }
+
+    #[test]
+    fn links_pipes_and_permissions_are_kept() {
+        let folder = Folder::new();
+        folder.write("glider.rle", GLIDER);
+        let script = "
+            set -e; run() { $LIFE run glider.rle -n 0 --to json -o $1; }
+            touch real; chmod 640 real; ln -s real link; run link; test -L link; stat -c %a real
+            umask 022; ln -s new dangling; run dangling; stat -c %a new
+            mkfifo fifo; cat fifo > piped & run fifo; wait
+            echo old > log; run /dev/stdout >> log; run /dev/fd/3 3>> log";
+        assert_eq!(folder.shell(script).success(), "640\n644\n");
+        let board = "[[0,1,0],[0,0,1],[1,1,1]]\n";
+        assert_eq!(["real", "new", "piped"].map(|name| folder.read(name)), [board; 3]);
+        assert_eq!(folder.read("log"), format!("old\n{board}{board}"));
+    }
+
+    #[test]
+    fn a_closed_pipe_ends_the_program_quietly() {
+        let outcome = Folder::new().shell(&format!("{{ {BIG}; echo status $? >&2; }} | head -c 1"));
+        assert_eq!(outcome.stderr, "status 0\n");
+    }
+
+    /// What a terminal shows of a full board of this size.
+    fn in_terminal(size: &str) -> String {
+        let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+        pty::unlockpt(&screen).unwrap();
+        let device = pty::ptsname(&screen, []).unwrap().into_string().unwrap();
+        let command = format!("$LIFE run --soup 1 --size {size} -n 0 --to text > {device} 2>&1");
+        let run = std::thread::spawn(move || Folder::new().shell(&command).success());
+
+        // The reading ends in an error when the program closes the terminal.
+        let mut shown = Vec::new();
+        File::from(screen).read_to_end(&mut shown).unwrap_err();
+        run.join().unwrap();
+        String::from_utf8(shown).unwrap()
+    }
+
+    #[test]
+    fn a_terminal_gets_small_boards_only() {
+        assert!(in_terminal("3x2").starts_with("XXX\r\nXXX\r\ngeneration 0"));
+        for size in ["200x90", "1x101"] {
+            let screen = in_terminal(size);
+            assert!(screen.starts_with("the board is too large to show") && !screen.contains('X'));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The flags. Their doc comments are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use life_core::{Edges, Rule};
+use life_formats::Format;
+
+use crate::engines::{self, SharedEngine};
+use crate::values;
+
+/// The flags of `life run`.
+#[derive(Args)]
+pub struct RunArgs {
+    /// How many generations to step; 0 only converts. 1e6 and 1_000_000 work
+    #[arg(short = 'n', long, value_name = "N", default_value = "1")]
+    #[arg(value_parser = values::count, allow_negative_numbers = true)]
+    pub(crate) generations: u64,
+
+    /// The engine to step with; `life engines` lists them
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::named)]
+    pub(crate) engine: SharedEngine,
+
+    /// The most threads to use [default: the CPUs that this process may use]
+    #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
+    pub(crate) threads: Option<usize>,
+
+    #[command(flatten)]
+    pub(crate) board: BoardArgs,
+
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+}
+
+/// The flags that say which board to start from.
+#[derive(Args)]
+#[command(next_help_heading = "Board")]
+pub(crate) struct BoardArgs {
+    /// The board as RLE, a JSON array or X/^ text; - is standard input
+    pub file: Option<PathBuf>,
+
+    /// The format of FILE: rle, json or text [default: told from its content]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format)]
+    pub from: Option<Format>,
+
+    /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
+    #[arg(long, value_name = "DENSITY", requires = "size", conflicts_with_all = ["file", "from"])]
+    #[arg(value_parser = values::density, allow_negative_numbers = true)]
+    pub soup: Option<f64>,
+
+    /// Which soup to make [default: 0]
+    #[arg(long, value_name = "N", requires = "soup", conflicts_with = "file")]
+    #[arg(value_parser = values::count, allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// The width and height of the board. FILE is centred on it
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<(u64, u64)>,
+
+    /// Put the top-left of the input at this column and row
+    #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
+    pub at: Option<(i64, i64)>,
+
+    /// What lies beyond the sides: dead, wrap or open [default: what FILE says, or dead]
+    #[arg(long, value_parser = values::edges)]
+    pub edges: Option<Edges>,
+
+    /// A Life-like rule, such as B36/S23 [default: what FILE says, or B3/S23]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+}
+
+/// The flags that say what to write.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct OutputArgs {
+    /// Write the board here, whole or not at all; - is standard output
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+
+    /// The format to write: rle, json or text [default: by the extension, or as the input]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format)]
+    pub to: Option<Format>,
+
+    /// Print the summary as one JSON object, in place of the board
+    #[arg(long)]
+    pub json: bool,
+}

@@ -1,0 +1,103 @@
+//! A place to write to, such that a file is replaced whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tempfile::NamedTempFile;
+
+pub(crate) enum Destination {
+    Stdout,
+    /// A pipe, a device or an open descriptor, which cannot be replaced.
+    Stream(PathBuf),
+    /// A file, or the place for a new one. Any symbolic links to it have been followed.
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Finds out what `path` is and that it can be written, and leaves it untouched.
+    pub fn check(path: &Path) -> io::Result<Self> {
+        if names_stdout(path) {
+            return Ok(Self::Stdout);
+        }
+        let existing = match fs::metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            outcome => Some(outcome?),
+        };
+        let ends_in_slash = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+        if ends_in_slash || existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+
+        let target = follow_links(path)?;
+        if names_stdout(&target) {
+            Ok(Self::Stdout)
+        } else if is_descriptor(&target) || existing.as_ref().is_some_and(|found| !found.is_file())
+        {
+            existing.map(|_| Self::Stream(target)).ok_or_else(|| io::ErrorKind::NotFound.into())
+        } else {
+            if existing.is_some() {
+                // Renaming would replace even a file that is protected against writing.
+                File::options().write(true).open(&target)?;
+            }
+            create_beside(&target).map(|_| Self::File(target))
+        }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stdout) && io::stdout().is_terminal()
+    }
+
+    /// Gives `fill` a writer, and keeps what it wrote only if it succeeds.
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Stdout => fill(&mut io::stdout().lock()),
+            Self::Stream(path) => fill(&mut File::options().append(true).open(path)?),
+            Self::File(path) => {
+                let mut draft = create_beside(path)?;
+                if let Ok(old) = fs::metadata(path) {
+                    draft.as_file().set_permissions(old.permissions())?;
+                }
+                fill(draft.as_file_mut())?;
+                draft.as_file().sync_all()?;
+                draft.persist(path).map_err(|failure| failure.error)?;
+                Ok(())
+            }
+        }
+    }
+}
+
+fn names_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+/// Such a link stands for a file that is open, perhaps to append to, and not for its name.
+fn is_descriptor(path: &Path) -> bool {
+    (path.starts_with("/dev") || path.starts_with("/proc")) && folder_of(path).ends_with("fd")
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if is_descriptor(&path) || !path.is_symlink() {
+            return Ok(path);
+        }
+        path = folder_of(&path).join(fs::read_link(&path)?);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file that is deleted unless it is persisted. Made by hand, it gets the usual permissions.
+fn create_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".life-")
+        .suffix(".tmp")
+        .make_in(folder_of(path), |name| File::create_new(name))
+}

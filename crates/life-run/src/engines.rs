@@ -1,0 +1,46 @@
+//! The engines that `--engine` can name.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anyhow::Result;
+use life_core::{Engine, Reference};
+use life_fast::{Auto, Backend, Dense};
+
+use crate::values;
+
+pub(crate) type SharedEngine = Arc<dyn Engine>;
+
+/// Each engine that this CPU can run, and what it is for.
+fn all() -> Vec<(SharedEngine, String)> {
+    let mut engines: Vec<(SharedEngine, String)> = vec![
+        (Arc::new(Auto::new()), "the best engine for the board (default)".into()),
+        (Arc::new(Dense::new()), "steps every cell, on the widest back end".into()),
+    ];
+    for backend in Backend::available() {
+        let engine = Dense::new().with_backend(backend);
+        engines.push((Arc::new(engine), format!("steps every cell, on {}", backend.name())));
+    }
+    engines.push((
+        Arc::new(Reference::new()),
+        "naive and slow; the others are tested against it".into(),
+    ));
+    engines
+}
+
+pub(crate) fn named(name: &str) -> Result<SharedEngine, String> {
+    let engines: Vec<_> = all().into_iter().map(|(engine, _)| engine).collect();
+    let named = engines.iter().find(|engine| engine.name().eq_ignore_ascii_case(name)).cloned();
+    named.ok_or_else(|| {
+        format!("on this machine, {}", values::expected_one_of(engines.iter().map(|e| e.name())))
+    })
+}
+
+/// Does `life engines`.
+pub fn list_engines() -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    for (engine, purpose) in all() {
+        writeln!(stdout, "{:16}{purpose}", engine.name())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Turning an outcome into an exit status and, if it failed, one line on stderr.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+/// Flags that make no sense together, whatever the files hold.
+#[derive(Debug)]
+pub(crate) struct BadUsage(pub String);
+
+impl fmt::Display for BadUsage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadUsage {}
+
+pub(crate) fn bad_usage(message: impl Into<String>) -> anyhow::Error {
+    BadUsage(message.into()).into()
+}
+
+/// Parses the command line, runs `command` on it, and reports how that went.
+pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> ExitCode {
+    let outcome = match Args::try_parse() {
+        Ok(args) => command(args),
+        Err(error) if is_help(&error) => error.exit(),
+        Err(error) => Err(bad_usage(in_one_line(&error))),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<BadUsage>() { BAD_USAGE } else { FAILED })
+        }
+    }
+}
+
+/// Prints a line to stderr. A file's name cannot break the line or drive the terminal.
+pub(crate) fn say(message: impl fmt::Display) {
+    let mut line = String::new();
+    for c in message.to_string().chars() {
+        if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
+    }
+    line.push('\n');
+    // If stderr is gone there is no one left to tell.
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+fn is_help(error: &clap::Error) -> bool {
+    use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
+    matches!(error.kind(), DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion)
+}
+
+/// `clap`'s message and its tips, without the usage that follows them.
+fn in_one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+    let is_footer =
+        |line: &&str| line.starts_with("Usage:") || line.starts_with("For more information");
+    let lines: Vec<_> =
+        lines.take_while(|line| !is_footer(line)).filter(|line| !line.is_empty()).collect();
+    lines.join(" ").replace(" tip:", ";")
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(life_formats::Error::Io(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

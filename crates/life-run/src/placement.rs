@@ -1,0 +1,54 @@
+//! Where `--size`, `--at` and `--edges` put the cells of a file.
+
+use anyhow::{Result, bail};
+use life_core::{Board, Edges, Error, MAX_SIDE, Rect};
+
+use crate::args::BoardArgs;
+
+/// A finite board always comes back with its top-left at (0, 0).
+pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
+    let declared = board.bounds();
+    let edges = args.edges.unwrap_or(match board.edges() {
+        Edges::Open if args.size.is_some() => Edges::Dead,
+        edges => edges,
+    });
+    let board = board.with_edges(edges);
+    if edges == Edges::Open {
+        let (x, y) = args.at.unwrap_or((declared.x, declared.y));
+        return Ok(board.with_position(x, y)?);
+    }
+
+    let (width, height) = args.size.unwrap_or((declared.width, declared.height));
+    if width.max(height) > MAX_SIDE {
+        bail!(Error::SideTooLong { width, height });
+    }
+    let frame = Rect::new(0, 0, width, height);
+    let (x, y) = args.at.unwrap_or_else(|| centred(declared, frame));
+    let board = board.with_position(x, y)?;
+    let live = match board.clone().with_bounds(frame) {
+        Err(Error::OutOfBounds { cells, .. }) => cells,
+        outcome => return Ok(outcome?),
+    };
+
+    let (needed_width, needed_height) = match args.at {
+        // Only the dead margins that the file declares are in the way.
+        None if live.width <= width && live.height <= height => {
+            let (x, y) = centred(live, frame);
+            return Ok(board.with_bounds(live)?.with_position(x, y)?.with_bounds(frame)?);
+        }
+        None => (live.width, live.height),
+        Some(_) if live.x < 0 || live.y < 0 => {
+            bail!("--at {x},{y} puts live cells outside the board, whose top-left is 0,0")
+        }
+        Some(_) => (live.columns().end as u64, live.rows().end as u64),
+    };
+    bail!(
+        "the live cells do not fit on {width}x{height}: they need --size {needed_width}x{needed_height}"
+    )
+}
+
+/// Rounds as Golly does when it centres a pattern on a grid.
+fn centred(area: Rect, frame: Rect) -> (i64, i64) {
+    let half = |side: u64| (side / 2) as i64;
+    (half(frame.width) - half(area.width), half(frame.height) - half(area.height))
+}

@@ -1,0 +1,87 @@
+//! Parsers for the values of flags. `clap` puts the flag and the value before each message.
+
+use life_core::Edges;
+use life_formats::Format;
+
+type Parsed<T> = Result<T, String>;
+
+/// A whole number, also as `1_000_000` or `2.5e9`. Exact, where going through a float would round.
+pub(crate) fn count(text: &str) -> Parsed<u64> {
+    let malformed = || String::from("expected a whole number, such as 100, 1e6 or 1_000_000");
+    let text = text.replace('_', "");
+    let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let digits = format!("{whole}{fraction}");
+    if whole.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(malformed());
+    }
+    let zeros = exponent.parse::<u32>().ok().and_then(|e| e.checked_sub(fraction.len() as u32));
+    let scale = 10_u64.checked_pow(zeros.ok_or_else(malformed)?);
+    let value = digits.parse::<u64>().ok().zip(scale).and_then(|(n, scale)| n.checked_mul(scale));
+    value.ok_or_else(|| format!("too large: the most is {}", u64::MAX))
+}
+
+pub(crate) fn threads(text: &str) -> Parsed<usize> {
+    const MOST: usize = 1024;
+    let threads = text.parse().ok().filter(|threads| (1..=MOST).contains(threads));
+    threads.ok_or_else(|| format!("expected a number from 1 to {MOST}"))
+}
+
+pub(crate) fn density(text: &str) -> Parsed<f64> {
+    let density = text.parse().ok().filter(|density| (0.0..=1.0).contains(density));
+    density.ok_or_else(|| "expected a number from 0 to 1, such as 0.5".into())
+}
+
+pub(crate) fn size(text: &str) -> Parsed<(u64, u64)> {
+    let (width, height) =
+        text.split_once(['x', 'X', '×']).ok_or("expected a width and a height, such as 640x480")?;
+    Ok((count(width.trim())?, count(height.trim())?))
+}
+
+pub(crate) fn position(text: &str) -> Parsed<(i64, i64)> {
+    let parse = |(x, y): (&str, &str)| x.trim().parse().ok().zip(y.trim().parse().ok());
+    let position = text.split_once(',').and_then(parse);
+    position.ok_or_else(|| "expected a column and a row, such as 10,20".into())
+}
+
+pub(crate) fn edges(text: &str) -> Parsed<Edges> {
+    let all = [Edges::Dead, Edges::Wrap, Edges::Open];
+    let named = all.into_iter().find(|edges| edges.to_string().eq_ignore_ascii_case(text));
+    named.ok_or_else(|| expected_one_of(all))
+}
+
+pub(crate) fn format(text: &str) -> Parsed<Format> {
+    Format::from_name(text).ok_or_else(|| expected_one_of(Format::ALL))
+}
+
+pub(crate) fn expected_one_of(names: impl IntoIterator<Item = impl ToString>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
+    format!("expected one of {}", names.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::count;
+
+    #[test]
+    fn counts_are_exact() {
+        for (text, value) in [
+            ("0", 0),
+            ("1_000_000", 1_000_000),
+            ("1e6", 1_000_000),
+            ("2.50E3", 2500),
+            ("100.0", 100),
+            ("9.007199254740993e15", 9_007_199_254_740_993),
+            ("18446744073709551615", u64::MAX),
+        ] {
+            assert_eq!(count(text), Ok(value));
+        }
+        for text in ["", "-1", "1.5", "1e-1", "1.25e1", "e5", "1e", "1,000", "ten"] {
+            assert!(count(text).unwrap_err().contains("whole number"), "{text}");
+        }
+        for text in ["18446744073709551616", "2e19", "1e99"] {
+            assert!(count(text).unwrap_err().contains("too large"), "{text}");
+        }
+    }
+}
