@@ -10,6 +10,7 @@ use life_fast::{Backend, Dense};
 #[derive(Arbitrary, Debug)]
 struct Case<'a> {
     edges: u8,
+    scale: u8,
     long_side: u16,
     short_side: u8,
     is_tall: bool,
@@ -23,8 +24,8 @@ struct Case<'a> {
 impl Case<'_> {
     fn board(&self) -> Board {
         let edges = [Edges::Dead, Edges::Wrap, Edges::Open][usize::from(self.edges % 3)];
-        // Long enough to have several panels or blocks, and small enough for the reference.
-        let most_cells = if edges == Edges::Open { 32 } else { 20_000 };
+        // Mostly small, for the reference's sake, but now and then of several panels or blocks.
+        let most_cells = 1 << (self.scale % if edges == Edges::Open { 6 } else { 16 });
         let long = usize::from(self.long_side) % most_cells;
         let short = usize::from(self.short_side) % (most_cells / long.max(1) + 1);
         let (width, height) = if self.is_tall { (short, long) } else { (long, short) };
