@@ -42,6 +42,8 @@ fn sizes_that_cannot_be_held_fail_at_once() {
         }
     }
     assert_refused("- --edges dead", "x = 4000000000, y = 1\no!", 1, "too large");
+    assert_refused("-", "16000000000o!", 1, "spans 16000000000x1 is too large");
+    assert_refused("- --size 9x9", "16000000000o!", 1, "a 16000000000x1 board is too large");
     assert_refused("-", "o1000000000$1000000000bo!", 1, "--engine reference");
     assert_refused("-", "#CXRLE Gen=18446744073709551615\no!", 1, "generation count is too large");
 }

@@ -16,6 +16,7 @@ fn an_array_goes_in_and_comes_out() {
     assert_eq!(life("run - -n 0", "[[1,0,1]]").success(), "[[1,0,1]]\n");
     for empty in ["[]\n", "[[]]\n", "[[],[],[]]\n"] {
         assert_eq!(life("run - -n 1e18", empty).success(), empty);
+        assert_eq!(life("run - -n 1e18 --engine reference", empty).success(), empty);
     }
 }
 

@@ -17,7 +17,7 @@ impl Engine for Bools {
         }
         let bounds = board.bounds();
         options.memory.check(2 * bounds.width * bounds.height)?;
-        let rows = board.to_grid()?.to_rows();
+        let rows = board.to_grid()?.to_rows()?;
         Ok(Box::new(Rows { rows, bounds, generation: board.generation() }))
     }
 }

@@ -5,7 +5,7 @@ use bitvec::slice::BitSlice;
 use bitvec::vec::BitVec;
 
 use crate::rect::check_sides;
-use crate::{Edges, Error, Rect, Result, Window, memory};
+use crate::{Edges, Error, MemoryBudget, Rect, Result, Window, memory};
 
 /// A rectangle of bools, one bit a cell. The top-left cell is (0, 0).
 ///
@@ -63,8 +63,13 @@ impl Grid {
     }
 
     /// The rows as vectors of bools, top first.
-    pub fn to_rows(&self) -> Vec<Vec<bool>> {
-        self.rows().map(Iterator::collect).collect()
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`]: a bool takes eight times the memory of a bit.
+    pub fn to_rows(&self) -> Result<Vec<Vec<bool>>> {
+        let row_bytes = (size_of::<Vec<bool>>() + self.width) as u64;
+        MemoryBudget::UNLIMITED.check(row_bytes * self.height as u64)?;
+        Ok(self.rows().map(Iterator::collect).collect())
     }
 
     /// The number of columns.
@@ -226,8 +231,10 @@ impl TryFrom<Vec<Vec<bool>>> for Grid {
     }
 }
 
-impl From<Grid> for Vec<Vec<bool>> {
-    fn from(grid: Grid) -> Self {
+impl TryFrom<Grid> for Vec<Vec<bool>> {
+    type Error = Error;
+
+    fn try_from(grid: Grid) -> Result<Self> {
         grid.to_rows()
     }
 }

@@ -13,6 +13,11 @@ impl MemoryBudget {
         Self(bytes)
     }
 
+    /// The bytes that it allows; `u64::MAX` if it is unlimited.
+    pub const fn limit(self) -> u64 {
+        self.0
+    }
+
     /// Checks that `needed` bytes in all may be taken, before any are.
     ///
     /// # Errors

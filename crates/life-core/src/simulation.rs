@@ -70,7 +70,7 @@ pub trait Simulation: Send + Sync {
             self.advance(batch)?;
             remaining -= batch;
             let generation = self.generation();
-            let wish = report(Progress { generation, remaining });
+            let wish = report(Progress::new(generation, remaining));
             if remaining == 0 {
                 return Ok(());
             } else if wish.is_break() {
@@ -118,7 +118,8 @@ pub trait Simulation: Send + Sync {
         Box::new(scan::runs(self.bounds(), reader(self)).flatten())
     }
 
-    /// A copy of the present generation, with its rule, edges and position.
+    /// A copy of the present generation, with its rule, edges and position. The copy is the
+    /// caller's, and is not counted in the simulation's memory budget.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].

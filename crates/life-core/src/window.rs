@@ -1,4 +1,4 @@
-use std::ops::Range;
+use std::ops::{Bound, Range, RangeBounds};
 
 use crate::{Rect, Result, Run, bits, memory};
 
@@ -79,8 +79,18 @@ impl Window {
     ///
     /// Cells outside the window, and bits past the end of `words`, are passed over.
     #[inline]
-    pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: Range<u64>) {
-        let bits = bits.start..bits.end.min(words.len() as u64 * 64);
+    pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: impl RangeBounds<u64>) {
+        let start = match bits.start_bound() {
+            Bound::Included(&bit) => bit,
+            Bound::Excluded(&bit) => bit.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match bits.end_bound() {
+            Bound::Included(&bit) => bit.saturating_add(1),
+            Bound::Excluded(&bit) => bit,
+            Bound::Unbounded => u64::MAX,
+        };
+        let bits = start..end.min(words.len() as u64 * 64);
         if let Some((start, bits)) = self.overlap(x, y, bits) {
             let row = self.words_of_row(y);
             let target = start..start + (bits.end - bits.start);
@@ -103,6 +113,14 @@ impl Window {
         self.occupied_rows()
             .flat_map(|y| bits::runs(self.row(y)).map(move |b| (y, b)))
             .map(|(y, bits)| self.run(y, bits))
+    }
+
+    /// Makes alive those cells of `run` that are inside the window.
+    pub(crate) fn fill(&mut self, run: Run) {
+        if let Some((start, bits)) = self.overlap(run.x, run.y, 0..run.length) {
+            let row = self.words_of_row(run.y);
+            bits::fill(&mut self.words[row], start..start + (bits.end - bits.start));
+        }
     }
 
     /// Copies in the cells of `other` that this window covers.

@@ -53,7 +53,7 @@ impl RowSource for Listed {
     }
 }
 
-const AREA: Rect = Rect::new(0, 0, 400, 8);
+const AREA: Rect = Rect::new(0, 0, 2000, 8);
 
 /// The same cells stored as runs, as a grid, and as a source.
 fn in_every_form(runs: &[Run]) -> [Board; 3] {
@@ -70,15 +70,16 @@ fn in_every_form(runs: &[Run]) -> [Board; 3] {
 }
 
 fn any_runs() -> impl Strategy<Value = Vec<Run>> {
-    let length = prop_oneof![0..4_u64, 0..150_u64];
+    let length = prop_oneof![4 => 0..4_u64, 4 => 0..150_u64, 1 => 500..600_u64];
     prop::collection::vec(
-        (0..250_i64, 0..8_i64, length).prop_map(|(x, y, length)| Run { x, y, length }),
+        (0..1400_i64, 0..8_i64, length).prop_map(|(x, y, length)| Run { x, y, length }),
         0..20,
     )
 }
 
 fn any_area() -> impl Strategy<Value = Rect> {
-    (-150..300_i64, -6..9_i64, 0..400_u64, 0..12_u64).prop_map(|(x, y, w, h)| Rect::new(x, y, w, h))
+    (-150..300_i64, -6..9_i64, 0..2200_u64, 0..12_u64)
+        .prop_map(|(x, y, w, h)| Rect::new(x, y, w, h))
 }
 
 proptest! {
@@ -148,7 +149,8 @@ proptest! {
 #[test]
 fn boards_too_large_for_one_strip_or_one_window() {
     // Runs that cross the windows in which a long row is read, on enough rows for several strips.
-    let runs: Vec<Run> = (0..40).map(|y| Run { x: y * 7, y, length: 600_000 }).collect();
+    let row = |y| (0..2000).map(move |i| Run { x: y * 7 + i * 300, y, length: 299 });
+    let runs: Vec<Run> = (0..40).flat_map(row).collect();
     let mut builder = BoardBuilder::new();
     runs.iter().for_each(|&run| builder.add(run).unwrap());
     let sparse = builder.finish().unwrap();
@@ -171,13 +173,16 @@ fn cells_at_the_ends_of_the_plane() {
 
 #[test]
 fn a_builder_keeps_to_its_budget() {
-    let mut builder = BoardBuilder::new().with_memory(MemoryBudget::bytes(1 << 20));
-    builder.add(Run { x: 0, y: 0, length: 1 << 22 }).unwrap();
-    let error = builder.add(Run { x: 0, y: 1, length: 1 << 22 }).unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        "the board is too large: it needs 1.1 MiB of memory and may use 1.0 MiB"
-    );
+    let build = |rows: &mut dyn Iterator<Item = i64>| {
+        let mut builder = BoardBuilder::new().with_memory(MemoryBudget::bytes(1 << 20));
+        rows.map(|y| Run { x: 0, y, length: 1 << 40 }).try_for_each(|run| builder.add(run))?;
+        builder.finish()
+    };
+    assert_eq!(build(&mut (0..20_000)).unwrap().bounds(), Rect::new(0, 0, 1 << 40, 20_000));
+    let error = build(&mut (0..)).unwrap_err().to_string();
+    assert!(error.starts_with("the board is too large") && error.ends_with("may use 1.0 MiB"));
+    // Runs out of order are held twice while they are merged in.
+    assert!(matches!(build(&mut (0..20_000).rev()), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn grid(picture: &[&str]) -> Grid {
 fn grids_without_cells_are_valid_and_distinct() {
     let [none, wide, high] = [(0, 0), (1, 0), (0, 1)].map(|(w, h)| Grid::new(w, h).unwrap());
     assert!(none != wide && none != high && wide != high);
-    assert_eq!(high.to_rows(), [[false; 0]]);
+    assert_eq!(high.to_rows().unwrap(), [[false; 0]]);
     assert_eq!(high.live_cells().count(), 0);
     assert_eq!(high.neighbor_count(0, 0, Edges::Wrap), 0);
 }

@@ -75,7 +75,10 @@ fn b0_is_literal_on_a_finite_board_and_refused_on_the_plane() {
     let mut sim = Reference::new().load(board.clone()).unwrap();
     sim.advance(2).unwrap();
     // All are born; then only the corners have three neighbours, as the outside stayed dead.
-    assert_eq!(sim.snapshot().unwrap().to_grid().unwrap().to_rows(), [[true, false, true]; 2]);
+    assert_eq!(
+        sim.snapshot().unwrap().to_grid().unwrap().to_rows().unwrap(),
+        [[true, false, true]; 2]
+    );
 
     let refused = Reference::new().load(board.with_edges(Edges::Open));
     assert!(matches!(refused, Err(Error::B0OnOpenPlane(_))));

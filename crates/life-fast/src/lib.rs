@@ -46,5 +46,5 @@ pub use vector::Backend;
 pub fn step_board<R: AsRef<[bool]>>(rows: &[R], generations: u64) -> Result<Vec<Vec<bool>>> {
     let mut sim = Auto::new().load(Board::from_rows(rows)?)?;
     sim.advance(generations)?;
-    Ok(sim.snapshot()?.to_grid()?.to_rows())
+    sim.snapshot()?.to_grid()?.to_rows()
 }

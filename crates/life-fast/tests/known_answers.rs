@@ -80,7 +80,7 @@ fn so_many_square_boards_are_empty_after_one_step() {
             let byte = |board: u64| (board >> (y * side) & row_mask) as u8;
             let word =
                 |index| u64::from_le_bytes(std::array::from_fn(|i| byte(index * 8 + i as u64)));
-            window.write_row(0, y as i64, &(0..words).map(word).collect::<Vec<_>>(), 0..u64::MAX);
+            window.write_row(0, y as i64, &(0..words).map(word).collect::<Vec<_>>(), ..);
         }
 
         let blank = Board::soup(boards * 8, side, 0.0, 0).unwrap();

@@ -31,7 +31,7 @@ fn glider_at(x: i64, y: i64) -> Board {
 
 #[test]
 fn the_one_call_twin_is_step_board_n_times() {
-    let mut expected = Board::soup(70, 9, 0.5, 1).unwrap().to_grid().unwrap().to_rows();
+    let mut expected = Board::soup(70, 9, 0.5, 1).unwrap().to_grid().unwrap().to_rows().unwrap();
     let start = expected.clone();
     for generations in 0..6 {
         assert_eq!(life_fast::step_board(&start, generations).unwrap(), expected);

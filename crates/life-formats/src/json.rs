@@ -3,7 +3,7 @@
 //! People paste these from source code, with trailing commas and Python's `True`, which a JSON
 //! parser would refuse.
 
-use life_core::{Board, BoardBuilder, View};
+use life_core::{Board, MemoryBudget, View};
 
 use crate::error::quoted;
 use crate::matrix::{self, Cells, Spelling};
@@ -12,10 +12,10 @@ use crate::{Error, Format, Metadata, Output, Result};
 
 pub(crate) fn read(
     scanner: &mut Scanner,
-    builder: BoardBuilder,
+    memory: MemoryBudget,
     metadata: &mut Metadata,
 ) -> Result<Board> {
-    let mut cells = Cells::new(builder);
+    let mut cells = Cells::new(memory);
     let mut width = None;
     let height = read_list(scanner, "\"[\" to begin the board", |scanner, y| {
         let place = scanner.place();

@@ -29,7 +29,7 @@ use std::io::{BufWriter, Read, Write};
 
 pub use error::{Error, Place, Result};
 pub use format::Format;
-use life_core::{Board, BoardBuilder, MemoryBudget, View};
+use life_core::{Board, MemoryBudget, View};
 use scanner::Scanner;
 
 /// All that a file holds.
@@ -96,12 +96,11 @@ pub fn read_with(mut input: impl Read, options: &ReadOptions) -> Result<Pattern>
     }
     let format = options.format.or_else(|| detect::format_of(head)).ok_or(Error::NotAPattern)?;
 
-    let cells = || BoardBuilder::new().with_memory(options.memory);
     let mut metadata = Metadata::default();
     let board = match format {
-        Format::Rle => rle::read(&mut scanner, cells())?,
-        Format::Json => json::read(&mut scanner, cells(), &mut metadata)?,
-        Format::Text => text::read(&mut scanner, cells(), cells())?,
+        Format::Rle => rle::read(&mut scanner, options.memory)?,
+        Format::Json => json::read(&mut scanner, options.memory, &mut metadata)?,
+        Format::Text => text::read(&mut scanner, options.memory)?,
     };
     Ok(Pattern { board, format, metadata })
 }

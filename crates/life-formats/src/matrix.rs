@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use life_core::{Board, BoardBuilder, Edges, Rect, Run, View};
+use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Run, View};
 
 use crate::{Error, Format, Output, Result};
 
@@ -16,8 +16,11 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
-    pub fn new(builder: BoardBuilder) -> Self {
-        Self { builder, run: Run { x: 0, y: 0, length: 0 } }
+    pub fn new(memory: MemoryBudget) -> Self {
+        Self {
+            builder: BoardBuilder::new().with_memory(memory),
+            run: Run { x: 0, y: 0, length: 0 },
+        }
     }
 
     pub fn add(&mut self, x: u64, y: u64) -> life_core::Result<()> {

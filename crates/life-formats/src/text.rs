@@ -3,7 +3,7 @@
 //! Which characters are alive depends on which are used. Beside `X` alone, any one other is dead,
 //! even `O`. That is not known until the end, so the reader builds the board both ways.
 
-use life_core::{Board, BoardBuilder, Edges, Rect, View};
+use life_core::{Board, Edges, MemoryBudget, Rect, View};
 
 use crate::error::quoted;
 use crate::matrix::{self, Cells, Spelling};
@@ -87,17 +87,15 @@ pub(crate) fn recognizes(head: Head) -> bool {
     })
 }
 
-pub(crate) fn read(
-    scanner: &mut Scanner,
-    only_x: BoardBuilder,
-    all_live: BoardBuilder,
-) -> Result<Board> {
-    let (mut only_x, mut all_live) = (Cells::new(only_x), Cells::new(all_live));
+pub(crate) fn read(scanner: &mut Scanner, memory: MemoryBudget) -> Result<Board> {
+    let half = MemoryBudget::bytes(memory.limit() / 2);
+    let (mut only_x, mut all_live) = (Cells::new(half), Cells::new(half));
     let space_is_dead = Palette::of(scanner.head()?).is_some_and(|palette| palette.0 == ['X']);
     let mut palette = Palette::default();
     let (mut width, mut height) = (0, 0);
     let (mut x, mut y) = (0, 0);
     let mut gap = None;
+    let (mut indent, mut uneven_indent) = (None, None);
 
     loop {
         let place = scanner.place();
@@ -120,6 +118,10 @@ pub(crate) fn read(
         }
         palette.add(symbol).map_err(|problem| place.invalid(problem))?;
 
+        if x == 0 && *indent.get_or_insert(place.column) != place.column {
+            uneven_indent = uneven_indent.or(Some(place));
+        }
+
         let mut add = || {
             matrix::check_position(x, y)?;
             if symbol == 'X' {
@@ -132,7 +134,12 @@ pub(crate) fn read(
         (width, height) = (width.max(x), y + 1);
     }
 
-    if palette.is_x_and_another() {
+    if let Some(place) = uneven_indent
+        && palette.0.len() == 1
+        && palette.has_any(ALIVE)
+    {
+        Err(place.invalid("it is ambiguous whether these blanks are dead cells; write those as ^"))
+    } else if palette.is_x_and_another() {
         Ok(only_x.finish(width, height)?)
     } else if palette.is_standard() {
         Ok(all_live.finish(width, height)?)

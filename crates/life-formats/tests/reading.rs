@@ -9,7 +9,15 @@ fn read(text: &str) -> Board {
 
 fn picture(board: &Board) -> String {
     let row = |row: Vec<bool>| row.iter().map(|&alive| if alive { 'X' } else { '.' }).collect();
-    board.to_grid().unwrap().to_rows().into_iter().map(row).collect::<Vec<String>>().join("/")
+    board
+        .to_grid()
+        .unwrap()
+        .to_rows()
+        .unwrap()
+        .into_iter()
+        .map(row)
+        .collect::<Vec<String>>()
+        .join("/")
 }
 
 #[test]
@@ -73,6 +81,7 @@ fn refusals_name_the_place_and_the_cause() {
         ("[[0,1],", "line 1, column 8: the input is truncated"),
         ("[[\u{1b}c]]", "line 1, column 3: a cell is 0 or 1, or true or false, not \"\\u{1b}c\""),
         ("X.O\n", "line 1, column 3: it is ambiguous which of \"X.O\" are alive"),
+        (" *\n  *\n***\n", "line 2, column 3: it is ambiguous whether these blanks"),
         ("10 1\n", "line 1, column 3: a row of a text board has one character a cell"),
         ("x = 2, y = 2\no$", "line 2, column 3: the input is truncated"),
         ("x = 2, y = 1\no2", "line 2, column 2: the input is truncated"),
@@ -132,13 +141,32 @@ fn a_named_format_is_not_second_guessed() {
 }
 
 #[test]
-fn a_short_file_cannot_take_more_than_the_budget() {
+fn memory_follows_the_file_and_keeps_to_the_budget() {
     let options = ReadOptions::default().with_memory(MemoryBudget::bytes(1 << 20));
-    let outcome = life_formats::read_with(&b"1000000000000o!"[..], &options);
-    assert!(matches!(
-        outcome,
-        Err(Error::Board { error: life_core::Error::OutOfMemory { .. }, .. })
-    ));
+    let read = |text: &str| life_formats::read_with(text.as_bytes(), &options);
+    assert_eq!(read("1000000000000o!").unwrap().board.bounds().width, 1_000_000_000_000);
+    for text in
+        ["o$".repeat(99_000) + "!", "X\n".repeat(99_000), format!("[{}]", "[1],".repeat(99_000))]
+    {
+        assert!(matches!(
+            read(&text),
+            Err(Error::Board { error: life_core::Error::OutOfMemory { .. }, .. })
+        ));
+    }
+}
+
+#[test]
+fn a_rule_in_a_comment_is_never_passed_over() {
+    for (text, rule) in [
+        ("#r\t23/36\nx=1,y=1\no!", "B36/S23"),
+        ("#r23/36\no!", "B36/S23"),
+        ("#rb36/s23\no!", "B36/S23"),
+        ("x=1,y=1\n#r 23/36\no!", "B36/S23"),
+        ("#r 23/36\nx=1,y=1,rule=B2/S\no!", "B2/S"),
+        ("#remark\no!", "B3/S23"),
+    ] {
+        assert_eq!(read(text).rule().to_string(), rule, "{text:?}");
+    }
 }
 
 #[test]

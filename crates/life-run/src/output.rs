@@ -17,8 +17,8 @@ const TERMINAL_LINES: usize = 100;
 
 /// Where the flags send the board.
 pub(crate) struct Output {
-    /// What to call it in a message.
-    name: String,
+    /// How an error begins: "cannot write board.rle".
+    complaint: String,
     destination: Destination,
     format: Option<Format>,
 }
@@ -31,11 +31,11 @@ impl Output {
         }
         let path = args.path.as_deref().unwrap_or(Path::new("-"));
         let format = args.to.or_else(|| Format::from_path(path));
-        let name = format!(
+        let complaint = format!(
             "cannot write {}",
             if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() }
         );
-        let destination = Destination::check(path).with_context(|| name.clone())?;
+        let destination = Destination::check(path).with_context(|| complaint.clone())?;
 
         if args.json && matches!(destination, Destination::Stdout) {
             return Err(bad_usage(
@@ -43,10 +43,10 @@ impl Output {
             ));
         } else if format.is_none() && path.extension().is_some() {
             return Err(bad_usage(format!(
-                "{name}: its extension is not .rle, .json or .txt; name a format with --to"
+                "{complaint}: its extension is not .rle, .json or .txt; name a format with --to"
             )));
         }
-        Ok(Some(Self { name, destination, format }))
+        Ok(Some(Self { complaint, destination, format }))
     }
 
     /// Settles the format, and tries the board as it stands, so that no one waits for a long run
@@ -57,9 +57,13 @@ impl Output {
         input_format: Format,
         metadata: Metadata,
     ) -> Result<Option<BoardWriter>> {
-        let Self { name, destination, format } = self;
-        let writer =
-            BoardWriter { name, destination, format: format.unwrap_or(input_format), metadata };
+        let Self { complaint, destination, format } = self;
+        let writer = BoardWriter {
+            complaint,
+            destination,
+            format: format.unwrap_or(input_format),
+            metadata,
+        };
         let fits = writer.fits_terminal(sim)?;
         if writer.destination.is_terminal() && !fits {
             hint_at_a_file();
@@ -70,7 +74,7 @@ impl Output {
 }
 
 pub(crate) struct BoardWriter {
-    name: String,
+    complaint: String,
     destination: Destination,
     format: Format,
     metadata: Metadata,
@@ -85,7 +89,7 @@ impl BoardWriter {
         let fill = |out: &mut dyn Write| {
             Ok(life_formats::write_with(out, sim, self.format, &self.metadata)?)
         };
-        self.destination.write(fill).with_context(|| self.name.clone())
+        self.destination.write(fill).with_context(|| self.complaint.clone())
     }
 
     /// Whether the board is small enough for a terminal. Fails if the format cannot hold it.

@@ -19,9 +19,7 @@ pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
     }
 
     let (width, height) = args.size.unwrap_or((declared.width, declared.height));
-    if width.max(height) > MAX_SIDE {
-        bail!(Error::SideTooLong { width, height });
-    }
+    check_sides(width, height)?;
     let frame = Rect::new(0, 0, width, height);
     let (x, y) = args.at.unwrap_or_else(|| centred(declared, frame));
     let board = board.with_position(x, y)?;
@@ -42,9 +40,14 @@ pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
         }
         Some(_) => (live.columns().end as u64, live.rows().end as u64),
     };
+    check_sides(needed_width, needed_height)?;
     bail!(
         "the live cells do not fit on {width}x{height}: they need --size {needed_width}x{needed_height}"
     )
+}
+
+fn check_sides(width: u64, height: u64) -> Result<(), Error> {
+    if width.max(height) > MAX_SIDE { Err(Error::SideTooLong { width, height }) } else { Ok(()) }
 }
 
 /// Rounds as Golly does when it centres a pattern on a grid.

@@ -62,7 +62,7 @@ fn with_fix(error: Error, edges: Edges, args: &RunArgs) -> anyhow::Error {
         Error::B0OnOpenPlane(_) => {
             anyhow!("{error}; give the board a --size and dead or wrap --edges")
         }
-        Error::OutOfMemory { .. } | Error::SideTooLong { .. } if boxes_the_plane => anyhow!(
+        Error::OutOfMemory { .. } | Error::Unsupported(_) if boxes_the_plane => anyhow!(
             "{error}; this engine holds the pattern's whole box, --engine reference only its live cells"
         ),
         _ => error.into(),

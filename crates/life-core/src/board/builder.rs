@@ -25,9 +25,10 @@ const STRIP_BYTES: u64 = 1 << 20;
 #[derive(Default)]
 pub struct BoardBuilder {
     strips: VecDeque<Strip>,
-    strips_bytes: u64,
+    /// The memory in use apart from `current` and `strays`.
+    held_bytes: u64,
     current: SparseRows,
-    /// The live cells that end the board so far.
+    /// The run that ends the board so far.
     last: Option<Run>,
     /// Runs that came out of order, to be merged in at the end.
     strays: Vec<Run>,
@@ -57,14 +58,19 @@ impl BoardBuilder {
             return Ok(());
         }
         run.area().check_on_plane()?;
-        let needed = self.check_memory_for(run)?;
+        let needed = self.check_memory()?;
         let stored = match self.last {
             Some(last) if (run.y, run.x) < (last.y, last.x) => {
                 self.strays.try_reserve(1).map(|()| self.strays.push(run))
             }
             Some(last) if run.y == last.y && run.end() <= last.end() => Ok(()),
-            last => {
-                if last.is_some_and(|last| last.y < run.y) && self.current.bytes() >= STRIP_BYTES {
+            Some(last) if run.y == last.y => {
+                self.last = Some(run);
+                let x = run.x.max(last.end());
+                self.current.push(Run { x, length: run.end().abs_diff(x), ..run })
+            }
+            _ => {
+                if self.current.bytes() >= STRIP_BYTES {
                     self.end_strip();
                 }
                 self.last = Some(run);
@@ -80,6 +86,7 @@ impl BoardBuilder {
     /// [`Error::OutOfMemory`].
     pub fn finish(mut self) -> Result<Board> {
         self.end_strip();
+        let held_bytes = self.bytes();
         let mut board = Board::from_strips(Rect::EMPTY, Edges::Open, self.strips);
         board.bounds = board.extent();
         if self.strays.is_empty() {
@@ -88,7 +95,7 @@ impl BoardBuilder {
 
         self.strays.sort_unstable_by_key(|run| (run.y, run.x));
         let mut strays = self.strays.into_iter().peekable();
-        let mut merged = Self::new().with_memory(self.memory);
+        let mut merged = Self { held_bytes, memory: self.memory, ..Self::new() };
         for run in board.runs() {
             let run = run?;
             while let Some(stray) = strays.next_if(|stray| (stray.y, stray.x) < (run.y, run.x)) {
@@ -100,10 +107,14 @@ impl BoardBuilder {
         merged.finish()
     }
 
-    /// Returns the bytes needed with `run` added.
-    fn check_memory_for(&mut self, run: Run) -> Result<u64> {
-        let held = self.strips_bytes + self.current.bytes() + size_of_val(&*self.strays) as u64;
-        let needed = held + SparseRows::most_bytes_for(run);
+    fn bytes(&self) -> u64 {
+        self.held_bytes + self.current.bytes() + size_of_val(&*self.strays) as u64
+    }
+
+    /// Checks that there is memory for another run, and returns the bytes that are then needed.
+    fn check_memory(&mut self) -> Result<u64> {
+        const MOST_BYTES_FOR_A_RUN: u64 = 256;
+        let needed = self.bytes() + MOST_BYTES_FOR_A_RUN;
         if needed > self.checked_bytes {
             // A check can cost a system call, so check for a little more than is needed.
             let ahead = needed + needed / 16;
@@ -117,7 +128,7 @@ impl BoardBuilder {
         let mut rows = std::mem::take(&mut self.current);
         if !rows.live_bounds().is_empty() {
             rows.shrink_to_fit();
-            self.strips_bytes += rows.bytes();
+            self.held_bytes += rows.bytes();
             self.strips.push_back(Strip::new(rows.live_bounds(), Storage::Sparse(rows)));
         }
     }

@@ -116,6 +116,8 @@ impl Board {
 
     /// The same cells, unmoved, inside another rectangle.
     ///
+    /// If the rectangle does not cover the [`extent`](Self::extent), every cell is read.
+    ///
     /// # Errors
     /// [`Error::OutOfBounds`] if a live cell would be left outside, or [`Error::BeyondPlane`].
     pub fn with_bounds(mut self, bounds: Rect) -> Result<Self> {

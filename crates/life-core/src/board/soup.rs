@@ -55,7 +55,7 @@ impl RowSource for Soup {
         for y in area.rows() {
             words.clear();
             words.extend(columns.clone().map(|x| self.word(y as u64 * self.words_per_row + x)));
-            window.write_row(columns.start as i64 * 64, y, &words, 0..u64::MAX);
+            window.write_row(columns.start as i64 * 64, y, &words, ..);
         }
         Ok(())
     }

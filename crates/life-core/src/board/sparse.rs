@@ -1,37 +1,37 @@
-//! Packed rows with their dead words left out.
+//! Rows as short spans of packed cells, with the long dead and live stretches left unwritten.
 //!
-//! ```text
-//! row 3    . . A B C . . D .        spans   (row 3, A B C) (row 3, D) (row 90, E F)
-//! row 90   E F . . . . . . .        words   A B C D E F
-//! ```
-//!
-//! A lone cell costs one span and one word, and a crowded row little more than its packed bits.
+//! A lone cell costs one span and one word, a long run one span, and a crowded row little more
+//! than its packed bits.
 
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-use crate::{Rect, Run, Window, bits};
+use crate::run::joined;
+use crate::{Rect, Result, Run, Window, bits};
+
+/// A dead or live stretch of this many cells costs more as words than a span does.
+const LONG: u64 = 512;
 
 #[derive(Default)]
 pub(super) struct SparseRows {
-    /// In reading order.
+    /// In reading order. The dead end of a span's last word may reach over the next span.
     spans: Vec<Span>,
     words: Vec<u64>,
     live_bounds: Rect,
 }
 
-/// Words side by side in one row.
+/// Part of a row, from a live cell on.
 struct Span {
-    /// A multiple of 64.
     x: i64,
     y: i64,
-    words: Range<usize>,
+    cells: Cells,
 }
 
-impl Span {
-    fn end(&self) -> i64 {
-        self.x + self.words.len() as i64 * 64
-    }
+enum Cells {
+    /// These of the words.
+    Packed(Range<usize>),
+    /// This many live cells.
+    Solid(u64),
 }
 
 impl SparseRows {
@@ -43,27 +43,29 @@ impl SparseRows {
         (size_of_val(&*self.spans) + size_of_val(&*self.words)) as u64
     }
 
-    /// The most that pushing `run` can add to [`bytes`](Self::bytes).
-    pub fn most_bytes_for(run: Run) -> u64 {
-        size_of::<Span>() as u64 + run.length / 8 + 16
-    }
-
-    /// Adds a run that comes after all the others in reading order.
+    /// Adds a run that begins after the end of all the others, in reading order.
     pub fn push(&mut self, run: Run) -> Result<(), TryReserveError> {
-        let x = run.x.div_euclid(64) * 64;
-        if !self.spans.last().is_some_and(|span| span.y == run.y && x <= span.end()) {
-            self.spans.try_reserve(1)?;
-            self.spans.push(Span { x, y: run.y, words: self.words.len()..self.words.len() });
-        }
-        let last = self.spans.len() - 1;
-        let span = &mut self.spans[last];
-        let cells = run.x.abs_diff(span.x)..run.end().abs_diff(span.x);
-        let length = usize::try_from(cells.end.div_ceil(64)).unwrap_or(usize::MAX);
-        self.words.try_reserve(length - span.words.len())?;
-        span.words.end = span.words.start + length;
-        self.words.resize(span.words.end, 0);
-        bits::fill(&mut self.words[span.words.clone()], cells);
+        self.spans.try_reserve(1)?;
+        self.words.try_reserve((2 * LONG / 64) as usize)?;
         self.live_bounds = self.live_bounds.union(run.area());
+        let Run { x, y, length } = run;
+        if length >= LONG {
+            self.spans.push(Span { x, y, cells: Cells::Solid(length) });
+            return Ok(());
+        }
+
+        let (mut left, mut first_word) = (x, self.words.len());
+        if let Some(Span { x: last_x, y: last_y, cells: Cells::Packed(words) }) = self.spans.last()
+            && *last_y == y
+            && x.abs_diff(*last_x) < words.len() as u64 * 64 + LONG
+        {
+            (left, first_word) = (*last_x, words.start);
+            self.spans.pop();
+        }
+        let start = x.abs_diff(left);
+        self.words.resize(first_word + (start + length).div_ceil(64) as usize, 0);
+        bits::fill(&mut self.words[first_word..], start..start + length);
+        self.spans.push(Span { x: left, y, cells: Cells::Packed(first_word..self.words.len()) });
         Ok(())
     }
 
@@ -73,24 +75,28 @@ impl SparseRows {
     }
 
     pub fn copy_to(&self, window: &mut Window) {
-        for (span, words) in self.spans_in(window.area().rows()) {
-            window.write_row(span.x, span.y, words, 0..u64::MAX);
+        for &Span { x, y, ref cells } in self.spans_in(window.area().rows()) {
+            match cells {
+                Cells::Packed(words) => window.write_row(x, y, &self.words[words.clone()], ..),
+                &Cells::Solid(length) => window.fill(Run { x, y, length }),
+            }
         }
     }
 
-    pub fn runs(&self, rows: Range<i64>) -> impl Iterator<Item = Run> {
-        self.spans_in(rows).flat_map(|(&Span { x, y, .. }, words)| {
-            bits::runs(words).map(move |bits| Run {
-                x: x + bits.start as i64,
-                y,
-                length: bits.end - bits.start,
+    pub fn runs(&self, rows: Range<i64>) -> impl Iterator<Item = Result<Run>> {
+        joined(self.spans_in(rows).flat_map(|&Span { x, y, ref cells }| {
+            let (words, solid) = match cells {
+                Cells::Packed(words) => (&self.words[words.clone()], None),
+                &Cells::Solid(length) => (&[][..], Some(0..length)),
+            };
+            bits::runs(words).chain(solid).map(move |bits| {
+                Ok(Run { x: x + bits.start as i64, y, length: bits.end - bits.start })
             })
-        })
+        }))
     }
 
-    fn spans_in(&self, rows: Range<i64>) -> impl Iterator<Item = (&Span, &[u64])> {
+    fn spans_in(&self, rows: Range<i64>) -> impl Iterator<Item = &Span> {
         let first = self.spans.partition_point(|span| span.y < rows.start);
-        let spans = self.spans[first..].iter().take_while(move |span| span.y < rows.end);
-        spans.map(|span| (span, &self.words[span.words.clone()]))
+        self.spans[first..].iter().take_while(move |span| span.y < rows.end)
     }
 }

@@ -70,6 +70,7 @@ impl Strip {
             return Box::new(scan::runs(self.area, |window| self.fill(window)));
         };
         Box::new(rows.runs(self.in_storage(self.area).rows()).map(|run| {
+            let run = run?;
             let Rect { x, y, .. } = run.area().moved_by(self.origin);
             Ok(Run { x, y, ..run })
         }))

@@ -67,6 +67,13 @@ enum Cells {
 }
 
 impl Naive {
+    fn has_cells(&self) -> bool {
+        match &self.cells {
+            Cells::Finite { bounds, .. } => !bounds.is_empty(),
+            Cells::Plane(live) => !live.is_empty(),
+        }
+    }
+
     fn step(&mut self) -> Result<()> {
         match &mut self.cells {
             Cells::Finite { grid, .. } => *grid = step_grid(grid, self.rule, self.edges)?,
@@ -109,8 +116,12 @@ impl Simulation for Naive {
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {
-        self.generation.checked_add(generations).ok_or(Error::GenerationOverflow)?;
-        (0..generations).try_for_each(|_| self.step())
+        let end = self.generation.checked_add(generations).ok_or(Error::GenerationOverflow)?;
+        while self.generation < end && self.has_cells() {
+            self.step()?;
+        }
+        self.generation = end;
+        Ok(())
     }
 
     fn read_window(&self, window: &mut Window) {

@@ -30,7 +30,7 @@ use crate::{Edges, Grid, Result, Rule};
 /// [`RaggedRows`](crate::Error::RaggedRows), which names the row, if the rows differ in length.
 pub fn step_board<R: AsRef<[bool]>>(rows: &[R]) -> Result<Vec<Vec<bool>>> {
     let grid = Grid::from_rows(rows)?;
-    Ok(step_grid(&grid, Rule::LIFE, Edges::Dead)?.to_rows())
+    step_grid(&grid, Rule::LIFE, Edges::Dead)?.to_rows()
 }
 
 /// The next generation of a finite board.

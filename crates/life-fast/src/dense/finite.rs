@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use life_core::{Board, Edges, Engine, Error, Rect, Result, Rule, Simulation, Window};
+use life_core::{Board, Edges, Error, Rect, Result, Rule, Simulation, Window};
 use rayon::prelude::*;
 
 use super::layout::Layout;
@@ -30,14 +30,14 @@ impl Finite {
     /// Loads a board with dead or wrapped edges, while `held` bytes of the budget are in use.
     pub fn load(mut board: Board, setup: Setup, held: u64) -> Result<Self> {
         board.validate()?;
-        let (bounds, backend) = (board.bounds(), setup.engine.backend);
+        let (bounds, backend) = (board.bounds(), setup.backend);
         let (width, height) = if bounds.is_empty() {
             (1, 1)
         } else {
             (bounds.width as usize, bounds.height as usize)
         };
         let wrap = board.edges() == Edges::Wrap;
-        let layout = Layout::plan(width, height, wrap, backend.lanes(), setup.engine.tuning);
+        let layout = Layout::plan(width, height, wrap, backend.lanes(), setup.tuning);
         setup.memory.check(bytes(&layout).saturating_add(held))?;
 
         let (rule, generation) = (board.rule(), board.generation());
@@ -71,7 +71,7 @@ impl Finite {
     /// Overwrites the cells of the board that `window` covers, and ignores the rest of it.
     pub fn write_inside(&mut self, window: &Window) {
         let (bands, panels) = self.tiles_under(window.area());
-        let mut transfer = Transfer::new(&self.layout, self.setup.engine.backend, self.bounds);
+        let mut transfer = Transfer::new(&self.layout, self.setup.backend, self.bounds);
         for tile in self.bands[bands].iter_mut().flat_map(|band| &mut band[panels.clone()]) {
             transfer.write(tile, window);
         }
@@ -117,7 +117,7 @@ impl Finite {
     /// Steps as many of the `wanted` generations as one sweep can.
     fn sweep(&mut self, wanted: u64) {
         let generations = wanted.min(self.refresh_margins().min(self.layout.depth) as u64) as usize;
-        let (layout, rule, backend) = (&self.layout, self.rule, self.setup.engine.backend);
+        let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
         let spare_rows = self.good_rows.min(layout.margin_rows) - 1;
         for_each(layout, &mut self.bands, |panels| {
             for_each(layout, panels, |tile| {
@@ -132,7 +132,7 @@ impl Finite {
 
 impl Simulation for Finite {
     fn engine_name(&self) -> &str {
-        self.setup.engine.name()
+        &self.setup.name
     }
 
     fn rule(&self) -> Rule {
@@ -184,7 +184,7 @@ impl Simulation for Finite {
     fn read_window(&self, window: &mut Window) {
         window.clear();
         let (bands, panels) = self.tiles_under(window.area());
-        let mut transfer = Transfer::new(&self.layout, self.setup.engine.backend, self.bounds);
+        let mut transfer = Transfer::new(&self.layout, self.setup.backend, self.bounds);
         for tile in self.bands[bands].iter().flat_map(|band| &band[panels.clone()]) {
             transfer.read(tile, window);
         }
@@ -199,7 +199,7 @@ impl Simulation for Finite {
     }
 
     fn population(&self) -> u64 {
-        let count = |tile| self.setup.engine.backend.run(Population(tile, &self.layout));
+        let count = |tile| self.setup.backend.run(Population(tile, &self.layout));
         if self.layout.parallel {
             self.bands.par_iter().flatten().map(count).sum()
         } else {

@@ -79,7 +79,7 @@ impl Dense {
     /// The engine pinned to one back end. Its name says which, as in `dense:avx2`.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend, name: format!("dense:{}", backend.name()), ..self }
+        Self { backend, name: pinned_name(backend), ..self }
     }
 }
 
@@ -96,8 +96,8 @@ impl Engine for Dense {
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
         board.validate()?;
-        let setup =
-            Setup { engine: self.clone().with_backend(self.backend), memory: options.memory };
+        let Self { backend, tuning, .. } = *self;
+        let setup = Setup { name: pinned_name(backend), backend, tuning, memory: options.memory };
         match board.edges() {
             Edges::Dead | Edges::Wrap => Ok(Box::new(Finite::load(board, setup, 0)?)),
             Edges::Open => Ok(Box::new(Plane::load(board, setup)?)),
@@ -106,9 +106,15 @@ impl Engine for Dense {
     }
 }
 
+fn pinned_name(backend: Backend) -> String {
+    format!("dense:{}", backend.name())
+}
+
 /// What a simulation keeps of the call that loaded it.
 #[derive(Clone)]
 struct Setup {
-    engine: Dense,
+    name: String,
+    backend: Backend,
+    tuning: Tuning,
     memory: MemoryBudget,
 }

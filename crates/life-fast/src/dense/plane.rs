@@ -3,7 +3,7 @@
 //! Life spreads by at most one cell a generation. So while the nearest live cell is `n` cells from
 //! the frame, `n` generations are the same as on the plane.
 
-use life_core::{Board, Edges, Error, Rect, Result, Rule, Simulation, Window};
+use life_core::{Board, Edges, Error, MAX_SIDE, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::Setup;
 use super::finite::Finite;
@@ -21,7 +21,7 @@ pub(super) struct Plane {
 impl Plane {
     pub fn load(board: Board, setup: Setup) -> Result<Self> {
         let extent = board.extent();
-        let bounds = frame_round(extent);
+        let bounds = frame_round(extent)?;
         let frame = Finite::load(board.with_bounds(bounds)?.with_edges(Edges::Dead), setup, 0)?;
         Ok(Self { frame, room: room_between(extent, bounds) })
     }
@@ -29,7 +29,7 @@ impl Plane {
     fn make_room(&mut self) -> Result<()> {
         let live = self.frame.live_bounds();
         if room_between(live, self.frame.bounds()) < LEAST_ROOM {
-            self.frame = self.frame.reframed(frame_round(live), live)?;
+            self.frame = self.frame.reframed(frame_round(live)?, live)?;
         }
         self.room = room_between(live, self.frame.bounds());
         if self.room == 0 { Err(Error::BeyondPlane) } else { Ok(()) }
@@ -50,11 +50,18 @@ fn room_between(live: Rect, frame: Rect) -> u64 {
 }
 
 /// A frame with room in proportion to the pattern, so that regrowing stays a small share of the work.
-fn frame_round(live: Rect) -> Rect {
+fn frame_round(live: Rect) -> Result<Rect> {
     let room = |side: u64| 2 * LEAST_ROOM + side / 16;
     let (across, down) = (room(live.width), room(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
-    Rect::new(x, y, live.width + 2 * across, live.height + 2 * down).intersection(Rect::PLANE)
+    let frame = Rect::new(x, y, live.width + 2 * across, live.height + 2 * down);
+    if frame.width.max(frame.height) > MAX_SIDE {
+        let Rect { width, height, .. } = live;
+        let why =
+            format!("a pattern that spans {width}x{height} is too large for the dense engine");
+        return Err(Error::Unsupported(why));
+    }
+    Ok(frame.intersection(Rect::PLANE))
 }
 
 impl Simulation for Plane {
@@ -110,7 +117,7 @@ impl Simulation for Plane {
         let added = window.live_bounds();
         if !self.frame.bounds().covers(added) {
             let live = self.frame.live_bounds();
-            self.frame = self.frame.reframed(frame_round(live.union(added)), live)?;
+            self.frame = self.frame.reframed(frame_round(live.union(added))?, live)?;
             self.room = room_between(live, self.frame.bounds());
         }
         self.frame.write_inside(window);
@@ -126,7 +133,7 @@ impl Simulation for Plane {
         self.frame.live_bounds()
     }
 
-    fn runs(&self) -> Box<dyn Iterator<Item = life_core::Run> + '_> {
+    fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
         self.frame.runs()
     }
 }

@@ -36,27 +36,26 @@ impl Header {
     /// Reads up to the first run.
     pub fn read(scanner: &mut Scanner) -> Result<Self> {
         let mut header = Self::default();
-        let mut rule = None;
-        let mut at_top = true;
+        let (mut header_rule, mut comment_rule) = (None, None);
+        let (mut at_top, mut has_size) = (true, false);
         loop {
             scanner.skip_whitespace()?;
             let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_LINE)?);
             at_top &= ahead.starts_with(b"#CXRLE");
             if at_top {
                 header.parse_extras(&read_line(scanner)?, place)?;
-            } else if ahead.starts_with(b"#r ") {
-                rule = Some((read_line(scanner)?.split_off(3), place));
+            } else if is_rule_line(ahead) {
+                comment_rule = Some((read_line(scanner)?.split_off("#r".len()), place));
             } else if ahead.starts_with(b"#") {
                 scanner.skip_line()?;
+            } else if !has_size && is_header_line(ahead) {
+                has_size = true;
+                header_rule = header.parse_size(&read_line(scanner)?, place)?.zip(Some(place));
             } else {
-                if is_header_line(ahead) {
-                    let named = header.parse_size(&read_line(scanner)?, place)?;
-                    rule = named.map(|name| (name, place)).or(rule);
-                }
                 break;
             }
         }
-        if let Some((text, place)) = rule {
+        if let Some((text, place)) = header_rule.or(comment_rule) {
             header.universe = Universe::parse(text.trim(), place)?;
         }
         Ok(header)
@@ -155,6 +154,15 @@ fn parse_grid(text: &str, place: Place) -> Result<(Edges, Rect)> {
 /// `x` is also a live cell, so it begins a header only if `=` follows.
 pub(super) fn is_header_line(line: &[u8]) -> bool {
     matches!(line, [b'x' | b'X', rest @ ..] if rest.trim_ascii_start().starts_with(b"="))
+}
+
+/// `#r 23/36` and `#rB36/S23` are rules; `#remark` is a comment.
+fn is_rule_line(line: &[u8]) -> bool {
+    match line {
+        [b'#', b'r', b'b' | b's', next, ..] => next.is_ascii_digit() || *next == b'/',
+        [b'#', b'r', next, ..] => !next.is_ascii_lowercase(),
+        _ => false,
+    }
 }
 
 fn read_line(scanner: &mut Scanner) -> Result<String> {

@@ -1,6 +1,6 @@
 //! The runs of cells.
 
-use life_core::{Board, BoardBuilder, Edges, Rect, Run};
+use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Run};
 
 use super::header::{Header, is_header_line};
 use crate::error::quoted;
@@ -38,8 +38,9 @@ enum Tag {
     End,
 }
 
-pub(crate) fn read(scanner: &mut Scanner, mut cells: BoardBuilder) -> Result<Board> {
+pub(crate) fn read(scanner: &mut Scanner, memory: MemoryBudget) -> Result<Board> {
     let header = Header::read(scanner)?;
+    let mut cells = BoardBuilder::new().with_memory(memory);
     let (left, top) = header.origin();
     let (mut x, mut y) = (0_u64, 0_u64);
     // The size grows past the header's if the live cells need it to.
