@@ -4,7 +4,6 @@ use bitvec::field::BitField;
 use bitvec::slice::BitSlice;
 use bitvec::vec::BitVec;
 
-use crate::rect::check_sides;
 use crate::{Edges, Error, MemoryBudget, Rect, Result, Window, memory};
 
 /// A rectangle of bools, one bit a cell. The top-left cell is (0, 0).
@@ -32,7 +31,7 @@ impl Grid {
     /// # Errors
     /// [`Error::SideTooLong`] or [`Error::OutOfMemory`].
     pub fn new(width: usize, height: usize) -> Result<Self> {
-        check_sides(width as u64, height as u64)?;
+        Rect::new(0, 0, width as u64, height as u64).check_sides()?;
         let count = width as u64 * height as u64;
         let words = count.div_ceil(usize::BITS.into());
         if words * u64::from(usize::BITS) > BitSlice::<usize>::MAX_BITS as u64 {

@@ -71,6 +71,20 @@ impl Rect {
         }
     }
 
+    /// Checks that a finite board may be this wide and this high.
+    ///
+    /// # Errors
+    /// [`Error::SideTooLong`] if a side is over [`MAX_SIDE`].
+    #[inline]
+    pub fn check_sides(self) -> Result<()> {
+        let Self { width, height, .. } = self;
+        if width.max(height) > MAX_SIDE {
+            Err(Error::SideTooLong { width, height })
+        } else {
+            Ok(())
+        }
+    }
+
     fn spanning(columns: Range<i64>, rows: Range<i64>) -> Self {
         if columns.is_empty() || rows.is_empty() {
             return Self::EMPTY;
@@ -89,10 +103,6 @@ impl Rect {
         let fits = |range: Range<i64>| plane.start <= range.start && range.end <= plane.end;
         if fits(self.columns()) && fits(self.rows()) { Ok(()) } else { Err(Error::BeyondPlane) }
     }
-}
-
-pub(crate) fn check_sides(width: u64, height: u64) -> Result<()> {
-    if width.max(height) > MAX_SIDE { Err(Error::SideTooLong { width, height }) } else { Ok(()) }
 }
 
 /// Writes, for example, `7x3 at (-2, 5)`.

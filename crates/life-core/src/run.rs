@@ -20,7 +20,7 @@ impl Run {
     }
 
     /// The column just past the last cell.
-    pub(crate) const fn end(self) -> i64 {
+    pub const fn end(self) -> i64 {
         self.area().columns().end
     }
 }

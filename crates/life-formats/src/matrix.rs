@@ -25,7 +25,7 @@ impl Cells {
 
     pub fn add(&mut self, x: u64, y: u64) -> life_core::Result<()> {
         let (x, y) = (x as i64, y as i64);
-        if (self.run.area().columns().end, self.run.y) == (x, y) {
+        if (self.run.end(), self.run.y) == (x, y) {
             self.run.length += 1;
             return Ok(());
         }
@@ -43,11 +43,7 @@ impl Cells {
 
 /// Refuses a cell that is past the longest side that a board can have.
 pub(crate) fn check_position(x: u64, y: u64) -> life_core::Result<()> {
-    if x.max(y) < life_core::MAX_SIDE {
-        Ok(())
-    } else {
-        Err(life_core::Error::SideTooLong { width: x + 1, height: y + 1 })
-    }
+    Rect::new(0, 0, x + 1, y + 1).check_sides()
 }
 
 /// How a format spells a board.
@@ -89,7 +85,7 @@ pub(crate) fn write(
             }
             let live = run.filter(|run| run.y == y && run.x <= x);
             out.write_all(if live.is_some() { spelling.alive } else { spelling.dead }.as_bytes())?;
-            if live.is_some_and(|run| run.area().columns().end == x + 1) {
+            if live.is_some_and(|run| run.end() == x + 1) {
                 run = runs.next().transpose()?;
             }
         }

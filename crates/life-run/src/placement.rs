@@ -1,7 +1,7 @@
 //! Where `--size`, `--at` and `--edges` put the cells of a file.
 
 use anyhow::{Result, bail};
-use life_core::{Board, Edges, Error, MAX_SIDE, Rect};
+use life_core::{Board, Edges, Error, Rect};
 
 use crate::args::BoardArgs;
 
@@ -19,8 +19,8 @@ pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
     }
 
     let (width, height) = args.size.unwrap_or((declared.width, declared.height));
-    check_sides(width, height)?;
     let frame = Rect::new(0, 0, width, height);
+    frame.check_sides()?;
     let (x, y) = args.at.unwrap_or_else(|| centred(declared, frame));
     let board = board.with_position(x, y)?;
     let live = match board.clone().with_bounds(frame) {
@@ -40,14 +40,10 @@ pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
         }
         Some(_) => (live.columns().end as u64, live.rows().end as u64),
     };
-    check_sides(needed_width, needed_height)?;
+    Rect::new(0, 0, needed_width, needed_height).check_sides()?;
     bail!(
         "the live cells do not fit on {width}x{height}: they need --size {needed_width}x{needed_height}"
     )
-}
-
-fn check_sides(width: u64, height: u64) -> Result<(), Error> {
-    if width.max(height) > MAX_SIDE { Err(Error::SideTooLong { width, height }) } else { Ok(()) }
 }
 
 /// Rounds as Golly does when it centres a pattern on a grid.

@@ -11,7 +11,6 @@ use soup::Soup;
 pub use strip::RowSource;
 use strip::{Storage, Strip};
 
-use crate::rect::check_sides;
 use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
@@ -67,8 +66,8 @@ impl Board {
     /// # Errors
     /// [`Error::SideTooLong`].
     pub fn from_source(width: u64, height: u64, source: impl RowSource + 'static) -> Result<Self> {
-        check_sides(width, height)?;
         let bounds = Rect::new(0, 0, width, height);
+        bounds.check_sides()?;
         let strip = Strip::new(bounds, Storage::Source(Box::new(source)));
         Ok(Self::from_strips(bounds, Edges::Dead, [strip].into()))
     }
@@ -175,7 +174,7 @@ impl Board {
         match self.edges {
             Edges::Open if self.rule.next_state(false, 0) => Err(Error::B0OnOpenPlane(self.rule)),
             Edges::Open => Ok(()),
-            Edges::Dead | Edges::Wrap => check_sides(self.bounds.width, self.bounds.height),
+            Edges::Dead | Edges::Wrap => self.bounds.check_sides(),
         }
     }
 
@@ -201,8 +200,8 @@ impl Board {
     /// # Errors
     /// Those of [`Grid::new`], or if the board's [`RowSource`] fails.
     pub fn to_grid(&self) -> Result<Grid> {
+        self.bounds.check_sides()?;
         let Rect { x, y, width, height } = self.bounds;
-        check_sides(width, height)?;
         let mut grid = Grid::new(width as usize, height as usize)?;
         for window in scan::windows(self.extent(), |window| self.read_window(window)) {
             grid.copy_from((x, y), &window?);

@@ -3,7 +3,7 @@
 //! Life spreads by at most one cell a generation. So while the nearest live cell is `n` cells from
 //! the frame, `n` generations are the same as on the plane.
 
-use life_core::{Board, Edges, Error, MAX_SIDE, Rect, Result, Rule, Run, Simulation, Window};
+use life_core::{Board, Edges, Error, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::Setup;
 use super::finite::Finite;
@@ -55,7 +55,7 @@ fn frame_round(live: Rect) -> Result<Rect> {
     let (across, down) = (room(live.width), room(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
     let frame = Rect::new(x, y, live.width + 2 * across, live.height + 2 * down);
-    if frame.width.max(frame.height) > MAX_SIDE {
+    if frame.check_sides().is_err() {
         let Rect { width, height, .. } = live;
         let why =
             format!("a pattern that spans {width}x{height} is too large for the dense engine");

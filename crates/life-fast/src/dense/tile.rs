@@ -26,7 +26,6 @@ pub(super) struct Shape {
     pub slabs: Vec<Slab>,
 }
 
-#[derive(Clone)]
 pub(super) struct Slab {
     /// The board's rows that the slab owns. They begin at the tile's row `margin_rows`.
     pub ys: Range<usize>,

@@ -4,7 +4,7 @@ use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-use life_core::{Edges, MAX_SIDE, Rect, Rule};
+use life_core::{Edges, Rect, Rule};
 
 use crate::error::quoted;
 use crate::scanner::Scanner;
@@ -142,13 +142,12 @@ fn parse_grid(text: &str, place: Place) -> Result<(Edges, Rect)> {
     let size = size.as_str();
     let (width, height) = size.split_once(',').unwrap_or((size, size));
     let side = |text: &str| number::<u64>(text.trim(), "a side of the grid", place);
-    match (side(width)?, side(height)?) {
-        (0, _) | (_, 0) => Err(refuse("a side of 0 is infinite, which is not supported")),
-        (width, height) if width.max(height) > MAX_SIDE => {
-            Err(place.refused(life_core::Error::SideTooLong { width, height }))
-        }
-        (width, height) => Ok((edges, Rect::new(0, 0, width, height))),
+    let grid = Rect::new(0, 0, side(width)?, side(height)?);
+    if grid.is_empty() {
+        return Err(refuse("a side of 0 is infinite, which is not supported"));
     }
+    grid.check_sides().map_err(|error| place.refused(error))?;
+    Ok((edges, grid))
 }
 
 /// `x` is also a live cell, so it begins a header only if `=` follows.

@@ -21,7 +21,7 @@ pub(crate) fn write(out: &mut Output, board: View) -> Result<()> {
         }
         runs.put(run.x.abs_diff(x), b'b')?;
         runs.put(run.length, b'o')?;
-        (x, y) = (run.area().columns().end, run.y);
+        (x, y) = (run.end(), run.y);
     }
     runs.put(1, b'!')?;
     Ok(out.write_all(b"\n")?)
