@@ -55,7 +55,7 @@ pub use rule::Rule;
 pub use run::Run;
 pub use simulation::{Progress, Simulation};
 pub use view::View;
-pub use window::Window;
+pub use window::{RowsMut, Window};
 
 /// The most cells that a side of a finite board may have: 2³¹.
 pub const MAX_SIDE: u64 = 1 << 31;

@@ -44,8 +44,9 @@ impl Window {
     }
 
     /// The words of row `y`; none if the row is outside the window.
+    #[inline]
     pub fn row(&self, y: i64) -> &[u64] {
-        &self.words[self.words_of_row(y)]
+        &self.words[words_of_row(self.area, y)]
     }
 
     /// Whether the cell is alive. Cells outside the window are dead.
@@ -70,7 +71,7 @@ impl Window {
     /// Bits whose cells are outside the window are left as they were.
     #[inline]
     pub fn read_row(&self, x: i64, y: i64, words: &mut [u64]) {
-        if let Some((start, bits)) = self.overlap(x, y, 0..words.len() as u64 * 64) {
+        if let Some((start, bits)) = overlap(self.area, x, y, 0..words.len() as u64 * 64) {
             bits::copy(self.row(y), start, words, bits);
         }
     }
@@ -80,22 +81,31 @@ impl Window {
     /// Cells outside the window, and bits past the end of `words`, are passed over.
     #[inline]
     pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: impl RangeBounds<u64>) {
-        let start = match bits.start_bound() {
-            Bound::Included(&bit) => bit,
-            Bound::Excluded(&bit) => bit.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        let end = match bits.end_bound() {
-            Bound::Included(&bit) => bit.saturating_add(1),
-            Bound::Excluded(&bit) => bit,
-            Bound::Unbounded => u64::MAX,
-        };
-        let bits = start..end.min(words.len() as u64 * 64);
-        if let Some((start, bits)) = self.overlap(x, y, bits) {
-            let row = self.words_of_row(y);
-            let target = start..start + (bits.end - bits.start);
-            bits::copy(words, bits.start, &mut self.words[row], target);
-        }
+        RowsMut { area: self.area, words: &mut self.words }.write_row(x, y, words, bits);
+    }
+
+    /// Cuts the window into parts of this many rows, top to bottom, for threads to fill.
+    ///
+    /// The last part may have fewer rows. A count of 0 is taken as 1, and a window with no cells has
+    /// no parts.
+    ///
+    /// ```
+    /// use life_core::{Rect, Window};
+    ///
+    /// let mut window = Window::new(Rect::new(0, 0, 8, 5))?;
+    /// for mut part in window.split_rows(2) {
+    ///     part.write_row(0, part.area().y, &[0b101], ..);
+    /// }
+    /// assert_eq!([0, 1, 2, 3, 4].map(|y| window.row(y)[0]), [0b101, 0, 0b101, 0, 0b101]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    pub fn split_rows(&mut self, rows: u64) -> impl ExactSizeIterator<Item = RowsMut<'_>> + Send {
+        let (area, height) = (self.area, rows.min(self.area.height).max(1));
+        let words = (area.width.div_ceil(64) * height).max(1);
+        self.words.chunks_mut(words as usize).enumerate().map(move |(index, words)| {
+            let y = area.y + (index as u64 * height) as i64;
+            RowsMut { area: Rect { y, height, ..area }.intersection(area), words }
+        })
     }
 
     /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
@@ -117,8 +127,8 @@ impl Window {
 
     /// Makes alive those cells of `run` that are inside the window.
     pub(crate) fn fill(&mut self, run: Run) {
-        if let Some((start, bits)) = self.overlap(run.x, run.y, 0..run.length) {
-            let row = self.words_of_row(run.y);
+        if let Some((start, bits)) = overlap(self.area, run.x, run.y, 0..run.length) {
+            let row = words_of_row(self.area, run.y);
             bits::fill(&mut self.words[row], start..start + (bits.end - bits.start));
         }
     }
@@ -143,25 +153,65 @@ impl Window {
     fn run(&self, y: i64, bits: Range<u64>) -> Run {
         Run { x: self.area.x + bits.start as i64, y, length: bits.end - bits.start }
     }
+}
 
+/// Some whole rows of a [`Window`], borrowed to be written. See [`Window::split_rows`].
+#[derive(Debug)]
+pub struct RowsMut<'a> {
+    area: Rect,
+    words: &'a mut [u64],
+}
+
+impl RowsMut<'_> {
+    /// The cells that they cover.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// Makes every cell dead.
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    /// Copies cells in, as [`Window::write_row`] does. Cells outside these rows are passed over.
     #[inline]
-    fn words_of_row(&self, y: i64) -> Range<usize> {
-        if !self.area.rows().contains(&y) {
-            return 0..0;
+    pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: impl RangeBounds<u64>) {
+        let start = match bits.start_bound() {
+            Bound::Included(&bit) => bit,
+            Bound::Excluded(&bit) => bit.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match bits.end_bound() {
+            Bound::Included(&bit) => bit.saturating_add(1),
+            Bound::Excluded(&bit) => bit,
+            Bound::Unbounded => u64::MAX,
+        };
+        let bits = start..end.min(words.len() as u64 * 64);
+        if let Some((start, bits)) = overlap(self.area, x, y, bits) {
+            let row = words_of_row(self.area, y);
+            let target = start..start + (bits.end - bits.start);
+            bits::copy(words, bits.start, &mut self.words[row], target);
         }
-        let length = self.area.width.div_ceil(64) as usize;
-        let start = y.abs_diff(self.area.y) as usize * length;
-        start..start + length
     }
+}
 
-    /// Those of `bits`, counted from (`x`, `y`), that are inside the window, and the place in
-    /// the window's row of the first of them.
-    #[inline]
-    fn overlap(&self, x: i64, y: i64, bits: Range<u64>) -> Option<(u64, Range<u64>)> {
-        let left = i128::from(self.area.x) - i128::from(x);
-        let start = left.max(bits.start.into());
-        let end = (left + i128::from(self.area.width)).min(bits.end.into());
-        let inside = start < end && self.area.rows().contains(&y);
-        inside.then_some(((start - left) as u64, start as u64..end as u64))
+#[inline]
+fn words_of_row(area: Rect, y: i64) -> Range<usize> {
+    if !area.rows().contains(&y) {
+        return 0..0;
     }
+    let length = area.width.div_ceil(64) as usize;
+    let start = y.abs_diff(area.y) as usize * length;
+    start..start + length
+}
+
+/// Those of `bits`, counted from (`x`, `y`), that are inside `area`, and the place in its row of
+/// the first of them.
+#[inline]
+fn overlap(area: Rect, x: i64, y: i64, bits: Range<u64>) -> Option<(u64, Range<u64>)> {
+    let left = i128::from(area.x) - i128::from(x);
+    let start = left.max(bits.start.into());
+    let end = (left + i128::from(area.width)).min(bits.end.into());
+    let inside = start < end && area.rows().contains(&y);
+    inside.then_some(((start - left) as u64, start as u64..end as u64))
 }

@@ -144,6 +144,27 @@ proptest! {
             prop_assert_eq!(bit(&read, i), !area.contains(x, y) || written.contains(&(y, x)));
         }
     }
+
+    #[test]
+    fn the_parts_of_a_window_share_out_its_rows(area in any_area(), rows in prop_oneof![0..6_u64, Just(u64::MAX)]) {
+        let mut window = Window::new(area).unwrap();
+        let mut expected = Cells::new();
+        let mut next_row = area.y;
+        for (index, mut part) in window.split_rows(rows).enumerate() {
+            let height = rows.max(1).min(area.rows().end.abs_diff(next_row));
+            prop_assert_eq!(part.area(), Rect { y: next_row, height, ..area });
+            next_row = part.area().rows().end;
+            // Each part tries to fill the whole window, and every other one then clears itself.
+            area.rows().for_each(|y| part.write_row(area.x - 3, y, &[u64::MAX; 40], ..));
+            if index % 2 == 1 {
+                part.clear();
+            } else {
+                expected.extend(part.area().rows().flat_map(|y| area.columns().map(move |x| (y, x))));
+            }
+        }
+        prop_assert!(area.is_empty() || next_row == area.rows().end);
+        prop_assert_eq!(cells_in(&window), expected);
+    }
 }
 
 #[test]
