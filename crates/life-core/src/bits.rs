@@ -6,10 +6,12 @@
 use std::ops::Range;
 
 /// A word with its lowest `count` bits set, for `count` from 1 to 64.
+#[inline]
 fn low_bits(count: u64) -> u64 {
     u64::MAX >> (64 - count)
 }
 
+#[inline]
 fn word_index(bit: u64) -> usize {
     (bit / 64) as usize
 }
@@ -32,6 +34,7 @@ fn put(words: &mut [u64], start: u64, count: u64, value: u64) {
 }
 
 /// Splits `bits` into the part before a word boundary, whole words, and the rest.
+#[inline]
 fn split_at_words(bits: Range<u64>) -> (Range<u64>, Range<usize>, Range<u64>) {
     let first = bits.start.next_multiple_of(64).min(bits.end);
     let last = (bits.end / 64 * 64).max(first);
@@ -39,21 +42,27 @@ fn split_at_words(bits: Range<u64>) -> (Range<u64>, Range<usize>, Range<u64>) {
 }
 
 /// Overwrites the `target` bits of `to` with the bits of `from` that begin at `start`.
-#[inline]
+#[inline(always)]
 pub(crate) fn copy(from: &[u64], start: u64, to: &mut [u64], target: Range<u64>) {
     let source_of = |bit: u64| start + (bit - target.start);
     let (head, whole, tail) = split_at_words(target.clone());
-    let first = source_of(head.end);
-    if first.is_multiple_of(64) {
-        to[whole.clone()].copy_from_slice(&from[word_index(first)..][..whole.len()]);
-    } else {
-        let shift = first % 64;
-        for (word, pair) in to[whole].iter_mut().zip(from[word_index(first)..].windows(2)) {
-            *word = pair[0] >> shift | pair[1] << (64 - shift);
+    let (first, shift) = (word_index(source_of(head.end)), source_of(head.end) % 64);
+    match &mut to[whole] {
+        [] => {}
+        // A call to copy memory costs more than the row of a narrow board.
+        [word] if shift == 0 => *word = from[first],
+        words if shift == 0 => words.copy_from_slice(&from[first..][..words.len()]),
+        words => {
+            for (word, pair) in words.iter_mut().zip(from[first..].windows(2)) {
+                *word = pair[0] >> shift | pair[1] << (64 - shift);
+            }
         }
     }
-    for part in [head, tail] {
-        put(to, part.start, part.end - part.start, word_at(from, source_of(part.start)));
+    if !head.is_empty() {
+        put(to, head.start, head.end - head.start, word_at(from, start));
+    }
+    if !tail.is_empty() {
+        put(to, tail.start, tail.end - tail.start, word_at(from, source_of(tail.start)));
     }
 }
 

@@ -8,6 +8,7 @@ use super::RowSource;
 use crate::{Error, Result, Window};
 
 const DIGITS: u64 = 32;
+const AT_ONCE: usize = 4;
 
 pub(super) struct Soup {
     words_per_row: u64,
@@ -24,21 +25,20 @@ impl Soup {
         Ok(Self { words_per_row: width.div_ceil(64), threshold, key: split_mix(seed, 0) })
     }
 
-    fn word(&self, index: u64) -> u64 {
+    /// The words from number `first` on. Making several at once hides the time that a draw takes.
+    fn words(&self, first: u64) -> [u64; AT_ONCE] {
         if self.threshold >> DIGITS != 0 {
-            return u64::MAX;
+            return [u64::MAX; AT_ONCE];
         }
-        let (mut below, mut tied) = (0, u64::MAX);
-        let mut digits_left = self.threshold as u32;
-        let mut draw = index * DIGITS;
+        let (mut below, mut tied) = ([0; AT_ONCE], [u64::MAX; AT_ONCE]);
+        let (mut digits_left, mut draw) = (self.threshold as u32, first * DIGITS);
         // Once only zeros are left of the threshold, a cell that is still tied cannot fall below.
-        while digits_left != 0 && tied != 0 {
-            let digits = split_mix(self.key, draw);
-            if digits_left >> 31 == 1 {
-                below |= tied & !digits;
-                tied &= digits;
-            } else {
-                tied &= !digits;
+        while digits_left != 0 && tied.iter().fold(0, |any, tied| any | tied) != 0 {
+            let threshold = if digits_left >> 31 == 1 { u64::MAX } else { 0 };
+            for ((below, tied), word) in below.iter_mut().zip(&mut tied).zip(0..) {
+                let differs = split_mix(self.key, draw + word * DIGITS) ^ threshold;
+                *below |= *tied & differs & threshold;
+                *tied &= !differs;
             }
             digits_left <<= 1;
             draw += 1;
@@ -51,11 +51,14 @@ impl RowSource for Soup {
     fn read(&self, window: &mut Window) -> Result<()> {
         let area = window.area();
         let columns = area.x as u64 / 64..(area.x as u64 + area.width).div_ceil(64);
-        let mut words = Vec::new();
+        let mut words =
+            vec![[0; AT_ONCE]; ((columns.end - columns.start) as usize).div_ceil(AT_ONCE)];
         for y in area.rows() {
-            words.clear();
-            words.extend(columns.clone().map(|x| self.word(y as u64 * self.words_per_row + x)));
-            window.write_row(columns.start as i64 * 64, y, &words, ..);
+            let firsts = (y as u64 * self.words_per_row + columns.start..).step_by(AT_ONCE);
+            for (words, first) in words.iter_mut().zip(firsts) {
+                *words = self.words(first);
+            }
+            window.write_row(columns.start as i64 * 64, y, words.as_flattened(), ..);
         }
         Ok(())
     }
