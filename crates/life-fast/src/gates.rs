@@ -27,7 +27,8 @@ impl<V: Vector> Sum<V> {
     #[inline(always)]
     pub fn of(a: V, b: V, c: V) -> Self {
         if V::HAS_LOOKUP {
-            Self { ones: V::lookup::<0x96>(a, b, c), twos: V::lookup::<0xe8>(a, b, c) }
+            let ones = V::lookup::<0x96>(c, a, b);
+            Self { ones, twos: V::lookup::<0x8e>(ones, a, b) }
         } else {
             let (one, both) = (a ^ b, a & b);
             Self { ones: one ^ c, twos: both | (one & c) }
@@ -35,109 +36,119 @@ impl<V: Vector> Sum<V> {
     }
 }
 
+/// What a circuit makes of the two rows that both cells of a pair see.
+pub(crate) type Shared<V> = [V; 3];
+
 /// A rule, ready to run on vectors.
 pub(crate) trait Circuit<V: Vector> {
-    /// The next states of the upper and the lower of `cells`, from the sums of rows a to d.
-    fn next_pair(&self, sums: [Sum<V>; 4], cells: [V; 2]) -> [V; 2];
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V>;
+
+    /// The next state of either cell of a pair. `outer` is the sum of row a or of row d.
+    fn next(&self, shared: Shared<V>, outer: Sum<V>, cell: V) -> V;
 }
 
-/// B3/S23: the three sums total 3, or 4 with a live centre.
+/// B3/S23, in 16 gates a cell with the row sums: the three sums total 3, or 4 with a live centre.
 ///
-/// These are small circuits for that truth table, and their inner wires have no tidy meaning. The
-/// tests try every input.
-pub(crate) struct Life;
+/// This is a small circuit for that truth table, and its inner wires have no tidy meaning. The tests
+/// try every input.
+pub(crate) struct TwoInputLife;
 
-impl Life {
-    /// 16 gates a cell, with the row sums.
+impl<V: Vector> Circuit<V> for TwoInputLife {
     #[inline(always)]
-    fn two_input_gates<V: Vector>([a, b, c, d]: [Sum<V>; 4], cells: [V; 2]) -> [V; 2] {
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V> {
         let (odd, any) = (b.ones ^ c.ones, b.ones | c.ones);
         let x = b.twos ^ any;
-        let (q, r) = (c.twos ^ x, (c.twos ^ any) | x);
-
-        let mut next = cells;
-        for (cell, outer) in next.iter_mut().zip([a, d]) {
-            let e = outer.twos ^ q;
-            let alive_or_odd = *cell | (outer.ones ^ odd);
-            *cell = ((e.and_not(q) ^ r) & alive_or_odd).and_not(e ^ outer.ones.and_not(odd));
-        }
-        next
+        [odd, c.twos ^ x, (c.twos ^ any) | x]
     }
 
-    /// 8 gates a cell, with the row sums.
     #[inline(always)]
-    fn three_input_gates<V: Vector>([a, b, c, d]: [Sum<V>; 4], cells: [V; 2]) -> [V; 2] {
-        let g0 = V::lookup::<0xa0>(c.twos, c.ones, b.twos);
+    fn next(&self, [odd, q, r]: Shared<V>, outer: Sum<V>, cell: V) -> V {
+        let e = outer.twos ^ q;
+        let alive_or_odd = cell | (outer.ones ^ odd);
+        ((e.and_not(q) ^ r) & alive_or_odd).and_not(e ^ outer.ones.and_not(odd))
+    }
+}
+
+/// B3/S23 in 8 gates a cell, for a CPU that has [`Vector::lookup`].
+pub(crate) struct ThreeInputLife;
+
+impl<V: Vector> Circuit<V> for ThreeInputLife {
+    #[inline(always)]
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V> {
+        let g0 = b.twos & c.twos;
         let g1 = V::lookup::<0xf8>(g0, c.ones, b.ones);
         let g2 = V::lookup::<0xe6>(g0, c.ones, b.ones);
-        let g3 = V::lookup::<0x1e>(g1, c.twos, b.twos);
-
-        let mut next = cells;
-        for (cell, outer) in next.iter_mut().zip([a, d]) {
-            let g4 = V::lookup::<0x36>(g2, g1, outer.ones);
-            let g5 = V::lookup::<0x64>(g4, g3, outer.twos);
-            let g6 = V::lookup::<0xda>(g2, *cell, outer.ones);
-            *cell = V::lookup::<0xc2>(g6, g5, *cell);
-        }
-        next
+        [g1, g2, V::lookup::<0x1e>(g1, c.twos, b.twos)]
     }
-}
 
-impl<V: Vector> Circuit<V> for Life {
     #[inline(always)]
-    fn next_pair(&self, sums: [Sum<V>; 4], cells: [V; 2]) -> [V; 2] {
-        if V::HAS_LOOKUP {
-            Self::three_input_gates(sums, cells)
-        } else {
-            Self::two_input_gates(sums, cells)
-        }
+    fn next(&self, [g1, g2, g3]: Shared<V>, outer: Sum<V>, cell: V) -> V {
+        let g4 = V::lookup::<0x1e>(g1, g2, outer.ones);
+        let g5 = V::lookup::<0x64>(g4, g3, outer.twos);
+        let g6 = V::lookup::<0xda>(g2, cell, outer.ones);
+        V::lookup::<0xc2>(g5, g6, cell)
     }
 }
 
-/// Any rule: adds up the nine cells, and lets the binary digits of the total pick from a table.
+/// Any rule: adds up the nine cells, and puts the centre and the binary digits of the total into a
+/// polynomial, in which `&` multiplies and `^` adds. Every table of bits has just one such.
+///
+/// A term costs one gate of three inputs or two of two, which is less than choosing from the table.
 pub(crate) struct AnyRule<V> {
-    /// For each total, all ones if a dead cell is born.
-    born: [V; 10],
-    /// For each total, all ones if a live cell fares otherwise than a dead one.
-    differs: [V; 10],
+    /// The coefficients, all ones or all zeros. The bits of an index say which of the centre, the
+    /// ones, the twos and the fours its term multiplies.
+    terms: [V; 16],
+    /// What to add for a total of 8 or 9, and what else for 9.
+    eights: [V; 2],
 }
 
 impl<V: Vector> AnyRule<V> {
     #[inline(always)]
     pub fn new(cpu: V::Cpu, rule: Rule) -> Self {
-        let (no, yes) = (V::splat(cpu, 0), V::splat(cpu, u64::MAX));
-        let mut table = Self { born: [no; 10], differs: [no; 10] };
-        for total in 0..10 {
-            // A total of 0 has a dead centre and one of 9 a live one, so `born` alone serves them.
-            let born = rule.next_state(total == 9, total.min(8));
-            let survives = rule.next_state(true, total.saturating_sub(1));
-            table.born[usize::from(total)] = if born { yes } else { no };
-            table.differs[usize::from(total)] = if born != survives { yes } else { no };
+        let (born, survives) = (|n| rule.next_state(false, n), |n| rule.next_state(true, n));
+        let eight = born(8) ^ born(0);
+        let nine = survives(8) ^ survives(0) ^ eight;
+        let mut table: [bool; 16] =
+            std::array::from_fn(|index| match (index as u8 / 2, index % 2) {
+                (total, 0) => born(total),
+                // No live cell has a total of 0, so this entry is free to serve a total of 8.
+                (0, _) => survives(7) ^ eight,
+                (total, _) => survives(total - 1),
+            });
+        // A coefficient is the sum of the entries whose indices have only bits of its own.
+        for bit in [1, 2, 4, 8] {
+            for index in (0..16).filter(|index| index & bit != 0) {
+                table[index] ^= table[index ^ bit];
+            }
         }
-        table
+        let masks = [V::splat(cpu, 0), V::splat(cpu, u64::MAX)];
+        let mask = |set: bool| masks[usize::from(set)];
+        Self { terms: table.map(mask), eights: [eight, nine].map(mask) }
     }
 
+    /// The eight terms from `first` on, which have no fours, or all have them.
     #[inline(always)]
-    fn next(&self, outer: Sum<V>, b: Sum<V>, c: Sum<V>, cell: V) -> V {
-        let low = Sum::of(b.ones, c.ones, outer.ones);
-        let high = Sum::of(b.twos, c.twos, outer.twos);
-        let (ones, twos, carry) = (low.ones, low.twos ^ high.ones, low.twos & high.ones);
-        let (fours, eights) = (high.twos ^ carry, high.twos & carry);
-
-        let mut fate = self.born;
-        for (fate, &differs) in fate[1..9].iter_mut().zip(&self.differs[1..9]) {
-            *fate = *fate ^ (cell & differs);
-        }
-        let below_4 = twos.select(ones.select(fate[3], fate[2]), ones.select(fate[1], fate[0]));
-        let from_4 = twos.select(ones.select(fate[7], fate[6]), ones.select(fate[5], fate[4]));
-        eights.select(ones.select(fate[9], fate[8]), fours.select(from_4, below_4))
+    fn half(&self, first: usize, cell: V, ones: V, twos: V) -> V {
+        let (k, both) = (&self.terms[first..], cell & ones);
+        let with_twos = k[4] ^ (ones & k[6]) ^ (cell & k[5]) ^ (both & k[7]);
+        (with_twos & twos) ^ k[0] ^ (ones & k[2]) ^ (cell & k[1]) ^ (both & k[3])
     }
 }
 
 impl<V: Vector> Circuit<V> for AnyRule<V> {
+    /// The binary digits of the six cells' total.
     #[inline(always)]
-    fn next_pair(&self, [a, b, c, d]: [Sum<V>; 4], [upper, lower]: [V; 2]) -> [V; 2] {
-        [self.next(a, b, c, upper), self.next(d, b, c, lower)]
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V> {
+        let high = Sum::of(b.twos, c.twos, b.ones & c.ones);
+        [b.ones ^ c.ones, high.ones, high.twos]
+    }
+
+    #[inline(always)]
+    fn next(&self, [ones, twos, fours]: Shared<V>, outer: Sum<V>, cell: V) -> V {
+        let Sum { ones: twos, twos: carry } = Sum::of(twos, outer.twos, ones & outer.ones);
+        let (ones, fours, eights) = (ones ^ outer.ones, fours ^ carry, fours & carry);
+        let below_8 = (self.half(8, cell, ones, twos) & fours) ^ self.half(0, cell, ones, twos);
+        below_8 ^ (eights & (self.eights[0] ^ (ones & self.eights[1])))
     }
 }
 
@@ -145,24 +156,24 @@ impl<V: Vector> Circuit<V> for AnyRule<V> {
 mod tests {
     use super::*;
 
-    /// Tries all 4,096 states of the twelve cells that a pair sees.
-    fn check(rule: Rule, next_pair: impl Fn([Sum<u64>; 4], [u64; 2]) -> [u64; 2]) {
-        for state in 0..1_u64 << 12 {
-            let cell = |x: u64, y: u64| state >> (3 * y + x) & 1;
-            let sums = [0, 1, 2, 3].map(|y| Sum::of(cell(0, y), cell(1, y), cell(2, y)));
-            let expected = [1, 2].map(|y| {
-                let neighbors = (state >> (3 * (y - 1)) & 0b111_101_111).count_ones();
-                rule.next_state(cell(1, y) == 1, neighbors as u8)
-            });
-            let next = next_pair(sums, [cell(1, 1), cell(1, 2)]);
-            assert_eq!(next.map(|word| word & 1 == 1), expected, "{rule}, cells {state:012b}");
+    /// Tries all 512 neighbourhoods, with the outer row above and with it below.
+    fn check(rule: Rule, circuit: &impl Circuit<u64>) {
+        for state in 0..1_u64 << 9 {
+            let cell = |index: u64| state >> index & 1;
+            let [a, b, c] = [0, 3, 6].map(|i| Sum::of(cell(i), cell(i + 1), cell(i + 2)));
+            let neighbors = (state & 0b111_101_111).count_ones() as u8;
+            let expected = rule.next_state(cell(4) == 1, neighbors);
+            for (shared, outer) in [(circuit.share(b, c), a), (circuit.share(a, b), c)] {
+                let alive = circuit.next(shared, outer, cell(4)) & 1 == 1;
+                assert_eq!(alive, expected, "{rule}, cells {state:09b}");
+            }
         }
     }
 
     #[test]
     fn both_life_circuits_are_right_on_any_cpu() {
-        check(Rule::LIFE, Life::two_input_gates);
-        check(Rule::LIFE, Life::three_input_gates);
+        check(Rule::LIFE, &TwoInputLife);
+        check(Rule::LIFE, &ThreeInputLife);
     }
 
     #[test]
@@ -171,7 +182,7 @@ mod tests {
             for count in 0..=8 {
                 for inverted in [false, true] {
                     let rule = Rule::from_fn(|a, n| ((a, n) == (alive, count)) != inverted);
-                    check(rule, |sums, cells| AnyRule::new((), rule).next_pair(sums, cells));
+                    check(rule, &AnyRule::new((), rule));
                 }
             }
         }

@@ -1,36 +1,11 @@
-//! How a board is cut into panels, bands and slabs.
+//! How a board is cut into panels, bands and slabs, and where each cell of a tile is.
 
 use std::ops::Range;
 
-use super::transpose::MAX_COLUMNS;
+/// The cells in a left or right margin: a word for each row.
+pub(super) const MARGIN_CELLS: usize = 64;
 
-/// The sizes that decide a layout. They change speed, never cells; tests shrink them to bring
-/// every seam onto a small board.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Tuning {
-    /// The longest row of a tile. A sweep keeps `block_rows + 3 * depth` rows in the L2 cache.
-    pub row_bytes: usize,
-    /// The rows that a sweep takes through its generations together.
-    pub block_rows: usize,
-    /// The most generations in a sweep.
-    pub depth: usize,
-    /// Fewer cells than this are not worth a thread.
-    pub cells_per_thread: u64,
-    /// A band this high loses so little to its margins that a thread can be given several.
-    pub tall_band: usize,
-}
-
-impl Tuning {
-    pub const DEFAULT: Self = Self {
-        row_bytes: 2048,
-        block_rows: 64,
-        depth: 64,
-        cells_per_thread: 1 << 21,
-        tall_band: 4096,
-    };
-}
-
-/// A length cut into parts that differ by at most one.
+/// A length cut into parts that differ by at most one. The last is one of the longest.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Split {
     pub length: usize,
@@ -49,7 +24,7 @@ impl Split {
         part_of(range.start) as usize..part_of(range.end - 1) as usize + 1
     }
 
-    fn shortest(self) -> usize {
+    pub fn shortest(self) -> usize {
         self.length / self.parts
     }
 
@@ -70,67 +45,58 @@ pub(super) struct Layout {
     pub columns: usize,
     /// The board's width, cut into panels.
     pub panels: Split,
-    /// The board's height, cut into slabs.
+    /// The board's height, cut into slabs: as many as fill the lanes of every band.
     pub slabs: Split,
-    /// The places in a panel's left or right margin; 0 if there is one panel.
-    pub margin_places: usize,
-    /// The rows in a slab's upper or lower margin. A lone slab with dead edges has one, which
-    /// stays dead.
+    /// The rows in a slab's upper or lower margin.
     pub margin_rows: usize,
-    /// The rows that a sweep takes together.
-    pub block_rows: usize,
+    /// The rows that a sweep takes together, or `None` if the whole tile stays in cache.
+    pub block_rows: Option<usize>,
     /// The most generations in a sweep.
     pub depth: usize,
-    /// Whether the tiles are worth sharing among threads.
-    pub parallel: bool,
+    /// The threads that the tiles are shared among.
+    pub threads: usize,
+}
+
+/// Where a cell is in a row of a slab.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub column: usize,
+    /// Counted from the slab's first lane.
+    pub lane: usize,
+    pub bit: u32,
 }
 
 impl Layout {
-    /// The fastest layout for a board that has cells.
-    pub fn plan(width: usize, height: usize, wrap: bool, lanes: usize, tuning: Tuning) -> Self {
-        let threads = match width as u64 * height as u64 / tuning.cells_per_thread {
-            0 | 1 => 1,
-            worth => rayon::current_num_threads().min(worth.try_into().unwrap_or(usize::MAX)),
-        };
-        let most_columns = (tuning.row_bytes / (8 * lanes)).clamp(1, MAX_COLUMNS);
-        let (panels, margin_places) = cut_panels(width, most_columns, lanes);
-        let bands = count_bands(height, panels.parts, threads, tuning);
-
-        let folded = |slab_lanes: usize| {
-            let slabs = Split { length: height, parts: height.min(bands * lanes / slab_lanes) };
-            let columns = panels.longest().div_ceil(64 * slab_lanes - 2 * margin_places);
-            let mut layout = Self {
-                wrap,
-                lanes,
-                slab_lanes,
-                columns,
-                panels,
-                slabs,
-                margin_places,
-                margin_rows: 1,
-                block_rows: tuning.block_rows,
-                depth: tuning.depth,
-                parallel: threads > 1,
-            };
-            if layout.has_row_seams() {
-                // Deep margins waste steps and memory, and shallow ones make for many sweeps.
-                layout.depth = slabs.shortest().isqrt().min(tuning.depth);
-                layout.margin_rows = layout.depth;
-            }
-            layout
-        };
-        let narrower = (0..lanes.ilog2()).map(|power| folded(1 << power));
-        let narrower =
-            narrower.filter(|layout| panels.parts == 1 && layout.columns <= most_columns);
-        narrower.fold(folded(lanes), |a, b| if a.cost() <= b.cost() { a } else { b })
+    /// The slabs that fit in a tile.
+    pub fn folds(&self) -> usize {
+        self.lanes / self.slab_lanes
     }
 
-    /// The work in a generation of one tile, roughly, in vectors stepped.
-    fn cost(&self) -> u64 {
-        const GHOSTS: u64 = 2;
-        const COPYING_MARGINS: u64 = 4;
-        let extra_rows = if self.has_row_seams() { self.depth as u64 + COPYING_MARGINS } else { 0 };
-        (self.columns as u64 + GHOSTS) * (self.slabs.longest() as u64 + extra_rows)
+    pub fn bands(&self) -> usize {
+        self.slabs.parts / self.folds()
+    }
+
+    /// Tiles are numbered in reading order.
+    pub fn tiles(&self) -> usize {
+        self.bands() * self.panels.parts
+    }
+
+    /// The tile that lies `step` panels to the right of `tile` and `step` bands down, if any does.
+    pub fn neighbor(&self, tile: usize, step: (isize, isize)) -> Option<usize> {
+        let along = |at: usize, step: isize, count: usize| match at.checked_add_signed(step) {
+            Some(next) if next < count => Some(next),
+            Some(_) => self.wrap.then_some(0),
+            None => self.wrap.then_some(count - 1),
+        };
+        let panels = self.panels.parts;
+        let panel = along(tile % panels, step.0, panels)?;
+        Some(along(tile / panels, step.1, self.bands())? * panels + panel)
+    }
+
+    /// The board's rows that a band owns.
+    pub fn band_rows(&self, band: usize) -> Range<usize> {
+        let last = (band + 1) * self.folds() - 1;
+        self.slabs.part(band * self.folds()).start..self.slabs.part(last).end
     }
 
     /// Whether any slab has live cells above or below it.
@@ -138,24 +104,26 @@ impl Layout {
         self.wrap || self.slabs.parts > 1
     }
 
-    /// The slabs that fit in a tile.
-    pub fn folds(&self) -> usize {
-        self.lanes / self.slab_lanes
+    /// Whether the ends of a tile's row meet. On a torus of several panels, margins see to that.
+    #[inline]
+    pub fn rows_wrap(&self) -> bool {
+        self.wrap && self.panels.parts == 1
     }
 
-    pub fn bands(&self) -> usize {
-        self.slabs.parts.div_ceil(self.folds())
+    /// Whether a tile has the board's whole height in cache. It then refreshes its upper and lower
+    /// margins from its own rows in every generation, and they are one row deep.
+    pub fn joins_each_generation(&self) -> bool {
+        self.block_rows.is_none() && self.bands() == 1
     }
 
-    /// The board's rows that a band owns.
-    pub fn band_rows(&self, band: usize) -> Range<usize> {
-        let last = ((band + 1) * self.folds()).min(self.slabs.parts) - 1;
-        self.slabs.part(band * self.folds()).start..self.slabs.part(last).end
+    /// Whether a row is one or two words in one lane, so that a single walk steps all of it.
+    pub fn is_narrow(&self) -> bool {
+        self.slab_lanes == 1 && self.columns <= 2
     }
 
-    /// The cells in a left or right margin.
-    pub fn margin_cells(&self) -> usize {
-        self.margin_places * self.columns
+    /// The columns of a tile, with the spare one.
+    pub fn stored_columns(&self) -> usize {
+        self.columns + usize::from(!self.is_narrow())
     }
 
     /// The rows of a tile, with its margins.
@@ -163,36 +131,33 @@ impl Layout {
         self.slabs.longest() + 2 * self.margin_rows
     }
 
+    /// The words in a row of a tile.
+    pub fn row_words(&self) -> usize {
+        self.columns * self.lanes
+    }
+
     /// The vectors from one column to the next.
     pub fn stride(&self) -> usize {
-        // Columns that start a whole number of pages apart compete for the same cache sets, and
-        // their loads wait for each other's stores. So long ones are staggered by over a quarter.
-        let page = 4096 / (8 * self.lanes);
-        match self.rows() {
-            rows if rows < 8 * page => rows,
-            rows => (rows - page / 4).next_multiple_of(page) + page / 4 + 1,
-        }
+        // Columns that start a whole number of half pages apart compete for the same cache sets, and
+        // their loads wait for each other's stores. Long ones can afford to be staggered further.
+        let (rows, line) = (self.rows(), 8 / self.lanes);
+        let mut lines = rows.div_ceil(line)..;
+        let lines = match lines.start {
+            ..56 => None,
+            56..512 => lines.find(|lines| (4..=28).contains(&(lines % 32))),
+            512.. => lines.find(|lines| lines % 64 == 17),
+        };
+        lines.map_or(rows, |lines| lines * line)
+    }
+
+    /// The spot of the cell that is `offset` along a tile's row.
+    pub fn spot(&self, offset: usize) -> Spot {
+        let place = offset / self.columns;
+        Spot { column: offset % self.columns, lane: place / 64, bit: place as u32 % 64 }
     }
 }
 
-/// Cuts the width into as few panels as will do, and gives the places in each of their margins.
-fn cut_panels(width: usize, most_columns: usize, lanes: usize) -> (Split, usize) {
-    let places = 64 * lanes;
-    if width <= most_columns * places {
-        return (Split { length: width, parts: 1 }, 0);
-    }
-    let margin = lanes.div_ceil(2);
-    (Split { length: width, parts: width.div_ceil(most_columns * (places - 2 * margin)) }, margin)
-}
-
-/// Enough bands for every thread to have as many tiles as the others. With several each, a thread
-/// that falls behind can be helped.
-fn count_bands(height: usize, panels: usize, threads: usize, tuning: Tuning) -> usize {
-    const TILES_PER_THREAD: usize = 4;
-    if threads == 1 {
-        return 1;
-    }
-    let wanted = (TILES_PER_THREAD * threads).div_ceil(panels);
-    let even = (1..wanted).find(|bands| (bands * panels).is_multiple_of(threads)).unwrap_or(wanted);
-    even * (wanted.min(height / tuning.tall_band) / even).max(1)
+#[inline(always)]
+pub(super) fn overlap(a: Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
 }

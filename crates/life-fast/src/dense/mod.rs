@@ -30,19 +30,33 @@
 //!
 //! *Bands* give each thread rows of its own. *Panels* keep a row short enough for many to fit in
 //! cache. A board too narrow to fill long rows is folded: its bands are cut again into *slabs*,
-//! which lie side by side in different lanes. The [`layout`] makes these choices.
+//! which lie side by side in different lanes. A [`plan`] chooses the [`layout`].
 //!
 //! # Tiles step alone
 //!
 //! Each slab has [`margins`], copies of the cells round it. A generation spoils one more layer of
-//! them, so with margins 64 deep the threads meet once in 64 generations. In between, a [`sweep`]
-//! takes a few rows at a time through all of those generations while they are in cache.
+//! them, so with margins 64 deep the threads meet once in 64 generations. The loops, outermost first:
+//!
+//! | Module | Steps | Through |
+//! |---|---|---|
+//! | [`finite`] | the board, its tiles shared among a [`crew`] of threads | any number of generations |
+//! | [`sweep`] | a tile, a [`block`] of rows at a time while that is in cache | as many as its margins last |
+//! | [`wide`], [`narrow`] | a block, in place, a strip of two columns at a time | one |
+//! | [`kernel`] | a strip, two rows at a time, with the rule's [`gates`](crate::gates) | one |
+//!
+//! Cells come in by [`load`], and go in and out by [`transfer`] and [`transpose`].
 
+mod block;
+mod crew;
 mod finite;
 mod kernel;
 mod layout;
+mod load;
 mod margins;
+mod narrow;
+mod plan;
 mod plane;
+mod population;
 mod sides;
 mod sweep;
 #[cfg(test)]
@@ -50,10 +64,12 @@ mod tests;
 mod tile;
 mod transfer;
 mod transpose;
+mod wide;
+mod words;
 
 use finite::Finite;
-use layout::Tuning;
 use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use plan::Tuning;
 use plane::Plane;
 
 use crate::Backend;

@@ -1,94 +1,86 @@
 //! What the first and the last cell of a row see beside them.
+//!
+//! The methods are compiled apart for each kind of side, which keeps these choices out of the loops:
+//! whether the ends of a row meet (`WRAP`), and whether places cross between lanes (`CROSS`).
 
-use std::iter::zip;
-use std::ops::Range;
-
-use super::layout::Layout;
-use super::tile::{Shape, Spot};
+use super::layout::{Layout, Spot};
+use super::tile::Shape;
 use crate::vector::{MAX_LANES, Vector};
 
 pub(super) struct Sides<V> {
-    /// Whether a row's ends meet. On a torus of several panels, the margins see to that.
-    wrap: bool,
-    /// Whether a slab has several lanes, for places to cross between.
-    crosses_lanes: bool,
-    last: Spot,
+    /// Where the last cell is.
+    pub end: Spot,
     /// In each slab, the place of the first cell.
     first_place: V,
     /// In each slab, the place of the last cell.
     last_place: V,
+    /// The same, unless the last cell is in the last column.
+    early_end: V,
 }
 
 impl<V: Vector> Sides<V> {
     #[inline(always)]
     pub fn new(cpu: V::Cpu, layout: &Layout, shape: &Shape) -> Self {
-        let last = layout.spot(shape.width - 1);
+        let end = layout.spot(shape.width - 1);
         let mut first_place = [0; MAX_LANES];
         for slab in &shape.slabs {
             first_place[slab.lanes.start] = 1;
         }
         let first_place = V::from_lanes(cpu, &first_place);
-        Self {
-            wrap: layout.wrap && layout.panels.parts == 1,
-            crosses_lanes: layout.slab_lanes > 1,
-            last,
-            first_place,
-            last_place: first_place.rotate_lanes(last.lane).shift_up(last.bit),
-        }
+        let last_place = first_place.rotate_lanes(end.lane).shift_up(end.bit);
+        let early_end = if end.column + 1 < layout.columns { last_place } else { V::splat(cpu, 0) };
+        Self { end, first_place, last_place, early_end }
     }
 
-    /// Makes the ghost columns for `rows`, and puts the right cell beyond each end of those rows.
+    /// A row's left ghost: its `last` column moved up a place. `end` is the column of its last cell.
     #[inline(always)]
-    pub fn prepare(
+    pub fn left_ghost<const WRAP: bool, const CROSS: bool>(&self, last: V, end: V) -> V {
+        let mut ghost = last.shift_up(1);
+        if CROSS {
+            ghost = ghost | last.rotate_lanes(1).shift_down(63).and_not(self.first_place);
+        }
+        if WRAP {
+            let end = if CROSS { end.rotate_lanes(V::LANES - self.end.lane) } else { end };
+            ghost = ghost | end.shift_down(self.end.bit) & self.first_place;
+        }
+        ghost
+    }
+
+    /// A row's right ghost: its `first` column moved down a place.
+    #[inline(always)]
+    pub fn right_ghost<const WRAP: bool, const CROSS: bool>(&self, first: V) -> V {
+        let mut ghost = first.shift_down(1);
+        if CROSS {
+            ghost = ghost | first.rotate_lanes(V::LANES - 1).shift_up(63);
+        }
+        self.put_beyond_end::<WRAP, CROSS>(self.last_place, ghost, first)
+    }
+
+    /// If a row ends before its last column, puts the right cell in the `next` column along.
+    #[inline(always)]
+    pub fn fence<const WRAP: bool, const CROSS: bool>(&self, next: V, first: V) -> V {
+        self.put_beyond_end::<WRAP, CROSS>(self.early_end, next, first)
+    }
+
+    /// The column that holds the last cell of a row of two.
+    #[inline(always)]
+    pub fn end_of_two(&self, first: V, last: V) -> V {
+        self.early_end.select(first, last)
+    }
+
+    /// Puts what lies beyond the end of a row, a dead cell or its first, at `place` of `cells`.
+    #[inline(always)]
+    fn put_beyond_end<const WRAP: bool, const CROSS: bool>(
         &self,
-        cells: &mut [V],
-        stride: usize,
-        rows: Range<usize>,
-        left: &mut [V],
-        right: &mut [V],
-    ) {
-        let (first_column, last_column) = (&cells[..stride], &cells[cells.len() - stride..]);
-        let (first_column, last_column) = (&first_column[rows.clone()], &last_column[rows.clone()]);
-        if self.crosses_lanes {
-            self.make_ghosts::<true>(first_column, last_column, left, right);
+        place: V,
+        cells: V,
+        first: V,
+    ) -> V {
+        if WRAP {
+            let first = if CROSS { first.rotate_lanes(self.end.lane) } else { first };
+            place.select(first.shift_up(self.end.bit), cells)
         } else {
-            self.make_ghosts::<false>(first_column, last_column, left, right);
-        }
-
-        // The cell after the last has the same place in the next column, which may be the ghost.
-        let (inside, outside) = cells.split_at_mut((self.last.column + 1) * stride);
-        let beyond = if outside.is_empty() { right } else { &mut outside[rows.clone()] };
-        if !self.wrap {
-            for cells in beyond {
-                *cells = cells.and_not(self.last_place);
-            }
-            return;
-        }
-        let Spot { column, lane, bit } = self.last;
-        for (cells, &first) in beyond.iter_mut().zip(&inside[rows.clone()]) {
-            *cells = self.last_place.select(first.rotate_lanes(lane).shift_up(bit), *cells);
-        }
-        for (ghost, &last) in left.iter_mut().zip(&inside[column * stride..][rows]) {
-            *ghost = *ghost | last.rotate_lanes(V::LANES - lane).shift_down(bit) & self.first_place;
-        }
-    }
-
-    /// Moves the last column up a place to make the left ghost, and the first down to make the right.
-    #[inline(always)]
-    fn make_ghosts<const CROSSES_LANES: bool>(
-        &self,
-        first: &[V],
-        last: &[V],
-        left: &mut [V],
-        right: &mut [V],
-    ) {
-        for ((&first, &last), (left, right)) in zip(zip(first, last), zip(left, right)) {
-            let (mut up, mut down) = (last.shift_up(1), first.shift_down(1));
-            if CROSSES_LANES {
-                up = up | last.rotate_lanes(1).shift_down(63).and_not(self.first_place);
-                down = down | first.rotate_lanes(V::LANES - 1).shift_up(63);
-            }
-            (*left, *right) = (up, down);
+            cells.and_not(place)
         }
     }
 }

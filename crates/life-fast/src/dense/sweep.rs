@@ -12,165 +12,221 @@
 //!                  ╰margin╯                            ╰margin╯
 //! ```
 
+use std::cell::Cell;
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use life_core::Rule;
 
-use super::kernel::Block;
-use super::layout::Layout;
+use super::block::{Block, Column, Width};
+use super::layout::{Layout, overlap};
+use super::margins::{DeadRows, Inbox, Joins, Outbox};
+use super::narrow::Narrow;
 use super::sides::Sides;
-use super::tile::{Shape, Tile};
-use crate::gates::{AnyRule, Circuit, Life};
-use crate::vector::{MAX_LANES, Task, Vector};
+use super::tile::Tile;
+use super::wide::Wide;
+use crate::Backend;
+use crate::gates::{AnyRule, Circuit, ThreeInputLife, TwoInputLife};
+use crate::vector::{MAX_LANES, Task, Vector, prefetch};
 
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,
     pub layout: &'a Layout,
     pub rule: Rule,
-    /// At most [`Layout::depth`], and no more than the margins are good for.
+    /// At least 1, and no more than the margins are good for.
     pub generations: usize,
     /// The rows of each margin that will still be good after the first generation.
     pub spare_rows: usize,
+    /// What to refresh the margins from first, if they are spoilt.
+    pub inbox: Option<Inbox<'a>>,
+    /// Where to leave the tile's borders afterwards, if its neighbours will want them.
+    pub outbox: Option<&'a mut Outbox>,
 }
 
-impl Task for Sweep<'_> {
+impl Sweep<'_> {
+    pub fn run(self, backend: Backend) {
+        match (self.layout.is_narrow(), self.layout.columns, self.layout.wrap) {
+            (false, ..) => self.run_as::<Wide>(backend),
+            (true, 1, false) => self.run_as::<Narrow<1, false>>(backend),
+            (true, 1, true) => self.run_as::<Narrow<1, true>>(backend),
+            (true, _, false) => self.run_as::<Narrow<2, false>>(backend),
+            (true, _, true) => self.run_as::<Narrow<2, true>>(backend),
+        }
+    }
+
+    fn run_as<W: Width>(self, backend: Backend) {
+        if self.rule == Rule::LIFE {
+            backend.run(Compiled::<W, true>(self, PhantomData));
+        } else {
+            backend.run(Compiled::<W, false>(self, PhantomData));
+        }
+    }
+
+    #[inline(always)]
+    fn run_with<V: Vector, W: Width>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+        let Self { tile, layout, generations, spare_rows, inbox, mut outbox, .. } = self;
+        let Tile { shape, columns, scratch } = tile;
+        let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(layout.ghost_rows());
+        let mut stepper = Stepper {
+            layout,
+            stride: layout.stride(),
+            began_spare_first: columns.spare_first,
+            joins_each_generation: layout.joins_each_generation(),
+            sides: Sides::new(cpu, layout, shape),
+            joins: Joins::new(cpu, layout, shape),
+            dead_rows: DeadRows::new(cpu, layout, shape),
+            ghost: shared(ghost),
+            carries: carries.as_chunks_mut().0,
+            width: PhantomData::<W>,
+        };
+        if let Some(inbox) = &inbox {
+            let cells = stepper.cells_after(0, shared(V::view_mut(cpu, &mut columns.words)));
+            stepper.joins.copy(cells, stepper.stride, layout.margin_rows);
+            inbox.take_rows::<V>(cpu, shape, columns);
+        }
+
+        let own = layout.margin_rows..layout.rows() - layout.margin_rows;
+        let tops = own.start - spare_rows..own.end + spare_rows + generations;
+        let height = layout.block_rows.unwrap_or(tops.len());
+        for top in tops.clone().step_by(height) {
+            let block = |generation: usize| {
+                top.saturating_sub(generation)..(top + height).saturating_sub(generation)
+            };
+            if let Some(inbox) = &inbox {
+                let unseen = if top == tops.start { 0 } else { top + 1 };
+                columns.spare_first = stepper.spare_first_after(0);
+                inbox.take_sides::<V>(shape, columns, unseen..top + height + 1);
+            }
+            let cells = shared(V::view_mut(cpu, &mut columns.words));
+            for generation in 0..generations {
+                let spare = spare_rows.saturating_sub(generation);
+                let good = own.start - spare..own.end + spare;
+                let rows = overlap(block(generation), &good);
+                if layout.block_rows.is_some() {
+                    // Each generation fetches its share of the next block.
+                    let next = top + height + 1..top + 2 * height + 1;
+                    stepper.prefetch(cells, (generation, generations), next);
+                }
+                if !rows.is_empty() {
+                    stepper.step(circuit, cells, generation, rows.start > good.start, rows);
+                }
+            }
+            columns.spare_first = stepper.spare_first_after(generations);
+            if let Some(outbox) = &mut outbox {
+                outbox.post_sides::<V>(layout, shape, columns, block(generations - 1));
+            }
+        }
+        if let Some(outbox) = outbox {
+            outbox.post_rows::<V>(cpu, layout, shape, columns);
+        }
+    }
+}
+
+/// Each width and circuit is a task of its own, so that it has the registers to itself.
+struct Compiled<'a, W, const LIFE: bool>(Sweep<'a>, PhantomData<W>);
+
+impl<W: Width, const LIFE: bool> Task for Compiled<'_, W, LIFE> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
-        if self.rule == Rule::LIFE {
-            self.run_with::<V>(cpu, &Life);
+        // A vector on the stack makes the compiler align the stack, and so the registers it spills.
+        std::hint::black_box(V::splat(cpu, 0));
+        if LIFE && V::HAS_LOOKUP {
+            self.0.run_with::<V, W>(cpu, &ThreeInputLife);
+        } else if LIFE {
+            self.0.run_with::<V, W>(cpu, &TwoInputLife);
         } else {
-            let circuit = AnyRule::new(cpu, self.rule);
-            self.run_with::<V>(cpu, &circuit);
+            let circuit = AnyRule::new(cpu, self.0.rule);
+            self.0.run_with::<V, W>(cpu, &circuit);
         }
     }
 }
 
-impl Sweep<'_> {
-    #[inline(always)]
-    fn run_with<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Self { tile, layout, generations, spare_rows, .. } = self;
-        let mut stepper = Stepper {
-            cells: V::cast(cpu, &mut tile.cells),
-            columns: layout.columns,
-            stride: layout.stride(),
-            scratch: Scratch::new(layout, V::cast(cpu, &mut tile.scratch)),
-            sides: Sides::new(cpu, layout, &tile.shape),
-            dead_rows: DeadRow::above_and_below(cpu, layout, &tile.shape),
-        };
-        let own = layout.margin_rows..layout.rows() - layout.margin_rows;
+/// What stays the same all through a sweep.
+struct Stepper<'a, V, W> {
+    layout: &'a Layout,
+    stride: usize,
+    began_spare_first: bool,
+    joins_each_generation: bool,
+    sides: Sides<V>,
+    joins: Joins<V>,
+    dead_rows: DeadRows<V>,
+    ghost: Column<'a, V>,
+    /// For each generation, the sum that each column's walk stopped with.
+    carries: &'a mut [[V; 2]],
+    width: PhantomData<W>,
+}
 
-        if layout.is_one_block() {
-            for generation in 0..generations {
-                let spare = spare_rows.saturating_sub(generation);
-                stepper.step(circuit, own.start - spare..own.end + spare, 0, false);
-            }
-            return;
+impl<V: Vector, W: Width> Stepper<'_, V, W> {
+    /// Steps `rows` of a tile, which have been through this many `generations` of the sweep.
+    #[inline(always)]
+    fn step(
+        &mut self,
+        circuit: &impl Circuit<V>,
+        cells: &[Cell<V>],
+        generations: usize,
+        resumes: bool,
+        rows: Range<usize>,
+    ) {
+        let (stride, seen) = (self.stride, rows.start - 1..rows.end + 1);
+        let current = self.cells_after(generations, cells);
+        if self.joins_each_generation {
+            self.joins.copy(current, stride, 1);
+        } else {
+            self.dead_rows.clear(current, stride, seen.start + usize::from(resumes)..seen.end);
         }
-        let tops = own.start - spare_rows..own.end + spare_rows + generations;
-        for top in tops.step_by(layout.block_rows) {
-            for generation in 0..generations {
-                let spare = spare_rows.saturating_sub(generation);
-                let (first, end) = (own.start - spare, own.end + spare);
-                let rows = top.saturating_sub(generation).max(first)
-                    ..(top + layout.block_rows).saturating_sub(generation).min(end);
-                if !rows.is_empty() {
-                    let resumes = rows.start > first;
-                    stepper.step(circuit, rows, generation, resumes);
-                }
-            }
+        let (spare_first, first_carry) =
+            (self.spare_first_after(generations), generations * self.columns());
+        let carries = self.carries.get_mut(first_carry..).unwrap_or_default();
+        let (layout, sides, ghost) = (self.layout, &self.sides, self.ghost);
+        W::step(
+            Block { layout, cells, stride, spare_first, sides, seen, ghost, carries, resumes },
+            circuit,
+        );
+    }
+
+    /// Starts to fetch `rows` of every `step`th column from `first` on.
+    #[inline(always)]
+    fn prefetch(&self, cells: &[Cell<V>], (first, step): (usize, usize), rows: Range<usize>) {
+        for column in (first..=self.columns()).step_by(step) {
+            let start = column * self.stride;
+            let rows = cells.get(start + rows.start..start + rows.end).unwrap_or_default();
+            rows.iter().step_by(MAX_LANES / V::LANES).for_each(prefetch);
         }
+    }
+
+    #[inline(always)]
+    fn columns(&self) -> usize {
+        W::COLUMNS.unwrap_or(self.layout.columns)
+    }
+
+    #[inline(always)]
+    fn spare_first_after(&self, generations: usize) -> bool {
+        W::COLUMNS.is_none() && self.began_spare_first ^ (generations % 2 == 1)
+    }
+
+    /// A tile's columns without the spare one, for rows that have been stepped this often.
+    #[inline(always)]
+    fn cells_after<'c>(&self, generations: usize, cells: &'c [Cell<V>]) -> &'c [Cell<V>] {
+        let first = usize::from(self.spare_first_after(generations));
+        &cells[first * self.stride..][..self.columns() * self.stride]
     }
 }
 
 impl Layout {
-    fn is_one_block(&self) -> bool {
-        self.rows() <= 3 * self.block_rows
+    /// The vectors that a sweep needs for a ghost column.
+    pub fn ghost_rows(&self) -> usize {
+        self.block_rows.map_or(self.rows(), |rows| rows + 2)
+    }
+
+    /// The vectors that a sweep needs for carries: a sum for each column and generation.
+    pub fn carries(&self) -> usize {
+        if self.block_rows.is_some() { 2 * self.depth * self.columns } else { 0 }
     }
 }
 
-/// A tile's working memory.
-pub(super) struct Scratch<'a, V> {
-    left: &'a mut [V],
-    right: &'a mut [V],
-    /// For each generation of a sweep, the sum that each column's walk stopped with.
-    carries: &'a mut [[V; 2]],
-}
-
-impl<'a, V> Scratch<'a, V> {
-    pub fn vectors(layout: &Layout) -> usize {
-        let generations = if layout.is_one_block() { 1 } else { layout.depth };
-        2 * Self::ghost_rows(layout) + 2 * generations * layout.columns
-    }
-
-    fn ghost_rows(layout: &Layout) -> usize {
-        if layout.is_one_block() { layout.rows() } else { layout.block_rows + 2 }
-    }
-
-    fn new(layout: &Layout, vectors: &'a mut [V]) -> Self {
-        let (left, rest) = vectors.split_at_mut(Self::ghost_rows(layout));
-        let (right, carries) = rest.split_at_mut(Self::ghost_rows(layout));
-        Self { left, right, carries: carries.as_chunks_mut().0 }
-    }
-}
-
-/// The row just above or below a board with dead edges. It lies in a margin, and is stepped with
-/// the margins of the slabs beside it, so it has to be cleared again before it is read.
-#[derive(Clone, Copy)]
-struct DeadRow<V> {
-    row: usize,
-    lanes: V,
-}
-
-impl<V: Vector> DeadRow<V> {
-    #[inline(always)]
-    fn above_and_below(cpu: V::Cpu, layout: &Layout, shape: &Shape) -> [Option<Self>; 2] {
-        let mut dead_rows = [None; 2];
-        if layout.wrap || !layout.has_row_seams() {
-            return dead_rows;
-        }
-        for slab in &shape.slabs {
-            let mut lanes = [0; MAX_LANES];
-            lanes[slab.lanes.clone()].fill(u64::MAX);
-            let lanes = V::from_lanes(cpu, &lanes);
-            if slab.ys.start == 0 {
-                dead_rows[0] = Some(Self { row: layout.margin_rows - 1, lanes });
-            }
-            if slab.ys.end == layout.slabs.length {
-                dead_rows[1] = Some(Self { row: layout.margin_rows + slab.ys.len(), lanes });
-            }
-        }
-        dead_rows
-    }
-}
-
-struct Stepper<'a, V> {
-    cells: &'a mut [V],
-    columns: usize,
-    stride: usize,
-    scratch: Scratch<'a, V>,
-    sides: Sides<V>,
-    dead_rows: [Option<DeadRow<V>>; 2],
-}
-
-impl<V: Vector> Stepper<'_, V> {
-    /// Steps `rows` of every column by one generation, which is number `level` of the sweep.
-    #[inline(always)]
-    fn step(&mut self, circuit: &impl Circuit<V>, rows: Range<usize>, level: usize, resumes: bool) {
-        let (stride, seen) = (self.stride, rows.start - 1..rows.end + 1);
-        for dead in self.dead_rows.iter().flatten() {
-            if seen.contains(&dead.row) {
-                for cells in self.cells[dead.row..].iter_mut().step_by(stride) {
-                    *cells = cells.and_not(dead.lanes);
-                }
-            }
-        }
-        let left = &mut self.scratch.left[..seen.len()];
-        let right = &mut self.scratch.right[..seen.len()];
-        self.sides.prepare(self.cells, stride, seen.clone(), left, right);
-
-        let carries = &mut self.scratch.carries[level * self.columns..][..self.columns];
-        Block { cells: self.cells, stride, seen, left, right, carries, resumes }.step(circuit);
-    }
+#[inline(always)]
+fn shared<V>(vectors: &mut [V]) -> &[Cell<V>] {
+    Cell::from_mut(vectors).as_slice_of_cells()
 }

@@ -1,5 +1,6 @@
 //! Every back end against the reference, whole boards, across every seam of the layout.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Rule, Run, Simulation, Window};
@@ -9,7 +10,8 @@ use proptest::test_runner::RngSeed;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Dense;
-use super::layout::{Layout, Tuning};
+use super::layout::{Layout, MARGIN_CELLS};
+use super::plan::{Plan, Tuning};
 use crate::Backend;
 
 const THREADS: [usize; 5] = [1, 2, 3, 7, 64];
@@ -18,8 +20,22 @@ static POOLS: LazyLock<[ThreadPool; 5]> =
     LazyLock::new(|| THREADS.map(|n| ThreadPoolBuilder::new().num_threads(n).build().unwrap()));
 
 /// Cuts even a small board into panels, bands and blocks.
-const TINY: Tuning =
-    Tuning { row_bytes: 128, block_rows: 4, depth: 5, cells_per_thread: 1, tall_band: 8 };
+const TINY: Tuning = Tuning {
+    columns: 2,
+    block_rows: 4,
+    cached_bytes: 256,
+    tile_bytes: 2048,
+    depth: 5,
+    cells_per_thread: 1,
+};
+
+/// The layout that a board gets on one back end and pool.
+fn layout_of(board: &Board, backend: Backend, tuning: Tuning, pool: &ThreadPool) -> Layout {
+    let Rect { width, height, .. } = board.bounds();
+    let (wrap, lanes) = (board.edges() == Edges::Wrap, backend.lanes());
+    let threads = pool.install(|| tuning.threads_for(width * height));
+    Plan { width: width as usize, height: height as usize, wrap, lanes, threads, tuning }.best()
+}
 
 fn on_every_backend(tuning: Tuning) -> impl Iterator<Item = Dense> {
     Backend::available().map(move |backend| Dense { tuning, ..Dense::new().with_backend(backend) })
@@ -127,7 +143,7 @@ fn every_tiny_size() {
 #[test]
 fn widths_round_each_word_vector_and_panel() {
     let words = (1..=9).map(|words| words * 64);
-    let vectors = [768, 1024, 1536, 2048, 4096, 8192, 16_384, 32_256];
+    let vectors = [768, 1024, 1536, 2048, 4096, 8192, 16_384, 32_768];
     for width in around(words.chain(vectors)) {
         for board in both_edges_and_circuits(width, 9) {
             check(&board, &[1, 4].map(Action::Advance), Tuning::DEFAULT, &POOLS[..1]);
@@ -137,45 +153,97 @@ fn widths_round_each_word_vector_and_panel() {
 
 #[test]
 fn heights_round_each_block_slab_and_band() {
-    let parallel = Tuning { cells_per_thread: 1, ..Tuning::DEFAULT };
-    for height in around([8, 16, 64, 128, 166, 190, 256, 512, 1328]) {
+    let tuning = Tuning { cached_bytes: 1024, cells_per_thread: 1, ..Tuning::DEFAULT };
+    for height in around([8, 16, 64, 128, 256, 512, 1024]) {
         for board in both_edges_and_circuits(33, height) {
-            check(&board, &[1, 30].map(Action::Advance), parallel, &POOLS[..3]);
+            check(&board, &[1, 30].map(Action::Advance), tuning, &POOLS[..3]);
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_tile_with_every_kind_of_seam() {
+    // Uneven calls leave margins half spoilt, and the spare column at either end.
+    let actions = [1, 1, 3, 12, 2].map(Action::Advance);
+    let mut kinds = BTreeSet::new();
+    for (width, height) in [(61, 77), (101, 77), (128, 80), (150, 77), (700, 21), (2100, 21)] {
+        for (cached_bytes, pool) in [(0, 0), (0, 1), (1 << 20, 0), (1 << 20, 1)] {
+            let tile_bytes = if pool == 0 { u64::MAX } else { 500 };
+            let tuning = Tuning { columns: 3, cached_bytes, tile_bytes, ..TINY };
+            for board in both_edges_and_circuits(width, height) {
+                check(&board, &actions, tuning, &POOLS[pool..=pool]);
+                for backend in Backend::available() {
+                    let layout = layout_of(&board, backend, tuning, &POOLS[pool]);
+                    let rows = match (layout.is_narrow(), layout.columns, layout.panels.parts) {
+                        (true, 1, _) => "one word",
+                        (true, ..) => "two words",
+                        (false, _, 1) => "wide",
+                        (false, ..) => "panels",
+                    };
+                    kinds.insert((backend.name(), rows, layout.block_rows, layout.bands() > 1));
+                }
+            }
+        }
+    }
+    assert_eq!(kinds.len(), Backend::available().count() * 4 * 2 * 2, "{kinds:?}");
+}
+
+#[test]
+fn the_side_margins_last_to_their_last_cell() {
+    // These widths put the seams at all sorts of columns, and across the ends of lanes.
+    for (columns, width) in (1..=7).zip([1155, 2222, 1731, 2181, 2763, 3131, 4099]) {
+        let tuning = Tuning { columns, ..Tuning::DEFAULT };
+        for board in both_edges_and_circuits(width, 3).skip(2) {
+            assert!(layout_of(&board, Backend::widest(), tuning, &POOLS[0]).panels.parts > 1);
+            check(&board, &[64, 1, 70].map(Action::Advance), tuning, &POOLS[..1]);
         }
     }
 }
 
 #[test]
 fn runs_that_outlast_the_full_sized_margins() {
-    for (width, height) in [(16_385, 5), (7, 33_000)] {
-        let lanes = Backend::widest().lanes();
-        let layout = Layout::plan(width, height, true, lanes, Tuning::DEFAULT);
-        assert!(layout.panels.parts > 1 || layout.margin_rows == Tuning::DEFAULT.depth);
-        assert!(layout.margin_cells().max(layout.margin_rows) < 130);
-
-        for board in both_edges_and_circuits(width as u64, height as u64).skip(2) {
-            check(&board, &[Action::Advance(130)], Tuning::DEFAULT, &POOLS[..1]);
+    let blocks = Tuning { cached_bytes: 0, ..Tuning::DEFAULT };
+    for (width, height, tuning) in [(32_769, 3, Tuning::DEFAULT), (3, 33_000, blocks)] {
+        for board in both_edges_and_circuits(width, height).skip(2) {
+            let layout = layout_of(&board, Backend::widest(), tuning, &POOLS[0]);
+            assert!(layout.depth == MARGIN_CELLS);
+            assert!(layout.panels.parts > 1 || !layout.has_row_seams() || layout.margin_rows > 1);
+            check(&board, &[Action::Advance(130)], tuning, &POOLS[..1]);
         }
     }
 }
 
 #[test]
 fn a_board_large_enough_for_threads_by_default() {
-    let layout = POOLS[1].install(|| Layout::plan(2100, 2051, true, 8, Tuning::DEFAULT));
-    assert_eq!(layout.bands(), 2);
+    let whole = Rect::new(-3, -3, 2110, 2060);
+    let actions =
+        [Action::Write(Rect::new(9, 9, 2090, 2040), 3), Action::Advance(3), Action::Read(whole)];
     for board in both_edges_and_circuits(2100, 2051).take(2) {
-        check(&board, &[Action::Advance(3)], Tuning::DEFAULT, &POOLS[1..2]);
+        assert_eq!(layout_of(&board, Backend::widest(), Tuning::DEFAULT, &POOLS[1]).threads, 2);
+        check(&board, &actions, Tuning::DEFAULT, &POOLS[1..2]);
     }
 }
 
 #[test]
-fn every_thread_gets_as_many_tiles_as_the_others() {
-    for (pool, threads) in POOLS.iter().zip(THREADS) {
-        for (width, height) in [(16_384, 16_384), (131_072, 131_072), (100, 100_000_000)] {
-            let layout = pool.install(|| Layout::plan(width, height, false, 8, Tuning::DEFAULT));
-            let tiles = layout.bands() * layout.panels.parts;
-            assert!(tiles.is_multiple_of(threads) || tiles >= 4 * threads, "{layout:?}");
+fn sixty_four_threads_with_tiles_for_all() {
+    let (tuning, pool) = (Tuning { columns: 2, cells_per_thread: 1, ..Tuning::DEFAULT }, &POOLS[4]);
+    for (width, height) in [(100, 4000), (2000, 300)] {
+        for board in both_edges_and_circuits(width, height).skip(2) {
+            let layout = layout_of(&board, Backend::widest(), tuning, pool);
+            assert!(layout.threads == 64 && layout.tiles() > 56, "{layout:?}");
+            check(&board, &[Action::Advance(25)], tuning, &POOLS[4..]);
         }
+    }
+}
+
+#[test]
+fn a_board_can_be_stepped_on_another_pool_than_it_was_loaded_on() {
+    let board = Board::soup(700, 90, 0.4, 1).unwrap().with_edges(Edges::Wrap);
+    let mut expected = Reference::new().load(board.clone()).unwrap();
+    let mut sim = POOLS[3].install(|| Dense { tuning: TINY, ..Dense::new() }.load(board)).unwrap();
+    for pool in POOLS.iter() {
+        let action = Action::Advance(7);
+        assert!(pool.install(|| act(&mut *sim, &action)) == act(&mut *expected, &action));
     }
 }
 
@@ -187,8 +255,13 @@ fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 fn any_tuning() -> impl Strategy<Value = Tuning> {
-    let shrunk = (1..=8_usize, 1..=9_usize, 1..=12_usize).prop_map(|(lines, block_rows, depth)| {
-        Tuning { row_bytes: 64 * lines, block_rows, depth, ..TINY }
+    let sizes = (1..=9_usize, 1..=9_usize, select(&[0, 1000, 100_000]), 1..=12_usize);
+    let shrunk = sizes.prop_map(|(columns, block_rows, cached_bytes, depth)| Tuning {
+        columns,
+        block_rows,
+        cached_bytes,
+        depth,
+        ..TINY
     });
     prop_oneof![1 => Just(Tuning::DEFAULT), 4 => shrunk]
 }

@@ -1,28 +1,30 @@
-//! A tile's memory, and where each cell is in it.
+//! A tile: which cells of the board it holds, and their memory.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
-use life_core::{Error, Rect, Result};
+use life_core::{Rect, Result};
 
-use super::layout::Layout;
-use super::sweep::Scratch;
-use crate::vector::{Lanes, MAX_LANES, Task, Vector};
+use super::layout::{Layout, MARGIN_CELLS};
+use super::words::Words;
+use crate::vector::{Lanes, MAX_LANES};
 
 pub(super) struct Tile {
     pub shape: Shape,
-    /// Column after column, each [`Layout::stride`] vectors long.
-    pub cells: Words,
+    pub columns: Columns,
+    /// Room for a sweep's ghost column and carries.
     pub scratch: Words,
 }
 
 /// Which part of the board a tile holds.
 pub(super) struct Shape {
+    pub index: usize,
     /// The board's columns that the tile owns.
     pub xs: Range<usize>,
     /// The cells of a row before those: the left margin.
     pub left: usize,
     /// The cells of a row, with both margins. Any beyond them hold rubbish.
     pub width: usize,
+    /// Top to bottom; at least one.
     pub slabs: Vec<Slab>,
 }
 
@@ -32,133 +34,106 @@ pub(super) struct Slab {
     pub lanes: Range<usize>,
 }
 
+/// The vectors of a tile, column after column.
+pub(super) struct Columns {
+    pub words: Words,
+    /// The words from one column to the next.
+    length: usize,
+    /// Whether the spare column comes before the cells, not after them.
+    pub spare_first: bool,
+}
+
 impl Tile {
     /// A tile of dead cells.
-    pub fn new(layout: &Layout, band: usize, panel: usize) -> Result<Self> {
-        let margin = |needed: bool| if needed || layout.wrap { layout.margin_cells() } else { 0 };
-        let xs = layout.panels.part(panel);
-        let left = margin(panel > 0);
-        let width = left + xs.len() + margin(panel + 1 < layout.panels.parts);
-        let slabs = (band * layout.folds()..layout.slabs.parts)
+    pub fn new(layout: &Layout, index: usize) -> Result<Self> {
+        let length = layout.stride() * layout.lanes;
+        let words = Words::zeros(layout.stored_columns() * length)?;
+        Ok(Self {
+            shape: Shape::new(layout, index),
+            columns: Columns { words, length, spare_first: false },
+            scratch: Words::zeros((layout.ghost_rows() + layout.carries()) * layout.lanes)?,
+        })
+    }
+
+    /// The memory that a tile takes.
+    pub fn bytes(layout: &Layout) -> u64 {
+        let cells = layout.stored_columns() as u64 * layout.stride() as u64;
+        let scratch = (layout.ghost_rows() + layout.carries()) as u64;
+        (cells + scratch + 2) * layout.lanes as u64 * 8
+    }
+}
+
+impl Shape {
+    fn new(layout: &Layout, index: usize) -> Self {
+        let (band, panel) = (index / layout.panels.parts, index % layout.panels.parts);
+        let margin = |step| match layout.neighbor(index, (step, 0)) {
+            Some(neighbor) if neighbor != index => MARGIN_CELLS,
+            _ => 0,
+        };
+        let (xs, left) = (layout.panels.part(panel), margin(-1));
+        let slabs = (band * layout.folds()..)
             .zip((0..layout.lanes).step_by(layout.slab_lanes))
             .map(|(slab, lane)| Slab {
                 ys: layout.slabs.part(slab),
                 lanes: lane..lane + layout.slab_lanes,
             })
             .collect();
-        Ok(Self {
-            shape: Shape { xs, left, width, slabs },
-            cells: Words::zeros(layout.columns * layout.stride() * layout.lanes)?,
-            scratch: Words::zeros(Scratch::<u64>::vectors(layout) * layout.lanes)?,
-        })
+        Self { index, width: left + xs.len() + margin(1), xs, left, slabs }
     }
 
-    /// The memory that a tile takes.
-    pub fn bytes(layout: &Layout) -> u64 {
-        let cells = layout.columns as u64 * layout.stride() as u64;
-        (cells + Scratch::<u64>::vectors(layout) as u64 + 1) * layout.lanes as u64 * 8
+    pub fn first_slab(&self) -> &Slab {
+        &self.slabs[0]
     }
-}
 
-impl Shape {
+    pub fn last_slab(&self) -> &Slab {
+        &self.slabs[self.slabs.len() - 1]
+    }
+
+    /// All ones in the lanes of the slabs that pass a test.
+    pub fn lanes_of(&self, test: impl Fn(&Slab) -> bool) -> Lanes {
+        let mut lanes = [0; MAX_LANES];
+        for slab in self.slabs.iter().filter(|slab| test(slab)) {
+            lanes[slab.lanes.clone()].fill(u64::MAX);
+        }
+        lanes
+    }
+
+    /// Where the first cell of the tile's rows lies, on a board at `bounds`.
+    pub fn row_start(&self, bounds: Rect) -> i64 {
+        bounds.x + self.xs.start as i64 - self.left as i64
+    }
+
     /// The cells that one of the slabs owns, on a board that lies at `bounds`.
     pub fn area_of(&self, slab: &Slab, bounds: Rect) -> Rect {
         let (x, y) = (bounds.x + self.xs.start as i64, bounds.y + slab.ys.start as i64);
         Rect::new(x, y, self.xs.len() as u64, slab.ys.len() as u64)
     }
+}
 
-    /// The bits of a column's vectors that are the tile's own cells, not margins or rubbish.
-    fn owned_bits(&self, layout: &Layout, column: usize) -> Lanes {
-        let places_before = |offset: usize| offset.saturating_sub(column).div_ceil(layout.columns);
-        let owned = places_before(self.left)..places_before(self.left + self.xs.len());
-        std::array::from_fn(|lane| {
-            let first = lane % layout.slab_lanes * 64;
-            let below = |place: usize| ((1_u128 << place.saturating_sub(first).min(64)) - 1) as u64;
-            below(owned.end) & !below(owned.start)
-        })
+impl Slab {
+    /// All ones in the slab's lanes.
+    pub fn mask(&self) -> Lanes {
+        let mut mask = [0; MAX_LANES];
+        mask[self.lanes.clone()].fill(u64::MAX);
+        mask
     }
 }
 
-/// Where a cell is in a row of a slab.
-#[derive(Clone, Copy)]
-pub(super) struct Spot {
-    pub column: usize,
-    /// Counted from the slab's first lane.
-    pub lane: usize,
-    pub bit: u32,
-}
-
-impl Layout {
-    /// The spot of the cell that is `offset` along a tile's row.
-    pub fn spot(&self, offset: usize) -> Spot {
-        let place = offset / self.columns;
-        Spot { column: offset % self.columns, lane: place / 64, bit: place as u32 % 64 }
-    }
-
-    /// The index in [`Tile::cells`] of one lane of one vector.
+impl Columns {
+    /// One column of cells: each lane of its first row, then of its second, and so on.
     #[inline]
-    pub fn word(&self, column: usize, row: usize, lane: usize) -> usize {
-        (column * self.stride() + row) * self.lanes + lane
+    pub fn get(&self, column: usize) -> &[u64] {
+        &self.words[self.start(column)..][..self.length]
     }
-}
-
-/// Counts a tile's own live cells.
-pub(super) struct Population<'a>(pub &'a Tile, pub &'a Layout);
-
-impl Task for Population<'_> {
-    type Output = u64;
-
-    #[inline(always)]
-    fn run<V: Vector>(self, _: V::Cpu) -> u64 {
-        let Self(Tile { shape, cells, .. }, layout) = self;
-        let mut heights = [0; MAX_LANES];
-        for slab in &shape.slabs {
-            heights[slab.lanes.clone()].fill(slab.ys.len());
-        }
-        let mut count = 0;
-        for column in 0..layout.columns {
-            let owned = shape.owned_bits(layout, column);
-            let rows = cells[layout.word(column, layout.margin_rows, 0)..].chunks_exact(V::LANES);
-            for (row, words) in rows.take(layout.slabs.longest()).enumerate() {
-                for lane in 0..V::LANES {
-                    let word = if row < heights[lane] { words[lane] & owned[lane] } else { 0 };
-                    count += u64::from(word.count_ones());
-                }
-            }
-        }
-        count
-    }
-}
-
-/// Words that are aligned for any vector.
-pub(super) struct Words {
-    padded: Vec<u64>,
-    aligned: Range<usize>,
-}
-
-impl Words {
-    /// The system supplies large blocks page by page, as they are first written. So a tile takes
-    /// memory only as fast as the board that fills it lets go.
-    fn zeros(length: usize) -> Result<Self> {
-        let padded: Vec<u64> = bytemuck::try_zeroed_vec(length + MAX_LANES - 1)
-            .map_err(|()| Error::OutOfMemory { needed: length as u64 * 8, budget: None })?;
-        let start = padded.as_ptr().addr().wrapping_neg() % size_of::<Lanes>() / 8;
-        Ok(Self { padded, aligned: start..start + length })
-    }
-}
-
-impl Deref for Words {
-    type Target = [u64];
 
     #[inline]
-    fn deref(&self) -> &[u64] {
-        &self.padded[self.aligned.clone()]
+    pub fn get_mut(&mut self, column: usize) -> &mut [u64] {
+        let start = self.start(column);
+        &mut self.words[start..][..self.length]
     }
-}
 
-impl DerefMut for Words {
     #[inline]
-    fn deref_mut(&mut self) -> &mut [u64] {
-        &mut self.padded[self.aligned.clone()]
+    fn start(&self, column: usize) -> usize {
+        (column + usize::from(self.spare_first)) * self.length
     }
 }

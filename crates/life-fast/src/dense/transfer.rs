@@ -1,146 +1,183 @@
 //! Copying cells between a window and a tile.
+//!
+//! It goes a *batch* at a time: as many rows of a slab as fill the lanes of a vector. A batch passes
+//! through three forms:
+//!
+//! ```text
+//!   rows     each row's plain words, one after the other, as a window has them
+//!   plain    the same words, with each segment in a lane of its own
+//!   dealt    a vector for each column, as the tile has them
+//! ```
 
 use std::ops::Range;
 
-use life_core::{Rect, Window};
+use life_core::{Rect, RowsMut, Window};
 
 use super::layout::Layout;
-use super::tile::{Shape, Tile};
-use super::transpose::{Batch, Collect, Deal, MAX_COLUMNS};
-use crate::Backend;
+use super::tile::{Columns, Shape, Slab, Tile};
+use super::transpose::{MAX_COLUMNS, Transpose};
+use crate::vector::{MAX_LANES, Task, Vector};
 
-/// Copies the cells of one board.
-pub(super) struct Transfer<'a> {
-    layout: &'a Layout,
-    backend: Backend,
+/// Copies the cells that a tile owns into some rows of a window.
+pub(super) struct Read<'a, 'w> {
+    pub tile: &'a Tile,
+    pub layout: &'a Layout,
     /// Where the board lies on the plane.
+    pub bounds: Rect,
+    pub window: &'a mut RowsMut<'w>,
+}
+
+impl Task for Read<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self, cpu: V::Cpu) {
+        let Self { tile: Tile { shape, columns, .. }, layout, bounds, window } = self;
+        let mut buffers = Buffers::new(layout);
+        let (x, owned) =
+            (shape.row_start(bounds), shape.left as u64..(shape.left + shape.xs.len()) as u64);
+        for batch in batches(layout, shape, bounds, window.area()) {
+            buffers.fetch::<V>(cpu, columns, &batch);
+            for (y, words) in batch.ys.zip(buffers.rows()) {
+                window.write_row(x, y, words, owned.clone());
+            }
+        }
+    }
+}
+
+/// Overwrites the cells that a tile owns with those of a window. It may spoil the margins.
+pub(super) struct Write<'a> {
+    pub tile: &'a mut Tile,
+    pub layout: &'a Layout,
+    /// Where the board lies on the plane.
+    pub bounds: Rect,
+    pub window: &'a Window,
+}
+
+impl Task for Write<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self, cpu: V::Cpu) {
+        let Self { tile: Tile { shape, columns, .. }, layout, bounds, window } = self;
+        let mut buffers = Buffers::new(layout);
+        let (x, owned) = (shape.row_start(bounds), shape.area_of(shape.first_slab(), bounds));
+        let covers_rows =
+            window.area().covers(Rect { x: owned.x, width: owned.width, ..window.area() });
+        for batch in batches(layout, shape, bounds, window.area()) {
+            if !covers_rows {
+                buffers.fetch::<V>(cpu, columns, &batch);
+            }
+            for (y, words) in batch.ys.clone().zip(buffers.rows()) {
+                window.read_row(x, y, words);
+            }
+            buffers.store::<V>(cpu, columns, &batch);
+        }
+    }
+}
+
+/// Rows of one slab that fill no more than a vector.
+struct Batch {
+    /// Where they lie on the plane.
+    ys: Range<i64>,
+    /// The word of a column where the first of them begins.
+    start: usize,
+}
+
+/// The batches that own cells of `area`.
+fn batches(
+    layout: &Layout,
+    shape: &Shape,
     bounds: Rect,
-    batch: Batch,
+    area: Rect,
+) -> impl Iterator<Item = Batch> {
+    let folds = layout.folds();
+    shape.slabs.iter().flat_map(move |slab: &Slab| {
+        let owned = shape.area_of(slab, bounds);
+        let ys = owned.intersection(area).rows();
+        ys.clone().step_by(folds).map(move |y| Batch {
+            ys: y..ys.end.min(y + folds as i64),
+            start: (layout.margin_rows + (y - owned.y) as usize) * layout.lanes + slab.lanes.start,
+        })
+    })
 }
 
-/// One lane of one row of a tile.
-struct Segment {
-    /// Its word in the first column.
-    word: usize,
-    /// Where its first cell lies on the plane.
-    x: i64,
-    y: i64,
-    /// Which of its cells the tile owns.
-    owned: Range<u64>,
+#[repr(C, align(64))]
+struct Buffers {
+    rows: [u64; MAX_COLUMNS * MAX_LANES],
+    plain: [u64; MAX_COLUMNS * MAX_LANES],
+    dealt: [u64; MAX_COLUMNS * MAX_LANES],
+    columns: usize,
+    slab_lanes: usize,
+    transpose: Transpose,
 }
 
-impl<'a> Transfer<'a> {
-    pub fn new(layout: &'a Layout, backend: Backend, bounds: Rect) -> Self {
-        Self { layout, backend, bounds, batch: Batch::new(layout.columns) }
+impl Buffers {
+    #[inline(always)]
+    fn new(&Layout { columns, slab_lanes, .. }: &Layout) -> Self {
+        let transpose = Transpose::new(columns);
+        Self { rows: [0; _], plain: [0; _], dealt: [0; _], columns, slab_lanes, transpose }
     }
 
-    /// Copies the cells that the tile owns into the window.
-    pub fn read(&mut self, tile: &Tile, window: &mut Window) {
-        let mut words = [0; MAX_COLUMNS];
-        let words = &mut words[..self.layout.columns];
-        self.in_batches(&tile.shape, window.area(), |this, segments| {
-            this.fetch(&tile.cells, segments);
-            for (slot, segment) in segments.iter().enumerate() {
-                this.copy_plain_out(slot, words);
-                window.write_row(segment.x, segment.y, words, segment.owned.clone());
-            }
-        });
+    #[inline(always)]
+    fn rows(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.rows.chunks_mut(self.columns * self.slab_lanes)
     }
 
-    /// Overwrites the cells that the tile owns with those of the window.
-    pub fn write(&mut self, tile: &mut Tile, window: &Window) {
-        let (Layout { lanes, columns, .. }, area) = (*self.layout, window.area());
-        let column_words = self.layout.word(1, 0, 0);
-        let mut words = [0; MAX_COLUMNS];
-        let words = &mut words[..columns];
-        let cells = &mut *tile.cells;
-        self.in_batches(&tile.shape, area, |this, segments| {
-            if !segments.iter().all(|segment| segment.is_within(area)) {
-                this.fetch(cells, segments);
-            }
-            for (slot, segment) in segments.iter().enumerate() {
-                this.copy_plain_out(slot, words);
-                window.read_row(segment.x, segment.y, words);
-                for (index, &word) in words.iter().enumerate() {
-                    this.batch.plain[index * lanes + slot] = word;
-                }
-            }
-            this.backend.run(Deal(&mut this.batch));
-            for (column, dealt) in this.batch.dealt.chunks(lanes).take(columns).enumerate() {
-                for (segment, &word) in segments.iter().zip(dealt) {
-                    cells[segment.word + column * column_words] = word;
-                }
-            }
-        });
+    /// For each lane of a batch, its word in a column. Lanes past its last row repeat the first.
+    #[inline(always)]
+    fn words<V: Vector>(&self, batch: &Batch) -> ([usize; MAX_LANES], usize) {
+        let used = (batch.ys.end - batch.ys.start) as usize * self.slab_lanes;
+        let (shift, mask) = (self.slab_lanes.trailing_zeros(), self.slab_lanes - 1);
+        (std::array::from_fn(|lane| batch.start + (lane >> shift) * V::LANES + (lane & mask)), used)
     }
 
-    /// Makes the batch's plain form from these segments of a tile.
-    fn fetch(&mut self, cells: &[u64], segments: &[Segment]) {
-        let Layout { lanes, columns, .. } = *self.layout;
-        let column_words = self.layout.word(1, 0, 0);
-        for (column, dealt) in self.batch.dealt.chunks_mut(lanes).take(columns).enumerate() {
-            for (segment, word) in segments.iter().zip(dealt) {
-                *word = cells[segment.word + column * column_words];
-            }
-        }
-        self.backend.run(Collect(&mut self.batch));
-    }
-
-    fn copy_plain_out(&self, slot: usize, words: &mut [u64]) {
-        for (index, word) in words.iter_mut().enumerate() {
-            *word = self.batch.plain[index * self.layout.lanes + slot];
-        }
-    }
-
-    /// Calls `copy` with the segments that own cells of `area`, a batch at a time.
-    fn in_batches(
-        &mut self,
-        shape: &Shape,
-        area: Rect,
-        mut copy: impl FnMut(&mut Self, &[Segment]),
-    ) {
-        let (layout, bounds) = (self.layout, self.bounds);
-        let length = 64 * layout.columns;
-        let row_start = bounds.x + shape.xs.start as i64 - shape.left as i64;
-        let owned = shape.left..shape.left + shape.xs.len();
-
-        let mut segments = Vec::with_capacity(layout.lanes);
-        for slab in &shape.slabs {
-            let slab_area = shape.area_of(slab, bounds);
-            let common = slab_area.intersection(area);
-            if common.is_empty() {
-                continue;
-            }
-            let lane_of = |x: i64| (x - row_start) as usize / length;
-            let lanes = lane_of(common.x)..lane_of(common.columns().end - 1) + 1;
-            for y in common.rows() {
-                let row = layout.margin_rows + (y - slab_area.y) as usize;
-                for lane in lanes.clone() {
-                    let inside =
-                        |offset: usize| offset.saturating_sub(lane * length).min(length) as u64;
-                    segments.push(Segment {
-                        word: layout.word(0, row, slab.lanes.start + lane),
-                        x: row_start + (lane * length) as i64,
-                        y,
-                        owned: inside(owned.start)..inside(owned.end),
-                    });
-                    if segments.len() == layout.lanes {
-                        copy(self, &segments);
-                        segments.clear();
-                    }
+    /// Makes `rows` from a batch of the tile.
+    #[inline(always)]
+    fn fetch<V: Vector>(&mut self, cpu: V::Cpu, columns: &Columns, batch: &Batch) {
+        let (words, used) = self.words::<V>(batch);
+        for (column, dealt) in self.dealt.chunks_exact_mut(V::LANES).take(self.columns).enumerate()
+        {
+            let column = columns.get(column);
+            if self.slab_lanes == V::LANES {
+                dealt.copy_from_slice(&column[batch.start..][..V::LANES]);
+            } else {
+                for (dealt, &word) in dealt.iter_mut().zip(&words[..used]) {
+                    *dealt = column[word];
                 }
             }
         }
-        if !segments.is_empty() {
-            copy(self, &segments);
+        self.transpose.collect(
+            cpu,
+            V::view_mut(cpu, &mut self.dealt),
+            V::view_mut(cpu, &mut self.plain),
+        );
+        for (index, plain) in self.plain.chunks_exact(V::LANES).take(self.columns).enumerate() {
+            for (lane, &word) in plain.iter().enumerate() {
+                self.rows[(lane * self.columns + index) % (MAX_COLUMNS * MAX_LANES)] = word;
+            }
         }
     }
-}
 
-impl Segment {
-    fn is_within(&self, area: Rect) -> bool {
-        let columns = area.columns();
-        columns.start <= self.x + self.owned.start as i64
-            && self.x + self.owned.end as i64 <= columns.end
+    /// Makes a batch of the tile from `rows`.
+    #[inline(always)]
+    fn store<V: Vector>(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: &Batch) {
+        for (index, plain) in self.plain.chunks_exact_mut(V::LANES).take(self.columns).enumerate() {
+            for (lane, word) in plain.iter_mut().enumerate() {
+                *word = self.rows[(lane * self.columns + index) % (MAX_COLUMNS * MAX_LANES)];
+            }
+        }
+        self.transpose.deal(cpu, V::view(cpu, &self.plain), V::view_mut(cpu, &mut self.dealt));
+        let (words, used) = self.words::<V>(batch);
+        for (column, dealt) in self.dealt.chunks_exact(V::LANES).take(self.columns).enumerate() {
+            let column = columns.get_mut(column);
+            if self.slab_lanes == V::LANES {
+                column[batch.start..][..V::LANES].copy_from_slice(dealt);
+            } else {
+                for (&dealt, &word) in dealt.iter().zip(&words[..used]) {
+                    column[word] = dealt;
+                }
+            }
+        }
     }
 }

@@ -1,127 +1,175 @@
 //! The change between plain rows and dealt ones.
 //!
-//! One lane of a tile's row, a *segment*, is 64 places in each of `W` columns. As plain bits, it
-//! is 64 fields of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits.
-//! A batch does so for as many segments at once as a vector has lanes.
+//! One lane of a tile's row, a *segment*, is 64 places in each of `W` columns. As plain bits, it is
+//! 64 *fields* of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits, for
+//! as many segments at once as a vector has lanes.
+//!
+//! First each field is padded to `P` bits, a power of two. Then the index of a cell, its word and
+//! its bit, is just its place and its column written one after the other in binary, and dealing only
+//! has to reorder those digits. With `P = 4`, places `fedcba` and columns `yx`:
+//!
+//! ```text
+//!             word   bit
+//!   padded    f e    d c b a y x
+//!   dealt     y x    f e d c b a
+//! ```
+//!
+//! Six exchanges of a digit of the bit with a digit of the word do it, each in two gates a vector.
 
-use crate::vector::{MAX_LANES, Task, Vector};
+use crate::vector::Vector;
 
 /// A field must fit in a word.
 pub(super) const MAX_COLUMNS: usize = 64;
 
-/// Segments in both forms. Word `i` of segment `s` is at `i * lanes + s`.
-#[repr(C, align(64))]
-pub(super) struct Batch {
-    pub plain: [u64; MAX_COLUMNS * MAX_LANES],
-    pub dealt: [u64; MAX_COLUMNS * MAX_LANES],
+/// For each binary digit of a bit's index, the bits whose index has a 0 there.
+const LOW_HALVES: [u64; 6] = [
+    0x5555_5555_5555_5555,
+    0x3333_3333_3333_3333,
+    0x0f0f_0f0f_0f0f_0f0f,
+    0x00ff_00ff_00ff_00ff,
+    0x0000_ffff_0000_ffff,
+    0x0000_0000_ffff_ffff,
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Transpose {
+    /// `W`.
     columns: usize,
+    /// The binary digits of a column: `P` is two to this power.
+    digits: u32,
 }
 
-impl Batch {
+impl Transpose {
     pub fn new(columns: usize) -> Self {
-        Self { plain: [0; _], dealt: [0; _], columns }
+        Self { columns, digits: columns.next_power_of_two().ilog2() }
     }
-}
 
-/// Makes a batch's `dealt` from its `plain`.
-pub(super) struct Deal<'a>(pub &'a mut Batch);
-
-impl Task for Deal<'_> {
-    type Output = ();
-
+    /// `P`, the vectors that the dealt form needs as room to work in.
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu) {
-        let Batch { plain, dealt, columns } = self.0;
-        let plain = V::cast(cpu, plain);
-        let squares = &mut V::cast(cpu, dealt)[..columns.next_power_of_two()];
-        let field_mask = V::splat(cpu, u64::MAX >> (64 - *columns));
+    pub fn padded(self) -> usize {
+        1 << self.digits
+    }
 
-        squares.fill(V::splat(cpu, 0));
-        for place in 0..64 {
-            let at = Field::of(place, *columns, squares.len());
-            let mut field = plain[at.word].shift_down(at.bit);
-            if at.spills {
-                field = field | plain[at.word + 1].shift_up(64 - at.bit);
+    /// Makes the first `W` vectors of `dealt` from those of `plain`.
+    #[inline(always)]
+    pub fn deal<V: Vector>(self, cpu: V::Cpu, plain: &[V], dealt: &mut [V]) {
+        let dealt = &mut dealt[..self.padded()];
+        for index in 0..dealt.len() {
+            let (word, bit, spills) = self.fields(index);
+            let mut fields = plain[word].shift_down(bit);
+            if spills {
+                fields = fields | plain[word + 1].shift_up(64 - bit);
             }
-            squares[at.row] = squares[at.row] | (field & field_mask).shift_up(at.square);
+            dealt[self.home(index)] = fields;
         }
-        transpose_squares(cpu, squares);
-    }
-}
-
-/// Makes a batch's `plain` from its `dealt`, which it spoils.
-pub(super) struct Collect<'a>(pub &'a mut Batch);
-
-impl Task for Collect<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu) {
-        let Batch { plain, dealt, columns } = self.0;
-        let plain = &mut V::cast(cpu, plain)[..*columns];
-        let squares = &mut V::cast(cpu, dealt)[..columns.next_power_of_two()];
-        let field_mask = V::splat(cpu, u64::MAX >> (64 - *columns));
-
-        transpose_squares(cpu, squares);
-        plain.fill(V::splat(cpu, 0));
-        for place in 0..64 {
-            let at = Field::of(place, *columns, squares.len());
-            let field = squares[at.row].shift_down(at.square) & field_mask;
-            plain[at.word] = plain[at.word] | field.shift_up(at.bit);
-            if at.spills {
-                plain[at.word + 1] = field.shift_down(64 - at.bit);
+        // Rubbish gets into the padding, and ends up in columns that do not exist.
+        for digit in self.padding_steps().rev() {
+            let (stay, gap) = (V::splat(cpu, LOW_HALVES[digit as usize]), self.gap(digit));
+            for fields in &mut *dealt {
+                *fields = stay.select(*fields, fields.shift_up(gap));
             }
         }
-    }
-}
-
-/// Where the cells of one place are. Between the two forms, each field is a row of one of several
-/// square matrices that lie side by side, and whose side is a power of two.
-struct Field {
-    /// Its start among the plain words.
-    word: usize,
-    bit: u32,
-    /// Whether it ends in the next word.
-    spills: bool,
-    /// Its row, and the first bit of its square.
-    row: usize,
-    square: u32,
-}
-
-impl Field {
-    #[inline(always)]
-    fn of(place: usize, columns: usize, side: usize) -> Self {
-        let (word, bit, row) = (place * columns / 64, place * columns % 64, place & (side - 1));
-        Self {
-            word,
-            bit: bit as u32,
-            spills: bit + columns > 64,
-            row,
-            square: (place - row) as u32,
+        for digit in (0..6).rev() {
+            self.exchange(cpu, dealt, digit);
         }
     }
-}
 
-/// Swaps each square's top-right quarter with its bottom-left, then does so within the quarters.
-#[inline(always)]
-fn transpose_squares<V: Vector>(cpu: V::Cpu, rows: &mut [V]) {
-    const LEFT_HALVES: [u64; 6] = [
-        0x5555_5555_5555_5555,
-        0x3333_3333_3333_3333,
-        0x0f0f_0f0f_0f0f_0f0f,
-        0x00ff_00ff_00ff_00ff,
-        0x0000_ffff_0000_ffff,
-        0x0000_0000_ffff_ffff,
-    ];
-    for power in (0..rows.len().ilog2()).rev() {
-        let (half, left) = (1 << power, V::splat(cpu, LEFT_HALVES[power as usize]));
-        for square in rows.chunks_mut(2 * half as usize) {
-            let (top, bottom) = square.split_at_mut(half as usize);
-            for (top, bottom) in top.iter_mut().zip(bottom) {
-                (*top, *bottom) = (
-                    left.select(*top, bottom.shift_up(half)),
-                    left.select(top.shift_down(half), *bottom),
+    /// Makes the first `W` vectors of `plain` from those of `dealt`, which it spoils.
+    #[inline(always)]
+    pub fn collect<V: Vector>(self, cpu: V::Cpu, dealt: &mut [V], plain: &mut [V]) {
+        let dealt = &mut dealt[..self.padded()];
+        for digit in 0..6 {
+            self.exchange(cpu, dealt, digit);
+        }
+        for digit in self.padding_steps() {
+            let (low, gap) = (LOW_HALVES[digit as usize], self.gap(digit));
+            let stay = V::splat(cpu, low & low >> gap);
+            for fields in &mut *dealt {
+                *fields = stay.select(*fields, fields.shift_down(gap));
+            }
+        }
+        let used = V::splat(cpu, u64::MAX >> (64 - self.bits_per_word()));
+        for index in 0..dealt.len() {
+            let ((word, bit, spills), fields) =
+                (self.fields(index), dealt[self.home(index)] & used);
+            plain[word] = if bit == 0 { fields } else { plain[word] | fields.shift_up(bit) };
+            if spills {
+                plain[word + 1] = fields.shift_down(64 - bit);
+            }
+        }
+    }
+
+    /// The plain bits that make one padded word.
+    #[inline(always)]
+    fn bits_per_word(self) -> usize {
+        self.columns << (6 - self.digits)
+    }
+
+    /// The plain word and bit where those of a padded word begin, and whether they end in the next.
+    #[inline(always)]
+    fn fields(self, index: usize) -> (usize, u32, bool) {
+        let start = index * self.bits_per_word();
+        (start / 64, start as u32 % 64, start % 64 + self.bits_per_word() > 64)
+    }
+
+    /// Where a padded word must start out, for the exchanges to leave the columns in order.
+    #[inline(always)]
+    fn home(self, index: usize) -> usize {
+        let turn = [0, 0, 0, 0, 2, 1, 0][self.digits as usize]; // 6 modulo the digits
+        (index << turn | index >> (self.digits - turn)) & (self.padded() - 1)
+    }
+
+    /// Padding moves the upper half of a word's fields, then the upper half of each half, and so on.
+    #[inline(always)]
+    fn padding_steps(self) -> std::ops::Range<u32> {
+        if self.columns == self.padded() { 0..0 } else { self.digits..6 }
+    }
+
+    /// The padding in `2^digit` bits.
+    #[inline(always)]
+    fn gap(self, digit: u32) -> u32 {
+        ((self.padded() - self.columns) as u32) << (digit - self.digits)
+    }
+
+    /// Exchanges a `digit` of the bit with one of the word, taking those of the word in turn.
+    #[inline(always)]
+    fn exchange<V: Vector>(self, cpu: V::Cpu, words: &mut [V], digit: u32) {
+        let Some(word_digit) = digit.checked_rem(self.digits) else { return };
+        let (low, bits) = (V::splat(cpu, LOW_HALVES[digit as usize]), 1 << digit);
+        for group in words.chunks_exact_mut(2 << word_digit) {
+            let (first, second) = group.split_at_mut(1 << word_digit);
+            for (first, second) in first.iter_mut().zip(second) {
+                (*first, *second) = (
+                    low.select(*first, second.shift_up(bits)),
+                    low.select(first.shift_down(bits), *second),
                 );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cell_of_every_width_goes_to_its_column_and_place_and_back() {
+        for columns in 1..=MAX_COLUMNS {
+            let transpose = Transpose::new(columns);
+            for cell in 0..64 * columns {
+                // The words past the columns hold rubbish, as they do in a transfer.
+                let only = |word: usize, bit: usize| -> [u64; MAX_COLUMNS] {
+                    std::array::from_fn(
+                        |i| if i < columns { u64::from(i == word) << bit } else { !0 },
+                    )
+                };
+                let (plain, dealt) =
+                    (only(cell / 64, cell % 64), only(cell % columns, cell / columns));
+                let mut found = [!0; MAX_COLUMNS];
+                transpose.deal((), &plain, &mut found);
+                assert_eq!(found[..columns], dealt[..columns], "cell {cell} of {columns} columns");
+                transpose.collect((), &mut dealt.clone(), &mut found);
+                assert_eq!(found[..columns], plain[..columns], "cell {cell} of {columns} columns");
             }
         }
     }

@@ -1,8 +1,9 @@
 //! AVX2: four words to a vector.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::{Lanes, Task, Vector, logic_operators};
+use super::{Task, Vector, logic_operators};
 
 /// Proof that this CPU has AVX2.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,29 +34,16 @@ logic_operators!(Avx2:
     BitXor::bitxor = _mm256_xor_si256
 );
 
-impl Vector for Avx2 {
+// SAFETY: the register is four words, and only `Cpu::detect` makes a `Cpu`.
+unsafe impl Vector for Avx2 {
     type Cpu = Cpu;
 
     const LANES: usize = 4;
 
     #[inline(always)]
-    fn cast(_: Cpu, words: &mut [u64]) -> &mut [Self] {
-        // SAFETY: a vector is four words with no padding, and any bits are valid in both types.
-        let (before, vectors, after) = unsafe { words.align_to_mut() };
-        assert!(before.is_empty() && after.is_empty());
-        vectors
-    }
-
-    #[inline(always)]
-    fn from_lanes(_: Cpu, lanes: &Lanes) -> Self {
-        // SAFETY: `Cpu` proves AVX2. The load takes any alignment, and reads 32 of the 64 bytes.
-        Self(unsafe { _mm256_loadu_si256(lanes.as_ptr().cast()) })
-    }
-
-    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
-        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+        Self(unsafe { and_not_as_written(self.0, other.0) })
     }
 
     #[inline(always)]
@@ -80,4 +68,23 @@ impl Vector for Avx2 {
             _mm256_permutevar8x32_epi32(self.0, sources)
         })
     }
+}
+
+/// `a & !b`. The compiler would pull the intrinsic's "not" through the gates round it, and end up
+/// with more of them.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn and_not_as_written(a: __m256i, b: __m256i) -> __m256i {
+    let result;
+    // SAFETY: the instruction is part of AVX2, and touches only these three registers.
+    unsafe {
+        asm!(
+            "vpandn {result}, {b}, {a}",
+            result = lateout(ymm_reg) result,
+            a = in(ymm_reg) a,
+            b = in(ymm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    result
 }

@@ -1,8 +1,9 @@
 //! AVX-512: eight words to a vector, and any gate of three inputs in one instruction.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::{Lanes, Task, Vector, logic_operators};
+use super::{Task, Vector, logic_operators};
 
 /// Proof that this CPU has AVX-512.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,25 +35,13 @@ logic_operators!(Avx512:
     BitXor::bitxor = _mm512_xor_si512
 );
 
-impl Vector for Avx512 {
+// SAFETY: the register is eight words, and only `Cpu::detect` makes a `Cpu`.
+unsafe impl Vector for Avx512 {
     type Cpu = Cpu;
 
     const LANES: usize = 8;
+    const REGISTERS: usize = 32;
     const HAS_LOOKUP: bool = true;
-
-    #[inline(always)]
-    fn cast(_: Cpu, words: &mut [u64]) -> &mut [Self] {
-        // SAFETY: a vector is eight words with no padding, and any bits are valid in both types.
-        let (before, vectors, after) = unsafe { words.align_to_mut() };
-        assert!(before.is_empty() && after.is_empty());
-        vectors
-    }
-
-    #[inline(always)]
-    fn from_lanes(_: Cpu, lanes: &Lanes) -> Self {
-        // SAFETY: `Cpu` proves AVX-512. The load takes any alignment, and reads the 64 bytes.
-        Self(unsafe { _mm512_loadu_si512(lanes.as_ptr().cast()) })
-    }
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
@@ -86,6 +75,25 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // SAFETY: `a` exists only if `Cpu::detect` found AVX-512.
-        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+        Self(unsafe { lookup_in_order::<TABLE>(a.0, b.0, c.0) })
     }
+}
+
+/// `vpternlogq`, with its operands in the order given. The compiler would shuffle those of the
+/// intrinsic to save a copy, which costs a Zen 5 a quarter of its speed.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn lookup_in_order<const TABLE: i32>(mut a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+    // SAFETY: the instruction is part of AVX-512F, and touches only these three registers.
+    unsafe {
+        asm!(
+            "vpternlogq {a}, {b}, {c}, {table}",
+            a = inout(zmm_reg) a,
+            b = in(zmm_reg) b,
+            c = in(zmm_reg) c,
+            table = const TABLE,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    a
 }

@@ -1,8 +1,10 @@
 use std::fmt;
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+use super::neon;
 use super::{Task, Vector};
 #[cfg(target_arch = "x86_64")]
-use super::{avx2, avx512};
+use super::{avx2, avx512, sse2};
 
 /// An instruction set that this CPU is known to have.
 ///
@@ -21,6 +23,10 @@ enum Kind {
     Avx512(avx512::Cpu),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Cpu),
+    #[cfg(target_arch = "x86_64")]
+    Sse2,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon,
     Portable,
 }
 
@@ -32,6 +38,14 @@ impl Backend {
             avx512::Cpu::detect().map(Kind::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Cpu::detect().map(Kind::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Some(Kind::Sse2),
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            Some(Kind::Neon),
             Some(Kind::Portable),
         ];
         kinds.into_iter().flatten().map(Self)
@@ -42,13 +56,17 @@ impl Backend {
         Self::available().next().unwrap_or(Self(Kind::Portable))
     }
 
-    /// Its name, such as `avx512`, `avx2` or `portable`.
+    /// Its name, such as `avx512`, `avx2`, `sse2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 => "sse2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Kind::Neon => "neon",
             Kind::Portable => "portable",
         }
     }
@@ -74,6 +92,10 @@ impl Backend {
             Kind::Avx512(cpu) => cpu.run(task),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(cpu) => cpu.run(task),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Sse2 => task.run::<sse2::Sse2>(()),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Kind::Neon => task.run::<neon::Neon>(()),
             Kind::Portable => task.run::<u64>(()),
         }
     }
@@ -82,5 +104,21 @@ impl Backend {
 impl fmt::Debug for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Backend").field(&self.name()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_back_ends_that_every_cpu_of_a_kind_has_are_offered() {
+        let names: Vec<_> = Backend::available().map(Backend::name).collect();
+        let always: &[_] = match std::env::consts::ARCH {
+            "x86_64" => &["sse2", "portable"],
+            "aarch64" => &["neon", "portable"],
+            _ => &["portable"],
+        };
+        assert!(names.ends_with(always), "{names:?}");
     }
 }

@@ -13,7 +13,11 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -35,7 +39,11 @@ pub(crate) trait Task {
 /// [`LANES`](Self::LANES) words side by side.
 ///
 /// A vector can be made only from a [`Cpu`](Self::Cpu), so its operations are safe.
-pub(crate) trait Vector:
+///
+/// # Safety
+/// The type is exactly `LANES` words, at most [`MAX_LANES`], and any bits are valid in it. A `Cpu`
+/// exists only where the vector's instructions do.
+pub(crate) unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// Proof that this CPU has the instructions.
@@ -43,13 +51,46 @@ pub(crate) trait Vector:
 
     const LANES: usize;
 
+    /// The vectors that the CPU can hold at once.
+    const REGISTERS: usize = 16;
+
     /// Whether [`lookup`](Self::lookup) is one instruction.
     const HAS_LOOKUP: bool = false;
 
     /// Views `words` as vectors. Panics unless they are aligned and fill whole vectors.
-    fn cast(cpu: Self::Cpu, words: &mut [u64]) -> &mut [Self];
+    #[inline(always)]
+    fn view(_: Self::Cpu, words: &[u64]) -> &[Self] {
+        // SAFETY: a vector is nothing but words, and any bits are valid in both types.
+        let (before, vectors, after) = unsafe { words.align_to() };
+        assert!(before.is_empty() && after.is_empty());
+        vectors
+    }
 
-    fn from_lanes(cpu: Self::Cpu, lanes: &Lanes) -> Self;
+    /// [`view`](Self::view), to write.
+    #[inline(always)]
+    fn view_mut(_: Self::Cpu, words: &mut [u64]) -> &mut [Self] {
+        // SAFETY: a vector is nothing but words, and any bits are valid in both types.
+        let (before, vectors, after) = unsafe { words.align_to_mut() };
+        assert!(before.is_empty() && after.is_empty());
+        vectors
+    }
+
+    #[inline(always)]
+    fn from_lanes(_: Self::Cpu, lanes: &Lanes) -> Self {
+        // SAFETY: a vector is nothing but words, and no more of them than `lanes` has.
+        unsafe { std::mem::transmute_copy(lanes) }
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> u64 {
+        // SAFETY: a vector is `LANES` words, and is aligned at least as they are.
+        let words = unsafe { std::slice::from_raw_parts((&raw const self).cast(), Self::LANES) };
+        let mut count = 0;
+        for &word in words {
+            count += u64::from(u64::count_ones(word));
+        }
+        count
+    }
 
     #[inline(always)]
     fn splat(cpu: Self::Cpu, word: u64) -> Self {
@@ -71,6 +112,9 @@ pub(crate) trait Vector:
     /// Any gate of three inputs: each bit becomes bit `4a + 2b + c` of `TABLE`.
     ///
     /// The gate must give 0 for three zeros, so `TABLE` is even.
+    ///
+    /// Make `a` the input that is worked out last. A Zen 5 runs four of these a cycle if `a` comes
+    /// straight from the gate before, and two if it has to be fetched from a register.
     #[inline(always)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         let any = a | b | c;
@@ -91,16 +135,25 @@ pub(crate) trait Vector:
     /// The bits of `set` where `self` has ones, and of `clear` where it has zeros.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
-        if Self::HAS_LOOKUP {
-            Self::lookup::<0xca>(self, set, clear)
-        } else {
-            clear ^ (self & (set ^ clear))
-        }
+        clear ^ (self & (set ^ clear))
     }
 }
 
-/// Implements `&`, `|` and `^` for a wrapper round an x86 register.
-#[cfg(target_arch = "x86_64")]
+/// Asks for a value to be fetched into the L2 cache, on CPUs where that is known to help.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    let address = std::ptr::from_ref(value).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address);
+    }
+    let _ = address;
+}
+
+/// Implements `&`, `|` and `^` for a wrapper round a register.
+#[allow(unused_macros, reason = "some targets have only the portable back end")]
 macro_rules! logic_operators {
     ($vector:ident: $($operator:ident::$method:ident = $intrinsic:ident),*) => {$(
         impl std::ops::$operator for $vector {
@@ -108,11 +161,11 @@ macro_rules! logic_operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                // SAFETY: a vector exists only if its `Cpu::detect` found the instructions.
+                // SAFETY: a vector exists only on a CPU that has its instructions.
                 Self(unsafe { $intrinsic(self.0, other.0) })
             }
         }
     )*};
 }
-#[cfg(target_arch = "x86_64")]
+#[allow(unused_imports, reason = "some targets have only the portable back end")]
 use logic_operators;

@@ -1,21 +1,12 @@
 //! One word is a vector of one lane, on every CPU.
 
-use super::{Lanes, Vector};
+use super::Vector;
 
-impl Vector for u64 {
+// SAFETY: it is one word, and needs nothing of the CPU.
+unsafe impl Vector for u64 {
     type Cpu = ();
 
     const LANES: usize = 1;
-
-    #[inline(always)]
-    fn cast((): (), words: &mut [u64]) -> &mut [Self] {
-        words
-    }
-
-    #[inline(always)]
-    fn from_lanes((): (), lanes: &Lanes) -> Self {
-        lanes[0]
-    }
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {

@@ -1,0 +1,79 @@
+//! Refreshing each slab's copies of the cells round it.
+//!
+//! No tile ever touches another. At the end of a sweep it posts its borders to an [`Outbox`], and
+//! at the start of the next it takes what it needs from those of its neighbours. A tile has two
+//! outboxes, so that it can fill one while they are still reading the other, and threads meet just
+//! once a sweep.
+//!
+//! Slabs of one tile need no outbox: they are [`Joins`].
+
+mod joins;
+mod rows;
+mod sides;
+
+pub(super) use joins::{DeadRows, Joins};
+use life_core::Result;
+
+use super::layout::Layout;
+use super::tile::Tile;
+use super::words::Words;
+use crate::vector::{Task, Vector};
+
+/// The cells along a tile's borders.
+#[derive(Default)]
+pub(super) struct Outbox {
+    /// The top and the bottom rows, column after column, moved to the first lanes.
+    rows: [Words; 2],
+    /// The cells along the left and the right side, a word for each row.
+    sides: [Words; 2],
+}
+
+impl Outbox {
+    pub fn new(layout: &Layout) -> Result<Self> {
+        let (rows, sides) = Self::words(layout);
+        Ok(Self {
+            rows: [Words::zeros(rows)?, Words::zeros(rows)?],
+            sides: [Words::zeros(sides)?, Words::zeros(sides)?],
+        })
+    }
+
+    /// The memory that an outbox takes.
+    pub fn bytes(layout: &Layout) -> u64 {
+        let (rows, sides) = Self::words(layout);
+        2 * 8 * (rows + sides) as u64
+    }
+
+    fn words(layout: &Layout) -> (usize, usize) {
+        (
+            if layout.bands() > 1 { layout.margin_rows * layout.row_words() } else { 0 },
+            if layout.panels.parts > 1 { layout.slabs.longest() } else { 0 },
+        )
+    }
+}
+
+/// What all the tiles posted at the end of the last sweep.
+#[derive(Clone, Copy)]
+pub(super) struct Inbox<'a> {
+    pub layout: &'a Layout,
+    pub outboxes: &'a [Outbox],
+}
+
+/// Posts the borders of a tile that no sweep has just finished with.
+pub(super) struct Post<'a>(pub &'a Tile, pub &'a Layout, pub &'a mut Outbox);
+
+impl Task for Post<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self, cpu: V::Cpu) {
+        // Each side has cells in every column, so do both while the rows are in cache.
+        const ROWS_AT_ONCE: usize = 64;
+        let Self(Tile { shape, columns, .. }, layout, outbox) = self;
+        if layout.panels.parts > 1 {
+            for top in (0..layout.rows()).step_by(ROWS_AT_ONCE) {
+                outbox.post_sides::<V>(layout, shape, columns, top..top + ROWS_AT_ONCE);
+            }
+        }
+        outbox.post_rows::<V>(cpu, layout, shape, columns);
+    }
+}

@@ -1,0 +1,56 @@
+//! Stepping a row that is a single strip: up to 128 cells, in one lane.
+//!
+//! Ghost columns would be half of the work here, so the walk makes them in registers. No other walk
+//! comes after it, and its results go where its cells were.
+
+use super::block::{Block, Column, Width};
+use super::kernel::Strip;
+use super::sides::Sides;
+use crate::gates::Circuit;
+use crate::vector::Vector;
+
+pub(super) struct Narrow<const N: usize, const WRAP: bool>;
+
+impl<const N: usize, const WRAP: bool> Width for Narrow<N, WRAP> {
+    const COLUMNS: Option<usize> = Some(N);
+
+    #[inline(always)]
+    fn step<V: Vector>(mut block: Block<V>, circuit: &impl Circuit<V>) {
+        let columns = std::array::from_fn(|index| block.stored(index));
+        block.walk(&WholeRow::<V, N, WRAP> { columns, sides: block.sides }, circuit, 0);
+    }
+}
+
+struct WholeRow<'a, V, const N: usize, const WRAP: bool> {
+    columns: [Column<'a, V>; N],
+    sides: &'a Sides<V>,
+}
+
+impl<V: Vector, const N: usize, const WRAP: bool> Strip<V, N> for WholeRow<'_, V, N, WRAP> {
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        self.columns[0].len()
+    }
+
+    #[inline(always)]
+    fn skip(&self, rows: usize) -> Self {
+        Self { columns: self.columns.map(|column| &column[rows..self.rows()]), ..*self }
+    }
+
+    #[inline(always)]
+    fn read(&self, y: usize) -> (V, [V; N], V) {
+        let (sides, mut cells) = (self.sides, self.columns.map(|column| column[y].get()));
+        let (first, last) = (cells[0], cells[N - 1]);
+        let mut end = last;
+        if N == 2 {
+            end = sides.end_of_two(first, last);
+            cells[1] = sides.fence::<WRAP, false>(last, first);
+        }
+        (sides.left_ghost::<WRAP, false>(last, end), cells, sides.right_ghost::<WRAP, false>(first))
+    }
+
+    #[inline(always)]
+    fn write(&self, column: usize, y: usize, cells: V) {
+        self.columns[column][y].set(cells);
+    }
+}

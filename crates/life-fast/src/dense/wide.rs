@@ -1,0 +1,112 @@
+//! Stepping a row of many strips in place.
+//!
+//! A walk cannot overwrite its last column, because the next walk must see that as it was. So it
+//! writes its results one column back, over cells that no one needs any more, and a tile keeps one
+//! spare column. The next generation walks the other way, which brings the cells home and starts
+//! with the columns that are freshest in cache:
+//!
+//! ```text
+//!   start              ghost  0    1    2    3    (ghost)
+//!   after walking →    0′     1′   2′   3′   ghost
+//!   after walking ←    ghost  0″   1″   2″   3″
+//! ```
+//!
+//! The spare column holds the ghost that the walks start from. The other one is scratch memory.
+
+use std::iter::zip;
+
+use super::block::{Block, Column, Width};
+use super::kernel::Strip;
+use crate::gates::Circuit;
+use crate::vector::Vector;
+
+pub(super) struct Wide;
+
+impl Width for Wide {
+    const COLUMNS: Option<usize> = None;
+
+    #[inline(always)]
+    fn step<V: Vector>(mut block: Block<V>, circuit: &impl Circuit<V>) {
+        match (block.layout.rows_wrap(), block.layout.slab_lanes > 1) {
+            (false, false) => block.make_ghosts::<false, false>(),
+            (false, true) => block.make_ghosts::<false, true>(),
+            (true, false) => block.make_ghosts::<true, false>(),
+            (true, true) => block.make_ghosts::<true, true>(),
+        }
+        let columns = block.layout.columns;
+        let (mut behind, mut first) = (block.along_the_way(0), block.along_the_way(1));
+        for done in (0..columns - 1).step_by(2) {
+            let (second, ahead) = (block.along_the_way(done + 2), block.along_the_way(done + 3));
+            block.walk(&Shifting { behind, columns: [first, second], ahead }, circuit, done);
+            (behind, first) = (second, ahead);
+        }
+        if columns % 2 == 1 {
+            let ahead = block.along_the_way(columns + 1);
+            block.walk(&Shifting { behind, columns: [first], ahead }, circuit, columns - 1);
+        }
+    }
+}
+
+impl<'a, V: Vector> Block<'a, V> {
+    /// The columns in the order that the walks meet them: the spare, the cells, the other ghost.
+    #[inline(always)]
+    fn along_the_way(&self, count: usize) -> Column<'a, V> {
+        match self.layout.columns.checked_sub(count) {
+            Some(remaining) => self.stored(if self.spare_first { count } else { remaining }),
+            None => &self.ghost[..self.rows()],
+        }
+    }
+
+    #[inline(always)]
+    fn make_ghosts<const WRAP: bool, const CROSS: bool>(&self) {
+        // A row that the block above has stepped is none of this block's business.
+        let (top, columns, sides) = (usize::from(self.resumes), self.layout.columns, self.sides);
+        let column = |index| &self.stored(index + usize::from(self.spare_first))[top..];
+        let (first, last, end) = (column(0), column(columns - 1), column(sides.end.column));
+        let (near, far) = (&self.along_the_way(0)[top..], &self.along_the_way(columns + 1)[top..]);
+        let (left, right) = if self.spare_first { (near, far) } else { (far, near) };
+
+        for ((left, right), (first, (last, end))) in
+            zip(zip(left, right), zip(first, zip(last, end)))
+        {
+            left.set(sides.left_ghost::<WRAP, CROSS>(last.get(), end.get()));
+            right.set(sides.right_ghost::<WRAP, CROSS>(first.get()));
+        }
+        if sides.end.column + 1 < columns {
+            for (next, first) in column(sides.end.column + 1).iter().zip(first) {
+                next.set(sides.fence::<WRAP, CROSS>(next.get(), first.get()));
+            }
+        }
+    }
+}
+
+/// A strip between two other columns, whose results go one column back.
+struct Shifting<'a, V, const N: usize> {
+    behind: Column<'a, V>,
+    columns: [Column<'a, V>; N],
+    ahead: Column<'a, V>,
+}
+
+impl<'a, V: Vector, const N: usize> Strip<V, N> for Shifting<'a, V, N> {
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        self.behind.len()
+    }
+
+    #[inline(always)]
+    fn skip(&self, rows: usize) -> Self {
+        let skip = |column: Column<'a, V>| &column[rows..self.rows()];
+        Self { behind: skip(self.behind), columns: self.columns.map(skip), ahead: skip(self.ahead) }
+    }
+
+    #[inline(always)]
+    fn read(&self, y: usize) -> (V, [V; N], V) {
+        (self.behind[y].get(), self.columns.map(|column| column[y].get()), self.ahead[y].get())
+    }
+
+    #[inline(always)]
+    fn write(&self, column: usize, y: usize, cells: V) {
+        let target = if column == 0 { self.behind } else { self.columns[column - 1] };
+        target[y].set(cells);
+    }
+}
