@@ -75,10 +75,20 @@ impl SparseRows {
     }
 
     pub fn copy_to(&self, window: &mut Window) {
-        for &Span { x, y, ref cells } in self.spans_in(window.area().rows()) {
-            match cells {
-                Cells::Packed(words) => window.write_row(x, y, &self.words[words.clone()], ..),
-                &Cells::Solid(length) => window.fill(Run { x, y, length }),
+        let (columns, rows) = (window.area().columns(), window.area().rows());
+        let mut rest = &self.spans[self.spans.partition_point(|span| span.y < rows.start)..];
+        while let Some(&Span { y, .. }) = rest.first().filter(|span| span.y < rows.end) {
+            // A row may be far wider than the window, so search for the spans that reach into it.
+            let row;
+            (row, rest) = rest.split_at(rest.partition_point(|span| span.y == y));
+            let first = row.partition_point(|span| span.x <= columns.start).saturating_sub(1);
+            for &Span { x, ref cells, .. } in
+                row[first..].iter().take_while(|span| span.x < columns.end)
+            {
+                match cells {
+                    Cells::Packed(words) => window.write_row(x, y, &self.words[words.clone()], ..),
+                    &Cells::Solid(length) => window.fill(Run { x, y, length }),
+                }
             }
         }
     }

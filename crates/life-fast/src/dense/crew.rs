@@ -6,6 +6,7 @@
 //! from the far end of theirs.
 
 use std::slice::IterMut;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -32,9 +33,11 @@ where
         return first.for_each(work);
     }
     let homes: Vec<Mutex<H>> = [first].into_iter().chain(homes).map(Mutex::new).collect();
+    // Once one thread has been round every home, the others need not.
+    let all_taken = AtomicBool::new(false);
     (0..homes.len()).into_par_iter().with_max_len(1).for_each(|_| {
         let own = rayon::current_thread_index().unwrap_or(0);
-        for distance in 0..homes.len() {
+        for distance in (0..homes.len()).take_while(|_| !all_taken.load(Ordering::Relaxed)) {
             let next = || {
                 let home = homes[(own + distance) % homes.len()].lock();
                 let mut home = home.unwrap_or_else(PoisonError::into_inner);
@@ -42,6 +45,7 @@ where
             };
             std::iter::from_fn(next).for_each(&work);
         }
+        all_taken.store(true, Ordering::Relaxed);
     });
 }
 

@@ -5,11 +5,12 @@ use std::iter::zip;
 use life_core::{Board, Edges, Error, Rect, Result, RowsMut, Rule, Simulation, Window};
 use rayon::prelude::*;
 
+use super::census::{LiveBounds, Population};
 use super::crew::{homes, share};
 use super::layout::Layout;
 use super::margins::{Inbox, Outbox, Post};
 use super::plan::Plan;
-use super::population::Population;
+use super::scratch::Scratch;
 use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
@@ -28,6 +29,7 @@ pub(super) struct Finite {
     /// Where each tile will post next.
     outboxes: Vec<Outbox>,
     margins: Margins,
+    scratch: Scratch,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,8 @@ impl Finite {
     pub fn load(board: Board, setup: Setup, held: u64) -> Result<Self> {
         board.validate()?;
         let (bounds, rule, generation) = (board.bounds(), board.rule(), board.generation());
+        // A board that cannot be held may have more tiles than a small CPU can count.
+        setup.memory.check((bounds.width * bounds.height / 8).saturating_add(held))?;
         let (width, height) = if bounds.is_empty() {
             (1, 1)
         } else {
@@ -52,7 +56,7 @@ impl Finite {
         let (wrap, lanes) = (board.edges() == Edges::Wrap, setup.backend.lanes());
         let threads = setup.tuning.threads_for(bounds.width * bounds.height);
         let layout = Plan { width, height, wrap, lanes, threads, tuning: setup.tuning }.best();
-        setup.memory.check(layout.bytes().saturating_add(held))?;
+        setup.memory.check(load::bytes(&layout).saturating_add(held))?;
 
         let (posted, outboxes) = (load::outboxes(&layout)?, load::outboxes(&layout)?);
         let tiles = if bounds.is_empty() {
@@ -60,15 +64,26 @@ impl Finite {
         } else {
             load::tiles(board, &layout, setup.backend)?
         };
-        let margins = Margins::Stale;
-        Ok(Self { setup, bounds, rule, generation, layout, tiles, posted, outboxes, margins })
+        let (margins, scratch) = (Margins::Stale, Scratch::new(&layout)?);
+        Ok(Self {
+            setup,
+            bounds,
+            rule,
+            generation,
+            layout,
+            tiles,
+            posted,
+            outboxes,
+            margins,
+            scratch,
+        })
     }
 
     /// A dead-edged board at `bounds` that has this one's cells in `keep`, and no others.
     pub fn reframed(&self, bounds: Rect, keep: Rect) -> Result<Self> {
         let blank = Board::from_cells([])?.with_bounds(bounds)?.with_edges(Edges::Dead);
         let blank = blank.with_rule(self.rule).with_generation(self.generation);
-        let mut copy = Self::load(blank, self.setup.clone(), self.layout.bytes())?;
+        let mut copy = Self::load(blank, self.setup.clone(), load::bytes(&self.layout))?;
         for area in load::windows(keep) {
             let mut window = Window::new(area)?;
             self.read_window(&mut window);
@@ -149,8 +164,9 @@ impl Finite {
 
         let jobs = zip(homes(threads, &mut self.tiles), homes(threads, &mut self.outboxes));
         share(jobs.map(|(tiles, outboxes)| zip(tiles, outboxes)), |(tile, outbox)| {
-            let outbox = posts.then_some(outbox);
-            Sweep { tile, layout, rule, generations, spare_rows, inbox, outbox }.run(backend);
+            let (scratch, outbox) = (&mut *self.scratch.take(), posts.then_some(outbox));
+            Sweep { tile, layout, scratch, rule, generations, spare_rows, inbox, outbox }
+                .run(backend);
         });
         self.generation += generations as u64;
         self.margins = if posts {
@@ -210,7 +226,7 @@ impl Simulation for Finite {
             return u64::MAX;
         }
         let depth = self.layout.depth as u64;
-        (WORDS_PER_REPORT / (self.layout.bytes() / 8) / depth).max(1) * depth
+        (WORDS_PER_REPORT / (load::bytes(&self.layout) / 8) / depth).max(1) * depth
     }
 
     fn read_window(&self, window: &mut Window) {
@@ -243,6 +259,15 @@ impl Simulation for Finite {
             self.tiles.par_iter().map(count).sum()
         } else {
             self.tiles.iter().map(count).sum()
+        }
+    }
+
+    fn live_bounds(&self) -> Rect {
+        let find = |tile| self.setup.backend.run(LiveBounds(tile, &self.layout, self.bounds));
+        if self.threads_to_step(1) > 1 {
+            self.tiles.par_iter().map(find).reduce(|| Rect::EMPTY, Rect::union)
+        } else {
+            self.tiles.iter().map(find).fold(Rect::EMPTY, Rect::union)
         }
     }
 }

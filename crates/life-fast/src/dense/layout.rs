@@ -51,7 +51,7 @@ pub(super) struct Layout {
     pub margin_rows: usize,
     /// The rows that a sweep takes together, or `None` if the whole tile stays in cache.
     pub block_rows: Option<usize>,
-    /// The most generations in a sweep.
+    /// The most generations in a sweep: as many as the margins last, if there are other tiles.
     pub depth: usize,
     /// The threads that the tiles are shared among.
     pub threads: usize,

@@ -8,20 +8,22 @@ use life_core::{Board, Rect, Result, Window};
 use super::crew::{homes, share};
 use super::layout::Layout;
 use super::margins::Outbox;
+use super::scratch::Scratch;
 use super::tile::Tile;
 use super::transfer::Write;
 use crate::Backend;
 
-impl Layout {
-    /// The memory that a board takes.
-    pub fn bytes(&self) -> u64 {
-        (Tile::bytes(self) + 2 * Outbox::bytes(self)).saturating_mul(self.tiles() as u64)
-    }
+/// The memory that a board takes.
+pub(super) fn bytes(layout: &Layout) -> u64 {
+    const BOOKKEEPING: u64 = 1024;
+    let tile = Tile::bytes(layout) + 2 * Outbox::bytes(layout) + BOOKKEEPING;
+    tile.saturating_mul(layout.tiles() as u64).saturating_add(Scratch::bytes(layout))
 }
 
 /// The tiles of a board that has cells, each made and filled by the thread that will step it.
 ///
-/// So that the board is never held twice, it is taken in pieces, and lets go of each before the next.
+/// The board is taken some rows at a time, and lets go of them before the next. So it is not held
+/// twice, unless it has too few rows for that.
 pub(super) fn tiles(mut board: Board, layout: &Layout, backend: Backend) -> Result<Vec<Tile>> {
     const PIECES_OF_A_BAND: u64 = 8;
     let bounds = board.bounds();

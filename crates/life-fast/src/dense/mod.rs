@@ -47,6 +47,7 @@
 //! Cells come in by [`load`], and go in and out by [`transfer`] and [`transpose`].
 
 mod block;
+mod census;
 mod crew;
 mod finite;
 mod kernel;
@@ -56,7 +57,7 @@ mod margins;
 mod narrow;
 mod plan;
 mod plane;
-mod population;
+mod scratch;
 mod sides;
 mod sweep;
 #[cfg(test)]
@@ -77,8 +78,9 @@ use crate::Backend;
 /// The engine that steps every cell in every generation, so that its speed does not depend on
 /// what is alive.
 ///
-/// It takes any size, rule and edges, in little more than a bit a cell. On the open plane it
-/// steps a rectangle that grows with the pattern, which is slow for cells that lie far apart.
+/// It takes any size, rule and edges. A large board needs little more than a bit a cell, unless it
+/// is only a few words wide or a few rows high. On the open plane it steps a rectangle that grows
+/// with the pattern, which is slow for cells that lie far apart.
 #[derive(Clone, Debug)]
 pub struct Dense {
     backend: Backend,

@@ -1,6 +1,7 @@
 //! Choosing the fastest layout for a board.
 
 use super::layout::{Layout, MARGIN_CELLS, Split};
+use super::load::bytes;
 use super::transpose::MAX_COLUMNS;
 
 /// The sizes that decide a layout. They change speed, never cells; tests shrink them to bring
@@ -15,7 +16,7 @@ pub(super) struct Tuning {
     pub cached_bytes: usize,
     /// No tile is much larger than this, so that loading never holds much of a board twice.
     pub tile_bytes: u64,
-    /// The most generations in a sweep, at most [`MARGIN_CELLS`].
+    /// The deepest margins, at most [`MARGIN_CELLS`].
     pub depth: usize,
     /// Fewer cells than this are not worth a thread.
     pub cells_per_thread: u64,
@@ -59,8 +60,8 @@ impl Plan {
     /// The layout that should step fastest.
     pub fn best(&self) -> Layout {
         let panels = self.fewest_panels();
-        let bands =
-            (self.cells() / 8 / panels as u64).div_ceil(self.tuning.tile_bytes).max(1) as usize;
+        let panel_bytes = self.width.div_ceil(64 * panels) as u64 * 8 * self.height as u64;
+        let bands = panel_bytes.div_ceil(self.tuning.tile_bytes) as usize;
         let alone = self.best_fold(panels, bands);
         if self.threads == 1 {
             return alone;
@@ -69,14 +70,14 @@ impl Plan {
         // balance better, but their margins take time, and memory.
         const CHOICES: usize = 8;
         const NEVER_MIND: u64 = 32 << 20;
-        let most_bytes = alone.bytes().saturating_add((self.cells() / 8 / 20).max(NEVER_MIND));
+        let most_bytes = bytes(&alone).saturating_add((self.cells() / 8 / 25).max(NEVER_MIND));
         let least_each = alone.tiles().div_ceil(self.threads);
         let mut best = self.best_fold(panels, least_each * self.threads / panels);
-        for panels in panels..=if panels > 1 { panels + (panels - 1).min(CHOICES) } else { 1 } {
+        for panels in panels..panels + panels.min(self.threads) {
             for tiles_each in least_each..least_each + CHOICES {
                 let layout =
                     self.best_fold(panels, (tiles_each * self.threads / panels).max(bands));
-                if layout.bytes() <= most_bytes {
+                if bytes(&layout) <= most_bytes {
                     best = faster(best, layout);
                 }
             }
@@ -180,7 +181,13 @@ mod tests {
 
     #[test]
     fn large_boards_keep_every_thread_busy() {
-        let shapes = [(16_384, 16_384), (131_072, 131_072), (100, 100_000_000), (30_000_000, 100)];
+        let shapes = [
+            (16_384, 16_384),
+            (131_072, 131_072),
+            (100, 100_000_000),
+            (30_000_000, 100),
+            (4_013_720, 100),
+        ];
         for (width, height) in shapes {
             for (lanes, threads) in
                 [1, 2, 4, 8].into_iter().flat_map(|l| (1..=128).map(move |t| (l, t)))
@@ -201,8 +208,18 @@ mod tests {
                 let layout = plan(side, side, lanes, threads);
                 // The rows of the portable back end are short, so their margins weigh more.
                 let most = if lanes == 1 { 1.22 } else { 1.14 };
-                assert!(layout.bytes() as f64 <= most * (side as f64).powi(2) / 8.0, "{layout:?}");
+                assert!(bytes(&layout) as f64 <= most * (side as f64).powi(2) / 8.0, "{layout:?}");
             }
+        }
+    }
+
+    #[test]
+    fn thin_boards_take_little_more_than_their_words() {
+        for (width, height) in [(1, 1 << 31), (64, 1 << 28), (1 << 23, 193), (1 << 23, 256)] {
+            let layout = plan(width, height, 8, 2);
+            let words = (width.div_ceil(64) * height) as u64;
+            assert!(bytes(&layout) <= words * 8 * 5 / 4, "{layout:?}");
+            assert!(bytes(&layout) / layout.tiles() as u64 <= 2 * Tuning::DEFAULT.tile_bytes);
         }
     }
 

@@ -22,6 +22,7 @@ use super::block::{Block, Column, Width};
 use super::layout::{Layout, overlap};
 use super::margins::{DeadRows, Inbox, Joins, Outbox};
 use super::narrow::Narrow;
+use super::scratch::Scratch;
 use super::sides::Sides;
 use super::tile::Tile;
 use super::wide::Wide;
@@ -32,6 +33,8 @@ use crate::vector::{MAX_LANES, Task, Vector, prefetch};
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,
     pub layout: &'a Layout,
+    /// This thread's part of the [`Scratch`].
+    pub scratch: &'a mut [u64],
     pub rule: Rule,
     /// At least 1, and no more than the margins are good for.
     pub generations: usize,
@@ -64,9 +67,9 @@ impl Sweep<'_> {
 
     #[inline(always)]
     fn run_with<V: Vector, W: Width>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Self { tile, layout, generations, spare_rows, inbox, mut outbox, .. } = self;
-        let Tile { shape, columns, scratch } = tile;
-        let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(layout.ghost_rows());
+        let Self { tile, layout, scratch, generations, spare_rows, inbox, mut outbox, .. } = self;
+        let Tile { shape, columns } = tile;
+        let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(Scratch::ghost_rows(layout));
         let mut stepper = Stepper {
             layout,
             stride: layout.stride(),
@@ -159,25 +162,24 @@ struct Stepper<'a, V, W> {
 }
 
 impl<V: Vector, W: Width> Stepper<'_, V, W> {
-    /// Steps `rows` of a tile, which have been through this many `generations` of the sweep.
+    /// Steps `rows` of a tile, which have been through `done` generations of the sweep.
     #[inline(always)]
     fn step(
         &mut self,
         circuit: &impl Circuit<V>,
         cells: &[Cell<V>],
-        generations: usize,
+        done: usize,
         resumes: bool,
         rows: Range<usize>,
     ) {
         let (stride, seen) = (self.stride, rows.start - 1..rows.end + 1);
-        let current = self.cells_after(generations, cells);
+        let current = self.cells_after(done, cells);
         if self.joins_each_generation {
             self.joins.copy(current, stride, 1);
         } else {
             self.dead_rows.clear(current, stride, seen.start + usize::from(resumes)..seen.end);
         }
-        let (spare_first, first_carry) =
-            (self.spare_first_after(generations), generations * self.columns());
+        let (spare_first, first_carry) = (self.spare_first_after(done), done * self.columns());
         let carries = self.carries.get_mut(first_carry..).unwrap_or_default();
         let (layout, sides, ghost) = (self.layout, &self.sides, self.ghost);
         W::step(
@@ -202,27 +204,15 @@ impl<V: Vector, W: Width> Stepper<'_, V, W> {
     }
 
     #[inline(always)]
-    fn spare_first_after(&self, generations: usize) -> bool {
-        W::COLUMNS.is_none() && self.began_spare_first ^ (generations % 2 == 1)
+    fn spare_first_after(&self, done: usize) -> bool {
+        W::COLUMNS.is_none() && self.began_spare_first ^ (done % 2 == 1)
     }
 
     /// A tile's columns without the spare one, for rows that have been stepped this often.
     #[inline(always)]
-    fn cells_after<'c>(&self, generations: usize, cells: &'c [Cell<V>]) -> &'c [Cell<V>] {
-        let first = usize::from(self.spare_first_after(generations));
+    fn cells_after<'c>(&self, done: usize, cells: &'c [Cell<V>]) -> &'c [Cell<V>] {
+        let first = usize::from(self.spare_first_after(done));
         &cells[first * self.stride..][..self.columns() * self.stride]
-    }
-}
-
-impl Layout {
-    /// The vectors that a sweep needs for a ghost column.
-    pub fn ghost_rows(&self) -> usize {
-        self.block_rows.map_or(self.rows(), |rows| rows + 2)
-    }
-
-    /// The vectors that a sweep needs for carries: a sum for each column and generation.
-    pub fn carries(&self) -> usize {
-        if self.block_rows.is_some() { 2 * self.depth * self.columns } else { 0 }
     }
 }
 

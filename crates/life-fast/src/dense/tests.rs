@@ -166,9 +166,9 @@ fn every_kind_of_tile_with_every_kind_of_seam() {
     // Uneven calls leave margins half spoilt, and the spare column at either end.
     let actions = [1, 1, 3, 12, 2].map(Action::Advance);
     let mut kinds = BTreeSet::new();
-    for (width, height) in [(61, 77), (101, 77), (128, 80), (150, 77), (700, 21), (2100, 21)] {
+    for (width, height) in [(61, 173), (101, 173), (128, 176), (150, 77), (700, 21), (2100, 35)] {
         for (cached_bytes, pool) in [(0, 0), (0, 1), (1 << 20, 0), (1 << 20, 1)] {
-            let tile_bytes = if pool == 0 { u64::MAX } else { 500 };
+            let tile_bytes = if pool == 0 { u64::MAX } else { 1200 };
             let tuning = Tuning { columns: 3, cached_bytes, tile_bytes, ..TINY };
             for board in both_edges_and_circuits(width, height) {
                 check(&board, &actions, tuning, &POOLS[pool..=pool]);
@@ -319,6 +319,28 @@ proptest! {
         pool in 0..THREADS.len(),
     ) {
         check(&board.with_rule(rule).with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// A soup reaches every edge, which would hide a wrong `live_bounds`.
+    #[test]
+    fn a_few_blocks_on_an_empty_board_match_the_reference(
+        (width, height) in any_size(),
+        corners in prop::collection::vec(any::<(u32, u32)>(), 0..3),
+        edges in select(&[Edges::Dead, Edges::Wrap]),
+        tuning in any_tuning(),
+        pool in 0..3_usize,
+    ) {
+        let cells = corners.iter().flat_map(|&(x, y)| {
+            let cell = move |i: u64| ((u64::from(x) + i % 2) % width, (u64::from(y) + i / 2) % height);
+            (0..4).map(cell).map(|(x, y)| (x as i64 - 7, y as i64 + 3))
+        });
+        let board = Board::from_cells(cells).unwrap().with_bounds(Rect::new(-7, 3, width, height));
+        let actions = [0, 1, 2].map(Action::Advance);
+        check(&board.unwrap().with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
     }
 }
 

@@ -11,8 +11,6 @@ use crate::vector::{Lanes, MAX_LANES};
 pub(super) struct Tile {
     pub shape: Shape,
     pub columns: Columns,
-    /// Room for a sweep's ghost column and carries.
-    pub scratch: Words,
 }
 
 /// Which part of the board a tile holds.
@@ -51,15 +49,13 @@ impl Tile {
         Ok(Self {
             shape: Shape::new(layout, index),
             columns: Columns { words, length, spare_first: false },
-            scratch: Words::zeros((layout.ghost_rows() + layout.carries()) * layout.lanes)?,
         })
     }
 
-    /// The memory that a tile takes.
+    /// The memory that its cells take.
     pub fn bytes(layout: &Layout) -> u64 {
         let cells = layout.stored_columns() as u64 * layout.stride() as u64;
-        let scratch = (layout.ghost_rows() + layout.carries()) as u64;
-        (cells + scratch + 2) * layout.lanes as u64 * 8
+        cells * layout.lanes as u64 * 8
     }
 }
 

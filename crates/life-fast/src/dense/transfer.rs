@@ -102,11 +102,14 @@ fn batches(
     })
 }
 
+/// The words of a batch. An index modulo this, which changes nothing, needs no bounds check.
+const WORDS: usize = MAX_COLUMNS * MAX_LANES;
+
 #[repr(C, align(64))]
 struct Buffers {
-    rows: [u64; MAX_COLUMNS * MAX_LANES],
-    plain: [u64; MAX_COLUMNS * MAX_LANES],
-    dealt: [u64; MAX_COLUMNS * MAX_LANES],
+    rows: [u64; WORDS],
+    plain: [u64; WORDS],
+    dealt: [u64; WORDS],
     columns: usize,
     slab_lanes: usize,
     transpose: Transpose,
@@ -124,7 +127,7 @@ impl Buffers {
         self.rows.chunks_mut(self.columns * self.slab_lanes)
     }
 
-    /// For each lane of a batch, its word in a column. Lanes past its last row repeat the first.
+    /// For each lane, its word in a column; and how many of the lanes the batch fills.
     #[inline(always)]
     fn words<V: Vector>(&self, batch: &Batch) -> ([usize; MAX_LANES], usize) {
         let used = (batch.ys.end - batch.ys.start) as usize * self.slab_lanes;
@@ -154,7 +157,7 @@ impl Buffers {
         );
         for (index, plain) in self.plain.chunks_exact(V::LANES).take(self.columns).enumerate() {
             for (lane, &word) in plain.iter().enumerate() {
-                self.rows[(lane * self.columns + index) % (MAX_COLUMNS * MAX_LANES)] = word;
+                self.rows[(lane * self.columns + index) % WORDS] = word;
             }
         }
     }
@@ -164,7 +167,7 @@ impl Buffers {
     fn store<V: Vector>(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: &Batch) {
         for (index, plain) in self.plain.chunks_exact_mut(V::LANES).take(self.columns).enumerate() {
             for (lane, word) in plain.iter_mut().enumerate() {
-                *word = self.rows[(lane * self.columns + index) % (MAX_COLUMNS * MAX_LANES)];
+                *word = self.rows[(lane * self.columns + index) % WORDS];
             }
         }
         self.transpose.deal(cpu, V::view(cpu, &self.plain), V::view_mut(cpu, &mut self.dealt));

@@ -4,7 +4,7 @@
 //! copy of it for each instruction set. All of the crate's `unsafe` code is in this folder.
 //!
 //! Code is compiled for an instruction set only if it is inlined into that copy. So whatever
-//! handles vectors is `#[inline(always)]`, and uses plain loops in place of closures.
+//! works on vectors is `#[inline(always)]`, and a closure does no more than move them about.
 
 #![allow(unsafe_code)]
 

@@ -34,7 +34,7 @@ impl Outbox {
             for (side, offset) in sides.iter_mut().zip(offsets) {
                 for Piece { lane, bits, turn } in pieces(layout, offset, column) {
                     for (posted, row) in side.iter_mut().zip(cells.chunks_exact(V::LANES)) {
-                        *posted |= (row[lane % V::LANES] & bits).rotate_left(turn);
+                        *posted |= (row[lane] & bits).rotate_left(turn);
                     }
                 }
             }
@@ -70,7 +70,7 @@ impl Inbox<'_> {
                 for (side, offset) in sides.into_iter().flatten() {
                     for Piece { lane, bits, turn } in pieces(layout, offset, column) {
                         for (row, posted) in cells.chunks_exact_mut(V::LANES).zip(side) {
-                            let word = &mut row[lane % V::LANES];
+                            let word = &mut row[lane];
                             *word ^= (*word ^ posted.rotate_right(turn)) & bits;
                         }
                     }

@@ -1,9 +1,11 @@
-//! Counting a tile's own live cells.
+//! How many live cells a tile owns, and how far they reach.
+
+use life_core::Rect;
 
 use super::layout::Layout;
 use super::tile::{Shape, Tile};
 use crate::gates::Sum;
-use crate::vector::{Lanes, Task, Vector};
+use crate::vector::{Lanes, MAX_LANES, Task, Vector};
 
 pub(super) struct Population<'a>(pub &'a Tile, pub &'a Layout);
 
@@ -24,6 +26,49 @@ impl Task for Population<'_> {
             count += (rows[shortest] & owned & tall).count_ones();
         }
         count
+    }
+}
+
+/// Finds the smallest rectangle that holds the live cells of a tile, on a board at these bounds.
+pub(super) struct LiveBounds<'a>(pub &'a Tile, pub &'a Layout, pub Rect);
+
+impl Task for LiveBounds<'_> {
+    type Output = Rect;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, _: V::Cpu) -> Rect {
+        let Self(Tile { shape, columns }, layout, bounds) = self;
+        let mut found = Rect::EMPTY;
+        for column in 0..layout.columns {
+            let owned = owned_places(layout, shape, column);
+            let words = &columns.get(column)[layout.margin_rows * V::LANES..];
+            // The places that are alive in any of the rows that all slabs have.
+            let mut places = [0; MAX_LANES];
+            for row in words.chunks_exact(V::LANES).take(layout.slabs.shortest()) {
+                places.iter_mut().zip(row).for_each(|(places, word)| *places |= word);
+            }
+            for slab in &shape.slabs {
+                for lane in slab.lanes.clone() {
+                    let word = |row: usize| words[row * V::LANES + lane] & owned[lane];
+                    let places = places[lane] & owned[lane] | word(slab.ys.len() - 1);
+                    if places == 0 {
+                        continue;
+                    }
+                    let mut rows = (0..slab.ys.len()).filter(|&row| word(row) != 0);
+                    let ends = [
+                        (places.trailing_zeros(), rows.clone().next()),
+                        (places.ilog2(), rows.next_back()),
+                    ];
+                    for (bit, row) in ends {
+                        let place = (lane - slab.lanes.start) * 64 + bit as usize;
+                        let x = shape.row_start(bounds) + (place * layout.columns + column) as i64;
+                        let y = bounds.y + (slab.ys.start + row.unwrap_or(0)) as i64;
+                        found = found.union(Rect::new(x, y, 1, 1));
+                    }
+                }
+            }
+        }
+        found
     }
 }
 
