@@ -1,4 +1,5 @@
-//! Cell updates a second for each engine on one thread. Run with `cargo bench -p life-benches`.
+//! Cell updates a second for each engine on one thread. Run with
+//! `cargo bench -p life-benches --bench engines`.
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use life_core::{Board, Edges, Engine, Grid, Reference, Rule};

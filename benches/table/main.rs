@@ -1,0 +1,102 @@
+//! Prints the figures of `docs/speed.md`: `cargo bench -p life-benches --bench table`.
+//!
+//! It takes a few minutes and 2.5 GiB. Each run's whole board is checked before its time counts.
+
+mod digest;
+mod plain;
+mod rows;
+mod workloads;
+
+use std::process::ExitCode;
+
+use life_core::{Engine, Reference};
+use life_fast::Backend;
+use rayon::prelude::*;
+use rows::{Row, Way};
+use workloads::{LARGEST, SHAPES, Workload};
+
+const ROUNDS: usize = 5;
+
+fn main() -> ExitCode {
+    let has = |flag: &str| std::env::args().any(|argument| argument == flag);
+    if has("--digests") {
+        return check_digests();
+    } else if has("--bench") {
+        print_peak_memory();
+        print_rates();
+    } else {
+        try_every_row();
+    }
+    ExitCode::SUCCESS
+}
+
+/// Comes first, because the system knows only the peak of the whole process.
+fn print_peak_memory() {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let row = Row { workload: LARGEST, way: Way::Threads(threads), baseline: 0 };
+    row.run(LARGEST.digest);
+    let peak = proc_field("/proc/self/status", "VmHWM");
+    let kibibytes = peak.and_then(|peak| peak.trim_end_matches(" kB").parse::<f64>().ok());
+    let share = kibibytes.map(|peak| format!("{:.3}", peak * 1024.0 * 8.0 / LARGEST.cells()));
+    let cpu = proc_field("/proc/cpuinfo", "model name");
+    let [cpu, share] = [cpu, share].map(|known| known.unwrap_or_else(|| "unknown".into()));
+    println!("CPU: {cpu}, {threads} available, dense:{}", Backend::widest().name());
+    println!("Peak memory of {}, as a share of the packed board: {share}\n", row.name());
+}
+
+fn proc_field(file: &str, name: &str) -> Option<String> {
+    let text = std::fs::read_to_string(file).ok()?;
+    let line = text.lines().find(|line| line.starts_with(name))?;
+    Some(line.split_once(':')?.1.trim().to_owned())
+}
+
+/// The rows take turns, and a ratio is of two runs in the same round.
+fn print_rates() {
+    let rows = rows::all();
+    let rounds: [Vec<f64>; ROUNDS] = std::array::from_fn(|round| {
+        eprintln!("round {} of {ROUNDS}", round + 1);
+        rows.iter().map(|row| row.run(row.workload.digest) / 1e9).collect()
+    });
+    let sorted = |figure: &dyn Fn(&[f64]) -> f64| {
+        let mut figures = rounds.each_ref().map(|rates| figure(rates));
+        figures.sort_by(f64::total_cmp);
+        figures
+    };
+    println!("| Work | Billion cells a second | Range | Ratio | To |\n|---|--:|--:|--:|---|");
+    for (index, row) in rows.iter().enumerate() {
+        let rates = sorted(&|rates| rates[index]);
+        let (least, median, most) = (rates[0], rates[ROUNDS / 2], rates[ROUNDS - 1]);
+        let ratio = sorted(&|rates| rates[index] / rates[row.baseline])[ROUNDS / 2];
+        let (name, baseline) = (row.name(), rows[row.baseline].name());
+        println!("| {name} | {median:.0} | {least:.0}–{most:.0} | {ratio:.2} | {baseline} |");
+    }
+}
+
+/// Works out every workload's digest with the plain stepper, which takes several minutes.
+fn check_digests() -> ExitCode {
+    let is_right = |workload: &Workload| {
+        let digest = plain::digest_after(&workload.board(), workload.generations);
+        let verdict = if digest == workload.digest { "as recorded" } else { "NOT AS RECORDED" };
+        println!("{digest}  {}: {verdict}", workload.name());
+        digest == workload.digest
+    };
+    let wrong = SHAPES.par_iter().chain([&LARGEST]).filter(|workload| !is_right(workload)).count();
+    if wrong == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// What `cargo test` does: each row on a shrunk board, and the plain stepper, against the reference.
+fn try_every_row() {
+    for row in rows::all() {
+        let shrunk = |side: u64| if side > 300 { 150 + side % 173 } else { side };
+        let (width, height) = (shrunk(row.workload.width), shrunk(row.workload.height));
+        let workload = Workload { width, height, generations: 9, ..row.workload };
+
+        let mut reference = Reference::new().load(workload.board()).unwrap();
+        reference.advance(workload.generations).unwrap();
+        let expected = digest::of_simulation(&*reference);
+        let plain = plain::digest_after(&workload.board(), workload.generations);
+        assert_eq!(plain, expected, "the plain stepper is wrong on {}", workload.name());
+        Row { workload, ..row }.run(&expected);
+    }
+    println!("every row of the table is right on a small board");
+}
