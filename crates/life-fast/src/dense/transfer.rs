@@ -16,7 +16,7 @@ use life_core::{Rect, RowsMut, Window};
 use super::layout::Layout;
 use super::tile::{Columns, Shape, Slab, Tile};
 use super::transpose::{MAX_COLUMNS, Transpose};
-use crate::vector::{MAX_LANES, Task, Vector};
+use crate::vector::{MAX_LANES, Task, Vector, prefetch};
 
 /// Copies the cells that a tile owns into some rows of a window.
 pub(super) struct Read<'a, 'w> {
@@ -142,6 +142,7 @@ impl Buffers {
         for (column, dealt) in self.dealt.chunks_exact_mut(V::LANES).take(self.columns).enumerate()
         {
             let column = columns.get(column);
+            look_ahead::<V>(column, batch);
             if self.slab_lanes == V::LANES {
                 dealt.copy_from_slice(&column[batch.start..][..V::LANES]);
             } else {
@@ -174,6 +175,7 @@ impl Buffers {
         let (words, used) = self.words::<V>(batch);
         for (column, dealt) in self.dealt.chunks_exact(V::LANES).take(self.columns).enumerate() {
             let column = columns.get_mut(column);
+            look_ahead::<V>(column, batch);
             if self.slab_lanes == V::LANES {
                 column[batch.start..][..V::LANES].copy_from_slice(dealt);
             } else {
@@ -181,6 +183,17 @@ impl Buffers {
                     column[word] = dealt;
                 }
             }
+        }
+    }
+}
+
+/// Starts to fetch the rows of a later batch. A tile has more columns than a CPU can follow by itself.
+#[inline(always)]
+fn look_ahead<V: Vector>(column: &[u64], batch: &Batch) {
+    const LINES: usize = 8;
+    for row in 0..(batch.ys.end - batch.ys.start) as usize {
+        if let Some(word) = column.get(batch.start + LINES * MAX_LANES + row * V::LANES) {
+            prefetch(word);
         }
     }
 }
