@@ -1,83 +1,207 @@
-//! Sharing tiles among threads so that each keeps its own.
+//! Sharing tiles among threads.
 //!
 //! A thread that fills a tile has its pages put in the nearest memory, and one that has just stepped
 //! a small tile has it in cache. Rayon hands work to whoever is free, which would lose both. So each
-//! thread has a *home* stretch of the tiles. It does those first, and only then helps the others,
-//! from the far end of theirs.
+//! thread has a *home* stretch of the tiles, and helps a busy thread only when none of its own is
+//! ready.
+//!
+//! Work comes in rounds, but the threads do not all meet between them. A tile is ready for a round as
+//! soon as its neighbours have finished the one before, so a slow thread holds up few others.
 
-use std::slice::IterMut;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
-/// Cuts a slice that has an item for each tile into the stretches of this many threads.
-pub(super) fn homes<T>(
-    threads: usize,
-    mut items: &mut [T],
-) -> impl Iterator<Item = IterMut<'_, T>> {
-    (1..=threads.min(items.len())).rev().map(move |homes| {
-        let home = items.split_off_mut(..items.len().div_ceil(homes));
-        home.unwrap_or_default().iter_mut()
-    })
+use super::layout::{Layout, Split};
+
+/// One round of one tile.
+#[derive(Clone, Copy)]
+pub(super) struct Job {
+    pub tile: usize,
+    pub round: usize,
+    /// Tells apart the threads that are at work, from 0 up.
+    pub worker: usize,
 }
 
-/// Does `work` on every item of every home. A single home stays on the calling thread.
-pub(super) fn share<H>(homes: impl Iterator<Item = H>, work: impl Fn(H::Item) + Sync)
-where
-    H: DoubleEndedIterator + Send,
-{
-    let mut homes = homes.peekable();
-    let Some(first) = homes.next() else { return };
-    if homes.peek().is_none() {
-        return first.for_each(work);
-    }
-    let homes: Vec<Mutex<H>> = [first].into_iter().chain(homes).map(Mutex::new).collect();
-    // Once one thread has been round every home, the others need not.
-    let all_taken = AtomicBool::new(false);
-    (0..homes.len()).into_par_iter().with_max_len(1).for_each(|_| {
-        let own = rayon::current_thread_index().unwrap_or(0);
-        for distance in (0..homes.len()).take_while(|_| !all_taken.load(Ordering::Relaxed)) {
-            let next = || {
-                let home = homes[(own + distance) % homes.len()].lock();
-                let mut home = home.unwrap_or_else(PoisonError::into_inner);
-                if distance == 0 { home.next() } else { home.next_back() }
-            };
-            std::iter::from_fn(next).for_each(&work);
+/// Does `work` on every tile in every round. One thread means the calling one.
+///
+/// With several rounds, `work` must not wait for anything else on the pool.
+pub(super) fn share(layout: &Layout, threads: usize, rounds: usize, work: impl Fn(Job) + Sync) {
+    let tiles = layout.tiles();
+    let homes = Split { length: tiles, parts: threads.min(tiles) };
+    if homes.parts == 1 {
+        for round in 0..rounds {
+            (0..tiles).for_each(|tile| work(Job { tile, round, worker: 0 }));
         }
-        all_taken.store(true, Ordering::Relaxed);
-    });
+        return;
+    }
+    let crew = Crew {
+        layout,
+        homes,
+        rounds,
+        progress: (0..tiles).map(|_| AtomicUsize::new(0)).collect(),
+        is_claimed: (0..homes.parts).map(|_| AtomicBool::new(false)).collect(),
+        is_looking: (0..homes.parts).map(|_| AtomicBool::new(false)).collect(),
+        unfinished: AtomicUsize::new(tiles),
+    };
+    (0..homes.parts).into_par_iter().with_max_len(1).for_each(|_| crew.join(&work));
+}
+
+struct Crew<'a> {
+    layout: &'a Layout,
+    homes: Split,
+    rounds: usize,
+    /// For each tile, twice the rounds that it has finished, and one more while it is being worked on.
+    progress: Vec<AtomicUsize>,
+    /// For each home, whether it has a thread yet.
+    is_claimed: Vec<AtomicBool>,
+    /// For each home, whether its thread is looking for work, and so needs no help.
+    is_looking: Vec<AtomicBool>,
+    /// The tiles whose last round no one has begun.
+    unfinished: AtomicUsize,
+}
+
+impl Crew<'_> {
+    /// Works until there is nothing left to begin.
+    fn join(&self, work: &impl Fn(Job)) {
+        let usual = rayon::current_thread_index().unwrap_or(0) % self.homes.parts;
+        let claim = |&home: &usize| !self.is_claimed[home].swap(true, Relaxed);
+        let Some(home) = circle(0..self.homes.parts, usual).find(claim) else { return };
+        let needs_help = |&tile: &usize| !self.is_looking[self.homes.part_of(tile)].load(Relaxed);
+
+        let own = self.homes.part(home);
+        let (mut next_own, mut next_other, mut misses) = (own.start, own.end, 0);
+        while self.unfinished.load(Relaxed) > 0 {
+            let others = circle(0..self.homes.length, next_other).filter(needs_help);
+            let turn =
+                circle(own.clone(), next_own).chain(others).find_map(|tile| self.begin(tile));
+            self.is_looking[home].store(turn.is_none(), Relaxed);
+            let Some(Turn { tile, round, .. }) = turn else {
+                misses += 1;
+                pause(misses);
+                continue;
+            };
+            work(Job { tile, round, worker: home });
+            self.is_looking[home].store(true, Relaxed);
+            drop(turn);
+
+            let next = if own.contains(&tile) { &mut next_own } else { &mut next_other };
+            (*next, misses) = (tile + 1, 0);
+        }
+    }
+
+    /// Takes a tile for its next round, if it is ready for that.
+    fn begin(&self, tile: usize) -> Option<Turn<'_>> {
+        let progress = &self.progress[tile];
+        let seen = progress.load(Relaxed);
+        let round = seen / 2;
+        let has_caught_up = |neighbor: usize| self.progress[neighbor].load(Acquire) >= seen;
+        let is_ready = seen.is_multiple_of(2)
+            && round < self.rounds
+            && self.layout.neighbors(tile).all(has_caught_up);
+        if !is_ready || progress.compare_exchange(seen, seen + 1, Acquire, Relaxed).is_err() {
+            return None;
+        }
+        if round + 1 == self.rounds {
+            self.unfinished.fetch_sub(1, Relaxed);
+        }
+        Some(Turn { tile, round, progress })
+    }
+}
+
+/// A round that has begun. It ends when this is dropped, so that a panic leaves no thread waiting.
+struct Turn<'a> {
+    tile: usize,
+    round: usize,
+    progress: &'a AtomicUsize,
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.progress.fetch_add(1, Release);
+    }
+}
+
+/// All of `range`, from `start` on and round again.
+fn circle(range: Range<usize>, start: usize) -> impl Iterator<Item = usize> {
+    (start..range.end).chain(range.start..start)
+}
+
+/// Most waits are shorter than it takes to wake a thread, so only a long one is slept through.
+fn pause(misses: u64) {
+    if misses < 1000 {
+        std::thread::yield_now();
+    } else {
+        std::thread::sleep(Duration::from_micros(50));
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Barrier;
+    use std::sync::{Barrier, Mutex};
 
     use super::*;
+    use crate::dense::plan::{Plan, Tuning};
+
+    /// A torus of this many panels and bands.
+    fn layout(panels: usize, bands: usize) -> Layout {
+        let plan =
+            Plan { width: 1, height: 1, wrap: true, lanes: 1, threads: 1, tuning: Tuning::DEFAULT };
+        let split = |parts| Split { length: 1000, parts };
+        Layout { panels: split(panels), slabs: split(bands), ..plan.best() }
+    }
+
+    fn on_pool(threads: usize, work: impl FnOnce() + Send) {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work);
+    }
 
     #[test]
     fn threads_that_keep_pace_do_their_own_stretches() {
         const THREADS: usize = 5;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(THREADS).build().unwrap();
-        let (mut done_by, in_step) = ([None; 3 * THREADS], Barrier::new(THREADS));
-        pool.install(|| {
-            share(homes(THREADS, &mut done_by), |item| {
-                *item = rayon::current_thread_index();
+        let (done_by, in_step) = (Mutex::new([None; 3 * THREADS]), Barrier::new(THREADS));
+        on_pool(THREADS, || {
+            share(&layout(1, 3 * THREADS), THREADS, 1, |Job { tile, .. }| {
+                done_by.lock().unwrap()[tile] = rayon::current_thread_index();
                 in_step.wait();
             });
         });
-        assert_eq!(done_by, std::array::from_fn(|index| Some(index / 3)));
+        assert_eq!(done_by.into_inner().unwrap(), std::array::from_fn(|tile| Some(tile / 3)));
     }
 
     #[test]
-    fn every_item_is_done_once_on_a_pool_of_any_size() {
-        for size in [1, 2, 9] {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(size).build().unwrap();
-            for (threads, items) in [(1, 4), (4, 0), (4, 3), (4, 4), (4, 23), (64, 100)] {
-                let mut counts = vec![0; items];
-                pool.install(|| share(homes(threads, &mut counts), |count| *count += 1));
-                assert_eq!(counts, vec![1; items]);
+    fn a_tile_does_each_round_once_and_never_gets_ahead_of_its_neighbours() {
+        const ROUNDS: usize = 30;
+        for pool in [1, 2, 9] {
+            for (threads, panels, bands) in
+                [(1, 2, 2), (4, 1, 3), (4, 4, 1), (4, 5, 4), (64, 9, 11)]
+            {
+                let layout = layout(panels, bands);
+                let finished = Mutex::new(vec![0; layout.tiles()]);
+                let work = |Job { tile, round, .. }| {
+                    let before = finished.lock().unwrap().clone();
+                    assert_eq!(before[tile], round);
+                    for (x, y) in (0..9)
+                        .map(|i| (tile + panels - 1 + i % 3, tile / panels + bands - 1 + i / 3))
+                    {
+                        assert!(before[y % bands * panels + x % panels] >= round);
+                    }
+                    // Some tiles are slow, for the others to try to run ahead.
+                    std::thread::sleep(Duration::from_micros(if tile % 7 == 0 { 200 } else { 0 }));
+                    finished.lock().unwrap()[tile] += 1;
+                };
+                on_pool(pool, || share(&layout, threads, ROUNDS, work));
+                assert_eq!(finished.into_inner().unwrap(), vec![ROUNDS; layout.tiles()]);
             }
         }
+    }
+
+    #[test]
+    #[should_panic = "a fault"]
+    fn a_panic_reaches_the_caller() {
+        let work = |Job { tile, round, .. }| assert!((tile, round) != (2, 3), "a fault");
+        on_pool(4, || share(&layout(1, 4), 4, 9, work));
     }
 }

@@ -1,20 +1,20 @@
 //! A finite board as tiles: stepping it, and finding the tiles under a window.
 
-use std::iter::zip;
-
 use life_core::{Board, Edges, Error, Rect, Result, RowsMut, Rule, Simulation, Window};
 use rayon::prelude::*;
 
+use super::Setup;
 use super::census::{LiveBounds, Population};
-use super::crew::{homes, share};
+use super::crew::{Job, share};
 use super::layout::Layout;
-use super::margins::{Inbox, Outbox, Post};
+use super::locked::Locked;
+use super::margins::{Inbox, Post};
 use super::plan::Plan;
-use super::scratch::Scratch;
+use super::schedule::{Orders, Schedule};
+use super::store::{Store, rows_per_window, windows};
 use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
-use super::{Setup, load};
 
 pub(super) struct Finite {
     setup: Setup,
@@ -22,23 +22,10 @@ pub(super) struct Finite {
     rule: Rule,
     generation: u64,
     layout: Layout,
-    /// In reading order. None if the board has no cells.
-    tiles: Vec<Tile>,
-    /// What each tile posted last.
-    posted: Vec<Outbox>,
-    /// Where each tile will post next.
-    outboxes: Vec<Outbox>,
-    margins: Margins,
-    scratch: Scratch,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Margins {
-    /// The cells have been loaded or edited since anything was posted.
-    Stale,
-    /// Fresh ones are waiting to be taken.
-    Posted,
-    GoodFor(usize),
+    /// Empty if the board has no cells.
+    store: Store,
+    /// `None` after an edit, which leaves nothing good in margins or outboxes.
+    schedule: Option<Schedule>,
 }
 
 impl Finite {
@@ -56,35 +43,23 @@ impl Finite {
         let (wrap, lanes) = (board.edges() == Edges::Wrap, setup.backend.lanes());
         let threads = setup.tuning.threads_for(bounds.width * bounds.height);
         let layout = Plan { width, height, wrap, lanes, threads, tuning: setup.tuning }.best();
-        setup.memory.check(load::bytes(&layout).saturating_add(held))?;
+        setup.memory.check(Store::bytes(&layout).saturating_add(held))?;
 
-        let (posted, outboxes) = (load::outboxes(&layout)?, load::outboxes(&layout)?);
-        let tiles = if bounds.is_empty() {
-            Vec::new()
+        let store = if bounds.is_empty() {
+            Store::default()
         } else {
-            load::tiles(board, &layout, setup.backend)?
+            Store::load(board, &layout, setup.backend)?
         };
-        let (margins, scratch) = (Margins::Stale, Scratch::new(&layout)?);
-        Ok(Self {
-            setup,
-            bounds,
-            rule,
-            generation,
-            layout,
-            tiles,
-            posted,
-            outboxes,
-            margins,
-            scratch,
-        })
+        let schedule = Some(Schedule::default());
+        Ok(Self { setup, bounds, rule, generation, layout, store, schedule })
     }
 
     /// A dead-edged board at `bounds` that has this one's cells in `keep`, and no others.
     pub fn reframed(&self, bounds: Rect, keep: Rect) -> Result<Self> {
         let blank = Board::from_cells([])?.with_bounds(bounds)?.with_edges(Edges::Dead);
         let blank = blank.with_rule(self.rule).with_generation(self.generation);
-        let mut copy = Self::load(blank, self.setup.clone(), load::bytes(&self.layout))?;
-        for area in load::windows(keep) {
+        let mut copy = Self::load(blank, self.setup.clone(), Store::bytes(&self.layout))?;
+        for area in windows(keep) {
             let mut window = Window::new(area)?;
             self.read_window(&mut window);
             copy.write_inside(&window);
@@ -95,13 +70,19 @@ impl Finite {
     /// Overwrites the cells of the board that `window` covers, and ignores the rest of it.
     pub fn write_inside(&mut self, window: &Window) {
         let (layout, bounds, backend) = (&self.layout, self.bounds, self.setup.backend);
-        let write = |tile: &mut Tile| backend.run(Write { tile, layout, bounds, window });
-        if self.threads_to_copy(window.area()) > 1 {
-            share(homes(layout.threads, &mut self.tiles), write);
-        } else {
-            self.tiles_under(window.area()).for_each(|index| write(&mut self.tiles[index]));
+        let write = |index: usize| {
+            backend.run(Write {
+                tile: &mut self.store.tiles[index].write(),
+                layout,
+                bounds,
+                window,
+            });
+        };
+        match self.threads_to_copy(window.area()) {
+            1 => self.tiles_under(window.area()).for_each(write),
+            threads => share(layout, threads, 1, |job| write(job.tile)),
         }
-        self.margins = Margins::Stale;
+        self.schedule = None;
     }
 
     /// Counts generations in which nothing can happen.
@@ -143,38 +124,49 @@ impl Finite {
         })
     }
 
-    /// Steps as many of the `wanted` generations as one sweep can.
-    fn sweep(&mut self, wanted: u64) {
+    /// Steps some or all of the `wanted` generations, and says how many.
+    fn step(&mut self, mut wanted: u64) -> u64 {
+        const MOST_SWEEPS: usize = 256;
         let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
-        let threads = self.threads_to_step(wanted);
-        if self.margins == Margins::Stale {
-            let jobs = zip(homes(threads, &mut self.tiles), homes(threads, &mut self.posted));
-            share(jobs.map(|(tiles, outboxes)| zip(tiles, outboxes)), |(tile, outbox)| {
-                backend.run(Post(tile, layout, outbox));
+        let (threads, Store { tiles, outboxes, scratch }) =
+            (self.threads_to_step(wanted), &self.store);
+        let schedule = self.schedule.get_or_insert_with(|| {
+            share(layout, threads, 1, |Job { tile, .. }| {
+                let (tile, outbox) = (&*tiles[tile].read(), &mut *outboxes[0][tile].write());
+                backend.run(Post { tile, layout, outbox, ys: 0..layout.slabs.length });
             });
+            Schedule::default()
+        });
+        let mut sweeps: Vec<Orders> = Vec::new();
+        while wanted > 0 && sweeps.len() < MOST_SWEEPS {
+            let orders = schedule.next(layout, wanted);
+            wanted -= orders.generations as u64;
+            sweeps.push(orders);
         }
-        let (good, inbox) = match self.margins {
-            Margins::GoodFor(generations) => (generations, None),
-            _ => (layout.depth, Some(Inbox { layout, outboxes: &self.posted })),
-        };
-        let generations = wanted.min(good as u64) as usize;
-        let spare_rows = good.min(layout.margin_rows) - 1;
-        // Margins outlast short sweeps. But refresh them early rather than cut the next one short.
-        let posts = good < 2 * generations;
-
-        let jobs = zip(homes(threads, &mut self.tiles), homes(threads, &mut self.outboxes));
-        share(jobs.map(|(tiles, outboxes)| zip(tiles, outboxes)), |(tile, outbox)| {
-            let (scratch, outbox) = (&mut *self.scratch.take(), posts.then_some(outbox));
+        share(layout, threads, sweeps.len(), |Job { tile, round, worker }| {
+            let Orders { generations, spare_rows, takes_from, posts_to } = sweeps[round];
+            let inbox = takes_from.map(|set| Inbox { layout, outboxes: &outboxes[set] });
+            let mut outbox = posts_to.map(|set| outboxes[set][tile].write());
+            let (tile, scratch) = (&mut *tiles[tile].write(), &mut *scratch[worker].write());
+            let outbox = outbox.as_deref_mut();
             Sweep { tile, layout, scratch, rule, generations, spare_rows, inbox, outbox }
                 .run(backend);
         });
-        self.generation += generations as u64;
-        self.margins = if posts {
-            std::mem::swap(&mut self.posted, &mut self.outboxes);
-            Margins::Posted
-        } else {
-            Margins::GoodFor(good - generations)
-        };
+        sweeps.iter().map(|orders| orders.generations as u64).sum()
+    }
+
+    /// Asks each tile something, and puts the answers together.
+    fn survey<T: Send + Sync + Copy>(
+        &self,
+        none: T,
+        ask: impl Fn(&Tile) -> T + Sync,
+        join: fn(T, T) -> T,
+    ) -> T {
+        let ask = |tile: &Locked<Tile>| ask(&tile.read());
+        match self.threads_to_step(1) {
+            1 => self.store.tiles.iter().map(ask).fold(none, join),
+            _ => self.store.tiles.par_iter().map(ask).reduce(|| none, join),
+        }
     }
 }
 
@@ -201,20 +193,11 @@ impl Simulation for Finite {
 
     fn advance(&mut self, generations: u64) -> Result<()> {
         let end = self.generation.checked_add(generations).ok_or(Error::GenerationOverflow)?;
-        if self.tiles.is_empty() {
+        if self.store.tiles.is_empty() {
             self.skip(generations);
         }
-        let parallel = self.threads_to_step(generations) > 1;
-        let mut sweeps = || {
-            while self.generation < end {
-                self.sweep(end - self.generation);
-            }
-        };
-        // Stay inside the pool between sweeps, so that its threads have no time to fall asleep.
-        if parallel {
-            rayon::scope(|_| sweeps())
-        } else {
-            sweeps()
+        while self.generation < end {
+            self.generation += self.step(end - self.generation);
         }
         Ok(())
     }
@@ -222,22 +205,23 @@ impl Simulation for Finite {
     fn generations_per_report(&self) -> u64 {
         // A few milliseconds of work, in whole sweeps.
         const WORDS_PER_REPORT: u64 = 1 << 24;
-        if self.tiles.is_empty() {
+        if self.store.tiles.is_empty() {
             return u64::MAX;
         }
         let depth = self.layout.depth as u64;
-        (WORDS_PER_REPORT / (load::bytes(&self.layout) / 8) / depth).max(1) * depth
+        (WORDS_PER_REPORT / (Store::bytes(&self.layout) / 8) / depth).max(1) * depth
     }
 
     fn read_window(&self, window: &mut Window) {
         let (layout, bounds, area) = (&self.layout, self.bounds, window.area());
         let read = |mut window: RowsMut| {
             window.clear();
-            for tile in self.tiles_under(window.area()).map(|index| &self.tiles[index]) {
+            for index in self.tiles_under(window.area()) {
+                let tile = &*self.store.tiles[index].read();
                 self.setup.backend.run(Read { tile, layout, bounds, window: &mut window });
             }
         };
-        let parts = window.split_rows(load::rows_per_window(area.width));
+        let parts = window.split_rows(rows_per_window(area.width));
         if self.threads_to_copy(area) > 1 {
             parts.par_bridge().for_each(read);
         } else {
@@ -254,20 +238,13 @@ impl Simulation for Finite {
     }
 
     fn population(&self) -> u64 {
-        let count = |tile| self.setup.backend.run(Population(tile, &self.layout));
-        if self.threads_to_step(1) > 1 {
-            self.tiles.par_iter().map(count).sum()
-        } else {
-            self.tiles.iter().map(count).sum()
-        }
+        let count = |tile: &Tile| self.setup.backend.run(Population(tile, &self.layout));
+        self.survey(0, count, |a, b| a + b)
     }
 
     fn live_bounds(&self) -> Rect {
-        let find = |tile| self.setup.backend.run(LiveBounds(tile, &self.layout, self.bounds));
-        if self.threads_to_step(1) > 1 {
-            self.tiles.par_iter().map(find).reduce(|| Rect::EMPTY, Rect::union)
-        } else {
-            self.tiles.iter().map(find).fold(Rect::EMPTY, Rect::union)
-        }
+        let find =
+            |tile: &Tile| self.setup.backend.run(LiveBounds(tile, &self.layout, self.bounds));
+        self.survey(Rect::EMPTY, find, Rect::union)
     }
 }

@@ -18,10 +18,13 @@ impl Split {
         start(index)..start(index + 1)
     }
 
+    pub fn part_of(self, at: usize) -> usize {
+        (((at as u64 + 1) * self.parts as u64 - 1) / self.length as u64) as usize
+    }
+
     /// The parts that hold any of `range`, which must not be empty.
     pub fn parts_of(self, range: Range<usize>) -> Range<usize> {
-        let part_of = |at: usize| ((at as u64 + 1) * self.parts as u64 - 1) / self.length as u64;
-        part_of(range.start) as usize..part_of(range.end - 1) as usize + 1
+        self.part_of(range.start)..self.part_of(range.end - 1) + 1
     }
 
     pub fn shortest(self) -> usize {
@@ -91,6 +94,13 @@ impl Layout {
         let panels = self.panels.parts;
         let panel = along(tile % panels, step.0, panels)?;
         Some(along(tile / panels, step.1, self.bands())? * panels + panel)
+    }
+
+    /// The tiles that touch `tile`, at a side or a corner. On a small torus, some come twice.
+    pub fn neighbors(&self, tile: usize) -> impl Iterator<Item = usize> {
+        const STEPS: [(isize, isize); 8] =
+            [(0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+        STEPS.into_iter().filter_map(move |step| self.neighbor(tile, step))
     }
 
     /// The board's rows that a band owns.

@@ -35,16 +35,17 @@
 //! # Tiles step alone
 //!
 //! Each slab has [`margins`], copies of the cells round it. A generation spoils one more layer of
-//! them, so with margins 64 deep the threads meet once in 64 generations. The loops, outermost first:
+//! them, so with margins 64 deep a tile waits for its neighbours once in 64 generations. The loops,
+//! outermost first:
 //!
 //! | Module | Steps | Through |
 //! |---|---|---|
-//! | [`finite`] | the board, its tiles shared among a [`crew`] of threads | any number of generations |
+//! | [`finite`] | the board, its tiles shared among a [`crew`] of threads | a [`schedule`] of sweeps |
 //! | [`sweep`] | a tile, a [`block`] of rows at a time while that is in cache | as many as its margins last |
 //! | [`wide`], [`narrow`] | a block, in place, a strip of two columns at a time | one |
 //! | [`kernel`] | a strip, two rows at a time, with the rule's [`gates`](crate::gates) | one |
 //!
-//! Cells come in by [`load`], and go in and out by [`transfer`] and [`transpose`].
+//! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`].
 
 mod block;
 mod census;
@@ -52,13 +53,14 @@ mod crew;
 mod finite;
 mod kernel;
 mod layout;
-mod load;
+mod locked;
 mod margins;
 mod narrow;
 mod plan;
 mod plane;
-mod scratch;
+mod schedule;
 mod sides;
+mod store;
 mod sweep;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Choosing the fastest layout for a board.
 
 use super::layout::{Layout, MARGIN_CELLS, Split};
-use super::load::bytes;
+use super::store::Store;
 use super::transpose::MAX_COLUMNS;
 
 /// The sizes that decide a layout. They change speed, never cells; tests shrink them to bring
@@ -70,14 +70,15 @@ impl Plan {
         // balance better, but their margins take time, and memory.
         const CHOICES: usize = 8;
         const NEVER_MIND: u64 = 32 << 20;
-        let most_bytes = bytes(&alone).saturating_add((self.cells() / 8 / 25).max(NEVER_MIND));
+        let most_bytes =
+            Store::bytes(&alone).saturating_add((self.cells() / 8 / 25).max(NEVER_MIND));
         let least_each = alone.tiles().div_ceil(self.threads);
         let mut best = self.best_fold(panels, least_each * self.threads / panels);
         for panels in panels..panels + panels.min(self.threads) {
             for tiles_each in least_each..least_each + CHOICES {
                 let layout =
                     self.best_fold(panels, (tiles_each * self.threads / panels).max(bands));
-                if bytes(&layout) <= most_bytes {
+                if Store::bytes(&layout) <= most_bytes {
                     best = faster(best, layout);
                 }
             }
@@ -151,8 +152,8 @@ fn faster(a: Layout, b: Layout) -> Layout {
 
 /// The time that a generation takes, roughly, in vectors stepped by one thread.
 fn generation_time(layout: &Layout) -> f64 {
-    // Threads never run quite in step, so at the end of a sweep some wait for part of a tile.
-    const WAITING: f64 = 0.2;
+    // Threads never run quite in step, so now and then one waits for part of a tile.
+    const WAITING: f64 = 0.07;
     // Bringing a tile into cache for a sweep, in generations.
     const FETCHING: f64 = 2.0;
     // Starting a walk and copying margins, in rows.
@@ -208,7 +209,10 @@ mod tests {
                 let layout = plan(side, side, lanes, threads);
                 // The rows of the portable back end are short, so their margins weigh more.
                 let most = if lanes == 1 { 1.22 } else { 1.14 };
-                assert!(bytes(&layout) as f64 <= most * (side as f64).powi(2) / 8.0, "{layout:?}");
+                assert!(
+                    Store::bytes(&layout) as f64 <= most * (side as f64).powi(2) / 8.0,
+                    "{layout:?}"
+                );
             }
         }
     }
@@ -218,8 +222,10 @@ mod tests {
         for (width, height) in [(1, 1 << 31), (64, 1 << 28), (1 << 23, 193), (1 << 23, 256)] {
             let layout = plan(width, height, 8, 2);
             let words = (width.div_ceil(64) * height) as u64;
-            assert!(bytes(&layout) <= words * 8 * 5 / 4, "{layout:?}");
-            assert!(bytes(&layout) / layout.tiles() as u64 <= 2 * Tuning::DEFAULT.tile_bytes);
+            assert!(Store::bytes(&layout) <= words * 8 * 5 / 4, "{layout:?}");
+            assert!(
+                Store::bytes(&layout) / layout.tiles() as u64 <= 2 * Tuning::DEFAULT.tile_bytes
+            );
         }
     }
 

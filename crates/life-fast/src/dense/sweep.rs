@@ -22,7 +22,6 @@ use super::block::{Block, Column, Width};
 use super::layout::{Layout, overlap};
 use super::margins::{DeadRows, Inbox, Joins, Outbox};
 use super::narrow::Narrow;
-use super::scratch::Scratch;
 use super::sides::Sides;
 use super::tile::Tile;
 use super::wide::Wide;
@@ -33,12 +32,11 @@ use crate::vector::{MAX_LANES, Task, Vector, prefetch};
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,
     pub layout: &'a Layout,
-    /// This thread's part of the [`Scratch`].
+    /// [`scratch_words`] for a ghost column and the carries. Nothing in it outlives the sweep.
     pub scratch: &'a mut [u64],
     pub rule: Rule,
-    /// At least 1, and no more than the margins are good for.
+    /// As in [`Orders`](super::schedule::Orders).
     pub generations: usize,
-    /// The rows of each margin that will still be good after the first generation.
     pub spare_rows: usize,
     /// What to refresh the margins from first, if they are spoilt.
     pub inbox: Option<Inbox<'a>>,
@@ -69,7 +67,7 @@ impl Sweep<'_> {
     fn run_with<V: Vector, W: Width>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
         let Self { tile, layout, scratch, generations, spare_rows, inbox, mut outbox, .. } = self;
         let Tile { shape, columns } = tile;
-        let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(Scratch::ghost_rows(layout));
+        let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
         let mut stepper = Stepper {
             layout,
             stride: layout.stride(),
@@ -214,6 +212,16 @@ impl<V: Vector, W: Width> Stepper<'_, V, W> {
         let first = usize::from(self.spare_first_after(done));
         &cells[first * self.stride..][..self.columns() * self.stride]
     }
+}
+
+/// The working memory of a sweep.
+pub(super) fn scratch_words(layout: &Layout) -> usize {
+    let sums = if layout.block_rows.is_some() { layout.depth * layout.columns } else { 0 };
+    (ghost_rows(layout) + 2 * sums) * layout.lanes
+}
+
+fn ghost_rows(layout: &Layout) -> usize {
+    layout.block_rows.map_or(layout.rows(), |rows| rows + 2)
 }
 
 #[inline(always)]

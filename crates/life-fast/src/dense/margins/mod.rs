@@ -2,8 +2,7 @@
 //!
 //! No tile ever touches another. At the end of a sweep it posts its borders to an [`Outbox`], and
 //! at the start of the next it takes what it needs from those of its neighbours. A tile has two
-//! outboxes, so that it can fill one while they are still reading the other, and threads meet just
-//! once a sweep.
+//! outboxes, so that it can fill one while they are still reading the other.
 //!
 //! Slabs of one tile need no outbox: they are [`Joins`].
 
@@ -11,16 +10,18 @@ mod joins;
 mod rows;
 mod sides;
 
+use std::ops::Range;
+
 pub(super) use joins::{DeadRows, Joins};
 use life_core::Result;
 
-use super::layout::Layout;
+use super::layout::{Layout, overlap};
+use super::locked::Locked;
 use super::tile::Tile;
 use super::words::Words;
 use crate::vector::{Task, Vector};
 
 /// The cells along a tile's borders.
-#[derive(Default)]
 pub(super) struct Outbox {
     /// The top and the bottom rows, column after column, moved to the first lanes.
     rows: [Words; 2],
@@ -55,11 +56,16 @@ impl Outbox {
 #[derive(Clone, Copy)]
 pub(super) struct Inbox<'a> {
     pub layout: &'a Layout,
-    pub outboxes: &'a [Outbox],
+    pub outboxes: &'a [Locked<Outbox>],
 }
 
-/// Posts the borders of a tile that no sweep has just finished with.
-pub(super) struct Post<'a>(pub &'a Tile, pub &'a Layout, pub &'a mut Outbox);
+/// Posts what a tile has of its borders in some rows of the board, outside any sweep.
+pub(super) struct Post<'a> {
+    pub tile: &'a Tile,
+    pub layout: &'a Layout,
+    pub outbox: &'a mut Outbox,
+    pub ys: Range<usize>,
+}
 
 impl Task for Post<'_> {
     type Output = ();
@@ -68,12 +74,23 @@ impl Task for Post<'_> {
     fn run<V: Vector>(self, cpu: V::Cpu) {
         // Each side has cells in every column, so do both while the rows are in cache.
         const ROWS_AT_ONCE: usize = 64;
-        let Self(Tile { shape, columns, .. }, layout, outbox) = self;
+        let Self { tile: Tile { shape, columns }, layout, outbox, ys } = self;
+        let (depth, own) =
+            (layout.margin_rows, shape.first_slab().ys.start..shape.last_slab().ys.end);
+        let ys = overlap(ys, &own);
         if layout.panels.parts > 1 {
-            for top in (0..layout.rows()).step_by(ROWS_AT_ONCE) {
-                outbox.post_sides::<V>(layout, shape, columns, top..top + ROWS_AT_ONCE);
+            let rows = depth + ys.start - own.start..depth + ys.end - own.start;
+            for top in rows.clone().step_by(ROWS_AT_ONCE) {
+                outbox.post_sides::<V>(
+                    layout,
+                    shape,
+                    columns,
+                    top..rows.end.min(top + ROWS_AT_ONCE),
+                );
             }
         }
-        outbox.post_rows::<V>(cpu, layout, shape, columns);
+        if ys.start < own.start + depth || ys.end + depth > own.end {
+            outbox.post_rows::<V>(cpu, layout, shape, columns);
+        }
     }
 }

@@ -42,7 +42,8 @@ impl Inbox<'_> {
         let (depth, first, last) = (self.layout.margin_rows, shape.first_slab(), shape.last_slab());
         for (step, slab, top) in [(-1, first, 0), (1, last, depth + last.ys.len())] {
             let Some(neighbor) = self.layout.neighbor(shape.index, (0, step)) else { continue };
-            let posted = &self.outboxes[neighbor].rows[usize::from(step < 0)];
+            let outbox = self.outboxes[neighbor].read();
+            let posted = &outbox.rows[usize::from(step < 0)];
             let lanes = V::from_lanes(cpu, &slab.mask());
             for (column, posted) in V::view(cpu, posted).chunks(depth).enumerate() {
                 let cells = &mut V::view_mut(cpu, columns.get_mut(column))[top..];

@@ -62,8 +62,11 @@ impl Inbox<'_> {
                 // The upper margin shows the neighbour's last rows, and the other parts its first.
                 let height = layout.slabs.part(neighbor / layout.panels.parts).len();
                 let first = rows.start - part.start + if down < 0 { height - depth } else { 0 };
-                let side = &outboxes[neighbor].sides[usize::from(across < 0)];
-                Some((&side[first..][..rows.len()], offset))
+                Some((outboxes[neighbor].read(), usize::from(across < 0), first, offset))
+            });
+            let sides = sides.each_ref().map(|side| {
+                let (outbox, side, first, offset) = side.as_ref()?;
+                Some((&outbox.sides[*side][*first..][..rows.len()], *offset))
             });
             for column in 0..layout.columns {
                 let cells = &mut columns.get_mut(column)[rows.start * V::LANES..];

@@ -1,0 +1,125 @@
+//! The memory of a finite board, and filling it.
+
+use std::sync::OnceLock;
+
+use life_core::{Board, Rect, Result, Window};
+
+use super::crew::{Job, share};
+use super::layout::Layout;
+use super::locked::Locked;
+use super::margins::{Outbox, Post};
+use super::sweep::scratch_words;
+use super::tile::Tile;
+use super::transfer::Write;
+use super::words::Words;
+use crate::Backend;
+
+#[derive(Default)]
+pub(super) struct Store {
+    /// In reading order.
+    pub tiles: Vec<Locked<Tile>>,
+    /// Two for each tile.
+    pub outboxes: [Vec<Locked<Outbox>>; 2],
+    /// One for each thread.
+    pub scratch: Vec<Locked<Words>>,
+}
+
+impl Store {
+    /// The memory that a board takes.
+    pub fn bytes(layout: &Layout) -> u64 {
+        const BOOKKEEPING: u64 = 1024;
+        let tile = Tile::bytes(layout) + 2 * Outbox::bytes(layout) + BOOKKEEPING;
+        let scratch = layout.threads as u64 * scratch_words(layout) as u64 * 8;
+        tile.saturating_mul(layout.tiles() as u64).saturating_add(scratch)
+    }
+
+    /// Loads a board that has cells, and posts its borders to outboxes 0. Each tile is made and
+    /// filled by the thread that will step it.
+    ///
+    /// The board is taken some rows at a time, and lets go of them before the next. So it is not held
+    /// twice, unless it has too few rows for that.
+    pub fn load(mut board: Board, layout: &Layout, backend: Backend) -> Result<Self> {
+        const PIECES_OF_A_BAND: u64 = 8;
+        let (store, bounds) = (Self::new(layout)?, board.bounds());
+        let heights = (0..layout.bands()).map(|band| layout.band_rows(band).len() as u64);
+        let mut bands: Vec<Board> = heights.map(|height| board.take_rows(height)).collect();
+        drop(board);
+
+        let rows = bounds.height.div_ceil(PIECES_OF_A_BAND * bands.len() as u64);
+        let rows = rows.max(rows_per_window(layout.panels.longest() as u64));
+        // A wave has one band from each thread's home.
+        let waves = bands.len().div_ceil(layout.threads);
+        for wave in 0..waves {
+            while bands[wave..].iter().step_by(waves).any(|band| !band.bounds().is_empty()) {
+                let pieces =
+                    bands[wave..].iter_mut().step_by(waves).map(|band| band.take_rows(rows));
+                let (pieces, failure) = (pieces.collect::<Vec<_>>(), OnceLock::new());
+                share(layout, layout.threads, 1, |Job { tile, .. }| {
+                    let band = tile / layout.panels.parts;
+                    if band % waves == wave
+                        && failure.get().is_none()
+                        && let Err(error) =
+                            store.fill(tile, &pieces[band / waves], layout, bounds, backend)
+                    {
+                        failure.get_or_init(|| error);
+                    }
+                });
+                failure.into_inner().map_or(Ok(()), Err)?;
+            }
+        }
+        Ok(store)
+    }
+
+    fn new(layout: &Layout) -> Result<Self> {
+        let made: Vec<_> = (0..layout.tiles()).map(|_| OnceLock::new()).collect();
+        share(layout, layout.threads, 1, |Job { tile, .. }| {
+            made[tile]
+                .get_or_init(|| (Tile::new(layout, tile), [(); 2].map(|()| Outbox::new(layout))));
+        });
+        let mut store = Self::default();
+        for (tile, [first, second]) in made.into_iter().filter_map(OnceLock::into_inner) {
+            store.tiles.push(Locked::new(tile?));
+            store.outboxes[0].push(Locked::new(first?));
+            store.outboxes[1].push(Locked::new(second?));
+        }
+        for _ in 0..layout.threads {
+            store.scratch.push(Locked::new(Words::zeros(scratch_words(layout))?));
+        }
+        Ok(store)
+    }
+
+    /// Copies in what a tile owns of a `piece` of its band.
+    fn fill(
+        &self,
+        index: usize,
+        piece: &Board,
+        layout: &Layout,
+        bounds: Rect,
+        backend: Backend,
+    ) -> Result<()> {
+        let (tile, outbox) =
+            (&mut *self.tiles[index].write(), &mut *self.outboxes[0][index].write());
+        let Rect { x, width, .. } = tile.shape.area_of(tile.shape.first_slab(), bounds);
+        // A new tile is dead already, so leave out the rows that are known to be.
+        let live = Rect { x, width, ..piece.bounds() }.intersection(piece.extent());
+        for area in windows(Rect { x, width, ..live }) {
+            let mut window = Window::new(area)?;
+            piece.read_window(&mut window)?;
+            backend.run(Write { tile, layout, bounds, window: &window });
+            let top = (area.y - bounds.y) as usize;
+            backend.run(Post { tile, layout, outbox, ys: top..top + area.height as usize });
+        }
+        Ok(())
+    }
+}
+
+/// Cuts an area into strips of whole rows that stay in cache.
+pub(super) fn windows(area: Rect) -> impl Iterator<Item = Rect> {
+    let height = rows_per_window(area.width);
+    area.rows().step_by(height as usize).map(move |y| Rect { y, height, ..area }.intersection(area))
+}
+
+pub(super) fn rows_per_window(width: u64) -> u64 {
+    const WORDS: u64 = 1 << 14;
+    (WORDS / width.div_ceil(64).max(1)).max(1)
+}
