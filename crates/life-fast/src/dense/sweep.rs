@@ -175,7 +175,7 @@ impl<V: Vector, W: Width> Stepper<'_, V, W> {
         if self.joins_each_generation {
             self.joins.copy(current, stride, 1);
         } else {
-            self.dead_rows.clear(current, stride, seen.start + usize::from(resumes)..seen.end);
+            self.dead_rows.clear(current, stride, seen.clone());
         }
         let (spare_first, first_carry) = (self.spare_first_after(done), done * self.columns());
         let carries = self.carries.get_mut(first_carry..).unwrap_or_default();
