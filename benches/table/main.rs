@@ -55,6 +55,8 @@ fn print_rates() {
     let rows = rows::all();
     let rounds: [Vec<f64>; ROUNDS] = std::array::from_fn(|round| {
         eprintln!("round {} of {ROUNDS}", round + 1);
+        // Every ratio leans on the first row, so it must not be the one that finds the CPU cold.
+        rows[0].run(rows[0].workload.digest);
         rows.iter().map(|row| row.run(row.workload.digest) / 1e9).collect()
     });
     let sorted = |figure: &dyn Fn(&[f64]) -> f64| {
@@ -84,7 +86,8 @@ fn check_digests() -> ExitCode {
     if wrong == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// What `cargo test` does: each row on a shrunk board, and the plain stepper, against the reference.
+/// What `cargo test` does: each row on a shrunk board, and the plain stepper, against the
+/// reference.
 fn try_every_row() {
     for row in rows::all() {
         let shrunk = |side: u64| if side > 300 { 150 + side % 173 } else { side };

@@ -86,8 +86,8 @@ impl Window {
 
     /// Cuts the window into parts of this many rows, top to bottom, for threads to fill.
     ///
-    /// The last part may have fewer rows. A count of 0 is taken as 1, and a window with no cells has
-    /// no parts.
+    /// The last part may have fewer rows. A count of 0 is taken as 1, and a window with no cells
+    /// has no parts.
     ///
     /// ```
     /// use life_core::{Rect, Window};

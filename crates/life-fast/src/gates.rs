@@ -49,8 +49,8 @@ pub(crate) trait Circuit<V: Vector> {
 
 /// B3/S23, in 16 gates a cell with the row sums: the three sums total 3, or 4 with a live centre.
 ///
-/// This is a small circuit for that truth table, and its inner wires have no tidy meaning. The tests
-/// try every input.
+/// This is a small circuit for that truth table, and its inner wires have no tidy meaning. The
+/// tests try every input.
 pub(crate) struct TwoInputLife;
 
 impl<V: Vector> Circuit<V> for TwoInputLife {

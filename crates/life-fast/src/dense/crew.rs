@@ -1,12 +1,12 @@
 //! Sharing tiles among threads.
 //!
-//! A thread that fills a tile has its pages put in the nearest memory, and one that has just stepped
-//! a small tile has it in cache. Rayon hands work to whoever is free, which would lose both. So each
-//! thread has a *home* stretch of the tiles, and helps a busy thread only when none of its own is
-//! ready.
+//! A thread that fills a tile has its pages put in the nearest memory, and one that has just
+//! stepped a small tile has it in cache. Rayon hands work to whoever is free, which would lose
+//! both. So each thread has a *home* stretch of the tiles, and helps a busy thread only when none
+//! of its own is ready.
 //!
-//! Work comes in rounds, but the threads do not all meet between them. A tile is ready for a round as
-//! soon as its neighbours have finished the one before, so a slow thread holds up few others.
+//! Work comes in rounds, but the threads do not all meet between them. A tile is ready for a round
+//! as soon as its neighbours have finished the one before, so a slow thread holds up few others.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -54,7 +54,8 @@ struct Crew<'a> {
     layout: &'a Layout,
     homes: Split,
     rounds: usize,
-    /// For each tile, twice the rounds that it has finished, and one more while it is being worked on.
+    /// For each tile, twice the rounds that it has finished, and one more while it is being worked
+    /// on.
     progress: Vec<AtomicUsize>,
     /// For each home, whether it has a thread yet.
     is_claimed: Vec<AtomicBool>,

@@ -148,8 +148,9 @@ impl Layout {
 
     /// The vectors from one column to the next.
     pub fn stride(&self) -> usize {
-        // Columns that start a whole number of half pages apart compete for the same cache sets, and
-        // their loads wait for each other's stores. Long ones can afford to be staggered further.
+        // Columns that start a whole number of half pages apart compete for the same cache sets,
+        // and their loads wait for each other's stores. Long ones can afford to be staggered
+        // further.
         let (rows, line) = (self.rows(), 8 / self.lanes);
         let mut lines = rows.div_ceil(line)..;
         let lines = match lines.start {

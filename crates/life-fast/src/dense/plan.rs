@@ -139,7 +139,8 @@ impl Plan {
             layout.depth = slabs.shortest().isqrt().min(tuning.depth);
             layout.margin_rows = layout.depth;
         } else if layout.joins_each_generation() && panels.parts == 1 {
-            // It has no one to wait for, and may be so small that starting a sweep is the main cost.
+            // It has no one to wait for, and may be so small that starting a sweep is the main
+            // cost.
             layout.depth *= 16;
         }
         layout
@@ -175,7 +176,8 @@ mod tests {
         Plan { width, height, wrap: false, lanes, threads, tuning: Tuning::DEFAULT }.best()
     }
 
-    /// The rows that two slabs both step, as a share of the board. A margin loses a row a generation.
+    /// The rows that two slabs both step, as a share of the board. A margin loses a row a
+    /// generation.
     fn repeated_rows(layout: &Layout) -> f64 {
         ((layout.margin_rows - 1) * layout.slabs.parts) as f64 / layout.slabs.length as f64
     }

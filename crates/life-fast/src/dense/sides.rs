@@ -1,7 +1,8 @@
 //! What the first and the last cell of a row see beside them.
 //!
-//! The methods are compiled apart for each kind of side, which keeps these choices out of the loops:
-//! whether the ends of a row meet (`WRAP`), and whether places cross between lanes (`CROSS`).
+//! The methods are compiled apart for each kind of side, which keeps these choices out of the
+//! loops: whether the ends of a row meet (`WRAP`), and whether places cross between lanes
+//! (`CROSS`).
 
 use super::layout::{Layout, Spot};
 use super::tile::Shape;
@@ -32,7 +33,8 @@ impl<V: Vector> Sides<V> {
         Self { end, first_place, last_place, early_end }
     }
 
-    /// A row's left ghost: its `last` column moved up a place. `end` is the column of its last cell.
+    /// A row's left ghost: its `last` column moved up a place. `end` is the column of its last
+    /// cell.
     #[inline(always)]
     pub fn left_ghost<const WRAP: bool, const CROSS: bool>(&self, last: V, end: V) -> V {
         let mut ghost = last.shift_up(1);

@@ -36,8 +36,8 @@ impl Store {
     /// Loads a board that has cells, and posts its borders to outboxes 0. Each tile is made and
     /// filled by the thread that will step it.
     ///
-    /// The board is taken some rows at a time, and lets go of them before the next. So it is not held
-    /// twice, unless it has too few rows for that.
+    /// The board is taken some rows at a time, and lets go of them before the next. So it is not
+    /// held twice, unless it has too few rows for that.
     pub fn load(mut board: Board, layout: &Layout, backend: Backend) -> Result<Self> {
         const PIECES_OF_A_BAND: u64 = 8;
         let (store, bounds) = (Self::new(layout)?, board.bounds());

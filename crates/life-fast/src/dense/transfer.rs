@@ -1,7 +1,7 @@
 //! Copying cells between a window and a tile.
 //!
-//! It goes a *batch* at a time: as many rows of a slab as fill the lanes of a vector. A batch passes
-//! through three forms:
+//! It goes a *batch* at a time: as many rows of a slab as fill the lanes of a vector. A batch
+//! passes through three forms:
 //!
 //! ```text
 //!   rows     each row's plain words, one after the other, as a window has them
@@ -187,7 +187,8 @@ impl Buffers {
     }
 }
 
-/// Starts to fetch the rows of a later batch. A tile has more columns than a CPU can follow by itself.
+/// Starts to fetch the rows of a later batch. A tile has more columns than a CPU can follow by
+/// itself.
 #[inline(always)]
 fn look_ahead<V: Vector>(column: &[u64], batch: &Batch) {
     const LINES: usize = 8;

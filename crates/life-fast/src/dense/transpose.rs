@@ -1,12 +1,12 @@
 //! The change between plain rows and dealt ones.
 //!
 //! One lane of a tile's row, a *segment*, is 64 places in each of `W` columns. As plain bits, it is
-//! 64 *fields* of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits, for
-//! as many segments at once as a vector has lanes.
+//! 64 *fields* of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits,
+//! for as many segments at once as a vector has lanes.
 //!
 //! First each field is padded to `P` bits, a power of two. Then the index of a cell, its word and
-//! its bit, is just its place and its column written one after the other in binary, and dealing only
-//! has to reorder those digits. With `P = 4`, places `fedcba` and columns `yx`:
+//! its bit, is just its place and its column written one after the other in binary, and dealing
+//! only has to reorder those digits. With `P = 4`, places `fedcba` and columns `yx`:
 //!
 //! ```text
 //!             word   bit
@@ -119,7 +119,8 @@ impl Transpose {
         (index << turn | index >> (self.digits - turn)) & (self.padded() - 1)
     }
 
-    /// Padding moves the upper half of a word's fields, then the upper half of each half, and so on.
+    /// Padding moves the upper half of a word's fields, then the upper half of each half, and so
+    /// on.
     #[inline(always)]
     fn padding_steps(self) -> std::ops::Range<u32> {
         if self.columns == self.padded() { 0..0 } else { self.digits..6 }

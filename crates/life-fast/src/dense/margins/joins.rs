@@ -7,8 +7,8 @@ use crate::dense::layout::Layout;
 use crate::dense::tile::Shape;
 use crate::vector::Vector;
 
-/// The seams between the slabs of one tile. Each slab's neighbour is the same number of lanes along,
-/// so one rotation serves them all.
+/// The seams between the slabs of one tile. Each slab's neighbour is the same number of lanes
+/// along, so one rotation serves them all.
 pub(in crate::dense) struct Joins<V> {
     is_needed: bool,
     slab_lanes: usize,
