@@ -14,7 +14,7 @@ impl Task for Population<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) -> u64 {
-        let Self(Tile { shape, columns, .. }, layout) = self;
+        let Self(Tile { shape, columns }, layout) = self;
         let shortest = layout.slabs.shortest();
         let tall = V::from_lanes(cpu, &shape.lanes_of(|slab| slab.ys.len() > shortest));
 
@@ -75,7 +75,7 @@ impl Task for LiveBounds<'_> {
 /// The bits of a column's vectors that are the tile's own cells, not margins or rubbish.
 fn owned_places(layout: &Layout, shape: &Shape, column: usize) -> Lanes {
     let places_before = |offset: usize| offset.saturating_sub(column).div_ceil(layout.columns);
-    let owned = places_before(shape.left)..places_before(shape.left + shape.xs.len());
+    let owned = places_before(shape.owned().start)..places_before(shape.owned().end);
     std::array::from_fn(|lane| {
         let first = (lane & (layout.slab_lanes - 1)) * 64;
         let below = |place: usize| ((1_u128 << place.saturating_sub(first).min(64)) - 1) as u64;

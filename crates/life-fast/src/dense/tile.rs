@@ -19,7 +19,7 @@ pub(super) struct Shape {
     /// The board's columns that the tile owns.
     pub xs: Range<usize>,
     /// The cells of a row before those: the left margin.
-    pub left: usize,
+    left: usize,
     /// The cells of a row, with both margins. Any beyond them hold rubbish.
     pub width: usize,
     /// Top to bottom; at least one.
@@ -75,6 +75,12 @@ impl Shape {
             })
             .collect();
         Self { index, width: left + xs.len() + margin(1), xs, left, slabs }
+    }
+
+    /// The cells of a row that are the tile's own, between its margins.
+    #[inline]
+    pub fn owned(&self) -> Range<usize> {
+        self.left..self.left + self.xs.len()
     }
 
     pub fn first_slab(&self) -> &Slab {

@@ -32,10 +32,10 @@ impl Task for Read<'_, '_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
-        let Self { tile: Tile { shape, columns, .. }, layout, bounds, window } = self;
+        let Self { tile: Tile { shape, columns }, layout, bounds, window } = self;
         let mut buffers = Buffers::new(layout);
         let (x, owned) =
-            (shape.row_start(bounds), shape.left as u64..(shape.left + shape.xs.len()) as u64);
+            (shape.row_start(bounds), shape.owned().start as u64..shape.owned().end as u64);
         for batch in batches(layout, shape, bounds, window.area()) {
             buffers.fetch::<V>(cpu, columns, &batch);
             for (y, words) in batch.ys.zip(buffers.rows()) {
@@ -59,7 +59,7 @@ impl Task for Write<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
-        let Self { tile: Tile { shape, columns, .. }, layout, bounds, window } = self;
+        let Self { tile: Tile { shape, columns }, layout, bounds, window } = self;
         let mut buffers = Buffers::new(layout);
         let (x, owned) = (shape.row_start(bounds), shape.area_of(shape.first_slab(), bounds));
         let covers_rows =

@@ -28,7 +28,7 @@ impl Outbox {
         let mut sides =
             self.sides.each_mut().map(|side| &mut side[rows.start - depth..rows.end - depth]);
         sides.iter_mut().for_each(|side| side.fill(0));
-        let offsets = [shape.left, shape.left + shape.xs.len() - MARGIN_CELLS];
+        let offsets = [shape.owned().start, shape.owned().end - MARGIN_CELLS];
         for column in 0..layout.columns {
             let cells = &columns.get(column)[rows.start * V::LANES..];
             for (side, offset) in sides.iter_mut().zip(offsets) {
@@ -57,7 +57,7 @@ impl Inbox<'_> {
             if rows.is_empty() {
                 continue;
             }
-            let sides = [(-1, 0), (1, shape.left + shape.xs.len())].map(|(across, offset)| {
+            let sides = [(-1, 0), (1, shape.owned().end)].map(|(across, offset)| {
                 let neighbor = layout.neighbor(shape.index, (across, down))?;
                 // The upper margin shows the neighbour's last rows, and the other parts its first.
                 let height = layout.slabs.part(neighbor / layout.panels.parts).len();
