@@ -30,8 +30,8 @@ fn bad_boards_fail() {
 #[test]
 fn sizes_that_cannot_be_held_fail_at_once() {
     for size in ["9999999999x9999999999", "2000000000x2000000000"] {
-        for board in ["-", "--soup 0.5", "--soup 0.5 --edges open"] {
-            for engine in ["auto", "reference"] {
+        for board in ["- --rule B0/S", "--soup 0.5", "--soup 0.5 --edges open"] {
+            for engine in ["auto", "dense", "reference"] {
                 assert_refused(
                     &format!("{board} --size {size} --engine {engine}"),
                     GLIDER,
@@ -42,9 +42,16 @@ fn sizes_that_cannot_be_held_fail_at_once() {
         }
     }
     assert_refused("- --edges dead", "x = 4000000000, y = 1\no!", 1, "too large");
-    assert_refused("-", "16000000000o!", 1, "spans 16000000000x1 is too large");
+    assert_refused("-", "16000000000000o!", 1, "too large");
+    assert_refused("- --engine dense", "16000000000o!", 1, "spans 16000000000x1 is too large");
     assert_refused("- --size 9x9", "16000000000o!", 1, "a 16000000000x1 board is too large");
-    assert_refused("-", "o1000000000$1000000000bo!", 1, "--engine reference");
+    assert_refused("- --engine dense", "o1000000000$1000000000bo!", 1, "--engine sparse");
+    assert_refused(
+        "- --engine sparse --size 9x9 --rule B0/S",
+        GLIDER,
+        1,
+        "sparse does not take B0/S",
+    );
     assert_refused("-", "#CXRLE Gen=18446744073709551615\no!", 1, "generation count is too large");
 }
 

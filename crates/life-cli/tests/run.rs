@@ -101,7 +101,7 @@ fn a_soup_is_written_only_on_request() {
 fn every_listed_engine_runs_and_agrees_with_the_reference() {
     let list = life("engines", "").success();
     let names: Vec<_> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    for always in ["auto", "dense", "dense:portable", "reference"] {
+    for always in ["auto", "dense", "dense:portable", "sparse", "sparse:portable", "reference"] {
         assert!(names.contains(&always), "{list}");
     }
     for edges in ["dead", "wrap", "open"] {

@@ -66,7 +66,7 @@ pub trait Simulation: Send + Sync {
         self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
         let mut remaining = generations;
         loop {
-            let batch = self.generations_per_report().max(1).min(remaining);
+            let batch = self.generations_per_report(remaining).max(1).min(remaining);
             self.advance(batch)?;
             remaining -= batch;
             let generation = self.generation();
@@ -79,10 +79,18 @@ pub trait Simulation: Send + Sync {
         }
     }
 
-    /// How many generations [`advance_with`](Self::advance_with) steps before it next reports:
-    /// enough for the engine to reach full speed, and few enough to cancel promptly.
-    fn generations_per_report(&self) -> u64 {
+    /// How many generations [`advance_with`](Self::advance_with) steps before it next reports,
+    /// with `remaining` to go: enough for the engine to reach full speed, and few enough to cancel
+    /// promptly. More than `remaining` means all of them.
+    fn generations_per_report(&self, remaining: u64) -> u64 {
+        let _ = remaining;
         1
+    }
+
+    /// How many of the generations since the board was loaded were jumped over and not stepped,
+    /// because the board was known to repeat. A rate means nothing unless this is 0.
+    fn generations_skipped(&self) -> u64 {
+        0
     }
 
     /// The number of live cells.

@@ -13,7 +13,8 @@
 
 use life_core::Rule;
 
-use crate::vector::Vector;
+use crate::Backend;
+use crate::vector::{Task, Vector};
 
 /// A count from 0 to 3 in each bit position.
 #[derive(Clone, Copy)]
@@ -47,11 +48,45 @@ pub(crate) trait Circuit<V: Vector> {
     fn next(&self, shared: Shared<V>, outer: Sum<V>, cell: V) -> V;
 }
 
+/// Work that can be done with any kind of vector and any circuit.
+pub(crate) trait RuleTask: Sized {
+    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>);
+
+    /// Does it with the best circuit for the rule on that back end.
+    fn run_under(self, rule: Rule, backend: Backend) {
+        if rule == Rule::LIFE {
+            backend.run(Wired::<_, true>(self, rule));
+        } else {
+            backend.run(Wired::<_, false>(self, rule));
+        }
+    }
+}
+
+/// Each circuit is a task of its own, so that it has the registers to itself.
+struct Wired<T, const LIFE: bool>(T, Rule);
+
+impl<T: RuleTask, const LIFE: bool> Task for Wired<T, LIFE> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self, cpu: V::Cpu) {
+        // A vector on the stack makes the compiler align the stack, and so the registers it spills.
+        std::hint::black_box(V::splat(cpu, 0));
+        if const { LIFE && V::HAS_LOOKUP } {
+            self.0.run::<V>(cpu, &ThreeInputLife);
+        } else if LIFE {
+            self.0.run::<V>(cpu, &TwoInputLife);
+        } else {
+            self.0.run::<V>(cpu, &AnyRule::new(cpu, self.1));
+        }
+    }
+}
+
 /// B3/S23, in 16 gates a cell with the row sums: the three sums total 3, or 4 with a live centre.
 ///
 /// This is a small circuit for that truth table, and its inner wires have no tidy meaning. The
 /// tests try every input.
-pub(crate) struct TwoInputLife;
+struct TwoInputLife;
 
 impl<V: Vector> Circuit<V> for TwoInputLife {
     #[inline(always)]
@@ -70,7 +105,7 @@ impl<V: Vector> Circuit<V> for TwoInputLife {
 }
 
 /// B3/S23 in 8 gates a cell, for a CPU that has [`Vector::lookup`].
-pub(crate) struct ThreeInputLife;
+struct ThreeInputLife;
 
 impl<V: Vector> Circuit<V> for ThreeInputLife {
     #[inline(always)]

@@ -24,11 +24,20 @@
 mod auto;
 mod dense;
 mod gates;
+mod pieces;
+mod repeat;
+mod sample;
+mod sparse;
+mod stepper;
+#[cfg(test)]
+mod testing;
 mod vector;
 
 pub use auto::Auto;
 pub use dense::Dense;
 use life_core::{Board, Engine, Result};
+pub use repeat::{Cycle, CycleSearch, Settled};
+pub use sparse::Sparse;
 pub use vector::Backend;
 
 /// A board after this many generations of Conway's rule. Cells outside the board are dead.

@@ -1,10 +1,15 @@
 //! Published facts about Life, on every back end.
 
 use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Simulation, Window};
-use life_fast::{Backend, Dense};
+use life_fast::{Auto, Backend, Dense, Sparse};
 
-fn dense_engines() -> impl Iterator<Item = Dense> {
-    Backend::available().map(|backend| Dense::new().with_backend(backend))
+fn fast_engines() -> impl Iterator<Item = Box<dyn Engine>> {
+    Backend::available().flat_map(|backend| -> [Box<dyn Engine>; 2] {
+        [
+            Box::new(Dense::new().with_backend(backend)),
+            Box::new(Sparse::new().with_backend(backend)),
+        ]
+    })
 }
 
 fn pattern(picture: &[&str]) -> Board {
@@ -27,8 +32,8 @@ fn cells(sim: &dyn Simulation) -> (Rect, Grid) {
 fn assert_lifespan(board: &Board, generations: u64, population: u64) {
     let expected = after(&Reference::new(), board, generations);
     assert_eq!(expected.population(), population);
-    for engine in dense_engines() {
-        let sim = after(&engine, board, generations);
+    for engine in fast_engines() {
+        let sim = after(&*engine, board, generations);
         assert!(cells(&*sim) == cells(&*expected), "{}", engine.name());
     }
 }
@@ -46,21 +51,23 @@ fn the_r_pentomino_has_116_cells_at_1103() {
 }
 
 #[test]
-fn acorn_has_633_cells_at_5206() {
-    assert_lifespan(&pattern(&[".X.....", "...X...", "XX..XXX"]), 5206, 633);
+fn acorn_has_633_cells_at_5206_and_at_a_million() {
+    let acorn = pattern(&[".X.....", "...X...", "XX..XXX"]);
+    assert_lifespan(&acorn, 5206, 633);
+    assert_eq!(after(&Auto::new(), &acorn, 1_000_000).population(), 633);
 }
 
 #[test]
 fn rabbits_have_1744_cells_at_17331() {
     let rabbits = pattern(&["X...XXX", "XXX..X.", ".X....."]);
-    assert_eq!(after(&Dense::new(), &rabbits, 17_331).population(), 1744);
+    assert_eq!(after(&Auto::new(), &rabbits, 17_331).population(), 1744);
 }
 
 #[test]
 fn a_small_torus_has_period_48() {
     let board = pattern(&["..XXX", "XXX.."]).with_bounds(Rect::new(0, 0, 8, 8)).unwrap();
-    for engine in dense_engines() {
-        let mut sim = after(&engine, &board.clone().with_edges(Edges::Wrap), 1000);
+    for engine in fast_engines() {
+        let mut sim = after(&*engine, &board.clone().with_edges(Edges::Wrap), 1000);
         let start = cells(&*sim);
         let period = (1..100).find(|_| sim.advance(1).is_ok() && cells(&*sim) == start);
         assert_eq!(period, Some(48), "{}", engine.name());

@@ -6,10 +6,15 @@ use life_core::{
     Board, Edges, Engine, Error, Grid, LoadOptions, MemoryBudget, Rect, Reference, Result,
     RowSource, Simulation, Window,
 };
-use life_fast::{Auto, Dense};
+use life_fast::{Auto, Dense, Sparse};
 
-fn engines() -> [Box<dyn Engine>; 3] {
-    [Box::new(Reference::new()), Box::new(Dense::new()), Box::new(Auto::new())]
+fn engines() -> [Box<dyn Engine>; 4] {
+    [
+        Box::new(Reference::new()),
+        Box::new(Dense::new()),
+        Box::new(Sparse::new()),
+        Box::new(Auto::new()),
+    ]
 }
 
 fn cells(sim: &dyn Simulation) -> (Rect, Grid) {
@@ -135,6 +140,22 @@ fn outgrowing_the_budget_leaves_a_whole_generation() {
     assert!(matches!(sim.advance(1 << 40), Err(Error::OutOfMemory { .. })));
     assert!(sim.generation() > 100);
     assert!(cells(&*sim) == reference_at(&parting, sim.generation()));
+
+    let seeds = Board::from_cells((0..100).map(|i| (i << 30, 0))).unwrap();
+    let seeds = seeds.with_rule("B1/S".parse().unwrap());
+    for engine in [&Sparse::new() as &dyn Engine, &Auto::new()] {
+        let mut sim = engine.load_with(seeds.clone(), &budget).unwrap();
+        assert!(matches!(sim.advance(1 << 40), Err(Error::OutOfMemory { .. })));
+        assert!(sim.generation() > 8);
+        let mut expected = Reference::new().load(seeds.clone()).unwrap();
+        expected.advance(sim.generation()).unwrap();
+        assert!(sim.runs().eq(expected.runs()));
+
+        let mut large = Window::new(Rect::new(0, -5, 1 << 20, 9)).unwrap();
+        large.write_row(0, 0, &[1; 1 << 14], ..);
+        assert!(matches!(sim.write_window(&large), Err(Error::OutOfMemory { .. })));
+        assert!(sim.runs().eq(expected.runs()));
+    }
 }
 
 #[test]

@@ -7,15 +7,21 @@ use life_core::{Edges, Rule};
 use life_formats::Format;
 
 use crate::engines::{self, SharedEngine};
-use crate::values;
+use crate::values::{self, Until};
 
 /// The flags of `life run`.
 #[derive(Args)]
 pub struct RunArgs {
-    /// How many generations to step; 0 only converts. 1e6 and 1_000_000 work
-    #[arg(short = 'n', long, value_name = "N", default_value = "1")]
+    /// How many generations to step; 0 only converts. 1e6 and 1_000_000 work [default: 1]
+    #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
-    pub(crate) generations: u64,
+    pub(crate) generations: Option<u64>,
+
+    /// Step to this generation, in place of -n; or, with `stable`, until the board repeats, for
+    /// at most -n generations
+    #[arg(long, value_name = "GEN|stable")]
+    #[arg(value_parser = values::until, allow_negative_numbers = true)]
+    pub(crate) until: Option<Until>,
 
     /// The engine to step with; `life engines` lists them
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::named)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use life_core::{Engine, Reference};
-use life_fast::{Auto, Backend, Dense};
+use life_fast::{Auto, Backend, Dense, Sparse};
 
 use crate::values;
 
@@ -14,12 +14,21 @@ pub(crate) type SharedEngine = Arc<dyn Engine>;
 /// Each engine that this CPU can run, and what it is for.
 fn all() -> Vec<(SharedEngine, String)> {
     let mut engines: Vec<(SharedEngine, String)> = vec![
-        (Arc::new(Auto::new()), "the best engine for the board (default)".into()),
+        (
+            Arc::new(Auto::new()),
+            "dense or sparse, as suits the board; jumps when it repeats (default)".into(),
+        ),
         (Arc::new(Dense::new()), "steps every cell, on the widest back end".into()),
     ];
     for backend in Backend::available() {
         let engine = Dense::new().with_backend(backend);
         engines.push((Arc::new(engine), format!("steps every cell, on {}", backend.name())));
+    }
+    let purpose = "steps only what changes";
+    engines.push((Arc::new(Sparse::new()), format!("{purpose}, on the widest back end")));
+    for backend in Backend::available() {
+        let engine = Sparse::new().with_backend(backend);
+        engines.push((Arc::new(engine), format!("{purpose}, on {}", backend.name())));
     }
     engines.push((
         Arc::new(Reference::new()),

@@ -9,6 +9,7 @@ mod args;
 mod destination;
 mod engines;
 mod exit;
+mod goal;
 mod input;
 mod memory;
 mod output;

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
 use life_core::{Edges, Error, LoadOptions};
@@ -10,6 +9,7 @@ use rayon::ThreadPoolBuilder;
 
 use crate::args::RunArgs;
 use crate::exit::say;
+use crate::goal::{Goal, Stop};
 use crate::input::Input;
 use crate::memory;
 use crate::output::Output;
@@ -25,26 +25,28 @@ pub fn run(args: &RunArgs) -> Result<()> {
 }
 
 fn run_on_pool(args: &RunArgs) -> Result<()> {
+    let goal = Goal::of(args)?;
     let output = Output::plan(&args.output, args.board.soup.is_none())?;
     let memory = memory::budget();
     let Input { name, board, format, metadata } = Input::open(&args.board, memory)?;
 
+    goal.check_ahead_of(&board).with_context(|| name.clone())?;
+
     let edges = board.edges();
-    let loaded = args.engine.load_with(board, &LoadOptions::default().with_memory(memory));
-    let mut sim = loaded.map_err(|error| with_fix(error, edges, args)).context(name)?;
+    let loaded = goal.load(&*args.engine, board, &LoadOptions::default().with_memory(memory));
+    let trip = loaded.map_err(|error| with_fix(error, edges, args)).context(name)?;
     let writer = match output {
-        Some(output) => output.prepare(&*sim, format, metadata)?,
+        Some(output) => output.prepare(trip.simulation(), format, metadata)?,
         None => None,
     };
 
-    let start = Instant::now();
-    sim.advance(args.generations)
-        .map_err(|error| with_fix(error, edges, args))
-        .with_context(|| format!("stopped at generation {}", sim.generation()))?;
-    let summary = Summary::new(&*sim, args, start.elapsed());
+    let arrival = trip.go().map_err(|Stop { error, generation }| {
+        with_fix(error, edges, args).context(format!("stopped at generation {generation}"))
+    })?;
+    let summary = Summary::new(&arrival, args);
 
     if let Some(writer) = writer {
-        writer.write(&*sim)?;
+        writer.write(&*arrival.sim)?;
     }
     if args.output.json {
         writeln!(io::stdout(), "{}", summary.to_json()).context("cannot write standard output")?;
@@ -56,14 +58,15 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
 
 /// Adds the flag that gets round an engine's error, if there is one.
 fn with_fix(error: Error, edges: Edges, args: &RunArgs) -> anyhow::Error {
-    let boxes_the_plane =
-        edges == Edges::Open && args.board.soup.is_none() && args.engine.name() != "reference";
+    let boxes_the_plane = edges == Edges::Open
+        && args.board.soup.is_none()
+        && args.engine.name().starts_with("dense");
     match error {
         Error::B0OnOpenPlane(_) => {
             anyhow!("{error}; give the board a --size and dead or wrap --edges")
         }
         Error::OutOfMemory { .. } | Error::Unsupported(_) if boxes_the_plane => anyhow!(
-            "{error}; this engine holds the pattern's whole box, --engine reference only its live cells"
+            "{error}; this engine holds the pattern's whole box, --engine sparse only its live cells"
         ),
         _ => error.into(),
     }

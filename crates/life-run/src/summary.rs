@@ -1,12 +1,13 @@
 //! What a run came to, as a line for people and as JSON for scripts.
 
 use std::fmt;
-use std::time::Duration;
 
-use life_core::{Edges, Rect, Rule, Simulation};
+use life_core::{Edges, Rect, Rule};
+use life_fast::Cycle;
 use serde_json::{Value, json};
 
 use crate::args::RunArgs;
+use crate::goal::{Arrival, Repeats};
 
 pub(crate) struct Summary {
     bounds: Rect,
@@ -18,16 +19,18 @@ pub(crate) struct Summary {
     threads: usize,
     /// The time spent stepping, without loading or writing.
     seconds: f64,
-    /// Cell updates a second. The open plane has no number of cells.
+    /// Cell updates a second. The open plane has no number of cells, and a jump updates none.
     rate: Option<f64>,
     /// The density and the seed.
     soup: Option<(f64, u64)>,
+    repeats: Repeats,
 }
 
 impl Summary {
-    pub fn new(sim: &dyn Simulation, args: &RunArgs, stepping: Duration) -> Self {
-        let (bounds, seconds) = (sim.bounds(), stepping.as_secs_f64());
-        let updates = bounds.width as f64 * bounds.height as f64 * args.generations as f64;
+    pub fn new(Arrival { sim, steps, time, repeats }: &Arrival, args: &RunArgs) -> Self {
+        let (bounds, seconds) = (sim.bounds(), time.as_secs_f64());
+        let updates = bounds.width as f64 * bounds.height as f64 * *steps as f64;
+        let has_rate = sim.edges() != Edges::Open && sim.generations_skipped() == 0;
         Self {
             bounds,
             generation: sim.generation(),
@@ -38,8 +41,9 @@ impl Summary {
             threads: rayon::current_num_threads(),
             seconds,
             // A coarse clock can say that no time passed.
-            rate: (sim.edges() != Edges::Open).then(|| updates / seconds.max(1e-9)),
+            rate: has_rate.then(|| updates / seconds.max(1e-9)),
             soup: args.board.soup.map(|density| (density, args.board.seed.unwrap_or(0))),
+            repeats: *repeats,
         }
     }
 
@@ -63,6 +67,13 @@ impl Summary {
             summary["soup"] = density.into();
             summary["seed"] = seed.into();
         }
+        let cycle = match self.repeats {
+            Repeats::NotAsked => return summary,
+            Repeats::NotYet => None,
+            Repeats::In(cycle) => Some(cycle),
+        };
+        summary["period"] = cycle.map(|cycle| cycle.period).into();
+        summary["stable_since"] = cycle.map(|cycle| cycle.stable_since).into();
         summary
     }
 }
@@ -72,6 +83,13 @@ impl fmt::Display for Summary {
         let Self { bounds, generation, population, rule, edges, engine, seconds, .. } = self;
         write!(f, "generation {generation}, population {population}, ")?;
         write!(f, "{}x{}, {edges} edges, {rule}; ", bounds.width, bounds.height)?;
+        match self.repeats {
+            Repeats::NotAsked => {}
+            Repeats::NotYet => write!(f, "no repeat so far; ")?,
+            Repeats::In(Cycle { stable_since, period, .. }) => {
+                write!(f, "stable since generation {stable_since} with period {period}; ")?;
+            }
+        }
         write!(f, "{seconds:.3} s on {engine}")?;
         match self.rate {
             // The rate of a shorter run says more of the clock than of the engine.

@@ -22,6 +22,21 @@ pub(crate) fn count(text: &str) -> Parsed<u64> {
     value.ok_or_else(|| format!("too large: the most is {}", u64::MAX))
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Until {
+    Generation(u64),
+    Stable,
+}
+
+pub(crate) fn until(text: &str) -> Parsed<Until> {
+    if text.eq_ignore_ascii_case("stable") {
+        return Ok(Until::Stable);
+    }
+    count(text)
+        .map(Until::Generation)
+        .map_err(|problem| problem.replace("expected", "expected stable or"))
+}
+
 pub(crate) fn threads(text: &str) -> Parsed<usize> {
     const MOST: usize = 1024;
     let threads = text.parse().ok().filter(|threads| (1..=MOST).contains(threads));

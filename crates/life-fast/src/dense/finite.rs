@@ -1,9 +1,10 @@
 //! A finite board as tiles: stepping it, and finding the tiles under a window.
 
-use life_core::{Board, Edges, Error, Rect, Result, RowsMut, Rule, Simulation, Window};
+use life_core::{
+    Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, Window,
+};
 use rayon::prelude::*;
 
-use super::Setup;
 use super::census::{LiveBounds, Population};
 use super::crew::{Job, share};
 use super::layout::Layout;
@@ -15,6 +16,8 @@ use super::store::{Store, rows_per_window, windows};
 use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
+use super::{Framed, Setup};
+use crate::stepper::Stepper;
 
 pub(super) struct Finite {
     setup: Setup,
@@ -202,7 +205,7 @@ impl Simulation for Finite {
         Ok(())
     }
 
-    fn generations_per_report(&self) -> u64 {
+    fn generations_per_report(&self, _: u64) -> u64 {
         // A few milliseconds of work, in whole sweeps.
         const WORDS_PER_REPORT: u64 = 1 << 24;
         if self.store.tiles.is_empty() {
@@ -246,5 +249,21 @@ impl Simulation for Finite {
         let find =
             |tile: &Tile| self.setup.backend.run(LiveBounds(tile, &self.layout, self.bounds));
         self.survey(Rect::EMPTY, find, Rect::union)
+    }
+}
+
+impl Stepper for Finite {
+    fn bytes(&self) -> u64 {
+        Store::bytes(&self.layout)
+    }
+
+    fn set_memory(&mut self, memory: MemoryBudget) {
+        self.setup.memory = memory;
+    }
+}
+
+impl Framed for Finite {
+    fn frame(&self) -> Rect {
+        self.bounds
     }
 }

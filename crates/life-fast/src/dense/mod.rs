@@ -71,11 +71,13 @@ mod wide;
 mod words;
 
 use finite::Finite;
-use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Result, Simulation};
 use plan::Tuning;
 use plane::Plane;
+pub(crate) use plane::frame_round;
 
 use crate::Backend;
+use crate::stepper::{self, Stepper, pinned_name};
 
 /// The engine that steps every cell in every generation, so that its speed does not depend on
 /// what is alive.
@@ -99,7 +101,18 @@ impl Dense {
     /// The engine pinned to one back end. Its name says which, as in `dense:avx2`.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend, name: pinned_name(backend), ..self }
+        Self { backend, name: pinned_name("dense", backend), ..self }
+    }
+
+    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Box<dyn Framed>> {
+        board.validate()?;
+        let Self { backend, tuning, .. } = *self;
+        let setup = Setup { name: pinned_name("dense", backend), backend, tuning, memory };
+        match board.edges() {
+            Edges::Dead | Edges::Wrap => Ok(Box::new(Finite::load(board, setup, 0)?)),
+            Edges::Open => Ok(Box::new(Plane::load(board, setup)?)),
+            edges => Err(Error::Unsupported(format!("dense does not take {edges} edges"))),
+        }
     }
 }
 
@@ -115,26 +128,14 @@ impl Engine for Dense {
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        board.validate()?;
-        let Self { backend, tuning, .. } = *self;
-        let setup = Setup { name: pinned_name(backend), backend, tuning, memory: options.memory };
-        match board.edges() {
-            Edges::Dead | Edges::Wrap => Ok(Box::new(Finite::load(board, setup, 0)?)),
-            Edges::Open => Ok(Box::new(Plane::load(board, setup)?)),
-            edges => Err(Error::Unsupported(format!("dense does not take {edges} edges"))),
-        }
+        Ok(self.start(board, options.memory)?)
     }
 }
 
-fn pinned_name(backend: Backend) -> String {
-    format!("dense:{}", backend.name())
+/// A simulation of the dense engine.
+pub(crate) trait Framed: Stepper {
+    /// The rectangle whose every cell is stepped.
+    fn frame(&self) -> Rect;
 }
 
-/// What a simulation keeps of the call that loaded it.
-#[derive(Clone)]
-struct Setup {
-    name: String,
-    backend: Backend,
-    tuning: Tuning,
-    memory: MemoryBudget,
-}
+type Setup = stepper::Setup<Tuning>;

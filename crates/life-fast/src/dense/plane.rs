@@ -3,10 +3,11 @@
 //! Life spreads by at most one cell a generation. So while the nearest live cell is `n` cells from
 //! the frame, `n` generations are the same as on the plane.
 
-use life_core::{Board, Edges, Error, Rect, Result, Rule, Run, Simulation, Window};
+use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
-use super::Setup;
 use super::finite::Finite;
+use super::{Framed, Setup};
+use crate::stepper::Stepper;
 
 /// Finding the live cells costs about as much as this many generations, so a frame that leaves
 /// less room is not worth keeping.
@@ -16,6 +17,8 @@ pub(super) struct Plane {
     frame: Finite,
     /// The generations that are known to be safe.
     room: u64,
+    /// The generations that passed with no live cells.
+    skipped: u64,
 }
 
 impl Plane {
@@ -23,7 +26,7 @@ impl Plane {
         let extent = board.extent();
         let bounds = frame_round(extent)?;
         let frame = Finite::load(board.with_bounds(bounds)?.with_edges(Edges::Dead), setup, 0)?;
-        Ok(Self { frame, room: room_between(extent, bounds) })
+        Ok(Self { frame, room: room_between(extent, bounds), skipped: 0 })
     }
 
     fn make_room(&mut self) -> Result<()> {
@@ -50,7 +53,7 @@ fn room_between(live: Rect, frame: Rect) -> u64 {
 }
 
 /// A frame with room in proportion to the pattern, so that regrowing stays a small share of the work.
-fn frame_round(live: Rect) -> Result<Rect> {
+pub(crate) fn frame_round(live: Rect) -> Result<Rect> {
     let room = |side: u64| 2 * LEAST_ROOM + side / 16;
     let (across, down) = (room(live.width), room(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
@@ -91,7 +94,10 @@ impl Simulation for Plane {
             let remaining = end - self.generation();
             match self.room {
                 0 => self.make_room()?,
-                ENDLESS => self.frame.skip(remaining),
+                ENDLESS => {
+                    self.frame.skip(remaining);
+                    self.skipped += remaining;
+                }
                 room => {
                     self.frame.advance(room.min(remaining))?;
                     self.room -= room.min(remaining);
@@ -101,12 +107,16 @@ impl Simulation for Plane {
         Ok(())
     }
 
-    fn generations_per_report(&self) -> u64 {
+    fn generations_per_report(&self, remaining: u64) -> u64 {
         match self.room {
             ENDLESS => u64::MAX,
             // Past the present room the frame may grow, and its generations get dearer.
-            room => self.frame.generations_per_report().min(room.max(LEAST_ROOM)),
+            room => self.frame.generations_per_report(remaining).min(room.max(LEAST_ROOM)),
         }
+    }
+
+    fn generations_skipped(&self) -> u64 {
+        self.skipped
     }
 
     fn read_window(&self, window: &mut Window) {
@@ -135,5 +145,21 @@ impl Simulation for Plane {
 
     fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
         self.frame.runs()
+    }
+}
+
+impl Stepper for Plane {
+    fn bytes(&self) -> u64 {
+        self.frame.bytes()
+    }
+
+    fn set_memory(&mut self, memory: MemoryBudget) {
+        self.frame.set_memory(memory);
+    }
+}
+
+impl Framed for Plane {
+    fn frame(&self) -> Rect {
+        self.frame.bounds()
     }
 }

@@ -26,8 +26,8 @@ use super::sides::Sides;
 use super::tile::Tile;
 use super::wide::Wide;
 use crate::Backend;
-use crate::gates::{AnyRule, Circuit, ThreeInputLife, TwoInputLife};
-use crate::vector::{MAX_LANES, Task, Vector, prefetch};
+use crate::gates::{Circuit, RuleTask};
+use crate::vector::{MAX_LANES, Vector, prefetch};
 
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,
@@ -56,11 +56,8 @@ impl Sweep<'_> {
     }
 
     fn run_as<W: Width>(self, backend: Backend) {
-        if self.rule == Rule::LIFE {
-            backend.run(Compiled::<W, true>(self, PhantomData));
-        } else {
-            backend.run(Compiled::<W, false>(self, PhantomData));
-        }
+        let rule = self.rule;
+        Compiled::<W>(self, PhantomData).run_under(rule, backend);
     }
 
     #[inline(always)]
@@ -123,24 +120,13 @@ impl Sweep<'_> {
     }
 }
 
-/// Each width and circuit is a task of its own, so that it has the registers to itself.
-struct Compiled<'a, W, const LIFE: bool>(Sweep<'a>, PhantomData<W>);
+/// Each width is a task of its own, so that it has the registers to itself.
+struct Compiled<'a, W>(Sweep<'a>, PhantomData<W>);
 
-impl<W: Width, const LIFE: bool> Task for Compiled<'_, W, LIFE> {
-    type Output = ();
-
+impl<W: Width> RuleTask for Compiled<'_, W> {
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu) {
-        // A vector on the stack makes the compiler align the stack, and so the registers it spills.
-        std::hint::black_box(V::splat(cpu, 0));
-        if LIFE && V::HAS_LOOKUP {
-            self.0.run_with::<V, W>(cpu, &ThreeInputLife);
-        } else if LIFE {
-            self.0.run_with::<V, W>(cpu, &TwoInputLife);
-        } else {
-            let circuit = AnyRule::new(cpu, self.0.rule);
-            self.0.run_with::<V, W>(cpu, &circuit);
-        }
+    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+        self.0.run_with::<V, W>(cpu, circuit);
     }
 }
 

@@ -1,23 +1,17 @@
 //! Every back end against the reference, whole boards, across every seam of the layout.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Rule, Run, Simulation, Window};
+use life_core::{Board, Edges, Engine, Rect, Reference, Rule};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use super::Dense;
 use super::layout::{Layout, MARGIN_CELLS};
 use super::plan::{Plan, Tuning};
 use crate::Backend;
-
-const THREADS: [usize; 5] = [1, 2, 3, 7, 64];
-
-static POOLS: LazyLock<[ThreadPool; 5]> =
-    LazyLock::new(|| THREADS.map(|n| ThreadPoolBuilder::new().num_threads(n).build().unwrap()));
+use crate::testing::*;
 
 /// Cuts even a small board into panels, bands and blocks.
 const TINY: Tuning = Tuning {
@@ -41,77 +35,9 @@ fn on_every_backend(tuning: Tuning) -> impl Iterator<Item = Dense> {
     Backend::available().map(move |backend| Dense { tuning, ..Dense::new().with_backend(backend) })
 }
 
-#[derive(Clone, Debug)]
-enum Action {
-    Advance(u64),
-    /// Overwrites an area, or the part of it that is on the board, with a soup of this seed.
-    Write(Rect, u64),
-    Read(Rect),
-}
-
-/// All that can be seen of a simulation after an action.
-#[derive(Debug, PartialEq)]
-struct Seen {
-    generation: u64,
-    population: u64,
-    bounds: Rect,
-    live_bounds: Rect,
-    cells: Grid,
-    window: Option<Window>,
-}
-
-fn soup_window(area: Rect, seed: u64) -> Window {
-    let soup = Board::soup(area.width, area.height, 0.4, seed).unwrap();
-    let mut window = Window::new(area).unwrap();
-    soup.with_position(area.x, area.y).unwrap().read_window(&mut window).unwrap();
-    window
-}
-
-fn act(sim: &mut dyn Simulation, action: &Action) -> Seen {
-    let mut window = None;
-    match *action {
-        Action::Advance(generations) => sim.advance(generations).unwrap(),
-        Action::Write(area, seed) => {
-            let board = if sim.edges() == Edges::Open { area } else { sim.bounds() };
-            sim.write_window(&soup_window(area.intersection(board), seed)).unwrap();
-        }
-        // The window starts out full, to show that reading overwrites all of it.
-        Action::Read(area) => sim.read_window(window.insert(soup_window(area, 1))),
-    }
-    Seen {
-        generation: sim.generation(),
-        population: sim.population(),
-        bounds: sim.bounds(),
-        live_bounds: sim.live_bounds(),
-        cells: sim.snapshot().unwrap().to_grid().unwrap(),
-        window,
-    }
-}
-
-fn history(engine: &dyn Engine, board: &Board, actions: &[Action]) -> (Vec<Seen>, Vec<Run>) {
-    let mut sim = engine.load(board.clone()).unwrap();
-    let seen = actions.iter().map(|action| act(&mut *sim, action)).collect();
-    (seen, sim.runs().collect())
-}
-
 #[track_caller]
 fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
-    let expected = history(&Reference::new(), board, actions);
-    for engine in on_every_backend(tuning) {
-        for pool in pools {
-            let found = pool.install(|| history(&engine, board, actions));
-            let (name, threads) = (engine.name(), pool.current_num_threads());
-            let wrong = found.0.iter().zip(&expected.0).position(|(a, b)| a != b);
-            let case = format!("{name} on {threads} threads, {board:?}, {actions:?}");
-            assert_eq!(wrong, None, "the first action with a wrong result: {case}");
-            assert!(found.1 == expected.1, "wrong runs: {case}");
-        }
-    }
-}
-
-/// One under, at, and one over each of `edges`.
-fn around(edges: impl IntoIterator<Item = u64>) -> Vec<u64> {
-    edges.into_iter().flat_map(|edge| [edge - 1, edge, edge + 1]).collect()
+    compare(on_every_backend(tuning), board, actions, pools);
 }
 
 /// Never settles, so a wrong cell at any time spoils the end.
@@ -247,13 +173,6 @@ fn a_board_can_be_stepped_on_another_pool_than_it_was_loaded_on() {
     }
 }
 
-fn any_rule() -> impl Strategy<Value = Rule> {
-    let random = (0..1_u32 << 18).prop_map(|bits| {
-        Rule::from_fn(|alive, neighbors| bits >> (9 * u8::from(alive) + neighbors) & 1 == 1)
-    });
-    prop_oneof![Just(Rule::LIFE), random]
-}
-
 fn any_tuning() -> impl Strategy<Value = Tuning> {
     let sizes = (1..=9_usize, 1..=9_usize, select(&[0, 1000, 100_000]), 1..=12_usize);
     let shrunk = sizes.prop_map(|(columns, block_rows, cached_bytes, depth)| Tuning {
@@ -273,38 +192,6 @@ fn any_size() -> impl Strategy<Value = (u64, u64)> {
         (1..2100_u64, 1..30_u64),
         (1..140_u64, 1..300_u64),
     ]
-}
-
-fn any_actions(area: Rect, most_generations: u64) -> impl Strategy<Value = Vec<Action>> {
-    let (columns, rows) = (area.columns(), area.rows());
-    let near = (columns.start - 9..columns.end, rows.start - 9..rows.end);
-    let part = (near, 0..area.width + 9, 0..area.height + 9)
-        .prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
-    let action = prop_oneof![
-        4 => (0..=most_generations).prop_map(Action::Advance),
-        1 => (part.clone(), any::<u64>()).prop_map(|(area, seed)| Action::Write(area, seed)),
-        1 => part.prop_map(Action::Read),
-    ];
-    prop::collection::vec(action, 1..6)
-}
-
-fn any_case(
-    size: impl Strategy<Value = (u64, u64)>,
-    most_generations: u64,
-) -> impl Strategy<Value = (Board, Vec<Action>)> {
-    (size, -99..99_i64, -99..99_i64, 0.05..0.7, any::<u64>()).prop_flat_map(
-        move |((width, height), x, y, density, seed)| {
-            let board = Board::soup(width, height, density, seed).unwrap();
-            let board = board.with_position(x, y).unwrap();
-            let actions = any_actions(board.bounds(), most_generations);
-            (Just(board), actions)
-        },
-    )
-}
-
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1970);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 proptest! {
@@ -350,7 +237,7 @@ proptest! {
     #[test]
     fn the_open_plane_matches_the_reference(
         (board, actions) in any_case((1..20_u64, 1..20_u64), 25),
-        rule in any_rule().prop_filter("B0", |rule| !rule.next_state(false, 0)),
+        rule in any_rule_without_b0(),
         tuning in any_tuning(),
         pool in 0..3_usize,
     ) {

@@ -68,6 +68,39 @@ unsafe impl Vector for Avx2 {
             _mm256_permutevar8x32_epi32(self.0, sources)
         })
     }
+
+    #[inline(always)]
+    fn slide_up(self, before: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        Self(unsafe {
+            _mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))
+        })
+    }
+
+    #[inline(always)]
+    fn slide_down(self, after: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        Self(unsafe {
+            _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0)
+        })
+    }
+
+    #[inline(always)]
+    fn join_halves(self, other: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        Self(unsafe { _mm256_blend_epi32::<0xf0>(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn zip_ends(self, other: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        Self(unsafe {
+            _mm256_blend_epi32::<0xf0>(
+                _mm256_unpacklo_epi64(self.0, other.0),
+                _mm256_unpackhi_epi64(self.0, other.0),
+            )
+        })
+    }
 }
 
 /// `a & !b`. The compiler would pull the intrinsic's "not" through the gates round it, and end up

@@ -73,6 +73,32 @@ unsafe impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn slide_up(self, before: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { lanes_from::<7>(before.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn slide_down(self, after: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { lanes_from::<1>(self.0, after.0) })
+    }
+
+    #[inline(always)]
+    fn join_halves(self, other: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe { _mm512_mask_blend_epi64(0xf0, self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn zip_ends(self, other: Self) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        Self(unsafe {
+            _mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(0, 8, 1, 9, 6, 14, 7, 15), other.0)
+        })
+    }
+
+    #[inline(always)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // SAFETY: `a` exists only if `Cpu::detect` found AVX-512.
         Self(unsafe { lookup_in_order::<TABLE>(a.0, b.0, c.0) })
@@ -96,4 +122,24 @@ fn lookup_in_order<const TABLE: i32>(mut a: __m512i, b: __m512i, c: __m512i) -> 
         );
     }
     a
+}
+
+/// Eight lanes in a row of `low` and then `high`, from number `FIRST` on. The compiler would turn
+/// the intrinsic into an instruction that overwrites an input, and so needs a copy.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn lanes_from<const FIRST: i32>(low: __m512i, high: __m512i) -> __m512i {
+    let lanes;
+    // SAFETY: the instruction is part of AVX-512F, and touches only these three registers.
+    unsafe {
+        asm!(
+            "valignq {lanes}, {high}, {low}, {first}",
+            lanes = lateout(zmm_reg) lanes,
+            low = in(zmm_reg) low,
+            high = in(zmm_reg) high,
+            first = const FIRST,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    lanes
 }

@@ -81,13 +81,33 @@ pub(crate) unsafe trait Vector:
         unsafe { std::mem::transmute_copy(lanes) }
     }
 
+    /// Vector number `index` of `words`, which need not be aligned.
+    #[inline(always)]
+    fn load(_: Self::Cpu, words: &[u64], index: usize) -> Self {
+        let words = &words[index * Self::LANES..][..Self::LANES];
+        // SAFETY: a vector is just this many words, and any bits are valid in it.
+        unsafe { words.as_ptr().cast::<Self>().read_unaligned() }
+    }
+
+    /// The way back from [`load`](Self::load).
+    #[inline(always)]
+    fn store(self, words: &mut [u64], index: usize) {
+        let words = &mut words[index * Self::LANES..][..Self::LANES];
+        // SAFETY: a vector is just this many words.
+        unsafe { words.as_mut_ptr().cast::<Self>().write_unaligned(self) }
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> &[u64] {
+        // SAFETY: a vector is `LANES` words, and is aligned at least as they are.
+        unsafe { std::slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::LANES) }
+    }
+
     #[inline(always)]
     fn count_ones(self) -> u64 {
-        // SAFETY: a vector is `LANES` words, and is aligned at least as they are.
-        let words = unsafe { std::slice::from_raw_parts((&raw const self).cast(), Self::LANES) };
         let mut count = 0;
-        for &word in words {
-            count += u64::from(u64::count_ones(word));
+        for word in self.lanes() {
+            count += u64::from(word.count_ones());
         }
         count
     }
@@ -108,6 +128,19 @@ pub(crate) unsafe trait Vector:
 
     /// Moves lane `i` to lane `(i + lanes) % LANES`.
     fn rotate_lanes(self, lanes: usize) -> Self;
+
+    /// Moves each lane to the next, and fills the first from the last of `before`.
+    fn slide_up(self, before: Self) -> Self;
+
+    /// Moves each lane to the one before, and fills the last from the first of `after`.
+    fn slide_down(self, after: Self) -> Self;
+
+    /// The first half of the lanes of `self` and the second half of `other`'s. Not for one lane.
+    fn join_halves(self, other: Self) -> Self;
+
+    /// Deals lanes from `self` and `other` in turn, and keeps the first and the last quarter of
+    /// them all. Not for one lane.
+    fn zip_ends(self, other: Self) -> Self;
 
     /// Any gate of three inputs: each bit becomes bit `4a + 2b + c` of `TABLE`.
     ///

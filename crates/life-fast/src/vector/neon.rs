@@ -47,6 +47,28 @@ unsafe impl Vector for Neon {
     }
 
     #[inline(always)]
+    fn slide_up(self, before: Self) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vextq_u64::<1>(before.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn slide_down(self, after: Self) -> Self {
+        after.slide_up(self)
+    }
+
+    #[inline(always)]
+    fn join_halves(self, other: Self) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vcombine_u64(vget_low_u64(self.0), vget_high_u64(other.0)) })
+    }
+
+    #[inline(always)]
+    fn zip_ends(self, other: Self) -> Self {
+        self.join_halves(other)
+    }
+
+    #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         // SAFETY: the target has NEON.
         Self(unsafe { vbslq_u64(self.0, set.0, clear.0) })

@@ -27,4 +27,24 @@ unsafe impl Vector for u64 {
     fn rotate_lanes(self, _lanes: usize) -> Self {
         self
     }
+
+    #[inline(always)]
+    fn slide_up(self, before: Self) -> Self {
+        before
+    }
+
+    #[inline(always)]
+    fn slide_down(self, after: Self) -> Self {
+        after
+    }
+
+    #[inline(always)]
+    fn join_halves(self, _: Self) -> Self {
+        unreachable!("one lane has no halves")
+    }
+
+    #[inline(always)]
+    fn zip_ends(self, _: Self) -> Self {
+        unreachable!("one lane has no ends")
+    }
 }

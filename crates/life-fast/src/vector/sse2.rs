@@ -44,4 +44,28 @@ unsafe impl Vector for Sse2 {
         let swapped = Self(unsafe { _mm_shuffle_epi32::<0b01_00_11_10>(self.0) });
         if lanes % 2 == 1 { swapped } else { self }
     }
+
+    #[inline(always)]
+    fn slide_up(self, before: Self) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe { _mm_unpacklo_epi64(before.rotate_lanes(1).0, self.0) })
+    }
+
+    #[inline(always)]
+    fn slide_down(self, after: Self) -> Self {
+        after.slide_up(self)
+    }
+
+    #[inline(always)]
+    fn join_halves(self, other: Self) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe {
+            _mm_castpd_si128(_mm_move_sd(_mm_castsi128_pd(other.0), _mm_castsi128_pd(self.0)))
+        })
+    }
+
+    #[inline(always)]
+    fn zip_ends(self, other: Self) -> Self {
+        self.join_halves(other)
+    }
 }

@@ -1,0 +1,99 @@
+//! `--until`, jumps, and boards that only the sparse engine can hold.
+
+mod common;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use common::{Folder, GLIDER, LIFE, life};
+use serde_json::{Value, json};
+
+const DIEHARD: &str = "6bo$2o$bo3b3o!";
+
+/// The generation, `stable_since` and `period` that a search ends with.
+fn search(flags: &str, board: &str) -> Value {
+    let summary = life(&format!("run - --json --until stable{flags}"), board).summary();
+    ["generation", "stable_since", "period"].map(|key| summary.get(key).unwrap().clone()).into()
+}
+
+#[test]
+fn a_small_torus_has_period_48_on_every_engine() {
+    for engine in ["auto", "dense", "sparse", "reference"] {
+        let flags = format!(" --size 8x8 --edges wrap --engine {engine}");
+        assert_eq!(search(&flags, "2b3o$3o!"), json!([48, 0, 48]));
+    }
+    let outcome = life("run - --until stable --size 8x8 --edges wrap", "2b3o$3o!");
+    assert!(outcome.stderr.contains("stable since generation 0 with period 48"), "{outcome:?}");
+}
+
+#[test]
+fn a_cap_gives_null_only_if_it_comes_first() {
+    assert_eq!(search("", DIEHARD), json!([131, 130, 1]));
+    assert_eq!(search(" -n 131", DIEHARD), json!([131, 130, 1]));
+    assert_eq!(search(" -n 130", DIEHARD), json!([130, null, null]));
+    assert_eq!(search(" -n 0", "2o$2o!"), json!([0, null, null]));
+    assert_eq!(search(" -n 5", "#CXRLE Gen=70\n3o!"), json!([72, 70, 2]));
+
+    let capped = life("run - --until stable -n 4001", GLIDER).success();
+    assert_eq!(capped, life("run - -n 4001 --engine reference", GLIDER).success());
+    assert_eq!(life("run - --json", GLIDER).summary().get("period"), None);
+}
+
+#[test]
+fn a_search_that_may_never_end_says_so() {
+    let folder = Folder::new();
+    folder.write("glider.rle", GLIDER);
+    let mut command = Command::new(LIFE);
+    command.args(["run", "--until", "stable"]).arg(folder.path("glider.rle"));
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(line.unwrap().unwrap().contains("may never end; -n N caps the search"));
+}
+
+#[test]
+fn until_a_generation_counts_from_zero() {
+    let saved = life("run - -n 37", GLIDER).success();
+    assert_eq!(
+        life("run - --until 1e3", &saved).success(),
+        life("run - -n 1000", GLIDER).success()
+    );
+    assert_eq!(life("run - --until 37", &saved).success(), saved);
+    life("run - --until 36", &saved)
+        .assert_refused(1, "already passed: the board is at generation 37");
+    life("run - --until 50 -n 3", &saved).assert_refused(2, "both say where to stop");
+    life("run - --until calm", &saved).assert_refused(2, "expected stable or a whole number");
+}
+
+#[test]
+fn a_board_that_repeats_jumps_and_has_no_rate() {
+    // 10¹² + 1 is 17 more than a multiple of 48.
+    let run = |flags| life(&format!("run - --size 8x8 --edges wrap {flags}"), "2b3o$3o!");
+    let expected = run("-n 17 --to text --engine reference").success();
+    assert_eq!(run("-n 1000000000001 --to text").success(), expected);
+    assert!(run("-n 1e12 --json").summary()["cell_updates_per_second"].is_null());
+    assert!(run("-n 100 --json").summary()["cell_updates_per_second"].is_number());
+}
+
+#[test]
+fn a_glider_crosses_a_board_of_a_trillion_cells() {
+    let board = life("run - --size 1e6x1e6 --at 0,0 -n 1e5", GLIDER).success();
+    assert!(board.ends_with("25000$25001bo$25002bo$25000b3o!\n"), "{board}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn growing_out_of_memory_is_an_error_that_gives_the_generation() {
+    // Under this rule each of these cells becomes a growing square.
+    let folder = Folder::new();
+    folder.write("seeds.rle", &format!("{}!", "o100000b".repeat(200)));
+    for flags in ["-n 1e9", "-n 1e9 --engine sparse", "--until stable -n 1e9"] {
+        let run =
+            format!("$LIFE run seeds.rle --rule B1/S012345678 --threads 1 -o out.rle {flags}");
+        let outcome = folder.shell(&format!("ulimit -v 300000; {run}"));
+        outcome.assert_refused(1, "stopped at generation ");
+        outcome.assert_refused(1, "of memory");
+        assert_eq!(folder.names(), ["seeds.rle"]);
+    }
+}

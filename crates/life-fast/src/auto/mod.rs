@@ -1,0 +1,89 @@
+//! The engine that chooses: dense or sparse, whichever is cheaper for the board as it is now.
+//!
+//! The [`driver`] steps one of them, and stops now and then to [`review`] the choice and to look
+//! whether it can [`jump`].
+
+mod driver;
+mod jump;
+mod review;
+#[cfg(test)]
+mod tests;
+
+use driver::Driver;
+use life_core::{Board, Engine, LoadOptions, Result, Simulation};
+
+use crate::repeat::STRIDE;
+use crate::{Dense, Sparse};
+
+/// The best engine for the board and the CPU. Use this one unless you are measuring another.
+///
+/// It starts as [`Dense`] or [`Sparse`], and changes over in either direction as the board heats
+/// up or settles, if both fit in the memory budget for a moment. Once it has proved that the board
+/// repeats, it jumps over whole periods:
+///
+/// ```
+/// use life_core::{Board, Edges, Engine};
+///
+/// let soup = Board::soup(64, 64, 0.5, 1)?.with_edges(Edges::Wrap);
+/// let mut sim = life_fast::Auto::new().load(soup)?;
+/// sim.advance(1_000_000_000_000)?;
+/// assert!(sim.generations_skipped() > 0);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+///
+/// How it chooses may change from one release to the next; the cells will not.
+#[derive(Clone, Debug)]
+pub struct Auto {
+    dense: Dense,
+    sparse: Sparse,
+    tuning: Tuning,
+}
+
+impl Auto {
+    /// The engine that chooses for you.
+    pub fn new() -> Self {
+        Self { dense: Dense::new(), sparse: Sparse::new(), tuning: Tuning::DEFAULT }
+    }
+}
+
+impl Default for Auto {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine for Auto {
+    fn name(&self) -> &str {
+        "auto"
+    }
+
+    fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
+        Ok(Box::new(Driver::load(self, board, options.memory)?))
+    }
+}
+
+/// Figures that were found by measuring. Tests change them, to force what is otherwise rare.
+#[derive(Clone, Copy, Debug)]
+struct Tuning {
+    /// The generations between reviews, at first. A change-over costs about as many.
+    review_every: u64,
+    /// How many times longer that gets after each retreat to dense, so that a board on the
+    /// borderline does not go to and fro.
+    patience: u64,
+    /// The share of a board's tiles that are changing, below which dense gives way to sparse...
+    sparse_below: f64,
+    /// ...and above which sparse gives way to dense.
+    dense_above: f64,
+    /// The generations between looks for a repeat.
+    stride: u64,
+}
+
+impl Tuning {
+    const DEFAULT: Self = Self {
+        review_every: 320,
+        patience: 2,
+        sparse_below: 0.18,
+        dense_above: 0.33,
+        stride: STRIDE,
+    };
+}

@@ -1,0 +1,136 @@
+//! Which engine suits a board, and moving the cells from one to the other.
+
+use life_core::{Board, Edges, MemoryBudget, Rect, Result, Rule, Simulation, Window};
+
+use super::{Auto, Tuning};
+use crate::dense::{Framed, frame_round};
+use crate::pieces::pieces;
+use crate::sample::{Sample, tiles_in};
+use crate::sparse::{AWAKE_TILE_BYTES, Colony, TILE_HEIGHT, TILE_WIDTH};
+use crate::stepper::Stepper;
+
+/// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
+const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
+
+/// The engine that has the cells.
+pub(super) enum Active {
+    Dense(Box<dyn Framed>),
+    Sparse(Box<Colony>),
+}
+
+impl Active {
+    /// Starts with the engine that takes less memory, which is also the quicker to load.
+    pub fn load(auto: &Auto, board: Board, memory: MemoryBudget) -> Result<Self> {
+        board.validate()?;
+        let extent = board.extent();
+        let occupied = Sample::of((&board).into(), extent)?.occupied * tiles_in(extent);
+        let bounds = if board.edges() == Edges::Open { extent } else { board.bounds() };
+        let dense_bytes = dense_tiles(board.edges(), bounds) * DENSE_TILE_BYTES;
+        if has_b0(board.rule()) || dense_bytes <= occupied * AWAKE_TILE_BYTES as f64 {
+            Ok(Self::Dense(auto.dense.start(board, memory)?))
+        } else {
+            Ok(Self::Sparse(Box::new(auto.sparse.start(board, memory)?)))
+        }
+    }
+
+    pub fn sim(&self) -> &dyn Stepper {
+        match self {
+            Self::Dense(dense) => &**dense,
+            Self::Sparse(colony) => &**colony,
+        }
+    }
+
+    pub fn sim_mut(&mut self) -> &mut dyn Stepper {
+        match self {
+            Self::Dense(dense) => &mut **dense,
+            Self::Sparse(colony) => &mut **colony,
+        }
+    }
+
+    /// Whether the other engine should be faster, and may well fit.
+    pub fn should_change(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<bool> {
+        match self {
+            Self::Dense(dense) if has_b0(dense.rule()) => Ok(false),
+            Self::Dense(dense) => {
+                let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.frame());
+                let (sample, tiles) = (Sample::of(sim.into(), frame)?, tiles_in(frame));
+                let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
+                Ok(sample.changing < tuning.sparse_below
+                    && memory.check(bytes.saturating_add(dense.bytes())).is_ok())
+            }
+            Self::Sparse(colony) => {
+                let (awake, tiles) = (colony.awake_count() as f64, colony.tile_count() as f64);
+                // Finding the bounds of the open plane takes a look at every tile.
+                let is_quiet = awake <= tuning.dense_above * tiles;
+                if is_quiet && colony.edges() == Edges::Open {
+                    return Ok(false);
+                }
+                let tiles = dense_tiles(colony.edges(), colony.bounds());
+                colony.set_memory(leaving_room_for((tiles * DENSE_TILE_BYTES) as u64, memory));
+                Ok(awake > tuning.dense_above * tiles)
+            }
+        }
+    }
+
+    /// Whether a dense frame on the open plane would have to grow out of all proportion to take in
+    /// these cells.
+    pub fn is_far_from(&self, window: &Window) -> bool {
+        matches!(self, Self::Dense(dense) if dense.edges() == Edges::Open
+            && tiles_in(dense.frame().union(window.live_bounds())) > 2.0 * tiles_in(dense.frame()))
+    }
+
+    /// The same board in the other engine, if that fits in `memory` beside this one.
+    pub fn changed_over(&self, auto: &Auto, memory: MemoryBudget) -> Result<Self> {
+        let (old, live) = (self.sim(), self.sim().live_bounds());
+        let (blank, spare) = (blank_like(old, live)?, less(memory, old.bytes()));
+        let mut new = match self {
+            Self::Dense(_) => Self::Sparse(Box::new(auto.sparse.start(blank, spare)?)),
+            Self::Sparse(_) => Self::Dense(auto.dense.start(blank, spare)?),
+        };
+        for area in pieces(live) {
+            let mut window = Window::new(area)?;
+            old.read_window(&mut window);
+            new.sim_mut().write_window(&window)?;
+        }
+        new.sim_mut().set_memory(memory);
+        Ok(new)
+    }
+}
+
+fn has_b0(rule: Rule) -> bool {
+    rule.next_state(false, 0)
+}
+
+/// The work that the dense engine would do on a board with these bounds, in sparse tiles.
+fn dense_tiles(edges: Edges, bounds: Rect) -> f64 {
+    match edges {
+        Edges::Open => frame_round(bounds).map_or(f64::INFINITY, tiles_in),
+        _ => tiles_in(bounds),
+    }
+}
+
+/// A board to copy the `live` cells of `sim` onto. On the open plane it has two opposite corners
+/// of them, so that a dense frame is large enough from the start.
+fn blank_like(sim: &dyn Simulation, live: Rect) -> Result<Board> {
+    let board = if sim.edges() == Edges::Open {
+        let corners = [(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)];
+        Board::from_cells(corners.into_iter().filter(|_| !live.is_empty()))?
+    } else {
+        Board::from_cells([])?.with_bounds(sim.bounds())?
+    };
+    Ok(board.with_edges(sim.edges()).with_rule(sim.rule()).with_generation(sim.generation()))
+}
+
+/// Sparse tiles take several times the memory of dense cells. So they must stop growing while
+/// there is still room to retreat to dense, unless dense would need most of it.
+fn leaving_room_for(dense_bytes: u64, memory: MemoryBudget) -> MemoryBudget {
+    if dense_bytes <= memory.limit() / 2 { less(memory, dense_bytes) } else { memory }
+}
+
+pub(super) fn less(memory: MemoryBudget, bytes: u64) -> MemoryBudget {
+    if memory == MemoryBudget::UNLIMITED {
+        memory
+    } else {
+        MemoryBudget::bytes(memory.limit().saturating_sub(bytes))
+    }
+}

@@ -1,0 +1,54 @@
+//! Ways to tell whether two generations are the same, from a hint to a proof.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Result, Simulation, Window};
+
+use crate::pieces::pieces;
+
+/// A hash of the population, the reach and a few cells. It costs about a generation or two.
+pub(super) fn glance(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
+    const SIDE: u64 = 128;
+    let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
+    (sim.population(), live).hash(&mut hash);
+    let (x, y) = (live.x + (live.width / 2) as i64, live.y + (live.height / 2) as i64);
+    hash_area(sim, Rect::new(x, y, SIDE, SIDE).intersection(live), &mut hash)?;
+    Ok(hash.finish())
+}
+
+/// A hash of every cell, whichever engine holds them.
+pub(crate) fn fingerprint(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
+    /// A run costs about as much to find as this many cells do to read.
+    const CELLS_PER_RUN: u64 = 512;
+    let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
+    live.hash(&mut hash);
+    if live.width.saturating_mul(live.height) / CELLS_PER_RUN < sim.population() {
+        pieces(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
+    } else {
+        sim.runs().for_each(|run| run.hash(&mut hash));
+    }
+    Ok(hash.finish())
+}
+
+fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result<()> {
+    let mut window = Window::new(area)?;
+    sim.read_window(&mut window);
+    area.rows().for_each(|y| window.row(y).hash(hash));
+    Ok(())
+}
+
+/// A snapshot within a budget, in memory that follows the live cells.
+pub(crate) fn copy(sim: &dyn Simulation, memory: MemoryBudget) -> Result<Board> {
+    let mut cells = BoardBuilder::new().with_memory(memory);
+    sim.runs().try_for_each(|run| cells.add(run))?;
+    let mut board = cells.finish()?;
+    if sim.edges() != Edges::Open {
+        board = board.with_bounds(sim.bounds())?;
+    }
+    Ok(board.with_edges(sim.edges()).with_rule(sim.rule()).with_generation(sim.generation()))
+}
+
+/// Whether the same cells are alive as in a [`copy`].
+pub(crate) fn is_same(sim: &dyn Simulation, copy: &Board) -> bool {
+    sim.runs().map(Some).eq(copy.runs().map(Result::ok))
+}

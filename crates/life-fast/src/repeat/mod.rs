@@ -1,0 +1,15 @@
+//! Boards that come again.
+//!
+//! A [`watch`] keeps hashes of some past generations and says when one recurs. That only suggests
+//! a period. It is proved by taking a [`copy`], stepping on and comparing every cell.
+//! [`Auto`](crate::Auto) then jumps; a [`search`] goes on to find where the cycle began.
+
+mod evidence;
+mod search;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub(crate) use evidence::{copy, fingerprint, is_same};
+pub use search::{Cycle, CycleSearch, Settled};
+pub(crate) use watch::{STRIDE, Watch};

@@ -1,0 +1,151 @@
+//! The search against a list of every generation.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hasher};
+use std::ops::ControlFlow;
+
+use foldhash::quality::FixedState;
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Reference, Run};
+use proptest::prelude::*;
+
+use super::{Cycle, CycleSearch, STRIDE};
+use crate::testing::*;
+use crate::{Auto, Dense, Sparse};
+
+/// The cycle, if it is complete within `limit` generations, and the last generation with its cells.
+type Answer = (Option<Cycle>, u64, Vec<Run>);
+
+fn by_keeping_every_board(board: &Board, limit: u64) -> Answer {
+    let (mut sim, mut seen) = (Reference::new().load(board.clone()).unwrap(), HashMap::new());
+    loop {
+        let (now, cells): (_, Vec<Run>) = (sim.generation(), sim.runs().collect());
+        let cycle = seen.insert(cells.clone(), now);
+        if cycle.is_some() || now == board.generation() + limit {
+            return (
+                cycle.map(|since| Cycle { stable_since: since, period: now - since }),
+                now,
+                cells,
+            );
+        }
+        sim.advance(1).unwrap();
+    }
+}
+
+/// Keeps only the bits of `mask`, to make different boards share a hash.
+struct Weak<H>(H, u64);
+
+impl BuildHasher for Weak<FixedState> {
+    type Hasher = Weak<<FixedState as BuildHasher>::Hasher>;
+
+    fn build_hasher(&self) -> Self::Hasher {
+        Weak(self.0.build_hasher(), self.1)
+    }
+}
+
+impl<H: Hasher> Hasher for Weak<H> {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.write(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.finish() & self.1
+    }
+}
+
+/// The hashes have `bits` bits at the first try, and more at each one after.
+fn search(
+    engine: &dyn Engine,
+    board: &Board,
+    limit: Option<u64>,
+    stride: u64,
+    mut bits: u32,
+) -> Answer {
+    let mut search = CycleSearch::new(engine, board.clone()).unwrap();
+    if let Some(limit) = limit {
+        search = search.with_limit(limit);
+    }
+    let hasher = || {
+        let mask = 1_u64.checked_shl(bits).unwrap_or(0).wrapping_sub(1);
+        bits += 4;
+        Weak(FixedState::default(), mask)
+    };
+    let settled = search.run_hashing(&mut |_| ControlFlow::Continue(()), stride, hasher).unwrap();
+    (settled.cycle, settled.simulation.generation(), settled.simulation.runs().collect())
+}
+
+#[test]
+fn known_periods_and_lifespans_on_every_engine() {
+    const DIEHARD: &str = "......X. XX...... .X...XXX";
+    let open = |picture| Board::from_cells(cells_of(picture, 0, (-3, 5))).unwrap();
+    let torus = board_with(cells_of("..XXX XXX..", 0, (0, 0)), (8, 8), Edges::Wrap);
+    let engines: [&dyn Engine; 4] =
+        [&Reference::new(), &Dense::new(), &Sparse::new(), &Auto::new()];
+    for (board, stable_since, period) in [
+        (open(""), 0, 1),
+        (open(BLOCK), 0, 1),
+        (open(BLINKER).with_generation(7), 7, 2),
+        (open(MOLD), 0, 4),
+        (open(ROW_OF_TEN), 2, 15),
+        (open(DIEHARD), 130, 1),
+        (torus, 0, 48),
+    ] {
+        for engine in engines {
+            let settled = CycleSearch::new(engine, board.clone()).unwrap().run().unwrap();
+            assert_eq!(settled.cycle, Some(Cycle { stable_since, period }), "{}", engine.name());
+            assert_eq!(settled.simulation.generation(), stable_since + period);
+        }
+    }
+}
+
+#[test]
+fn a_glider_goes_round_a_torus_in_four_times_the_least_common_multiple() {
+    let board = board_with(cells_of(GLIDER, 0, (0, 0)), (101, 103), Edges::Wrap);
+    let cycle = CycleSearch::new(&Auto::new(), board).unwrap().run().unwrap().cycle;
+    assert_eq!(cycle, Some(Cycle { stable_since: 0, period: 4 * 101 * 103 }));
+}
+
+#[test]
+fn the_limit_is_reached_again_from_the_start_if_a_copy_does_not_fit() {
+    let board = Board::soup(300, 300, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
+    let (engine, options) =
+        (Reference::new(), LoadOptions::default().with_memory(MemoryBudget::bytes(46_000)));
+    let settled = CycleSearch::new_with(&engine, board.clone(), &options)
+        .unwrap()
+        .with_limit(9)
+        .run()
+        .unwrap();
+    assert!(settled.simulation.runs().eq(by_keeping_every_board(&board, 9).2));
+}
+
+#[test]
+fn an_endless_search_can_be_cancelled() {
+    let (engine, glider) = (Auto::new(), Board::from_cells(cells_of(GLIDER, 0, (0, 0))).unwrap());
+    let outcome = CycleSearch::new(&engine, glider).unwrap().run_with(&mut |sim| {
+        if sim.generation() < 5000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert!(matches!(outcome, Err(Error::Cancelled { generation: 5000..6000 })));
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_cycle_is_exact_at_any_limit_and_with_any_hash(
+        (width, height, seed) in (1..12_u64, 1..12_u64, any::<u64>()),
+        (edges, rule, first) in (any_edges(), any_rule_without_b0(), 0..5_u64),
+        stride in prop_oneof![1..20_u64, Just(STRIDE)],
+        bits in prop_oneof![0..6_u32, Just(64)],
+    ) {
+        let soup = Board::soup(width, height, 0.4, seed).unwrap().with_generation(first);
+        let board = if edges == Edges::Open { soup } else { soup.with_rule(rule) }.with_edges(edges);
+        let expected = by_keeping_every_board(&board, 150);
+        if expected.0.is_some() {
+            prop_assert_eq!(&search(&Auto::new(), &board, None, stride, bits), &expected);
+        }
+        let steps = expected.1 - first;
+        for limit in [0, steps / 2, steps - 1, steps, steps + 1] {
+            let found = search(&Auto::new(), &board, Some(limit), stride, bits);
+            prop_assert_eq!(found, by_keeping_every_board(&board, limit), "limit {}", limit);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Which tiles are awake, and a round of visits to them.
+
+use std::hash::BuildHasher;
+use std::mem;
+
+use life_core::{Error, Rect, Result, Rule};
+use rayon::prelude::*;
+
+use super::Setup;
+use super::cells::{Direction, Phase, Touched};
+use super::tiles::{Id, Tiles, VOID, dead_phases};
+use super::tiling::{Place, Tiling};
+use super::visit::{Outcome, Visits};
+use crate::gates::RuleTask;
+
+/// What a tile may take: its cells, the allocator's padding, and its entries in lists and maps
+/// that have just doubled.
+pub(super) const TILE_BYTES: u64 = 896;
+
+/// What an awake tile takes besides, for its next cells.
+const OUTCOME_BYTES: u64 = 640;
+
+/// What a tile takes while it is awake, as all are when they have just been loaded.
+pub(crate) const AWAKE_TILE_BYTES: u64 = TILE_BYTES + OUTCOME_BYTES;
+
+pub(crate) struct Colony {
+    pub(super) setup: Setup,
+    pub(super) rule: Rule,
+    pub(super) generation: u64,
+    /// The generations that passed with every tile asleep.
+    pub(super) skipped: u64,
+    pub(super) tiles: Tiles,
+    /// The tiles that have changes or edits; in a round, also those that they have woken.
+    awake: Vec<Id>,
+    /// In a round, one for each of `awake`.
+    outcomes: Vec<Outcome>,
+    /// Tiles that have fallen asleep, and may be empty.
+    drowsy: Vec<Place>,
+    rounds_since_tidying: u32,
+    /// The budget is known to allow this much.
+    pub(super) checked_bytes: u64,
+}
+
+impl Colony {
+    pub(super) fn new(setup: Setup, tiling: Tiling, rule: Rule, generation: u64) -> Self {
+        Self {
+            setup,
+            rule,
+            generation,
+            skipped: 0,
+            tiles: Tiles::new(tiling),
+            awake: Vec::new(),
+            outcomes: Vec::new(),
+            drowsy: Vec::new(),
+            rounds_since_tidying: 0,
+            checked_bytes: 0,
+        }
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn awake_count(&self) -> usize {
+        self.awake.len()
+    }
+
+    /// Which of a tile's phases is the present generation.
+    pub(super) fn phase(&self) -> usize {
+        (self.generation % 2) as usize
+    }
+
+    /// A hash of all that moves. It is the same whenever a board that repeats comes again after an
+    /// even number of generations, and takes no time for the tiles that sleep.
+    pub fn fingerprint(&self, hasher: &impl BuildHasher) -> u64 {
+        let hash = |&id: &Id| hasher.hash_one((self.tiles[id].place, &self.cells(id).0));
+        self.awake.iter().map(hash).fold(self.phase() as u64, u64::wrapping_add)
+    }
+
+    pub(super) fn held_bytes(&self) -> u64 {
+        self.tiles.len() as u64 * TILE_BYTES + self.outcomes.len() as u64 * OUTCOME_BYTES
+    }
+
+    /// The tile at `place`, which is added if there is none, awake.
+    pub(super) fn rouse(&mut self, place: Place) -> Result<Id> {
+        let id = match self.tiles.find(place) {
+            Some(id) => id,
+            None => self.add(place)?,
+        };
+        self.wake(id);
+        Ok(id)
+    }
+
+    /// Steps at least one of the `wanted` generations, and as many as a visit can. If it fails,
+    /// the cells are as they were.
+    pub(super) fn round(&mut self, wanted: u64) -> Result<()> {
+        let depth = if self.tiles.near_the_end { 1 } else { self.tiles.tiling.depth() };
+        let generations = wanted.min(depth);
+        if let Err(error) = self.visit_all(generations as usize) {
+            self.outcomes = Vec::new();
+            return Err(error);
+        }
+        self.commit();
+        self.generation += generations;
+
+        self.rounds_since_tidying += 1;
+        if self.rounds_since_tidying >= self.setup.tuning.rounds_to_tidy || self.awake.is_empty() {
+            self.tidy();
+        }
+        Ok(())
+    }
+
+    /// Visits the awake tiles, then those that their changes reach, and so on, wave after wave.
+    fn visit_all(&mut self, generations: usize) -> Result<()> {
+        let mut visited = 0;
+        while visited < self.awake.len() {
+            let wave = visited..self.awake.len();
+            self.make_outcomes()?;
+            self.visit(visited, generations);
+            visited = wave.end;
+            for index in wave {
+                self.wake_neighbors(self.awake[index], self.outcomes[index].during)?;
+            }
+        }
+        if self.tiles.near_the_end { self.check_on_the_plane() } else { Ok(()) }
+    }
+
+    /// Visits the awake tiles from number `first` on.
+    fn visit(&mut self, first: usize, generations: usize) {
+        let (tiles, phase, rule) = (&self.tiles, self.phase(), self.rule);
+        let (backend, batch) = (self.setup.backend, self.setup.tuning.tiles_per_job);
+        let (ids, outcomes) = (&self.awake[first..], &mut self.outcomes[first..self.awake.len()]);
+        let visit = |(ids, outcomes)| {
+            Visits { tiles, ids, outcomes, phase, generations }.run_under(rule, backend);
+        };
+        // Asking for the size of the global pool would start it, so ask last.
+        if ids.len() >= self.setup.tuning.tiles_for_threads && rayon::current_num_threads() > 1 {
+            ids.par_chunks(batch).zip(outcomes.par_chunks_mut(batch)).for_each(visit);
+        } else {
+            visit((ids, outcomes));
+        }
+    }
+
+    #[inline]
+    fn wake_neighbors(&mut self, id: Id, changes_since: Touched) -> Result<()> {
+        for direction in (self.tiles[id].changes | changes_since).neighbors() {
+            match self.tiles[id].around[direction] {
+                VOID => self.add_neighbor(id, direction)?,
+                neighbor => self.wake(neighbor),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn wake(&mut self, id: Id) {
+        if !mem::replace(&mut self.tiles[id].is_awake, true) {
+            self.awake.push(id);
+        }
+    }
+
+    #[cold]
+    fn add_neighbor(&mut self, id: Id, direction: Direction) -> Result<()> {
+        if let Some(place) = self.tiles.tiling.neighbor(self.tiles[id].place, direction) {
+            let neighbor = self.add(place)?;
+            self.wake(neighbor);
+        }
+        Ok(())
+    }
+
+    /// Makes the outcomes the tiles' cells, and puts those that no longer change to sleep.
+    fn commit(&mut self) {
+        let mut outcomes = self.outcomes.iter_mut();
+        self.awake.retain(|&id| {
+            let Some(outcome) = outcomes.next() else { return true };
+            mem::swap(self.tiles.phases_mut(id), &mut outcome.phases);
+            let tile = &mut self.tiles[id];
+            tile.changes = outcome.after;
+            // An edited phase does not follow from the other, so one generation proves nothing.
+            tile.is_awake = mem::take(&mut tile.is_edited) | !tile.changes.is_empty();
+            if !tile.is_awake && !mem::replace(&mut tile.is_listed, true) {
+                self.drowsy.push(tile.place);
+            }
+            tile.is_awake
+        });
+    }
+
+    /// Frees the tiles that have fallen asleep empty. Doing so only now and then spares those that
+    /// are soon woken again.
+    fn tidy(&mut self) {
+        self.rounds_since_tidying = 0;
+        let mut awake: Vec<Place> = self.awake.iter().map(|&id| self.tiles[id].place).collect();
+        for place in self.drowsy.drain(..) {
+            let Some(id) = self.tiles.find(place) else { continue };
+            self.tiles[id].is_listed = false;
+            if !self.tiles[id].is_awake && *self.tiles.phases(id) == [Phase::DEAD; 2] {
+                self.tiles.remove(id);
+            }
+        }
+        self.tiles.shrink();
+        self.outcomes.truncate(2 * awake.len());
+
+        // In reading order, a tile finds its neighbours' cells in cache.
+        awake.sort_unstable();
+        self.awake.clear();
+        self.awake.extend(awake.into_iter().filter_map(|place| self.tiles.find(place)));
+    }
+
+    fn check_on_the_plane(&self) -> Result<()> {
+        let lanes = self.setup.backend.lanes();
+        for (&id, outcome) in self.awake.iter().zip(&self.outcomes) {
+            let live = outcome.phases[self.phase() ^ 1].live_bounds(self.tiles.area(id), lanes);
+            if !Rect::PLANE.covers(live) {
+                return Err(Error::BeyondPlane);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, place: Place) -> Result<Id> {
+        let needed = self.check_room_for(TILE_BYTES)?;
+        let refused = || Error::OutOfMemory { needed, budget: None };
+        let count = self.tiles.len() + 1;
+        if count >= Id::MAX as usize {
+            return Err(refused());
+        }
+        // With room for every tile, the lists never have to grow in the middle of a round.
+        self.awake.try_reserve(count - self.awake.len()).map_err(|_| refused())?;
+        self.drowsy.try_reserve(count - self.drowsy.len()).map_err(|_| refused())?;
+        self.tiles.add(place).map_err(|_| refused())
+    }
+
+    fn make_outcomes(&mut self) -> Result<()> {
+        while self.outcomes.len() < self.awake.len() {
+            let needed = self.check_room_for(OUTCOME_BYTES)?;
+            let phases = self.outcomes.try_reserve(1).and_then(|()| dead_phases());
+            let phases = phases.map_err(|_| Error::OutOfMemory { needed, budget: None })?;
+            let none = Touched::default();
+            self.outcomes.push(Outcome { phases, during: none, after: none });
+        }
+        Ok(())
+    }
+
+    /// Checks that `more` bytes may be taken, and returns the bytes that are then held.
+    pub(super) fn check_room_for(&mut self, more: u64) -> Result<u64> {
+        let needed = self.held_bytes().saturating_add(more);
+        if needed > self.checked_bytes {
+            // A check can cost a system call, so check for a little more than is needed.
+            let ahead = needed.saturating_add(needed / 32);
+            self.setup.memory.check(ahead)?;
+            self.checked_bytes = ahead;
+        }
+        Ok(needed)
+    }
+}

@@ -1,0 +1,139 @@
+//! The sparse engine: only the cells near a change.
+//!
+//! # Tiles
+//!
+//! The board is cut into tiles of 48×32 [`cells`], by a [`tiling`]. Only those that have live
+//! cells, or are about to, exist ([`tiles`]). Each keeps its last two generations, its *phases*.
+//!
+//! A [`visit`] borrows a *halo* of 8 cells from the tiles all round, which makes a [`patch`] of
+//! 64×48 that fits in registers, and steps that through 8 generations:
+//!
+//! ```text
+//!        8        48        8
+//!      ┌───┬──────────────┬───┐
+//!    8 │░░░│░░░░░░░░░░░░░░│░░░│
+//!      ├───┼──────────────┼───┤
+//!   32 │░░░│     tile     │░░░│
+//!      ├───┼──────────────┼───┤
+//!    8 │░░░│░░░░░░░░░░░░░░│░░░│
+//!      └───┴──────────────┴───┘
+//! ```
+//!
+//! # Sleep
+//!
+//! A cell *changes* if it is not what it was two generations ago. It can do so only if it or a
+//! neighbour changed in the generation before. So a tile in which nothing changes, and which no
+//! change touches, can sleep: its two phases stay right, turn and turn about.
+//!
+//! In a *round*, the [`colony`] visits the tiles that have changes. If a change touches another
+//! tile on the way, that one is woken and visited in the same round. Visits read the old cells and
+//! write to spare memory, so their order does not matter, threads can share them, and a round that
+//! fails has changed nothing.
+//!
+//! Cells go in and out by [`transfer`].
+
+mod cells;
+mod colony;
+mod patch;
+mod simulation;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod tiling;
+mod transfer;
+mod visit;
+
+pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
+use colony::TILE_BYTES;
+pub(crate) use colony::{AWAKE_TILE_BYTES, Colony};
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use tiling::Tiling;
+
+use crate::Backend;
+use crate::sample::{Sample, tiles_in};
+use crate::stepper::{self, pinned_name};
+
+/// The engine that steps only where the board changes, so that empty space and settled ash cost
+/// no time, and empty space no memory.
+///
+/// It takes any size and edges, and any rule without B0. On a board that is busy all over it is
+/// slower than [`Dense`](crate::Dense), and takes several times the memory.
+#[derive(Clone, Debug)]
+pub struct Sparse {
+    backend: Backend,
+    name: String,
+    tuning: Tuning,
+}
+
+impl Sparse {
+    /// The sparse engine on the widest back end that this CPU has. Its name is `sparse`.
+    pub fn new() -> Self {
+        Self { backend: Backend::widest(), name: "sparse".into(), tuning: Tuning::DEFAULT }
+    }
+
+    /// The engine pinned to one back end. Its name says which, as in `sparse:avx2`.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, name: pinned_name("sparse", backend), ..self }
+    }
+
+    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Colony> {
+        board.validate()?;
+        let (edges, rule) = (board.edges(), board.rule());
+        if !matches!(edges, Edges::Dead | Edges::Wrap | Edges::Open) {
+            return Err(Error::Unsupported(format!("sparse does not take {edges} edges")));
+        } else if rule.next_state(false, 0) {
+            return Err(Error::Unsupported(format!(
+                "sparse does not take {rule}: under B0 no part of a board is ever at rest"
+            )));
+        }
+        let Self { backend, tuning, .. } = *self;
+        let setup = Setup { name: pinned_name("sparse", backend), backend, tuning, memory };
+        let mut colony =
+            Colony::new(setup, Tiling::new(edges, board.bounds()), rule, board.generation());
+
+        let Sample { occupied, .. } = Sample::of((&board).into(), board.extent())?;
+        if occupied < 0.5 {
+            colony.add_runs(&board)?;
+        } else {
+            // Refuse at once what is far too large, even if the sample is somewhat out.
+            memory.check((tiles_in(board.extent()) * occupied / 2.0 * TILE_BYTES as f64) as u64)?;
+            colony.add_windows(&board)?;
+        }
+        Ok(colony)
+    }
+}
+
+impl Default for Sparse {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine for Sparse {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
+        Ok(Box::new(self.start(board, options.memory)?))
+    }
+}
+
+type Setup = stepper::Setup<Tuning>;
+
+/// Sizes that were found by measuring. Tests shrink them, to reach with small boards what only
+/// large ones would.
+#[derive(Clone, Copy, Debug)]
+struct Tuning {
+    /// The fewest visits that are worth waking other threads for.
+    tiles_for_threads: usize,
+    /// The visits that a thread takes at a time.
+    tiles_per_job: usize,
+    /// How often empty tiles are freed.
+    rounds_to_tidy: u32,
+}
+
+impl Tuning {
+    const DEFAULT: Self = Self { tiles_for_threads: 512, tiles_per_job: 64, rounds_to_tidy: 64 };
+}

@@ -1,0 +1,200 @@
+//! A tile and its halo in registers, and one generation of them.
+//!
+//! A *patch* is 64 cells wide, so that a row is one word. Its rows are dealt out to vectors like
+//! cards, the tile's own to one group and the halo's to another. With eight lanes:
+//!
+//! ```text
+//!             lane  0   1   2   3   4   5   6   7
+//!   own[0]          0   4   8  12  16  20  24  28
+//!   own[1]          1   5   9  13  17  21  25  29
+//!   own[2]          2   6  10  14  18  22  26  30
+//!   own[3]          3   7  11  15  19  23  27  31
+//!   halo[0]        32  34  36  38  -8  -6  -4  -2
+//!   halo[1]        33  35  37  39  -7  -5  -3  -1
+//! ```
+//!
+//! So a row's neighbours are in the same lane of the vectors on either side, and only the first
+//! and last of a group need lanes moved. The rows form a ring. Where it closes, and at the ends of
+//! each word, cells see wrong neighbours; that spoils one more layer of the halo each generation.
+
+use super::cells::{CENTRE, HALO, HEIGHT, Phase, WIDTH, columns, word_of};
+use super::tiling::Shape;
+use crate::gates::{Circuit, Sum};
+use crate::vector::Vector;
+
+/// The rows of a patch that are not the tile's own.
+pub(super) const HALO_ROWS: usize = 2 * HALO;
+
+/// `OWN` and `RIM` are [`HEIGHT`] and [`HALO_ROWS`] over the lanes of a vector.
+#[derive(Clone, Copy)]
+pub(super) struct Patch<V, const OWN: usize, const RIM: usize> {
+    pub own: [V; OWN],
+    halo: [V; RIM],
+}
+
+/// The same generation of 3×3 tiles, in reading order.
+pub(super) type Around<'a> = [&'a Phase; 9];
+
+impl<V: Vector, const OWN: usize, const RIM: usize> Patch<V, OWN, RIM> {
+    /// The patch of a tile of [`Shape::WHOLE`].
+    #[inline(always)]
+    pub fn gather(cpu: V::Cpu, tiles: &Around) -> Self {
+        let mut patch = Self::dead(cpu);
+        for index in 0..OWN {
+            patch.own[index] = side_by_side(vectors_across(cpu, tiles, CENTRE, index));
+        }
+        if V::LANES == 1 {
+            for row in 0..HALO {
+                let (below, above) = (row, HEIGHT - HALO + row);
+                patch.halo[row] = side_by_side(vectors_across(cpu, tiles, CENTRE + 3, below));
+                patch.halo[HALO + row] =
+                    side_by_side(vectors_across(cpu, tiles, CENTRE - 3, above));
+            }
+            return patch;
+        }
+        // The top rows of the tiles below and the bottom rows of those above are in different
+        // lanes, so they can be put side by side in one go, and then dealt out again.
+        let mut rims = patch.own;
+        for (index, rim) in rims.iter_mut().enumerate() {
+            let mut row: [V; 3] = vectors_across(cpu, tiles, CENTRE + 3, index);
+            let above: [V; 3] = vectors_across(cpu, tiles, CENTRE - 3, index);
+            for (below, above) in row.iter_mut().zip(above) {
+                *below = below.join_halves(above);
+            }
+            *rim = side_by_side(row);
+        }
+        for index in 0..RIM {
+            patch.halo[index] = rims[index].zip_ends(rims[RIM + index]);
+        }
+        patch
+    }
+
+    /// The patch of a tile of any shape. The halo begins right after the tile's last cell.
+    #[inline(always)]
+    pub fn gather_by_rows(cpu: V::Cpu, tiles: &Around, Shape { across, down }: Shape) -> Self {
+        let row = |middle: usize, y: usize| {
+            let word = |direction: usize| tiles[direction].0[word_of(y, HEIGHT, V::LANES)];
+            word(middle - 1) >> across.before | word(middle) | word(middle + 1) << across.own
+        };
+        Self::from_rows(cpu, |y| match usize::try_from(y) {
+            Ok(y) if y < down.own => row(CENTRE, y),
+            Ok(y) if y < down.own + HALO => row(CENTRE + 3, y - down.own),
+            Ok(_) => 0,
+            Err(_) => down.before.checked_add_signed(y).map_or(0, |y| row(CENTRE - 3, y)),
+        })
+    }
+
+    /// All ones where a patch is not beyond a dead edge.
+    #[inline(always)]
+    pub fn on_the_board(cpu: V::Cpu, Shape { across, down }: Shape) -> Self {
+        let from = if across.before == 0 { u64::MAX << HALO } else { u64::MAX };
+        let until = if across.after == 0 { (1 << (HALO + across.own)) - 1 } else { u64::MAX };
+        let rows = -(down.before as isize)..(down.own + down.after) as isize;
+        Self::from_rows(cpu, |y| if rows.contains(&y) { from & until } else { 0 })
+    }
+
+    /// All ones at the tile's own cells.
+    #[inline(always)]
+    pub fn owned(cpu: V::Cpu, Shape { across, down }: Shape) -> [V; OWN] {
+        let rows = 0..down.own as isize;
+        Self::from_rows(cpu, |y| if rows.contains(&y) { columns(across.own) } else { 0 }).own
+    }
+
+    #[inline(always)]
+    fn dead(cpu: V::Cpu) -> Self {
+        Self { own: [V::splat(cpu, 0); OWN], halo: [V::splat(cpu, 0); RIM] }
+    }
+
+    /// Asks `row` for each row, counted from the tile's first.
+    #[inline(always)]
+    fn from_rows(cpu: V::Cpu, row: impl Fn(isize) -> u64) -> Self {
+        let (mut own, mut halo) = (Phase::DEAD, Phase::DEAD);
+        for y in 0..HEIGHT {
+            own.0[word_of(y, HEIGHT, V::LANES)] = row(y as isize);
+        }
+        for y in 0..HALO {
+            halo.0[word_of(y, HALO_ROWS, V::LANES)] = row((HEIGHT + y) as isize);
+            halo.0[word_of(HALO + y, HALO_ROWS, V::LANES)] = row(y as isize - HALO as isize);
+        }
+        Self { own: vectors(cpu, &own), halo: vectors(cpu, &halo) }
+    }
+
+    /// The next generation. Cells where `board` has zeros stay dead.
+    #[inline(always)]
+    pub fn next(&self, circuit: &impl Circuit<V>, board: Option<&Self>) -> Self {
+        let own = [row_sums(self.own[0]), row_sums(self.own[OWN - 1])];
+        let halo = [row_sums(self.halo[0]), row_sums(self.halo[RIM - 1])];
+        let mut next = Self {
+            own: step_group(circuit, &self.own, own, halo),
+            halo: step_group(circuit, &self.halo, halo, own),
+        };
+        if let Some(board) = board {
+            for index in 0..OWN {
+                next.own[index] = next.own[index] & board.own[index];
+            }
+            for index in 0..RIM {
+                next.halo[index] = next.halo[index] & board.halo[index];
+            }
+        }
+        next
+    }
+}
+
+/// The first `N` vectors of a phase.
+#[inline(always)]
+pub(super) fn vectors<V: Vector, const N: usize>(cpu: V::Cpu, phase: &Phase) -> [V; N] {
+    let mut vectors = [V::splat(cpu, 0); N];
+    for (index, vector) in vectors.iter_mut().enumerate() {
+        *vector = V::load(cpu, &phase.0, index);
+    }
+    vectors
+}
+
+/// The same vector of a tile and of those to its left and right.
+#[inline(always)]
+fn vectors_across<V: Vector>(cpu: V::Cpu, tiles: &Around, middle: usize, index: usize) -> [V; 3] {
+    let [left, middle, right] = [tiles[middle - 1], tiles[middle], tiles[middle + 1]];
+    [V::load(cpu, &left.0, index), V::load(cpu, &middle.0, index), V::load(cpu, &right.0, index)]
+}
+
+#[inline(always)]
+fn side_by_side<V: Vector>([left, middle, right]: [V; 3]) -> V {
+    left.shift_down(WIDTH as u32) | middle | right.shift_up(WIDTH as u32)
+}
+
+#[inline(always)]
+fn row_sums<V: Vector>(cells: V) -> Sum<V> {
+    Sum::of(cells, cells.shift_up(1), cells.shift_down(1))
+}
+
+/// Steps one group of the ring, given the sums of its first and last vector and of the other's.
+#[inline(always)]
+fn step_group<V: Vector, const N: usize>(
+    circuit: &impl Circuit<V>,
+    cells: &[V; N],
+    [first, last]: [Sum<V>; 2],
+    [others_first, others_last]: [Sum<V>; 2],
+) -> [V; N] {
+    let mut next = *cells;
+    let above = Sum {
+        ones: last.ones.slide_up(others_last.ones),
+        twos: last.twos.slide_up(others_last.twos),
+    };
+    let below = Sum {
+        ones: first.ones.slide_down(others_first.ones),
+        twos: first.twos.slide_down(others_first.twos),
+    };
+    let (mut a, mut b) = (above, first);
+    for upper in (0..N / 2).map(|pair| 2 * pair) {
+        let (c, d) = if upper + 2 < N {
+            (row_sums(cells[upper + 1]), row_sums(cells[upper + 2]))
+        } else {
+            (last, below)
+        };
+        let shared = circuit.share(b, c);
+        next[upper] = circuit.next(shared, a, cells[upper]);
+        next[upper + 1] = circuit.next(shared, d, cells[upper + 1]);
+        (a, b) = (c, d);
+    }
+    next
+}

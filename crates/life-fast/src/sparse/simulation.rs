@@ -1,0 +1,97 @@
+//! A [`Colony`] as a simulation.
+
+use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
+
+use super::colony::Colony;
+use crate::repeat::copy;
+use crate::stepper::Stepper;
+
+impl Simulation for Colony {
+    fn engine_name(&self) -> &str {
+        &self.setup.name
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    fn edges(&self) -> Edges {
+        self.tiles.tiling.edges
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn bounds(&self) -> Rect {
+        if self.edges() == Edges::Open { self.live_bounds() } else { self.tiles.tiling.bounds }
+    }
+
+    fn advance(&mut self, generations: u64) -> Result<()> {
+        let end = self.generation.checked_add(generations).ok_or(Error::GenerationOverflow)?;
+        while self.generation < end && self.awake_count() > 0 {
+            self.round(end - self.generation)?;
+        }
+        // With every tile asleep, the two phases take turns for ever.
+        self.skipped += end - self.generation;
+        self.generation = end;
+        Ok(())
+    }
+
+    fn generations_per_report(&self, _: u64) -> u64 {
+        // A few milliseconds of work. A pattern may grow fast, so not too many rounds either.
+        const VISITS: u64 = 1 << 14;
+        const MOST_ROUNDS: u64 = 64;
+        match self.awake_count() as u64 {
+            0 => u64::MAX,
+            awake => (VISITS / awake).clamp(1, MOST_ROUNDS) * self.tiles.tiling.depth(),
+        }
+    }
+
+    fn generations_skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    fn read_window(&self, window: &mut Window) {
+        self.read(window);
+    }
+
+    fn write_window(&mut self, window: &Window) -> Result<()> {
+        let bounds = self.tiles.tiling.bounds;
+        if !bounds.covers(window.area()) {
+            return Err(Error::OutOfBounds { cells: window.area(), bounds });
+        }
+        self.make_room_for(window)?;
+        self.write(window)
+    }
+
+    fn population(&self) -> u64 {
+        self.tiles.ids().map(|id| self.cells(id).population()).sum()
+    }
+
+    fn live_bounds(&self) -> Rect {
+        let lanes = self.setup.backend.lanes();
+        self.tiles.ids().fold(Rect::EMPTY, |found, id| match self.tiles.area(id) {
+            area if found.covers(area) => found,
+            area => found.union(self.cells(id).live_bounds(area, lanes)),
+        })
+    }
+
+    fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
+        Box::new(self.runs_in_order())
+    }
+
+    fn snapshot(&self) -> Result<Board> {
+        copy(self, MemoryBudget::UNLIMITED)
+    }
+}
+
+impl Stepper for Colony {
+    fn bytes(&self) -> u64 {
+        self.held_bytes()
+    }
+
+    fn set_memory(&mut self, memory: MemoryBudget) {
+        (self.setup.memory, self.checked_bytes) = (memory, 0);
+    }
+}

@@ -1,0 +1,162 @@
+//! Every back end against the reference, whole boards, across every seam of the tiles.
+
+use life_core::{Board, Edges, Engine, MemoryBudget, Rect, Rule, Simulation};
+use proptest::prelude::*;
+use proptest::sample::select;
+use rayon::ThreadPool;
+
+use super::{Colony, Sparse, Tuning};
+use crate::Backend;
+use crate::testing::*;
+
+/// Shares even one tile among threads, and frees tiles as soon as it can.
+const EAGER: Tuning = Tuning { tiles_for_threads: 1, tiles_per_job: 1, rounds_to_tidy: 1 };
+
+#[track_caller]
+fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
+    let engine = |backend| Sparse { tuning, ..Sparse::new().with_backend(backend) };
+    compare(Backend::available().map(engine), board, actions, pools);
+}
+
+fn colony_of(cells: impl IntoIterator<Item = (i64, i64)>) -> Colony {
+    Sparse::new().start(Board::from_cells(cells).unwrap(), MemoryBudget::UNLIMITED).unwrap()
+}
+
+/// Spreads at the speed of light and never settles, so it needs every cell of a halo.
+fn restless_rule() -> Rule {
+    "B1357/S02468".parse().unwrap()
+}
+
+#[test]
+fn every_size_round_a_halo_and_a_tile() {
+    let widths = (0..=10).chain(47..=57).chain(around([96, 104, 192]));
+    let heights = (0..=10).chain(31..=41).chain(around([64, 72, 128]));
+    let sizes =
+        widths.flat_map(|w| [(w, 3), (w, 37)]).chain(heights.flat_map(|h| [(2, h), (51, h)]));
+    for (width, height) in sizes {
+        for edges in [Edges::Dead, Edges::Wrap] {
+            let soup = Board::soup(width, height, 0.4, width + height).unwrap();
+            let board = soup.with_edges(edges).with_rule(restless_rule());
+            check(&board, &[0, 1, 8, 11].map(Action::Advance), EAGER, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
+fn light_spreads_from_each_cell_near_a_corner() {
+    for (x, y) in (-9..9).flat_map(|x| [(x, x), (x, -1 - x), (x, 12), (20, x)]) {
+        for edges in [Edges::Open, Edges::Wrap] {
+            let board = board_with([(x, y)], (101, 67), edges).with_rule(restless_rule());
+            check(&board, &[8, 9].map(Action::Advance), EAGER, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
+fn a_glider_wakes_ash_across_each_corner_and_seam() {
+    for (turn, shift) in (0..4).flat_map(|turn| (-2..=2).map(move |shift| (turn, shift))) {
+        let back = |bit: u8| if turn & bit == 0 { -1 } else { 1 };
+        for (ash, edges) in [(BLOCK, Edges::Open), (BLINKER, Edges::Wrap)] {
+            let glider = cells_of(GLIDER, turn, (back(1) * 20 + shift, back(2) * 20));
+            let ash = cells_of(ash, turn, (-back(1) * 2, -back(2) * 2));
+            let board = board_with(glider.chain(ash), (99, 70), edges);
+            check(&board, &[61, 50].map(Action::Advance), EAGER, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
+fn an_edit_that_dies_at_once_does_not_come_back() {
+    let mut colony = colony_of(cells_of(BLOCK, 0, (5, 5)));
+    colony.advance(20).unwrap();
+    colony.set(20, 20, true).unwrap();
+    for _ in 0..4 {
+        colony.advance(1).unwrap();
+        assert_eq!(colony.population(), 4);
+    }
+}
+
+#[test]
+fn ash_sleeps_beside_an_oscillator_that_does_not() {
+    let ash =
+        (1..40).flat_map(|i| cells_of([BLOCK, BLINKER, BEACON][i % 3], 0, (47 * i as i64, 31)));
+    let mut colony = colony_of(ash.chain(cells_of(FIGURE_EIGHT, 0, (20, 12))));
+    colony.advance(100).unwrap();
+    assert_eq!((colony.awake_count(), colony.generations_skipped()), (1, 0));
+    assert!(colony.tile_count() > 40);
+}
+
+#[test]
+fn a_glider_leaves_no_tiles_behind_and_nothing_has_none() {
+    let mut colony = colony_of(cells_of(GLIDER, 0, (0, 0)));
+    colony.advance(50_000).unwrap();
+    assert!(colony.tile_count() < 20, "{}", colony.tile_count());
+
+    let mut colony = colony_of((0..500).map(|i| (i * 100, -i * 7)));
+    colony.advance(100).unwrap();
+    assert_eq!((colony.tile_count(), colony.held_bytes()), (0, 0));
+}
+
+#[test]
+fn far_corners_of_the_plane_and_of_the_largest_torus() {
+    let far = (1_i64 << 62) - 1000;
+    let corners = [(-far, -far), (far, -far), (-far, far), (far, far)];
+    let gliders = |shift| {
+        corners.into_iter().flat_map(move |(x, y)| cells_of(GLIDER, 0, (x + shift, y + shift)))
+    };
+    let mut colony = colony_of(gliders(0));
+    colony.advance(400).unwrap();
+    assert!(colony.runs().eq(Board::from_cells(gliders(100)).unwrap().runs().flatten()));
+
+    let torus = |at| board_with(cells_of(GLIDER, 0, (at, at)), (1 << 31, 1 << 31), Edges::Wrap);
+    let mut sim = Sparse::new().load(torus(-50)).unwrap();
+    sim.advance(196).unwrap();
+    let snapshot = sim.snapshot().unwrap();
+    assert_eq!(snapshot.bounds(), Rect::new(0, 0, 1 << 31, 1 << 31));
+    assert!(snapshot.runs().flatten().eq(torus(-1).runs().flatten()));
+}
+
+fn any_tuning() -> impl Strategy<Value = Tuning> {
+    select(&[Tuning::DEFAULT, EAGER, Tuning { rounds_to_tidy: 3, tiles_per_job: 2, ..EAGER }])
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn ships_oscillators_and_ash_match_the_reference(
+        (board, actions) in any_menagerie(),
+        tuning in any_tuning(),
+        pool in 0..3_usize,
+    ) {
+        check(&board, &actions, tuning, &POOLS[pool..=pool]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn finite_soups_match_the_reference(
+        (board, actions) in any_case((1..210_u64, 1..140_u64), 20),
+        rule in any_rule_without_b0(),
+        edges in select(&[Edges::Dead, Edges::Wrap]),
+        tuning in any_tuning(),
+        pool in 0..THREADS.len(),
+    ) {
+        check(&board.with_rule(rule).with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_open_plane_matches_the_reference(
+        (board, actions) in any_case((1..30_u64, 1..30_u64), 20),
+        rule in any_rule_without_b0(),
+        tuning in any_tuning(),
+    ) {
+        check(&board.with_rule(rule).with_edges(Edges::Open), &actions, tuning, &POOLS[1..2]);
+    }
+}

@@ -1,0 +1,170 @@
+//! The tiles that exist, found by place or from a neighbour.
+
+use std::collections::TryReserveError;
+use std::ops::{Index, IndexMut};
+
+use foldhash::HashMap;
+use life_core::Rect;
+
+use super::cells::{Phase, Phases, Touched, WIDTH, opposite};
+use super::tiling::{Place, Shape, Tiling};
+
+/// A tile's number. It lasts until a tile is removed.
+pub(super) type Id = u32;
+
+/// Stands for every tile that does not exist. It is dead, and is never visited.
+pub(super) const VOID: Id = 0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    pub place: Place,
+    /// Itself and its neighbours, by [`Direction`](super::cells::Direction).
+    pub around: [Id; 9],
+    /// Whether its shape is [`Shape::WHOLE`].
+    pub is_whole: bool,
+    /// The changes in the present generation.
+    pub changes: Touched,
+    pub is_awake: bool,
+    /// Whether its cells were overwritten since its last visit.
+    pub is_edited: bool,
+    /// Whether it is on the list of those that may be empty.
+    pub is_listed: bool,
+}
+
+pub(super) struct Tiles {
+    pub tiling: Tiling,
+    tiles: Vec<Tile>,
+    /// Apart from `tiles`, so that reading a neighbour's cells touches little else.
+    phases: Vec<Box<Phases>>,
+    ids: HashMap<Place, Id>,
+    /// Whether a tile has ever come close to where coordinates end.
+    pub near_the_end: bool,
+}
+
+impl Tiles {
+    pub fn new(tiling: Tiling) -> Self {
+        let void = Tile::new(Place { down: 0, across: 0 }, false);
+        let (tiles, phases) = (vec![void], vec![Box::new([Phase::DEAD; 2])]);
+        Self { tiling, tiles, phases, ids: HashMap::default(), near_the_end: false }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tiles.len() - 1
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        1..self.tiles.len() as Id
+    }
+
+    pub fn find(&self, place: Place) -> Option<Id> {
+        self.ids.get(&place).copied()
+    }
+
+    #[inline(always)]
+    pub fn phases(&self, id: Id) -> &Phases {
+        &self.phases[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn phases_mut(&mut self, id: Id) -> &mut Box<Phases> {
+        &mut self.phases[id as usize]
+    }
+
+    pub fn area(&self, id: Id) -> Rect {
+        self.tiling.area(self[id].place)
+    }
+
+    /// Adds a dead tile where there is none.
+    pub fn add(&mut self, place: Place) -> Result<Id, TryReserveError> {
+        let phases = dead_phases()?;
+        self.tiles.try_reserve(1)?;
+        self.phases.try_reserve(1)?;
+        self.ids.try_reserve(1)?;
+
+        let id = self.tiles.len() as Id;
+        self.tiles.push(Tile::new(place, self.tiling.shape(place) == Shape::WHOLE));
+        self.phases.push(phases);
+        self.ids.insert(place, id);
+        for direction in 0..9 {
+            let neighbor =
+                self.tiling.neighbor(place, direction).and_then(|place| self.find(place));
+            self[id].around[direction] = neighbor.unwrap_or(VOID);
+        }
+        self.be_known_as(id, id);
+
+        let Rect { x, y, .. } = self.area(id);
+        self.near_the_end |= x.abs().max(y.abs()) > Rect::PLANE.columns().end - 2 * WIDTH as i64;
+        Ok(id)
+    }
+
+    /// Removes a tile. The last one takes its number.
+    pub fn remove(&mut self, id: Id) {
+        self.be_known_as(id, VOID);
+        self.ids.remove(&self.tiles[id as usize].place);
+        let last = self.len() as Id;
+        if id != last {
+            self.be_known_as(last, id);
+            self.ids.insert(self[last].place, id);
+        }
+        self.tiles.swap_remove(id as usize);
+        self.phases.swap_remove(id as usize);
+    }
+
+    /// Gives back the room that many removed tiles have left.
+    pub fn shrink(&mut self) {
+        let room = 2 * self.tiles.len();
+        if self.tiles.capacity() > 2 * room {
+            self.tiles.shrink_to(room);
+            self.phases.shrink_to(room);
+            self.ids.shrink_to(room);
+        }
+    }
+
+    /// Makes each tile round this one, and itself, link to it as `name`.
+    fn be_known_as(&mut self, id: Id, name: Id) {
+        for (direction, neighbor) in self[id].around.into_iter().enumerate() {
+            if neighbor != VOID {
+                self[neighbor].around[opposite(direction)] = name;
+            }
+        }
+    }
+}
+
+impl Tile {
+    fn new(place: Place, is_whole: bool) -> Self {
+        let (around, changes) = ([VOID; 9], Touched::default());
+        Self {
+            place,
+            around,
+            is_whole,
+            changes,
+            is_awake: false,
+            is_edited: false,
+            is_listed: false,
+        }
+    }
+}
+
+impl Index<Id> for Tiles {
+    type Output = Tile;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &Tile {
+        &self.tiles[id as usize]
+    }
+}
+
+impl IndexMut<Id> for Tiles {
+    #[inline(always)]
+    fn index_mut(&mut self, id: Id) -> &mut Tile {
+        &mut self.tiles[id as usize]
+    }
+}
+
+/// An error where `Box::new` would abort.
+pub(super) fn dead_phases() -> Result<Box<Phases>, TryReserveError> {
+    let mut phases = Vec::new();
+    phases.try_reserve_exact(2)?;
+    phases.extend([Phase::DEAD; 2]);
+    Ok(phases.try_into().unwrap_or_else(|_| unreachable!("there are two")))
+}

@@ -1,0 +1,166 @@
+//! Where the tiles lie: on the open plane, or cut to fit a finite board.
+
+use std::ops::RangeInclusive;
+
+use life_core::{Edges, Rect};
+
+use super::cells::{Direction, HALO, HEIGHT, WIDTH, step_of};
+
+/// Which tile, counted down and across. They sort in reading order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place {
+    pub down: i64,
+    pub across: i64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tiling {
+    pub edges: Edges,
+    /// The board, or [`Rect::PLANE`].
+    pub bounds: Rect,
+    across: Axis,
+    down: Axis,
+}
+
+/// The size of a tile, and what lies beside it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Shape {
+    pub across: Span,
+    pub down: Span,
+}
+
+/// The cells of a tile along one axis, and those of its neighbours: 0 beyond a dead edge.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Span {
+    pub before: usize,
+    pub own: usize,
+    pub after: usize,
+}
+
+impl Shape {
+    /// A whole tile among whole tiles, as all are but those along the sides of a finite board.
+    pub const WHOLE: Self = Self {
+        across: Span { before: WIDTH, own: WIDTH, after: WIDTH },
+        down: Span { before: HEIGHT, own: HEIGHT, after: HEIGHT },
+    };
+}
+
+impl Tiling {
+    /// `bounds` means nothing on the open plane.
+    pub fn new(edges: Edges, bounds: Rect) -> Self {
+        let (across, down) = (
+            Axis::new(edges, bounds.x, bounds.width, WIDTH),
+            Axis::new(edges, bounds.y, bounds.height, HEIGHT),
+        );
+        Self {
+            edges,
+            bounds: if edges == Edges::Open { Rect::PLANE } else { bounds },
+            across,
+            down,
+        }
+    }
+
+    /// The most generations in a visit. Round a tiny torus, the halo is no deeper than the board.
+    pub fn depth(&self) -> u64 {
+        match self.edges {
+            Edges::Wrap => self.bounds.width.min(self.bounds.height).clamp(1, HALO as u64),
+            _ => HALO as u64,
+        }
+    }
+
+    pub fn area(&self, Place { down, across }: Place) -> Rect {
+        let (x, y) = (self.across.start(across), self.down.start(down));
+        Rect::new(x, y, self.across.length(across) as u64, self.down.length(down) as u64)
+    }
+
+    pub fn shape(&self, place: Place) -> Shape {
+        Shape { across: self.across.span(place.across), down: self.down.span(place.down) }
+    }
+
+    /// `None` beyond a dead edge. On a small torus a tile may be its own neighbour.
+    pub fn neighbor(&self, place: Place, direction: Direction) -> Option<Place> {
+        let (right, down) = step_of(direction);
+        Some(Place {
+            down: self.down.wrapped(place.down + down)?,
+            across: self.across.wrapped(place.across + right)?,
+        })
+    }
+
+    /// The places of the tiles that hold cells of `area`, in reading order.
+    pub fn places_under(&self, area: Rect) -> impl Iterator<Item = Place> + use<> {
+        self.ranges_under(area).into_iter().flat_map(|(across, down)| {
+            down.flat_map(move |down| across.clone().map(move |across| Place { down, across }))
+        })
+    }
+
+    /// How many such places there are.
+    pub fn count_under(&self, area: Rect) -> u64 {
+        let count = |range: RangeInclusive<i64>| range.end().abs_diff(*range.start()) + 1;
+        self.ranges_under(area)
+            .map_or(0, |(across, down)| count(across).saturating_mul(count(down)))
+    }
+
+    fn ranges_under(&self, area: Rect) -> Option<(RangeInclusive<i64>, RangeInclusive<i64>)> {
+        let area = area.intersection(self.bounds);
+        (!area.is_empty()).then(|| {
+            let across = self.across.tile_of(area.x)..=self.across.tile_of(area.columns().end - 1);
+            (across, self.down.tile_of(area.y)..=self.down.tile_of(area.rows().end - 1))
+        })
+    }
+}
+
+/// One axis, cut into tiles. A halo may reach only into the next tile, so the last is at least
+/// [`HALO`] cells long, at the cost of the one before it.
+#[derive(Clone, Copy)]
+struct Axis {
+    edges: Edges,
+    /// The cells of a whole tile.
+    whole: i64,
+    // The rest are for a finite board.
+    origin: i64,
+    cells: i64,
+    tiles: i64,
+}
+
+impl Axis {
+    fn new(edges: Edges, origin: i64, cells: u64, whole: usize) -> Self {
+        let tiles = cells.div_ceil(whole as u64) as i64;
+        Self { edges, whole: whole as i64, origin, cells: cells as i64, tiles }
+    }
+
+    fn start(self, tile: i64) -> i64 {
+        match tile {
+            _ if self.edges == Edges::Open => tile * self.whole,
+            0 => self.origin,
+            _ if tile == self.tiles => self.origin + self.cells,
+            _ => self.origin + (tile * self.whole).min(self.cells - HALO as i64),
+        }
+    }
+
+    fn length(self, tile: i64) -> usize {
+        (self.start(tile + 1) - self.start(tile)) as usize
+    }
+
+    fn tile_of(self, cell: i64) -> i64 {
+        if self.edges == Edges::Open {
+            cell.div_euclid(self.whole)
+        } else if cell >= self.start(self.tiles - 1) {
+            self.tiles - 1
+        } else {
+            (cell - self.origin) / self.whole
+        }
+    }
+
+    fn wrapped(self, tile: i64) -> Option<i64> {
+        if self.edges == Edges::Open || (0..self.tiles).contains(&tile) {
+            Some(tile)
+        } else {
+            (self.edges == Edges::Wrap).then(|| tile.rem_euclid(self.tiles))
+        }
+    }
+
+    fn span(self, tile: i64) -> Span {
+        let length = |tile| self.wrapped(tile).map_or(0, |tile| self.length(tile));
+        Span { before: length(tile - 1), own: self.length(tile), after: length(tile + 1) }
+    }
+}

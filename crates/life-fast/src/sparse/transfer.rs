@@ -1,0 +1,153 @@
+//! Copying cells into and out of the tiles.
+
+use life_core::{Board, Rect, Result, Run, Window};
+
+use super::cells::{HALO, HEIGHT, Phase, Touched, columns, word_of};
+use super::colony::{Colony, TILE_BYTES};
+use super::tiles::Id;
+use crate::pieces::pieces;
+
+impl Colony {
+    /// Adds the cells of a board that fills much of its extent.
+    pub(super) fn add_windows(&mut self, board: &Board) -> Result<()> {
+        for area in pieces(board.extent()) {
+            let mut window = Window::new(area)?;
+            board.read_window(&mut window)?;
+            self.write(&window)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the cells of a board, in time that follows them and not the distances between them.
+    pub(super) fn add_runs(&mut self, board: &Board) -> Result<()> {
+        let (tiling, lanes) = (self.tiles.tiling, self.setup.backend.lanes());
+        for run in board.runs() {
+            let run = run?.area();
+            let count = tiling.count_under(run);
+            self.check_room_for(
+                count.saturating_sub(self.tiles.len() as u64).saturating_mul(TILE_BYTES),
+            )?;
+            for place in tiling.places_under(run) {
+                let (id, area) = (self.rouse(place)?, tiling.area(place));
+                let part = run.intersection(area);
+                let row = (part.y - area.y) as usize;
+                let word = self.cells(id).0[word_of(row, HEIGHT, lanes)];
+                let added = columns(part.width as usize) << (part.x - area.x);
+                self.set_row(id, area, row, word | added, lanes);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the tiles that `window` has live cells in, so that writing it cannot fail halfway.
+    pub(super) fn make_room_for(&mut self, window: &Window) -> Result<()> {
+        for place in self.tiles.tiling.places_under(window.area()) {
+            let area = self.tiles.tiling.area(place);
+            let mut rows = area.intersection(window.area()).rows();
+            if rows.any(|y| overwritten(0, window, area, y) != 0) {
+                self.rouse(place)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Overwrites the cells that `window` covers, and wakes the tiles that it changes.
+    pub(super) fn write(&mut self, window: &Window) -> Result<()> {
+        let (tiling, lanes) = (self.tiles.tiling, self.setup.backend.lanes());
+        for place in tiling.places_under(window.area()) {
+            let (area, mut roused) = (tiling.area(place), None);
+            let old = self.tiles.find(place).map_or(Phase::DEAD, |id| *self.cells(id));
+            for y in area.intersection(window.area()).rows() {
+                let row = (y - area.y) as usize;
+                let old = old.0[word_of(row, HEIGHT, lanes)];
+                let new = overwritten(old, window, area, y);
+                if new != old {
+                    let id = roused.map_or_else(|| self.rouse(place), Ok)?;
+                    self.set_row(*roused.insert(id), area, row, new, lanes);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read(&self, window: &mut Window) {
+        window.clear();
+        let (wanted, lanes) = (window.area(), self.setup.backend.lanes());
+        for id in self.tiles_under(wanted) {
+            let (area, cells) = (self.tiles.area(id), self.cells(id));
+            for y in area.intersection(wanted).rows() {
+                let row = cells.row((y - area.y) as usize, lanes);
+                if row != 0 {
+                    window.write_row(area.x, y, &[row], 0..area.width);
+                }
+            }
+        }
+    }
+
+    /// The runs of live cells, in reading order.
+    pub(super) fn runs_in_order(&self) -> impl Iterator<Item = Run> {
+        let lanes = self.setup.backend.lanes();
+        let mut ids: Vec<Id> = self.tiles.ids().collect();
+        ids.sort_unstable_by_key(|&id| self.tiles[id].place);
+        let mut ids = ids.into_iter().peekable();
+        let bands = std::iter::from_fn(move || {
+            let down = self.tiles[*ids.peek()?].place.down;
+            let band = std::iter::from_fn(|| ids.next_if(|&id| self.tiles[id].place.down == down));
+            Some(band.map(|id| (self.tiles.area(id), self.cells(id))).collect::<Vec<_>>())
+        });
+        bands.flat_map(move |band| (0..HEIGHT).flat_map(move |row| runs_of_row(&band, row, lanes)))
+    }
+
+    /// The present generation of a tile.
+    pub(super) fn cells(&self, id: Id) -> &Phase {
+        &self.tiles.phases(id)[self.phase()]
+    }
+
+    /// Looks at each place or at each tile, whichever are fewer.
+    fn tiles_under(&self, area: Rect) -> Box<dyn Iterator<Item = Id> + '_> {
+        let tiles = &self.tiles;
+        if tiles.tiling.count_under(area) <= tiles.len() as u64 {
+            Box::new(tiles.tiling.places_under(area).filter_map(|place| tiles.find(place)))
+        } else {
+            Box::new(tiles.ids().filter(move |&id| !tiles.area(id).intersection(area).is_empty()))
+        }
+    }
+
+    /// Edits an awake tile that lies at `area`.
+    fn set_row(&mut self, id: Id, area: Rect, row: usize, word: u64, lanes: usize) {
+        let phase = self.phase();
+        let old = &mut self.tiles.phases_mut(id)[phase].0[word_of(row, HEIGHT, lanes)];
+        let changed = std::mem::replace(old, word) ^ word;
+        let changed_in = |side: usize| if row == side { changed } else { 0 };
+        let sides = [changed_in(0), changed, changed_in(area.height as usize - 1)];
+        let tile = &mut self.tiles[id];
+        tile.changes |= Touched::by(sides, area.width as usize);
+        tile.is_edited = true;
+    }
+}
+
+/// Row `y` of a tile at `area`, with the cells that `window` covers taken from there.
+fn overwritten(word: u64, window: &Window, area: Rect, y: i64) -> u64 {
+    let mut words = [word >> HALO];
+    window.read_row(area.x, y, &mut words);
+    words[0] << HALO & columns(area.width as usize)
+}
+
+/// The runs in one row of tiles that lie side by side.
+fn runs_of_row(band: &[(Rect, &Phase)], row: usize, lanes: usize) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for (area, cells) in band {
+        let (mut x, y, mut word) = (area.x, area.y + row as i64, cells.row(row, lanes));
+        while word != 0 {
+            let dead = word.trailing_zeros();
+            let live = (word >> dead).trailing_ones();
+            let run = Run { x: x + i64::from(dead), y, length: live.into() };
+            match runs.last_mut() {
+                Some(last) if last.end() == run.x => last.length += run.length,
+                _ => runs.push(run),
+            }
+            (x, word) = (run.end(), word >> (dead + live));
+        }
+    }
+    runs
+}

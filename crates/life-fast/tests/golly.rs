@@ -1,0 +1,94 @@
+//! Whole boards against Golly, an independent engine, on the patterns that come with it.
+//!
+//! It needs Debian's `golly` package: `cargo test -p life-fast --test golly -- --ignored`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use life_core::{Board, Engine};
+use life_fast::{Auto, Backend, Sparse};
+
+const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
+const FOLDERS: [&str; 8] = [
+    "Breeders",
+    "Guns",
+    "Methuselahs",
+    "Oscillators",
+    "Puffers",
+    "Rakes",
+    "Signal-Circuitry",
+    "Spaceships",
+];
+const GENERATIONS: u64 = 1000;
+
+/// The largest files take long, and show nothing that the others do not.
+const MOST_BYTES: u64 = 40_000;
+
+fn patterns() -> Vec<PathBuf> {
+    let files = |folder| fs::read_dir(Path::new(PATTERNS).join(folder)).expect("no Golly patterns");
+    let is_wanted = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| extension == "rle" || extension == "lif")
+            && path.metadata().unwrap().len() <= MOST_BYTES
+    };
+    FOLDERS.into_iter().flat_map(files).map(|file| file.unwrap().path()).filter(is_wanted).collect()
+}
+
+/// What Golly makes of a pattern, through macrocell, since its RLE forgets the position. `None` if
+/// the pattern is not on the open plane under Conway's rule.
+fn golly(pattern: &Path, generations: u64) -> Option<Board> {
+    let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join("golly.mc");
+    let _ = fs::remove_file(&saved);
+    let mut command = Command::new("bgolly");
+    command.args(["-a", "HashLife", "-m", &generations.to_string()]);
+    command.args(["-i", &generations.max(1).to_string(), "-o"]).arg(&saved).arg(pattern);
+    command.output().expect("no bgolly");
+
+    let text = fs::read_to_string(saved).ok()?;
+    let nodes: Vec<&str> = text.lines().filter(|line| !line.starts_with(['[', '#'])).collect();
+    text.lines().any(|line| line == "#R B3/S23").then(|| {
+        let mut cells = Vec::new();
+        add_cells(&nodes, nodes.len(), (0, 0), &mut cells);
+        Board::from_cells(cells).unwrap()
+    })
+}
+
+/// Adds the live cells of a macrocell node, counted from 1, whose centre is at (`x`, `y`).
+fn add_cells(nodes: &[&str], node: usize, (x, y): (i64, i64), cells: &mut Vec<(i64, i64)>) {
+    let Some(line) = node.checked_sub(1).map(|index| nodes[index]) else { return };
+    let numbers: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
+    if let [level, quarters @ ..] = &numbers[..] {
+        let step = 1 << (level - 2);
+        for (&quarter, (right, down)) in quarters.iter().zip([(-1, -1), (1, -1), (-1, 1), (1, 1)]) {
+            add_cells(nodes, quarter, (x + right * step, y + down * step), cells);
+        }
+    } else {
+        for (y, row) in (y - 4..).zip(line.split('$')) {
+            cells
+                .extend((x - 4..).zip(row.chars()).filter(|&(_, c)| c == '*').map(|(x, _)| (x, y)));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
+    let mut engines: Vec<Box<dyn Engine>> = vec![Box::new(Auto::new())];
+    engines.extend(Backend::available().map(|b| Box::new(Sparse::new().with_backend(b)) as _));
+
+    let mut compared = 0;
+    for pattern in patterns() {
+        let Some(start) = golly(&pattern, 0) else { continue };
+        let expected = golly(&pattern, GENERATIONS).unwrap();
+        for engine in &engines {
+            let mut sim = engine.load(start.clone()).unwrap();
+            assert!(sim.population() > 0, "{}", pattern.display());
+            sim.advance(GENERATIONS).unwrap();
+            let is_same = sim.runs().eq(expected.runs().flatten());
+            assert!(is_same, "{} on {}", engine.name(), pattern.display());
+        }
+        compared += 1;
+    }
+    println!("{compared} patterns agree");
+    assert!(compared >= 50);
+}
