@@ -113,8 +113,10 @@ fn every_listed_engine_runs_and_agrees_with_the_reference() {
         names.iter().for_each(|name| assert_eq!(board(name), expected, "{name}, {edges}"));
     }
     // The default is the widest back end, which is listed first.
-    let widest = names.iter().find(|name| name.contains(':')).unwrap();
-    assert_eq!(life("run - --json", GLIDER).summary()["engine"], *widest);
+    for (board, engine) in [("-", "sparse:"), ("--soup 0.5 --size 99x99", "dense:")] {
+        let widest = names.iter().find(|name| name.starts_with(engine)).unwrap();
+        assert_eq!(life(&format!("run {board} --json"), GLIDER).summary()["engine"], *widest);
+    }
 }
 
 #[test]

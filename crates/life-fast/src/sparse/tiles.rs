@@ -15,6 +15,8 @@ pub(super) type Id = u32;
 /// Stands for every tile that does not exist. It is dead, and is never visited.
 pub(super) const VOID: Id = 0;
 
+const MOST_SPARE: usize = 512;
+
 #[derive(Clone, Copy)]
 pub(super) struct Tile {
     pub place: Place,
@@ -37,6 +39,8 @@ pub(super) struct Tiles {
     /// Apart from `tiles`, so that reading a neighbour's cells touches little else.
     phases: Vec<Box<Phases>>,
     ids: HashMap<Place, Id>,
+    /// The dead cells of removed tiles, which are cheaper to use again than to allocate.
+    spare: Vec<Box<Phases>>,
     /// Whether a tile has ever come close to where coordinates end.
     pub near_the_end: bool,
 }
@@ -45,7 +49,7 @@ impl Tiles {
     pub fn new(tiling: Tiling) -> Self {
         let void = Tile::new(Place { down: 0, across: 0 }, false);
         let (tiles, phases) = (vec![void], vec![Box::new([Phase::DEAD; 2])]);
-        Self { tiling, tiles, phases, ids: HashMap::default(), near_the_end: false }
+        Self { tiling, tiles, phases, ids: HashMap::default(), spare: Vec::new(), near_the_end: false }
     }
 
     pub fn len(&self) -> usize {
@@ -76,7 +80,7 @@ impl Tiles {
 
     /// Adds a dead tile where there is none.
     pub fn add(&mut self, place: Place) -> Result<Id, TryReserveError> {
-        let phases = dead_phases()?;
+        let phases = self.spare.pop().map_or_else(dead_phases, Ok)?;
         self.tiles.try_reserve(1)?;
         self.phases.try_reserve(1)?;
         self.ids.try_reserve(1)?;
@@ -97,7 +101,7 @@ impl Tiles {
         Ok(id)
     }
 
-    /// Removes a tile. The last one takes its number.
+    /// Removes a dead tile. The last one takes its number.
     pub fn remove(&mut self, id: Id) {
         self.be_known_as(id, VOID);
         self.ids.remove(&self.tiles[id as usize].place);
@@ -107,7 +111,10 @@ impl Tiles {
             self.ids.insert(self[last].place, id);
         }
         self.tiles.swap_remove(id as usize);
-        self.phases.swap_remove(id as usize);
+        let phases = self.phases.swap_remove(id as usize);
+        if self.spare.len() < MOST_SPARE {
+            self.spare.push(phases);
+        }
     }
 
     /// Gives back the room that many removed tiles have left.
