@@ -1,13 +1,16 @@
 //! What a board is like, judged from small patches of it.
 
-use life_core::{Rect, Result, Rule, View, Window};
+use life_core::{Rect, Result, View, Window};
 
 use crate::gates::{AnyRule, Circuit, Sum};
 use crate::sparse::{TILE_HEIGHT, TILE_WIDTH};
 
-/// The patches in a sample of a small board, and of a large one.
-const FEWEST_PATCHES: u64 = 4;
-const MOST_PATCHES: u64 = 64;
+/// Patches are taken side by side, in strips, because the dense engine reads whole rows at a time.
+const PATCHES_IN_A_STRIP: u64 = 16;
+const MOST_STRIPS: u64 = 64;
+
+/// The share of a large board that is looked at.
+const ONE_TILE_IN: u64 = 48;
 
 /// Two generations spoil this many cells on each side of a patch.
 const MARGIN: usize = 2;
@@ -26,26 +29,28 @@ pub(crate) struct Sample {
 impl Sample {
     /// Looks at a small share of `area`, and never at much.
     pub fn of(board: View, area: Rect) -> Result<Self> {
-        let (mut sample, count) =
-            (Self::default(), (tiles_in(area) as u64 / 16).clamp(FEWEST_PATCHES, MOST_PATCHES));
+        let mut sample = Self::default();
         if area.is_empty() {
             return Ok(sample);
         }
-        for index in 0..count {
-            // These steps spread points evenly, and fall in with no lattice. Each generation
-            // has points of its own.
-            let point = index.wrapping_add(board.generation().wrapping_mul(count)).wrapping_add(1);
-            let along = |length: u64, tile: usize, step: u64| {
-                let room = length.saturating_sub(tile as u64) + 1;
-                ((u128::from(point.wrapping_mul(step)) * u128::from(room)) >> 64) as i64
-            };
-            let x = area.x + along(area.width, TILE_WIDTH, 0xc13f_a9a9_02a6_328f);
-            let y = area.y + along(area.height, TILE_HEIGHT, 0x91e1_0da5_c79e_7b1c);
-            let now = read_patch(board, x, y)?;
-            let later = step(&step(&now, board.rule()), board.rule());
-            let share = |found: bool| f64::from(u8::from(found)) / count as f64;
-            sample.occupied += share(differ(&now, &[0; ROWS]));
-            sample.changing += share(differ(&now, &later));
+        let patches = area.width.div_ceil(TILE_WIDTH as u64).min(PATCHES_IN_A_STRIP);
+        let strips = (tiles_in(area) as u64 / ONE_TILE_IN / patches).clamp(2, MOST_STRIPS);
+        let share = |found: bool| f64::from(u8::from(found)) / (strips * patches) as f64;
+        let circuit = AnyRule::new((), board.rule());
+        // Each generation has strips of its own.
+        let first = board.generation().wrapping_mul(strips);
+        for strip in 1..=strips {
+            let strip = nth_strip(area, patches, first.wrapping_add(strip));
+            let mut window = Window::new(strip.intersection(Rect::PLANE))?;
+            board.read_window(&mut window)?;
+            for x in strip.columns().step_by(TILE_WIDTH).take(patches as usize) {
+                let mut now = [0; ROWS];
+                for (y, row) in strip.rows().zip(&mut now) {
+                    window.read_row(x, y, std::slice::from_mut(row));
+                }
+                sample.occupied += share(differ(&now, &[0; ROWS]));
+                sample.changing += share(differ(&now, &step(&step(&now, &circuit), &circuit)));
+            }
         }
         Ok(sample)
     }
@@ -56,20 +61,22 @@ pub(crate) fn tiles_in(area: Rect) -> f64 {
     area.width.div_ceil(TILE_WIDTH as u64) as f64 * area.height.div_ceil(TILE_HEIGHT as u64) as f64
 }
 
-/// The tile-sized patch at (`x`, `y`), with its margins.
-fn read_patch(board: View, x: i64, y: i64) -> Result<[u64; ROWS]> {
-    let patch = Rect::new(x - MARGIN as i64, y - MARGIN as i64, 64, ROWS as u64);
-    let mut window = Window::new(patch.intersection(Rect::PLANE))?;
-    board.read_window(&mut window)?;
-    let mut rows = [0; ROWS];
-    for (y, row) in patch.rows().zip(&mut rows) {
-        window.read_row(patch.x, y, std::slice::from_mut(row));
-    }
-    Ok(rows)
+/// A strip of patches somewhere in `area`, with its margins.
+fn nth_strip(area: Rect, patches: u64, n: u64) -> Rect {
+    // Multiples of these fractions spread points evenly, and fall in with no lattice.
+    const ACROSS: u64 = 0xc13f_a9a9_02a6_328f;
+    const DOWN: u64 = 0x91e1_0da5_c79e_7b1c;
+    let offset = |room: u64, step: u64| {
+        ((u128::from(n.wrapping_mul(step)) * u128::from(room + 1)) >> 64) as i64 - MARGIN as i64
+    };
+    let width = patches * TILE_WIDTH as u64;
+    let x = area.x + offset(area.width.saturating_sub(width), ACROSS);
+    let y = area.y + offset(area.height.saturating_sub(TILE_HEIGHT as u64), DOWN);
+    Rect::new(x, y, width + 2 * MARGIN as u64, ROWS as u64)
 }
 
-fn step(rows: &[u64; ROWS], rule: Rule) -> [u64; ROWS] {
-    let (circuit, mut next) = (AnyRule::new((), rule), [0; ROWS]);
+fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
+    let mut next = [0; ROWS];
     let sums = rows.map(|row| Sum::of(row << 1, row, row >> 1));
     for y in 1..ROWS - 1 {
         next[y] = circuit.next(circuit.share(sums[y], sums[y + 1]), sums[y - 1], rows[y]);

@@ -23,7 +23,8 @@ pub(super) struct Driver {
 impl Driver {
     pub fn load(auto: &Auto, board: Board, memory: MemoryBudget) -> Result<Self> {
         let repeats = Repeats::unknown(board.generation(), auto.tuning.stride);
-        let (active, until_review) = (Active::load(auto, board, memory)?, auto.tuning.review_every);
+        let active = Active::load(auto, board, memory)?;
+        let until_review = auto.tuning.review_every * active.leisure(&auto.tuning);
         let auto = auto.clone();
         Ok(Self { auto, memory, active, repeats, jumped: 0, skipped_before: 0, until_review })
     }
@@ -60,7 +61,8 @@ impl Driver {
         {
             self.auto.tuning.review_every = tuning.review_every.saturating_mul(tuning.patience);
         }
-        self.until_review = self.auto.tuning.review_every;
+        self.until_review =
+            self.auto.tuning.review_every.saturating_mul(self.active.leisure(&tuning));
     }
 
     /// Whether there was room to.

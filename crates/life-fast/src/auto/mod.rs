@@ -10,7 +10,7 @@ mod review;
 mod tests;
 
 use driver::Driver;
-use life_core::{Board, Engine, LoadOptions, Result, Simulation};
+use life_core::{Board, Edges, Engine, LoadOptions, Result, Simulation};
 
 use crate::repeat::STRIDE;
 use crate::{Dense, Sparse};
@@ -70,10 +70,12 @@ struct Tuning {
     /// How many times longer that gets after each retreat to dense, so that a board on the
     /// borderline does not go to and fro.
     patience: u64,
-    /// The share of a board's tiles that are changing, below which dense gives way to sparse...
-    sparse_below: f64,
-    /// ...and above which sparse gives way to dense.
-    dense_above: f64,
+    /// A dense board of fewer sparse tiles than this is reviewed less often.
+    small_tiles: f64,
+    /// How many times cheaper sparse must seem, before dense gives way to it...
+    lead_for_sparse: f64,
+    /// ...and dense, before sparse does.
+    lead_for_dense: f64,
     /// The generations between looks for a repeat.
     stride: u64,
 }
@@ -82,8 +84,15 @@ impl Tuning {
     const DEFAULT: Self = Self {
         review_every: 320,
         patience: 2,
-        sparse_below: 0.18,
-        dense_above: 0.33,
+        small_tiles: 1000.0,
+        lead_for_sparse: 1.3,
+        lead_for_dense: 1.3,
         stride: STRIDE,
     };
+
+    /// On the open plane dense must do better still: its frame has to be regrown, and patterns
+    /// there are often regular enough for sparse to recall its visits.
+    fn lead_for_dense(&self, edges: Edges) -> f64 {
+        self.lead_for_dense * if edges == Edges::Open { 1.6 } else { 1.0 }
+    }
 }

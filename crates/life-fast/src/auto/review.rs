@@ -12,6 +12,8 @@ use crate::stepper::Stepper;
 /// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
 const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
 
+const MODEST_BYTES: u64 = 16 << 20;
+
 /// The engine that has the cells.
 pub(super) enum Active {
     Dense(Box<dyn Framed>),
@@ -19,14 +21,22 @@ pub(super) enum Active {
 }
 
 impl Active {
-    /// Starts with the engine that takes less memory, which is also the quicker to load.
+    /// Starts with the engine that takes less memory, which is also the quicker to load. But a
+    /// modest pattern on the open plane starts as sparse unless it is clearly too hot for that.
     pub fn load(auto: &Auto, board: Board, memory: MemoryBudget) -> Result<Self> {
         board.validate()?;
-        let extent = board.extent();
-        let occupied = Sample::of((&board).into(), extent)?.occupied * tiles_in(extent);
-        let bounds = if board.edges() == Edges::Open { extent } else { board.bounds() };
-        let dense_bytes = dense_tiles(board.edges(), bounds) * DENSE_TILE_BYTES;
-        if has_b0(board.rule()) || dense_bytes <= occupied * AWAKE_TILE_BYTES as f64 {
+        let (extent, edges) = (board.extent(), board.edges());
+        let sample = Sample::of((&board).into(), extent)?;
+        let sparse_bytes = sample.occupied * tiles_in(extent) * AWAKE_TILE_BYTES as f64;
+        let tiles = dense_tiles(edges, if edges == Edges::Open { extent } else { board.bounds() });
+        let is_modest = sparse_bytes < MODEST_BYTES.min(memory.limit() / 4) as f64;
+        let is_dense = if edges == Edges::Open && is_modest {
+            sparse_time(sample.changing * tiles_in(extent))
+                > tiles * auto.tuning.lead_for_dense(edges)
+        } else {
+            tiles * DENSE_TILE_BYTES <= sparse_bytes
+        };
+        if is_dense || has_b0(board.rule()) {
             Ok(Self::Dense(auto.dense.start(board, memory)?))
         } else {
             Ok(Self::Sparse(Box::new(auto.sparse.start(board, memory)?)))
@@ -55,20 +65,32 @@ impl Active {
                 let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.frame());
                 let (sample, tiles) = (Sample::of(sim.into(), frame)?, tiles_in(frame));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
-                Ok(sample.changing < tuning.sparse_below
+                Ok(sparse_time(sample.changing * tiles) * tuning.lead_for_sparse <= tiles
                     && memory.check(bytes.saturating_add(dense.bytes())).is_ok())
             }
             Self::Sparse(colony) => {
-                let (awake, tiles) = (colony.awake_count() as f64, colony.tile_count() as f64);
+                let time = sparse_time(colony.effort());
+                let lead = tuning.lead_for_dense(colony.edges());
+                let is_worth = |dense_tiles: f64| dense_tiles * lead <= time;
                 // Finding the bounds of the open plane takes a look at every tile.
-                let is_quiet = awake <= tuning.dense_above * tiles;
-                if is_quiet && colony.edges() == Edges::Open {
+                if colony.edges() == Edges::Open && !is_worth(colony.tile_count() as f64) {
                     return Ok(false);
                 }
                 let tiles = dense_tiles(colony.edges(), colony.bounds());
                 colony.set_memory(leaving_room_for((tiles * DENSE_TILE_BYTES) as u64, memory));
-                Ok(awake > tuning.dense_above * tiles)
+                Ok(is_worth(tiles))
             }
+        }
+    }
+
+    /// How many times longer than usual to wait for a review. On a small dense board, one costs
+    /// as much as many generations.
+    pub fn leisure(&self, tuning: &Tuning) -> u64 {
+        match self {
+            Self::Dense(dense) => {
+                (tuning.small_tiles / tiles_in(dense.frame()).max(1.0)).clamp(1.0, 16.0) as u64
+            }
+            Self::Sparse(_) => 1,
         }
     }
 
@@ -99,6 +121,19 @@ impl Active {
 
 fn has_b0(rule: Rule) -> bool {
     rule.next_state(false, 0)
+}
+
+/// The time that the sparse engine takes over this many tiles, if the dense one takes 1 for each.
+fn sparse_time(tiles: f64) -> f64 {
+    const TILES_IN_CACHE: f64 = 1000.0;
+    const CACHED: f64 = 4.5;
+    const FETCHED: f64 = 9.0;
+    if tiles <= TILES_IN_CACHE {
+        return tiles * CACHED;
+    }
+    // More threads help the dense engine more: a part of each sparse round is serial.
+    let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
+    (TILES_IN_CACHE * CACHED + (tiles - TILES_IN_CACHE) * FETCHED) * handicap
 }
 
 /// The work that the dense engine would do on a board with these bounds, in sparse tiles.

@@ -11,7 +11,14 @@ use crate::{Dense, Sparse};
 
 /// Changes over at every review, whatever the board is like.
 fn fickle(review_every: u64, stride: u64) -> Auto {
-    let tuning = Tuning { review_every, patience: 1, sparse_below: 2.0, dense_above: -1.0, stride };
+    let tuning = Tuning {
+        review_every,
+        patience: 1,
+        small_tiles: 0.0,
+        lead_for_sparse: 0.0,
+        lead_for_dense: 0.0,
+        stride,
+    };
     Auto { tuning, ..Auto::new() }
 }
 
@@ -81,7 +88,7 @@ fn it_retreats_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 
     let never_by_choice =
-        Auto { tuning: Tuning { dense_above: 2.0, ..Tuning::DEFAULT }, ..Auto::new() };
+        Auto { tuning: Tuning { lead_for_dense: f64::INFINITY, ..Tuning::DEFAULT }, ..Auto::new() };
     let mut sim = never_by_choice.load_with(board.clone(), &within(1_600_000)).unwrap();
     let mut dense = Dense::new().load(board).unwrap();
     assert!(!is_dense(&*sim));

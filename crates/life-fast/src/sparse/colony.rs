@@ -6,11 +6,12 @@ use std::mem;
 use life_core::{Error, Rect, Result, Rule};
 use rayon::prelude::*;
 
-use super::Setup;
 use super::cells::{Direction, Phase, Touched};
+use super::memo::Memo;
 use super::tiles::{Id, Tiles, VOID, dead_phases};
 use super::tiling::{Place, Tiling};
-use super::visit::{Outcome, Visits};
+use super::visit::{Outcome, Step, Summary, Visits};
+use super::{Setup, Tuning};
 use crate::gates::RuleTask;
 
 /// What a tile may take: its cells, the allocator's padding, and its entries in lists and maps
@@ -37,13 +38,16 @@ pub(crate) struct Colony {
     /// Tiles that have fallen asleep, and may be empty.
     drowsy: Vec<Place>,
     rounds_since_tidying: u32,
+    pub(super) memo: Memo,
     /// The budget is known to allow this much.
     pub(super) checked_bytes: u64,
 }
 
 impl Colony {
     pub(super) fn new(setup: Setup, tiling: Tiling, rule: Rule, generation: u64) -> Self {
+        let Tuning { memo_bytes, memo_trial, .. } = setup.tuning;
         Self {
+            memo: Memo::new(memo_bytes.min(setup.memory.limit() / 16), memo_trial),
             setup,
             rule,
             generation,
@@ -65,6 +69,11 @@ impl Colony {
         self.awake.len()
     }
 
+    /// The time that a round takes, in visits that are not recalled.
+    pub fn effort(&self) -> f64 {
+        self.awake.len() as f64 * (1.0 - self.memo.share_saved())
+    }
+
     /// Which of a tile's phases is the present generation.
     pub(super) fn phase(&self) -> usize {
         (self.generation % 2) as usize
@@ -78,7 +87,9 @@ impl Colony {
     }
 
     pub(super) fn held_bytes(&self) -> u64 {
-        self.tiles.len() as u64 * TILE_BYTES + self.outcomes.len() as u64 * OUTCOME_BYTES
+        self.tiles.len() as u64 * TILE_BYTES
+            + self.outcomes.len() as u64 * OUTCOME_BYTES
+            + self.memo.bytes(&self.tiles)
     }
 
     /// The tile at `place`, which is added if there is none, awake.
@@ -96,11 +107,14 @@ impl Colony {
     pub(super) fn round(&mut self, wanted: u64) -> Result<()> {
         let depth = if self.tiles.near_the_end { 1 } else { self.tiles.tiling.depth() };
         let generations = wanted.min(depth);
-        if let Err(error) = self.visit_all(generations as usize) {
+        let step = Step { phase: self.phase(), generations: generations as usize };
+        if let Err(error) = self.visit_all(step) {
             self.outcomes = Vec::new();
             return Err(error);
         }
+        self.memo.learn(&mut self.tiles, &self.awake, step, &mut self.outcomes);
         self.commit();
+        self.memo.make_room(&mut self.tiles);
         self.generation += generations;
 
         self.rounds_since_tidying += 1;
@@ -111,27 +125,28 @@ impl Colony {
     }
 
     /// Visits the awake tiles, then those that their changes reach, and so on, wave after wave.
-    fn visit_all(&mut self, generations: usize) -> Result<()> {
+    fn visit_all(&mut self, step: Step) -> Result<()> {
         let mut visited = 0;
         while visited < self.awake.len() {
             let wave = visited..self.awake.len();
             self.make_outcomes()?;
-            self.visit(visited, generations);
+            self.visit(visited, step);
             visited = wave.end;
             for index in wave {
-                self.wake_neighbors(self.awake[index], self.outcomes[index].during)?;
+                self.wake_neighbors(self.awake[index], self.outcomes[index].summary.during)?;
             }
         }
         if self.tiles.near_the_end { self.check_on_the_plane() } else { Ok(()) }
     }
 
     /// Visits the awake tiles from number `first` on.
-    fn visit(&mut self, first: usize, generations: usize) {
-        let (tiles, phase, rule) = (&self.tiles, self.phase(), self.rule);
+    fn visit(&mut self, first: usize, step: Step) {
+        let (tiles, rule, memo) =
+            (&self.tiles, self.rule, self.memo.is_in_use().then_some(&self.memo));
         let (backend, batch) = (self.setup.backend, self.setup.tuning.tiles_per_job);
         let (ids, outcomes) = (&self.awake[first..], &mut self.outcomes[first..self.awake.len()]);
         let visit = |(ids, outcomes)| {
-            Visits { tiles, ids, outcomes, phase, generations }.run_under(rule, backend);
+            Visits { tiles, ids, outcomes, step, memo }.run_under(rule, backend);
         };
         // Asking for the size of the global pool would start it, so ask last.
         if ids.len() >= self.setup.tuning.tiles_for_threads && rayon::current_num_threads() > 1 {
@@ -170,19 +185,22 @@ impl Colony {
 
     /// Makes the outcomes the tiles' cells, and puts those that no longer change to sleep.
     fn commit(&mut self) {
-        let mut outcomes = self.outcomes.iter_mut();
-        self.awake.retain(|&id| {
-            let Some(outcome) = outcomes.next() else { return true };
-            mem::swap(self.tiles.phases_mut(id), &mut outcome.phases);
+        let mut still_awake = 0;
+        for (index, outcome) in self.outcomes[..self.awake.len()].iter_mut().enumerate() {
+            let id = self.awake[index];
+            self.tiles.replace(id, outcome.summary.tag, &mut outcome.phases);
             let tile = &mut self.tiles[id];
-            tile.changes = outcome.after;
+            tile.changes = outcome.summary.after;
             // An edited phase does not follow from the other, so one generation proves nothing.
             tile.is_awake = mem::take(&mut tile.is_edited) | !tile.changes.is_empty();
-            if !tile.is_awake && !mem::replace(&mut tile.is_listed, true) {
+            self.awake[still_awake] = id;
+            still_awake += usize::from(tile.is_awake);
+            if !(tile.is_awake | tile.is_listed) {
+                tile.is_listed = true;
                 self.drowsy.push(tile.place);
             }
-            tile.is_awake
-        });
+        }
+        self.awake.truncate(still_awake);
     }
 
     /// Frees the tiles that have fallen asleep empty. Doing so only now and then spares those that
@@ -209,7 +227,8 @@ impl Colony {
     fn check_on_the_plane(&self) -> Result<()> {
         let lanes = self.setup.backend.lanes();
         for (&id, outcome) in self.awake.iter().zip(&self.outcomes) {
-            let live = outcome.phases[self.phase() ^ 1].live_bounds(self.tiles.area(id), lanes);
+            let phases = self.tiles.catalog.get_or(outcome.summary.tag, &outcome.phases);
+            let live = phases[self.phase() ^ 1].live_bounds(self.tiles.area(id), lanes);
             if !Rect::PLANE.covers(live) {
                 return Err(Error::BeyondPlane);
             }
@@ -235,8 +254,7 @@ impl Colony {
             let needed = self.check_room_for(OUTCOME_BYTES)?;
             let phases = self.outcomes.try_reserve(1).and_then(|()| dead_phases());
             let phases = phases.map_err(|_| Error::OutOfMemory { needed, budget: None })?;
-            let none = Touched::default();
-            self.outcomes.push(Outcome { phases, during: none, after: none });
+            self.outcomes.push(Outcome { summary: Summary::default(), phases });
         }
         Ok(())
     }

@@ -30,10 +30,17 @@
 //! write to spare memory, so their order does not matter, threads can share them, and a round that
 //! fails has changed nothing.
 //!
+//! # Memory of visits
+//!
+//! Where the same few patterns come round again, as with ships and guns, a [`memo`] of earlier
+//! visits and a [`catalog`] of their cells stand in for the stepping.
+//!
 //! Cells go in and out by [`transfer`].
 
+mod catalog;
 mod cells;
 mod colony;
+mod memo;
 mod patch;
 mod simulation;
 #[cfg(test)]
@@ -132,8 +139,18 @@ struct Tuning {
     tiles_per_job: usize,
     /// How often empty tiles are freed.
     rounds_to_tidy: u32,
+    /// The most memory for the memo.
+    memo_bytes: u64,
+    /// The fewest visits that the memo is tried on, or `None` to use it all the time.
+    memo_trial: Option<usize>,
 }
 
 impl Tuning {
-    const DEFAULT: Self = Self { tiles_for_threads: 512, tiles_per_job: 64, rounds_to_tidy: 64 };
+    const DEFAULT: Self = Self {
+        tiles_for_threads: 2048,
+        tiles_per_job: 64,
+        rounds_to_tidy: 64,
+        memo_bytes: 10 << 20,
+        memo_trial: Some(512),
+    };
 }

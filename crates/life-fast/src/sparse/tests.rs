@@ -9,8 +9,17 @@ use super::{Colony, Sparse, Tuning};
 use crate::Backend;
 use crate::testing::*;
 
-/// Shares even one tile among threads, and frees tiles as soon as it can.
-const EAGER: Tuning = Tuning { tiles_for_threads: 1, tiles_per_job: 1, rounds_to_tidy: 1 };
+/// Shares even one tile among threads, frees tiles as soon as it can, and has no memo.
+const EAGER: Tuning = Tuning {
+    tiles_for_threads: 1,
+    tiles_per_job: 1,
+    rounds_to_tidy: 1,
+    memo_bytes: 0,
+    memo_trial: None,
+};
+
+/// Uses the memo all the time, whether it pays or not.
+const STUDIOUS: Tuning = Tuning { memo_bytes: 1 << 20, ..EAGER };
 
 #[track_caller]
 fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
@@ -98,6 +107,34 @@ fn a_glider_leaves_no_tiles_behind_and_nothing_has_none() {
 }
 
 #[test]
+fn recalled_visits_are_right_in_both_phases_and_after_edits() {
+    // Each group is in the same place in its tile, and so has the same visits.
+    let things =
+        [(GLIDER, (30, 20)), (BLINKER, (47, 3)), (FIGURE_EIGHT, (5, 29)), (BEACON, (15, 9))];
+    let groups = (0..4).flat_map(|i| {
+        things.into_iter().flat_map(move |(picture, (x, y))| cells_of(picture, 0, (x + i * 192, y)))
+    });
+    let board = Board::from_cells(groups).unwrap();
+    let edit = |x| Action::Write(Rect::new(x, 0, 4, 6), 7);
+    let mut actions = [400, 1, 400, 3, 3, 3, 3, 8].map(Action::Advance).to_vec();
+    actions.extend([edit(44), Action::Advance(1), edit(236), Action::Advance(99)]);
+    for memo_bytes in [20_000, 1 << 20] {
+        check(&board, &actions, Tuning { memo_bytes, ..STUDIOUS }, &POOLS[..2]);
+    }
+}
+
+#[test]
+fn the_memo_is_taken_up_for_ships_and_seldom_for_chaos() {
+    let share_in_use = |mut colony: Colony| {
+        let in_use = |_: &u32| colony.advance(8).is_ok() && colony.memo.is_in_use();
+        (0..4000).filter(in_use).count() as f64 / 4000.0
+    };
+    assert!(share_in_use(colony_of((0..50).flat_map(|i| cells_of(GLIDER, 0, (96 * i, 0))))) > 0.7);
+    let chaos = Board::soup(480, 320, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
+    assert!(share_in_use(Sparse::new().start(chaos, MemoryBudget::UNLIMITED).unwrap()) < 0.02);
+}
+
+#[test]
 fn far_corners_of_the_plane_and_of_the_largest_torus() {
     let far = (1_i64 << 62) - 1000;
     let corners = [(-far, -far), (far, -far), (-far, far), (far, far)];
@@ -117,7 +154,13 @@ fn far_corners_of_the_plane_and_of_the_largest_torus() {
 }
 
 fn any_tuning() -> impl Strategy<Value = Tuning> {
-    select(&[Tuning::DEFAULT, EAGER, Tuning { rounds_to_tidy: 3, tiles_per_job: 2, ..EAGER }])
+    select(&[
+        Tuning::DEFAULT,
+        STUDIOUS,
+        Tuning { memo_bytes: 30_000, ..STUDIOUS },
+        EAGER,
+        Tuning { rounds_to_tidy: 3, tiles_per_job: 2, ..EAGER },
+    ])
 }
 
 proptest! {

@@ -1,11 +1,13 @@
 //! The tiles that exist, found by place or from a neighbour.
 
 use std::collections::TryReserveError;
+use std::mem;
 use std::ops::{Index, IndexMut};
 
 use foldhash::HashMap;
 use life_core::Rect;
 
+use super::catalog::{Catalog, DEAD, Tag, UNTAGGED};
 use super::cells::{Phase, Phases, Touched, WIDTH, opposite};
 use super::tiling::{Place, Shape, Tiling};
 
@@ -36,10 +38,13 @@ pub(super) struct Tile {
 pub(super) struct Tiles {
     pub tiling: Tiling,
     tiles: Vec<Tile>,
-    /// Apart from `tiles`, so that reading a neighbour's cells touches little else.
+    /// Each tile's cells are in the catalog if it has a tag, and otherwise in its own `phases`.
+    /// Both lists are apart from `tiles`, so that reading a neighbour touches little else.
+    tags: Vec<Tag>,
     phases: Vec<Box<Phases>>,
+    pub catalog: Catalog,
     ids: HashMap<Place, Id>,
-    /// The dead cells of removed tiles, which are cheaper to use again than to allocate.
+    /// The memory of removed tiles, which is cheaper to use again than to allocate.
     spare: Vec<Box<Phases>>,
     /// Whether a tile has ever come close to where coordinates end.
     pub near_the_end: bool,
@@ -49,7 +54,16 @@ impl Tiles {
     pub fn new(tiling: Tiling) -> Self {
         let void = Tile::new(Place { down: 0, across: 0 }, false);
         let (tiles, phases) = (vec![void], vec![Box::new([Phase::DEAD; 2])]);
-        Self { tiling, tiles, phases, ids: HashMap::default(), spare: Vec::new(), near_the_end: false }
+        Self {
+            tiling,
+            tiles,
+            phases,
+            tags: vec![DEAD],
+            catalog: Catalog::new(),
+            ids: HashMap::default(),
+            spare: Vec::new(),
+            near_the_end: false,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -66,12 +80,43 @@ impl Tiles {
 
     #[inline(always)]
     pub fn phases(&self, id: Id) -> &Phases {
-        &self.phases[id as usize]
+        self.catalog.get_or(self.tag(id), &self.phases[id as usize])
+    }
+
+    /// The phases, out of the catalog so that they can be changed.
+    pub fn phases_mut(&mut self, id: Id) -> &mut Phases {
+        if self.tag(id) != UNTAGGED {
+            *self.phases[id as usize] = *self.phases(id);
+            self.tags[id as usize] = UNTAGGED;
+        }
+        &mut self.phases[id as usize]
+    }
+
+    /// Gives a tile the cells of `tag` or, if that is none, swaps its cells with `phases`.
+    #[inline(always)]
+    pub fn replace(&mut self, id: Id, tag: Tag, phases: &mut Box<Phases>) {
+        self.tags[id as usize] = tag;
+        mem::swap(&mut self.phases[id as usize], phases);
+    }
+
+    /// Gives a tile a tag. `None` if there is no room.
+    pub fn put_in_catalog(&mut self, id: Id) -> Option<()> {
+        if self.tag(id) == UNTAGGED {
+            self.tags[id as usize] = self.catalog.tag_of(&self.phases[id as usize])?;
+        }
+        Some(())
+    }
+
+    pub fn clear_catalog(&mut self) {
+        for id in self.ids() {
+            self.phases_mut(id);
+        }
+        self.catalog.clear();
     }
 
     #[inline(always)]
-    pub fn phases_mut(&mut self, id: Id) -> &mut Box<Phases> {
-        &mut self.phases[id as usize]
+    pub fn tag(&self, id: Id) -> Tag {
+        self.tags[id as usize]
     }
 
     pub fn area(&self, id: Id) -> Rect {
@@ -83,11 +128,13 @@ impl Tiles {
         let phases = self.spare.pop().map_or_else(dead_phases, Ok)?;
         self.tiles.try_reserve(1)?;
         self.phases.try_reserve(1)?;
+        self.tags.try_reserve(1)?;
         self.ids.try_reserve(1)?;
 
         let id = self.tiles.len() as Id;
         self.tiles.push(Tile::new(place, self.tiling.shape(place) == Shape::WHOLE));
         self.phases.push(phases);
+        self.tags.push(DEAD);
         self.ids.insert(place, id);
         for direction in 0..9 {
             let neighbor =
@@ -101,7 +148,7 @@ impl Tiles {
         Ok(id)
     }
 
-    /// Removes a dead tile. The last one takes its number.
+    /// Removes a tile. The last one takes its number.
     pub fn remove(&mut self, id: Id) {
         self.be_known_as(id, VOID);
         self.ids.remove(&self.tiles[id as usize].place);
@@ -111,6 +158,7 @@ impl Tiles {
             self.ids.insert(self[last].place, id);
         }
         self.tiles.swap_remove(id as usize);
+        self.tags.swap_remove(id as usize);
         let phases = self.phases.swap_remove(id as usize);
         if self.spare.len() < MOST_SPARE {
             self.spare.push(phases);
@@ -123,6 +171,7 @@ impl Tiles {
         if self.tiles.capacity() > 2 * room {
             self.tiles.shrink_to(room);
             self.phases.shrink_to(room);
+            self.tags.shrink_to(room);
             self.ids.shrink_to(room);
         }
     }

@@ -1,6 +1,8 @@
 //! Stepping awake tiles through a few generations, and noting where they change.
 
+use super::catalog::{Tag, UNTAGGED};
 use super::cells::{HEIGHT, Phase, Phases, Touched, columns};
+use super::memo::Memo;
 use super::patch::{HALO_ROWS, Patch, vectors};
 use super::tiles::{Id, Tiles};
 use super::tiling::Shape;
@@ -9,11 +11,27 @@ use crate::vector::Vector;
 
 /// What a visit makes of a tile. A cell *changes* if it differs from two generations before.
 pub(super) struct Outcome {
+    pub summary: Summary,
+    /// The new cells, unless they have a tag.
     pub phases: Box<Phases>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    pub tag: Tag,
     /// The changes before the last generation, which may spread within this round.
     pub during: Touched,
     /// The changes in the last generation, which may spread in the next round.
     pub after: Touched,
+}
+
+/// What all the visits of a round do.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    /// Which phase the tiles are in.
+    pub phase: usize,
+    /// From 1 to the depth of the halo.
+    pub generations: usize,
 }
 
 /// A visit to each of some tiles. They are only read, so any number can go on at once.
@@ -21,10 +39,8 @@ pub(super) struct Visits<'a> {
     pub tiles: &'a Tiles,
     pub ids: &'a [Id],
     pub outcomes: &'a mut [Outcome],
-    /// Which phase the tiles are in.
-    pub phase: usize,
-    /// From 1 to the depth of the halo.
-    pub generations: usize,
+    pub step: Step,
+    pub memo: Option<&'a Memo>,
 }
 
 impl Visits<'_> {
@@ -34,9 +50,16 @@ impl Visits<'_> {
         cpu: V::Cpu,
         circuit: &impl Circuit<V>,
     ) {
-        let Self { tiles, ids, outcomes, phase, generations } = self;
+        let Self { tiles, ids, outcomes, step: step @ Step { phase, generations }, memo } = self;
         for (&id, outcome) in ids.iter().zip(outcomes) {
             let tile = &tiles[id];
+            if tile.is_whole
+                && let Some(memo) = memo
+                && let Some(summary) = memo.recall(tiles, id, step)
+            {
+                outcome.summary = summary;
+                continue;
+            }
             let mut around = [&Phase::DEAD; 9];
             for (cells, neighbor) in around.iter_mut().zip(tile.around) {
                 *cells = &tiles.phases(neighbor)[phase & 1];
@@ -118,8 +141,9 @@ impl<V: Vector, const OWN: usize> History<V, OWN> {
             (last[index] & owned[index]).store(&mut outcome.phases[last_phase].0, index);
             (before[index] & owned[index]).store(&mut outcome.phases[last_phase ^ 1].0, index);
         }
-        outcome.during = touched(&self.changed, owned, shape);
-        outcome.after = touched(&changed_last, owned, shape);
+        let (during, after) =
+            (touched(&self.changed, owned, shape), touched(&changed_last, owned, shape));
+        outcome.summary = Summary { tag: UNTAGGED, during, after };
     }
 }
 
