@@ -3,6 +3,8 @@
 //! It takes a few minutes and 2.5 GiB. Each run's whole board is checked before its time counts.
 
 mod digest;
+#[path = "../machine.rs"]
+mod machine;
 mod plain;
 mod rows;
 mod workloads;
@@ -10,7 +12,6 @@ mod workloads;
 use std::process::ExitCode;
 
 use life_core::{Engine, Reference};
-use life_fast::Backend;
 use rayon::prelude::*;
 use rows::{Row, Way};
 use workloads::{LARGEST, SHAPES, Workload};
@@ -35,19 +36,10 @@ fn print_peak_memory() {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let row = Row { workload: LARGEST, way: Way::Threads(threads), baseline: 0 };
     row.run(LARGEST.digest);
-    let peak = proc_field("/proc/self/status", "VmHWM");
-    let kibibytes = peak.and_then(|peak| peak.trim_end_matches(" kB").parse::<f64>().ok());
-    let share = kibibytes.map(|peak| format!("{:.3}", peak * 1024.0 * 8.0 / LARGEST.cells()));
-    let cpu = proc_field("/proc/cpuinfo", "model name");
-    let [cpu, share] = [cpu, share].map(|known| known.unwrap_or_else(|| "unknown".into()));
-    println!("CPU: {cpu}, {threads} available, dense:{}", Backend::widest().name());
+    let share = machine::peak_bytes().map(|peak| format!("{:.3}", peak * 8.0 / LARGEST.cells()));
+    let share = share.unwrap_or_else(|| "unknown".into());
+    println!("{}", machine::description());
     println!("Peak memory of {}, as a share of the packed board: {share}\n", row.name());
-}
-
-fn proc_field(file: &str, name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(file).ok()?;
-    let line = text.lines().find(|line| line.starts_with(name))?;
-    Some(line.split_once(':')?.1.trim().to_owned())
 }
 
 /// The rows take turns, and a ratio is of two runs in the same round.

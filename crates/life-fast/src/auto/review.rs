@@ -6,7 +6,7 @@ use super::{Auto, Tuning};
 use crate::dense::{Framed, frame_round};
 use crate::pieces::pieces;
 use crate::sample::{Sample, tiles_in};
-use crate::sparse::{AWAKE_TILE_BYTES, Colony, TILE_HEIGHT, TILE_WIDTH};
+use crate::sparse::{AWAKE_TILE_BYTES, Colony, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE};
 use crate::stepper::Stepper;
 
 /// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
@@ -125,15 +125,15 @@ fn has_b0(rule: Rule) -> bool {
 
 /// The time that the sparse engine takes over this many tiles, if the dense one takes 1 for each.
 fn sparse_time(tiles: f64) -> f64 {
-    const TILES_IN_CACHE: f64 = 1000.0;
     const CACHED: f64 = 4.5;
     const FETCHED: f64 = 9.0;
-    if tiles <= TILES_IN_CACHE {
+    let beyond_cache = tiles - TILES_IN_CACHE as f64;
+    if beyond_cache <= 0.0 {
         return tiles * CACHED;
     }
     // More threads help the dense engine more: a part of each sparse round is serial.
     let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
-    (TILES_IN_CACHE * CACHED + (tiles - TILES_IN_CACHE) * FETCHED) * handicap
+    (tiles * CACHED + beyond_cache * (FETCHED - CACHED)) * handicap
 }
 
 /// The work that the dense engine would do on a board with these bounds, in sparse tiles.

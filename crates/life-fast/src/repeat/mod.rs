@@ -5,7 +5,9 @@
 //! [`Auto`](crate::Auto) then jumps; a [`search`] goes on to find where the cycle began.
 
 mod evidence;
+mod lookout;
 mod search;
+mod stages;
 #[cfg(test)]
 mod tests;
 mod watch;

@@ -32,11 +32,6 @@ impl Phase {
         self.0[word_of(y, HEIGHT, lanes)] >> HALO
     }
 
-    #[inline]
-    pub fn population(&self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
     /// The smallest rectangle that holds the live cells of a tile that lies at `area`.
     pub fn live_bounds(&self, area: Rect, lanes: usize) -> Rect {
         let columns = self.0.iter().fold(0, |any, word| any | word) >> HALO;

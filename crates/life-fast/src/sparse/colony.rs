@@ -24,6 +24,9 @@ const OUTCOME_BYTES: u64 = 640;
 /// What a tile takes while it is awake, as all are when they have just been loaded.
 pub(crate) const AWAKE_TILE_BYTES: u64 = TILE_BYTES + OUTCOME_BYTES;
 
+/// About how many awake tiles a second-level cache holds.
+pub(crate) const TILES_IN_CACHE: usize = 1000;
+
 pub(crate) struct Colony {
     pub(super) setup: Setup,
     pub(super) rule: Rule,
@@ -144,9 +147,10 @@ impl Colony {
         let (tiles, rule, memo) =
             (&self.tiles, self.rule, self.memo.is_in_use().then_some(&self.memo));
         let (backend, batch) = (self.setup.backend, self.setup.tuning.tiles_per_job);
+        let outgrows_cache = self.awake.len() > TILES_IN_CACHE;
         let (ids, outcomes) = (&self.awake[first..], &mut self.outcomes[first..self.awake.len()]);
         let visit = |(ids, outcomes)| {
-            Visits { tiles, ids, outcomes, step, memo }.run_under(rule, backend);
+            Visits { tiles, ids, outcomes, step, memo, outgrows_cache }.run_under(rule, backend);
         };
         // Asking for the size of the global pool would start it, so ask last.
         if ids.len() >= self.setup.tuning.tiles_for_threads && rayon::current_num_threads() > 1 {

@@ -6,7 +6,7 @@
 //! cells, or are about to, exist ([`tiles`]). Each keeps its last two generations, its *phases*.
 //!
 //! A [`visit`] borrows a *halo* of 8 cells from the tiles all round, which makes a [`patch`] of
-//! 64×48 that fits in registers, and steps that through 8 generations:
+//! 64×48 that fits in registers, and steps that through a [`history`] of 8 generations:
 //!
 //! ```text
 //!        8        48        8
@@ -40,6 +40,7 @@
 mod catalog;
 mod cells;
 mod colony;
+mod history;
 mod memo;
 mod patch;
 mod simulation;
@@ -52,7 +53,7 @@ mod visit;
 
 pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
 use colony::TILE_BYTES;
-pub(crate) use colony::{AWAKE_TILE_BYTES, Colony};
+pub(crate) use colony::{AWAKE_TILE_BYTES, Colony, TILES_IN_CACHE};
 use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
 use tiling::Tiling;
 

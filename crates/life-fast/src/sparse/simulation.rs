@@ -2,9 +2,11 @@
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
+use super::cells::HEIGHT;
 use super::colony::Colony;
 use crate::repeat::copy;
 use crate::stepper::Stepper;
+use crate::vector::{Task, Vector};
 
 impl Simulation for Colony {
     fn engine_name(&self) -> &str {
@@ -66,7 +68,7 @@ impl Simulation for Colony {
     }
 
     fn population(&self) -> u64 {
-        self.tiles.ids().map(|id| self.cells(id).population()).sum()
+        self.setup.backend.run(Population(self))
     }
 
     fn live_bounds(&self) -> Rect {
@@ -93,5 +95,22 @@ impl Stepper for Colony {
 
     fn set_memory(&mut self, memory: MemoryBudget) {
         (self.setup.memory, self.checked_bytes) = (memory, 0);
+    }
+}
+
+struct Population<'a>(&'a Colony);
+
+impl Task for Population<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, cpu: V::Cpu) -> u64 {
+        let mut count = 0;
+        for id in self.0.tiles.ids() {
+            for index in 0..HEIGHT / V::LANES {
+                count += V::load(cpu, &self.0.cells(id).0, index).count_ones();
+            }
+        }
+        count
     }
 }

@@ -35,6 +35,7 @@ pub(super) struct Tile {
     pub is_listed: bool,
 }
 
+#[expect(clippy::vec_box, reason = "phases change hands without being copied")]
 pub(super) struct Tiles {
     pub tiling: Tiling,
     tiles: Vec<Tile>,

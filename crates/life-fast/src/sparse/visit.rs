@@ -1,13 +1,16 @@
 //! Stepping awake tiles through a few generations, and noting where they change.
 
-use super::catalog::{Tag, UNTAGGED};
-use super::cells::{HEIGHT, Phase, Phases, Touched, columns};
+use std::slice;
+
+use super::catalog::Tag;
+use super::cells::{CENTRE, HEIGHT, Phase, Phases, Touched, columns};
+use super::history::History;
 use super::memo::Memo;
 use super::patch::{HALO_ROWS, Patch, vectors};
 use super::tiles::{Id, Tiles};
 use super::tiling::Shape;
 use crate::gates::{Circuit, RuleTask};
-use crate::vector::Vector;
+use crate::vector::{MAX_LANES, Vector, prefetch};
 
 /// What a visit makes of a tile. A cell *changes* if it differs from two generations before.
 pub(super) struct Outcome {
@@ -41,6 +44,8 @@ pub(super) struct Visits<'a> {
     pub outcomes: &'a mut [Outcome],
     pub step: Step,
     pub memo: Option<&'a Memo>,
+    /// Whether the round has too many tiles to stay in cache.
+    pub outgrows_cache: bool,
 }
 
 impl Visits<'_> {
@@ -50,8 +55,9 @@ impl Visits<'_> {
         cpu: V::Cpu,
         circuit: &impl Circuit<V>,
     ) {
-        let Self { tiles, ids, outcomes, step: step @ Step { phase, generations }, memo } = self;
-        for (&id, outcome) in ids.iter().zip(outcomes) {
+        let Self { tiles, ids, outcomes, step, memo, outgrows_cache } = self;
+        let Step { phase, generations } = step;
+        for (index, (&id, outcome)) in ids.iter().zip(outcomes).enumerate() {
             let tile = &tiles[id];
             if tile.is_whole
                 && let Some(memo) = memo
@@ -59,6 +65,9 @@ impl Visits<'_> {
             {
                 outcome.summary = summary;
                 continue;
+            }
+            if let Some(&coming) = ids.get(index + 1) {
+                look_ahead(tiles, coming, phase, outgrows_cache.then_some(&*outcome));
             }
             let mut around = [&Phase::DEAD; 9];
             for (cells, neighbor) in around.iter_mut().zip(tile.around) {
@@ -103,61 +112,23 @@ impl RuleTask for Visits<'_> {
     }
 }
 
-/// What is kept of a visit's generations. Outside the tile's own cells it is rubbish.
-struct History<V, const OWN: usize> {
-    /// The last three, oldest first.
-    last: [[V; OWN]; 3],
-    /// The cells that changed in any but the last.
-    changed: [V; OWN],
-}
-
-impl<V: Vector, const OWN: usize> History<V, OWN> {
-    #[inline(always)]
-    fn of<const RIM: usize>(
-        cpu: V::Cpu,
-        circuit: &impl Circuit<V>,
-        mut before: [V; OWN],
-        mut now: Patch<V, OWN, RIM>,
-        board: Option<&Patch<V, OWN, RIM>>,
-        generations: usize,
-    ) -> Self {
-        let mut changed = [V::splat(cpu, 0); OWN];
-        for _ in 1..generations {
-            let next = now.next(circuit, board);
-            for index in 0..OWN {
-                changed[index] = changed[index] | (next.own[index] ^ before[index]);
-            }
-            (before, now) = (now.own, next);
+/// Starts to fetch the cells for the `coming` visit. In a large round it fetches more, and the
+/// memory that the present visit will end in.
+#[inline(always)]
+fn look_ahead(tiles: &Tiles, coming: Id, phase: usize, in_large_round: Option<&Outcome>) {
+    fetch(tiles.phases(coming));
+    if let Some(outcome) = in_large_round {
+        // The neighbours before it in reading order have just been read.
+        for &neighbor in &tiles[coming].around[CENTRE + 1..] {
+            fetch(slice::from_ref(&tiles.phases(neighbor)[phase & 1]));
         }
-        Self { last: [before, now.own, now.next(circuit, board).own], changed }
-    }
-
-    #[inline(always)]
-    fn record(&self, owned: &[V; OWN], shape: Shape, last_phase: usize, outcome: &mut Outcome) {
-        let [oldest, before, last] = &self.last;
-        let mut changed_last = *last;
-        for index in 0..OWN {
-            changed_last[index] = last[index] ^ oldest[index];
-            (last[index] & owned[index]).store(&mut outcome.phases[last_phase].0, index);
-            (before[index] & owned[index]).store(&mut outcome.phases[last_phase ^ 1].0, index);
-        }
-        let (during, after) =
-            (touched(&self.changed, owned, shape), touched(&changed_last, owned, shape));
-        outcome.summary = Summary { tag: UNTAGGED, during, after };
+        fetch(&*outcome.phases);
     }
 }
 
 #[inline(always)]
-fn touched<V: Vector, const OWN: usize>(
-    cells: &[V; OWN],
-    owned: &[V; OWN],
-    shape: Shape,
-) -> Touched {
-    let mut any = cells[0] & owned[0];
-    for index in 1..OWN {
-        any = any | (cells[index] & owned[index]);
+fn fetch(phases: &[Phase]) {
+    for phase in phases {
+        phase.0.as_chunks::<MAX_LANES>().0.iter().for_each(prefetch);
     }
-    let any = any.lanes().iter().fold(0, |any, lane| any | lane);
-    let row = |y: usize| cells[y % OWN].lanes()[y / OWN];
-    Touched::by([row(0), any, row(shape.down.own - 1)], shape.across.own)
 }

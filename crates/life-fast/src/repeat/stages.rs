@@ -1,0 +1,160 @@
+//! The stages of a search: a hint of a period, the least period, and where the cycle begins.
+
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+
+use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+
+use super::evidence::{copy, is_same};
+use super::lookout::Lookout;
+use super::{Cycle, Settled};
+
+pub(super) enum Found {
+    /// The present board seems to have been there this many generations ago.
+    Gap(u64),
+    /// No board came twice within the limit. Here is the last, if there was room to keep it.
+    Nothing { at_the_end: Option<Board> },
+}
+
+/// A search under way.
+pub(super) struct Search<'a> {
+    pub engine: &'a dyn Engine,
+    pub options: LoadOptions,
+    pub report: &'a mut dyn FnMut(&dyn Simulation) -> ControlFlow<()>,
+    /// The generation of the limit.
+    pub end: Option<u64>,
+}
+
+impl Search<'_> {
+    /// Steps until a fingerprint comes again, or it is sure that none does within the limit.
+    pub fn find_gap(
+        &mut self,
+        sim: &mut dyn Simulation,
+        lookout: &mut Lookout<impl BuildHasher>,
+    ) -> Result<Found> {
+        let first = sim.generation();
+        if let Some(gap) = self.watch_until(sim, lookout, self.end.unwrap_or(u64::MAX))? {
+            return Ok(Found::Gap(gap));
+        }
+        // A watch notices a cycle late, so bursts must tell whether one has just been gone round.
+        let Some(glances) = &mut lookout.glances else { return Err(Error::GenerationOverflow) };
+        let (at_the_end, longest) = (self.copy(sim).ok(), sim.generation() - first);
+        let last = glances.burst(sim.generation(), longest);
+        lookout.has_glimpsed = false;
+        let mut gap = self.watch_until(sim, lookout, last)?;
+        if gap.is_none() && lookout.has_glimpsed {
+            let last = lookout.fingerprints.burst(sim.generation(), longest);
+            gap = self.watch_until(sim, lookout, last)?;
+        }
+        Ok(gap.map_or(Found::Nothing { at_the_end }, Found::Gap))
+    }
+
+    fn watch_until(
+        &mut self,
+        sim: &mut dyn Simulation,
+        lookout: &mut Lookout<impl BuildHasher>,
+        last: u64,
+    ) -> Result<Option<u64>> {
+        loop {
+            let gap = lookout.look(sim)?;
+            if gap.is_some() || sim.generation() == last {
+                return Ok(gap);
+            }
+            self.advance_to(sim, lookout.next_look().min(last))?;
+        }
+    }
+
+    /// The least period of the present board, if it really comes again after `gap` generations.
+    pub fn least_period(&mut self, sim: &mut dyn Simulation, gap: u64) -> Result<Option<u64>> {
+        let first = self.copy(sim)?;
+        let small = || (1..=gap.isqrt()).filter(|&divisor| gap.is_multiple_of(divisor));
+        for period in small().chain(small().rev().map(|divisor| gap / divisor)) {
+            self.advance_to(sim, first.generation().saturating_add(period))?;
+            if sim.generation() - first.generation() == period && is_same(sim, &first) {
+                return Ok(Some(period));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds by halving the first generation that is the same as the one a period later.
+    pub fn find_beginning(&mut self, start: Board, in_cycle: u64, period: u64) -> Result<Settled> {
+        let latest = self.end.map_or(Some(u64::MAX), |end| end.checked_sub(period));
+        let Some(latest) = latest.filter(|&latest| latest >= start.generation()) else {
+            return self.give_up(start);
+        };
+        let mut sim = self.replay(start.clone(), 0)?;
+        let early = self.copy(&*sim)?;
+        drop(start);
+        self.advance_to(&mut *sim, early.generation() + period)?;
+        if is_same(&*sim, &early) {
+            let cycle = Cycle { stable_since: early.generation(), period };
+            return Ok(Settled { cycle: Some(cycle), simulation: sim });
+        }
+
+        // `early` and `late` are a period apart and differ. From `since` on, no such pair matters.
+        let (mut early, mut late) = (early, self.copy(&*sim)?);
+        let mut since = in_cycle.min(latest.saturating_add(1));
+        while since - early.generation() > 1 {
+            let half = (since - early.generation()) / 2;
+            drop(sim);
+            sim = self.replay(early.clone(), half)?;
+            let middle = self.copy(&*sim)?;
+            if period > half {
+                drop(sim);
+                sim = self.replay(late.clone(), 0)?;
+            }
+            self.advance_to(&mut *sim, middle.generation() + period)?;
+            if is_same(&*sim, &middle) {
+                since = middle.generation();
+            } else {
+                early = middle;
+                late = self.copy(&*sim)?;
+            }
+        }
+        drop(sim);
+        if since > latest {
+            return self.give_up(late);
+        }
+        let cycle = Cycle { stable_since: since, period };
+        Ok(Settled { cycle: Some(cycle), simulation: self.replay(late, 1)? })
+    }
+
+    /// Ends at the limit, given any generation up to it.
+    pub fn give_up(&mut self, board: Board) -> Result<Settled> {
+        let generations = self.end.map_or(0, |end| end - board.generation());
+        Ok(Settled { cycle: None, simulation: self.replay(board, generations)? })
+    }
+
+    pub fn replay(&mut self, board: Board, generations: u64) -> Result<Box<dyn Simulation>> {
+        let generation = board.generation() + generations;
+        let mut sim = self.engine.load_with(board, &self.options)?;
+        self.advance_to(&mut *sim, generation)?;
+        Ok(sim)
+    }
+
+    fn advance_to(&mut self, sim: &mut dyn Simulation, generation: u64) -> Result<()> {
+        while sim.generation() < generation {
+            let remaining = generation - sim.generation();
+            let outcome = sim.advance(sim.generations_per_report(remaining).clamp(1, remaining));
+            let wish = (self.report)(sim);
+            outcome?;
+            if wish.is_break() {
+                return Err(Error::Cancelled { generation: sim.generation() });
+            }
+        }
+        Ok(())
+    }
+
+    fn copy(&self, sim: &dyn Simulation) -> Result<Board> {
+        copy(sim, share_of(self.options.memory, 3))
+    }
+}
+
+pub(super) fn share_of(memory: MemoryBudget, parts: u64) -> MemoryBudget {
+    if memory == MemoryBudget::UNLIMITED {
+        memory
+    } else {
+        MemoryBudget::bytes(memory.limit() / parts)
+    }
+}
