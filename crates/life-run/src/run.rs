@@ -19,7 +19,8 @@ use crate::summary::Summary;
 pub fn run(args: &RunArgs) -> Result<()> {
     let cpus = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let threads = args.threads.unwrap_or_else(cpus);
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+    // This thread is one of them: glibc grows the heap of any other by a system call a page.
+    let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
     pool.map_err(|error| anyhow!("cannot start {threads} threads: {error}"))?
         .install(|| run_on_pool(args))
 }
@@ -48,6 +49,8 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     if let Some(writer) = writer {
         writer.write(&*arrival.sim)?;
     }
+    // The process is about to end, which frees a million tiles faster than dropping them would.
+    std::mem::forget(arrival);
     if args.output.json {
         writeln!(io::stdout(), "{}", summary.to_json()).context("cannot write standard output")?;
     } else {

@@ -4,17 +4,14 @@ use foldhash::quality::RandomState;
 use life_core::{Board, MemoryBudget};
 
 use super::review::{Active, less};
-use crate::repeat::{Watch, copy, fingerprint, is_same};
+use crate::repeat::{Watch, copy, fingerprint, glance, is_same};
 
 /// How much is known of whether a board repeats. Generations are the active engine's.
 pub(super) enum Repeats {
-    Watching(Watch, RandomState),
+    /// A dense board gets only a glance, until a glance has misled.
+    Watching { watch: Watch, hasher: RandomState, is_wary: bool },
     /// A hash has come again, and the board should be this one once more after `gap` generations.
-    Proving {
-        board: Board,
-        gap: u64,
-        stride: u64,
-    },
+    Proving { board: Board, gap: u64, stride: u64 },
     /// The board comes again after this many generations, though perhaps sooner too.
     Every(u64),
 }
@@ -22,10 +19,12 @@ pub(super) enum Repeats {
 impl Repeats {
     /// Nothing is known. The first look is a stride away, so that short runs pay nothing.
     pub fn unknown(generation: u64, stride: u64) -> Self {
-        Self::Watching(
-            Watch::new(generation.saturating_add(stride), stride),
-            RandomState::default(),
-        )
+        Self::watching(generation, stride, false)
+    }
+
+    fn watching(generation: u64, stride: u64, is_wary: bool) -> Self {
+        let watch = Watch::new(generation.saturating_add(stride), stride);
+        Self::Watching { watch, hasher: RandomState::default(), is_wary }
     }
 
     /// The generations, out of `wanted`, that can be jumped over.
@@ -39,7 +38,7 @@ impl Repeats {
     /// The generation that must be shown to [`look`](Self::look) next.
     pub fn next_look(&self) -> u64 {
         match self {
-            Self::Watching(watch, _) => watch.next_look(),
+            Self::Watching { watch, .. } => watch.next_look(),
             Self::Proving { board, gap, .. } => board.generation().saturating_add(*gap),
             Self::Every(_) => u64::MAX,
         }
@@ -48,11 +47,12 @@ impl Repeats {
     pub fn look(&mut self, active: &Active, memory: MemoryBudget) {
         let (sim, generation) = (active.sim(), active.sim().generation());
         // Each false hope costs a copy of the board, so it makes the next one rarer.
-        let start_again = |stride: u64| Self::unknown(generation, stride.saturating_mul(2));
+        let start_again = |stride: u64| Self::watching(generation, stride.saturating_mul(2), true);
         match self {
-            Self::Watching(watch, hasher) => {
+            Self::Watching { watch, hasher, is_wary } => {
                 let hash = match active {
-                    Active::Dense(_) => fingerprint(sim, hasher),
+                    Active::Dense(_) if *is_wary => fingerprint(sim, hasher),
+                    Active::Dense(_) => glance(sim, hasher),
                     Active::Sparse(colony) => Ok(colony.fingerprint(hasher)),
                 };
                 let stride = watch.stride();

@@ -7,7 +7,7 @@ use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Result, Simulati
 use crate::pieces::pieces;
 
 /// A hash of the population, the reach and a few cells. It costs about a generation or two.
-pub(super) fn glance(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
+pub(crate) fn glance(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     const SIDE: u64 = 128;
     let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
     (sim.population(), live).hash(&mut hash);

@@ -12,6 +12,6 @@ mod stages;
 mod tests;
 mod watch;
 
-pub(crate) use evidence::{copy, fingerprint, is_same};
+pub(crate) use evidence::{copy, fingerprint, glance, is_same};
 pub use search::{Cycle, CycleSearch, Settled};
 pub(crate) use watch::{STRIDE, Watch};
