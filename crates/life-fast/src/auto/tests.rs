@@ -99,7 +99,7 @@ fn it_retreats_to_dense_before_the_sparse_tiles_take_all_the_memory() {
 
 #[test]
 fn a_far_edit_does_not_stretch_a_dense_frame() {
-    let soup = Board::soup(300, 300, 0.5, 1).unwrap().with_edges(Edges::Open);
+    let soup = Board::soup(1500, 1500, 0.5, 1).unwrap().with_edges(Edges::Open);
     let mut sim = Auto::new().load(soup).unwrap();
     assert!(is_dense(&*sim));
     sim.set(30_000, 30_000, true).unwrap();

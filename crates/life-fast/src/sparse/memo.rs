@@ -86,8 +86,9 @@ impl Memo {
             if outcome.summary.tag != UNTAGGED {
                 recalled += 1;
             } else if tiles[id].is_whole && self.entries(tiles) < self.most_entries {
-                self.credit -= COST;
-                self.learn_one(tiles, id, step, outcome);
+                // Several tiles may bring the same lesson, which is a good sign and costs little.
+                let is_new = self.learn_one(tiles, id, step, outcome) != Some(false);
+                self.credit -= if is_new { COST } else { TITHE };
             }
         }
         self.credit += recalled * SAVING;
@@ -105,20 +106,20 @@ impl Memo {
         }
     }
 
+    /// Whether the lesson is new. `None` if there is no room for it.
     fn learn_one(
         &mut self,
         tiles: &mut Tiles,
         id: Id,
         step: Step,
         outcome: &mut Outcome,
-    ) -> Option<()> {
+    ) -> Option<bool> {
         for neighbor in tiles[id].around {
             tiles.put_in_catalog(neighbor)?;
         }
         outcome.summary.tag = tiles.catalog.tag_of(&outcome.phases)?;
         self.lessons.try_reserve(1).ok()?;
-        self.lessons.insert(question(tiles, id, step), outcome.summary);
-        Some(())
+        Some(self.lessons.insert(question(tiles, id, step), outcome.summary).is_none())
     }
 
     fn entries(&self, tiles: &Tiles) -> usize {
