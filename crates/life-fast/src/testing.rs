@@ -18,6 +18,8 @@ pub enum Action {
     Advance(u64),
     /// Overwrites an area, or the part of it that is on the board, with a soup of this seed.
     Write(Rect, u64),
+    /// Makes one cell alive.
+    Set(i64, i64),
     Read(Rect),
 }
 
@@ -47,6 +49,7 @@ pub fn act(sim: &mut dyn Simulation, action: &Action) -> Seen {
             let board = if sim.edges() == Edges::Open { area } else { sim.bounds() };
             sim.write_window(&soup_window(area.intersection(board), seed)).unwrap();
         }
+        Action::Set(x, y) => sim.set(x, y, true).unwrap(),
         // The window starts out full, to show that reading overwrites all of it.
         Action::Read(area) => sim.read_window(window.insert(soup_window(area, 1))),
     }

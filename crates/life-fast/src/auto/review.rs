@@ -12,6 +12,7 @@ use crate::stepper::Stepper;
 /// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
 const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
 
+/// Sparse tiles of less than this are not worth saving memory on.
 const MODEST_BYTES: u64 = 16 << 20;
 
 /// The engine that has the cells.

@@ -76,12 +76,12 @@ fn a_glider_wakes_ash_across_each_corner_and_seam() {
 
 #[test]
 fn an_edit_that_dies_at_once_does_not_come_back() {
-    let mut colony = colony_of(cells_of(BLOCK, 0, (5, 5)));
-    colony.advance(20).unwrap();
-    colony.set(20, 20, true).unwrap();
-    for _ in 0..4 {
-        colony.advance(1).unwrap();
-        assert_eq!(colony.population(), 4);
+    // The lone cell's tile has the same two phases before its first step and after it.
+    let board = Board::from_cells(cells_of(BLOCK, 0, (5, 5))).unwrap();
+    let mut actions = vec![Action::Advance(20), Action::Set(20, 20)];
+    actions.extend([1; 4].map(Action::Advance));
+    for tuning in [EAGER, STUDIOUS] {
+        check(&board, &actions, tuning, &POOLS[..1]);
     }
 }
 
