@@ -36,7 +36,7 @@ mod vector;
 pub use auto::Auto;
 pub use dense::Dense;
 use life_core::{Board, Engine, Result};
-pub use repeat::{Cycle, CycleSearch, Settled};
+pub use repeat::{Cycle, CycleSearch, SearchOutcome};
 pub use sparse::Sparse;
 pub use vector::Backend;
 

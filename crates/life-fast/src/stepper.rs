@@ -6,7 +6,7 @@ use crate::Backend;
 
 /// A simulation of one of this crate's engines.
 pub(crate) trait Stepper: Simulation {
-    /// The memory that it holds.
+    /// The memory that must be counted as in use while it lives.
     fn bytes(&self) -> u64;
 
     /// Changes the memory that it may grow to.

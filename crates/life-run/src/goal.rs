@@ -74,11 +74,11 @@ pub(crate) struct Arrival {
     pub sim: Box<dyn Simulation>,
     pub steps: u64,
     pub time: Duration,
-    pub repeats: Repeats,
+    pub repeats: Stability,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Repeats {
+pub(crate) enum Stability {
     NotAsked,
     NotYet,
     In(Cycle),
@@ -103,7 +103,7 @@ impl Trip<'_> {
         let (sim, repeats) = match self {
             Self::Steps(mut sim, steps) => {
                 sim.advance(steps).map_err(|error| Stop { error, generation: sim.generation() })?;
-                (sim, Repeats::NotAsked)
+                (sim, Stability::NotAsked)
             }
             Self::Search { search, may_be_endless } => search_aloud(search, may_be_endless)?,
         };
@@ -115,10 +115,10 @@ impl Trip<'_> {
 fn search_aloud(
     search: CycleSearch,
     mut may_be_endless: bool,
-) -> Result<(Box<dyn Simulation>, Repeats), Stop> {
+) -> Result<(Box<dyn Simulation>, Stability), Stop> {
     const PATIENCE: Duration = Duration::from_millis(250);
     let (start, mut generation) = (Instant::now(), search.simulation().generation());
-    let settled = search.run_with(&mut |sim| {
+    let outcome = search.run_with(&mut |sim| {
         generation = sim.generation();
         if may_be_endless && start.elapsed() > PATIENCE {
             may_be_endless = false;
@@ -129,6 +129,6 @@ fn search_aloud(
         }
         ControlFlow::Continue(())
     });
-    let settled = settled.map_err(|error| Stop { error, generation })?;
-    Ok((settled.simulation, settled.cycle.map_or(Repeats::NotYet, Repeats::In)))
+    let outcome = outcome.map_err(|error| Stop { error, generation })?;
+    Ok((outcome.simulation, outcome.cycle.map_or(Stability::NotYet, Stability::In)))
 }

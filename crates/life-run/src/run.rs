@@ -14,6 +14,7 @@ use crate::input::Input;
 use crate::memory;
 use crate::output::Output;
 use crate::summary::Summary;
+use crate::values::Until;
 
 /// Does `life run`.
 pub fn run(args: &RunArgs) -> Result<()> {
@@ -33,6 +34,8 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
 
     goal.check_ahead_of(&board).with_context(|| name.clone())?;
 
+    // A search holds on to the board, so it has only the memory that is left.
+    let memory = if matches!(goal, Goal::Stable { .. }) { memory::budget() } else { memory };
     let edges = board.edges();
     let loaded = goal.load(&*args.engine, board, &LoadOptions::default().with_memory(memory));
     let trip = loaded.map_err(|error| with_fix(error, edges, args)).context(name)?;
@@ -71,6 +74,12 @@ fn with_fix(error: Error, edges: Edges, args: &RunArgs) -> anyhow::Error {
         Error::OutOfMemory { .. } | Error::Unsupported(_) if boxes_the_plane => anyhow!(
             "{error}; this engine holds the pattern's whole box, --engine sparse only its live cells"
         ),
+        Error::OutOfMemory { .. } if matches!(args.until, Some(Until::Stable)) => {
+            anyhow!("{error}; --until stable shares the memory between the engine and its copies")
+        }
+        Error::OutOfMemory { .. } if args.engine.name().starts_with("sparse") => {
+            anyhow!("{error}; for a crowded board, --engine dense takes less")
+        }
         _ => error.into(),
     }
 }

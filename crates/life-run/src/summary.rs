@@ -7,7 +7,7 @@ use life_fast::Cycle;
 use serde_json::{Value, json};
 
 use crate::args::RunArgs;
-use crate::goal::{Arrival, Repeats};
+use crate::goal::{Arrival, Stability};
 
 pub(crate) struct Summary {
     bounds: Rect,
@@ -23,7 +23,7 @@ pub(crate) struct Summary {
     rate: Option<f64>,
     /// The density and the seed.
     soup: Option<(f64, u64)>,
-    repeats: Repeats,
+    repeats: Stability,
 }
 
 impl Summary {
@@ -68,9 +68,9 @@ impl Summary {
             summary["seed"] = seed.into();
         }
         let cycle = match self.repeats {
-            Repeats::NotAsked => return summary,
-            Repeats::NotYet => None,
-            Repeats::In(cycle) => Some(cycle),
+            Stability::NotAsked => return summary,
+            Stability::NotYet => None,
+            Stability::In(cycle) => Some(cycle),
         };
         summary["period"] = cycle.map(|cycle| cycle.period).into();
         summary["stable_since"] = cycle.map(|cycle| cycle.stable_since).into();
@@ -84,9 +84,9 @@ impl fmt::Display for Summary {
         write!(f, "generation {generation}, population {population}, ")?;
         write!(f, "{}x{}, {edges} edges, {rule}; ", bounds.width, bounds.height)?;
         match self.repeats {
-            Repeats::NotAsked => {}
-            Repeats::NotYet => write!(f, "no repeat so far; ")?,
-            Repeats::In(Cycle { stable_since, period, .. }) => {
+            Stability::NotAsked => {}
+            Stability::NotYet => write!(f, "no repeat so far; ")?,
+            Stability::In(Cycle { stable_since, period, .. }) => {
                 write!(f, "stable since generation {stable_since} with period {period}; ")?;
             }
         }

@@ -24,7 +24,7 @@ impl Driver {
     pub fn load(auto: &Auto, board: Board, memory: MemoryBudget) -> Result<Self> {
         let repeats = Repeats::unknown(board.generation(), auto.tuning.stride);
         let active = Active::load(auto, board, memory)?;
-        let until_review = auto.tuning.review_every * active.leisure(&auto.tuning);
+        let until_review = active.time_to_review(&auto.tuning);
         let auto = auto.clone();
         Ok(Self { auto, memory, active, repeats, jumped: 0, skipped_before: 0, until_review })
     }
@@ -53,22 +53,28 @@ impl Driver {
     }
 
     fn review(&mut self) {
-        let tuning = self.auto.tuning;
         // While a period is being proved, the spare memory holds a copy.
         if !matches!(self.repeats, Repeats::Proving { .. })
-            && self.active.should_change(&tuning, self.memory).unwrap_or(false)
-            && !(self.change_over() && matches!(self.active, Active::Sparse(_)))
+            && self.active.should_change(&self.auto.tuning, self.memory).unwrap_or(false)
         {
-            self.auto.tuning.review_every = tuning.review_every.saturating_mul(tuning.patience);
+            let has_changed = self.change_over();
+            let tuning = &mut self.auto.tuning;
+            let slowed = match self.active {
+                Active::Dense(_) => Some(&mut tuning.review_dense_every),
+                Active::Sparse(_) => (!has_changed).then_some(&mut tuning.review_sparse_every),
+            };
+            if let Some(interval) = slowed {
+                *interval = interval.saturating_mul(tuning.patience);
+            }
         }
-        self.until_review =
-            self.auto.tuning.review_every.saturating_mul(self.active.leisure(&tuning));
+        self.until_review = self.active.time_to_review(&self.auto.tuning);
     }
 
     /// Whether there was room to.
     fn change_over(&mut self) -> bool {
         let Ok(other) = self.active.changed_over(&self.auto, self.memory) else { return false };
         self.skipped_before += self.active.sim().generations_skipped();
+        self.until_review = other.time_to_review(&self.auto.tuning);
         self.active = other;
         true
     }

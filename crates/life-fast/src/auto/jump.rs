@@ -3,7 +3,7 @@
 use foldhash::quality::RandomState;
 use life_core::{Board, MemoryBudget};
 
-use super::review::{Active, less};
+use super::review::{Active, after_taking};
 use crate::repeat::{Watch, copy, fingerprint, glance, is_same};
 
 /// How much is known of whether a board repeats. Generations are the active engine's.
@@ -59,7 +59,7 @@ impl Repeats {
                 let Some(gap) = hash.map(|hash| watch.see(generation, hash)).transpose() else {
                     return;
                 };
-                let room = MemoryBudget::bytes(less(memory, sim.bytes()).limit() / 2);
+                let room = MemoryBudget::bytes(after_taking(memory, sim.bytes()).limit() / 2);
                 *self = gap
                     .and_then(|gap| Ok(Self::Proving { board: copy(sim, room)?, gap, stride }))
                     .unwrap_or_else(|_| start_again(stride));

@@ -65,9 +65,12 @@ impl Engine for Auto {
 /// Figures that were found by measuring. Tests change them, to force what is otherwise rare.
 #[derive(Clone, Copy, Debug)]
 struct Tuning {
-    /// The generations between reviews, at first. A change-over costs about as many.
-    review_every: u64,
-    /// How many times longer that gets after each retreat to dense, so that a board on the
+    /// The generations between reviews of a dense board, at first. A change-over costs about as
+    /// many.
+    review_dense_every: u64,
+    /// The same for a sparse board, which has more to lose by waiting.
+    review_sparse_every: u64,
+    /// How many times longer those get after each retreat or failure, so that a board on the
     /// borderline does not go to and fro.
     patience: u64,
     /// A dense board of fewer sparse tiles than this is reviewed less often.
@@ -82,7 +85,8 @@ struct Tuning {
 
 impl Tuning {
     const DEFAULT: Self = Self {
-        review_every: 320,
+        review_dense_every: 320,
+        review_sparse_every: 64,
         patience: 2,
         small_tiles: 1000.0,
         lead_for_sparse: 1.3,

@@ -37,11 +37,29 @@ impl Active {
         } else {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
-        if is_dense || has_b0(board.rule()) {
-            Ok(Self::Dense(auto.dense.start(board, memory)?))
+        let mut active = if is_dense || has_b0(board.rule()) {
+            Self::Dense(auto.dense.start(board, memory)?)
         } else {
-            Ok(Self::Sparse(Box::new(auto.sparse.start(board, memory)?)))
+            Self::Sparse(Box::new(auto.sparse.start(board, memory)?))
+        };
+        active.allow(memory);
+        Ok(active)
+    }
+
+    /// Sets the budget. Sparse tiles take several times the memory of dense cells, so they must
+    /// stop growing while there is still room to retreat to dense, unless that needs most of it.
+    fn allow(&mut self, mut memory: MemoryBudget) {
+        if let Self::Sparse(colony) = self {
+            // The margins of a small board weigh more.
+            let tiles = dense_tiles(colony.edges(), colony.bounds());
+            let bytes = ((tiles + tiles.min(2000.0)) * DENSE_TILE_BYTES) as u64;
+            if bytes <= memory.limit() / 3 * 2
+                && colony.bytes().saturating_add(bytes) <= memory.limit()
+            {
+                memory = after_taking(memory, bytes);
+            }
         }
+        self.sim_mut().set_memory(memory);
     }
 
     pub fn sim(&self) -> &dyn Stepper {
@@ -66,7 +84,8 @@ impl Active {
                 let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.frame());
                 let (sample, tiles) = (Sample::of(sim.into(), frame)?, tiles_in(frame));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
-                Ok(sparse_time(sample.changing * tiles) * tuning.lead_for_sparse <= tiles
+                Ok(sparse_time(sample.changing * tiles) * tuning.lead_for_sparse
+                    <= cells_as_tiles(frame)
                     && memory.check(bytes.saturating_add(dense.bytes())).is_ok())
             }
             Self::Sparse(colony) => {
@@ -78,20 +97,21 @@ impl Active {
                     return Ok(false);
                 }
                 let tiles = dense_tiles(colony.edges(), colony.bounds());
-                colony.set_memory(leaving_room_for((tiles * DENSE_TILE_BYTES) as u64, memory));
+                self.allow(memory);
                 Ok(is_worth(tiles))
             }
         }
     }
 
-    /// How many times longer than usual to wait for a review. On a small dense board, one costs
-    /// as much as many generations.
-    pub fn leisure(&self, tuning: &Tuning) -> u64 {
+    /// The generations until the next review. On a small dense board one costs as much as many
+    /// generations, and on a sparse board next to nothing.
+    pub fn time_to_review(&self, tuning: &Tuning) -> u64 {
         match self {
             Self::Dense(dense) => {
-                (tuning.small_tiles / tiles_in(dense.frame()).max(1.0)).clamp(1.0, 16.0) as u64
+                let smallness = tuning.small_tiles / tiles_in(dense.frame()).max(1.0);
+                tuning.review_dense_every.saturating_mul(smallness.clamp(1.0, 16.0) as u64)
             }
-            Self::Sparse(_) => 1,
+            Self::Sparse(_) => tuning.review_sparse_every,
         }
     }
 
@@ -105,7 +125,7 @@ impl Active {
     /// The same board in the other engine, if that fits in `memory` beside this one.
     pub fn changed_over(&self, auto: &Auto, memory: MemoryBudget) -> Result<Self> {
         let (old, live) = (self.sim(), self.sim().live_bounds());
-        let (blank, spare) = (blank_like(old, live)?, less(memory, old.bytes()));
+        let (blank, spare) = (blank_like(old, live)?, after_taking(memory, old.bytes()));
         let mut new = match self {
             Self::Dense(_) => Self::Sparse(Box::new(auto.sparse.start(blank, spare)?)),
             Self::Sparse(_) => Self::Dense(auto.dense.start(blank, spare)?),
@@ -115,7 +135,7 @@ impl Active {
             old.read_window(&mut window);
             new.sim_mut().write_window(&window)?;
         }
-        new.sim_mut().set_memory(memory);
+        new.allow(memory);
         Ok(new)
     }
 }
@@ -140,9 +160,14 @@ fn sparse_time(tiles: f64) -> f64 {
 /// The work that the dense engine would do on a board with these bounds, in sparse tiles.
 fn dense_tiles(edges: Edges, bounds: Rect) -> f64 {
     match edges {
-        Edges::Open => frame_round(bounds).map_or(f64::INFINITY, tiles_in),
-        _ => tiles_in(bounds),
+        Edges::Open => frame_round(bounds).map_or(f64::INFINITY, cells_as_tiles),
+        _ => cells_as_tiles(bounds),
     }
+}
+
+/// A dense row is whole words, but a low board is not rounded up to the height of a tile.
+fn cells_as_tiles(Rect { width, height, .. }: Rect) -> f64 {
+    width.next_multiple_of(64) as f64 * height as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64
 }
 
 /// A board to copy the `live` cells of `sim` onto. On the open plane it has two opposite corners
@@ -157,13 +182,7 @@ fn blank_like(sim: &dyn Simulation, live: Rect) -> Result<Board> {
     Ok(board.with_edges(sim.edges()).with_rule(sim.rule()).with_generation(sim.generation()))
 }
 
-/// Sparse tiles take several times the memory of dense cells. So they must stop growing while
-/// there is still room to retreat to dense, unless dense would need most of it.
-fn leaving_room_for(dense_bytes: u64, memory: MemoryBudget) -> MemoryBudget {
-    if dense_bytes <= memory.limit() / 2 { less(memory, dense_bytes) } else { memory }
-}
-
-pub(super) fn less(memory: MemoryBudget, bytes: u64) -> MemoryBudget {
+pub(super) fn after_taking(memory: MemoryBudget, bytes: u64) -> MemoryBudget {
     if memory == MemoryBudget::UNLIMITED {
         memory
     } else {

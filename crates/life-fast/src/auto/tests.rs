@@ -12,7 +12,8 @@ use crate::{Dense, Sparse};
 /// Changes over at every review, whatever the board is like.
 fn fickle(review_every: u64, stride: u64) -> Auto {
     let tuning = Tuning {
-        review_every,
+        review_dense_every: review_every,
+        review_sparse_every: review_every,
         patience: 1,
         small_tiles: 0.0,
         lead_for_sparse: 0.0,
@@ -84,16 +85,30 @@ fn it_stays_dense_if_the_sparse_tiles_would_not_fit() {
 fn it_retreats_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     let board =
         board_with([(1000, 1000)], (2000, 2000), Edges::Dead).with_rule("B12/S".parse().unwrap());
-    let outcome = Sparse::new().load_with(board.clone(), &within(1_600_000)).unwrap().advance(900);
+    let outcome = Sparse::new().load_with(board.clone(), &within(2_000_000)).unwrap().advance(900);
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 
     let never_by_choice =
         Auto { tuning: Tuning { lead_for_dense: f64::INFINITY, ..Tuning::DEFAULT }, ..Auto::new() };
-    let mut sim = never_by_choice.load_with(board.clone(), &within(1_600_000)).unwrap();
+    let mut sim = never_by_choice.load_with(board.clone(), &within(2_000_000)).unwrap();
     let mut dense = Dense::new().load(board).unwrap();
     assert!(!is_dense(&*sim));
     sim.advance(900).unwrap();
     dense.advance(900).unwrap();
+    assert_same(&*sim, &*dense);
+}
+
+#[test]
+fn there_is_room_to_retreat_even_before_the_first_review() {
+    let seeds = (0..400).map(|i| (i % 20 * 100 + 50, i / 20 * 100 + 50));
+    let board = board_with(seeds, (2048, 2048), Edges::Dead).with_rule("B1/S1".parse().unwrap());
+    let board = board.with_bounds(Rect::new(0, 0, 4096, 2048)).unwrap();
+    let mut sim = Auto::new().load_with(board.clone(), &within(3_600_000)).unwrap();
+    let mut dense = Dense::new().load(board).unwrap();
+    assert!(!is_dense(&*sim));
+    sim.advance(50).unwrap();
+    dense.advance(50).unwrap();
+    assert!(is_dense(&*sim));
     assert_same(&*sim, &*dense);
 }
 

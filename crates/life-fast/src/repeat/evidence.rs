@@ -6,14 +6,26 @@ use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Result, Simulati
 
 use crate::pieces::pieces;
 
+/// The side of the square of cells that a cheap hash takes in.
+const FEW: u64 = 128;
+
+/// A few cells in the middle of `area`.
+pub(super) fn middle_of(area: Rect) -> Rect {
+    let start = |from: i64, length: u64| from + (length.saturating_sub(FEW) / 2) as i64;
+    Rect::new(start(area.x, area.width), start(area.y, area.height), FEW, FEW).intersection(area)
+}
+
+/// A hash of the cells in a small area.
+pub(super) fn peek(sim: &dyn Simulation, area: Rect, hasher: &impl BuildHasher) -> Result<u64> {
+    let mut hash = hasher.build_hasher();
+    hash_area(sim, area, &mut hash)?;
+    Ok(hash.finish())
+}
+
 /// A hash of the population, the reach and a few cells. It costs about a generation or two.
 pub(crate) fn glance(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
-    const SIDE: u64 = 128;
-    let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
-    (sim.population(), live).hash(&mut hash);
-    let (x, y) = (live.x + (live.width / 2) as i64, live.y + (live.height / 2) as i64);
-    hash_area(sim, Rect::new(x, y, SIDE, SIDE).intersection(live), &mut hash)?;
-    Ok(hash.finish())
+    let live = sim.live_bounds();
+    Ok(hasher.hash_one((sim.population(), live, peek(sim, middle_of(live), hasher)?)))
 }
 
 /// A hash of every cell, whichever engine holds them.

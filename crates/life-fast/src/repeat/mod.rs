@@ -13,5 +13,5 @@ mod tests;
 mod watch;
 
 pub(crate) use evidence::{copy, fingerprint, glance, is_same};
-pub use search::{Cycle, CycleSearch, Settled};
+pub use search::{Cycle, CycleSearch, SearchOutcome};
 pub(crate) use watch::{STRIDE, Watch};

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
 use foldhash::quality::RandomState;
-use life_core::{Board, Engine, Error, LoadOptions, Result, Simulation};
+use life_core::{Board, Engine, LoadOptions, Result, Simulation};
 
 use super::STRIDE;
 use super::lookout::Lookout;
@@ -24,7 +24,7 @@ pub struct Cycle {
 /// How a [`CycleSearch`] ended.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Settled {
+pub struct SearchOutcome {
     /// `None` if the limit came before generation `stable_since + period`.
     pub cycle: Option<Cycle>,
     /// The board at that generation, or else at the limit.
@@ -43,14 +43,14 @@ pub struct Settled {
 /// assert_eq!((cycle.stable_since, cycle.period), (0, 32));
 ///
 /// // On the open plane it never comes back, and only a limit ends the search.
-/// let settled = CycleSearch::new(&Auto::new(), glider)?.with_limit(1_000).run()?;
-/// assert_eq!((settled.cycle, settled.simulation.generation()), (None, 1_000));
+/// let outcome = CycleSearch::new(&Auto::new(), glider)?.with_limit(1_000).run()?;
+/// assert_eq!((outcome.cycle, outcome.simulation.generation()), (None, 1_000));
 /// # Ok::<(), life_core::Error>(())
 /// ```
 ///
 /// The search steps past the answer and then goes back for it, so it takes a few times as long as
 /// stepping that far. It holds on to the board that it was given. It makes no copy until a hash
-/// has matched or the limit is reached, and never holds more than three.
+/// has matched, unless a small or quiet board reaches the limit, and never holds more than three.
 pub struct CycleSearch<'a> {
     engine: &'a dyn Engine,
     start: Board,
@@ -92,8 +92,9 @@ impl<'a> CycleSearch<'a> {
     /// Searches. With no limit, that never ends for a board that never repeats.
     ///
     /// # Errors
-    /// Those of [`Simulation::advance`], and [`Error::OutOfMemory`] if the copies do not fit.
-    pub fn run(self) -> Result<Settled> {
+    /// Those of [`Simulation::advance`], and [`OutOfMemory`](life_core::Error::OutOfMemory) if
+    /// the copies do not fit.
+    pub fn run(self) -> Result<SearchOutcome> {
         self.run_with(&mut |_| ControlFlow::Continue(()))
     }
 
@@ -101,11 +102,11 @@ impl<'a> CycleSearch<'a> {
     /// fails. The generations that it is shown go back as well as forth, and may pass the limit.
     ///
     /// # Errors
-    /// Those of `run`, and [`Error::Cancelled`] if `report` breaks.
+    /// Those of `run`, and [`Cancelled`](life_core::Error::Cancelled) if `report` breaks.
     pub fn run_with(
         self,
         report: &mut dyn FnMut(&dyn Simulation) -> ControlFlow<()>,
-    ) -> Result<Settled> {
+    ) -> Result<SearchOutcome> {
         self.run_hashing(report, STRIDE, RandomState::default)
     }
 
@@ -114,18 +115,18 @@ impl<'a> CycleSearch<'a> {
         report: &mut dyn FnMut(&dyn Simulation) -> ControlFlow<()>,
         stride: u64,
         mut new_hasher: impl FnMut() -> H,
-    ) -> Result<Settled> {
+    ) -> Result<SearchOutcome> {
         let Self { engine, start, mut sim, options, limit } = self;
-        let end = limit.map(|limit| start.generation().checked_add(limit));
-        let end = end.map(|end| end.ok_or(Error::GenerationOverflow)).transpose()?;
+        let end = limit.map(|limit| start.generation().saturating_add(limit));
         let mut search = Search { engine, options, report, end };
         loop {
-            let mut lookout = Lookout::new(start.generation(), stride, limit, new_hasher());
+            let mut lookout = Lookout::new(&start, stride, limit, new_hasher());
             let gap = match search.find_gap(&mut *sim, &mut lookout)? {
                 Found::Gap(gap) => gap,
-                Found::Nothing { at_the_end } => {
+                Found::Nothing => return Ok(SearchOutcome { cycle: None, simulation: sim }),
+                Found::NothingLater(at_the_limit) => {
                     drop(sim);
-                    return search.give_up(at_the_end.unwrap_or(start));
+                    return search.give_up(at_the_limit.unwrap_or(start));
                 }
             };
             let (in_cycle, period) = (sim.generation(), search.least_period(&mut *sim, gap)?);

@@ -7,13 +7,16 @@ use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulat
 
 use super::evidence::{copy, is_same};
 use super::lookout::Lookout;
-use super::{Cycle, Settled};
+use super::{Cycle, SearchOutcome};
 
 pub(super) enum Found {
     /// The present board seems to have been there this many generations ago.
     Gap(u64),
-    /// No board came twice within the limit. Here is the last, if there was room to keep it.
-    Nothing { at_the_end: Option<Board> },
+    /// No board came twice within the limit, and the simulation is there.
+    Nothing,
+    /// The same, but it took stepping past the limit to tell. Here is the board at the limit, if
+    /// there was room to keep it.
+    NothingLater(Option<Board>),
 }
 
 /// A search under way.
@@ -36,17 +39,34 @@ impl Search<'_> {
         if let Some(gap) = self.watch_until(sim, lookout, self.end.unwrap_or(u64::MAX))? {
             return Ok(Found::Gap(gap));
         }
-        // A watch notices a cycle late, so bursts must tell whether one has just been gone round.
-        let Some(glances) = &mut lookout.glances else { return Err(Error::GenerationOverflow) };
-        let (at_the_end, longest) = (self.copy(sim).ok(), sim.generation() - first);
-        let last = glances.burst(sim.generation(), longest);
-        lookout.has_glimpsed = false;
-        let mut gap = self.watch_until(sim, lookout, last)?;
-        if gap.is_none() && lookout.has_glimpsed {
-            let last = lookout.fingerprints.burst(sim.generation(), longest);
-            gap = self.watch_until(sim, lookout, last)?;
+        let longest = sim.generation() - first;
+        if lookout.rules_out_a_repeat(sim, longest)? {
+            return Ok(Found::Nothing);
         }
-        Ok(gap.map_or(Found::Nothing { at_the_end }, Found::Gap))
+        let at_the_limit = self.copy(sim).ok();
+        match self.look_past_the_limit(sim, lookout, longest) {
+            Ok(Some(gap)) => Ok(Found::Gap(gap)),
+            // A board that repeats does not leave the plane.
+            Ok(None) | Err(Error::BeyondPlane) => Ok(Found::NothingLater(at_the_limit)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn look_past_the_limit(
+        &mut self,
+        sim: &mut dyn Simulation,
+        lookout: &mut Lookout<impl BuildHasher>,
+        longest: u64,
+    ) -> Result<Option<u64>> {
+        let hints = lookout.hints.as_mut().ok_or(Error::GenerationOverflow)?;
+        let last = hints.glances.burst(sim.generation(), longest)?;
+        hints.has_glimpsed = false;
+        let gap = self.watch_until(sim, lookout, last)?;
+        if gap.is_some() || lookout.hints.as_ref().is_some_and(|hints| !hints.has_glimpsed) {
+            return Ok(gap);
+        }
+        let last = lookout.fingerprints.burst(sim.generation(), longest)?;
+        self.watch_until(sim, lookout, last)
     }
 
     fn watch_until(
@@ -69,8 +89,9 @@ impl Search<'_> {
         let first = self.copy(sim)?;
         let small = || (1..=gap.isqrt()).filter(|&divisor| gap.is_multiple_of(divisor));
         for period in small().chain(small().rev().map(|divisor| gap / divisor)) {
-            self.advance_to(sim, first.generation().saturating_add(period))?;
-            if sim.generation() - first.generation() == period && is_same(sim, &first) {
+            let later = first.generation().checked_add(period).ok_or(Error::GenerationOverflow)?;
+            self.advance_to(sim, later)?;
+            if is_same(sim, &first) {
                 return Ok(Some(period));
             }
         }
@@ -78,7 +99,12 @@ impl Search<'_> {
     }
 
     /// Finds by halving the first generation that is the same as the one a period later.
-    pub fn find_beginning(&mut self, start: Board, in_cycle: u64, period: u64) -> Result<Settled> {
+    pub fn find_beginning(
+        &mut self,
+        start: Board,
+        in_cycle: u64,
+        period: u64,
+    ) -> Result<SearchOutcome> {
         let latest = self.end.map_or(Some(u64::MAX), |end| end.checked_sub(period));
         let Some(latest) = latest.filter(|&latest| latest >= start.generation()) else {
             return self.give_up(start);
@@ -89,7 +115,7 @@ impl Search<'_> {
         self.advance_to(&mut *sim, early.generation() + period)?;
         if is_same(&*sim, &early) {
             let cycle = Cycle { stable_since: early.generation(), period };
-            return Ok(Settled { cycle: Some(cycle), simulation: sim });
+            return Ok(SearchOutcome { cycle: Some(cycle), simulation: sim });
         }
 
         // `early` and `late` are a period apart and differ. From `since` on, no such pair matters.
@@ -117,13 +143,13 @@ impl Search<'_> {
             return self.give_up(late);
         }
         let cycle = Cycle { stable_since: since, period };
-        Ok(Settled { cycle: Some(cycle), simulation: self.replay(late, 1)? })
+        Ok(SearchOutcome { cycle: Some(cycle), simulation: self.replay(late, 1)? })
     }
 
     /// Ends at the limit, given any generation up to it.
-    pub fn give_up(&mut self, board: Board) -> Result<Settled> {
+    pub fn give_up(&mut self, board: Board) -> Result<SearchOutcome> {
         let generations = self.end.map_or(0, |end| end - board.generation());
-        Ok(Settled { cycle: None, simulation: self.replay(board, generations)? })
+        Ok(SearchOutcome { cycle: None, simulation: self.replay(board, generations)? })
     }
 
     pub fn replay(&mut self, board: Board, generations: u64) -> Result<Box<dyn Simulation>> {

@@ -69,8 +69,8 @@ fn search(
         bits += 4;
         Weak(FixedState::default(), mask)
     };
-    let settled = search.run_hashing(&mut |_| ControlFlow::Continue(()), stride, hasher).unwrap();
-    (settled.cycle, settled.simulation.generation(), settled.simulation.runs().collect())
+    let outcome = search.run_hashing(&mut |_| ControlFlow::Continue(()), stride, hasher).unwrap();
+    (outcome.cycle, outcome.simulation.generation(), outcome.simulation.runs().collect())
 }
 
 #[test]
@@ -90,9 +90,9 @@ fn known_periods_and_lifespans_on_every_engine() {
         (torus, 0, 48),
     ] {
         for engine in engines {
-            let settled = CycleSearch::new(engine, board.clone()).unwrap().run().unwrap();
-            assert_eq!(settled.cycle, Some(Cycle { stable_since, period }), "{}", engine.name());
-            assert_eq!(settled.simulation.generation(), stable_since + period);
+            let outcome = CycleSearch::new(engine, board.clone()).unwrap().run().unwrap();
+            assert_eq!(outcome.cycle, Some(Cycle { stable_since, period }), "{}", engine.name());
+            assert_eq!(outcome.simulation.generation(), stable_since + period);
         }
     }
 }
@@ -106,15 +106,56 @@ fn a_glider_goes_round_a_torus_in_four_times_the_least_common_multiple() {
 
 #[test]
 fn the_limit_is_reached_again_from_the_start_if_a_copy_does_not_fit() {
-    let board = Board::soup(300, 300, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
+    let board = Board::soup(130, 700, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
     let (engine, options) =
         (Reference::new(), LoadOptions::default().with_memory(MemoryBudget::bytes(46_000)));
-    let settled = CycleSearch::new_with(&engine, board.clone(), &options)
+    let outcome = CycleSearch::new_with(&engine, board.clone(), &options)
         .unwrap()
         .with_limit(9)
         .run()
         .unwrap();
-    assert!(settled.simulation.runs().eq(by_keeping_every_board(&board, 9).2));
+    assert!(outcome.simulation.runs().eq(by_keeping_every_board(&board, 9).2));
+}
+
+#[test]
+fn a_hot_board_reaches_its_limit_and_goes_no_further() {
+    let board = Board::soup(300, 300, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
+    let (engine, mut shown) = (Auto::new(), Vec::new());
+    let search = CycleSearch::new(&engine, board.clone()).unwrap().with_limit(150);
+    let outcome = search.run_with(&mut |sim| {
+        shown.push(sim.generation());
+        ControlFlow::Continue(())
+    });
+    assert!(shown.is_sorted() && shown.last() == Some(&150), "{shown:?}");
+    assert!(outcome.unwrap().simulation.runs().eq(by_keeping_every_board(&board, 150).2));
+}
+
+#[test]
+fn a_peek_rules_out_no_cycle_that_has_just_been_gone_round() {
+    // The glider crosses the spot that is peeked at, in the middle, before and after the limit.
+    let blocks =
+        [(0, 0), (158, 158)].into_iter().flat_map(|(x, y)| cells_of(BLOCK, 0, (x, 158 - y)));
+    let cells = blocks.chain(cells_of(GLIDER, 0, (15, 15))).map(|(x, y)| (x + 20, y + 20));
+    let board = board_with(cells, (200, 200), Edges::Wrap);
+    for (limit, period) in [(799, None), (800, Some(800)), (811, Some(800))] {
+        let found = search(&Auto::new(), &board, Some(limit), 7, 64);
+        assert_eq!(found.0.map(|cycle| cycle.period), period);
+    }
+}
+
+#[test]
+fn the_ends_of_the_count_and_of_the_plane() {
+    let engine = Auto::new();
+    let run =
+        |board: &Board, limit| CycleSearch::new(&engine, board.clone())?.with_limit(limit).run();
+    let blinker = Board::from_cells(cells_of(BLINKER, 0, (0, 0))).unwrap().with_generation(1);
+    assert_eq!(run(&blinker, u64::MAX).unwrap().cycle.map(|cycle| cycle.period), Some(2));
+    for limit in [3, 5, 9] {
+        let outcome = run(&blinker.clone().with_generation(u64::MAX - 5), limit);
+        assert!(matches!(outcome, Err(Error::GenerationOverflow)), "{outcome:?}");
+    }
+    let leaving = Board::from_cells(cells_of(GLIDER, 0, ((1 << 62) - 200, 0))).unwrap();
+    assert_eq!(run(&leaving, 785).unwrap().simulation.generation(), 785);
 }
 
 #[test]

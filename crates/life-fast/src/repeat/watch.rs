@@ -6,6 +6,7 @@
 //! cycle by then, one of these generations is a period after one that was kept.
 
 use foldhash::HashMap;
+use life_core::{Error, Result};
 
 /// Long enough that looking costs next to nothing, and a multiple of most periods found in ash.
 pub(crate) const STRIDE: u64 = 960;
@@ -60,11 +61,12 @@ impl Watch {
 
     /// Begins a burst, which is sure to find a period of up to `longest` if the board has been
     /// round it since the watch began. Returns the burst's last generation.
-    pub fn burst(&mut self, generation: u64, longest: u64) -> u64 {
-        let last = generation.saturating_add(self.stride.min(longest));
+    pub fn burst(&mut self, generation: u64, longest: u64) -> Result<u64> {
+        let last =
+            generation.checked_add(self.stride.min(longest)).ok_or(Error::GenerationOverflow)?;
         self.burst = Some(Burst { first: generation, last, hash: None });
         self.next_look = generation;
-        last
+        Ok(last)
     }
 
     /// If the hash has come before, how many generations ago.
@@ -72,7 +74,8 @@ impl Watch {
         let elapsed = generation - self.origin;
         if elapsed >= self.next_burst && self.burst.is_none() {
             self.next_burst = elapsed.saturating_mul(2);
-            self.burst(generation, u64::MAX);
+            // So near the end of the count, there is nothing left to gain from one.
+            self.burst(generation, u64::MAX).ok();
         }
         let mut before = self.first_seen.get(&hash).copied();
         if let Some(burst) = &mut self.burst {
@@ -127,7 +130,7 @@ mod tests {
             for cycle in (3..=end).flat_map(|since| (1..=end - since).map(move |p| (since, p))) {
                 let watch = &mut Watch::new(3, stride);
                 let gap = first_gap(watch, cycle, end).or_else(|| {
-                    let last = watch.burst(end, end - 3);
+                    let last = watch.burst(end, end - 3).unwrap();
                     first_gap(watch, cycle, last)
                 });
                 assert_eq!(gap.map(|gap| gap % cycle.1), Some(0), "{cycle:?}, stride {stride}");

@@ -42,6 +42,8 @@ pub(crate) struct Colony {
     drowsy: Vec<Place>,
     rounds_since_tidying: u32,
     pub(super) memo: Memo,
+    /// The most that it has held. What tiles give back stays with the allocator, in small pieces.
+    pub(super) peak_bytes: u64,
     /// The budget is known to allow this much.
     pub(super) checked_bytes: u64,
 }
@@ -60,6 +62,7 @@ impl Colony {
             outcomes: Vec::new(),
             drowsy: Vec::new(),
             rounds_since_tidying: 0,
+            peak_bytes: 0,
             checked_bytes: 0,
         }
     }
@@ -111,10 +114,7 @@ impl Colony {
         let depth = if self.tiles.near_the_end { 1 } else { self.tiles.tiling.depth() };
         let generations = wanted.min(depth);
         let step = Step { phase: self.phase(), generations: generations as usize };
-        if let Err(error) = self.visit_all(step) {
-            self.outcomes = Vec::new();
-            return Err(error);
-        }
+        self.visit_all(step)?;
         self.memo.learn(&mut self.tiles, &self.awake, step, &mut self.outcomes);
         self.commit();
         self.memo.make_room(&mut self.tiles);
@@ -272,6 +272,7 @@ impl Colony {
             self.setup.memory.check(ahead)?;
             self.checked_bytes = ahead;
         }
+        self.peak_bytes = self.peak_bytes.max(needed);
         Ok(needed)
     }
 }

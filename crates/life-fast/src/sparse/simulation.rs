@@ -90,7 +90,7 @@ impl Simulation for Colony {
 
 impl Stepper for Colony {
     fn bytes(&self) -> u64 {
-        self.held_bytes()
+        self.peak_bytes.max(self.held_bytes())
     }
 
     fn set_memory(&mut self, memory: MemoryBudget) {
