@@ -13,7 +13,8 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! If you hold rows of bools, [`step_board`] does it all in one call.
+//! If you hold rows of bools, [`step_board`] does it all in one call. To find when a board
+//! starts to repeat, use a [`CycleSearch`].
 //!
 //! # Threads
 //!

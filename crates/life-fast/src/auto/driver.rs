@@ -44,6 +44,9 @@ impl Driver {
 
         if end == self.repeats.next_look() {
             self.repeats.look(&self.active, self.memory);
+        } else if end > self.repeats.next_look() {
+            // A watch that began in the middle of the batch has missed its first look.
+            self.forget_repeats();
         }
         self.until_review = self.until_review.saturating_sub(batch);
         if self.until_review == 0 {
