@@ -1,6 +1,6 @@
 //! What the fast engines have in common, and what [`Auto`](crate::Auto) needs of them.
 
-use life_core::{MemoryBudget, Simulation};
+use life_core::{Board, Edges, MemoryBudget, Result, Simulation};
 
 use crate::Backend;
 
@@ -25,4 +25,10 @@ pub(crate) struct Setup<Tuning> {
 /// The name of an engine on one back end, such as `dense:avx2`.
 pub(crate) fn pinned_name(engine: &str, backend: Backend) -> String {
     format!("{engine}:{}", backend.name())
+}
+
+/// These cells with the bounds, edges, rule and generation of a simulation.
+pub(crate) fn set_like(cells: Board, sim: &dyn Simulation) -> Result<Board> {
+    let board = if sim.edges() == Edges::Open { cells } else { cells.with_bounds(sim.bounds())? };
+    Ok(board.with_edges(sim.edges()).with_rule(sim.rule()).with_generation(sim.generation()))
 }

@@ -1,14 +1,14 @@
-//! The simulation that [`Auto`] gives out.
+//! The simulation that [`Auto`](super::Auto) gives out.
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
-use super::Auto;
+use super::Tuning;
 use super::jump::Repeats;
 use super::review::Active;
 use crate::stepper::Stepper;
 
 pub(super) struct Driver {
-    auto: Auto,
+    tuning: Tuning,
     memory: MemoryBudget,
     active: Active,
     repeats: Repeats,
@@ -21,12 +21,11 @@ pub(super) struct Driver {
 }
 
 impl Driver {
-    pub fn load(auto: &Auto, board: Board, memory: MemoryBudget) -> Result<Self> {
-        let repeats = Repeats::unknown(board.generation(), auto.tuning.stride);
-        let active = Active::load(auto, board, memory)?;
-        let until_review = active.time_to_review(&auto.tuning);
-        let auto = auto.clone();
-        Ok(Self { auto, memory, active, repeats, jumped: 0, skipped_before: 0, until_review })
+    pub fn load(tuning: Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
+        let repeats = Repeats::unknown(board.generation(), tuning.stride);
+        let active = Active::load(&tuning, board, memory)?;
+        let until_review = active.time_to_review(&tuning);
+        Ok(Self { tuning, memory, active, repeats, jumped: 0, skipped_before: 0, until_review })
     }
 
     /// Steps some or all of the `wanted` generations, up to the next review or look.
@@ -58,10 +57,10 @@ impl Driver {
     fn review(&mut self) {
         // While a period is being proved, the spare memory holds a copy.
         if !matches!(self.repeats, Repeats::Proving { .. })
-            && self.active.should_change(&self.auto.tuning, self.memory).unwrap_or(false)
+            && self.active.should_change(&self.tuning, self.memory).unwrap_or(false)
         {
             let has_changed = self.change_over();
-            let tuning = &mut self.auto.tuning;
+            let tuning = &mut self.tuning;
             let slowed = match self.active {
                 Active::Dense(_) => Some(&mut tuning.review_dense_every),
                 Active::Sparse(_) => (!has_changed).then_some(&mut tuning.review_sparse_every),
@@ -70,14 +69,14 @@ impl Driver {
                 *interval = interval.saturating_mul(tuning.patience);
             }
         }
-        self.until_review = self.active.time_to_review(&self.auto.tuning);
+        self.until_review = self.active.time_to_review(&self.tuning);
     }
 
     /// Whether there was room to.
     fn change_over(&mut self) -> bool {
-        let Ok(other) = self.active.changed_over(&self.auto, self.memory) else { return false };
+        let Ok(other) = self.active.changed_over(self.memory) else { return false };
         self.skipped_before += self.active.sim().generations_skipped();
-        self.until_review = other.time_to_review(&self.auto.tuning);
+        self.until_review = other.time_to_review(&self.tuning);
         self.active = other;
         true
     }
@@ -99,7 +98,7 @@ impl Driver {
     }
 
     fn forget_repeats(&mut self) {
-        self.repeats = Repeats::unknown(self.active.sim().generation(), self.auto.tuning.stride);
+        self.repeats = Repeats::unknown(self.active.sim().generation(), self.tuning.stride);
     }
 }
 

@@ -13,13 +13,12 @@ use driver::Driver;
 use life_core::{Board, Edges, Engine, LoadOptions, Result, Simulation};
 
 use crate::repeat::STRIDE;
-use crate::{Dense, Sparse};
 
 /// The best engine for the board and the CPU. Use this one unless you are measuring another.
 ///
-/// It starts as [`Dense`] or [`Sparse`], and changes over in either direction as the board heats
-/// up or settles, if both fit in the memory budget for a moment. Once it has proved that the board
-/// repeats, it jumps over whole periods:
+/// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and changes over in either
+/// direction as the board heats up or settles, if both fit in the memory budget for a moment. Once
+/// it has proved that the board repeats, it jumps over whole periods:
 ///
 /// ```
 /// use life_core::{Board, Edges, Engine};
@@ -34,15 +33,13 @@ use crate::{Dense, Sparse};
 /// How it chooses may change from one release to the next; the cells will not.
 #[derive(Clone, Debug)]
 pub struct Auto {
-    dense: Dense,
-    sparse: Sparse,
     tuning: Tuning,
 }
 
 impl Auto {
     /// The engine that chooses for you.
     pub fn new() -> Self {
-        Self { dense: Dense::new(), sparse: Sparse::new(), tuning: Tuning::DEFAULT }
+        Self { tuning: Tuning::DEFAULT }
     }
 }
 
@@ -58,7 +55,7 @@ impl Engine for Auto {
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(Driver::load(self, board, options.memory)?))
+        Ok(Box::new(Driver::load(self.tuning, board, options.memory)?))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Which engine suits a board, and moving the cells from one to the other.
 
-use life_core::{Board, Edges, MemoryBudget, Rect, Result, Rule, Simulation, Window};
+use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, Window};
 
-use super::{Auto, Tuning};
+use super::Tuning;
 use crate::dense::{Framed, frame_round};
 use crate::pieces::pieces;
 use crate::sample::{Sample, tiles_in};
 use crate::sparse::{AWAKE_TILE_BYTES, Colony, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE};
-use crate::stepper::Stepper;
+use crate::stepper::{Stepper, set_like};
+use crate::{Dense, Sparse};
 
 /// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
 const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
@@ -24,7 +25,7 @@ pub(super) enum Active {
 impl Active {
     /// Starts with the engine that takes less memory, which is also the quicker to load. But a
     /// modest pattern on the open plane starts as sparse unless it is clearly too hot for that.
-    pub fn load(auto: &Auto, board: Board, memory: MemoryBudget) -> Result<Self> {
+    pub fn load(tuning: &Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
         board.validate()?;
         let (extent, edges) = (board.extent(), board.edges());
         let sample = Sample::of((&board).into(), extent)?;
@@ -32,34 +33,26 @@ impl Active {
         let tiles = dense_tiles(edges, if edges == Edges::Open { extent } else { board.bounds() });
         let is_modest = sparse_bytes < MODEST_BYTES.min(memory.limit() / 4) as f64;
         let is_dense = if edges == Edges::Open && is_modest {
-            sparse_time(sample.changing * tiles_in(extent))
-                > tiles * auto.tuning.lead_for_dense(edges)
+            sparse_time(sample.changing * tiles_in(extent)) > tiles * tuning.lead_for_dense(edges)
         } else {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
-        let mut active = if is_dense || has_b0(board.rule()) {
-            Self::Dense(auto.dense.start(board, memory)?)
+        let mut active = if is_dense || !Sparse::takes(board.rule()) {
+            Self::Dense(Dense::new().start(board, memory)?)
         } else {
-            Self::Sparse(Box::new(auto.sparse.start(board, memory)?))
+            Self::Sparse(Box::new(Sparse::new().start(board, memory)?))
         };
         active.allow(memory);
         Ok(active)
     }
 
-    /// Sets the budget. Sparse tiles take several times the memory of dense cells, so they must
-    /// stop growing while there is still room to retreat to dense, unless that needs most of it.
-    fn allow(&mut self, mut memory: MemoryBudget) {
-        if let Self::Sparse(colony) = self {
-            // The margins of a small board weigh more.
-            let tiles = dense_tiles(colony.edges(), colony.bounds());
-            let bytes = ((tiles + tiles.min(2000.0)) * DENSE_TILE_BYTES) as u64;
-            if bytes <= memory.limit() / 3 * 2
-                && colony.bytes().saturating_add(bytes) <= memory.limit()
-            {
-                memory = after_taking(memory, bytes);
+    fn allow(&mut self, memory: MemoryBudget) {
+        match self {
+            Self::Dense(dense) => dense.set_memory(memory),
+            Self::Sparse(colony) => {
+                keep_room_to_retreat(colony, dense_tiles(colony.edges(), colony.bounds()), memory);
             }
         }
-        self.sim_mut().set_memory(memory);
     }
 
     pub fn sim(&self) -> &dyn Stepper {
@@ -79,7 +72,7 @@ impl Active {
     /// Whether the other engine should be faster, and may well fit.
     pub fn should_change(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<bool> {
         match self {
-            Self::Dense(dense) if has_b0(dense.rule()) => Ok(false),
+            Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
             Self::Dense(dense) => {
                 let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.frame());
                 let (sample, tiles) = (Sample::of(sim.into(), frame)?, tiles_in(frame));
@@ -97,7 +90,7 @@ impl Active {
                     return Ok(false);
                 }
                 let tiles = dense_tiles(colony.edges(), colony.bounds());
-                self.allow(memory);
+                keep_room_to_retreat(colony, tiles, memory);
                 Ok(is_worth(tiles))
             }
         }
@@ -123,12 +116,12 @@ impl Active {
     }
 
     /// The same board in the other engine, if that fits in `memory` beside this one.
-    pub fn changed_over(&self, auto: &Auto, memory: MemoryBudget) -> Result<Self> {
+    pub fn changed_over(&self, memory: MemoryBudget) -> Result<Self> {
         let (old, live) = (self.sim(), self.sim().live_bounds());
         let (blank, spare) = (blank_like(old, live)?, after_taking(memory, old.bytes()));
         let mut new = match self {
-            Self::Dense(_) => Self::Sparse(Box::new(auto.sparse.start(blank, spare)?)),
-            Self::Sparse(_) => Self::Dense(auto.dense.start(blank, spare)?),
+            Self::Dense(_) => Self::Sparse(Box::new(Sparse::new().start(blank, spare)?)),
+            Self::Sparse(_) => Self::Dense(Dense::new().start(blank, spare)?),
         };
         for area in pieces(live) {
             let mut window = Window::new(area)?;
@@ -140,8 +133,14 @@ impl Active {
     }
 }
 
-fn has_b0(rule: Rule) -> bool {
-    rule.next_state(false, 0)
+/// Sets a colony's budget. Sparse tiles take several times the memory of dense cells, so they must
+/// stop growing while there is still room to retreat to dense, unless that needs most of it.
+fn keep_room_to_retreat(colony: &mut Colony, dense_tiles: f64, memory: MemoryBudget) {
+    // The margins of a small board weigh more.
+    let bytes = ((dense_tiles + dense_tiles.min(2000.0)) * DENSE_TILE_BYTES) as u64;
+    let has_room =
+        bytes <= memory.limit() / 3 * 2 && colony.bytes().saturating_add(bytes) <= memory.limit();
+    colony.set_memory(if has_room { after_taking(memory, bytes) } else { memory });
 }
 
 /// The time that the sparse engine takes over this many tiles, if the dense one takes 1 for each.
@@ -173,13 +172,9 @@ fn cells_as_tiles(Rect { width, height, .. }: Rect) -> f64 {
 /// A board to copy the `live` cells of `sim` onto. On the open plane it has two opposite corners
 /// of them, so that a dense frame is large enough from the start.
 fn blank_like(sim: &dyn Simulation, live: Rect) -> Result<Board> {
-    let board = if sim.edges() == Edges::Open {
-        let corners = [(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)];
-        Board::from_cells(corners.into_iter().filter(|_| !live.is_empty()))?
-    } else {
-        Board::from_cells([])?.with_bounds(sim.bounds())?
-    };
-    Ok(board.with_edges(sim.edges()).with_rule(sim.rule()).with_generation(sim.generation()))
+    let corners = [(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)];
+    let needs_corners = sim.edges() == Edges::Open && !live.is_empty();
+    set_like(Board::from_cells(corners.into_iter().filter(|_| needs_corners))?, sim)
 }
 
 pub(super) fn after_taking(memory: MemoryBudget, bytes: u64) -> MemoryBudget {

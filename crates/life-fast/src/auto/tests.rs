@@ -20,11 +20,11 @@ fn fickle(review_every: u64, stride: u64) -> Auto {
         lead_for_dense: 0.0,
         stride,
     };
-    Auto { tuning, ..Auto::new() }
+    Auto { tuning }
 }
 
 fn hasty(stride: u64) -> Auto {
-    Auto { tuning: Tuning { stride, ..Tuning::DEFAULT }, ..Auto::new() }
+    Auto { tuning: Tuning { stride, ..Tuning::DEFAULT } }
 }
 
 fn is_dense(sim: &dyn Simulation) -> bool {
@@ -89,7 +89,7 @@ fn it_retreats_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 
     let never_by_choice =
-        Auto { tuning: Tuning { lead_for_dense: f64::INFINITY, ..Tuning::DEFAULT }, ..Auto::new() };
+        Auto { tuning: Tuning { lead_for_dense: f64::INFINITY, ..Tuning::DEFAULT } };
     let mut sim = never_by_choice.load_with(board.clone(), &within(2_000_000)).unwrap();
     let mut dense = Dense::new().load(board).unwrap();
     assert!(!is_dense(&*sim));
@@ -153,7 +153,8 @@ fn a_hash_that_matches_is_not_believed() {
     let board =
         Board::from_cells(things.into_iter().flat_map(|(picture, at)| cells_of(picture, 0, at)));
     let mut active =
-        super::review::Active::load(&Auto::new(), board.unwrap(), MemoryBudget::UNLIMITED).unwrap();
+        super::review::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
+            .unwrap();
     let mut repeats = super::jump::Repeats::unknown(0, 80);
     for look in 0..3 {
         let generations = repeats.next_look() - active.sim().generation();

@@ -2,9 +2,10 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Result, Simulation, Window};
+use life_core::{Board, BoardBuilder, MemoryBudget, Rect, Result, Simulation, Window};
 
 use crate::pieces::pieces;
+use crate::stepper::set_like;
 
 /// The side of the square of cells that a cheap hash takes in.
 const FEW: u64 = 128;
@@ -53,11 +54,7 @@ fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result
 pub(crate) fn copy(sim: &dyn Simulation, memory: MemoryBudget) -> Result<Board> {
     let mut cells = BoardBuilder::new().with_memory(memory);
     sim.runs().try_for_each(|run| cells.add(run))?;
-    let mut board = cells.finish()?;
-    if sim.edges() != Edges::Open {
-        board = board.with_bounds(sim.bounds())?;
-    }
-    Ok(board.with_edges(sim.edges()).with_rule(sim.rule()).with_generation(sim.generation()))
+    set_like(cells.finish()?, sim)
 }
 
 /// Whether the same cells are alive as in a [`copy`].

@@ -54,7 +54,7 @@ mod visit;
 pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
 use colony::TILE_BYTES;
 pub(crate) use colony::{AWAKE_TILE_BYTES, Colony, TILES_IN_CACHE};
-use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Rule, Simulation};
 use tiling::Tiling;
 
 use crate::Backend;
@@ -85,12 +85,17 @@ impl Sparse {
         Self { backend, name: pinned_name("sparse", backend), ..self }
     }
 
+    /// Whether a rule is without B0.
+    pub(crate) fn takes(rule: Rule) -> bool {
+        !rule.next_state(false, 0)
+    }
+
     pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Colony> {
         board.validate()?;
         let (edges, rule) = (board.edges(), board.rule());
         if !matches!(edges, Edges::Dead | Edges::Wrap | Edges::Open) {
             return Err(Error::Unsupported(format!("sparse does not take {edges} edges")));
-        } else if rule.next_state(false, 0) {
+        } else if !Self::takes(rule) {
             return Err(Error::Unsupported(format!(
                 "sparse does not take {rule}: under B0 no part of a board is ever at rest"
             )));
