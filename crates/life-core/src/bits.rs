@@ -7,7 +7,7 @@ use std::ops::Range;
 
 /// A word with its lowest `count` bits set, for `count` from 1 to 64.
 #[inline]
-fn low_bits(count: u64) -> u64 {
+pub(crate) fn low_bits(count: u64) -> u64 {
     u64::MAX >> (64 - count)
 }
 
@@ -18,7 +18,7 @@ fn word_index(bit: u64) -> usize {
 
 /// The 64 bits from `start` on, with zeros past the end of `words`.
 #[inline]
-fn word_at(words: &[u64], start: u64) -> u64 {
+pub(crate) fn word_at(words: &[u64], start: u64) -> u64 {
     let word = |index| u128::from(words.get(index).copied().unwrap_or(0));
     let index = word_index(start);
     ((word(index + 1) << 64 | word(index)) >> (start % 64)) as u64
@@ -75,32 +75,71 @@ pub(crate) fn fill(words: &mut [u64], bits: Range<u64>) {
     put(words, tail.start, tail.end - tail.start, u64::MAX);
 }
 
-/// The stretches of set bits, in order.
-pub(crate) fn runs(words: &[u64]) -> impl Iterator<Item = Range<u64>> {
-    let mut position = 0;
-    std::iter::from_fn(move || {
-        let start = find(words, position, true)?;
-        position = find(words, start, false).unwrap_or(words.len() as u64 * 64);
-        Some(start..position)
-    })
+/// The number of set bits.
+#[inline]
+pub(crate) fn count(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
-/// The first bit at or after `start` that equals `value`.
+/// The stretches of set bits, in order.
 #[inline]
-fn find(words: &[u64], start: u64, value: bool) -> Option<u64> {
-    let flip = if value { 0 } else { u64::MAX };
-    let mut index = word_index(start);
-    let mut matches = (words.get(index)? ^ flip) & u64::MAX << (start % 64);
-    while matches == 0 {
-        index += 1;
-        matches = words.get(index)? ^ flip;
+pub(crate) fn runs(words: &[u64]) -> Runs<'_> {
+    Runs { words, next_word: 0, changes: 0, carry: 0 }
+}
+
+pub(crate) struct Runs<'a> {
+    words: &'a [u64],
+    next_word: usize,
+    /// The bits of the present word, not yet visited, that differ from the bit before them.
+    changes: u64,
+    /// The last bit of the present word.
+    carry: u64,
+}
+
+impl Runs<'_> {
+    #[inline]
+    fn next_change(&mut self) -> Option<u64> {
+        while self.changes == 0 {
+            // A dead word after the last ends a run that reaches the end.
+            let word = self.words.get(self.next_word).copied().or((self.carry == 1).then_some(0))?;
+            (self.changes, self.carry) = (word ^ (word << 1 | self.carry), word >> 63);
+            self.next_word += 1;
+        }
+        let bit = self.changes.trailing_zeros();
+        self.changes &= self.changes - 1;
+        Some((self.next_word as u64 - 1) * 64 + u64::from(bit))
     }
-    Some(index as u64 * 64 + u64::from(matches.trailing_zeros()))
+}
+
+impl Iterator for Runs<'_> {
+    type Item = Range<u64>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Range<u64>> {
+        Some(self.next_change()?..self.next_change()?)
+    }
 }
 
 /// The bits from the first set one to the last.
 pub(crate) fn span(words: &[u64]) -> Option<Range<u64>> {
-    let last = words.iter().rposition(|&word| word != 0)?;
-    let end = (last as u64 + 1) * 64 - u64::from(words[last].leading_zeros());
-    Some(find(words, 0, true)?..end)
+    let is_live = |&word: &u64| word != 0;
+    Some(between(words, words.iter().position(is_live)?, words.iter().rposition(is_live)?))
+}
+
+/// Like [`span`], but from word `from` on, and only up to where `gap` words in a row are 0.
+#[inline(always)]
+pub(crate) fn cluster(words: &[u64], from: usize, gap: usize) -> Option<Range<u64>> {
+    let first = from + words[from..].iter().position(|&word| word != 0)?;
+    let mut last = first;
+    while let Some(ahead) = words[last + 1..].iter().take(gap).rposition(|&word| word != 0) {
+        last += ahead + 1;
+    }
+    Some(between(words, first, last))
+}
+
+/// From the lowest set bit of one word to the highest of another.
+#[inline]
+fn between(words: &[u64], first: usize, last: usize) -> Range<u64> {
+    let start = first as u64 * 64 + u64::from(words[first].trailing_zeros());
+    start..(last as u64 + 1) * 64 - u64::from(words[last].leading_zeros())
 }

@@ -1,4 +1,7 @@
 use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
 
 /// What lies beyond the sides of a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,5 +25,17 @@ impl fmt::Display for Edges {
             Self::Wrap => "wrap",
             Self::Open => "open",
         })
+    }
+}
+
+/// Reads `dead`, `wrap` or `open`, in any case.
+impl FromStr for Edges {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const LONGEST_QUOTE: usize = 40;
+        let mut all = [Self::Dead, Self::Wrap, Self::Open].into_iter();
+        all.find(|edges| edges.to_string().eq_ignore_ascii_case(text))
+            .ok_or_else(|| Error::InvalidEdges(text.chars().take(LONGEST_QUOTE).collect()))
     }
 }

@@ -28,6 +28,10 @@ pub enum Error {
         reason: &'static str,
     },
 
+    /// The text, which is cut short if it is very long, names no kind of edges.
+    #[error("edges are one of dead, wrap, open, and not {0:?}")]
+    InvalidEdges(String),
+
     /// A soup's density is not between 0 and 1.
     #[error("a density is a number from 0 to 1, not {0}")]
     InvalidDensity(f64),

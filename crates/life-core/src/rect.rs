@@ -49,17 +49,20 @@ impl Rect {
     }
 
     /// Whether every cell of `other` is inside.
+    #[inline]
     pub fn covers(self, other: Self) -> bool {
         other.is_empty() || self.intersection(other) == other
     }
 
     /// The cells that are in both, or [`Rect::EMPTY`] if there are none.
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
         let common = |a: Range<i64>, b: Range<i64>| a.start.max(b.start)..a.end.min(b.end);
         Self::spanning(common(self.columns(), other.columns()), common(self.rows(), other.rows()))
     }
 
     /// The smallest rectangle that holds the cells of both.
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         let hull = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
         if other.is_empty() {
@@ -85,6 +88,7 @@ impl Rect {
         }
     }
 
+    #[inline]
     fn spanning(columns: Range<i64>, rows: Range<i64>) -> Self {
         if columns.is_empty() || rows.is_empty() {
             return Self::EMPTY;
@@ -98,6 +102,7 @@ impl Rect {
         Self { x: self.x.wrapping_add(right), y: self.y.wrapping_add(down), ..self }
     }
 
+    #[inline]
     pub(crate) fn check_on_plane(self) -> Result<()> {
         let plane = Self::PLANE.columns();
         let fits = |range: Range<i64>| plane.start <= range.start && range.end <= plane.end;

@@ -1,10 +1,10 @@
 //! Reading a rectangle of any size through small windows.
 
-use crate::run::joined;
+use crate::run::batched;
 use crate::{Rect, Run, Window};
 
 /// Small enough to stay in cache, large enough that asking for a window costs nothing.
-const WORDS_PER_WINDOW: u64 = 8192;
+const WORDS_PER_WINDOW: u64 = 4096;
 
 /// Windows that cover `area` in reading order, each filled by `read`.
 pub(crate) fn windows<E>(
@@ -29,8 +29,6 @@ pub(crate) fn runs<E>(
     area: Rect,
     read: impl Fn(&mut Window) -> Result<(), E>,
 ) -> impl Iterator<Item = Result<Run, E>> {
-    joined(windows(area, read).flat_map(|window| match window {
-        Ok(window) => window.runs().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
-    }))
+    let mut windows = windows(area, read);
+    batched(move |batch| Some(windows.next()?.map(|window| window.add_runs_to(batch))))
 }

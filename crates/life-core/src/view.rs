@@ -46,6 +46,22 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
+    pub fn live_bounds(self) -> Result<Rect> {
+        match self.0 {
+            Viewed::Board(board) => board.live_bounds(),
+            Viewed::Simulation(sim) => Ok(sim.live_bounds()),
+        }
+    }
+
+    /// The number of live cells.
+    pub fn population(self) -> Result<u64> {
+        match self.0 {
+            Viewed::Board(board) => board.population(),
+            Viewed::Simulation(sim) => Ok(sim.population()),
+        }
+    }
+
     /// Overwrites `window` with the cells that it covers. Those outside the board are dead.
     pub fn read_window(self, window: &mut Window) -> Result<()> {
         match self.0 {

@@ -1,5 +1,6 @@
 use std::ops::{Bound, Range, RangeBounds};
 
+use crate::run::Batch;
 use crate::{Rect, Result, Run, bits, memory};
 
 /// A rectangle of the plane as packed rows: the form in which cells move in bulk.
@@ -116,13 +117,15 @@ impl Window {
     }
 
     pub(crate) fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        bits::count(&self.words)
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
-        self.occupied_rows()
-            .flat_map(|y| bits::runs(self.row(y)).map(move |b| (y, b)))
-            .map(|(y, bits)| self.run(y, bits))
+        self.occupied_rows().flat_map(move |y| bits::runs(self.row(y)).map(move |b| self.run(y, b)))
+    }
+
+    pub(crate) fn add_runs_to(&self, batch: &mut Batch) {
+        self.occupied_rows().for_each(|y| batch.push_row(self.area.x, y, self.row(y)));
     }
 
     /// Makes alive those cells of `run` that are inside the window.

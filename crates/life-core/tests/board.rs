@@ -36,6 +36,9 @@ fn assert_holds(board: &Board, cells: &Cells, area: Rect) {
     let in_order = |a: &Run, b: &Run| (a.y, a.area().columns().end) < (b.y, b.x);
     assert!(runs.is_sorted_by(in_order), "{runs:?}");
     assert_eq!(&cells_of(runs), cells);
+    assert_eq!(board.population().unwrap(), cells.len() as u64);
+    let dots = cells.iter().map(|&(y, x)| Rect::new(x, y, 1, 1));
+    assert_eq!(board.live_bounds().unwrap(), dots.fold(Rect::EMPTY, Rect::union));
 
     let mut window = Window::new(area).unwrap();
     window.set(area.x, area.y, true);
@@ -77,6 +80,11 @@ fn any_runs() -> impl Strategy<Value = Vec<Run>> {
     )
 }
 
+fn any_words() -> impl Strategy<Value = Vec<u64>> {
+    let word = prop_oneof![4 => Just(0), 1 => Just(u64::MAX), 1 => any::<u64>()];
+    prop::collection::vec(word, 0..20)
+}
+
 fn any_area() -> impl Strategy<Value = Rect> {
     (-150..300_i64, -6..9_i64, 0..2200_u64, 0..12_u64)
         .prop_map(|(x, y, w, h)| Rect::new(x, y, w, h))
@@ -108,6 +116,24 @@ proptest! {
             assert_holds(&board.take_rows(cut), &above, area);
             assert_holds(&board, &below, area);
         }
+    }
+
+    #[test]
+    fn packed_rows_and_runs_may_be_mixed(
+        rows in prop::collection::vec((-99..1400_i64, 0..4_i64, any_words()), 0..8),
+        runs in any_runs(),
+        area in any_area(),
+    ) {
+        let (mut builder, mut cells) = (BoardBuilder::new(), cells_of(runs.iter().copied()));
+        let mut runs = runs.into_iter();
+        for (x, y, words) in rows {
+            builder.add_row(x, y, &words).unwrap();
+            let live = (0..words.len() * 64).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1);
+            cells.extend(live.map(|bit| (y, x + bit as i64)));
+            runs.by_ref().take(2).for_each(|run| builder.add(run).unwrap());
+        }
+        runs.for_each(|run| builder.add(run).unwrap());
+        assert_holds(&builder.finish().unwrap(), &cells, area);
     }
 
     #[test]

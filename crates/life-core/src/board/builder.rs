@@ -1,40 +1,65 @@
-use std::collections::VecDeque;
+use std::collections::{TryReserveError, VecDeque};
 use std::fmt;
 
-use super::sparse::SparseRows;
+use super::sparse::{LONG, SparseRows};
 use super::strip::{Storage, Strip};
-use crate::{Board, Edges, Error, MemoryBudget, Rect, Result, Run};
+use crate::{Board, Edges, Error, MemoryBudget, Rect, Result, Run, bits};
 
-/// A strip ends with the row in which it passes this size.
-const STRIP_BYTES: u64 = 1 << 20;
-
-/// Makes a [`Board`] from runs of live cells, in memory that follows the cells and not the
-/// distances between them.
+/// Makes a [`Board`] from runs or packed rows of live cells, in memory that follows the cells and
+/// not the distances between them.
 ///
-/// Runs may overlap and may come in any order, though reading order is the cheapest.
+/// They may overlap and may come in any order, though reading order is the cheapest.
 ///
 /// ```
 /// use life_core::{BoardBuilder, Rect, Run};
 ///
 /// let mut builder = BoardBuilder::new();
 /// builder.add(Run { x: -1, y: 0, length: 3 })?;
-/// builder.add(Run { x: 5, y: 1 << 40, length: 1 })?;
+/// builder.add_row(3, 1 << 40, &[0b100])?;
 /// assert_eq!(builder.finish()?.bounds(), Rect::new(-1, 0, 7, (1 << 40) + 1));
 /// # Ok::<(), life_core::Error>(())
 /// ```
 #[derive(Default)]
 pub struct BoardBuilder {
+    nearby: Nearby,
+    current: SparseRows,
     strips: VecDeque<Strip>,
     /// The memory in use apart from `current` and `strays`.
     held_bytes: u64,
-    current: SparseRows,
-    /// The run that ends the board so far.
-    last: Option<Run>,
+    /// The row of the last live cell in `current`, and the column just past it.
+    end: Option<(i64, i64)>,
     /// Runs that came out of order, to be merged in at the end.
     strays: Vec<Run>,
     memory: MemoryBudget,
     /// The budget is known to allow this much.
     checked_bytes: u64,
+}
+
+/// A short stretch of a row, in which cells gather with no checks until one falls outside.
+#[derive(Default)]
+struct Nearby {
+    x: i64,
+    y: i64,
+    /// How many cells from `x` on a word may begin at; 0 while there is no stretch.
+    reach: u64,
+    words: [u64; NEARBY_WORDS],
+}
+
+const NEARBY_WORDS: usize = 9;
+
+impl Nearby {
+    /// Adds 64 cells, if they begin within reach.
+    #[inline]
+    fn take(&mut self, x: i64, y: i64, word: u64) -> bool {
+        let offset = x.wrapping_sub(self.x) as u64;
+        let is_within = y == self.y && offset < self.reach;
+        if is_within {
+            let index = (offset / 64) as usize % (NEARBY_WORDS - 1);
+            self.words[index] |= word << (offset % 64);
+            self.words[index + 1] |= word >> 1 >> (63 - offset % 64);
+        }
+        is_within
+    }
 }
 
 impl BoardBuilder {
@@ -53,31 +78,26 @@ impl BoardBuilder {
     ///
     /// # Errors
     /// [`Error::BeyondPlane`] or [`Error::OutOfMemory`].
+    #[inline]
     pub fn add(&mut self, run: Run) -> Result<()> {
-        if run.length == 0 {
-            return Ok(());
+        match run.length {
+            0 => Ok(()),
+            1..=64 => self.add_word(run.x, run.y, bits::low_bits(run.length)),
+            _ => self.store_nearby().and_then(|()| self.store_run(run)),
         }
-        run.area().check_on_plane()?;
-        let needed = self.check_memory()?;
-        let stored = match self.last {
-            Some(last) if (run.y, run.x) < (last.y, last.x) => {
-                self.strays.try_reserve(1).map(|()| self.strays.push(run))
-            }
-            Some(last) if run.y == last.y && run.end() <= last.end() => Ok(()),
-            Some(last) if run.y == last.y => {
-                self.last = Some(run);
-                let x = run.x.max(last.end());
-                self.current.push(Run { x, length: run.end().abs_diff(x), ..run })
-            }
-            _ => {
-                if self.current.bytes() >= STRIP_BYTES {
-                    self.end_strip();
-                }
-                self.last = Some(run);
-                self.current.push(run)
-            }
-        };
-        stored.map_err(|_| Error::OutOfMemory { needed, budget: None })
+    }
+
+    /// Makes the cell (`x + i`, `y`) alive for each set bit `i` of `words`, lowest bit first.
+    ///
+    /// # Errors
+    /// Those of [`add`](Self::add).
+    #[inline]
+    pub fn add_row(&mut self, x: i64, y: i64, words: &[u64]) -> Result<()> {
+        match words {
+            [0] => Ok(()),
+            &[word] => self.add_word(x, y, word),
+            _ => self.store_row(x, y, words),
+        }
     }
 
     /// The open plane with the cells that were added, bounded tightly.
@@ -85,6 +105,7 @@ impl BoardBuilder {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn finish(mut self) -> Result<Board> {
+        self.store_nearby()?;
         self.end_strip();
         let held_bytes = self.bytes();
         let mut board = Board::from_strips(Rect::EMPTY, Edges::Open, self.strips);
@@ -99,29 +120,133 @@ impl BoardBuilder {
         for run in board.runs() {
             let run = run?;
             while let Some(stray) = strays.next_if(|stray| (stray.y, stray.x) < (run.y, run.x)) {
-                merged.add(stray)?;
+                merged.store_sorted(stray)?;
             }
-            merged.add(run)?;
+            merged.store_sorted(run)?;
         }
-        strays.try_for_each(|stray| merged.add(stray))?;
+        strays.try_for_each(|stray| merged.store_sorted(stray))?;
         merged.finish()
     }
 
-    fn bytes(&self) -> u64 {
-        self.held_bytes + self.current.bytes() + size_of_val(&*self.strays) as u64
+    #[inline]
+    fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        if self.nearby.take(x, y, word) { Ok(()) } else { self.move_nearby(x, y, word) }
     }
 
-    /// Checks that there is memory for another run, and returns the bytes that are then needed.
-    fn check_memory(&mut self) -> Result<u64> {
-        const MOST_BYTES_FOR_A_RUN: u64 = 256;
-        let needed = self.bytes() + MOST_BYTES_FOR_A_RUN;
+    fn move_nearby(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        const CELLS: u64 = NEARBY_WORDS as u64 * 64;
+        self.store_nearby()?;
+        if Rect::new(x, y, CELLS, 1).check_on_plane().is_err() {
+            return self.store_row(x, y, &[word]);
+        }
+        self.nearby = Nearby { x, y, reach: CELLS - 64, ..Nearby::default() };
+        self.nearby.words[0] = word;
+        Ok(())
+    }
+
+    fn store_nearby(&mut self) -> Result<()> {
+        let Nearby { x, y, reach, words } = std::mem::take(&mut self.nearby);
+        if reach == 0 {
+            return Ok(());
+        }
+        // In a far-flung pattern, most stretches are a word or less.
+        let is_short = words[1..].iter().fold(0, |any, word| any | word) == 0;
+        if is_short { self.store_words(x, y, &words[..1]) } else { self.store_words(x, y, &words) }
+    }
+
+    fn store_row(&mut self, x: i64, y: i64, words: &[u64]) -> Result<()> {
+        self.store_nearby()?;
+        self.store_words(x, y, words)
+    }
+
+    /// Stores a row in stretches that leave out its long gaps.
+    #[inline(always)]
+    fn store_words(&mut self, x: i64, y: i64, words: &[u64]) -> Result<()> {
+        let mut next_word = 0;
+        while let Some(bits) = bits::cluster(words, next_word, LONG as usize / 64) {
+            next_word = bits.end.div_ceil(64) as usize;
+            let left = x.saturating_add_unsigned(bits.start);
+            let stretch = Run { x: left, y, length: bits.end - bits.start };
+            stretch.area().check_on_plane()?;
+            if self.is_next(stretch) {
+                self.store(stretch.length, |this| {
+                    this.rows_for(stretch).push_bits(stretch, words, bits.start)
+                })?;
+                continue;
+            }
+            let first = bits.start / 64;
+            for run in bits::runs(&words[first as usize..next_word]) {
+                let x = x + (first * 64 + run.start) as i64;
+                self.store_run(Run { x, y, length: run.end - run.start })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store_run(&mut self, run: Run) -> Result<()> {
+        run.area().check_on_plane()?;
+        self.store(LONG, |this| {
+            if this.is_next(run) {
+                this.rows_for(run).push_run(run)
+            } else {
+                this.strays.try_reserve(1).map(|()| this.strays.push(run))
+            }
+        })
+    }
+
+    /// Stores a run that begins no sooner than any other, less what they already cover.
+    fn store_sorted(&mut self, run: Run) -> Result<()> {
+        match self.end {
+            Some(end) if end >= (run.y, run.end()) => Ok(()),
+            Some((y, x)) if y == run.y && x > run.x => {
+                self.store_run(Run { x, y, length: run.end().abs_diff(x) })
+            }
+            _ => self.store_run(run),
+        }
+    }
+
+    fn is_next(&self, stretch: Run) -> bool {
+        self.end <= Some((stretch.y, stretch.x))
+    }
+
+    /// Does `push`, if there is memory for this many packed cells.
+    #[inline(always)]
+    fn store(
+        &mut self,
+        cells: u64,
+        push: impl FnOnce(&mut Self) -> Result<(), TryReserveError>,
+    ) -> Result<()> {
+        const MOST_OVERHEAD: u64 = 128;
+        let needed = self.bytes() + cells / 8 + MOST_OVERHEAD;
         if needed > self.checked_bytes {
             // A check can cost a system call, so check for a little more than is needed.
             let ahead = needed + needed / 16;
             self.memory.check(ahead)?;
             self.checked_bytes = ahead;
         }
-        Ok(needed)
+        push(self).map_err(|_| Error::OutOfMemory { needed, budget: None })
+    }
+
+    /// The strip that the next `stretch` goes into. One ends with the row in which it gets large.
+    #[inline]
+    fn rows_for(&mut self, stretch: Run) -> &mut SparseRows {
+        const LEAST_STRIP_BYTES: u64 = 1 << 20;
+        let is_new_row = self.end.is_some_and(|(y, _)| y < stretch.y);
+        if is_new_row && self.current.bytes() >= LEAST_STRIP_BYTES.max(self.held_bytes / 64) {
+            self.end_strip();
+            self.reserve_strip();
+        }
+        self.end = Some((stretch.y, stretch.end()));
+        &mut self.current
+    }
+
+    /// An engine frees a large board strip by strip as it loads it. glibc is sure to give a block
+    /// back to the system only if it was asked for as over 32 MiB, however small it is made later.
+    fn reserve_strip(&mut self) {
+        const OWN_MAPPING: u64 = 33 << 20;
+        if self.held_bytes > OWN_MAPPING / 4 {
+            self.current.reserve(OWN_MAPPING as usize / 8);
+        }
     }
 
     fn end_strip(&mut self) {
@@ -131,6 +256,10 @@ impl BoardBuilder {
             self.held_bytes += rows.bytes();
             self.strips.push_back(Strip::new(rows.live_bounds(), Storage::Sparse(rows)));
         }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.held_bytes + self.current.bytes() + size_of_val(&*self.strays) as u64
     }
 }
 

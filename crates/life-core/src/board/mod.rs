@@ -11,6 +11,7 @@ use soup::Soup;
 pub use strip::RowSource;
 use strip::{Storage, Strip};
 
+use crate::run::batched;
 use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
@@ -163,7 +164,20 @@ impl Board {
     /// # Errors
     /// If the board's [`RowSource`] fails.
     pub fn live_bounds(&self) -> Result<Rect> {
-        self.runs().try_fold(Rect::EMPTY, |bounds, run| Ok(bounds.union(run?.area())))
+        strip::union(self.strips.iter().map(Strip::live_bounds))
+    }
+
+    /// The number of live cells, or `u64::MAX` if they are more.
+    ///
+    /// # Errors
+    /// If the board's [`RowSource`] fails.
+    pub fn population(&self) -> Result<u64> {
+        self.strips.iter().try_fold(0, |all, strip| Ok(strip.population()?.saturating_add(all)))
+    }
+
+    /// About how many bytes of memory its cells take. Those of a [`RowSource`] take none.
+    pub fn memory_used(&self) -> u64 {
+        self.strips.iter().map(Strip::bytes).sum()
     }
 
     /// Checks that the board can be stepped.
@@ -192,7 +206,8 @@ impl Board {
 
     /// The runs of live cells in reading order, or the error of the board's [`RowSource`].
     pub fn runs(&self) -> impl Iterator<Item = Result<Run>> {
-        self.strips.iter().flat_map(Strip::runs)
+        let mut strips = self.strips.iter().map(Strip::batches).peekable();
+        batched(move |batch| strips.peek_mut()?(batch).or_else(|| strips.next().map(|_| Ok(()))))
     }
 
     /// The cells of [`bounds`](Self::bounds) as a grid.

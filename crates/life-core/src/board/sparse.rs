@@ -1,16 +1,16 @@
 //! Rows as short spans of packed cells, with the long dead and live stretches left unwritten.
 //!
-//! A lone cell costs one span and one word, a long run one span, and a crowded row little more
-//! than its packed bits.
+//! A lone cell costs one span and one word, a long run one span and two words, and a crowded row
+//! little more than its packed bits.
 
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-use crate::run::joined;
-use crate::{Rect, Result, Run, Window, bits};
+use crate::run::Batch;
+use crate::{Rect, Run, Window, bits};
 
 /// A dead or live stretch of this many cells costs more as words than a span does.
-const LONG: u64 = 512;
+pub(super) const LONG: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct SparseRows {
@@ -21,16 +21,18 @@ pub(super) struct SparseRows {
 }
 
 /// Part of a row, from a live cell on.
+#[derive(Clone, Copy)]
 struct Span {
     x: i64,
     y: i64,
-    cells: Cells,
+    /// Its words end where those of the next span begin.
+    first_word: usize,
 }
 
-enum Cells {
-    /// These of the words.
-    Packed(Range<usize>),
-    /// This many live cells.
+/// What a span's words mean.
+enum Cells<'a> {
+    Packed(&'a [u64]),
+    /// This many live cells. It is stored as a 0, which begins no packed span, and the length.
     Solid(u64),
 }
 
@@ -43,29 +45,54 @@ impl SparseRows {
         (size_of_val(&*self.spans) + size_of_val(&*self.words)) as u64
     }
 
+    /// Asks for room for this many words. A refusal matters only once they are needed.
+    pub fn reserve(&mut self, words: usize) {
+        let _ = self.words.try_reserve_exact(words);
+    }
+
     /// Adds a run that begins after the end of all the others, in reading order.
-    pub fn push(&mut self, run: Run) -> Result<(), TryReserveError> {
+    pub fn push_run(&mut self, run: Run) -> Result<(), TryReserveError> {
+        if run.length < LONG {
+            return self.push_bits(run, &[u64::MAX; LONG as usize / 64], 0);
+        }
         self.spans.try_reserve(1)?;
-        self.words.try_reserve((2 * LONG / 64) as usize)?;
+        self.words.try_reserve(2)?;
         self.live_bounds = self.live_bounds.union(run.area());
-        let Run { x, y, length } = run;
-        if length >= LONG {
-            self.spans.push(Span { x, y, cells: Cells::Solid(length) });
+        self.spans.push(Span { x: run.x, y: run.y, first_word: self.words.len() });
+        self.words.extend([0, run.length]);
+        Ok(())
+    }
+
+    /// Adds a stretch of cells that begins after the end of all the others, and whose first and
+    /// last are alive. They are the bits of `from` that begin at `start`.
+    #[inline(always)]
+    pub fn push_bits(
+        &mut self,
+        stretch: Run,
+        from: &[u64],
+        start: u64,
+    ) -> Result<(), TryReserveError> {
+        let Run { x, y, length } = stretch;
+        self.spans.try_reserve(1)?;
+        self.words.try_reserve(((length + LONG) / 64 + 2) as usize)?;
+        self.live_bounds = self.live_bounds.union(stretch.area());
+
+        let is_near = |last: &Span| {
+            let words = &self.words[last.first_word..];
+            last.y == y && words[0] != 0 && x.abs_diff(last.x) < words.len() as u64 * 64 + LONG
+        };
+        let span = self.spans.last().copied().filter(is_near).unwrap_or_else(|| {
+            let span = Span { x, y, first_word: self.words.len() };
+            self.spans.push(span);
+            span
+        });
+        let offset = x.abs_diff(span.x);
+        if offset == 0 && length <= 64 {
+            self.words.push(bits::word_at(from, start) & bits::low_bits(length));
             return Ok(());
         }
-
-        let (mut left, mut first_word) = (x, self.words.len());
-        if let Some(Span { x: last_x, y: last_y, cells: Cells::Packed(words) }) = self.spans.last()
-            && *last_y == y
-            && x.abs_diff(*last_x) < words.len() as u64 * 64 + LONG
-        {
-            (left, first_word) = (*last_x, words.start);
-            self.spans.pop();
-        }
-        let start = x.abs_diff(left);
-        self.words.resize(first_word + (start + length).div_ceil(64) as usize, 0);
-        bits::fill(&mut self.words[first_word..], start..start + length);
-        self.spans.push(Span { x: left, y, cells: Cells::Packed(first_word..self.words.len()) });
+        self.words.resize(span.first_word + (offset + length).div_ceil(64) as usize, 0);
+        bits::copy(from, start, &mut self.words[span.first_word..], offset..offset + length);
         Ok(())
     }
 
@@ -75,38 +102,67 @@ impl SparseRows {
     }
 
     pub fn copy_to(&self, window: &mut Window) {
-        let (columns, rows) = (window.area().columns(), window.area().rows());
-        let mut rest = &self.spans[self.spans.partition_point(|span| span.y < rows.start)..];
-        while let Some(&Span { y, .. }) = rest.first().filter(|span| span.y < rows.end) {
+        let columns = window.area().columns();
+        let mut rest = self.spans_in(window.area().rows());
+        while !rest.is_empty() {
             // A row may be far wider than the window, so search for the spans that reach into it.
-            let row;
-            (row, rest) = rest.split_at(rest.partition_point(|span| span.y == y));
+            let (spans, y) = (&self.spans[rest.clone()], self.spans[rest.start].y);
+            let row = &spans[..spans.partition_point(|span| span.y == y)];
             let first = row.partition_point(|span| span.x <= columns.start).saturating_sub(1);
-            for &Span { x, ref cells, .. } in
-                row[first..].iter().take_while(|span| span.x < columns.end)
-            {
-                match cells {
-                    Cells::Packed(words) => window.write_row(x, y, &self.words[words.clone()], ..),
-                    &Cells::Solid(length) => window.fill(Run { x, y, length }),
+            for (index, &Span { x, .. }) in (rest.start + first..).zip(&row[first..]) {
+                match self.cells(index) {
+                    _ if x >= columns.end => break,
+                    Cells::Packed(words) => window.write_row(x, y, words, ..),
+                    Cells::Solid(length) => window.fill(Run { x, y, length }),
                 }
             }
+            rest.start += row.len();
         }
     }
 
-    pub fn runs(&self, rows: Range<i64>) -> impl Iterator<Item = Result<Run>> {
-        joined(self.spans_in(rows).flat_map(|&Span { x, y, ref cells }| {
-            let (words, solid) = match cells {
-                Cells::Packed(words) => (&self.words[words.clone()], None),
-                &Cells::Solid(length) => (&[][..], Some(0..length)),
-            };
-            bits::runs(words).chain(solid).map(move |bits| {
-                Ok(Run { x: x + bits.start as i64, y, length: bits.end - bits.start })
-            })
-        }))
+    /// The live cells in these rows, or `u64::MAX` if they are more.
+    pub fn population(&self, rows: Range<i64>) -> u64 {
+        let counts = self.spans_in(rows).map(|index| match self.cells(index) {
+            Cells::Packed(words) => bits::count(words),
+            Cells::Solid(length) => length,
+        });
+        counts.fold(0, u64::saturating_add)
     }
 
-    fn spans_in(&self, rows: Range<i64>) -> impl Iterator<Item = &Span> {
-        let first = self.spans.partition_point(|span| span.y < rows.start);
-        self.spans[first..].iter().take_while(move |span| span.y < rows.end)
+    /// Each call adds some of the runs in these rows, moved by `shift`, and says whether it did.
+    pub fn batches(&self, rows: Range<i64>, shift: (i64, i64)) -> impl FnMut(&mut Batch) -> bool {
+        const WORDS_AT_ONCE: usize = 32;
+        let (mut spans, mut words_done) = (self.spans_in(rows), 0);
+        move |batch| {
+            let has_more = !spans.is_empty();
+            while !spans.is_empty() && batch.len() < Batch::ENOUGH {
+                let Span { x, y, .. } = self.spans[spans.start];
+                let (x, y) = (x.wrapping_add(shift.0), y.wrapping_add(shift.1));
+                match self.cells(spans.start) {
+                    Cells::Solid(length) => batch.push(Run { x, y, length }),
+                    Cells::Packed(words) => {
+                        let end = words.len().min(words_done + WORDS_AT_ONCE);
+                        batch.push_row(x + words_done as i64 * 64, y, &words[words_done..end]);
+                        words_done = if end < words.len() { end } else { 0 };
+                    }
+                }
+                spans.start += usize::from(words_done == 0);
+            }
+            has_more
+        }
+    }
+
+    #[inline]
+    fn cells(&self, span: usize) -> Cells<'_> {
+        let end = self.spans.get(span + 1).map_or(self.words.len(), |next| next.first_word);
+        match &self.words[self.spans[span].first_word..end] {
+            &[0, length] => Cells::Solid(length),
+            words => Cells::Packed(words),
+        }
+    }
+
+    fn spans_in(&self, rows: Range<i64>) -> Range<usize> {
+        let first_from = |y| self.spans.partition_point(|span| span.y < y);
+        first_from(rows.start)..first_from(rows.end)
     }
 }

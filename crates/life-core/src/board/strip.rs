@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::sparse::SparseRows;
-use crate::{Grid, Rect, Result, Run, Window, scan};
+use crate::run::{Batch, batched};
+use crate::{Grid, Rect, Result, Window, scan};
 
 /// Cells that are made or fetched only when they are needed, such as a soup or a large file.
 ///
@@ -16,6 +17,8 @@ pub trait RowSource: Send + Sync {
     /// Whatever stops the source from giving the cells, as an [`Other`](crate::Error::Other).
     fn read(&self, window: &mut Window) -> Result<()>;
 }
+
+type Batches<'a> = Box<dyn FnMut(&mut Batch) -> Option<Result<()>> + 'a>;
 
 pub(super) enum Storage {
     Dense(Grid),
@@ -65,15 +68,44 @@ impl Strip {
         }
     }
 
-    pub fn runs(&self) -> Box<dyn Iterator<Item = Result<Run>> + '_> {
-        let Storage::Sparse(rows) = &*self.storage else {
-            return Box::new(scan::runs(self.area, |window| self.fill(window)));
-        };
-        Box::new(rows.runs(self.in_storage(self.area).rows()).map(|run| {
-            let run = run?;
-            let Rect { x, y, .. } = run.area().moved_by(self.origin);
-            Ok(Run { x, y, ..run })
-        }))
+    /// Each call adds some of the strip's runs to a batch, until there are no more.
+    pub fn batches(&self) -> Batches<'_> {
+        if let Storage::Sparse(rows) = &*self.storage {
+            let mut add = rows.batches(self.in_storage(self.area).rows(), self.origin);
+            return Box::new(move |batch| add(batch).then_some(Ok(())));
+        }
+        let mut windows = self.windows();
+        Box::new(move |batch| Some(windows.next()?.map(|window| window.add_runs_to(batch))))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match &*self.storage {
+            Storage::Dense(grid) => grid.width() as u64 * grid.height() as u64 / 8,
+            Storage::Sparse(rows) => rows.bytes(),
+            Storage::Source(_) => 0,
+        }
+    }
+
+    /// The number of live cells, or `u64::MAX` if they are more.
+    pub fn population(&self) -> Result<u64> {
+        match &*self.storage {
+            Storage::Sparse(rows) => Ok(rows.population(self.in_storage(self.area).rows())),
+            _ => self.windows().map(|window| Ok(window?.population())).sum(),
+        }
+    }
+
+    pub fn live_bounds(&self) -> Result<Rect> {
+        match &*self.storage {
+            Storage::Sparse(rows) if rows.live_bounds() == self.in_storage(self.area) => {
+                Ok(self.area)
+            }
+            Storage::Sparse(_) => union(batched(self.batches()).map(|run| Ok(run?.area()))),
+            _ => union(self.windows().map(|window| Ok(window?.live_bounds()))),
+        }
+    }
+
+    fn windows(&self) -> impl Iterator<Item = Result<Window>> {
+        scan::windows(self.area, |window| self.fill(window))
     }
 
     /// Fills a dead window that lies inside the strip.
@@ -93,4 +125,8 @@ impl Strip {
     fn in_storage(&self, area: Rect) -> Rect {
         area.moved_by((self.origin.0.wrapping_neg(), self.origin.1.wrapping_neg()))
     }
+}
+
+pub(super) fn union(mut areas: impl Iterator<Item = Result<Rect>>) -> Result<Rect> {
+    areas.try_fold(Rect::EMPTY, |all, area| Ok(all.union(area?)))
 }

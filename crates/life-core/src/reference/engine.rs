@@ -1,10 +1,9 @@
 //! The reference dressed as an [`Engine`].
 
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 
 use super::{Cell, step_grid, step_plane};
-use crate::run::joined;
+use crate::run::batched;
 use crate::{
     Board, Edges, Engine, Error, Grid, LoadOptions, MemoryBudget, Rect, Result, Rule, Run,
     Simulation, Window,
@@ -170,8 +169,11 @@ impl Simulation for Naive {
             ),
             Cells::Plane(live) => Box::new(live.iter().copied()),
         };
-        let runs = cells.map(|Cell { x, y }| Ok::<_, Infallible>(Run { x, y, length: 1 }));
-        Box::new(joined(runs).flatten())
+        let mut runs = cells.map(|Cell { x, y }| Run { x, y, length: 1 });
+        Box::new(
+            batched(move |batch| runs.next().map(|run| batch.push(run)).map(Ok::<(), Error>))
+                .flatten(),
+        )
     }
 }
 
