@@ -1,4 +1,4 @@
-//! What Linux tells of the machine and of this process.
+//! What Linux tells of the machine and of a process.
 
 use life_fast::Backend;
 
@@ -8,9 +8,9 @@ pub fn description() -> String {
     format!("CPU: {cpu}, {threads} available, {}", Backend::widest().name())
 }
 
-/// The most memory that the process has held so far.
-pub fn peak_bytes() -> Option<f64> {
-    let peak = proc_field("/proc/self/status", "VmHWM")?;
+/// The most memory that a process has held so far.
+pub fn peak_bytes_of(process: u32) -> Option<f64> {
+    let peak = proc_field(&format!("/proc/{process}/status"), "VmHWM")?;
     Some(peak.trim_end_matches(" kB").parse::<f64>().ok()? * 1024.0)
 }
 

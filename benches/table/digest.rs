@@ -1,6 +1,5 @@
-//! A board's digest: the SHA-256 of the board as a binary PBM file with no comments.
+//! A board's digest from its packed rows, worked out apart from `life_formats::digest`.
 
-use life_core::{Rect, Simulation, Window};
 use sha2::{Digest, Sha256};
 
 pub struct Hasher {
@@ -24,16 +23,4 @@ impl Hasher {
     pub fn finish(self) -> String {
         format!("{:x}", self.sha.finalize())
     }
-}
-
-pub fn of_simulation(sim: &dyn Simulation) -> String {
-    let bounds = sim.bounds();
-    let height = ((1 << 23) / bounds.width).max(1);
-    let mut hasher = Hasher::new(bounds.width, bounds.height);
-    for y in bounds.rows().step_by(height as usize) {
-        let mut window = Window::new(Rect { y, height, ..bounds }.intersection(bounds)).unwrap();
-        sim.read_window(&mut window);
-        window.area().rows().for_each(|y| hasher.add_row(window.row(y)));
-    }
-    hasher.finish()
 }

@@ -36,7 +36,8 @@ fn print_peak_memory() {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let row = Row { workload: LARGEST, way: Way::Threads(threads), baseline: 0 };
     row.run(LARGEST.digest);
-    let share = machine::peak_bytes().map(|peak| format!("{:.3}", peak * 8.0 / LARGEST.cells()));
+    let share = machine::peak_bytes_of(std::process::id())
+        .map(|peak| format!("{:.3}", peak * 8.0 / LARGEST.cells()));
     let share = share.unwrap_or_else(|| "unknown".into());
     println!("{}", machine::description());
     println!("Peak memory of {}, as a share of the packed board: {share}\n", row.name());
@@ -88,7 +89,7 @@ fn try_every_row() {
 
         let mut reference = Reference::new().load(workload.board()).unwrap();
         reference.advance(workload.generations).unwrap();
-        let expected = digest::of_simulation(&*reference);
+        let expected = life_formats::digest(&reference).unwrap();
         let plain = plain::digest_after(&workload.board(), workload.generations);
         assert_eq!(plain, expected, "the plain stepper is wrong on {}", workload.name());
         Row { workload, ..row }.run(&expected);

@@ -102,7 +102,7 @@ impl Row {
         ready.wait();
         stepping.install(|| {
             let ((), step_time) = timed(|| sim.advance(workload.generations).unwrap());
-            let found = digest::of_simulation(&*sim);
+            let found = life_formats::digest(&*sim).unwrap();
             assert!(
                 found == expected,
                 "{} ends on the wrong board, so it gets no time",

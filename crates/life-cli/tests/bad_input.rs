@@ -68,7 +68,7 @@ fn bad_usage_has_status_2() {
         ("- --rule WireWorld", "\"WireWorld\""),
         ("- --engine hashlife", "dense:portable"),
         ("- --edges klein", "dead, wrap, open"),
-        ("- --to bmp", "rle, json, text"),
+        ("- --to bmp", "rle, cells, life105"),
         ("- -n -1", "whole number"),
         ("- --threads 0", "from 1 to"),
         ("- --size 10", "640x480"),

@@ -23,6 +23,48 @@ fn the_format_follows_the_flag_then_the_extension_then_the_input() {
 }
 
 #[test]
+fn styles_are_asked_for_or_kept() {
+    let folder = Folder::new();
+    for (flags, expected) in
+        [("", "1;0\n"), (" --to csv", "1,0\n"), (" --to tsv", "1\t0\n"), (" --to spaces", "1 0\n")]
+    {
+        assert_eq!(life(&format!("run - -n 0{flags}"), "1;0").success(), expected);
+    }
+    folder.write("numpy.txt", "1.0 0.0\n");
+    folder.life("run numpy.txt -n 0 -o numpy.txt", "").success();
+    folder.life("run numpy.txt -n 0 -o b.TSV", "").success();
+    assert_eq!([folder.read("numpy.txt"), folder.read("b.TSV")], ["1 0\n", "1\t0\n"]);
+}
+
+#[test]
+fn a_format_that_loses_the_rule_or_the_edges_says_so() {
+    for (flags, warning) in [
+        ("--to json --edges dead", None),
+        ("--to cells", None),
+        ("--to life105 --rule B2/S --edges wrap", None),
+        ("--to text", Some("the text format cannot hold open edges")),
+        ("--to life106 --edges dead", Some("the life106 format cannot hold dead edges")),
+        ("--to cells --rule B2/S", Some("the cells format cannot hold the rule B2/S;")),
+        ("--to csv --rule B2/S --edges wrap", Some("cannot hold the rule B2/S or wrap edges")),
+    ] {
+        let stderr = life(&format!("run - {flags}"), GLIDER).stderr;
+        assert_eq!(stderr.starts_with("warning: "), warning.is_some(), "{flags}: {stderr}");
+        assert!(stderr.contains(warning.unwrap_or_default()), "{flags}: {stderr}");
+    }
+}
+
+#[test]
+fn comments_survive_a_chain_of_conversions() {
+    let folder = Folder::new();
+    let comments = "#N Glider\n#O Its finder\n#C It moves.\n#C\n#C   x = 3\n";
+    folder.write("a.rle", &format!("{comments}{GLIDER}"));
+    for pair in ["a.rle", "b.cells", "c.lif", "d.mc.gz", "e.pbm", "f.rle"].windows(2) {
+        folder.life(&format!("run {} -n 4 -o {}", pair[0], pair[1]), "").success();
+    }
+    assert!(folder.read("f.rle").contains(&format!("\n{comments}x = 3")));
+}
+
+#[test]
 fn the_output_may_be_the_input_and_json_may_go_beside_it() {
     let folder = Folder::new();
     folder.write("board.txt", "^^^\nXXX\n^^^\n");
@@ -57,7 +99,7 @@ mod on_linux {
     fn a_write_that_fails_halfway_leaves_the_old_file() {
         let folder = Folder::new();
         folder.write("kept.txt", "precious");
-        let outcome = folder.shell(&format!("trap '' XFSZ; ulimit -f 100; {BIG} -o kept.txt"));
+        let outcome = folder.shell(&format!("ulimit -f 100; {BIG} -o kept.txt"));
         outcome.assert_refused(1, "cannot write kept.txt: File too large");
         assert_eq!(folder.read("kept.txt"), "precious");
         assert_eq!(folder.names(), ["kept.txt"]);
@@ -87,11 +129,12 @@ mod on_linux {
     }
 
     /// What a terminal shows of a full board of this size.
-    fn in_terminal(size: &str) -> String {
+    fn in_terminal(size: &str, format: &str) -> String {
         let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
         pty::unlockpt(&screen).unwrap();
         let device = pty::ptsname(&screen, []).unwrap().into_string().unwrap();
-        let command = format!("$LIFE run --soup 1 --size {size} -n 0 --to text > {device} 2>&1");
+        let command =
+            format!("$LIFE run --soup 1 --size {size} -n 0 --to {format} > {device} 2>&1");
         let run = std::thread::spawn(move || Folder::new().shell(&command).success());
 
         // The reading ends in an error when the program closes the terminal.
@@ -103,9 +146,10 @@ mod on_linux {
 
     #[test]
     fn a_terminal_gets_small_boards_only() {
-        assert!(in_terminal("3x2").starts_with("XXX\r\nXXX\r\ngeneration 0"));
+        assert!(in_terminal("3x2", "text").starts_with("XXX\r\nXXX\r\ngeneration 0"));
+        assert!(in_terminal("3x2", "pbm").starts_with("the board is binary"));
         for size in ["200x90", "1x101"] {
-            let screen = in_terminal(size);
+            let screen = in_terminal(size, "text");
             assert!(screen.starts_with("the board is too large to show") && !screen.contains('X'));
         }
     }

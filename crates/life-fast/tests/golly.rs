@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use life_core::{Board, Engine};
+use life_core::{Board, Edges, Engine, Rule};
 use life_fast::{Auto, Backend, Sparse};
 
 const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
@@ -44,30 +44,8 @@ fn golly(pattern: &Path, generations: u64) -> Option<Board> {
     command.args(["-i", &generations.max(1).to_string(), "-o"]).arg(&saved).arg(pattern);
     command.output().expect("no bgolly");
 
-    let text = fs::read_to_string(saved).ok()?;
-    let nodes: Vec<&str> = text.lines().filter(|line| !line.starts_with(['[', '#'])).collect();
-    text.lines().any(|line| line == "#R B3/S23").then(|| {
-        let mut cells = Vec::new();
-        add_cells(&nodes, nodes.len(), (0, 0), &mut cells);
-        Board::from_cells(cells).unwrap()
-    })
-}
-
-/// Adds the live cells of a macrocell node, counted from 1, whose centre is at (`x`, `y`).
-fn add_cells(nodes: &[&str], node: usize, (x, y): (i64, i64), cells: &mut Vec<(i64, i64)>) {
-    let Some(line) = node.checked_sub(1).map(|index| nodes[index]) else { return };
-    let numbers: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
-    if let [level, quarters @ ..] = &numbers[..] {
-        let step = 1 << (level - 2);
-        for (&quarter, (right, down)) in quarters.iter().zip([(-1, -1), (1, -1), (-1, 1), (1, 1)]) {
-            add_cells(nodes, quarter, (x + right * step, y + down * step), cells);
-        }
-    } else {
-        for (y, row) in (y - 4..).zip(line.split('$')) {
-            cells
-                .extend((x - 4..).zip(row.chars()).filter(|&(_, c)| c == '*').map(|(x, _)| (x, y)));
-        }
-    }
+    let board = life_formats::open(saved).ok()?.board;
+    (board.rule() == Rule::LIFE && board.edges() == Edges::Open).then_some(board)
 }
 
 #[test]

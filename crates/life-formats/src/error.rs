@@ -1,3 +1,6 @@
+use std::num::IntErrorKind::{NegOverflow, PosOverflow};
+use std::num::ParseIntError;
+use std::str::FromStr;
 use std::{fmt, io};
 
 use crate::Format;
@@ -13,15 +16,37 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// The input or the output failed.
     #[error(transparent)]
-    Io(#[from] io::Error),
+    Io(io::Error),
 
     /// The input has no bytes, or only whitespace.
     #[error("the input is empty")]
     Empty,
 
     /// The input is in none of the formats.
-    #[error("not a pattern in a format that can be read: RLE, a JSON array or X/^ text")]
-    NotAPattern,
+    #[error("not a pattern in a format that can be read{}", after_colon(.hint))]
+    #[non_exhaustive]
+    NotAPattern {
+        /// What it seems to be, for people to read.
+        hint: Option<String>,
+    },
+
+    /// The input is gzipped, and cannot be unpacked.
+    #[error("the gzip data is {problem}")]
+    #[non_exhaustive]
+    Gzip {
+        /// What is wrong with it, for people to read.
+        problem: String,
+    },
+
+    /// The input passes one of the limits that guard against mistakes.
+    #[error("{place}: the input is too large: {problem}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// Where it does.
+        place: Place,
+        /// Which limit, for people to read.
+        problem: String,
+    },
 
     /// The input ends before the board does.
     #[error("{place}: the input is truncated: {missing}")]
@@ -30,7 +55,7 @@ pub enum Error {
         /// Where it ends.
         place: Place,
         /// What should have come, for people to read.
-        missing: &'static str,
+        missing: String,
     },
 
     /// The input breaks the rules of its format, or describes a board that cannot be run.
@@ -64,9 +89,29 @@ pub enum Error {
     },
 }
 
-impl Error {
-    pub(crate) fn side_of_zero(format: Format) -> Self {
-        Self::Unwritable { format, problem: "it has a side of 0; use json".into() }
+fn after_colon(text: &Option<String>) -> String {
+    text.as_ref().map(|text| format!(": {text}")).unwrap_or_default()
+}
+
+impl Format {
+    pub(crate) fn unwritable(self, problem: impl Into<String>) -> Error {
+        Error::Unwritable { format: self, problem: problem.into() }
+    }
+}
+
+/// Unwraps an error of this crate that has passed through a reader or a writer.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Io(error) => error,
+            error => Self::other(error),
+        }
     }
 }
 
@@ -91,12 +136,41 @@ impl Place {
         Error::Invalid { place: self, problem: problem.into() }
     }
 
-    pub(crate) fn truncated(self, missing: &'static str) -> Error {
-        Error::Truncated { place: self, missing }
+    pub(crate) fn truncated(self, missing: impl Into<String>) -> Error {
+        Error::Truncated { place: self, missing: missing.into() }
+    }
+
+    pub(crate) fn too_large(self, problem: impl Into<String>) -> Error {
+        Error::TooLarge { place: self, problem: problem.into() }
     }
 
     pub(crate) fn refused(self, error: life_core::Error) -> Error {
         Error::Board { place: Some(self), error }
+    }
+
+    /// Parses a whole number that stands here, and that a message would call `name`.
+    pub(crate) fn number<T>(self, word: impl AsRef<[u8]>, name: &str) -> Result<T>
+    where
+        T: FromStr<Err = ParseIntError>,
+    {
+        let word = word.as_ref();
+        let parsed = str::from_utf8(word).unwrap_or_default().parse();
+        parsed.map_err(|error: ParseIntError| match error.kind() {
+            PosOverflow | NegOverflow => {
+                self.invalid(format!("{name} is too large: {}", quoted(word)))
+            }
+            _ => self.invalid(format!("{name} should be a whole number, not {}", quoted(word))),
+        })
+    }
+
+    /// Parses `x y` or `x,y`.
+    pub(crate) fn position(self, text: &[u8]) -> Result<(i64, i64)> {
+        let words = text.split(|byte| b" \t,;".contains(byte));
+        let mut words = words.filter(|word| !word.is_empty());
+        match (words.next(), words.next(), words.next()) {
+            (Some(x), Some(y), None) => Ok((self.number(x, "x")?, self.number(y, "y")?)),
+            _ => Err(self.invalid(format!("expected an x and a y, but found {}", quoted(text)))),
+        }
     }
 }
 

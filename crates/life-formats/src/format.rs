@@ -1,27 +1,57 @@
 use std::fmt;
 use std::path::Path;
 
+use life_core::{Edges, Rule};
+
 /// A file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// Run-length encoding, as LifeWiki and Golly write it.
     Rle,
+    /// LifeWiki's plain text, with `O` for a live cell, `.` for a dead one and `!` comments.
+    Cells,
+    /// Life 1.05: blocks of `*` and `.`, each at a position.
+    Life105,
+    /// Life 1.06: the coordinates of each live cell.
+    Life106,
+    /// Golly's quadtree, in which a square that occurs many times is written once.
+    Macrocell,
+    /// A netpbm bitmap, in which black is alive. It is the fastest format for a crowded board.
+    Pbm,
     /// An array of rows, such as `[[0,1],[1,0]]`.
     Json,
+    /// Rows of 0 and 1, parted by commas or another [`Separator`].
+    Csv,
     /// A line for each row, with `X` for a live cell and `^` for a dead one.
     Text,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::Rle, Self::Json, Self::Text];
+    pub const ALL: &[Self] = &[
+        Self::Rle,
+        Self::Cells,
+        Self::Life105,
+        Self::Life106,
+        Self::Macrocell,
+        Self::Pbm,
+        Self::Json,
+        Self::Csv,
+        Self::Text,
+    ];
 
-    /// Its name: `rle`, `json` or `text`.
+    /// Its name: `rle`, `cells`, `life105`, `life106`, `mc`, `pbm`, `json`, `csv` or `text`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Rle => "rle",
+            Self::Cells => "cells",
+            Self::Life105 => "life105",
+            Self::Life106 => "life106",
+            Self::Macrocell => "mc",
+            Self::Pbm => "pbm",
             Self::Json => "json",
+            Self::Csv => "csv",
             Self::Text => "text",
         }
     }
@@ -31,10 +61,23 @@ impl Format {
         Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(name))
     }
 
-    /// The format that a file name asks for: `.rle`, `.json`, or `.txt` or `.text`, in any case.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        let extension = path.as_ref().extension()?.to_str()?;
-        Self::from_name(if extension.eq_ignore_ascii_case("txt") { "text" } else { extension })
+    /// Whether a board that is written in this format opens again with this rule.
+    pub fn keeps_rule(self, rule: Rule) -> bool {
+        self.keeps_generation() || self == Self::Life105 || rule == Rule::LIFE
+    }
+
+    /// Whether a board that is written in this format opens again with these edges.
+    pub fn keeps_edges(self, edges: Edges) -> bool {
+        match self {
+            Self::Rle | Self::Life105 | Self::Macrocell | Self::Pbm => true,
+            Self::Cells | Self::Life106 => edges == Edges::Open,
+            Self::Json | Self::Csv | Self::Text => edges == Edges::Dead,
+        }
+    }
+
+    /// Whether it keeps the generation. Those that do keep all that a run needs to go on exactly.
+    pub fn keeps_generation(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Pbm)
     }
 }
 
@@ -42,4 +85,68 @@ impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+/// The choices that a format leaves open. Each is ignored by the formats that it is not about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Style {
+    /// Whether the file is gzipped.
+    pub gzip: bool,
+    /// Whether an array spells its cells `true` and `false`, and not `1` and `0`.
+    pub booleans: bool,
+    /// What parts the cells of a matrix.
+    pub separator: Separator,
+    /// Whether a PBM file is text (P1), and not binary (P4).
+    pub plain_pbm: bool,
+}
+
+/// What parts the cells of a [matrix](Format::Csv).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Separator {
+    /// `,`
+    #[default]
+    Comma,
+    /// `;`
+    Semicolon,
+    /// A tab.
+    Tab,
+    /// A space; in reading, any number of them.
+    Space,
+    /// `|`
+    Bar,
+}
+
+impl Separator {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Comma => ",",
+            Self::Semicolon => ";",
+            Self::Tab => "\t",
+            Self::Space => " ",
+            Self::Bar => "|",
+        }
+    }
+
+    pub(crate) fn byte(self) -> u8 {
+        self.as_str().as_bytes()[0]
+    }
+}
+
+/// What a file's name asks for.
+pub(crate) fn of_path(path: &Path) -> Option<(Format, Style)> {
+    let extension = |path: &Path| Some(path.extension()?.to_str()?.to_ascii_lowercase());
+    let mut style = Style { gzip: extension(path)? == "gz", ..Style::default() };
+    let path = if style.gzip { Path::new(path.file_stem()?) } else { path };
+    let format = match extension(path)?.as_str() {
+        "txt" => Format::Text,
+        "lif" | "life" => Format::Life105,
+        "tsv" => {
+            style.separator = Separator::Tab;
+            Format::Csv
+        }
+        name => Format::from_name(name)?,
+    };
+    Some((format, style))
 }

@@ -3,65 +3,72 @@
 //! People paste these from source code, with trailing commas and Python's `True`, which a JSON
 //! parser would refuse.
 
-use life_core::{Board, MemoryBudget, View};
+use std::io::Write;
+
+use life_core::{Board, Rect, View};
 
 use crate::error::quoted;
-use crate::matrix::{self, Cells, Spelling};
+use crate::raster::{LONGEST_VALUE, Raster, Value, not_a_cell};
+use crate::read::Notes;
 use crate::scanner::Scanner;
-use crate::{Error, Format, Metadata, Output, Result};
+use crate::spelling::Spelling;
+use crate::write::Output;
+use crate::{Error, Result};
 
-pub(crate) fn read(
-    scanner: &mut Scanner,
-    memory: MemoryBudget,
-    metadata: &mut Metadata,
-) -> Result<Board> {
-    let mut cells = Cells::new(memory);
-    let mut width = None;
-    let height = read_list(scanner, "\"[\" to begin the board", |scanner, y| {
+pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+    let (mut raster, mut width) = (Raster::new(notes.memory), None);
+    read_list(scanner, "\"[\" to begin the board", |scanner| {
         let place = scanner.place();
-        matrix::check_position(0, y).map_err(|error| place.refused(error))?;
-        let length = read_list(scanner, "\"[\" to begin a row", |scanner, x| {
-            let place = scanner.place();
+        read_list(scanner, "\"[\" to begin a row", |scanner| {
+            let booleans = notes.style.booleans;
+            raster.push_usual(scanner, u64::MAX, |bytes| usual_cell(bytes, booleans))?;
             let (alive, is_boolean) = read_cell(scanner)?;
-            metadata.booleans |= is_boolean;
-            matrix::check_position(x, y)
-                .and_then(|()| if alive { cells.add(x, y) } else { Ok(()) })
-                .map_err(|error| place.refused(error))
+            notes.style.booleans |= is_boolean;
+            raster.push(scanner, alive)
         })?;
-        match *width.get_or_insert(length) {
-            first if first == length => Ok(()),
-            first => Err(place.invalid(format!(
-                "row {} has length {length}, but the first row has length {first}",
-                y + 1
-            ))),
-        }
+        raster.end_even_row(scanner, place, &mut width)
     })?;
 
     scanner.skip_whitespace()?;
     if scanner.peek()?.is_some() {
         return Err(unexpected(scanner, "nothing after the board's last \"]\"")?);
     }
-    Ok(cells.finish(width.unwrap_or(0), height)?)
+    let height = raster.y;
+    raster.finish(width.unwrap_or(0), height)
 }
 
-/// Reads `[item, item, ...]`, and returns the number of items.
+/// A cell and its comma, if another cell follows on the same line.
+#[inline]
+fn usual_cell(bytes: &[u8], booleans: bool) -> Option<(bool, usize)> {
+    let (alive, length) = match bytes {
+        &[digit @ (b'0' | b'1'), b',', ..] => (digit == b'1', 2),
+        [b't', b'r', b'u', b'e', b',', ..] if booleans => (true, 5),
+        [b'f', b'a', b'l', b's', b'e', b',', ..] if booleans => (false, 6),
+        _ => return None,
+    };
+    match bytes[length..] {
+        [b'0' | b'1' | b't' | b'f', ..] => Some((alive, length)),
+        [b' ', b'0' | b'1' | b't' | b'f', ..] => Some((alive, length + 1)),
+        _ => None,
+    }
+}
+
+/// Reads `[item, item, ...]`.
 fn read_list(
     scanner: &mut Scanner,
     opening: &str,
-    mut read_item: impl FnMut(&mut Scanner, u64) -> Result<()>,
-) -> Result<u64> {
+    mut read_item: impl FnMut(&mut Scanner) -> Result<()>,
+) -> Result<()> {
     if !takes(scanner, b'[')? {
         return Err(unexpected(scanner, opening)?);
     }
-    let mut count = 0;
     while !takes(scanner, b']')? {
-        read_item(scanner, count)?;
-        count += 1;
+        read_item(scanner)?;
         if !takes(scanner, b',')? && scanner.peek()? != Some(b']') {
             return Err(unexpected(scanner, "\",\" or \"]\"")?);
         }
     }
-    Ok(count)
+    Ok(())
 }
 
 /// Skips whitespace, and takes `symbol` if it comes next.
@@ -72,31 +79,20 @@ fn takes(scanner: &mut Scanner, symbol: u8) -> Result<bool> {
 
 /// Returns whether the cell is alive, and whether it is spelt as a boolean.
 fn read_cell(scanner: &mut Scanner) -> Result<(bool, bool)> {
-    const LONGEST_VALUE: usize = 64;
     let place = scanner.place();
     let ahead = scanner.ahead(LONGEST_VALUE)?;
     let end = ahead.iter().position(|byte| b",[]".contains(byte) || byte.is_ascii_whitespace());
     if end.is_none() && ahead.len() < LONGEST_VALUE {
         return Err(place.truncated(CLOSING));
     }
-    let value = &ahead[..end.unwrap_or(ahead.len())];
-    let cell = match value {
-        b"" => return Err(unexpected(scanner, "a cell, 0 or 1")?),
-        b"0" | b"1" => (value == b"1", false),
-        _ if value.eq_ignore_ascii_case(b"false") => (false, true),
-        _ if value.eq_ignore_ascii_case(b"true") => (true, true),
-        _ => match str::from_utf8(value).map(str::parse::<f64>) {
-            Ok(Ok(number @ (0.0 | 1.0))) => (number == 1.0, false),
-            _ => {
-                let problem = format!("a cell is 0 or 1, or true or false, not {}", quoted(value));
-                return Err(place.invalid(problem));
-            }
-        },
-    };
-    for _ in 0..value.len() {
-        scanner.next()?;
+    let text = &ahead[..end.unwrap_or(ahead.len())];
+    if text.is_empty() {
+        return Err(unexpected(scanner, "a cell, 0 or 1")?);
     }
-    Ok(cell)
+    let (value, length) = (Value::of(text), text.len());
+    let alive = value.cell().ok_or_else(|| place.invalid(not_a_cell(text)))?;
+    scanner.skip(length);
+    Ok((alive, matches!(value, Value::Boolean(_))))
 }
 
 const CLOSING: &str = "a \"]\" is missing";
@@ -109,15 +105,17 @@ fn unexpected(scanner: &mut Scanner, expected: &str) -> Result<Error> {
     Ok(place.invalid(format!("expected {expected}, but found {found}")))
 }
 
-pub(crate) fn write(out: &mut Output, board: View, metadata: &Metadata) -> Result<()> {
-    let (dead, alive) = if metadata.booleans { ("false", "true") } else { ("0", "1") };
-    let spelling = Spelling {
-        format: Format::Json,
-        board: ["[", "]\n"],
-        row: ["[", "]"],
-        separator: ",",
-        dead,
-        alive,
-    };
-    matrix::write(out, board, board.bounds(), &spelling)
+pub(crate) fn write(out: &mut Output, board: View, bounds: Rect, booleans: bool) -> Result<()> {
+    if bounds.is_empty() {
+        out.write_all(b"[")?;
+        for row in 0..bounds.height {
+            out.write_all(if row == 0 { b"[]" } else { b",[]" })?;
+        }
+        return Ok(out.write_all(b"]\n")?);
+    }
+    let (dead, alive) = if booleans { ("false", "true") } else { ("0", "1") };
+    let spelling =
+        Spelling { dead, alive, between_cells: ",", between_rows: "],[", bytes_per_line: 0 };
+    out.write_all(b"[[")?;
+    spelling.write(out, board, bounds, "]]\n")
 }

@@ -1,19 +1,28 @@
-//! Input as a stream of bytes, with one kind of line end and a known place.
+//! Input as a stream of bytes, with one kind of line end, a known place and a limit.
 
+use std::cell::Cell;
 use std::io::{self, Read};
 
-use crate::Place;
+use crate::limits::{self, GIB, LINE_BYTES, MIB};
+use crate::{Place, Result};
 
 /// How much of the input is read at once, and how much decides its format.
 const HEAD_BYTES: usize = 1 << 20;
 
 pub(crate) struct Scanner<'a> {
     input: &'a mut dyn Read,
+    /// If the input is gzipped, how much of it has been unpacked.
+    packed: Option<&'a Cell<u64>>,
     buffer: Vec<u8>,
     /// The next byte in `buffer`.
     position: usize,
     ended: bool,
-    place: Place,
+    /// The bytes that came before `buffer`.
+    dropped: u64,
+    line: u64,
+    /// The offsets at which the line began, and at which a cell was last seen.
+    line_start: u64,
+    last_cell: u64,
 }
 
 /// The start of the input.
@@ -25,25 +34,49 @@ pub(crate) struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
-    pub fn lines(self) -> impl Iterator<Item = &'a [u8]> {
-        self.bytes.split(|byte| matches!(byte, b'\n' | b'\r'))
+    /// CR LF gives an empty line too.
+    pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        self.bytes.split(|&byte| is_line_end(byte))
     }
 }
 
+pub(crate) fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// Whether `bytes` begin with `prefix`, in any case.
+pub(crate) fn begins(bytes: &[u8], prefix: &str) -> bool {
+    bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
 impl<'a> Scanner<'a> {
-    /// Starts after the UTF-8 byte order mark, if there is one.
-    pub fn new(input: &'a mut dyn Read) -> io::Result<Self> {
-        let place = Place { line: 1, column: 1 };
-        let mut scanner = Self { input, buffer: Vec::new(), position: 0, ended: false, place };
-        if scanner.ahead(3)? == b"\xef\xbb\xbf" {
-            scanner.position = 3;
+    pub fn new(input: &'a mut dyn Read, packed: Option<&'a Cell<u64>>) -> Self {
+        Self {
+            input,
+            packed,
+            buffer: Vec::new(),
+            position: 0,
+            ended: false,
+            dropped: 0,
+            line: 1,
+            line_start: 0,
+            last_cell: 0,
         }
-        Ok(scanner)
     }
 
     /// The place of the next byte.
     pub fn place(&self) -> Place {
-        self.place
+        Place { line: self.line, column: self.offset() - self.line_start + 1 }
+    }
+
+    /// The bytes that have been taken.
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.position as u64
+    }
+
+    /// Tells that the input is getting somewhere. One that goes on for long without is refused.
+    pub fn note_cells(&mut self) {
+        self.last_cell = self.offset();
     }
 
     pub fn head(&mut self) -> io::Result<Head<'_>> {
@@ -54,23 +87,50 @@ impl<'a> Scanner<'a> {
     /// The next `count` bytes as they stand, or as many as are left.
     #[inline]
     pub fn ahead(&mut self, count: usize) -> io::Result<&[u8]> {
-        if self.buffer.len() - self.position < count && !self.ended {
+        if self.buffered().len() < count && !self.ended {
             self.refill()?;
         }
-        let bytes = &self.buffer[self.position..];
+        let bytes = self.buffered();
         Ok(&bytes[..count.min(bytes.len())])
+    }
+
+    /// The bytes that are at hand, for a loop that is in a hurry. There may be none.
+    #[inline]
+    pub fn buffered(&self) -> &[u8] {
+        &self.buffer[self.position..]
+    }
+
+    /// Takes some of the bytes at hand, none of which ends a line.
+    #[inline]
+    pub fn skip(&mut self, count: usize) {
+        self.position += count;
     }
 
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
-        self.buffer.drain(..self.position);
-        self.position = 0;
+        if let Some(problem) = self.limit_passed() {
+            return Err(self.place().too_large(problem).into());
+        }
+        self.dropped = self.offset();
+        self.buffer.drain(..std::mem::take(&mut self.position));
         let count = (&mut self.input).take(HEAD_BYTES as u64).read_to_end(&mut self.buffer)?;
         self.ended = count < HEAD_BYTES;
         Ok(())
     }
 
-    /// The next byte. LF, CR LF and CR all come as `\n`.
+    fn limit_passed(&self) -> Option<String> {
+        let offset = self.offset();
+        if offset - self.last_cell > limits::BARREN_BYTES {
+            Some(format!("it goes on for over {} MiB with no cell", limits::BARREN_BYTES / MIB))
+        } else if self.packed.is_some_and(|packed| offset > limits::unpacked_bytes(packed.get())) {
+            let most = limits::UNPACKED_BYTES;
+            Some(format!("the gzip data unpacks to over {most}; if that is meant, unpack it first"))
+        } else {
+            (offset > limits::TEXT_BYTES).then(|| format!("over {} GiB", limits::TEXT_BYTES / GIB))
+        }
+    }
+
+    /// The next byte. Every kind of line end comes as `\n`.
     #[inline]
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
         Ok(self.ahead(1)?.first().map(|&byte| if byte == b'\r' { b'\n' } else { byte }))
@@ -81,11 +141,15 @@ impl<'a> Scanner<'a> {
     pub fn next(&mut self) -> io::Result<Option<u8>> {
         let byte = self.peek()?;
         if byte == Some(b'\n') {
-            self.position += if self.ahead(2)? == b"\r\n" { 2 } else { 1 };
-            self.place = Place { line: self.place.line + 1, column: 1 };
+            self.position += match self.ahead(3)? {
+                // A CR LF file that was written in text mode on Windows.
+                b"\r\r\n" => 3,
+                [b'\r', b'\n', ..] => 2,
+                _ => 1,
+            };
+            (self.line, self.line_start) = (self.line + 1, self.offset());
         } else if byte.is_some() {
             self.position += 1;
-            self.place.column += 1;
         }
         Ok(byte)
     }
@@ -123,5 +187,61 @@ impl<'a> Scanner<'a> {
     /// Takes the rest of the line, leaving its end.
     pub fn skip_line(&mut self) -> io::Result<()> {
         self.skip_while(|byte| byte != b'\n')
+    }
+
+    /// Takes the blank lines that come next, but leaves the indentation of the line after them.
+    pub fn skip_blank_lines(&mut self) -> io::Result<()> {
+        loop {
+            let Head { bytes, is_whole } = self.head()?;
+            let blank = &bytes[..bytes.len() - bytes.trim_ascii_start().len()];
+            let goes_on = blank.len() == bytes.len();
+            let count = blank.iter().rposition(|&byte| goes_on || is_line_end(byte));
+            self.skip_text(count.map_or(0, |last| last + 1))?;
+            if !goes_on || is_whole {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes this many bytes, which may hold line ends.
+    pub fn skip_text(&mut self, count: usize) -> io::Result<()> {
+        let end = self.offset() + count as u64;
+        while self.offset() < end && self.next()?.is_some() {}
+        Ok(())
+    }
+
+    /// Takes the rest of a line that is to be parsed, leaving its end.
+    #[inline]
+    pub fn short_line(&mut self) -> Result<&[u8]> {
+        let ahead = self.ahead(LINE_BYTES + 1)?;
+        let length = ahead.iter().position(|&byte| is_line_end(byte)).unwrap_or(ahead.len());
+        if length > LINE_BYTES {
+            return Err(self.place().too_large(format!("this line is over {LINE_BYTES} bytes")));
+        }
+        self.position += length;
+        Ok(self.buffer[self.position - length..self.position].trim_ascii_end())
+    }
+
+    /// Fills `bytes` with binary data, to which the limits on text do not apply. Returns how many
+    /// there were.
+    pub fn read_binary(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let mut filled = self.buffered().read(bytes)?;
+        self.position += filled;
+        while filled < bytes.len() && !self.ended {
+            match self.input.read(&mut bytes[filled..]) {
+                Ok(0) => self.ended = true,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                count => filled += count?,
+            }
+        }
+        Ok(filled)
+    }
+
+    /// Takes all that is left.
+    pub fn skip_to_end(&mut self) -> io::Result<()> {
+        while !self.ahead(1)?.is_empty() {
+            self.position = self.buffer.len();
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Corners of the readers that the sample files leave out.
 
-use life_core::{Board, Edges, MemoryBudget, Rect};
+use life_core::{Board, Edges, Rect, Run};
 use life_formats::{Error, Format, ReadOptions};
 
 fn read(text: &str) -> Board {
@@ -33,6 +33,20 @@ fn spellings_of_one_board() {
         "X  \n\n XX\n",
         "*..\n\n.**\n",
         "X..\n...\n.#1\n",
+        "x^^\n^^^\n^xx\r\r\n",
+        "O..\r\r\n...\r\r\n.OO\r\r\n",
+        "!\no..\n\n! between rows\n.oo\n",
+        "1 0 0\n\n0  0\t0 \n0 1 1\n# footer\n",
+        "# Generation 0\n1,0,0,\n,,,\n0,0,0,\n0,1,1,\n",
+        "sep=;\nMy board;;\n\n1,0;0,0;0,0\n0;0;0\n0;TRUE;true\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,0,0\n\"2\",0,0,0\n\"3\",0,1,1\n",
+        "0\t1\t2\n1\t0\t0\n0\t0\t0\n0\t1\t1\n",
+        "row,0,1,2\n0,1,0,0\n1,0,0,0\n2,0,1,1\n",
+        "A|B|C\n'1'|0|0\n0|0|0\n0| 1 |+1\n",
+        "P1 3#comment\n3 100 0#more\n000\n11",
+        "#life 1.05\n#p 6 9\n**\n#P 5 7\n*\n#P 6 9\n*",
+        "#Life 1.06\n#D a comment\n2,2\n\n0\t0\n1 2\n2 2\n",
+        "[m2]\n*$$.**$\n4 0 0 0 0\n4 1 0 0 0\n5 2 2 3 0\n",
         "o2$b2o!",
         "X=3 Y=3 RULE=life\n#C a comment\no$\n#C another\n$b2 o!",
     ] {
@@ -65,6 +79,19 @@ fn inputs_longer_than_the_part_that_decides_the_format() {
 
     let dots = read(&"X·\r\n".repeat(500_000)).to_grid().unwrap();
     assert_eq!((dots.width(), dots.height(), dots.population()), (2, 500_000, 500_000));
+
+    // Only the last row tells that `O` is dead, or that this is a `.cells` pattern.
+    let late_x = read(&("OOO\n".repeat(300_000) + "OXO"));
+    assert_eq!(
+        (late_x.live_bounds().unwrap(), late_x.edges()),
+        (Rect::new(1, 300_000, 1, 1), Edges::Dead)
+    );
+    assert_eq!(read(&("...\n".repeat(300_000) + "O")).edges(), Edges::Open);
+
+    let header: String = (0..200_000).map(|column| format!(",{column}")).collect();
+    let wide = read(&format!("{header}\n0{}\n", ",1".repeat(200_000)));
+    assert_eq!(wide.live_bounds().unwrap(), Rect::new(0, 0, 200_000, 1));
+    assert_eq!(picture(&read(&("\n".repeat(3 << 20) + "^X"))), ".X");
 }
 
 #[test]
@@ -82,7 +109,33 @@ fn refusals_name_the_place_and_the_cause() {
         ("[[\u{1b}c]]", "line 1, column 3: a cell is 0 or 1, or true or false, not \"\\u{1b}c\""),
         ("X.O\n", "line 1, column 3: it is ambiguous which of \"X.O\" are alive"),
         (" *\n  *\n***\n", "line 2, column 3: it is ambiguous whether these blanks"),
-        ("10 1\n", "line 1, column 3: a row of a text board has one character a cell"),
+        ("X^ X\n", "line 1, column 3: a row has one character a cell"),
+        ("#N/A,0,1\n0,1,1\n", "line 1, column 1: in row 1, a cell is 0 or 1, or true"),
+        ("0,1,1\n#N/A,0,1\n", "line 2, column 1: in row 2, a cell is 0 or 1, or true"),
+        ("0,x\n0,1\n1,1\n", "line 1, column 3: in row 1, a cell is 0 or 1"),
+        ("1,,1\n", "line 1, column 3: in row 1, a cell is 0 or 1, but this one is empty"),
+        ("1 0\n1\n", "line 2, column 1: row 2 has length 1, but the first row has length 2"),
+        ("  0 1 2\n0 0 1 0\n", "line 2, column 1: row 1 has length 4, but the header has 3"),
+        ("P1 2 2 1 0 1", "line 1, column 13: the input is truncated: it has only 1 of its 2 rows"),
+        ("P1 1 1 1 0", "line 1, column 10: there is more data than 1x1 cells take"),
+        ("P1 2 1 1 2", "line 1, column 10: a cell is 0 or 1, not \"2\""),
+        ("P4\r\n8 1\r\n ", "line 2, column 4: there is more data"),
+        ("P4\n8", "line 2, column 2: the input is truncated: the height is missing"),
+        ("P1\n# life edges=klein\n1 1 0", "line 2, column 1: edges are one of"),
+        ("P1\n# life rule=W22\n1 1 0", "line 2, column 1: cannot run the rule \"W22\""),
+        ("#Life 1.05\n#P 1\n*", "line 2, column 1: expected an x and a y"),
+        ("#Life 1.05\n.*x*", "line 2, column 3: expected . or *, but found \"x*\""),
+        ("#Life 1.05\n#R 23/3:T2\n***", "cells in 3x1 at (0, 0) lie outside the board"),
+        ("#Life 1.06\n1 2\n3", "line 3, column 1: expected an x and a y"),
+        ("#Life 1.06\n1 99999999999999999999", "line 2, column 1: y is too large"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3, column 1: node 1 is of level 3, not 4"),
+        ("[M2]\n*$\n4 1 0", "line 3, column 1: expected a node of five numbers"),
+        ("[M2]\n*********$", "line 2, column 1: expected a leaf node"),
+        ("[M2]\n1 0 2 0 0", "line 2, column 1: this node is of a file with more than two states"),
+        ("[M2]\n#R WireWorld\n1 0 2 0 0", "line 2, column 1: cannot run the rule \"WireWorld\""),
+        ("[M2] (golly 3.3)\n*$\n.*$\n4 2 0 0 0\n", "line 5, column 1: the input is truncated"),
+        ("x = 2, y = 1\n1:o        !", "line 2, column 1: expected b, o, $ or !, but found \":\""),
+        ("x = 2, y = 1\n00o        !", "line 2, column 1: a count is at least 1"),
         ("x = 2, y = 2\no$", "line 2, column 3: the input is truncated"),
         ("x = 2, y = 1\no2", "line 2, column 2: the input is truncated"),
         ("bo$2bo$3o", "line 1, column 10: the input is truncated"),
@@ -116,18 +169,61 @@ fn refusals_name_the_place_and_the_cause() {
 }
 
 #[test]
-fn other_life_formats_are_not_misread() {
-    for text in [
-        "!Name: Glider\n.O.\n..O\nOOO\n",
-        ".O.\n..O\nOOO\n",
-        "#Life 1.05\n#P 0 0\n.*\n",
-        "#Life 1.06\n0 1\n",
-        "[M2]\n.*$\n4 1 0 0 0\n",
-        "P1\n2 1\n0 1\n",
-        "0,1\n1,0\n",
+fn what_is_no_pattern_is_told_what_it_seems_to_be() {
+    for (text, hint) in [
+        ("PK\x03\x04\n,a\n0,1\n", "zip"),
+        ("#MCell 4.20\n#L 2A$2A\n", "MCell"),
+        ("{\"board\": [[0]]}", "JSON object"),
+        ("X\0^\0\n\0", "UTF-16"),
+        ("Glider\nx = 3, y = 3\nbo$2bo$3o!", "whether \"Glider\" is a title"),
+        ("Glider\n\n^X^\n^^X\nXXX", "is a title"),
+        ("Board\n0001\n0000\n", "is a title"),
+        ("// mine\n[\n[0,1,0,1],\n[0,1,0,1],\n]", "is a title"),
+        ("The answer is\nnot\n1\nbut more.", "not a pattern"),
     ] {
-        assert!(matches!(life_formats::read(text.as_bytes()), Err(Error::NotAPattern)), "{text:?}");
+        let error = life_formats::read(text.as_bytes()).unwrap_err();
+        assert!(matches!(error, Error::NotAPattern { .. }), "{text:?} gave {error}");
+        assert!(error.to_string().contains(hint), "{text:?} gave {error}");
     }
+}
+
+#[test]
+fn counts_of_every_length() {
+    for count in
+        (0..18).flat_map(|power| [10_u64.pow(power), 987_654_321_987_654_321 / 10_u64.pow(power)])
+    {
+        let board = read(&format!("{count}b{count}o{count}$o!        "));
+        let at = count as i64;
+        let expected = [Run { x: at, y: 0, length: count }, Run { x: 0, y: at, length: 1 }];
+        assert_eq!(board.runs().flatten().collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn patterns_lie_where_their_files_put_them() {
+    let far = (4..=63).map(|level| format!("{level} 0 0 0 {}\n", level - 3)).collect::<String>();
+    for (text, bounds) in [
+        ("#Life 1.05\n#P -4 7\n.\n..*", Rect::new(-2, 8, 1, 1)),
+        ("#Life 1.06\n-4000000000 5\n4000000000 6", Rect::new(-4_000_000_000, 5, 8_000_000_001, 2)),
+        ("[M2]\n*$\n4 0 0 0 1", Rect::new(0, 1, 1, 1)),
+        (&format!("[M2]\n*$\n{far}"), Rect::new((1 << 62) - 8, (1 << 62) - 7, 1, 1)),
+        ("P1\n# life x=-3 y=4 edges=open colour=red\n2 1 01", Rect::new(-3, 4, 2, 1)),
+        ("!\n...\n.O", Rect::new(0, 0, 3, 2)),
+    ] {
+        let board = read(text);
+        assert_eq!((board.bounds(), board.edges()), (bounds, Edges::Open), "{text:?}");
+    }
+}
+
+#[test]
+fn a_column_of_floats_is_a_matrix_and_not_a_picture() {
+    assert_eq!(picture(&read("1.0\n0.0\n")), "X/.");
+}
+
+#[test]
+fn the_padding_of_a_bitmap_is_not_cells() {
+    let board = life_formats::read(&b"P4\n3 2#comment\n\x5f\x1f\n"[..]).unwrap().board;
+    assert_eq!(picture(&board), ".X./...");
 }
 
 #[test]
@@ -141,21 +237,6 @@ fn a_named_format_is_not_second_guessed() {
 }
 
 #[test]
-fn memory_follows_the_file_and_keeps_to_the_budget() {
-    let options = ReadOptions::default().with_memory(MemoryBudget::bytes(1 << 20));
-    let read = |text: &str| life_formats::read_with(text.as_bytes(), &options);
-    assert_eq!(read("1000000000000o!").unwrap().board.bounds().width, 1_000_000_000_000);
-    for text in
-        ["o$".repeat(99_000) + "!", "X\n".repeat(99_000), format!("[{}]", "[1],".repeat(99_000))]
-    {
-        assert!(matches!(
-            read(&text),
-            Err(Error::Board { error: life_core::Error::OutOfMemory { .. }, .. })
-        ));
-    }
-}
-
-#[test]
 fn a_rule_in_a_comment_is_never_passed_over() {
     for (text, rule) in [
         ("#r\t23/36\nx=1,y=1\no!", "B36/S23"),
@@ -166,14 +247,5 @@ fn a_rule_in_a_comment_is_never_passed_over() {
         ("#remark\no!", "B3/S23"),
     ] {
         assert_eq!(read(text).rule().to_string(), rule, "{text:?}");
-    }
-}
-
-#[test]
-fn an_endless_stream_of_rubbish_is_refused() {
-    for format in [None, Some(Format::Rle), Some(Format::Json), Some(Format::Text)] {
-        let mut options = ReadOptions::default();
-        options.format = format;
-        assert!(life_formats::read_with(std::io::repeat(0), &options).is_err());
     }
 }

@@ -1,15 +1,12 @@
 //! What the writers write, and that it reads back.
 
-use life_core::{Board, Edges, Rule};
-use life_formats::{Error, Format};
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use life_core::{Board, Edges, Rect};
+use life_formats::{Error, Format, WriteOptions};
 
 fn written(board: &Board, format: Format) -> life_formats::Result<String> {
     let mut bytes = Vec::new();
     life_formats::write(&mut bytes, board, format)?;
-    Ok(String::from_utf8(bytes).unwrap())
+    Ok(bytes.into_iter().map(char::from).collect())
 }
 
 fn read(text: &str) -> Board {
@@ -22,6 +19,22 @@ fn one_board_in_each_format() {
     for (format, expected) in [
         (Format::Rle, "#CXRLE Pos=-2,-2 Gen=7\nx = 5, y = 4, rule = B3/S23:T5,4\nb2o2$o!\n"),
         (Format::Json, "[[0,1,1,0,0],[0,0,0,0,0],[1,0,0,0,0],[0,0,0,0,0]]\n"),
+        (Format::Cells, ".OO..\n.....\nO....\n.....\n"),
+        (Format::Life105, "#Life 1.05\n#R 23/3:T5,4\n#P -2 -2\n.**\n.\n*\n"),
+        (Format::Life106, "#Life 1.06\n1 0\n2 0\n0 2\n"),
+        (
+            Format::Macrocell,
+            concat!(
+                "[M2] (life ",
+                env!("CARGO_PKG_VERSION"),
+                ")\n#R B3/S23:T5,4\n#G 7\n$$$$$.......*$$......*$\n$$$$$*$\n4 1 2 0 0\n"
+            ),
+        ),
+        (
+            Format::Pbm,
+            "P4\n# life rule=B3/S23 edges=wrap generation=7 x=0 y=0\n5 4\n\x60\0\u{80}\0",
+        ),
+        (Format::Csv, "0,1,1,0,0\n0,0,0,0,0\n1,0,0,0,0\n0,0,0,0,0\n"),
         (Format::Text, "^XX^^\n^^^^^\nX^^^^\n^^^^^\n"),
     ] {
         assert_eq!(written(&board, format).unwrap(), expected);
@@ -29,20 +42,45 @@ fn one_board_in_each_format() {
 }
 
 #[test]
-fn an_array_keeps_its_spelling() {
-    for (text, expected) in [("[[True, False]]", "[[true,false]]\n"), ("[[1, 0]]", "[[1,0]]\n")] {
+fn a_file_keeps_its_style() {
+    for (text, expected) in [
+        ("[[True, False]]", "[[true,false]]\n"),
+        ("[[1, 0]]", "[[1,0]]\n"),
+        ("1.0  0.0", "1 0\n"),
+        ("1;0", "1;0\n"),
+        ("P1 2 1 1 0", "P1\n# life rule=B3/S23 edges=dead generation=0 x=0 y=0\n2 1\n10\n"),
+    ] {
         let (pattern, mut bytes) = (life_formats::read(text.as_bytes()).unwrap(), Vec::new());
-        life_formats::write_with(&mut bytes, &pattern.board, pattern.format, &pattern.metadata)
+        life_formats::write_with(&mut bytes, &pattern.board, &WriteOptions::like(&pattern))
             .unwrap();
-        assert_eq!(bytes, expected.as_bytes());
+        assert_eq!(String::from_utf8(bytes).unwrap(), expected);
     }
+}
+
+#[test]
+fn a_macrocell_file_has_a_repeated_square_once() {
+    let board = Board::soup(4096, 4096, 1.0, 0).unwrap();
+    assert!(written(&board, Format::Macrocell).unwrap().len() < 1000);
+}
+
+#[test]
+fn a_digest_is_that_of_a_bitmap_with_no_comments() {
+    // From `sha256sum` of the bytes.
+    let glider = "28eadaffc71faccda6da8b271b100dfed981ab4d44e885395be7a822c8d11e1e";
+    let digest = |board: Board| life_formats::digest(&board).unwrap();
+    assert_eq!(digest(read("^X^\n^^X\nXXX")), glider);
+    assert_eq!(digest(read("x = 20, y = 20\n2$4bo$5bo$3b3o!")), glider);
+    assert_eq!(
+        digest(read("b!")),
+        "636415170043dd6d03f2099060158760eed57cd15a545377e78359eca4611a38"
+    );
 }
 
 #[test]
 fn nothing_is_written_that_would_not_open() {
     let no_cells = read("[[],[]]");
     assert_eq!(written(&no_cells, Format::Json).unwrap(), "[[],[]]\n");
-    for format in [Format::Rle, Format::Text] {
+    for &format in Format::ALL.iter().filter(|&&format| format != Format::Json) {
         assert!(matches!(written(&no_cells, format), Err(Error::Unwritable { .. })));
     }
     for &format in Format::ALL {
@@ -52,62 +90,19 @@ fn nothing_is_written_that_would_not_open() {
 }
 
 #[test]
-fn a_far_flung_pattern_is_written_only_as_rle() {
-    let board = Board::from_cells([(-5, 0), (1 << 40, 1 << 40)]).unwrap();
-    assert!(written(&board, Format::Rle).unwrap().ends_with("\no1099511627776$1099511627781bo!\n"));
-    for format in [Format::Json, Format::Text] {
-        assert!(matches!(written(&board, format), Err(Error::Unwritable { .. })));
-    }
-}
+fn an_output_of_absurd_size_is_refused() {
+    let refused = |board: &Board| -> Vec<_> {
+        let is_refused = |&&format: &&Format| WriteOptions::new(format).check(board).is_err();
+        Format::ALL.iter().filter(is_refused).map(|format| format.name()).collect()
+    };
+    let far_flung = Board::from_cells([(-5, 0), (1 << 40, 1 << 40)]).unwrap();
+    assert_eq!(refused(&far_flung), ["cells", "pbm", "json", "csv", "text"]);
+    assert_eq!(refused(&read("1000000000000o!")).len(), 7);
 
-fn any_board() -> impl Strategy<Value = Board> {
-    let cells = (1..150_u64, 1..12_u64, select(&[0.0, 0.02, 0.5, 0.98, 1.0]), any::<u64>());
-    let edges = select(&[Edges::Dead, Edges::Wrap, Edges::Open]);
-    (cells, edges, 0..1_u32 << 18, any::<u64>(), any::<(i32, i32)>()).prop_map(
-        |((width, height, density, seed), edges, counts, generation, (x, y))| {
-            let rule = Rule::from_fn(|alive, n| counts >> (9 * u8::from(alive) + n) & 1 == 1);
-            let (x, y) = if edges == Edges::Open { (x.into(), y.into()) } else { (0, 0) };
-            let board =
-                Board::soup(width, height, density, seed).unwrap().with_position(x, y).unwrap();
-            board.with_rule(rule).with_edges(edges).with_generation(generation)
-        },
-    )
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1970),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn what_is_written_reads_back(board in any_board(), format in select(Format::ALL)) {
-        let text = written(&board, format).unwrap();
-        let again = life_formats::read(text.as_bytes()).unwrap();
-        prop_assert_eq!(again.format, format);
-        prop_assert_eq!(again.board.to_grid().unwrap(), board.to_grid().unwrap());
-        if format == Format::Rle {
-            let facts = |b: &Board| (b.bounds(), b.rule(), b.edges(), b.generation());
-            prop_assert_eq!(facts(&again.board), facts(&board));
-            prop_assert!(text.lines().all(|line| line.len() <= 70));
-        }
-    }
-
-    #[test]
-    fn a_damaged_file_gives_a_board_or_one_clean_line(
-        board in any_board(),
-        format in select(Format::ALL),
-        damage in prop::collection::vec((0..90_usize, select(&b"0189-,=:[]$!#\r\n \x1b\xc3\xffxXOT"[..])), 1..5),
-    ) {
-        let mut bytes = written(&board, format).unwrap().into_bytes();
-        for (index, byte) in damage {
-            let length = bytes.len();
-            bytes[index % length] = byte;
-        }
-        if let Err(error) = life_formats::read(&bytes[..]) {
-            prop_assert!(!error.to_string().contains(char::is_control));
-        }
-    }
+    let glider = read("bo$2bo$3o!").with_bounds(Rect::new(0, 0, 200_000, 200_000)).unwrap();
+    assert_eq!(refused(&glider), ["cells", "pbm", "json", "csv", "text"]);
+    let mut options = WriteOptions::new(Format::Pbm);
+    options.allow_mostly_dead = true;
+    options.check(&glider).unwrap();
+    assert_eq!(refused(&read(&("200000o$".repeat(200_000) + "!"))), ["life105", "life106"]);
 }

@@ -1,10 +1,11 @@
 //! The flags. Their doc comments are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use life_core::{Edges, Rule};
-use life_formats::Format;
+use life_formats::{Format, WriteOptions};
 
 use crate::engines::{self, SharedEngine};
 use crate::values::{self, Until};
@@ -36,17 +37,35 @@ pub struct RunArgs {
 
     #[command(flatten)]
     pub(crate) output: OutputArgs,
+
+    #[command(flatten)]
+    pub(crate) checkpoint: CheckpointArgs,
+}
+
+/// The flags of `life info`.
+#[derive(Args)]
+pub struct InfoArgs {
+    /// The board, in any format; - is standard input
+    pub(crate) file: Option<PathBuf>,
+
+    /// The format of FILE [default: told from its content]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read)]
+    pub(crate) from: Option<Format>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 /// The flags that say which board to start from.
 #[derive(Args)]
 #[command(next_help_heading = "Board")]
 pub(crate) struct BoardArgs {
-    /// The board as RLE, a JSON array or X/^ text; - is standard input
+    /// The board, in any format, gzipped or not; - is standard input
     pub file: Option<PathBuf>,
 
-    /// The format of FILE: rle, json or text [default: told from its content]
-    #[arg(long, value_name = "FORMAT", value_parser = values::format)]
+    /// The format of FILE [default: told from its content]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read)]
     pub from: Option<Format>,
 
     /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
@@ -68,12 +87,19 @@ pub(crate) struct BoardArgs {
     pub at: Option<(i64, i64)>,
 
     /// What lies beyond the sides: dead, wrap or open [default: what FILE says, or dead]
-    #[arg(long, value_parser = values::edges)]
+    #[arg(long)]
     pub edges: Option<Edges>,
 
     /// A Life-like rule, such as B36/S23 [default: what FILE says, or B3/S23]
     #[arg(long)]
     pub rule: Option<Rule>,
+}
+
+impl BoardArgs {
+    /// The input's path, unless it is standard input or a soup.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|&path| path != Path::new("-"))
+    }
 }
 
 /// The flags that say what to write.
@@ -84,11 +110,30 @@ pub(crate) struct OutputArgs {
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub path: Option<PathBuf>,
 
-    /// The format to write: rle, json or text [default: by the extension, or as the input]
+    /// The format to write: rle, cells, life105, life106, mc, pbm, p1, json, csv, tsv, spaces or
+    /// text [default: by the extension, or as the input]
     #[arg(long, value_name = "FORMAT", value_parser = values::format)]
-    pub to: Option<Format>,
+    pub to: Option<WriteOptions>,
 
     /// Print the summary as one JSON object, in place of the board
     #[arg(long)]
     pub json: bool,
+}
+
+/// The flags that keep a long run safe.
+#[derive(Args)]
+#[command(next_help_heading = "Checkpoints")]
+pub(crate) struct CheckpointArgs {
+    /// Save the board here now and then, and at the end: .rle, .mc or .pbm, with or without .gz
+    #[arg(id = "checkpoint", long, value_name = "FILE")]
+    pub path: Option<PathBuf>,
+
+    /// The time to step between two saves, such as 100ms, 30s, 10m or 2h
+    #[arg(long = "checkpoint-every", value_name = "TIME", default_value = "10m")]
+    #[arg(requires = "checkpoint", value_parser = values::duration, allow_hyphen_values = true)]
+    pub every: Duration,
+
+    /// Go on from the checkpoint if there is one, and end where the unbroken command would
+    #[arg(long, requires = "checkpoint")]
+    pub resume: bool,
 }

@@ -5,12 +5,17 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use tempfile::NamedTempFile;
+
+use crate::draft::{Draft, folder_of};
+use crate::spool;
 
 pub(crate) enum Destination {
     Stdout,
     /// A pipe, a device or an open descriptor, which cannot be replaced.
-    Stream(PathBuf),
+    Stream {
+        path: PathBuf,
+        is_terminal: bool,
+    },
     /// A file, or the place for a new one. Any symbolic links to it have been followed.
     File(PathBuf),
 }
@@ -35,34 +40,55 @@ impl Destination {
             Ok(Self::Stdout)
         } else if is_descriptor(&target) || existing.as_ref().is_some_and(|found| !found.is_file())
         {
-            existing.map(|_| Self::Stream(target)).ok_or_else(|| io::ErrorKind::NotFound.into())
+            Self::check_stream(target, &existing.ok_or(io::ErrorKind::NotFound)?)
         } else {
             if existing.is_some() {
                 // Renaming would replace even a file that is protected against writing.
                 File::options().write(true).open(&target)?;
             }
-            create_beside(&target).map(|_| Self::File(target))
+            Draft::beside(&target)?;
+            Ok(Self::File(target))
         }
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    fn check_stream(path: PathBuf, found: &fs::Metadata) -> io::Result<Self> {
+        // To open a named pipe would wait for its reader, and to close it would send that away.
+        #[cfg(unix)]
+        if std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type()) {
+            rustix::fs::access(&path, rustix::fs::Access::WRITE_OK)?;
+            return Ok(Self::Stream { path, is_terminal: false });
+        }
+        let is_terminal = File::options().append(true).open(&path)?.is_terminal();
+        Ok(Self::Stream { path, is_terminal })
+    }
+
     pub fn is_terminal(&self) -> bool {
-        matches!(self, Self::Stdout) && io::stdout().is_terminal()
+        match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            Self::Stream { is_terminal, .. } => *is_terminal,
+            Self::File(_) => false,
+        }
+    }
+
+    /// Whether this is a file, and writing it replaces what `path` leads to.
+    pub fn is(&self, path: &Path) -> bool {
+        let whole = |path: &Path| {
+            let path = follow_links(path).ok()?;
+            Some(folder_of(&path).canonicalize().ok()?.join(path.file_name()?))
+        };
+        matches!(self, Self::File(own) if whole(own).is_some_and(|own| Some(own) == whole(path)))
     }
 
     /// Gives `fill` a writer, and keeps what it wrote only if it succeeds.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         match self {
             Self::Stdout => fill(&mut io::stdout().lock()),
-            Self::Stream(path) => fill(&mut File::options().append(true).open(path)?),
+            Self::Stream { path, .. } => fill(&mut File::options().append(true).open(path)?),
             Self::File(path) => {
-                let mut draft = create_beside(path)?;
-                if let Ok(old) = fs::metadata(path) {
-                    draft.as_file().set_permissions(old.permissions())?;
-                }
-                fill(draft.as_file_mut())?;
-                draft.as_file().sync_all()?;
-                draft.persist(path).map_err(|failure| failure.error)?;
-                Ok(())
+                let draft = Draft::beside(path)?;
+                spool::fill_file(&draft.file, fill)?;
+                Ok(draft.publish()?)
             }
         }
     }
@@ -88,16 +114,4 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         path = folder_of(&path).join(fs::read_link(&path)?);
     }
     Err(io::Error::other("too many levels of symbolic links"))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A file that is deleted unless it is persisted. Made by hand, it gets the usual permissions.
-fn create_beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".life-")
-        .suffix(".tmp")
-        .make_in(folder_of(path), |name| File::create_new(name))
 }

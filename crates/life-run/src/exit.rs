@@ -28,6 +28,9 @@ pub(crate) fn bad_usage(message: impl Into<String>) -> anyhow::Error {
 
 /// Parses the command line, runs `command` on it, and reports how that went.
 pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> ExitCode {
+    // Caught, it makes a write past the limit on file sizes an error, and not the end of a run.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let outcome = match Args::try_parse() {
         Ok(args) => command(args),
         Err(error) if is_help(&error) => error.exit(),
@@ -43,15 +46,19 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
     }
 }
 
-/// Prints a line to stderr. A file's name cannot break the line or drive the terminal.
+/// Prints a line to stderr.
 pub(crate) fn say(message: impl fmt::Display) {
+    // If stderr is gone there is no one left to tell.
+    let _ = io::stderr().write_all((harmless(message) + "\n").as_bytes());
+}
+
+/// Text from a file, or a file's name, such that it cannot break the line or drive the terminal.
+pub(crate) fn harmless(text: impl fmt::Display) -> String {
     let mut line = String::new();
-    for c in message.to_string().chars() {
+    for c in text.to_string().chars() {
         if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
     }
-    line.push('\n');
-    // If stderr is gone there is no one left to tell.
-    let _ = io::stderr().write_all(line.as_bytes());
+    line
 }
 
 fn is_help(error: &clap::Error) -> bool {

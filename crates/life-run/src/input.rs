@@ -1,14 +1,14 @@
 //! The board that the flags describe.
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use life_core::{Board, Edges, MemoryBudget};
-use life_formats::{Format, Metadata, Pattern, ReadOptions};
+use life_formats::{Format, ReadOptions, WriteOptions};
 
 use crate::args::BoardArgs;
+use crate::checkpoint::Note;
 use crate::exit::bad_usage;
 use crate::placement;
 
@@ -16,21 +16,62 @@ pub(crate) struct Input {
     /// What to call it in a message.
     pub name: String,
     pub board: Board,
-    /// The format to answer in, unless another is asked for.
-    pub format: Format,
-    pub metadata: Metadata,
+    /// The format and style to answer in, unless others are asked for, and the comments to keep.
+    pub manner: WriteOptions,
+    /// The run that saved it, if it is a checkpoint.
+    pub note: Option<Note>,
 }
 
 impl Input {
+    /// The soup, or the file as it stands.
     pub fn open(args: &BoardArgs, memory: MemoryBudget) -> Result<Self> {
-        let mut input = match (args.soup, args.size) {
-            (Some(density), Some(size)) => Self::soup(args, density, size, memory)?,
-            _ => Self::read(args, memory)?,
-        };
-        if let Some(rule) = args.rule {
-            input.board = input.board.with_rule(rule);
+        match (args.soup, args.size) {
+            (Some(density), Some(size)) => Self::soup(args, density, size, memory),
+            (_, Some(_)) if args.edges == Some(Edges::Open) => {
+                Err(bad_usage("the open plane has no --size; leave it out, or use other --edges"))
+            }
+            _ => {
+                let mut input = Self::read(args.file.as_deref(), args.from, memory)?;
+                // What was that large as it came in is no mistake as it goes out.
+                input.manner.allow_mostly_dead =
+                    input.manner.format == Format::Pbm && args.size.is_none();
+                Ok(input)
+            }
         }
-        Ok(input)
+    }
+
+    /// Reads a file, or standard input.
+    pub fn read(file: Option<&Path>, format: Option<Format>, memory: MemoryBudget) -> Result<Self> {
+        let mut options = ReadOptions::default().with_memory(memory);
+        options.format = format;
+
+        let no_board = || bad_usage("no board: name a FILE, or - for standard input");
+        let (name, outcome) = match file {
+            Some(path) if path != Path::new("-") => {
+                (path.display().to_string(), life_formats::open_with(path, &options))
+            }
+            None if io::stdin().is_terminal() => return Err(no_board()),
+            _ => ("standard input".into(), life_formats::read_with(io::stdin().lock(), &options)),
+        };
+        if file.is_none() && matches!(outcome, Err(life_formats::Error::Empty)) {
+            return Err(no_board());
+        }
+
+        let mut pattern = outcome.with_context(|| name.clone())?;
+        let note = Note::take_from(&mut pattern.metadata);
+        Ok(Self { name, manner: WriteOptions::like(&pattern), board: pattern.board, note })
+    }
+
+    /// The input with the size, place, edges and rule that the flags give it.
+    pub fn arranged(mut self, args: &BoardArgs) -> Result<Self> {
+        if args.soup.is_none() {
+            let placed = placement::place(self.board, args).and_then(|board| Ok(trimmed(board)?));
+            self.board = placed.with_context(|| self.name.clone())?;
+        }
+        if let Some(rule) = args.rule {
+            self.board = self.board.with_rule(rule);
+        }
+        Ok(self)
     }
 
     fn soup(
@@ -52,37 +93,15 @@ impl Input {
             soup.with_edges(edges).with_position(x, y)
         };
         let board = make().with_context(|| name.clone())?;
-        Ok(Self { name, board, format: Format::Rle, metadata: Metadata::default() })
+        Ok(Self { name, board, manner: WriteOptions::new(Format::Rle), note: None })
     }
+}
 
-    fn read(args: &BoardArgs, memory: MemoryBudget) -> Result<Self> {
-        if args.size.is_some() && args.edges == Some(Edges::Open) {
-            return Err(bad_usage(
-                "the open plane has no --size; leave it out, or use other --edges",
-            ));
-        }
-        let mut options = ReadOptions::default().with_memory(memory);
-        options.format = args.from;
-
-        let no_board = || bad_usage("no board: name a FILE, - for standard input, or a --soup");
-        let read_stdin = || life_formats::read_with(io::stdin().lock(), &options);
-        let (name, outcome) = match args.file.as_deref() {
-            Some(path) if path != Path::new("-") => {
-                let file = File::open(path).map_err(life_formats::Error::from);
-                (
-                    path.display().to_string(),
-                    file.and_then(|file| life_formats::read_with(file, &options)),
-                )
-            }
-            None if io::stdin().is_terminal() => return Err(no_board()),
-            _ => ("standard input".into(), read_stdin()),
-        };
-        if args.file.is_none() && matches!(outcome, Err(life_formats::Error::Empty)) {
-            return Err(no_board());
-        }
-
-        let Pattern { board, format, metadata, .. } = outcome.with_context(|| name.clone())?;
-        let board = placement::place(board, args).with_context(|| name.clone())?;
-        Ok(Self { name, board, format, metadata })
+/// On the open plane, a board's bounds are those of its live cells, as they are in an engine.
+pub(crate) fn trimmed(board: Board) -> life_core::Result<Board> {
+    if board.edges() != Edges::Open {
+        return Ok(board);
     }
+    let live = board.live_bounds()?;
+    board.with_bounds(live)
 }

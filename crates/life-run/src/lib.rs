@@ -6,21 +6,27 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod checkpoint;
 mod destination;
+mod draft;
 mod engines;
 mod exit;
 mod goal;
+mod info;
 mod input;
 mod memory;
 mod output;
 mod placement;
 mod run;
+mod spool;
 mod summary;
+mod trip;
 mod values;
 
-pub use args::RunArgs;
+pub use args::{InfoArgs, RunArgs};
 pub use engines::list_engines;
 pub use exit::main;
+pub use info::info;
 pub use run::run;
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.

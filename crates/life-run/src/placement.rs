@@ -5,20 +5,23 @@ use life_core::{Board, Edges, Error, Rect};
 
 use crate::args::BoardArgs;
 
-/// A finite board always comes back with its top-left at (0, 0).
+/// A finite board comes back with its top-left at (0, 0), unless it was left as the file has it.
 pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
     let declared = board.bounds();
     let edges = args.edges.unwrap_or(match board.edges() {
         Edges::Open if args.size.is_some() => Edges::Dead,
         edges => edges,
     });
-    let board = board.with_edges(edges);
+    let (was_finite, board) = (board.edges() != Edges::Open, board.with_edges(edges));
     if edges == Edges::Open {
         let (x, y) = args.at.unwrap_or((declared.x, declared.y));
         return Ok(board.with_position(x, y)?);
     }
 
     let (width, height) = args.size.unwrap_or((declared.width, declared.height));
+    if was_finite && args.at.is_none() && (width, height) == (declared.width, declared.height) {
+        return Ok(board);
+    }
     let frame = Rect::new(0, 0, width, height);
     frame.check_sides()?;
     let (x, y) = args.at.unwrap_or_else(|| centred(declared, frame));

@@ -2,22 +2,57 @@
 
 use std::fmt;
 
-use life_core::{Edges, Rect, Rule};
-use life_fast::Cycle;
+use life_core::{Edges, Rect, Result, Rule, View};
 use serde_json::{Value, json};
 
 use crate::args::RunArgs;
-use crate::goal::{Arrival, Stability};
+use crate::trip::{Arrival, Cells, Stability};
+
+/// What there is to say of any board.
+pub(crate) struct Facts {
+    pub bounds: Rect,
+    pub generation: u64,
+    pub population: u64,
+    pub rule: Rule,
+    pub edges: Edges,
+}
+
+impl Facts {
+    pub fn of(board: View) -> Result<Self> {
+        Ok(Self {
+            bounds: board.bounds(),
+            generation: board.generation(),
+            population: board.population()?,
+            rule: board.rule(),
+            edges: board.edges(),
+        })
+    }
+
+    /// The keys of a summary. Those that tell of stepping are null.
+    pub fn to_json(&self) -> Value {
+        json!({
+            "x": self.bounds.x,
+            "y": self.bounds.y,
+            "width": self.bounds.width,
+            "height": self.bounds.height,
+            "generation": self.generation,
+            "population": self.population,
+            "rule": self.rule.to_string(),
+            "edges": self.edges.to_string(),
+            "engine": null,
+            "threads": null,
+            "seconds": null,
+            "cell_updates_per_second": null,
+            "version": env!("CARGO_PKG_VERSION"),
+        })
+    }
+}
 
 pub(crate) struct Summary {
-    bounds: Rect,
-    generation: u64,
-    population: u64,
-    rule: Rule,
-    edges: Edges,
+    facts: Facts,
     engine: String,
     threads: usize,
-    /// The time spent stepping, without loading or writing.
+    /// The time spent stepping, without loading or saving.
     seconds: f64,
     /// Cell updates a second. The open plane has no number of cells, and a jump updates none.
     rate: Option<f64>,
@@ -27,67 +62,62 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub fn new(Arrival { sim, steps, time, repeats }: &Arrival, args: &RunArgs) -> Self {
-        let (bounds, seconds) = (sim.bounds(), time.as_secs_f64());
-        let updates = bounds.width as f64 * bounds.height as f64 * *steps as f64;
-        let has_rate = sim.edges() != Edges::Open && sim.generations_skipped() == 0;
-        Self {
-            bounds,
-            generation: sim.generation(),
-            population: sim.population(),
-            rule: sim.rule(),
-            edges: sim.edges(),
-            engine: sim.engine_name().into(),
+    pub fn new(Arrival { cells, steps, time, repeats }: &Arrival, args: &RunArgs) -> Result<Self> {
+        let (facts, seconds) = (Facts::of(cells.view())?, time.as_secs_f64());
+        let (engine, skipped) = match cells {
+            Cells::Loaded(sim) => (sim.engine_name(), sim.generations_skipped()),
+            Cells::AsRead(_) => (args.engine.name(), 0),
+        };
+        let updates = facts.bounds.width as f64 * facts.bounds.height as f64 * *steps as f64;
+        let has_rate = facts.edges != Edges::Open && skipped == 0;
+        Ok(Self {
+            facts,
+            engine: engine.into(),
             threads: rayon::current_num_threads(),
             seconds,
             // A coarse clock can say that no time passed.
             rate: has_rate.then(|| updates / seconds.max(1e-9)),
             soup: args.board.soup.map(|density| (density, args.board.seed.unwrap_or(0))),
             repeats: *repeats,
-        }
+        })
     }
 
     pub fn to_json(&self) -> Value {
-        let mut summary = json!({
-            "x": self.bounds.x,
-            "y": self.bounds.y,
-            "width": self.bounds.width,
-            "height": self.bounds.height,
-            "generation": self.generation,
-            "population": self.population,
-            "rule": self.rule.to_string(),
-            "edges": self.edges.to_string(),
-            "engine": self.engine,
-            "threads": self.threads,
-            "seconds": self.seconds,
-            "cell_updates_per_second": self.rate,
-            "version": env!("CARGO_PKG_VERSION"),
-        });
+        let mut summary = self.facts.to_json();
+        summary["engine"] = self.engine.clone().into();
+        summary["threads"] = self.threads.into();
+        summary["seconds"] = self.seconds.into();
+        summary["cell_updates_per_second"] = self.rate.into();
         if let Some((density, seed)) = self.soup {
             summary["soup"] = density.into();
             summary["seed"] = seed.into();
         }
-        let cycle = match self.repeats {
+        let (since, period) = match self.repeats {
             Stability::NotAsked => return summary,
-            Stability::NotYet => None,
-            Stability::In(cycle) => Some(cycle),
+            Stability::NotYet => (None, None),
+            Stability::Repeats { since, period } => (Some(since), Some(period)),
         };
-        summary["period"] = cycle.map(|cycle| cycle.period).into();
-        summary["stable_since"] = cycle.map(|cycle| cycle.stable_since).into();
+        summary["period"] = period.into();
+        summary["stable_since"] = since.into();
         summary
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { bounds, generation, population, rule, edges, engine, seconds, .. } = self;
+        let Self {
+            facts: Facts { bounds, generation, population, rule, edges },
+            engine,
+            seconds,
+            ..
+        } = self;
         write!(f, "generation {generation}, population {population}, ")?;
         write!(f, "{}x{}, {edges} edges, {rule}; ", bounds.width, bounds.height)?;
         match self.repeats {
             Stability::NotAsked => {}
             Stability::NotYet => write!(f, "no repeat so far; ")?,
-            Stability::In(Cycle { stable_since, period, .. }) => {
-                write!(f, "stable since generation {stable_since} with period {period}; ")?;
+            Stability::Repeats { since, period } => {
+                write!(f, "stable since generation {since} with period {period}; ")?;
             }
         }
         write!(f, "{seconds:.3} s on {engine}")?;

@@ -1,7 +1,8 @@
 //! Parsers for the values of flags. `clap` puts the flag and the value before each message.
 
-use life_core::Edges;
-use life_formats::Format;
+use std::time::Duration;
+
+use life_formats::{Format, Separator, WriteOptions};
 
 type Parsed<T> = Result<T, String>;
 
@@ -60,14 +61,37 @@ pub(crate) fn position(text: &str) -> Parsed<(i64, i64)> {
     position.ok_or_else(|| "expected a column and a row, such as 10,20".into())
 }
 
-pub(crate) fn edges(text: &str) -> Parsed<Edges> {
-    let all = [Edges::Dead, Edges::Wrap, Edges::Open];
-    let named = all.into_iter().find(|edges| edges.to_string().eq_ignore_ascii_case(text));
-    named.ok_or_else(|| expected_one_of(all))
+pub(crate) fn duration(text: &str) -> Parsed<Duration> {
+    const UNITS: [(&str, f64); 5] =
+        [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let parse = |(unit, seconds): (&str, f64)| {
+        let number: f64 = text.strip_suffix(unit)?.trim().parse().ok()?;
+        Duration::try_from_secs_f64(number * seconds).ok()
+    };
+    let duration = UNITS.into_iter().find_map(parse);
+    duration.ok_or_else(|| "expected a time with its unit, such as 100ms, 30s, 10m or 2h".into())
 }
 
-pub(crate) fn format(text: &str) -> Parsed<Format> {
-    Format::from_name(text).ok_or_else(|| expected_one_of(Format::ALL))
+/// A format, or one of the styles that have a name.
+pub(crate) fn format(text: &str) -> Parsed<WriteOptions> {
+    let usual = |&format: &Format| (format.name(), WriteOptions::new(format));
+    let mut named: Vec<_> = Format::ALL.iter().map(usual).collect();
+    for (name, format, separator, plain_pbm) in [
+        ("tsv", Format::Csv, Separator::Tab, false),
+        ("spaces", Format::Csv, Separator::Space, false),
+        ("p1", Format::Pbm, Separator::default(), true),
+    ] {
+        let mut options = WriteOptions::new(format);
+        (options.style.separator, options.style.plain_pbm) = (separator, plain_pbm);
+        named.push((name, options));
+    }
+    let found = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+    let refuse = || expected_one_of(named.iter().map(|(name, _)| name));
+    found.map(|(_, options)| options.clone()).ok_or_else(refuse)
+}
+
+pub(crate) fn format_to_read(text: &str) -> Parsed<Format> {
+    format(text).map(|options| options.format)
 }
 
 pub(crate) fn expected_one_of(names: impl IntoIterator<Item = impl ToString>) -> String {
@@ -77,7 +101,18 @@ pub(crate) fn expected_one_of(names: impl IntoIterator<Item = impl ToString>) ->
 
 #[cfg(test)]
 mod tests {
-    use super::count;
+    use super::*;
+
+    #[test]
+    fn times_need_a_unit() {
+        for (text, millis) in [("100ms", 100), ("1.5s", 1500), ("10m", 600_000), ("2h", 7_200_000)]
+        {
+            assert_eq!(duration(text), Ok(Duration::from_millis(millis)));
+        }
+        for text in ["", "30", "s", "-1s", "nans", "1e99h", "3 days"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn counts_are_exact() {

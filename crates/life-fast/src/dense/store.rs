@@ -11,7 +11,7 @@ use super::margins::{Outbox, Post};
 use super::sweep::scratch_words;
 use super::tile::Tile;
 use super::transfer::Write;
-use super::words::Words;
+use super::words::{Pages, Words};
 use crate::Backend;
 
 #[derive(Default)]
@@ -40,7 +40,9 @@ impl Store {
     /// held twice, unless it has too few rows for that.
     pub fn load(mut board: Board, layout: &Layout, backend: Backend) -> Result<Self> {
         const PIECES_OF_A_BAND: u64 = 8;
-        let (store, bounds) = (Self::new(layout)?, board.bounds());
+        let is_light = board.memory_used() < Self::bytes(layout) / 16;
+        let pages = if is_light { Pages::Huge } else { Pages::Small };
+        let (store, bounds) = (Self::new(layout, pages)?, board.bounds());
         let heights = (0..layout.bands()).map(|band| layout.band_rows(band).len() as u64);
         let mut bands: Vec<Board> = heights.map(|height| board.take_rows(height)).collect();
         drop(board);
@@ -70,11 +72,12 @@ impl Store {
         Ok(store)
     }
 
-    fn new(layout: &Layout) -> Result<Self> {
+    fn new(layout: &Layout, pages: Pages) -> Result<Self> {
         let made: Vec<_> = (0..layout.tiles()).map(|_| OnceLock::new()).collect();
         share(layout, layout.threads, 1, |Job { tile, .. }| {
-            made[tile]
-                .get_or_init(|| (Tile::new(layout, tile), [(); 2].map(|()| Outbox::new(layout))));
+            made[tile].get_or_init(|| {
+                (Tile::new(layout, tile, pages), [(); 2].map(|()| Outbox::new(layout)))
+            });
         });
         let mut store = Self::default();
         for (tile, [first, second]) in made.into_iter().filter_map(OnceLock::into_inner) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use life_core::{Rect, Result};
 
 use super::layout::{Layout, MARGIN_CELLS};
-use super::words::Words;
+use super::words::{Pages, Words};
 use crate::vector::{Lanes, MAX_LANES};
 
 pub(super) struct Tile {
@@ -43,9 +43,9 @@ pub(super) struct Columns {
 
 impl Tile {
     /// A tile of dead cells.
-    pub fn new(layout: &Layout, index: usize) -> Result<Self> {
+    pub fn new(layout: &Layout, index: usize, pages: Pages) -> Result<Self> {
         let length = layout.stride() * layout.lanes;
-        let words = Words::zeros(layout.stored_columns() * length)?;
+        let words = Words::zeros_on(pages, layout.stored_columns() * length)?;
         Ok(Self {
             shape: Shape::new(layout, index),
             columns: Columns { words, length, spare_first: false },

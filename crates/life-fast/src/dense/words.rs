@@ -7,23 +7,54 @@ use life_core::{Error, Result};
 use crate::vector::{Lanes, MAX_LANES};
 
 /// Words that are aligned for any vector.
-#[derive(Default)]
-pub(super) struct Words {
-    padded: Vec<u64>,
-    aligned: Range<usize>,
+pub(super) enum Words {
+    Heap {
+        padded: Vec<u64>,
+        aligned: Range<usize>,
+    },
+    #[cfg(target_os = "linux")]
+    Mapped(memmap2::MmapMut),
+}
+
+/// How the system supplies a large block. It does so as each page is first written, and near the
+/// thread that writes it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pages {
+    /// A tile takes memory only as fast as the board that fills it lets go.
+    Small,
+    /// A tile takes all its memory with its first row, and in half the time.
+    Huge,
 }
 
 impl Words {
-    /// The system supplies large blocks page by page, as they are first written. So a tile takes
-    /// memory only as fast as the board that fills it lets go, and near the thread that fills it.
+    pub fn zeros_on(pages: Pages, length: usize) -> Result<Self> {
+        const WORTH_HUGE_PAGES: usize = 1 << 20;
+        let is_huge = pages == Pages::Huge && length >= WORTH_HUGE_PAGES;
+        is_huge
+            .then(|| Self::on_huge_pages(length))
+            .flatten()
+            .map_or_else(|| Self::zeros(length), Ok)
+    }
+
     pub fn zeros(length: usize) -> Result<Self> {
         if length == 0 {
-            return Ok(Self::default());
+            return Ok(Self::Heap { padded: Vec::new(), aligned: 0..0 });
         }
         let padded: Vec<u64> = bytemuck::try_zeroed_vec(length + MAX_LANES - 1)
             .map_err(|()| Error::OutOfMemory { needed: length as u64 * 8, budget: None })?;
         let start = padded.as_ptr().addr().wrapping_neg() % size_of::<Lanes>() / 8;
-        Ok(Self { padded, aligned: start..start + length })
+        Ok(Self::Heap { padded, aligned: start..start + length })
+    }
+
+    #[cfg(target_os = "linux")]
+    fn on_huge_pages(length: usize) -> Option<Self> {
+        let map = memmap2::MmapMut::map_anon(length.checked_mul(8)?).ok()?;
+        map.advise(memmap2::Advice::HugePage).ok().map(|()| Self::Mapped(map))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn on_huge_pages(_: usize) -> Option<Self> {
+        None
     }
 }
 
@@ -32,13 +63,21 @@ impl Deref for Words {
 
     #[inline]
     fn deref(&self) -> &[u64] {
-        &self.padded[self.aligned.clone()]
+        match self {
+            Self::Heap { padded, aligned } => &padded[aligned.clone()],
+            #[cfg(target_os = "linux")]
+            Self::Mapped(map) => bytemuck::cast_slice(map),
+        }
     }
 }
 
 impl DerefMut for Words {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u64] {
-        &mut self.padded[self.aligned.clone()]
+        match self {
+            Self::Heap { padded, aligned } => &mut padded[aligned.clone()],
+            #[cfg(target_os = "linux")]
+            Self::Mapped(map) => bytemuck::cast_slice_mut(map),
+        }
     }
 }

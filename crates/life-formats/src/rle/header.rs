@@ -1,17 +1,11 @@
 //! The lines before the cells.
 
-use std::num::IntErrorKind::{NegOverflow, PosOverflow};
-use std::num::ParseIntError;
-use std::str::FromStr;
-
-use life_core::{Edges, Rect, Rule};
-
+use crate::comments::{Comments, Tagged};
 use crate::error::quoted;
-use crate::scanner::Scanner;
+use crate::limits::LINE_BYTES;
+use crate::scanner::{Scanner, begins};
+use crate::universe::{Universe, middle};
 use crate::{Place, Result};
-
-/// The longest line that is parsed. Comments may be of any length.
-const LONGEST_LINE: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -23,40 +17,36 @@ pub(super) struct Header {
     position: Option<(i64, i64)>,
 }
 
-/// What the `rule` field says.
-#[derive(Default)]
-pub(super) struct Universe {
-    pub rule: Rule,
-    /// Whether the cells are in LifeHistory's states.
-    pub has_history: bool,
-    pub grid: Option<(Edges, Rect)>,
-}
-
 impl Header {
     /// Reads up to the first run.
-    pub fn read(scanner: &mut Scanner) -> Result<Self> {
+    pub fn read(scanner: &mut Scanner, comments: &mut Comments) -> Result<Self> {
         let mut header = Self::default();
         let (mut header_rule, mut comment_rule) = (None, None);
         let (mut at_top, mut has_size) = (true, false);
         loop {
             scanner.skip_whitespace()?;
-            let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_LINE)?);
-            at_top &= ahead.starts_with(b"#CXRLE");
+            let (place, ahead) = (scanner.place(), scanner.ahead(LINE_BYTES)?);
+            at_top &= begins(ahead, "#CXRLE");
             if at_top {
-                header.parse_extras(&read_line(scanner)?, place)?;
-            } else if is_rule_line(ahead) {
-                comment_rule = Some((read_line(scanner)?.split_off("#r".len()), place));
+                header.parse_extras(&String::from_utf8_lossy(scanner.short_line()?), place)?;
             } else if ahead.starts_with(b"#") {
-                scanner.skip_line()?;
+                match comments.read_tagged(scanner)? {
+                    Tagged { tag: Some('r'), text } => comment_rule = Some((text, place)),
+                    // Old programs put a position here.
+                    Tagged { tag: Some('P' | 'R'), text }
+                        if place.position(text.as_bytes()).is_ok() => {}
+                    line => comments.keep_tagged(line),
+                }
             } else if !has_size && is_header_line(ahead) {
                 has_size = true;
-                header_rule = header.parse_size(&read_line(scanner)?, place)?.zip(Some(place));
+                let line = String::from_utf8_lossy(scanner.short_line()?);
+                header_rule = header.parse_size(&line, place)?.zip(Some(place));
             } else {
                 break;
             }
         }
         if let Some((text, place)) = header_rule.or(comment_rule) {
-            header.universe = Universe::parse(text.trim(), place)?;
+            header.universe = Universe::parse(&text, place)?;
         }
         Ok(header)
     }
@@ -68,9 +58,9 @@ impl Header {
         let fits =
             (1..=grid.width).contains(&self.width) && (1..=grid.height).contains(&self.height);
         let centred = fits.then(|| (-half(self.width), -half(self.height)));
-        self.position.or(centred).map_or((0, 0), |(x, y)| {
-            (x.saturating_add(half(grid.width)), y.saturating_add(half(grid.height)))
-        })
+        let (across, down) = middle(grid);
+        let on_grid = |(x, y): (i64, i64)| (x.saturating_add(across), y.saturating_add(down));
+        self.position.or(centred).map_or((0, 0), on_grid)
     }
 
     /// Parses `#CXRLE Pos=x,y Gen=n`.
@@ -81,9 +71,9 @@ impl Header {
         for (key, value) in squeezed.split(' ').filter_map(|field| field.split_once('=')) {
             if key.eq_ignore_ascii_case("Pos") {
                 let (x, y) = value.split_once(',').unwrap_or((value, ""));
-                self.position = Some((number(x, "Pos", place)?, number(y, "Pos", place)?));
+                self.position = Some((place.number(x, "Pos")?, place.number(y, "Pos")?));
             } else if key.eq_ignore_ascii_case("Gen") {
-                self.generation = number(value, "Gen", place)?;
+                self.generation = place.number(value, "Gen")?;
             }
         }
         Ok(())
@@ -98,8 +88,8 @@ impl Header {
             size.split([' ', '\t', ',', '=']).filter(|word| !word.is_empty()).collect();
         match (&words[..], rule) {
             (&["x" | "X", width, "y" | "Y", height], None | Some(Some(_))) => {
-                self.width = number(width, "x", place)?;
-                self.height = number(height, "y", place)?;
+                self.width = place.number(width, "x")?;
+                self.height = place.number(height, "y")?;
                 Ok(rule.flatten().map(String::from))
             }
             _ => Err(place.invalid(format!(
@@ -110,78 +100,7 @@ impl Header {
     }
 }
 
-impl Universe {
-    fn parse(text: &str, place: Place) -> Result<Self> {
-        let (name, grid) =
-            text.split_once(':').map_or((text, None), |(a, b)| (a.trim(), Some(b.trim())));
-        let has_history = name.eq_ignore_ascii_case("LifeHistory");
-        let rule = if has_history { Ok(Rule::LIFE) } else { name.parse() };
-        Ok(Self {
-            rule: rule.map_err(|error| place.refused(error))?,
-            has_history,
-            grid: grid.map(|grid| parse_grid(grid, place)).transpose()?,
-        })
-    }
-}
-
-/// Parses `P64,48`, `T64,48` or `T64`.
-fn parse_grid(text: &str, place: Place) -> Result<(Edges, Rect)> {
-    let refuse = |why| place.invalid(format!("cannot run the grid {}: {why}", quoted(text)));
-    let mut size = text.chars();
-    let edges = match size.next().map(|kind| kind.to_ascii_uppercase()) {
-        Some('P') => Edges::Dead,
-        Some('T') if text.contains(['+', '-']) => {
-            return Err(refuse("a torus with a shift is not supported"));
-        }
-        Some('T') => Edges::Wrap,
-        Some('K') => return Err(refuse("a Klein bottle is not supported")),
-        Some('C') => return Err(refuse("a cross-surface is not supported")),
-        Some('S') => return Err(refuse("a sphere is not supported")),
-        _ => return Err(refuse("expected one such as P64,48 or T64,48")),
-    };
-    let size = size.as_str();
-    let (width, height) = size.split_once(',').unwrap_or((size, size));
-    let side = |text: &str| number::<u64>(text.trim(), "a side of the grid", place);
-    let grid = Rect::new(0, 0, side(width)?, side(height)?);
-    if grid.is_empty() {
-        return Err(refuse("a side of 0 is infinite, which is not supported"));
-    }
-    grid.check_sides().map_err(|error| place.refused(error))?;
-    Ok((edges, grid))
-}
-
 /// `x` is also a live cell, so it begins a header only if `=` follows.
 pub(super) fn is_header_line(line: &[u8]) -> bool {
     matches!(line, [b'x' | b'X', rest @ ..] if rest.trim_ascii_start().starts_with(b"="))
-}
-
-/// `#r 23/36` and `#rB36/S23` are rules; `#remark` is a comment.
-fn is_rule_line(line: &[u8]) -> bool {
-    match line {
-        [b'#', b'r', b'b' | b's', next, ..] => next.is_ascii_digit() || *next == b'/',
-        [b'#', b'r', next, ..] => !next.is_ascii_lowercase(),
-        _ => false,
-    }
-}
-
-fn read_line(scanner: &mut Scanner) -> Result<String> {
-    let (place, mut line) = (scanner.place(), Vec::new());
-    while let Some(byte) = scanner.next_if(|byte| byte != b'\n')? {
-        if line.len() == LONGEST_LINE {
-            return Err(
-                place.invalid(format!("a header line is at most {LONGEST_LINE} bytes long"))
-            );
-        }
-        line.push(byte);
-    }
-    Ok(String::from_utf8_lossy(&line).into_owned())
-}
-
-fn number<T: FromStr<Err = ParseIntError>>(word: &str, name: &str, place: Place) -> Result<T> {
-    word.parse().map_err(|error: ParseIntError| match error.kind() {
-        PosOverflow | NegOverflow => {
-            place.invalid(format!("{name} is too large: {}", quoted(word)))
-        }
-        _ => place.invalid(format!("{name} should be a whole number, not {}", quoted(word))),
-    })
 }

@@ -6,11 +6,10 @@
 //! x = 3, y = 3, rule = B3/S23:T8,6    its size, its rule, and here an 8x6 torus
 //! bo$2bo$3o!                          b dead, o alive, $ next row, ! end
 //! ```
-//!
-//! On a grid, Golly counts positions from the middle: its (0, 0) is column `W/2`, row `H/2`.
 
 mod header;
 mod reader;
+mod token;
 mod writer;
 
 pub(crate) use reader::{read, recognizes};

@@ -1,10 +1,14 @@
 //! The runs of cells.
 
-use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect, Run};
+use std::ops::Range;
+
+use life_core::{Board, BoardBuilder, Edges, Rect, Run};
 
 use super::header::{Header, is_header_line};
-use crate::error::quoted;
+use super::token::{self, Tag};
+use crate::read::Notes;
 use crate::scanner::{Head, Scanner};
+use crate::universe::Universe;
 use crate::{Place, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {
@@ -14,15 +18,13 @@ pub(crate) fn recognizes(head: Head) -> bool {
         // The comments fill the head.
         None => !head.is_whole && head.bytes.contains(&b'#'),
         Some(line) if is_header_line(line) => true,
-        // That begins a comment in a `.cells` file.
-        Some(line) if line.starts_with(b"!") => false,
         Some(_) => {
             let mut has_rows = false;
             for byte in lines.flatten() {
                 match byte {
                     b'!' => return true,
                     b'$' => has_rows = true,
-                    b'0'..=b'9' | b'b' | b'o' | b' ' | b'\t' => {}
+                    b'0'..=b'9' | b'b' | b'o' | b'B' | b'O' | b' ' | b'\t' => {}
                     _ => return false,
                 }
             }
@@ -31,125 +33,116 @@ pub(crate) fn recognizes(head: Head) -> bool {
     }
 }
 
-enum Tag {
-    Dead,
-    Alive,
-    NextRow,
-    End,
-}
-
-pub(crate) fn read(scanner: &mut Scanner, memory: MemoryBudget) -> Result<Board> {
-    let header = Header::read(scanner)?;
-    let mut cells = BoardBuilder::new().with_memory(memory);
+pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+    let header = Header::read(scanner, &mut notes.comments)?;
+    let Universe { rule, has_history, grid } = header.universe;
     let (left, top) = header.origin();
-    let (mut x, mut y) = (0_u64, 0_u64);
-    // The size grows past the header's if the live cells need it to.
-    let (mut width, mut height) = (header.width, header.height);
+    let room = grid.map_or(Rect::PLANE, |(_, grid)| grid);
+    let mut cells = BoardBuilder::new().with_memory(notes.memory);
+    let mut pen = Pen { left, x: left, y: top, columns: room.columns(), rows: room.rows() };
+    let refuse = |place: Place, error| match (error, grid) {
+        (life_core::Error::BeyondPlane, Some((_, Rect { width, height, .. }))) => {
+            place.invalid(format!("a live cell is outside the {width}x{height} grid"))
+        }
+        (error, _) => place.refused(error),
+    };
 
     loop {
-        let Some((place, count, tag)) = read_run(scanner, header.universe.has_history)? else {
-            let rows_begun = y.saturating_add(x.min(1));
-            if header.height > 0 && rows_begun >= header.height {
+        pen.draw_usual(scanner, &mut cells).map_err(|error| refuse(scanner.place(), error))?;
+        match token::read(scanner, &mut notes.comments, has_history)? {
+            Some((_, _, Tag::End)) => break,
+            Some((place, count, tag)) => {
+                pen.draw(count, tag, &mut cells).map_err(|error| refuse(place, error))?;
+                if matches!(tag, Tag::Alive) {
+                    scanner.note_cells();
+                }
+            }
+            None => {
+                let rows_begun = pen.y.abs_diff(top).saturating_add((pen.x > left).into());
+                if header.height > 0 && rows_begun >= header.height {
+                    break;
+                }
+                return Err(scanner.place().truncated("the pattern stops short of its \"!\""));
+            }
+        }
+    }
+
+    let cells = cells.finish()?;
+    // The size grows past the header's if the live cells need it to.
+    let mut declared = Rect::new(left, top, header.width, header.height);
+    if !cells.bounds().is_empty() {
+        declared.width = declared.width.max(cells.bounds().columns().end.abs_diff(left));
+        declared.height = declared.height.max(cells.bounds().rows().end.abs_diff(top));
+    }
+    let (edges, bounds) = grid.unwrap_or((Edges::Open, declared));
+    let board = cells.with_bounds(bounds)?.with_edges(edges);
+    Ok(board.with_rule(rule).with_generation(header.generation))
+}
+
+/// Where the next run goes.
+#[derive(Clone)]
+struct Pen {
+    /// Where a row begins.
+    left: i64,
+    x: i64,
+    y: i64,
+    /// Where a cell may be alive.
+    columns: Range<i64>,
+    rows: Range<i64>,
+}
+
+impl Pen {
+    #[inline(always)]
+    fn draw(&mut self, count: u64, tag: Tag, cells: &mut BoardBuilder) -> life_core::Result<()> {
+        let Self { x, y, .. } = *self;
+        match tag {
+            Tag::End => {}
+            Tag::NextRow => (self.x, self.y) = (self.left, y.saturating_add_unsigned(count)),
+            Tag::Dead => self.x = x.saturating_add_unsigned(count),
+            Tag::Alive => {
+                self.x = x.saturating_add_unsigned(count);
+                if x < self.columns.start || self.x > self.columns.end || !self.rows.contains(&y) {
+                    return Err(life_core::Error::BeyondPlane);
+                }
+                cells.add(Run { x, y, length: count })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws runs up to the end of the line, or to anything unusual.
+    fn draw_usual(
+        &mut self,
+        scanner: &mut Scanner,
+        cells: &mut BoardBuilder,
+    ) -> life_core::Result<()> {
+        // A copy can stay in registers.
+        let (mut pen, bytes) = (self.clone(), scanner.buffered());
+        let (mut taken, mut has_cells, mut outcome) = (0, false, Ok(()));
+        while let Some(&next) = bytes[taken..].first_chunk()
+            && let Some((count, tag, length)) = token::split_count(next)
+        {
+            let drawn = if tag == b'o' {
+                has_cells = true;
+                pen.draw(count, Tag::Alive, cells)
+            } else if tag == b'b' {
+                pen.draw(count, Tag::Dead, cells)
+            } else if tag == b'$' {
+                pen.draw(count, Tag::NextRow, cells)
+            } else {
+                break;
+            };
+            if drawn.is_err() {
+                outcome = drawn;
                 break;
             }
-            return Err(scanner.place().truncated("the pattern stops short of its \"!\""));
-        };
-        match tag {
-            Tag::End => break,
-            Tag::NextRow => (x, y) = (0, y.saturating_add(count)),
-            Tag::Dead => x = x.saturating_add(count),
-            Tag::Alive => {
-                let (column, row) =
-                    (left.saturating_add_unsigned(x), top.saturating_add_unsigned(y));
-                let run = Run { x: column, y: row, length: count };
-                if let Some((_, grid)) = header.universe.grid
-                    && !grid.covers(run.area())
-                {
-                    let Rect { width, height, .. } = grid;
-                    return Err(
-                        place.invalid(format!("a live cell is outside the {width}x{height} grid"))
-                    );
-                }
-                cells.add(run).map_err(|error| place.refused(error))?;
-                x = x.saturating_add(count);
-                (width, height) = (width.max(x), height.max(y.saturating_add(1)));
-            }
+            taken += length;
         }
+        *self = pen;
+        scanner.skip(taken);
+        if has_cells {
+            scanner.note_cells();
+        }
+        outcome
     }
-
-    let (edges, bounds) =
-        header.universe.grid.unwrap_or((Edges::Open, Rect::new(left, top, width, height)));
-    let board = cells.finish()?.with_bounds(bounds)?.with_edges(edges);
-    Ok(board.with_rule(header.universe.rule).with_generation(header.generation))
-}
-
-/// Reads `[count]tag`, unless the input has ended.
-#[inline]
-fn read_run(scanner: &mut Scanner, has_history: bool) -> Result<Option<(Place, u64, Tag)>> {
-    let line = scanner.place().line;
-    scanner.skip_whitespace()?;
-    while scanner.peek()? == Some(b'#') && scanner.place().line > line {
-        scanner.skip_line()?;
-        scanner.skip_whitespace()?;
-    }
-
-    let place = scanner.place();
-    let count = read_count(scanner)?;
-    let Some(byte) = scanner.next()? else {
-        return count.map_or(Ok(None), |_| Err(place.truncated("a count has no tag after it")));
-    };
-    let tag = match byte {
-        b'b' | b'.' => Tag::Dead,
-        b'o' | b'A' => Tag::Alive,
-        b'$' => Tag::NextRow,
-        b'!' => Tag::End,
-        _ => read_rare_tag(scanner, byte, has_history, place)?,
-    };
-    match count {
-        Some(0) => Err(place.invalid("a count is at least 1")),
-        _ => Ok(Some((place, count.unwrap_or(1), tag))),
-    }
-}
-
-#[inline]
-fn read_count(scanner: &mut Scanner) -> Result<Option<u64>> {
-    let place = scanner.place();
-    let mut count = None;
-    while let Some(digit) = scanner.next_if(|byte| byte.is_ascii_digit())? {
-        let more = u64::checked_mul(count.unwrap_or(0), 10)
-            .and_then(|n| n.checked_add((digit - b'0').into()));
-        count = Some(more.ok_or_else(|| place.invalid("a count is too large"))?);
-
-        // A line break may fall inside a count, but a space there would join two numbers.
-        let after = scanner.place();
-        scanner.skip_whitespace()?;
-        let has_gap = scanner.place() != after && scanner.place().line == after.line;
-        if has_gap && scanner.peek()?.is_some_and(|byte| byte.is_ascii_digit()) {
-            return Err(after.invalid("a count has no tag after it"));
-        }
-    }
-    Ok(count)
-}
-
-#[cold]
-fn read_rare_tag(scanner: &mut Scanner, byte: u8, has_history: bool, place: Place) -> Result<Tag> {
-    let is_state = |byte: u8| (b'A'..=b'X').contains(&byte);
-    let second = if (b'p'..=b'y').contains(&byte) { scanner.next_if(is_state)? } else { None };
-    let problem = match (byte, second) {
-        (b'x' | b'y', None) => return Ok(Tag::Alive),
-        (b'C' | b'E', _) if has_history => return Ok(Tag::Alive),
-        (b'B' | b'D', _) if has_history => return Ok(Tag::Dead),
-        (b'F', _) if has_history => {
-            "LifeHistory's state 6, a cell that can never be born, is not supported".into()
-        }
-        _ if is_state(byte) || second.is_some() => {
-            let name: Vec<u8> = [byte].into_iter().chain(second).collect();
-            format!("{} is a cell state that the rule does not have", quoted(name))
-        }
-        _ => {
-            let found = quoted(scanner.finish_char(byte)?.to_string());
-            format!("expected b, o, $ or !, but found {found}")
-        }
-    };
-    Err(place.invalid(problem))
 }

@@ -1,70 +1,104 @@
 use std::io::{self, Write};
 
-use life_core::{Edges, Rect, View};
+use life_core::{Rect, View};
 
-use crate::{Error, Format, Output, Result};
+use crate::comments::Labels;
+use crate::write::Output;
+use crate::{Metadata, Result, universe};
 
 /// The longest line that other readers are sure to take.
 const LINE_LENGTH: usize = 70;
 
-pub(crate) fn write(out: &mut Output, board: View) -> Result<()> {
-    let bounds = board.bounds();
-    write_header(out, board, bounds)?;
+pub(crate) fn write(
+    out: &mut Output,
+    board: View,
+    bounds: Rect,
+    metadata: &Metadata,
+) -> Result<()> {
+    let (Rect { width, height, .. }, origin) = (bounds, universe::origin(board, bounds));
+    let (x, y) = (bounds.x - origin.0, bounds.y - origin.1);
+    writeln!(out, "#CXRLE Pos={x},{y} Gen={}", board.generation())?;
+    Labels::TAGS.write(out, metadata)?;
+    let (rule, grid) = (board.rule(), universe::grid_suffix(board, bounds));
+    writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;
 
-    let mut runs = Runs { out, line_length: 0 };
+    let mut line = Line { bytes: [0; _], length: 0 };
     let (mut x, mut y) = (bounds.x, bounds.y);
     for run in board.runs() {
         let run = run?;
         if run.y > y {
-            runs.put(run.y.abs_diff(y), b'$')?;
+            line.put(out, run.y.abs_diff(y), b'$')?;
             x = bounds.x;
         }
-        runs.put(run.x.abs_diff(x), b'b')?;
-        runs.put(run.length, b'o')?;
-        (x, y) = (run.end(), run.y);
+        line.put(out, run.x.abs_diff(x), b'b')?;
+        line.put(out, run.length, b'o')?;
+        (x, y) = (run.x + run.length as i64, run.y);
     }
-    runs.put(1, b'!')?;
-    Ok(out.write_all(b"\n")?)
+    line.put(out, 1, b'!')?;
+    Ok(line.end(out)?)
 }
 
-fn write_header(out: &mut Output, board: View, bounds: Rect) -> Result<()> {
-    let Rect { width, height, .. } = bounds;
-    let from_middle = (-((width / 2) as i64), -((height / 2) as i64));
-    let ((x, y), grid) = match board.edges() {
-        Edges::Open => ((bounds.x, bounds.y), String::new()),
-        // A grid with a side of 0 is an infinite one.
-        _ if bounds.is_empty() => return Err(Error::side_of_zero(Format::Rle)),
-        Edges::Dead => (from_middle, format!(":P{width},{height}")),
-        Edges::Wrap => (from_middle, format!(":T{width},{height}")),
-        edges => {
-            let problem = format!("it has {edges} edges");
-            return Err(Error::Unwritable { format: Format::Rle, problem });
+struct Line {
+    /// Longer than a line, so that a short count can be stored as a whole word.
+    bytes: [u8; LINE_LENGTH + 8],
+    length: usize,
+}
+
+/// For each small count, its digits and how many they are. A count of 1 has none.
+static SHORT_COUNTS: [([u8; 4], u8); 10_000] = {
+    let mut table = [([0; 4], 0); 10_000];
+    let mut count = 2_usize;
+    while count < table.len() {
+        let (length, mut rest) = (count.ilog10() as usize + 1, count);
+        let mut place = length;
+        while place > 0 {
+            place -= 1;
+            table[count].0[place] = b'0' + (rest % 10) as u8;
+            rest /= 10;
         }
-    };
-    writeln!(out, "#CXRLE Pos={x},{y} Gen={}", board.generation())?;
-    Ok(writeln!(out, "x = {width}, y = {height}, rule = {}{grid}", board.rule())?)
-}
+        table[count].1 = length as u8;
+        count += 1;
+    }
+    table
+};
 
-struct Runs<'a, 'b> {
-    out: &'a mut Output<'b>,
-    line_length: usize,
-}
-
-impl Runs<'_, '_> {
-    /// Writes `count` times `tag`, on a new line if it would not fit on this one.
-    fn put(&mut self, count: u64, tag: u8) -> io::Result<()> {
-        let mut buffer = itoa::Buffer::new();
-        let digits = match count {
-            0 => return Ok(()),
-            1 => "",
-            _ => buffer.format(count),
-        };
-        if self.line_length + digits.len() >= LINE_LENGTH {
-            self.out.write_all(b"\n")?;
-            self.line_length = 0;
+impl Line {
+    /// Adds `count` times `tag`, on a new line if it would not fit on this one.
+    #[inline(always)]
+    fn put(&mut self, out: &mut Output, count: u64, tag: u8) -> io::Result<()> {
+        if count == 0 {
+            Ok(())
+        } else if count < SHORT_COUNTS.len() as u64 {
+            let (digits, length) = &SHORT_COUNTS[count as usize];
+            self.append(out, digits, (*length).into(), tag)
+        } else {
+            let mut buffer = itoa::Buffer::new();
+            let digits = buffer.format(count).as_bytes();
+            self.append(out, digits, digits.len(), tag)
         }
-        self.line_length += digits.len() + 1;
-        self.out.write_all(digits.as_bytes())?;
-        self.out.write_all(&[tag])
+    }
+
+    /// Adds the first `length` of `digits`, and `tag`.
+    #[inline(always)]
+    fn append(
+        &mut self,
+        out: &mut Output,
+        digits: &[u8],
+        length: usize,
+        tag: u8,
+    ) -> io::Result<()> {
+        if self.length + length >= LINE_LENGTH {
+            self.end(out)?;
+        }
+        self.bytes[self.length..][..digits.len()].copy_from_slice(digits);
+        self.bytes[self.length + length] = tag;
+        self.length += length + 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn end(&mut self, out: &mut Output) -> io::Result<()> {
+        self.bytes[self.length] = b'\n';
+        out.write_all(&self.bytes[..=std::mem::take(&mut self.length)])
     }
 }

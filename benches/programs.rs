@@ -1,9 +1,11 @@
 //! Running `life` and `bgolly` as a user would, and timing the whole process.
 
-use std::fs::{self, File};
+#![allow(dead_code, reason = "each benchmark uses some of these")]
+
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use life_core::Run;
 use serde_json::Value;
@@ -27,11 +29,37 @@ impl Life {
 
     /// `life run` on one thread.
     pub fn run(&self, flags: &[&str]) -> Timed {
-        let (text, seconds) =
-            timed(Command::new(&self.0).args(["run", "--threads", "1", "--json"]).args(flags));
+        self.run_on_all_threads(&[&["--threads", "1"], flags].concat())
+    }
+
+    pub fn run_on_all_threads(&self, flags: &[&str]) -> Timed {
+        let (text, seconds) = timed(Command::new(&self.0).args(["run", "--json"]).args(flags));
         let summary: Value = serde_json::from_str(&text).unwrap();
         Timed { population: summary["population"].as_u64().unwrap(), seconds }
     }
+
+    /// The most memory that a run has held, as it was last seen before the end.
+    pub fn peak_bytes(&self, flags: &[&str]) -> f64 {
+        let mut command = Command::new(&self.0);
+        let mut run = command.arg("run").args(flags).stderr(Stdio::null()).spawn().unwrap();
+        let mut peak = 0.0;
+        while run.try_wait().unwrap().is_none() {
+            peak = crate::machine::peak_bytes_of(run.id()).unwrap_or(peak);
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        assert!(run.wait().unwrap().success());
+        peak
+    }
+}
+
+/// The medians of two times that `round` takes in turn, and of the first over the second.
+pub fn medians(rounds: usize, round: impl Fn() -> (f64, f64)) -> [f64; 3] {
+    let rounds: Vec<_> = (0..rounds).map(|_| round()).map(|(a, b)| [a, b, a / b]).collect();
+    std::array::from_fn(|index| {
+        let mut figures: Vec<_> = rounds.iter().map(|figures| figures[index]).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    })
 }
 
 /// QuickLife, in one stride.
@@ -43,7 +71,7 @@ pub fn bgolly(file: &str, generations: u64, flags: &[&str]) -> Timed {
     Timed { population, seconds }
 }
 
-fn timed(command: &mut Command) -> (String, f64) {
+pub fn timed(command: &mut Command) -> (String, f64) {
     let start = Instant::now();
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let seconds = start.elapsed().as_secs_f64();
@@ -60,6 +88,6 @@ pub fn scratch(name: &str) -> String {
 
 /// The cells of a file, wherever they lie: Golly's RLE forgets that.
 pub fn cells_in(file: &str) -> Vec<Run> {
-    let board = life_formats::read(File::open(file).unwrap()).unwrap().board;
+    let board = life_formats::open(file).unwrap().board;
     board.with_position(0, 0).unwrap().runs().map(Result::unwrap).collect()
 }

@@ -4,14 +4,13 @@
 //! It needs Debian's `golly` package, and takes about five minutes. Whole boards are compared
 //! before any time counts, and populations in every timed run.
 
-#[path = "../machine.rs"]
 mod machine;
 mod programs;
 
 use life_core::{Board, Edges, Engine, Rect};
 use life_fast::Auto;
 use life_formats::Format;
-use programs::{Life, Timed, bgolly, cells_in, scratch};
+use programs::{Life, Timed, bgolly, cells_in, medians, scratch};
 
 const GOLLY_PATTERNS: &str = "/usr/share/golly/Patterns/Life";
 
@@ -67,8 +66,8 @@ fn print_memory_of_a_lone_glider() {
     sim.advance(100_000).unwrap();
     life_formats::write(&mut rle, &sim, Format::Rle).unwrap();
     assert!(rle.ends_with(b"\n25000$25001bo$25002bo$25000b3o!\n"));
-    let peak =
-        machine::peak_bytes().map_or("unknown".into(), |peak| format!("{:.1}", peak / 1048576.0));
+    let peak = machine::peak_bytes_of(std::process::id())
+        .map_or("unknown".into(), |peak| format!("{:.1}", peak / 1048576.0));
     println!("Peak MiB for a glider on a 1000000x1000000 board: {peak}");
 }
 
@@ -132,15 +131,11 @@ impl Bench {
         rival: impl Fn() -> Timed,
         ours: impl Fn() -> Timed,
     ) -> f64 {
-        let rounds: Vec<_> = (0..self.rounds).map(|_| (rival(), ours())).collect();
-        assert!(rounds.iter().all(|(rival, ours)| rival.population == ours.population), "{name}");
-        let median = |figure: fn(f64, f64) -> f64| {
-            let mut figures: Vec<_> =
-                rounds.iter().map(|(a, b)| figure(a.seconds, b.seconds)).collect();
-            figures.sort_by(f64::total_cmp);
-            figures[figures.len() / 2]
-        };
-        let (rival, ours, ratio) = (median(|a, _| a), median(|_, b| b), median(|a, b| a / b));
+        let [rival, ours, ratio] = medians(self.rounds, || {
+            let (rival, ours) = (rival(), ours());
+            assert_eq!(rival.population, ours.population, "{name}");
+            (rival.seconds, ours.seconds)
+        });
         println!("| {name} | {generations} | {rival:.2} | {ours:.3} | {ratio:.2} |");
         ratio
     }

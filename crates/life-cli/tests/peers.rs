@@ -1,0 +1,109 @@
+//! Files against other programs: we read what Golly has, and Golly and netpbm read what we write.
+//!
+//! It needs Debian's `golly` and `netpbm` packages: `cargo test -p life-cli --test peers -- --ignored`.
+
+mod common;
+
+use common::Folder;
+use serde_json::Value;
+
+/// The place and the cells of a file.
+fn cells(folder: &Folder, file: &str) -> String {
+    folder.life(&format!("run {file} -n 0 --to life106"), "").success()
+}
+
+fn info(folder: &Folder, file: &str) -> Value {
+    folder.life(&format!("info {file} --json"), "").summary()
+}
+
+/// Has Golly step a file and save it as `golly.mc`, the one format in which it keeps the position.
+fn golly(folder: &Folder, file: &str, generations: u64) {
+    let script = format!("rm -f golly.mc; bgolly -a HashLife -m {generations} -o golly.mc {file}");
+    folder.shell(&script).success();
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
+    const MOST_CELLS_TO_LIST: u64 = 3_000_000;
+    let folder = Folder::new();
+    let mut loaded = 0;
+    for file in folder.shell("find /usr/share/golly/Patterns -type f").success().lines() {
+        let outcome = folder.life(&format!("run {file} -n 0 --json"), "");
+        if outcome.status != 0 {
+            let causes = ["cannot run the rule", "cannot run the grid", "not a pattern"];
+            let cause = causes.into_iter().find(|cause| outcome.stderr.contains(cause));
+            outcome.assert_refused(1, cause.unwrap_or("a cause"));
+            continue;
+        }
+        loaded += 1;
+        // Golly keeps all the states of these.
+        if folder.shell(&format!("zgrep -q 'rule = LifeHistory' {file}")).status == 0 {
+            continue;
+        }
+        let (ours, is_macrocell) = (outcome.summary(), file.contains(".mc"));
+        let algorithm = if is_macrocell { "HashLife" } else { "QuickLife" };
+        let printed = folder.shell(&format!("bgolly -a {algorithm} -m 0 {file}")).success();
+        let population: u64 =
+            printed.split_whitespace().last().unwrap().replace(',', "").parse().unwrap();
+        assert_eq!(ours["population"], population, "{file}");
+
+        // Through Golly's RLE, so that our macrocell reader is not compared with itself.
+        if population <= MOST_CELLS_TO_LIST && ours["width"].as_u64() < Some(1 << 20) {
+            folder.shell(&format!("bgolly -a {algorithm} -m 0 -o golly.rle {file}")).success();
+            let shape = |file: &str| {
+                let script = format!(
+                    "$LIFE run {file} -n 0 --edges open --to mc | $LIFE run - -n 0 --at 0,0 --to life106"
+                );
+                folder.shell(&script).success()
+            };
+            assert!(shape(file) == shape("golly.rle"), "{file}");
+        }
+    }
+    assert!(loaded >= 179, "{loaded}");
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn golly_goes_on_from_what_we_write() {
+    let folder = Folder::new();
+    let comments = format!("#N x = 1, y = 1\n#O #R B2/S\n#C {}\n", "3o$".repeat(20_000));
+    for (board, flags) in [
+        ("x = 3, y = 3\nb2o$2o$bo!", "--at -70,33"),
+        ("x = 3, y = 3\nb2o$2o$bo!", "--size 31x20 --at 2,3"),
+        ("x = 3, y = 3\nb2o$2o$bo!", "--size 20x33 --edges wrap"),
+        ("x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!", "--size 17x16 --edges wrap"),
+    ] {
+        folder.write("start.rle", &format!("{comments}{board}"));
+        folder.life(&format!("run start.rle {flags} -n 100 -o end.rle"), "").success();
+        for (file, generations) in
+            [("saved.rle", 100), ("saved.rle.gz", 100), ("saved.mc", 100), ("saved.lif", 63)]
+        {
+            folder.life(&format!("run start.rle {flags} -n 37 -o {file}"), "").success();
+            golly(&folder, file, generations);
+            assert_eq!(cells(&folder, "golly.mc"), cells(&folder, "end.rle"), "{file} {flags}");
+            for key in ["rule", "edges", "width", "height"] {
+                assert_eq!(info(&folder, "golly.mc")[key], info(&folder, "end.rle")[key]);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs netpbm"]
+fn netpbm_reads_our_bitmaps_and_we_read_its() {
+    let folder = Folder::new();
+    folder.life("run --soup 0.5 --size 131x17 --edges wrap -n 3 -o soup.rle", "").success();
+    folder.write("soup.rle", &folder.read("soup.rle").replacen("\nx", "\n#N 1 1\n#C 2 2\nx", 1));
+    let digits = folder.life("run soup.rle -n 0 --to csv", "").success().replace([',', '\n'], "");
+    let digest = info(&folder, "soup.rle")["digest"].as_str().unwrap().to_owned();
+    for kind in ["pbm", "p1"] {
+        let ours = format!("$LIFE run soup.rle -n 0 --to {kind}");
+        let plain = folder.shell(&format!("{ours} | pamtopnm -plain")).success();
+        assert_eq!(plain.replace('\n', ""), format!("P1131 17{digits}"));
+        assert!(
+            folder.shell(&format!("{ours} | pamtopnm | sha256sum")).success().starts_with(&digest)
+        );
+        assert_eq!(folder.life("info - --json", &plain).summary()["digest"], digest);
+    }
+}

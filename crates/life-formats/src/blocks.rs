@@ -1,0 +1,63 @@
+//! The live cells of a board, sorted into square blocks, a band of them at a time.
+
+use life_core::View;
+
+use crate::{Format, Result};
+
+/// The cells of one row of a block, lowest bit first.
+#[derive(Clone, Copy)]
+pub(crate) struct Slice {
+    /// Which block of the band.
+    pub block: u64,
+    pub row: u64,
+    pub cells: u64,
+}
+
+/// Shows `visit` the number of each band that has live cells, and their slices, block by block and
+/// from the top of each. Blocks of `SIDE` cells are counted from `corner`, which is above and left
+/// of every live cell.
+pub(crate) fn for_each_band<const SIDE: u64>(
+    board: View,
+    corner: (i64, i64),
+    format: Format,
+    mut visit: impl FnMut(u64, &[Slice]) -> Result<()>,
+) -> Result<()> {
+    const MOST_SLICES: u64 = 1 << 26;
+    let (mut band, mut slices) = (0, Vec::<Slice>::new());
+    let mut end_band = |band, slices: &mut Vec<Slice>| {
+        // The rows are sorted already, and this sort merges them.
+        slices.sort_by_key(|slice| slice.block);
+        if slices.is_empty() { Ok(()) } else { visit(band, slices).map(|()| slices.clear()) }
+    };
+    for run in board.runs() {
+        let run = run?;
+        let (mut x, y) = (run.x.wrapping_sub(corner.0) as u64, run.y.wrapping_sub(corner.1) as u64);
+        if y / SIDE != band {
+            end_band(std::mem::replace(&mut band, y / SIDE), &mut slices)?;
+        }
+        if slices.len() as u64 + run.length / SIDE > MOST_SLICES {
+            return Err(format.unwritable("it is too large: its rows are too long; use rle"));
+        }
+        let end = x + run.length;
+        while x < end {
+            let length = (end - x).min(SIDE - x % SIDE);
+            let cells = u64::MAX >> (64 - length) << (x % SIDE);
+            match slices.last_mut() {
+                Some(last) if (last.block, last.row) == (x / SIDE, y % SIDE) => last.cells |= cells,
+                _ => slices.push(Slice { block: x / SIDE, row: y % SIDE, cells }),
+            }
+            x += length;
+        }
+    }
+    end_band(band, &mut slices)
+}
+
+/// The slices of each block of a band.
+pub(crate) fn by_block(slices: &[Slice]) -> impl Iterator<Item = &[Slice]> {
+    slices.chunk_by(|a, b| a.block == b.block)
+}
+
+/// A row as `.` and `*`, up to its last live cell.
+pub(crate) fn spelled(cells: u64) -> impl Iterator<Item = u8> {
+    (0..64 - cells.leading_zeros()).map(move |bit| b".*"[(cells >> bit & 1) as usize])
+}

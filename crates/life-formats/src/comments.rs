@@ -1,0 +1,181 @@
+//! A pattern's name, author and comments, in the spelling of each format.
+
+use std::io::{self, Write};
+
+use crate::Result;
+use crate::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};
+use crate::scanner::{Scanner, begins, is_line_end};
+
+/// What a file says for people to read.
+///
+/// RLE, `.cells`, Life 1.05, macrocell and PBM have room for it. It is always written as comments:
+/// a line break in it begins another comment, and other control characters become spaces.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The name of the pattern.
+    pub name: Option<String>,
+    /// Who found or made it.
+    pub author: Option<String>,
+    /// The other comments, a line each.
+    pub comments: Vec<String>,
+}
+
+/// Gathers the [`Metadata`] of a file that is being read.
+#[derive(Default)]
+pub(crate) struct Comments {
+    pub metadata: Metadata,
+    bytes: u64,
+}
+
+/// A line such as `#N Glider`. In `#Note`, the `N` is no tag.
+pub(crate) struct Tagged {
+    pub tag: Option<char>,
+    pub text: String,
+}
+
+impl Comments {
+    /// Takes the character that begins a comment, and the rest of its line, which it returns.
+    pub fn read(&mut self, scanner: &mut Scanner) -> Result<String> {
+        let (place, mut line) = (scanner.place(), Vec::new());
+        scanner.next()?;
+        self.bytes += COMMENT_OVERHEAD;
+        loop {
+            if self.bytes > COMMENT_BYTES {
+                return Err(place.too_large(too_many()));
+            } else if scanner.peek()?.is_none_or(is_line_end) {
+                break;
+            }
+            let bytes = scanner.buffered();
+            let length = bytes.iter().position(|&byte| is_line_end(byte)).unwrap_or(bytes.len());
+            line.extend_from_slice(&bytes[..length]);
+            self.bytes += length as u64;
+            scanner.skip(length);
+        }
+        line.truncate(line.trim_ascii_end().len());
+        // Old pattern files that are not UTF-8 come from Western Windows.
+        Ok(String::from_utf8(line).unwrap_or_else(|error| {
+            encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+        }))
+    }
+
+    pub fn read_tagged(&mut self, scanner: &mut Scanner) -> Result<Tagged> {
+        let mut text = self.read(scanner)?;
+        let has_tag = match text.as_bytes() {
+            // A rule may follow at once: `#rb36/s23`.
+            [b'r' | b'R', b'b' | b's', b'0'..=b'9' | b'/', ..] => true,
+            [b'r' | b'R', next, ..] => !next.is_ascii_lowercase(),
+            [tag, next, ..] => tag.is_ascii_alphabetic() && !next.is_ascii_alphabetic(),
+            [tag] => tag.is_ascii_alphabetic(),
+            [] => false,
+        };
+        Ok(Tagged { tag: has_tag.then(|| text.remove(0)), text })
+    }
+
+    /// Keeps a line whose tag means nothing more to the format.
+    pub fn keep_tagged(&mut self, Tagged { tag, text }: Tagged) {
+        let Metadata { name, author, comments } = &mut self.metadata;
+        match tag {
+            Some('N' | 'n') if name.is_none() => *name = Some(text.trim_start().into()),
+            Some('O' | 'o') if author.is_none() => *author = Some(text.trim_start().into()),
+            None | Some('N' | 'n' | 'O' | 'o' | 'C' | 'c' | 'D' | 'd') => {
+                comments.push(without_its_space(text));
+            }
+            Some(tag) => comments.push(format!("{tag}{text}")),
+        }
+    }
+
+    /// Keeps a comment of a format that says `Name:` and `Author:`.
+    pub fn keep_labelled(&mut self, text: String) {
+        let Metadata { name, author, comments } = &mut self.metadata;
+        let text = without_its_space(text);
+        for (label, field) in [(NAME, name), (AUTHOR, author)] {
+            if field.is_none() && begins(text.as_bytes(), label) {
+                *field = Some(text[label.len()..].trim_start().into());
+                return;
+            }
+        }
+        comments.push(text);
+    }
+}
+
+const NAME: &str = "Name:";
+const AUTHOR: &str = "Author:";
+
+fn without_its_space(mut text: String) -> String {
+    if text.starts_with([' ', '\t']) {
+        text.remove(0);
+    }
+    text
+}
+
+fn too_many() -> String {
+    format!("its comments are over {} MiB", COMMENT_BYTES / MIB)
+}
+
+/// What begins each kind of line in a format.
+pub(crate) struct Labels {
+    pub name: &'static str,
+    pub author: &'static str,
+    pub comment: &'static str,
+}
+
+impl Labels {
+    pub const TAGS: Self = Self { name: "#N ", author: "#O ", comment: "#C " };
+
+    pub fn write(&self, out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
+        for (mut label, text) in self.entries(metadata) {
+            for line in lines(text) {
+                let line: String = line.chars().map(harmless).collect();
+                // The space keeps a comment from reading as a name, or losing its indentation.
+                let is_labelled = begins(line.as_bytes(), NAME) || begins(line.as_bytes(), AUTHOR);
+                let space = match (label == self.comment, label.ends_with(' ')) {
+                    (true, true) if is_labelled && self.name.contains(NAME) => " ",
+                    (true, false) if is_labelled => "  ",
+                    (true, false) if line.starts_with([' ', '\t']) => " ",
+                    _ => "",
+                };
+                writeln!(out, "{}", format!("{label}{space}{line}").trim_ascii_end())?;
+                label = self.comment;
+            }
+        }
+        Ok(())
+    }
+
+    fn entries<'a>(&self, metadata: &'a Metadata) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let Self { name, author, comment } = *self;
+        let named = [(name, &metadata.name), (author, &metadata.author)];
+        let named = named.into_iter().filter_map(|(label, text)| Some((label, text.as_deref()?)));
+        named.chain(metadata.comments.iter().map(move |text| (comment, text.as_str())))
+    }
+}
+
+/// Says why, if these comments could not be read back.
+pub(crate) fn check(metadata: &Metadata) -> Result<(), String> {
+    const LONGEST_LABEL: u64 = 16;
+    const LINES_OF_THE_FORMAT: u64 = 1024;
+    let lines = Labels::TAGS.entries(metadata).flat_map(|(_, text)| lines(text));
+    let bytes: u64 = lines.map(|line| line.len() as u64 + LONGEST_LABEL + COMMENT_OVERHEAD).sum();
+    if bytes + LINES_OF_THE_FORMAT > COMMENT_BYTES { Err(too_many()) } else { Ok(()) }
+}
+
+/// The lines of `text`, cut short enough for Golly, which takes the end of a very long comment for
+/// cells.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    const LONGEST: usize = 8000;
+    text.split('\n').flat_map(|line| {
+        let mut rest = Some(line);
+        std::iter::from_fn(move || {
+            let line = rest.take()?;
+            let end = (0..=LONGEST.min(line.len())).rfind(|&end| line.is_char_boundary(end))?;
+            rest = Some(&line[end..]).filter(|rest| !rest.is_empty());
+            Some(&line[..end])
+        })
+    })
+}
+
+/// A space in place of what could end a line or drive a terminal.
+fn harmless(symbol: char) -> char {
+    let is_harmful = symbol.is_control() && symbol != '\t' || "\u{2028}\u{2029}".contains(symbol);
+    if is_harmful { ' ' } else { symbol }
+}

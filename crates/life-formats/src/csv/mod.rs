@@ -1,0 +1,107 @@
+//! Matrices of 0 and 1, as spreadsheets, numpy, pandas and R write them.
+//!
+//! ```text
+//! Starting board      titles
+//! ,0,1,2              a header, whose empty first field marks an index column
+//! 0,0,1,0             rows
+//! 1,"1",1.0,TRUE
+//! ```
+//!
+//! A CSV library would hold a whole row as text, and has no separator of "any number of spaces".
+
+mod layout;
+
+use layout::Layout;
+pub(crate) use layout::{recognizes, would_pass_for_a_picture};
+use life_core::{Board, Rect, View};
+
+use crate::raster::{LONGEST_VALUE, Raster, not_a_cell};
+use crate::read::Notes;
+use crate::scanner::{Scanner, is_line_end};
+use crate::spelling::Spelling;
+use crate::write::Output;
+use crate::{Place, Result, Separator};
+
+pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+    let layout = Layout::of(scanner.head()?).unwrap_or_default();
+    notes.style.separator = layout.separator;
+    scanner.skip_text(layout.start)?;
+    if layout.header.is_some() {
+        scanner.skip_line()?;
+    }
+
+    let (mut raster, mut width) = (Raster::new(notes.memory), None);
+    while scanner.peek()?.is_some() {
+        scanner.skip_while(|byte| byte == b' ')?;
+        let place = scanner.place();
+        if layout::is_comment(scanner.ahead(2)?) {
+            scanner.skip_line()?;
+        } else if read_row(scanner, &layout, &mut raster)? {
+            if let Some(columns) = layout.header.flatten().filter(|&columns| columns != raster.x) {
+                let (row, length) = (raster.y + 1, raster.x);
+                let problem =
+                    format!("row {row} has length {length}, but the header has {columns}");
+                return Err(place.invalid(problem));
+            }
+            raster.end_even_row(scanner, place, &mut width)?;
+        }
+        scanner.next()?;
+    }
+    let (width, height) =
+        (width.ok_or_else(|| scanner.place().truncated("it has no rows"))?, raster.y);
+    raster.finish(width, height)
+}
+
+/// Reads up to the end of the line, and says whether it held anything.
+fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Result<bool> {
+    let separator = layout.separator.byte();
+    let mut is_index = layout.has_index;
+    let mut has_label = false;
+    // Spreadsheets pad rows with empty fields, so one is wrong only if a cell follows it.
+    let mut gap: Option<Place> = None;
+    loop {
+        if gap.is_none() && !is_index {
+            raster.push_usual(scanner, u64::MAX, |bytes| match *bytes {
+                [digit @ (b'0' | b'1'), next, ..] if next == separator => Some((digit == b'1', 2)),
+                _ => None,
+            })?;
+        }
+        scanner.skip_while(|byte| layout.is_padding(byte))?;
+        let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_VALUE)?);
+        let end = ahead.iter().position(|&byte| layout.ends_field(byte) || is_line_end(byte));
+        let length = end.unwrap_or(ahead.len());
+        let field = layout::unquoted(&ahead[..length]);
+        let row = raster.y + 1;
+
+        if field.is_empty() {
+            gap = gap.or(Some(place));
+        } else if let Some(gap) = gap {
+            return Err(
+                gap.invalid(format!("in row {row}, a cell is 0 or 1, but this one is empty"))
+            );
+        } else if is_index && length < LONGEST_VALUE {
+            has_label = true;
+        } else {
+            let cell =
+                layout::value(field, layout.separator).cell().filter(|_| length < LONGEST_VALUE);
+            let refuse = || place.invalid(format!("in row {row}, {}", not_a_cell(field)));
+            let alive = cell.ok_or_else(refuse)?;
+            raster.push(scanner, alive)?;
+        }
+        is_index = false;
+        scanner.skip(length);
+        if scanner.next_if(|byte| byte != b'\n')?.is_none() {
+            return Ok(has_label || raster.x > 0);
+        }
+    }
+}
+
+pub(crate) fn write(
+    out: &mut Output,
+    board: View,
+    bounds: Rect,
+    separator: Separator,
+) -> Result<()> {
+    let spelling = Spelling { between_cells: separator.as_str(), ..Spelling::lines("0", "1") };
+    spelling.write(out, board, bounds, "\n")
+}

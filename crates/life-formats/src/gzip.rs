@@ -1,0 +1,110 @@
+//! Gzip, round any format.
+
+use std::cell::Cell;
+use std::io::{self, Read, Write};
+
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
+
+use crate::{Error, Format, Result, limits};
+
+pub(crate) const MAGIC: &[u8] = b"\x1f\x8b";
+
+/// A reader or a writer that counts the bytes that pass through it.
+struct Counted<'a, T> {
+    inner: T,
+    bytes: &'a Cell<u64>,
+}
+
+impl<T> Counted<'_, T> {
+    fn count(&self, bytes: usize) -> usize {
+        self.bytes.set(self.bytes.get() + bytes as u64);
+        bytes
+    }
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        match self.inner.read(bytes) {
+            Ok(count) => Ok(self.count(count)),
+            // Wrapped, to tell it from the decoder's own errors.
+            Err(error) => Err(io::Error::new(error.kind(), Error::Io(error))),
+        }
+    }
+}
+
+impl<W: Write> Write for Counted<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).map(|count| self.count(count))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+pub(crate) struct Unpacker<'a, R>(MultiGzDecoder<Counted<'a, R>>);
+
+impl<'a, R: Read> Unpacker<'a, R> {
+    /// It adds the bytes that it takes from `input` to `packed`.
+    pub fn new(input: R, packed: &'a Cell<u64>) -> Self {
+        Self(MultiGzDecoder::new(Counted { inner: input, bytes: packed }))
+    }
+}
+
+impl<R: Read> Read for Unpacker<'_, R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes).map_err(|error| {
+            let problem = match error.kind() {
+                _ if error.get_ref().is_some_and(|cause| cause.is::<Error>()) => return error,
+                io::ErrorKind::UnexpectedEof => "truncated".into(),
+                _ => format!("damaged: {error}"),
+            };
+            Error::Gzip { problem }.into()
+        })
+    }
+}
+
+/// Packs what `fill` writes. Text of a `limited` format is refused if it would not be unpacked.
+pub(crate) fn pack(
+    output: &mut dyn Write,
+    limited: Option<Format>,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    // Higher levels take many times as long over RLE, and save little.
+    const LEVEL: Compression = Compression::new(2);
+    let packed = Cell::new(0);
+    let encoder = GzEncoder::new(Counted { inner: output, bytes: &packed }, LEVEL);
+    let mut packer = Packer { encoder, packed: &packed, unpacked: 0, limited };
+    fill(&mut packer)?;
+    Ok(packer.encoder.finish()?.flush()?)
+}
+
+struct Packer<'a, W: Write> {
+    encoder: GzEncoder<W>,
+    packed: &'a Cell<u64>,
+    unpacked: u64,
+    limited: Option<Format>,
+}
+
+impl<W: Write> Write for Packer<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(format) = self.limited
+            && self.unpacked + bytes.len() as u64 > limits::unpacked_bytes(self.packed.get())
+        {
+            let most = limits::UNPACKED_BYTES;
+            let problem =
+                format!("it is too large: gzip data may unpack to {most}; use rle or pbm");
+            return Err(format.unwritable(problem).into());
+        }
+        let count = self.encoder.write(bytes)?;
+        self.unpacked += count as u64;
+        Ok(count)
+    }
+
+    /// The end of the data flushes it.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Life 1.05: small pictures, each at a position.
+//!
+//! ```text
+//! #Life 1.05
+//! #D A comment
+//! #R 23/36        the rule, survival first; #N is Conway's
+//! #P -1 -1        the top-left of a block
+//! .*
+//! ..*
+//! ***
+//! ```
+
+use std::io::Write;
+
+use life_core::{Board, BoardBuilder, Rect, Rule, Run, View};
+
+use crate::comments::{Labels, Tagged};
+use crate::error::quoted;
+use crate::read::Notes;
+use crate::scanner::{Scanner, begins};
+use crate::universe::{self, Universe};
+use crate::write::Output;
+use crate::{Format, Metadata, Result, blocks};
+
+/// What the `#` lines have said so far. Life 1.06 has the same ones.
+#[derive(Default)]
+pub(crate) struct Directives {
+    pub universe: Universe,
+    /// Where the next row of a block begins.
+    next_row: (i64, i64),
+}
+
+impl Directives {
+    /// Reads up to the next line of cells, and says whether there is one.
+    pub fn read(&mut self, scanner: &mut Scanner, notes: &mut Notes) -> Result<bool> {
+        loop {
+            scanner.skip_whitespace()?;
+            let place = scanner.place();
+            match scanner.peek()? {
+                Some(b'#') if begins(scanner.ahead(9)?, "#Life 1.0") => scanner.skip_line()?,
+                // A file may have millions of these, and they are no comments.
+                Some(b'#') if is_position(scanner.ahead(3)?) => {
+                    let text = &scanner.short_line()?[2..];
+                    self.next_row = if text.is_empty() { (0, 0) } else { place.position(text)? };
+                }
+                Some(b'#') => match notes.comments.read_tagged(scanner)? {
+                    Tagged { tag: Some('R' | 'r'), text } => {
+                        self.universe = Universe::parse(&text, place)?;
+                    }
+                    Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {
+                        self.universe = Universe::default();
+                    }
+                    Tagged { tag: Some('D' | 'd'), text } => notes.comments.keep_labelled(text),
+                    line => notes.comments.keep_tagged(line),
+                },
+                byte => return Ok(byte.is_some()),
+            }
+        }
+    }
+}
+
+fn is_position(line: &[u8]) -> bool {
+    begins(line, "#P") && !line.get(2).is_some_and(u8::is_ascii_alphabetic)
+}
+
+pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+    let mut cells = BoardBuilder::new().with_memory(notes.memory);
+    let mut directives = Directives::default();
+    while directives.read(scanner, notes)? {
+        let (mut x, y) = directives.next_row;
+        while let Some(symbol) = scanner.next_if(|byte| b".*Oo".contains(&byte))? {
+            if symbol != b'.' {
+                cells.add(Run { x, y, length: 1 }).map_err(|e| scanner.place().refused(e))?;
+                scanner.note_cells();
+            }
+            x = x.saturating_add(1);
+        }
+        let (place, rest) = (scanner.place(), scanner.short_line()?);
+        if !rest.is_empty() {
+            return Err(place.invalid(format!("expected . or *, but found {}", quoted(rest))));
+        }
+        directives.next_row.1 = y.saturating_add(1);
+    }
+    directives.universe.settle(cells.finish()?)
+}
+
+pub(crate) fn write(
+    out: &mut Output,
+    board: View,
+    bounds: Rect,
+    metadata: &Metadata,
+) -> Result<()> {
+    /// Old readers take lines of up to 80 characters.
+    const SIDE: u64 = 64;
+    writeln!(out, "#Life 1.05")?;
+    Labels { name: "#D Name: ", author: "#D Author: ", comment: "#D " }.write(out, metadata)?;
+    let (rule, grid) = (board.rule(), universe::grid_suffix(board, bounds));
+    if rule == Rule::LIFE && grid.is_empty() {
+        writeln!(out, "#N")?;
+    } else {
+        let counts =
+            |alive| (b'0'..=b'8').filter(move |digit| rule.next_state(alive, digit - b'0'));
+        let [survivals, births] =
+            [true, false].map(|alive| String::from_iter(counts(alive).map(char::from)));
+        writeln!(out, "#R {survivals}/{births}{grid}")?;
+    }
+
+    let (origin, mut text) = (universe::origin(board, bounds), Vec::new());
+    blocks::for_each_band::<SIDE>(board, (bounds.x, bounds.y), Format::Life105, |band, slices| {
+        for block in blocks::by_block(slices) {
+            let mut row = block[0].row;
+            let x = (bounds.x - origin.0).wrapping_add_unsigned(block[0].block * SIDE);
+            let y = (bounds.y - origin.1).wrapping_add_unsigned(band * SIDE + row);
+            text.clear();
+            writeln!(text, "#P {x} {y}")?;
+            for slice in block {
+                (row..slice.row).for_each(|_| text.extend(b".\n"));
+                text.extend(blocks::spelled(slice.cells).chain([b'\n']));
+                row = slice.row + 1;
+            }
+            out.write_all(&text)?;
+        }
+        Ok(())
+    })
+}

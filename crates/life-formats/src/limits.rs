@@ -1,0 +1,49 @@
+//! Where a file stops being large and starts being a mistake. `docs/formats.md` lists these.
+//!
+//! A limit on reading may rise but never fall, since saved files must go on opening. The writers
+//! refuse whatever the readers would.
+
+pub(crate) const MIB: u64 = 1 << 20;
+pub(crate) const GIB: u64 = 1 << 30;
+
+/// A line that is parsed whole: a header, a macrocell node or a pair of coordinates.
+pub(crate) const LINE_BYTES: usize = 4096;
+
+/// A stretch of input in which there is no cell.
+pub(crate) const BARREN_BYTES: u64 = 64 * MIB;
+
+/// All the comments of a file, with [`COMMENT_OVERHEAD`] for each line.
+pub(crate) const COMMENT_BYTES: u64 = 48 * MIB;
+pub(crate) const COMMENT_OVERHEAD: u64 = 32;
+
+/// The whole input, unless it is binary PBM.
+pub(crate) const TEXT_BYTES: u64 = 1024 * GIB;
+
+/// The cells that a PBM file declares.
+pub(crate) const PBM_CELLS: u64 = 1 << 48;
+
+/// The text that this much gzip data may unpack to.
+pub(crate) fn unpacked_bytes(packed: u64) -> u64 {
+    packed.saturating_mul(256).saturating_add(GIB)
+}
+pub(crate) const UNPACKED_BYTES: &str = "1 GiB and 256 times its own size";
+
+/// The side of a macrocell node is at most 2 to this power.
+pub(crate) const MACROCELL_LEVEL: u64 = 100;
+
+/// The 8×8 blocks with live cells that this many macrocell nodes may stand for.
+pub(crate) fn macrocell_blocks(nodes: u64) -> u64 {
+    (1 << 26) + 64 * nodes
+}
+
+/// The cells that are written one by one, dead ones too.
+pub(crate) const SPELLED_CELLS: u64 = 1 << 36;
+
+/// The live cells that are written as Life 1.05 or 1.06.
+pub(crate) const LISTED_CELLS: u64 = 1 << 32;
+
+/// An output that is larger than this is a mistake...
+pub(crate) const MODEST_OUTPUT_BYTES: u64 = 4 * GIB;
+
+/// ...if it also takes more than this for each live cell.
+pub(crate) const OUTPUT_BYTES_PER_LIVE_CELL: u64 = 1024;

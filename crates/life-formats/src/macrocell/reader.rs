@@ -1,0 +1,93 @@
+use life_core::Board;
+
+use super::LEAF_LEVEL;
+use super::tree::Tree;
+use crate::comments::Tagged;
+use crate::error::quoted;
+use crate::read::Notes;
+use crate::scanner::{Scanner, begins};
+use crate::universe::Universe;
+use crate::{Place, Result, limits};
+
+pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+    scanner.skip_whitespace()?;
+    let (place, first) = (scanner.place(), scanner.short_line()?);
+    if !begins(first, "[M2]") {
+        return Err(place.invalid(format!("expected \"[M2]\", but found {}", quoted(first))));
+    }
+    // A file that is cut at the end of a line still has a last node. But these two programs never
+    // write a node that the root does not use.
+    let mut uses_every_node = begins(first, "[M2] (golly ") || begins(first, "[M2] (life ");
+
+    let (mut tree, mut universe, mut generation) =
+        (Tree::new(notes.memory), Universe::default(), 0);
+    let mut last_node = place;
+    loop {
+        scanner.skip_whitespace()?;
+        let place = scanner.place();
+        match scanner.peek()? {
+            None => break,
+            Some(b'#') => match notes.comments.read_tagged(scanner)? {
+                Tagged { tag: Some('R' | 'r'), text } => universe = Universe::parse(&text, place)?,
+                Tagged { tag: Some('G' | 'g'), text } => {
+                    generation = place.number(text.trim(), "the generation")?;
+                }
+                // A timeline has a root for each frame.
+                Tagged { tag: None, text } if text.starts_with("FRAME") => uses_every_node = false,
+                line => notes.comments.keep_tagged(line),
+            },
+            Some(_) => {
+                add_node(&mut tree, scanner.short_line()?, place)?;
+                scanner.note_cells();
+                last_node = place;
+            }
+        }
+    }
+
+    if uses_every_node && (tree.has_unused_nodes() || tree.root_is_a_leaf()) {
+        return Err(scanner.place().truncated("its last node is not the root of the others"));
+    }
+    Ok(universe.settle(tree.draw(last_node)?)?.with_generation(generation))
+}
+
+fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
+    let malformed = |what| place.invalid(format!("expected {what}, but found {}", quoted(line)));
+    if !line.first().is_some_and(u8::is_ascii_digit) {
+        let cells = parse_leaf(line).ok_or_else(|| malformed("a leaf node of 8x8 . and *"))?;
+        return tree.add_leaf(cells, place);
+    }
+
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let mut numbers = [0; 5];
+    for number in &mut numbers {
+        let word = words.next().ok_or_else(|| malformed("a node of five numbers"))?;
+        *number = place.number(word, "a node")?;
+    }
+    let [level, quarters @ ..] = numbers;
+    if words.next().is_some() {
+        Err(malformed("a node of five numbers"))
+    } else if level == 1 {
+        Err(place.invalid("this node is of a file with more than two states"))
+    } else if level <= LEAF_LEVEL.into() {
+        Err(malformed("a node of level 4 or more"))
+    } else if level > limits::MACROCELL_LEVEL {
+        Err(place.too_large(format!("a node is nested over {} deep", limits::MACROCELL_LEVEL)))
+    } else {
+        tree.add_branch(level as u8, quarters, place)
+    }
+}
+
+fn parse_leaf(line: &[u8]) -> Option<u64> {
+    let (mut cells, mut x, mut y) = (0, 0, 0);
+    for &symbol in line {
+        if symbol == b'$' {
+            (x, y) = (0, y + 1);
+        } else if x < 8 && y < 8 && (symbol == b'.') | (symbol == b'*') {
+            cells |= u64::from(symbol == b'*') << (8 * y + x);
+            x += 1;
+        } else {
+            return None;
+        }
+    }
+    Some(cells)
+}

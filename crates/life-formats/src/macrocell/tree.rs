@@ -1,0 +1,134 @@
+//! The nodes of a file, and the cells that they stand for.
+
+use life_core::{Board, BoardBuilder, Error, MemoryBudget};
+
+use super::{LEAF_LEVEL, corner_of_root};
+use crate::{Place, Result, limits};
+
+pub(super) struct Tree {
+    /// Node `n` is at `n - 1`.
+    nodes: Vec<Node>,
+    memory: MemoryBudget,
+}
+
+struct Node {
+    level: u8,
+    is_used: bool,
+    /// The leaves with live cells that it stands for, or `u64::MAX` if they are more.
+    blocks: u64,
+    /// The numbers of its quarters. A leaf has its cells in the first two.
+    parts: [u32; 4],
+}
+
+/// A node that has live cells, and the column of its left side.
+type Placed<'a> = (i128, &'a Node);
+
+impl Tree {
+    pub fn new(memory: MemoryBudget) -> Self {
+        Self { nodes: Vec::new(), memory }
+    }
+
+    pub fn add_leaf(&mut self, cells: u64, place: Place) -> Result<()> {
+        self.add(LEAF_LEVEL, (cells != 0).into(), [cells as u32, (cells >> 32) as u32, 0, 0], place)
+    }
+
+    pub fn add_branch(&mut self, level: u8, quarters: [u64; 4], place: Place) -> Result<()> {
+        let mut blocks = 0_u64;
+        for number in quarters.into_iter().filter(|&number| number > 0) {
+            let index = usize::try_from(number - 1).unwrap_or(usize::MAX);
+            let Some(quarter) = self.nodes.get_mut(index) else {
+                return Err(place.invalid(format!("node {number} is not yet defined")));
+            };
+            if quarter.level != level - 1 {
+                let found = quarter.level;
+                let problem = format!("node {number} is of level {found}, not {}", level - 1);
+                return Err(place.invalid(problem));
+            }
+            quarter.is_used = true;
+            blocks = blocks.saturating_add(quarter.blocks);
+        }
+        self.add(level, blocks, quarters.map(|number| number as u32), place)
+    }
+
+    fn add(&mut self, level: u8, blocks: u64, parts: [u32; 4], place: Place) -> Result<()> {
+        let count = self.nodes.len();
+        if count == u32::MAX as usize {
+            return Err(place.too_large("it has 2^32 nodes"));
+        } else if count == self.nodes.capacity() {
+            let more = count / 4 + 64;
+            let needed = (count + more) as u64 * size_of::<Node>() as u64;
+            let refused = |_| Error::OutOfMemory { needed, budget: None };
+            let room = self.memory.check(needed);
+            room.and_then(|()| self.nodes.try_reserve_exact(more).map_err(refused))
+                .map_err(|error| place.refused(error))?;
+        }
+        self.nodes.push(Node { level, is_used: false, blocks, parts });
+        Ok(())
+    }
+
+    pub fn has_unused_nodes(&self) -> bool {
+        self.nodes.iter().rev().skip(1).any(|node| !node.is_used)
+    }
+
+    pub fn root_is_a_leaf(&self) -> bool {
+        self.nodes.last().is_some_and(|root| root.level == LEAF_LEVEL)
+    }
+
+    /// The cells of the root, which is at `place` in the file.
+    pub fn draw(&self, place: Place) -> Result<Board> {
+        let room = self.memory.limit().saturating_sub(size_of_val(&*self.nodes) as u64);
+        let mut cells = BoardBuilder::new().with_memory(MemoryBudget::bytes(room));
+        if let Some(root) = self.nodes.last().filter(|root| root.blocks > 0) {
+            let most = limits::macrocell_blocks(self.nodes.len() as u64);
+            if root.blocks > most {
+                return Err(
+                    place.too_large(format!("it expands to over {most} blocks of 8x8 cells"))
+                );
+            }
+            let (x, y) = corner_of_root(root.level);
+            let room = self.memory.check(root.blocks * 8);
+            room.and_then(|()| self.draw_band(&[(x, root)], y, &mut cells))
+                .map_err(|error| place.refused(error))?;
+        }
+        Ok(cells.finish()?)
+    }
+
+    /// Draws nodes that lie side by side with their tops at `y`, so that cells come in reading order.
+    fn draw_band(
+        &self,
+        band: &[Placed],
+        y: i128,
+        cells: &mut BoardBuilder,
+    ) -> life_core::Result<()> {
+        let Some(&(_, &Node { level, .. })) = band.first() else { return Ok(()) };
+        if level == LEAF_LEVEL {
+            return draw_leaves(band, y, cells);
+        }
+        let half = 1 << (level - 1);
+        for (down, first) in [(0, 0), (half, 2)] {
+            let mut halves = Vec::new();
+            for &(x, node) in band {
+                for (x, number) in [(x, node.parts[first]), (x + half, node.parts[first + 1])] {
+                    let quarter = number.checked_sub(1).map(|index| &self.nodes[index as usize]);
+                    halves.extend(quarter.filter(|node| node.blocks > 0).map(|node| (x, node)));
+                }
+            }
+            // The bands above this one are held too, and may each be as long.
+            self.memory.check(size_of_val(&*halves) as u64 * 2 * u64::from(level))?;
+            self.draw_band(&halves, y + down, cells)?;
+        }
+        Ok(())
+    }
+}
+
+fn draw_leaves(leaves: &[Placed], top: i128, cells: &mut BoardBuilder) -> life_core::Result<()> {
+    let coordinate = |at: i128| i64::try_from(at).map_err(|_| Error::BeyondPlane);
+    for row in 0..8 {
+        let y = coordinate(top + row as i128)?;
+        for &(x, leaf) in leaves {
+            let byte = leaf.parts[row / 4].to_le_bytes()[row % 4];
+            cells.add_row(coordinate(x)?, y, &[byte.into()])?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! A binary bitmap whose rows stay in their file until they are wanted.
+
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+
+use life_core::{Board, RowSource, Window};
+
+use super::header::Header;
+use super::{reader, unpack};
+use crate::{Place, Result};
+
+/// A smaller file is read at once, which leaves no file open and costs nothing to speak of.
+const LEAST_BYTES: u64 = 1 << 20;
+
+/// The board whose rows begin at `start`, or `None` if it is better read as a stream.
+pub(super) fn open(
+    file: &File,
+    start: u64,
+    header: &Header,
+    place: Place,
+) -> Result<Option<Board>> {
+    let (found, row_bytes) = (file.metadata()?, header.row_bytes());
+    let (bytes, present) = (row_bytes * header.height, found.len().saturating_sub(start));
+    // The stream's reader sees to whatever follows the rows.
+    if !found.is_file() || bytes < LEAST_BYTES || present > bytes {
+        Ok(None)
+    } else if present < bytes {
+        Err(reader::cut_short(place, present / row_bytes, header.height))
+    } else {
+        let rows = Rows { file: file.try_clone()?, start, row_bytes };
+        Ok(Some(Board::from_source(header.width, header.height, rows)?))
+    }
+}
+
+struct Rows {
+    file: File,
+    start: u64,
+    row_bytes: u64,
+}
+
+impl RowSource for Rows {
+    fn read(&self, window: &mut Window) -> life_core::Result<()> {
+        /// To read this much that is not wanted costs less than another system call.
+        const SHORT_GAP: u64 = 1024;
+        const BYTES_AT_ONCE: u64 = 1 << 16;
+        let area = window.area();
+        let first = area.x as u64 / 8;
+        let length = (area.columns().end as u64).div_ceil(8) - first;
+        let is_close = self.row_bytes - length <= SHORT_GAP;
+        let rows_at_once = if is_close { (BYTES_AT_ONCE / self.row_bytes).max(1) } else { 1 };
+
+        let (mut bytes, mut words) = (Vec::new(), Vec::new());
+        for top in area.rows().step_by(rows_at_once as usize) {
+            let rows = rows_at_once.min(area.rows().end.abs_diff(top));
+            bytes.resize(((rows - 1) * self.row_bytes + length) as usize, 0);
+            let outcome = self
+                .file
+                .read_exact_at(&mut bytes, self.start + top as u64 * self.row_bytes + first);
+            outcome.map_err(|error| {
+                life_core::Error::Other(
+                    format!("cannot read row {top} of the bitmap: {error}").into(),
+                )
+            })?;
+            for (y, row) in (top..).zip(bytes.chunks(self.row_bytes as usize)) {
+                unpack(&row[..length as usize], &mut words);
+                window.write_row(first as i64 * 8, y, &words, ..);
+            }
+        }
+        Ok(())
+    }
+}

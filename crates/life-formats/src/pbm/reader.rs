@@ -1,0 +1,122 @@
+use std::fs::File;
+
+use life_core::{Board, BoardBuilder, MemoryBudget, Rect};
+
+use super::header::Header;
+use super::unpack;
+use crate::error::quoted;
+use crate::raster::Raster;
+use crate::read::Notes;
+use crate::scanner::Scanner;
+use crate::{Error, Place, Result};
+
+/// `file` is the scanner's input, if that is a file and is read as it stands.
+pub(crate) fn read(scanner: &mut Scanner, file: Option<&File>, notes: &mut Notes) -> Result<Board> {
+    let mut header = Header::read(scanner, &mut notes.comments)?;
+    notes.style.plain_pbm = header.is_plain;
+    let board = if header.is_plain {
+        read_digits(scanner, &mut header, notes)?
+    } else {
+        read_bytes(scanner, file, &header, notes.memory)?
+    };
+    header.apply_to(board)
+}
+
+fn read_digits(scanner: &mut Scanner, header: &mut Header, notes: &mut Notes) -> Result<Board> {
+    let (width, height, mut raster) = (header.width, header.height, Raster::new(notes.memory));
+    while width > 0 && raster.y < height {
+        raster.push_usual(scanner, width - raster.x, |bytes| match *bytes {
+            [digit @ (b'0' | b'1'), next, ..] => {
+                Some((digit == b'1', 1 + usize::from(next == b' ')))
+            }
+            _ => None,
+        })?;
+        if raster.x == width {
+            raster.end_row(scanner)?;
+            continue;
+        }
+        header.skip_blanks(scanner, &mut notes.comments)?;
+        let place = scanner.place();
+        match scanner.next()? {
+            Some(digit @ (b'0' | b'1')) => raster.push(scanner, digit == b'1')?,
+            Some(byte) => {
+                let found = quoted(scanner.finish_char(byte)?.to_string());
+                return Err(place.invalid(format!("a cell is 0 or 1, not {found}")));
+            }
+            None => return Err(cut_short(place, raster.y, height)),
+        }
+    }
+    header.skip_blanks(scanner, &mut notes.comments)?;
+    if scanner.peek()?.is_some() {
+        return Err(too_long(scanner.place(), header));
+    }
+    raster.finish(width, height)
+}
+
+fn read_bytes(
+    scanner: &mut Scanner,
+    file: Option<&File>,
+    header: &Header,
+    memory: MemoryBudget,
+) -> Result<Board> {
+    let place = scanner.place();
+    let may_be_converted = scanner.ahead(2)? == b"\r\n";
+    scanner.read_binary(&mut [0])?;
+    #[cfg(unix)]
+    if let Some(file) = file
+        && let Some(board) = super::on_disk::open(file, scanner.offset(), header, place)?
+    {
+        return Ok(board);
+    }
+    #[cfg(not(unix))]
+    let _ = file;
+
+    memory.check(header.row_bytes() * header.height).map_err(|error| place.refused(error))?;
+    let board = read_rows(scanner, header, memory, place)?;
+    // If LF has become CR LF, every row is a byte out, and what is left over may look blank.
+    if !may_be_converted {
+        scanner.skip_whitespace()?;
+    }
+    if scanner.peek()?.is_some() { Err(too_long(place, header)) } else { Ok(board) }
+}
+
+fn read_rows(
+    scanner: &mut Scanner,
+    header: &Header,
+    memory: MemoryBudget,
+    place: Place,
+) -> Result<Board> {
+    const BYTES_AT_ONCE: u64 = 1 << 18;
+    let (width, height, row_bytes) = (header.width, header.height, header.row_bytes());
+    let mut cells = BoardBuilder::new().with_memory(memory);
+    let (mut bytes, mut words) = (Vec::new(), Vec::new());
+    let (mut done, all) = (0, row_bytes * height);
+    while done < all {
+        bytes.resize((all - done).min(BYTES_AT_ONCE) as usize, 0);
+        let count = scanner.read_binary(&mut bytes)?;
+        if count < bytes.len() {
+            return Err(cut_short(place, (done + count as u64) / row_bytes, height));
+        }
+        let mut rest = &bytes[..];
+        while !rest.is_empty() {
+            let (x, y) = (done % row_bytes * 8, done / row_bytes);
+            let part = &rest[..(row_bytes - x / 8).min(rest.len() as u64) as usize];
+            unpack(part, &mut words);
+            // The padding may hold anything.
+            if let Some(last) = words.get_mut(((width - x) / 64) as usize) {
+                *last &= (1 << ((width - x) % 64)) - 1;
+            }
+            cells.add_row(x as i64, y as i64, &words).map_err(|error| place.refused(error))?;
+            (rest, done) = (&rest[part.len()..], done + part.len() as u64);
+        }
+    }
+    Ok(cells.finish()?.with_bounds(Rect::new(0, 0, width, height))?)
+}
+
+pub(super) fn cut_short(place: Place, rows: u64, height: u64) -> Error {
+    place.truncated(format!("it has only {rows} of its {height} rows"))
+}
+
+fn too_long(place: Place, Header { width, height, .. }: &Header) -> Error {
+    place.invalid(format!("there is more data than {width}x{height} cells take"))
+}

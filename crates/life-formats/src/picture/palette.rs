@@ -1,0 +1,114 @@
+//! Which characters of a picture are alive. That depends on which are used: beside `X` alone, any
+//! one other is dead, even `O`.
+
+use crate::error::quoted;
+use crate::scanner::Head;
+
+const DEAD: &str = ".^0";
+const ALIVE: &str = "O*X#1";
+
+/// The characters that a picture uses, with `o` and `x` as capitals.
+#[derive(Clone, Default)]
+pub(super) struct Palette(Vec<char>);
+
+impl Palette {
+    /// The palette of the head's rows, or `None` if they are no picture.
+    pub fn of(head: Head) -> Option<Self> {
+        let mut palette = Self::default();
+        // The end of the head may be only the start of a character.
+        let last_start = || head.bytes.iter().rposition(|byte| byte.leading_ones() != 1);
+        let end = if head.is_whole { head.bytes.len() } else { last_start()? };
+        let rows = Head { bytes: &head.bytes[..end], ..head }.lines().map(<[u8]>::trim_ascii);
+        for row in rows.filter(|row| !row.starts_with(b"!")) {
+            for symbol in String::from_utf8_lossy(row).chars().filter(|c| !c.is_ascii_whitespace())
+            {
+                if palette.insert(symbol) && palette.stranger().is_some() {
+                    return None;
+                }
+            }
+        }
+        Some(palette)
+    }
+
+    /// Adds a character, and says whether it is new, or why the picture can no longer be read.
+    pub fn add(&mut self, symbol: char) -> Result<bool, String> {
+        if !self.insert(symbol) {
+            Ok(false)
+        } else if let Some(stranger) = self.stranger() {
+            Err(not_a_cell(stranger))
+        } else if !self.is_x_and_another() && self.has_any("O*") && self.has_any("X#1") {
+            Err(self.ambiguity())
+        } else {
+            Ok(true)
+        }
+    }
+
+    pub fn ambiguity(&self) -> String {
+        let symbols = quoted(self.0.iter().collect::<String>());
+        format!("it is ambiguous which of {symbols} are alive; use only X and ^")
+    }
+
+    pub fn symbols(&self) -> &[char] {
+        &self.0
+    }
+
+    /// This palette with the characters of `other` too.
+    pub fn and(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        for &symbol in &other.0 {
+            both.insert(symbol);
+        }
+        both
+    }
+
+    pub fn is_alive(&self, symbol: char) -> bool {
+        let symbol = capital(symbol);
+        symbol == 'X' || ALIVE.contains(symbol) && !self.is_x_and_another()
+    }
+
+    /// Whether a picture may end with no other characters than these.
+    pub fn is_whole(&self) -> bool {
+        self.is_x_and_another() || self.0.iter().copied().all(is_standard)
+    }
+
+    pub fn has_live_o(&self) -> bool {
+        self.has_any("O") && self.is_alive('O')
+    }
+
+    fn insert(&mut self, symbol: char) -> bool {
+        let is_new = !self.0.contains(&capital(symbol));
+        self.0.extend(is_new.then_some(capital(symbol)));
+        is_new
+    }
+
+    /// A character that cannot be a cell, whatever others may follow.
+    fn stranger(&self) -> Option<char> {
+        let may_be_dead = self.0.len() == 1 || self.is_x_and_another();
+        let is_stranger =
+            |symbol: &char| symbol.is_control() || !may_be_dead && !is_standard(*symbol);
+        self.0.iter().copied().rfind(is_stranger)
+    }
+
+    fn has_any(&self, symbols: &str) -> bool {
+        self.0.iter().any(|&symbol| symbols.contains(symbol))
+    }
+
+    fn is_x_and_another(&self) -> bool {
+        self.0.len() <= 2 && self.has_any("X")
+    }
+}
+
+fn capital(symbol: char) -> char {
+    if matches!(symbol, 'o' | 'x') { symbol.to_ascii_uppercase() } else { symbol }
+}
+
+fn is_standard(symbol: char) -> bool {
+    DEAD.contains(symbol) || ALIVE.contains(symbol)
+}
+
+pub(super) fn not_a_cell(symbol: char) -> String {
+    format!(
+        "{} is not a cell; use O and . or X and ^ for alive and dead",
+        quoted(symbol.to_string())
+    )
+}

@@ -1,0 +1,120 @@
+use life_core::{Board, Edges, MemoryBudget};
+
+use super::palette::{Palette, not_a_cell};
+use crate::raster::Raster;
+use crate::read::Notes;
+use crate::scanner::Scanner;
+use crate::{Format, Result};
+
+/// Reads a picture as the `named` format, or else as the one that it turns out to be.
+pub(crate) fn read(
+    scanner: &mut Scanner,
+    named: Option<Format>,
+    notes: &mut Notes,
+) -> Result<(Board, Format)> {
+    let mut canvas = Canvas::new(Palette::of(scanner.head()?).unwrap_or_default(), notes.memory);
+    let has_spaces = canvas.foreseen.symbols() == ['X'];
+    let (mut width, mut height, mut has_comments) = (0, 0, false);
+    let (mut indent, mut uneven_indent) = (None, None);
+
+    while scanner.peek()?.is_some() {
+        scanner.skip_while(|byte| byte == b'\t' || byte == b' ' && !has_spaces)?;
+        let place = scanner.place();
+        if scanner.peek()? == Some(b'!') {
+            has_comments = true;
+            let comment = notes.comments.read(scanner)?;
+            notes.comments.keep_labelled(comment);
+        } else if canvas.read_row(scanner, has_spaces)? {
+            if *indent.get_or_insert(place.column) != place.column {
+                uneven_indent = uneven_indent.or(Some(place));
+            }
+            width = width.max(canvas.raster.end_row(scanner)?);
+            height = canvas.raster.y;
+        } else if height > 0 {
+            // An empty line is a row only between other rows.
+            canvas.raster.y += 1;
+        }
+        scanner.next()?;
+    }
+
+    let Canvas { raster, used, .. } = canvas;
+    if let (Some(place), &[only]) = (uneven_indent, used.symbols())
+        && used.is_alive(only)
+    {
+        let problem = "it is ambiguous whether these blanks are dead cells; write those as .";
+        return Err(place.invalid(problem));
+    } else if !used.is_whole() {
+        return Err(scanner.place().invalid(not_a_cell(used.symbols()[0])));
+    }
+    let board = raster.finish(width, height)?;
+    Ok(match named {
+        None if has_comments || used.has_live_o() => (board.with_edges(Edges::Open), Format::Cells),
+        Some(Format::Cells) => (board.with_edges(Edges::Open), Format::Cells),
+        _ => (board, Format::Text),
+    })
+}
+
+/// The cells so far, and what their characters were taken to mean.
+struct Canvas {
+    raster: Raster,
+    memory: MemoryBudget,
+    /// The characters so far.
+    used: Palette,
+    /// Those and the others of the head, which say what a character means.
+    foreseen: Palette,
+    /// For each ASCII character that has been used, whether it is alive.
+    known: [Option<bool>; 256],
+}
+
+impl Canvas {
+    fn new(foreseen: Palette, memory: MemoryBudget) -> Self {
+        let (raster, used) = (Raster::new(memory), Palette::default());
+        Self { raster, memory, used, foreseen, known: [None; _] }
+    }
+
+    /// Reads up to the end of the line, and says whether it has cells.
+    fn read_row(&mut self, scanner: &mut Scanner, has_spaces: bool) -> Result<bool> {
+        loop {
+            let known = |bytes: &[u8]| Some((self.known[usize::from(*bytes.first()?)]?, 1));
+            self.raster.push_usual(scanner, u64::MAX, known)?;
+            let place = scanner.place();
+            let is_gap = |byte| byte == b'\t' || byte == b' ' && !has_spaces;
+            if scanner.peek()?.is_some_and(is_gap) {
+                scanner.skip_while(|byte| byte == b'\t' || byte == b' ')?;
+                if scanner.peek()?.is_some_and(|byte| byte != b'\n') {
+                    return Err(place.invalid("a row has one character a cell, with no gaps"));
+                }
+            }
+            let Some(byte) = scanner.next_if(|byte| byte != b'\n')? else {
+                return Ok(self.raster.x > 0);
+            };
+            let alive = self.learn(scanner.finish_char(byte)?);
+            let alive = alive.map_err(|problem| place.invalid(problem))?;
+            self.raster.push(scanner, alive)?;
+        }
+    }
+
+    /// Whether a character is alive. A new one may change the meaning of the others.
+    fn learn(&mut self, symbol: char) -> Result<bool, String> {
+        let count = self.used.symbols().len();
+        if self.used.add(symbol)? {
+            let foreseen = self.foreseen.and(&self.used);
+            let is_changed = |&&old: &&char| foreseen.is_alive(old) != self.foreseen.is_alive(old);
+            match self.used.symbols()[..count].iter().find(is_changed) {
+                Some(&old) if foreseen.is_alive(old) => return Err(self.used.ambiguity()),
+                // The first `X` has come, after a long stretch of just one other character.
+                Some(_) => {
+                    self.raster.clear(self.memory);
+                    self.known = [None; _];
+                }
+                None => {}
+            }
+            self.foreseen = foreseen;
+        }
+        let alive = self.foreseen.is_alive(symbol);
+        if symbol.is_ascii() {
+            self.known[symbol as usize] = Some(alive);
+        }
+        Ok(alive)
+    }
+}

@@ -1,0 +1,141 @@
+//! Reading the formats that spell out every cell.
+
+use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
+
+use crate::error::quoted;
+use crate::scanner::Scanner;
+use crate::{Place, Result};
+
+/// Gathers cells, dead and alive, in reading order.
+pub(crate) struct Raster {
+    cells: BoardBuilder,
+    /// The cells of this row since the last multiple of 64.
+    word: u64,
+    /// Where the next cell goes.
+    pub x: u64,
+    pub y: u64,
+}
+
+impl Raster {
+    pub fn new(memory: MemoryBudget) -> Self {
+        Self { cells: BoardBuilder::new().with_memory(memory), word: 0, x: 0, y: 0 }
+    }
+
+    /// Adds a cell that the scanner has just passed.
+    pub fn push(&mut self, scanner: &mut Scanner, alive: bool) -> Result<()> {
+        scanner.note_cells();
+        self.put(alive).map_err(|error| scanner.place().refused(error))
+    }
+
+    /// Adds up to `most` cells, for as long as `usual` knows the next bytes at hand. It says
+    /// whether they make a live cell, and how many they are.
+    #[inline]
+    pub fn push_usual(
+        &mut self,
+        scanner: &mut Scanner,
+        most: u64,
+        usual: impl Fn(&[u8]) -> Option<(bool, usize)>,
+    ) -> Result<()> {
+        let (bytes, end) = (scanner.buffered(), self.x.saturating_add(most));
+        let mut taken = 0;
+        while self.x < end
+            && let Some((alive, length)) = usual(&bytes[taken..])
+        {
+            self.put(alive).map_err(|error| scanner.place().refused(error))?;
+            taken += length;
+        }
+        if taken > 0 {
+            scanner.skip(taken);
+            scanner.note_cells();
+        }
+        Ok(())
+    }
+
+    /// Returns the length of the row.
+    pub fn end_row(&mut self, scanner: &Scanner) -> Result<u64> {
+        self.store_word().map_err(|error| scanner.place().refused(error))?;
+        self.y += 1;
+        Ok(std::mem::take(&mut self.x))
+    }
+
+    /// Ends a row that began at `place`, and must be as long as the first.
+    pub fn end_even_row(
+        &mut self,
+        scanner: &mut Scanner,
+        place: Place,
+        width: &mut Option<u64>,
+    ) -> Result<()> {
+        scanner.note_cells();
+        let length = self.end_row(scanner)?;
+        match *width.get_or_insert(length) {
+            first if first == length => Ok(()),
+            first => Err(place.invalid(format!(
+                "row {} has length {length}, but the first row has length {first}",
+                self.y
+            ))),
+        }
+    }
+
+    /// Makes every cell so far dead.
+    pub fn clear(&mut self, memory: MemoryBudget) {
+        *self = Self { x: self.x, y: self.y, ..Self::new(memory) };
+    }
+
+    /// The board of this size, with dead edges.
+    pub fn finish(self, width: u64, height: u64) -> Result<Board> {
+        Ok(self
+            .cells
+            .finish()?
+            .with_bounds(Rect::new(0, 0, width, height))?
+            .with_edges(Edges::Dead))
+    }
+
+    #[inline]
+    fn put(&mut self, alive: bool) -> life_core::Result<()> {
+        self.word |= u64::from(alive) << (self.x % 64);
+        self.x += 1;
+        if self.x.is_multiple_of(64) { self.store_word() } else { Ok(()) }
+    }
+
+    fn store_word(&mut self) -> life_core::Result<()> {
+        Rect::new(0, 0, self.x, self.y + 1).check_sides()?;
+        let x = self.x.saturating_sub(1) / 64 * 64;
+        self.cells.add_row(x as i64, self.y as i64, &[std::mem::take(&mut self.word)])
+    }
+}
+
+/// No value in an array or a matrix is longer than this.
+pub(crate) const LONGEST_VALUE: usize = 128;
+
+/// What a value in an array or a matrix is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Value {
+    Number(f64),
+    Boolean(bool),
+    Other,
+}
+
+impl Value {
+    pub fn of(text: &[u8]) -> Self {
+        match text {
+            _ if text.eq_ignore_ascii_case(b"false") => Self::Boolean(false),
+            _ if text.eq_ignore_ascii_case(b"true") => Self::Boolean(true),
+            // A row of a picture is no number, and nor is "nan" or "infinity".
+            [b'0', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z', ..] => Self::Other,
+            _ => str::from_utf8(text).unwrap_or_default().parse().map_or(Self::Other, Self::Number),
+        }
+    }
+
+    /// Whether it is alive, if it is a cell.
+    pub fn cell(self) -> Option<bool> {
+        match self {
+            Self::Number(number @ (0.0 | 1.0)) => Some(number == 1.0),
+            Self::Boolean(alive) => Some(alive),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn not_a_cell(text: &[u8]) -> String {
+    format!("a cell is 0 or 1, or true or false, not {}", quoted(text))
+}

@@ -1,0 +1,62 @@
+//! Writing the formats that spell out every cell.
+
+use std::io::Write;
+
+use life_core::{Rect, View};
+
+use crate::write::Output;
+use crate::{Result, rows};
+
+/// How a format spells the rows of a board.
+#[derive(Default)]
+pub(crate) struct Spelling {
+    pub dead: &'static str,
+    pub alive: &'static str,
+    /// What goes between two cells, and between two rows.
+    pub between_cells: &'static str,
+    pub between_rows: &'static str,
+    /// A row goes on in a new line after this many bytes of packed cells, if it is not 0.
+    pub bytes_per_line: u64,
+}
+
+impl Spelling {
+    /// A line for each row.
+    pub fn lines(dead: &'static str, alive: &'static str) -> Self {
+        Self { dead, alive, between_rows: "\n", ..Self::default() }
+    }
+
+    /// Writes every cell of `bounds`, and then `end`.
+    pub fn write(&self, out: &mut Output, board: View, bounds: Rect, end: &str) -> Result<()> {
+        let eights: Vec<String> = (0..=u8::MAX).map(|byte| self.spell(byte, 8)).collect();
+        rows::for_each_window(board, bounds, |window| {
+            let area = window.area();
+            for y in area.rows() {
+                let bytes = window.row(y).iter().flat_map(|word| word.to_le_bytes());
+                for (x, byte) in area.columns().step_by(8).zip(bytes) {
+                    out.write_all(self.before(x.abs_diff(bounds.x), y > bounds.y).as_bytes())?;
+                    match area.columns().end.abs_diff(x) {
+                        8.. => out.write_all(eights[usize::from(byte)].as_bytes())?,
+                        count => out.write_all(self.spell(byte, count).as_bytes())?,
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        Ok(out.write_all(end.as_bytes())?)
+    }
+
+    fn before(&self, column: u64, is_later_row: bool) -> &'static str {
+        match column {
+            0 if is_later_row => self.between_rows,
+            0 => "",
+            _ if self.bytes_per_line > 0 && column.is_multiple_of(8 * self.bytes_per_line) => "\n",
+            _ => self.between_cells,
+        }
+    }
+
+    /// The lowest `count` bits of `byte`.
+    fn spell(&self, byte: u8, count: u64) -> String {
+        let cells = (0..count).map(|bit| if byte >> bit & 1 == 1 { self.alive } else { self.dead });
+        cells.collect::<Vec<_>>().join(self.between_cells)
+    }
+}

@@ -1,0 +1,117 @@
+//! Input that is too large is refused, and memory follows the live cells.
+
+use std::io::{self, Read, Write};
+
+use flate2::write::GzEncoder;
+use life_core::MemoryBudget;
+use life_formats::{Error, Format, Pattern, ReadOptions};
+
+fn read_in_a_mib(input: impl Read) -> life_formats::Result<Pattern> {
+    life_formats::read_with(
+        input,
+        &ReadOptions::default().with_memory(MemoryBudget::bytes(1 << 20)),
+    )
+}
+
+#[track_caller]
+fn assert_too_large(input: impl Read, words: &str) {
+    let message = read_in_a_mib(input).unwrap_err().to_string();
+    assert!(message.contains("too large") && message.contains(words), "{message}");
+}
+
+/// These bytes, over and over.
+fn endless(bytes: &[u8]) -> impl Read {
+    struct Endless(io::Cursor<Vec<u8>>);
+    impl Read for Endless {
+        fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+            self.0.set_position(self.0.position() % self.0.get_ref().len() as u64);
+            self.0.read(bytes)
+        }
+    }
+    Endless(io::Cursor::new(bytes.repeat(1000)))
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::best());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A macrocell file in which every quarter of every node is the node before.
+fn tiled(levels: u32) -> String {
+    let nodes =
+        (4..=levels).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4)));
+    format!("[M2]\n*$\n{}", nodes.collect::<String>())
+}
+
+#[test]
+fn memory_follows_the_live_cells_and_keeps_to_the_budget() {
+    let wide = read_in_a_mib(&b"1000000000000o!"[..]).unwrap().board;
+    assert_eq!(wide.bounds().width, 1_000_000_000_000);
+    let dead = ".".repeat(4000) + "\n";
+    assert!(read_in_a_mib((dead.repeat(4000) + "O").as_bytes()).unwrap().board.memory_used() < 100);
+
+    for (start, again) in [
+        ("", "o$"),
+        ("", "X\n"),
+        ("", "1,0\n"),
+        ("[", "[1],"),
+        ("P1 1 2000000000 ", "1"),
+        ("#Life 1.05\n", "*\n"),
+        ("#Life 1.06\n", "0 1\n0 0\n"),
+        ("[M2]\n", "*$\n"),
+    ] {
+        assert_too_large(start.as_bytes().chain(endless(again.as_bytes())), "memory");
+    }
+}
+
+#[test]
+fn a_declared_size_is_refused_at_once() {
+    assert_too_large(&b"P4 3000000000 1\n"[..], "a side");
+    assert_too_large(&b"P1 2000000000 2000000000\n"[..], "2^48");
+    assert_too_large(&b"P4 100000 100000\n"[..], "memory");
+    assert_too_large(tiled(14).as_bytes(), "memory");
+    assert_too_large(tiled(17).as_bytes(), "expands");
+    assert_too_large(tiled(60).as_bytes(), "expands");
+    assert_too_large(tiled(101).as_bytes(), "nested");
+    assert_eq!(read_in_a_mib(tiled(9).as_bytes()).unwrap().board.population().unwrap(), 64 * 64);
+    assert!(matches!(read_in_a_mib(endless(b"[")), Err(Error::Invalid { .. })));
+}
+
+#[test]
+fn a_stream_that_gets_nowhere_is_refused() {
+    for (start, again, words) in [
+        ("", " ", "no cell"),
+        ("x=1,y=1\n", "bbbbbbbb$", "no cell"),
+        ("#C ", "z", "comments"),
+        ("", "!\n", "comments"),
+        ("#Life 1.06\n", "1", "this line"),
+    ] {
+        assert_too_large(start.as_bytes().chain(endless(again.as_bytes())), words);
+    }
+    for &format in Format::ALL {
+        let options = ReadOptions::default().with_format(format);
+        assert!(life_formats::read_with(io::repeat(0), &options).is_err());
+    }
+}
+
+#[test]
+fn a_gzip_bomb_is_refused() {
+    // A cell now and then keeps it clear of the other limits.
+    let member = gzipped(&[&b"o"[..], &b"0000001b".repeat(1 << 20)].concat());
+    assert_too_large(io::Cursor::new(gzipped(b"x=1,y=1\n")).chain(endless(&member)), "gzip");
+}
+
+#[test]
+fn damaged_gzip_is_named() {
+    let whole = gzipped(b"bo$2bo$3o!");
+    let mut wrong_sum = whole.clone();
+    wrong_sum[whole.len() - 5] ^= 1;
+    // The cells end long before the checksum comes.
+    let mut late = gzipped(&[&b"o!"[..], &[b' '; 5 << 20]].concat());
+    late.pop();
+    for bytes in [wrong_sum, late, gzipped(&whole)] {
+        let message = life_formats::read(&bytes[..]).unwrap_err().to_string();
+        assert!(message.contains("gzip"), "{message}");
+    }
+}

@@ -1,0 +1,118 @@
+//! The comment that ties a checkpoint to its run.
+//!
+//! ```text
+//! life checkpoint start=0 input=3f9c0a1e5b7d2c48 flags=9a41c07d66e0b215
+//! ```
+//!
+//! A later release must work out the same hashes, or it would refuse the checkpoints of this one.
+
+use std::fmt;
+
+use anyhow::Result;
+use life_core::{Edges, Rect};
+use life_formats::{Format, Metadata};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::args::{BoardArgs, RunArgs};
+use crate::goal::Goal;
+use crate::input::Input;
+use crate::trip::Stability;
+
+const PREFIX: &str = "life checkpoint ";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Note {
+    /// The generation that the run began at.
+    pub start: u64,
+    /// A hash of the board that it began with.
+    pub input: String,
+    /// A hash of the flags that say what it does, for when that board has been overwritten.
+    pub flags: String,
+    /// What `--until stable` came to, once it has ended.
+    pub repeats: Stability,
+}
+
+impl Note {
+    /// Finds the note among the comments, and takes it out: it is true of that file only.
+    pub fn take_from(metadata: &mut Metadata) -> Option<Self> {
+        let mut notes = metadata.comments.iter().map(|comment| Self::parse(comment)).enumerate();
+        let (index, note) = notes.find(|(_, note)| note.is_some())?;
+        metadata.comments.remove(index);
+        note
+    }
+
+    fn parse(comment: &str) -> Option<Self> {
+        let fields =
+            comment.strip_prefix(PREFIX)?.split(' ').filter_map(|word| word.split_once('='));
+        let field = |name| fields.clone().find(|&(key, _)| key == name).map(|(_, value)| value);
+        let repeats = match field("period") {
+            None => Stability::NotAsked,
+            Some("none") => Stability::NotYet,
+            Some(period) => Stability::Repeats {
+                since: field("since")?.parse().ok()?,
+                period: period.parse().ok()?,
+            },
+        };
+        let (input, flags) = (field("input")?.into(), field("flags")?.into());
+        Some(Self { start: field("start")?.parse().ok()?, input, flags, repeats })
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{PREFIX}start={} input={} flags={}", self.start, self.input, self.flags)?;
+        match self.repeats {
+            Stability::NotAsked => Ok(()),
+            Stability::NotYet => write!(f, " period=none"),
+            Stability::Repeats { since, period } => write!(f, " period={period} since={since}"),
+        }
+    }
+}
+
+/// A hash of an input that the flags have arranged.
+pub(super) fn hash_of_input(
+    Input { board, manner, .. }: &Input,
+    args: &BoardArgs,
+) -> Result<String> {
+    const FEW_CELLS: u64 = 1 << 28;
+    let Rect { x, y, width, height } = board.bounds();
+    let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
+    let facts = json!([x, y, width, height, rule, edges, board.generation()]);
+    let mut sha = Sha256::new_with_prefix(facts.to_string());
+
+    let is_bitmap = manner.format == Format::Pbm && args.size.is_none();
+    if let Some(density) = args.soup {
+        sha.update(
+            [density.to_bits(), args.seed.unwrap_or(0)].map(u64::to_le_bytes).as_flattened(),
+        );
+    } else if is_bitmap || width.max(1).saturating_mul(height.max(1)) <= FEW_CELLS {
+        sha.update(life_formats::digest(&board.clone().with_edges(Edges::Dead))?);
+    } else {
+        for run in board.runs() {
+            let run = run?;
+            sha.update(
+                [run.x as u64, run.y as u64, run.length].map(u64::to_le_bytes).as_flattened(),
+            );
+        }
+    }
+    Ok(shortened(sha))
+}
+
+/// The engine, the threads and the outputs change no cell, and are left out.
+pub(super) fn hash_of_flags(args: &RunArgs, goal: Goal, is_the_input: bool) -> String {
+    let goal = match goal {
+        Goal::Steps(steps) => json!(["steps", steps]),
+        Goal::Generation(generation) => json!(["until", generation]),
+        Goal::Stable { limit } => json!(["stable", limit]),
+    };
+    let BoardArgs { size, at, edges, rule, .. } = args.board;
+    let (edges, rule) = (edges.map(|edges| edges.to_string()), rule.map(|rule| rule.to_string()));
+    shortened(Sha256::new_with_prefix(
+        json!([goal, size, at, edges, rule, is_the_input]).to_string(),
+    ))
+}
+
+fn shortened(sha: Sha256) -> String {
+    format!("{:.16x}", sha.finalize())
+}

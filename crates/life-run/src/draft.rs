@@ -1,0 +1,103 @@
+//! A file that is being written beside its target, and takes its place only when it is whole.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use tempfile::TempPath;
+
+pub(crate) struct Draft<'a> {
+    target: &'a Path,
+    pub file: File,
+    /// `None` while the file has no name, so that not even a kill leaves it behind.
+    name: Option<TempPath>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn beside(target: &'a Path) -> io::Result<Self> {
+        let (file, name) = match nameless::create(folder_of(target)) {
+            Some(file) => (file, None),
+            None => {
+                let (file, name) = make_beside(target, |name| File::create_new(name))?;
+                (file, Some(name))
+            }
+        };
+        if let Ok(old) = fs::metadata(target) {
+            // Only root may give a file away.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+            }
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self { target, file, name })
+    }
+
+    /// Flushes the file to the disk, and puts it in place of the target.
+    pub fn publish(self) -> io::Result<()> {
+        let Self { target, file, name } = self;
+        file.sync_all()?;
+        let name = match name {
+            Some(name) => name,
+            None => make_beside(target, |name| nameless::link(&file, name))?.1,
+        };
+        drop(file);
+        name.persist(target).map_err(|failure| failure.error)?;
+        // This makes the new name last through a power cut, where a folder can be flushed at all.
+        let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Calls `make` with a new name, which is deleted unless it is persisted. A file that is made by
+/// hand gets the usual permissions.
+fn make_beside<T>(
+    target: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, TempPath)> {
+    let mut builder = tempfile::Builder::new();
+    Ok(builder.prefix(".life-").suffix(".tmp").make_in(folder_of(target), make)?.into_parts())
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::os::fd::AsRawFd;
+    use std::path::PathBuf;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::*;
+
+    /// `None` if the file system cannot do it, or the file could not be given a name later.
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?.into();
+        path_of(&file).exists().then_some(file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, path_of(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn path_of(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    use super::*;
+
+    pub fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
