@@ -176,6 +176,41 @@ fn the_same_command_ends_the_same_even_if_it_overwrites_its_input() {
 }
 
 #[test]
+fn a_new_input_is_not_taken_for_the_output_that_it_replaced() {
+    let folder = Folder::new();
+    let command = "run board.rle -n 4 -o board.rle --checkpoint saved.rle --resume";
+    folder.write("board.rle", GLIDER);
+    folder.life(command, "").success();
+    let output = folder.read("board.rle");
+    for (old, new) in [("B3/", "B36/"), ("Gen=4", "Gen=0"), ("Pos=1", "Pos=2"), ("S23", "S23:P9,9")]
+    {
+        folder.write("board.rle", &output.replace(old, new));
+        folder.life(command, "").assert_refused(1, "not a checkpoint of this run");
+    }
+}
+
+#[test]
+fn a_finite_board_keeps_the_position_that_its_bitmap_gave_it() {
+    let folder = Folder::new();
+    for flags in ["-n 1", "-n 2 --resume"] {
+        let command = format!("run - {flags} --checkpoint saved.rle --json");
+        assert_eq!(folder.life(&command, "P1\n# life x=5\n2 2 1111").summary()["x"], 5);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_redirected_file_counts_as_that_file() {
+    let folder = Folder::new();
+    folder.write("board.rle", GLIDER);
+    let run = "$LIFE run -n 8 --checkpoint board.rle --resume < board.rle";
+    folder.shell(&format!("{run} && {run}")).success();
+    folder.shell(&format!("{run} --json >> board.rle")).assert_refused(2, "the same file");
+    assert_eq!(state(&folder, "board.rle")[0], 8);
+    folder.shell("$LIFE run board.rle --json -o out > out").assert_refused(2, "standard output");
+}
+
+#[test]
 fn a_resumed_search_finds_the_same_cycle() {
     const SOUP: &str = "run --soup 0.4 --seed 2 --size 40x40";
     let folder = Folder::new();
@@ -209,6 +244,7 @@ fn checkpoints_that_cannot_work_are_refused_before_the_run() {
         ("--checkpoint a.rle -o ./a.rle", 2, "the same file"),
         ("--checkpoint in.rle --until stable --resume", 2, "needs the first board"),
         ("--checkpoint a.rle --checkpoint-every 10", 2, "with its unit"),
+        ("--checkpoint in.rle --from csv", 2, "--from"),
         ("--resume", 2, "--checkpoint"),
         ("--checkpoint-every 1s", 2, "--checkpoint"),
         ("--checkpoint no/folder.rle", 1, "cannot write no/folder.rle"),
@@ -233,6 +269,11 @@ fn a_failed_save_warns_and_the_run_goes_on() {
     // With no other output, the last board is lost.
     assert_eq!(folder.shell(&run).status, 1);
     assert_eq!(folder.names(), [""; 0]);
+
+    // An input that had been overwritten would be stepped a second time.
+    folder.life("run --soup 0.5 --size 80x80 -n 0 -o in.pbm", "").success();
+    let run = "ulimit -f 2; $LIFE run in.pbm -o in.pbm --checkpoint saved.rle --resume";
+    assert_eq!((folder.shell(run).status, &state(&folder, "in.pbm")[0]), (1, &0.into()));
 }
 
 #[test]

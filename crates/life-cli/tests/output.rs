@@ -85,6 +85,13 @@ fn an_output_that_cannot_work_is_refused_before_the_run() {
 }
 
 #[cfg(target_os = "linux")]
+#[test]
+fn a_bitmap_on_the_open_plane_may_not_grow_without_limit() {
+    let r_pentomino = "P1\n# life edges=open\n3 3 011 110 010";
+    life("run - -n 1e6 --to pbm -o /dev/full", r_pentomino).assert_refused(1, "nearly all dead");
+}
+
+#[cfg(target_os = "linux")]
 mod on_linux {
     use std::fs::File;
     use std::io::Read;
@@ -120,6 +127,16 @@ mod on_linux {
         let board = "[[0,1,0],[0,0,1],[1,1,1]]\n";
         assert_eq!(["real", "new", "piped"].map(|name| folder.read(name)), [board; 3]);
         assert_eq!(folder.read("log"), format!("old\n{board}{board}"));
+    }
+
+    #[test]
+    fn a_file_stays_its_kind_through_a_link_and_in_place() {
+        let folder = Folder::new();
+        folder.write("glider.rle", GLIDER);
+        let script = "
+            set -e; ln -s a.pbm.gz latest; $LIFE run glider.rle -o latest; cp a.pbm.gz packed
+            $LIFE run packed -o packed; zcat a.pbm.gz | head -1; zcat packed | head -1";
+        assert_eq!(folder.shell(script).success(), "P4\nP4\n");
     }
 
     #[test]

@@ -79,7 +79,7 @@ pub enum Error {
     },
 
     /// The format cannot hold this board.
-    #[error("cannot write this board as {format}: {problem}")]
+    #[error("the {format} format cannot hold this board: {problem}")]
     #[non_exhaustive]
     Unwritable {
         /// The format asked for.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::args::BoardArgs;
 use crate::draft::{Draft, folder_of};
 use crate::spool;
 
@@ -42,11 +43,7 @@ impl Destination {
         {
             Self::check_stream(target, &existing.ok_or(io::ErrorKind::NotFound)?)
         } else {
-            if existing.is_some() {
-                // Renaming would replace even a file that is protected against writing.
-                File::options().write(true).open(&target)?;
-            }
-            Draft::beside(&target)?;
+            Draft::check(&target)?;
             Ok(Self::File(target))
         }
     }
@@ -69,6 +66,33 @@ impl Destination {
             Self::Stream { is_terminal, .. } => *is_terminal,
             Self::File(_) => false,
         }
+    }
+
+    /// Whether this is standard output, or the file that it has been sent to.
+    pub fn is_stdout(&self) -> bool {
+        matches!(self, Self::Stdout) || self.is_open_as(io::stdout())
+    }
+
+    /// Whether writing it replaces the input.
+    pub fn is_the_input(&self, args: &BoardArgs) -> bool {
+        args.path().map_or_else(
+            || args.soup.is_none() && self.is_open_as(io::stdin()),
+            |path| self.is(path),
+        )
+    }
+
+    #[cfg(unix)]
+    fn is_open_as(&self, stream: impl std::os::fd::AsFd) -> bool {
+        let identity = |found: rustix::fs::Stat| (found.st_dev, found.st_ino);
+        let Self::File(path) = self else { return false };
+        rustix::fs::stat(path)
+            .map(identity)
+            .is_ok_and(|own| Ok(own) == rustix::fs::fstat(stream).map(identity))
+    }
+
+    #[cfg(not(unix))]
+    fn is_open_as<T>(&self, _: T) -> bool {
+        false
     }
 
     /// Whether this is a file, and writing it replaces what `path` leads to.

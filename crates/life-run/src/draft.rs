@@ -14,6 +14,23 @@ pub(crate) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
+    /// Checks that a draft could be made, and could take the place of the target.
+    pub fn check(target: &'a Path) -> io::Result<()> {
+        if !target.exists() {
+            return Self::beside(target).map(drop);
+        }
+        // Renaming would replace even a file that is protected against writing.
+        File::options().write(true).open(target)?;
+        let refuse = |why| io::Error::other(format!("it cannot be replaced whole, since {why}"));
+        Self::beside(target)
+            .map_err(|error| refuse(format!("its folder takes no new file: {error}")))?;
+        #[cfg(target_os = "linux")]
+        if let Some(why) = why_pinned(target) {
+            return Err(refuse(why.into()));
+        }
+        Ok(())
+    }
+
     pub fn beside(target: &'a Path) -> io::Result<Self> {
         let (file, name) = match nameless::create(folder_of(target)) {
             Some(file) => (file, None),
@@ -47,6 +64,23 @@ impl<'a> Draft<'a> {
         // This makes the new name last through a power cut, where a folder can be flushed at all.
         let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+/// Why a file that may be written cannot be renamed over, if it cannot.
+#[cfg(target_os = "linux")]
+fn why_pinned(target: &Path) -> Option<&'static str> {
+    use rustix::fs::{AtFlags, CWD, Mode, StatxAttributes, StatxFlags};
+    let look = |path| rustix::fs::statx(CWD, path, AtFlags::empty(), StatxFlags::BASIC_STATS).ok();
+    let (file, folder, user) =
+        (look(target)?, look(folder_of(target))?, rustix::process::geteuid());
+    let is_sticky = Mode::from_raw_mode(folder.stx_mode.into()).contains(Mode::SVTX);
+    if file.stx_attributes.contains(StatxAttributes::MOUNT_ROOT) {
+        Some("it is a mount point; mount its folder")
+    } else if is_sticky && ![0, file.stx_uid, folder.stx_uid].contains(&user.as_raw()) {
+        Some("it belongs to another user, in a sticky folder")
+    } else {
+        None
     }
 }
 

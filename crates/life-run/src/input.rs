@@ -30,13 +30,7 @@ impl Input {
             (_, Some(_)) if args.edges == Some(Edges::Open) => {
                 Err(bad_usage("the open plane has no --size; leave it out, or use other --edges"))
             }
-            _ => {
-                let mut input = Self::read(args.file.as_deref(), args.from, memory)?;
-                // What was that large as it came in is no mistake as it goes out.
-                input.manner.allow_mostly_dead =
-                    input.manner.format == Format::Pbm && args.size.is_none();
-                Ok(input)
-            }
+            _ => Self::read(args.file.as_deref(), args.from, memory),
         }
     }
 
@@ -62,16 +56,16 @@ impl Input {
         Ok(Self { name, manner: WriteOptions::like(&pattern), board: pattern.board, note })
     }
 
-    /// The input with the size, place, edges and rule that the flags give it.
-    pub fn arranged(mut self, args: &BoardArgs) -> Result<Self> {
+    /// The board with the size, place, edges and rule that the flags give it.
+    pub fn arranged(self, args: &BoardArgs) -> Result<Board> {
+        let Self { name, mut board, .. } = self;
         if args.soup.is_none() {
-            let placed = placement::place(self.board, args).and_then(|board| Ok(trimmed(board)?));
-            self.board = placed.with_context(|| self.name.clone())?;
+            board = placement::place(board, args)
+                .and_then(|board| Ok(trimmed(board)?))
+                .context(name)?;
         }
-        if let Some(rule) = args.rule {
-            self.board = self.board.with_rule(rule);
-        }
-        Ok(self)
+        let rule = args.rule.unwrap_or(board.rule());
+        Ok(board.with_rule(rule))
     }
 
     fn soup(

@@ -10,6 +10,7 @@ use life_formats::{Format, WriteOptions};
 use crate::args::RunArgs;
 use crate::destination::Destination;
 use crate::exit::{bad_usage, say};
+use crate::trip::Leg;
 
 /// The most that a terminal is shown: a screen or two.
 const TERMINAL_BYTES: usize = 8192;
@@ -20,9 +21,9 @@ pub(crate) struct Output {
     /// How an error begins: "cannot write board.rle".
     complaint: String,
     pub destination: Destination,
-    /// `None` to answer as the input did.
+    /// For each of these, `None` is to do as the input did.
     asked: Option<WriteOptions>,
-    is_gzipped: bool,
+    is_gzipped: Option<bool>,
 }
 
 impl Output {
@@ -34,15 +35,13 @@ impl Output {
         }
         let path = args.path.as_deref().unwrap_or(Path::new("-"));
         let mut output = Self::new(path, args.to.clone())?;
-        if args.json && matches!(output.destination, Destination::Stdout) {
+        if args.json && output.destination.is_stdout() {
             return Err(bad_usage(
                 "--json and the board both want standard output; give the board -o FILE",
             ));
-        } else if args.to.is_none()
-            && board.path().is_some_and(|input| output.destination.is(input))
-        {
+        } else if args.to.is_none() && output.destination.is_the_input(board) {
             // Whatever its name, a file that is stepped in place stays the kind of file that it is.
-            output.asked = None;
+            (output.asked, output.is_gzipped) = (None, None);
         } else if output.asked.is_none() && has_extension(path) {
             return Err(bad_usage(format!(
                 "{}: its extension is not .rle, .cells, .lif, .mc, .pbm, .json, .csv, .tsv or \
@@ -53,6 +52,11 @@ impl Output {
         Ok(Some(output))
     }
 
+    /// The format that was asked for, if one was.
+    pub fn format(&self) -> Option<Format> {
+        self.asked.as_ref().map(|asked| asked.format)
+    }
+
     /// Checks that `path` can be written. Its extension gives the format, unless that is `named`.
     pub fn new(path: &Path, named: Option<WriteOptions>) -> Result<Self> {
         let complaint = format!(
@@ -60,32 +64,31 @@ impl Output {
             if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() }
         );
         let destination = Destination::check(path).with_context(|| complaint.clone())?;
+        // A link such as `latest` says nothing, but the file that it leads to may.
+        let path = match &destination {
+            Destination::File(target) if path.extension().is_none() => target,
+            _ => path,
+        };
         let asked = named.or_else(|| WriteOptions::for_path(path));
-        Ok(Self { complaint, destination, asked, is_gzipped: is_gzipped(path) })
+        let is_gzipped = Some(is_gzipped(path));
+        Ok(Self { complaint, destination, asked, is_gzipped })
     }
 
     /// Settles the format, and tries the board as it stands, so that no one waits for a long run
-    /// only to be refused. `None` if the board is not fit for the terminal that it would go to.
-    pub fn prepare(self, board: &Board, manner: WriteOptions) -> Result<Option<BoardWriter>> {
-        let writer = self.writer(board, manner)?;
-        if !writer.may_show(board.into())? {
-            return Ok(None);
-        }
-        warn_of_losses(writer.options.format, board);
-        Ok(Some(writer))
-    }
-
-    /// A writer that is known to take a board like this one.
-    pub fn writer(self, board: &Board, mut options: WriteOptions) -> Result<BoardWriter> {
+    /// only to be refused. `options` are those of the input.
+    pub fn settle(self, leg: &Leg, mut options: WriteOptions) -> Result<BoardWriter> {
         let Self { complaint, destination, asked, is_gzipped } = self;
         if let Some(asked) = asked {
             (options.format, options.style.separator) = (asked.format, asked.style.separator);
             options.style.plain_pbm = asked.style.plain_pbm;
         }
-        options.style.gzip = is_gzipped;
-        options.check(board).with_context(|| complaint.clone())?;
+        options.style.gzip = is_gzipped.unwrap_or(options.style.gzip);
+
         // A finite board that passes now must not be refused later, for having died down.
-        options.allow_mostly_dead |= board.edges() != Edges::Open;
+        let is_finite = leg.board.edges() != Edges::Open;
+        options.allow_mostly_dead = is_finite && leg.is_size_meant;
+        options.check(&leg.board).with_context(|| complaint.clone())?;
+        options.allow_mostly_dead = is_finite;
         Ok(BoardWriter { complaint, destination, options })
     }
 }
@@ -118,6 +121,15 @@ pub(crate) struct BoardWriter {
 }
 
 impl BoardWriter {
+    /// Says before the run what the user should know. `None` if a terminal is not to get the board.
+    pub fn announce(self, board: &Board) -> Result<Option<Self>> {
+        if !self.may_show(board.into())? {
+            return Ok(None);
+        }
+        warn_of_losses(self.options.format, board);
+        Ok(Some(self))
+    }
+
     pub fn write(&self, board: View) -> Result<()> {
         if !self.may_show(board)? {
             return Ok(());

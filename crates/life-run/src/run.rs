@@ -33,25 +33,24 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     let memory = memory::budget();
     let input = Input::open(&args.board, memory)?;
 
-    let mut manner = input.manner.clone();
+    let manner = input.manner.clone();
+    let must_save = checkpoint.as_ref().is_some_and(Checkpoint::guards_the_output);
     let (leg, mut saver) = match checkpoint {
         Some(checkpoint) => {
-            let (leg, saver) = checkpoint.begin(input, &mut manner, memory)?;
-            (leg, Some(saver))
+            checkpoint.begin(input, memory).map(|(leg, saver)| (leg, Some(saver)))?
         }
-        None => {
-            let Input { name, board, .. } = input.arranged(&args.board)?;
-            let end = goal.end(board.generation()).with_context(|| name.clone())?;
-            (Leg::new(name, board, end), None)
-        }
+        None => (Leg::whole(input, args, goal)?, None),
     };
-    let writer = output.map(|output| output.prepare(&leg.board, manner)).transpose()?.flatten();
+    let writer = match output {
+        Some(output) => output.settle(&leg, manner)?.announce(&leg.board)?,
+        None => None,
+    };
 
     let arrival = Trip { args, memory, saver: saver.as_mut() }.go(leg)?;
     let summary = Summary::new(&arrival, args)?;
     // The checkpoint comes first, so that a run whose output fails can be finished at no cost.
     let saved = saver.map_or(Ok(()), |saver| saver.save_last(&arrival));
-    match writer {
+    match writer.filter(|_| saved.is_ok() || !must_save) {
         Some(writer) => {
             saved.unwrap_or_else(|error| say(format_args!("warning: {error:#}")));
             writer.write(arrival.cells.view())?;

@@ -3,14 +3,16 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use life_core::{Board, Edges, Error, LoadOptions, MemoryBudget, Simulation, View};
 use life_fast::CycleSearch;
+use life_formats::Format;
 
 use crate::args::RunArgs;
 use crate::checkpoint::Saver;
 use crate::exit::say;
-use crate::goal::End;
+use crate::goal::{End, Goal};
+use crate::input::Input;
 use crate::memory;
 use crate::values::Until;
 
@@ -24,6 +26,18 @@ pub(crate) struct Leg {
     pub repeats: Stability,
     /// The run's first board, if a search is resumed from a later one.
     pub first: Option<Board>,
+    /// Whether the board came as a bitmap or a checkpoint, so that its size is known to be no slip.
+    pub is_size_meant: bool,
+}
+
+impl Leg {
+    /// A run from its start.
+    pub fn whole(input: Input, args: &RunArgs, goal: Goal) -> Result<Self> {
+        let is_size_meant = input.manner.format == Format::Pbm && args.board.size.is_none();
+        let (name, board) = (input.name.clone(), input.arranged(&args.board)?);
+        let end = goal.end(board.generation()).with_context(|| name.clone())?;
+        Ok(Self { name, board, end, repeats: Stability::NotAsked, first: None, is_size_meant })
+    }
 }
 
 /// The board at the end.
@@ -63,7 +77,7 @@ pub(crate) struct Trip<'a> {
 }
 
 impl Trip<'_> {
-    pub fn go(mut self, Leg { name, board, end, repeats, first }: Leg) -> Result<Arrival> {
+    pub fn go(mut self, Leg { name, board, end, repeats, first, .. }: Leg) -> Result<Arrival> {
         match end {
             // An engine makes a soup on all its threads, and one that is named is wanted.
             End::At(end)
@@ -82,6 +96,8 @@ impl Trip<'_> {
                 match (first, arrival.repeats) {
                     (None, _) => Ok(arrival),
                     (_, Stability::Repeats { since, .. }) if since > resumed_at => Ok(arrival),
+                    // The cycle may begin before the checkpoint; or none was found, but one that
+                    // is too long to fit between the checkpoint and the cap may.
                     (Some(first), _) => {
                         drop(arrival);
                         say("the board may have begun to repeat before the checkpoint, so the \
@@ -206,12 +222,5 @@ impl Trip<'_> {
             }
             _ => error.into(),
         }
-    }
-}
-
-impl Leg {
-    /// A whole run.
-    pub fn new(name: String, board: Board, end: End) -> Self {
-        Self { name, board, end, repeats: Stability::NotAsked, first: None }
     }
 }

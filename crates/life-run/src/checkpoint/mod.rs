@@ -10,7 +10,7 @@ mod saver;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use life_core::{Edges, MemoryBudget};
+use life_core::MemoryBudget;
 use life_formats::{Format, WriteOptions};
 pub(crate) use note::Note;
 pub(crate) use saver::Saver;
@@ -39,44 +39,45 @@ impl<'a> Checkpoint<'a> {
     pub fn plan(args: &'a RunArgs, goal: Goal, output: Option<&Output>) -> Result<Option<Self>> {
         let Some(path) = args.checkpoint.path.as_deref() else { return Ok(None) };
         let refuse = |why| Err(bad_usage(format!("--checkpoint {}: {why}", path.display())));
-        let format = match WriteOptions::for_path(path) {
-            Some(options) if options.format.keeps_generation() => options,
-            None if !has_extension(path) => WriteOptions::new(Format::Rle),
-            _ => return refuse("a checkpoint is .rle, .mc or .pbm, with or without .gz"),
-        };
-        let file = Output::new(path, Some(format))?;
-        let replaces = |output: &Output, path: Option<&Path>| {
-            path.is_some_and(|path| output.destination.is(path))
-        };
-        let is_the_input = replaces(&file, args.board.path());
+        let mut file = Output::new(path, None)?;
+        if file.format().is_none() && !has_extension(path) {
+            file = Output::new(path, Some(WriteOptions::new(Format::Rle)))?;
+        }
+        let is_the_input = file.destination.is_the_input(&args.board);
+        let is_stdout_used =
+            args.output.json || output.is_some_and(|output| output.destination.is_stdout());
 
-        if !matches!(file.destination, Destination::File(_)) {
+        if !file.format().is_some_and(Format::keeps_generation) {
+            return refuse("a checkpoint is .rle, .mc or .pbm, with or without .gz");
+        } else if !matches!(file.destination, Destination::File(_)) {
             return refuse("a checkpoint is a file, and not a pipe or a device");
-        } else if replaces(&file, args.output.path.as_deref()) {
+        } else if args.output.path.as_ref().is_some_and(|path| file.destination.is(path)) {
             return refuse("-o names the same file; the checkpoint has the last board too");
+        } else if is_stdout_used && file.destination.is_stdout() {
+            return refuse("standard output goes to the same file");
+        } else if is_the_input && args.board.from.is_some_and(|from| Some(from) != file.format()) {
+            return refuse("it would overwrite the input in a format other than that of --from");
         } else if is_the_input && args.checkpoint.resume && matches!(goal, Goal::Stable { .. }) {
             return refuse("to resume --until stable needs the first board, so name another file");
         } else if path.exists() && !is_the_input && !args.checkpoint.resume {
             bail!("{} exists: add --resume to go on from it, or remove it", path.display());
         }
-        let is_input_replaced = output.is_some_and(|output| replaces(output, args.board.path()));
+        let is_input_replaced =
+            output.is_some_and(|output| output.destination.is_the_input(&args.board));
         Ok(Some(Self { args, goal, path, file, is_the_input, is_input_replaced }))
     }
 
-    /// What is left of the run, and what saves it. `manner` is how the board is to be written.
-    pub fn begin(
-        self,
-        input: Input,
-        manner: &mut WriteOptions,
-        memory: MemoryBudget,
-    ) -> Result<(Leg, Saver)> {
+    /// Whether the output must wait for the last checkpoint. Without that, the same command would
+    /// take its own output for the start of the run.
+    pub fn guards_the_output(&self) -> bool {
+        self.is_input_replaced && self.args.checkpoint.resume
+    }
+
+    /// What is left of the run, and what saves it.
+    pub fn begin(self, input: Input, memory: MemoryBudget) -> Result<(Leg, Saver)> {
+        let manner = input.manner.clone();
         let (leg, note) = self.find_start(input, memory)?;
-        // It was checked when the run began.
-        manner.allow_mostly_dead |=
-            leg.board.generation() > note.start && leg.board.edges() != Edges::Open;
-        let mut noted = manner.clone();
-        noted.metadata.comments.insert(0, note.to_string());
-        let writer = self.file.writer(&leg.board, noted)?;
+        let writer = self.file.settle(&leg, manner)?;
         let saver = Saver::new(writer, note, self.args.checkpoint.every, leg.board.generation());
         Ok((leg, saver))
     }

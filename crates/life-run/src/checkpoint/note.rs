@@ -9,14 +9,13 @@
 use std::fmt;
 
 use anyhow::Result;
-use life_core::{Edges, Rect};
-use life_formats::{Format, Metadata};
+use life_core::{Board, Edges, Rect};
+use life_formats::Metadata;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::args::{BoardArgs, RunArgs};
 use crate::goal::Goal;
-use crate::input::Input;
 use crate::trip::Stability;
 
 const PREFIX: &str = "life checkpoint ";
@@ -40,6 +39,12 @@ impl Note {
         let (index, note) = notes.find(|(_, note)| note.is_some())?;
         metadata.comments.remove(index);
         note
+    }
+
+    /// Makes this the first comment, in place of any other note.
+    pub fn put_in(&self, metadata: &mut Metadata) {
+        Self::take_from(metadata);
+        metadata.comments.insert(0, self.to_string());
     }
 
     fn parse(comment: &str) -> Option<Self> {
@@ -70,23 +75,21 @@ impl fmt::Display for Note {
     }
 }
 
-/// A hash of an input that the flags have arranged.
-pub(super) fn hash_of_input(
-    Input { board, manner, .. }: &Input,
-    args: &BoardArgs,
-) -> Result<String> {
-    const FEW_CELLS: u64 = 1 << 28;
+/// A hash of a run's first board.
+pub(super) fn hash_of_input(board: &Board, args: &BoardArgs) -> Result<String> {
+    /// To hash a run costs about as much as this many cells of a bitmap.
+    const CELLS_PER_RUN: u64 = 256;
     let Rect { x, y, width, height } = board.bounds();
     let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
     let facts = json!([x, y, width, height, rule, edges, board.generation()]);
     let mut sha = Sha256::new_with_prefix(facts.to_string());
 
-    let is_bitmap = manner.format == Format::Pbm && args.size.is_none();
+    let cells = width.max(1).saturating_mul(height.max(1));
     if let Some(density) = args.soup {
         sha.update(
             [density.to_bits(), args.seed.unwrap_or(0)].map(u64::to_le_bytes).as_flattened(),
         );
-    } else if is_bitmap || width.max(1).saturating_mul(height.max(1)) <= FEW_CELLS {
+    } else if board.bounds().check_sides().is_ok() && cells / CELLS_PER_RUN <= board.population()? {
         sha.update(life_formats::digest(&board.clone().with_edges(Edges::Dead))?);
     } else {
         for run in board.runs() {

@@ -1,7 +1,7 @@
 //! Finding out where a run stands, and that the checkpoint is its own.
 
 use anyhow::{Context, Result, bail, ensure};
-use life_core::{Board, Edges, LoadOptions, MemoryBudget, Run, View};
+use life_core::{Board, Edges, LoadOptions, MemoryBudget, Rect, Run, View};
 
 use super::Checkpoint;
 use super::note::{Note, hash_of_flags, hash_of_input};
@@ -13,40 +13,114 @@ use crate::trip::{Leg, Stability};
 impl Checkpoint<'_> {
     /// What is left of the run, and the note for its checkpoints.
     pub(super) fn find_start(&self, input: Input, memory: MemoryBudget) -> Result<(Leg, Note)> {
-        let flags = hash_of_flags(self.args, self.goal, self.is_the_input);
-        let own_note = |file: &Input| file.note.clone().filter(|note| note.flags == flags);
-        let may_resume = self.args.checkpoint.resume && self.path.exists();
-        let read_saved = || Input::read(Some(self.path), None, memory);
-        let saved = (may_resume && !self.is_the_input).then(read_saved).transpose()?;
-
+        if !self.args.checkpoint.resume || !self.path.exists() {
+            return self.afresh(input);
+        }
         // Where this very command has overwritten its input, only the note tells how it began.
-        if may_resume
-            && self.is_the_input
-            && let Some(note) = own_note(&input)
-        {
-            return self.go_on_from(input.board, note, None);
-        } else if self.is_input_replaced
-            && let Some(saved) = &saved
-            && let Some(note) = own_note(saved)
-            && self.has_ended(&note, saved.board.generation())?
-            && have_one_shape((&input.board).into(), (&saved.board).into())?
-        {
-            return self.go_on_from(saved.board.clone(), note, None);
+        if self.is_the_input {
+            if let Some(note) = self.own_note(&input) {
+                return self.go_on_from(input.board, note, None);
+            } else if input.note.is_some() {
+                let (name, generation) = (&input.name, input.board.generation());
+                say(format_args!(
+                    "{name} was saved by another command; a new run begins from generation {generation}"
+                ));
+            }
+            return self.afresh(input);
+        } else if self.is_input_replaced {
+            let saved = self.read_saved(memory)?;
+            if let Some(note) = self.own_note(&saved)
+                && self.has_ended(&note, saved.board.generation())?
+                && is_output_of(&input, &saved.board)?
+            {
+                return self.go_on_from(saved.board, note, None);
+            }
         }
+        self.check_and_go_on(input, memory)
+    }
 
-        let input = input.arranged(&self.args.board)?;
-        let hash = hash_of_input(&input, &self.args.board).with_context(|| input.name.clone())?;
-        let start = input.board.generation();
-        let mut note = Note { start, input: hash, flags, repeats: Stability::NotAsked };
-        let end = self.goal.end(start).with_context(|| input.name.clone())?;
-        let Some(saved) = saved else { return Ok((Leg::new(input.name, input.board, end), note)) };
+    fn afresh(&self, input: Input) -> Result<(Leg, Note)> {
+        let leg = Leg::whole(input, self.args, self.goal)?;
+        let note = Note {
+            start: leg.board.generation(),
+            input: hash_of_input(&leg.board, &self.args.board).with_context(|| leg.name.clone())?,
+            flags: hash_of_flags(self.args, self.goal, self.is_the_input),
+            repeats: Stability::NotAsked,
+        };
+        Ok((leg, note))
+    }
 
-        if let Some(why) = self.why_foreign(&saved, &input.board, &note, end, memory)? {
+    /// Goes on from the checkpoint, if it is a generation of the run that begins with `input`.
+    fn check_and_go_on(&self, input: Input, memory: MemoryBudget) -> Result<(Leg, Note)> {
+        let (Leg { board: first, end, .. }, mut note) = self.afresh(input)?;
+        let (wanted, Rect { x, y, .. }) = (outline(&first), first.bounds());
+        // The first board makes way for the saved one, unless it may be needed and cannot be had.
+        let is_in_a_file = self.args.board.path().is_some_and(|path| path.is_file());
+        let first = (matches!(end, End::Stable { .. }) || !is_in_a_file).then_some(first);
+
+        let Input { board: mut saved, note: saved_note, .. } = self.read_saved(memory)?;
+        let (found, generation, start, end) =
+            (outline(&saved), saved.generation(), note.start, end.latest());
+        let refuse = |why: String| {
             let name = self.path.display();
-            bail!("{name} is not a checkpoint of this run: {why}; remove it, or name another");
+            bail!("{name} is not a checkpoint of this run: {why}; remove it, or name another")
+        };
+        if found != wanted {
+            return refuse(format!("it is {found}, and not {wanted}"));
+        } else if generation > end {
+            return refuse(format!("it is at generation {generation}, and the run ends at {end}"));
+        } else if generation < start {
+            return refuse(format!(
+                "it is at generation {generation}, and the run begins at {start}"
+            ));
+        } else if saved.edges() != Edges::Open {
+            // Only a bitmap keeps the position of a finite board.
+            saved = saved.with_position(x, y)?;
         }
-        note.repeats = saved.note.map_or(Stability::NotAsked, |saved| saved.repeats);
-        self.go_on_from(saved.board, note, Some(input.board))
+        match saved_note {
+            Some(theirs) if theirs.input == note.input => note.repeats = theirs.repeats,
+            Some(_) => return refuse("it began with another board".into()),
+            None if self.leads_to(first.clone(), &saved, memory)? => {}
+            None => return refuse(format!("the run has other cells at generation {generation}")),
+        }
+        self.go_on_from(saved, note, first)
+    }
+
+    /// Whether stepping the run's first board gives `saved`.
+    fn leads_to(&self, first: Option<Board>, saved: &Board, memory: MemoryBudget) -> Result<bool> {
+        let name = self.path.display();
+        say(format_args!("{name} does not say which run saved it; stepping there to check it"));
+        let args = &self.args.board;
+        let first = first.map_or_else(|| Input::open(args, memory)?.arranged(args), Ok)?;
+        let options = LoadOptions::default().with_memory(memory);
+        let mut sim = self.args.engine.load_with(first, &options)?;
+        sim.advance(saved.generation().saturating_sub(sim.generation()))?;
+        Ok(sim.live_bounds() == saved.live_bounds()?
+            && have_one_shape((&sim).into(), saved.into())?)
+    }
+
+    fn go_on_from(&self, saved: Board, note: Note, first: Option<Board>) -> Result<(Leg, Note)> {
+        let (name, generation) = (self.path.display().to_string(), saved.generation());
+        let (mut end, mut repeats) = (self.goal.end(note.start)?, Stability::NotAsked);
+        ensure!(generation <= end.latest(), "{name}: it is past the end of this run");
+        if matches!(end, End::Stable { .. }) && self.has_ended(&note, generation)? {
+            (end, repeats) = (End::At(generation), note.repeats);
+        }
+        let first = first.filter(|_| matches!(end, End::Stable { .. }) && generation > note.start);
+        let board = trimmed(saved).with_context(|| name.clone())?;
+        say(format_args!("resuming from generation {generation} in {name}"));
+        let leg = Leg { name, board, end, repeats, first, is_size_meant: true };
+        Ok((leg, Note { repeats: Stability::NotAsked, ..note }))
+    }
+
+    fn read_saved(&self, memory: MemoryBudget) -> Result<Input> {
+        Input::read(Some(self.path), None, memory).context("cannot resume from the checkpoint")
+    }
+
+    /// The file's note, if this very command wrote it.
+    fn own_note(&self, file: &Input) -> Option<Note> {
+        let flags = hash_of_flags(self.args, self.goal, self.is_the_input);
+        file.note.clone().filter(|note| note.flags == flags)
     }
 
     /// Whether the run has nothing left to do, given a checkpoint with this note and generation.
@@ -58,53 +132,6 @@ impl Checkpoint<'_> {
             (End::Stable { .. }, Stability::Repeats { .. }) => true,
         })
     }
-
-    fn go_on_from(&self, saved: Board, note: Note, first: Option<Board>) -> Result<(Leg, Note)> {
-        let (name, generation) = (self.path.display().to_string(), saved.generation());
-        let board = trimmed(saved).with_context(|| name.clone())?;
-        let mut leg = Leg::new(name, board, self.goal.end(note.start)?);
-        ensure!(generation <= leg.end.latest(), "{}: it is past the end of this run", leg.name);
-        if matches!(leg.end, End::Stable { .. }) {
-            if self.has_ended(&note, generation)? {
-                (leg.end, leg.repeats) = (End::At(generation), note.repeats);
-            } else {
-                leg.first = first.filter(|_| generation > note.start);
-            }
-        }
-        say(format_args!("resuming from generation {generation} in {}", leg.name));
-        Ok((leg, Note { repeats: Stability::NotAsked, ..note }))
-    }
-
-    /// Why `saved` is no generation of the run that begins with `first`, if it is not.
-    fn why_foreign(
-        &self,
-        saved: &Input,
-        first: &Board,
-        note: &Note,
-        end: End,
-        memory: MemoryBudget,
-    ) -> Result<Option<String>> {
-        let (found, wanted) = (outline(&saved.board), outline(first));
-        let (generation, start, end) = (saved.board.generation(), note.start, end.latest());
-        Ok(if found != wanted {
-            Some(format!("it is {found}, and not {wanted}"))
-        } else if generation > end {
-            Some(format!("it is at generation {generation}, and the run ends at {end}"))
-        } else if generation < start {
-            Some(format!("it is at generation {generation}, and the run begins at {start}"))
-        } else if let Some(saved) = &saved.note {
-            (saved.input != note.input).then(|| "it began with another board".into())
-        } else {
-            let name = self.path.display();
-            say(format_args!("{name} does not say which run saved it; stepping there to check it"));
-            let options = LoadOptions::default().with_memory(memory);
-            let mut sim = self.args.engine.load_with(first.clone(), &options)?;
-            sim.advance(generation - start)?;
-            let is_same = sim.live_bounds() == saved.board.live_bounds()?
-                && have_one_shape((&sim).into(), (&saved.board).into())?;
-            (!is_same).then(|| format!("the run has other cells at generation {generation}"))
-        })
-    }
 }
 
 /// What stays the same all through a run.
@@ -114,6 +141,26 @@ fn outline(board: &Board) -> String {
         Edges::Open => format!("{rule} on the open plane"),
         edges => format!("{rule} on {}x{} with {edges} edges", bounds.width, bounds.height),
     }
+}
+
+/// Whether a file holds all that its format can of the board `last`.
+fn is_output_of(Input { board, manner, .. }: &Input, last: &Board) -> life_core::Result<bool> {
+    let format = manner.format;
+    // Where the live cells are: on the plane, or on a finite board of some size.
+    let place = |board: &Board| -> life_core::Result<_> {
+        let Rect { width, height, .. } = board.bounds();
+        Ok(match board.edges() {
+            Edges::Open => (None, format.keeps_generation().then_some(board.live_bounds()?)),
+            edges => (
+                Some((edges, width, height)),
+                Some(board.clone().with_position(0, 0)?.live_bounds()?),
+            ),
+        })
+    };
+    Ok((!format.keeps_rule(last.rule()) || board.rule() == last.rule())
+        && (!format.keeps_generation() || board.generation() == last.generation())
+        && (!format.keeps_edges(last.edges()) || place(board)? == place(last)?)
+        && have_one_shape(board.into(), last.into())?)
 }
 
 /// Whether the live cells are the same, wherever they lie.

@@ -11,7 +11,6 @@ use crate::output::BoardWriter;
 use crate::trip::Arrival;
 
 pub(crate) struct Saver {
-    /// Its first comment is the note.
     writer: BoardWriter,
     note: Note,
     every: Duration,
@@ -50,7 +49,7 @@ impl Saver {
             return;
         }
         let start = Instant::now();
-        let failure = self.writer.write(board).err().map(|error| format!("{error:#}"));
+        let failure = self.save(board).err().map(|error| format!("{error:#}"));
         match &failure {
             None => self.safe = board.generation(),
             Some(why) if failure != self.failure => say(format_args!(
@@ -65,7 +64,11 @@ impl Saver {
 
     pub fn save_last(mut self, arrival: &Arrival) -> Result<()> {
         self.note.repeats = arrival.repeats;
-        self.writer.options.metadata.comments[0] = self.note.to_string();
-        self.writer.write(arrival.cells.view())
+        self.save(arrival.cells.view())
+    }
+
+    fn save(&mut self, board: View) -> Result<()> {
+        self.note.put_in(&mut self.writer.options.metadata);
+        self.writer.write(board)
     }
 }
