@@ -2,7 +2,7 @@
 
 use life_core::View;
 
-use crate::{Format, Result};
+use crate::{Format, Result, limits};
 
 /// The cells of one row of a block, lowest bit first.
 #[derive(Clone, Copy)]
@@ -22,7 +22,6 @@ pub(crate) fn for_each_band<const SIDE: u64>(
     format: Format,
     mut visit: impl FnMut(u64, &[Slice]) -> Result<()>,
 ) -> Result<()> {
-    const MOST_SLICES: u64 = 1 << 26;
     let (mut band, mut slices) = (0, Vec::<Slice>::new());
     let mut end_band = |band, slices: &mut Vec<Slice>| {
         // The rows are sorted already, and this sort merges them.
@@ -35,7 +34,7 @@ pub(crate) fn for_each_band<const SIDE: u64>(
         if y / SIDE != band {
             end_band(std::mem::replace(&mut band, y / SIDE), &mut slices)?;
         }
-        if slices.len() as u64 + run.length / SIDE > MOST_SLICES {
+        if slices.len() as u64 + run.length / SIDE > limits::BAND_SLICES {
             return Err(format.unwritable("it is too large: its rows are too long; use rle"));
         }
         let end = x + run.length;

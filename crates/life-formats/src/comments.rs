@@ -65,6 +65,7 @@ impl Comments {
             // A rule may follow at once: `#rb36/s23`.
             [b'r' | b'R', b'b' | b's', b'0'..=b'9' | b'/', ..] => true,
             [b'r' | b'R', next, ..] => !next.is_ascii_lowercase(),
+            [b'C' | b'D' | b'N' | b'O', b'A'..=b'Z', b'a'..=b'z', ..] => true,
             [tag, next, ..] => tag.is_ascii_alphabetic() && !next.is_ascii_alphabetic(),
             [tag] => tag.is_ascii_alphabetic(),
             [] => false,

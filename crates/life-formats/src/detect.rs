@@ -2,7 +2,7 @@
 
 use crate::error::quoted;
 use crate::scanner::{Head, begins};
-use crate::{Error, Format, Result, csv, gzip, picture, rle};
+use crate::{Error, Format, Result, csv, gzip, life105, picture, rle};
 
 pub(crate) fn format_of(head: Head) -> Result<Format> {
     recognized(head).ok_or_else(|| Error::NotAPattern { hint: hint(head) })
@@ -10,15 +10,18 @@ pub(crate) fn format_of(head: Head) -> Result<Format> {
 
 fn recognized(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
+    let lines = head.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let version = lines.take_while(|line| line.starts_with(b"#")).find_map(life105::version);
+    let version = version.filter(|_| begins(start, "#Life 1.0") || !rle::recognizes(head));
     Some(match start {
         [b'P' | b'p', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || *next == b'#' => {
             Format::Pbm
         }
         _ if begins(start, "[M2]") => Format::Macrocell,
         [b'[', ..] => Format::Json,
-        _ if begins(start, "#Life 1.05") => Format::Life105,
-        _ if begins(start, "#Life 1.06") => Format::Life106,
-        _ if begins(start, MCELL) => return None,
+        _ if begins(start, MCELL) || csv::is_marked_sheet(head) => return None,
+        // Before matrices, which a list of small coordinates may look like.
+        _ if version.is_some() => return version,
         [b'!', ..] => Format::Cells,
         // Before RLE, because `##..` is a row and not a comment.
         _ if picture::recognizes(head) && !csv::would_pass_for_a_picture(head) => Format::Text,
@@ -49,6 +52,9 @@ fn hint(head: Head) -> Option<String> {
         [b'<', ..] => "a web page",
         [b'{', ..] => "a JSON object; give only its array of rows",
         _ if begins(start, MCELL) => "an MCell file; Golly can save it as RLE",
+        _ if csv::is_marked_sheet(head) => {
+            "a sheet of X and empty fields; write its cells as 1 and 0"
+        }
         _ => return title_hint(Head { bytes: start, ..head }),
     };
     Some(format!("it seems to be {kind}"))
@@ -64,7 +70,7 @@ fn title_hint(head: Head) -> Option<String> {
         if recognized(Head { bytes: rest, ..head }).is_some() {
             let title = quoted(title);
             return Some(format!(
-                "it is ambiguous whether {title} is a title or cells; take it out"
+                "it is ambiguous whether {title} is a title or cells; take out a title, or write cells as O and ."
             ));
         }
     }

@@ -38,7 +38,8 @@ pub enum Error {
         problem: String,
     },
 
-    /// The input passes one of the limits that guard against mistakes.
+    /// The input passes one of the limits that guard against mistakes. A number that overflows
+    /// is [`Invalid`](Self::Invalid), and a board that cannot be held is [`Board`](Self::Board).
     #[error("{place}: the input is too large: {problem}")]
     #[non_exhaustive]
     TooLarge {

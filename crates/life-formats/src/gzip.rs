@@ -1,10 +1,10 @@
 //! Gzip, round any format.
 
 use std::cell::Cell;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use flate2::Compression;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::{Error, Format, Result, limits};
@@ -44,18 +44,50 @@ impl<W: Write> Write for Counted<'_, W> {
     }
 }
 
-pub(crate) struct Unpacker<'a, R>(MultiGzDecoder<Counted<'a, R>>);
+/// Unpacks each member of a gzip stream in turn.
+pub(crate) struct Unpacker<'a, R> {
+    /// `None` at the end.
+    member: Option<GzDecoder<BufReader<Counted<'a, R>>>>,
+    packed: &'a Cell<u64>,
+}
 
 impl<'a, R: Read> Unpacker<'a, R> {
     /// It adds the bytes that it takes from `input` to `packed`.
     pub fn new(input: R, packed: &'a Cell<u64>) -> Self {
-        Self(MultiGzDecoder::new(Counted { inner: input, bytes: packed }))
+        let input = BufReader::with_capacity(1 << 15, Counted { inner: input, bytes: packed });
+        Self { member: Some(GzDecoder::new(input)), packed }
+    }
+
+    fn unpack(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        /// Of padding and empty members.
+        const MOST_IDLE_BYTES: u64 = 1 << 20;
+        let most = self.packed.get() + MOST_IDLE_BYTES;
+        while let Some(member) = &mut self.member {
+            match member.read(bytes)? {
+                0 if !bytes.is_empty() => {}
+                count => return Ok(count),
+            }
+            let input = member.get_mut();
+            let rest = input.fill_buf()?;
+            // Tapes and editors add these.
+            let padding = rest.iter().take_while(|byte| b"\0\r\n".contains(byte)).count();
+            if self.packed.get() > most {
+                return Err(io::Error::other("it goes on with nothing in it"));
+            } else if padding > 0 {
+                input.consume(padding);
+            } else if rest.is_empty() {
+                self.member = None;
+            } else {
+                self.member = self.member.take().map(|member| GzDecoder::new(member.into_inner()));
+            }
+        }
+        Ok(0)
     }
 }
 
 impl<R: Read> Read for Unpacker<'_, R> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.0.read(bytes).map_err(|error| {
+        self.unpack(bytes).map_err(|error| {
             let problem = match error.kind() {
                 _ if error.get_ref().is_some_and(|cause| cause.is::<Error>()) => return error,
                 io::ErrorKind::UnexpectedEof => "truncated".into(),

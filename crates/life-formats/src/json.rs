@@ -29,6 +29,8 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         raster.end_even_row(scanner, place, &mut width)
     })?;
 
+    // The end of a statement in JavaScript.
+    takes(scanner, b';')?;
     scanner.skip_whitespace()?;
     if scanner.peek()?.is_some() {
         return Err(unexpected(scanner, "nothing after the board's last \"]\"")?);

@@ -37,7 +37,7 @@ impl Directives {
             scanner.skip_whitespace()?;
             let place = scanner.place();
             match scanner.peek()? {
-                Some(b'#') if begins(scanner.ahead(9)?, "#Life 1.0") => scanner.skip_line()?,
+                Some(b'#') if version(scanner.ahead(16)?).is_some() => scanner.skip_line()?,
                 // A file may have millions of these, and they are no comments.
                 Some(b'#') if is_position(scanner.ahead(3)?) => {
                     let text = &scanner.short_line()?[2..];
@@ -47,15 +47,24 @@ impl Directives {
                     Tagged { tag: Some('R' | 'r'), text } => {
                         self.universe = Universe::parse(&text, place)?;
                     }
-                    Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {
-                        self.universe = Universe::default();
-                    }
+                    // It means the rule that there is anyway, unless `#R` says otherwise.
+                    Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {}
                     Tagged { tag: Some('D' | 'd'), text } => notes.comments.keep_labelled(text),
                     line => notes.comments.keep_tagged(line),
                 },
                 byte => return Ok(byte.is_some()),
             }
         }
+    }
+}
+
+/// The format that a line such as `#Life 1.05` names.
+pub(crate) fn version(line: &[u8]) -> Option<Format> {
+    let rest = line.strip_prefix(b"#")?.trim_ascii_start();
+    match begins(rest, "Life").then(|| rest["Life".len()..].trim_ascii_start())? {
+        [b'1', b'.', b'0', b'5', ..] => Some(Format::Life105),
+        [b'1', b'.', b'0', b'6', ..] => Some(Format::Life106),
+        _ => None,
     }
 }
 

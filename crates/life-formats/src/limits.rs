@@ -42,6 +42,10 @@ pub(crate) const SPELLED_CELLS: u64 = 1 << 36;
 /// The live cells that are written as Life 1.05 or 1.06.
 pub(crate) const LISTED_CELLS: u64 = 1 << 32;
 
+/// The rows of blocks, with live cells, in one band of a Life 1.05 or macrocell file. The writer
+/// holds them all.
+pub(crate) const BAND_SLICES: u64 = 1 << 23;
+
 /// An output that is larger than this is a mistake...
 pub(crate) const MODEST_OUTPUT_BYTES: u64 = 4 * GIB;
 

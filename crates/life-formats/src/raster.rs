@@ -120,8 +120,8 @@ impl Value {
         match text {
             _ if text.eq_ignore_ascii_case(b"false") => Self::Boolean(false),
             _ if text.eq_ignore_ascii_case(b"true") => Self::Boolean(true),
-            // A row of a picture is no number, and nor is "nan" or "infinity".
-            [b'0', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z', ..] => Self::Other,
+            // Such as a row of a picture, which must not pass for one cell.
+            [b'0', b'0'..=b'9', ..] => Self::Number(f64::NAN),
             _ => str::from_utf8(text).unwrap_or_default().parse().map_or(Self::Other, Self::Number),
         }
     }

@@ -125,9 +125,9 @@ fn read_unpacked(
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let scanner = &mut Scanner::new(&mut input, packed);
-    scanner.skip_blank_lines()?;
+    scanner.skip_long_blank()?;
     let head = scanner.head()?;
-    if head.bytes.is_empty() {
+    if head.bytes.trim_ascii().is_empty() {
         return Err(Error::Empty);
     }
     let mut format = options.format.map_or_else(|| detect::format_of(head), Ok)?;

@@ -189,17 +189,16 @@ impl<'a> Scanner<'a> {
         self.skip_while(|byte| byte != b'\n')
     }
 
-    /// Takes the blank lines that come next, but leaves the indentation of the line after them.
-    pub fn skip_blank_lines(&mut self) -> io::Result<()> {
+    /// Takes blanks until the head shows something else, if there is anything else. A few are
+    /// left, since in a picture they may be cells.
+    pub fn skip_long_blank(&mut self) -> io::Result<()> {
         loop {
-            let Head { bytes, is_whole } = self.head()?;
-            let blank = &bytes[..bytes.len() - bytes.trim_ascii_start().len()];
-            let goes_on = blank.len() == bytes.len();
-            let count = blank.iter().rposition(|&byte| goes_on || is_line_end(byte));
-            self.skip_text(count.map_or(0, |last| last + 1))?;
-            if !goes_on || is_whole {
+            let bytes = self.head()?.bytes;
+            let blank = bytes.len() - bytes.trim_ascii_start().len();
+            if blank < HEAD_BYTES / 2 {
                 return Ok(());
             }
+            self.skip_text(blank)?;
         }
     }
 

@@ -115,3 +115,16 @@ fn damaged_gzip_is_named() {
         assert!(message.contains("gzip"), "{message}");
     }
 }
+
+#[test]
+fn gzip_may_be_padded_but_not_for_ever() {
+    let glider = gzipped(b"bo$2bo$3o!");
+    for filler in [&b"\0"[..], b"\n", &gzipped(b"")] {
+        let padded = [&glider[..], &filler.repeat(100)].concat();
+        assert_eq!(life_formats::read(&padded[..]).unwrap().board.population().unwrap(), 5);
+        assert!(matches!(
+            life_formats::read(glider.chain(endless(filler))),
+            Err(Error::Gzip { .. })
+        ));
+    }
+}

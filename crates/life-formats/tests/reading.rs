@@ -47,6 +47,11 @@ fn spellings_of_one_board() {
         "#life 1.05\n#p 6 9\n**\n#P 5 7\n*\n#P 6 9\n*",
         "#Life 1.06\n#D a comment\n2,2\n\n0\t0\n1 2\n2 2\n",
         "[m2]\n*$$.**$\n4 0 0 0 0\n4 1 0 0 0\n5 2 2 3 0\n",
+        "1. Mine\n,A title,\nGeneration 0\n1,0,0\n0,0,0\n0,1,1\n",
+        ",1,2,3\n1,1,0,0\n2,0,0,0\n3,0,1,1\n",
+        "[[1,0,0],[0,0,0],[0,1,1]];\n",
+        "X,,\n,,,\n,XX\n",
+        "#N Mine\n# Life 1.06\n0 0\n1 2\n2 2\n",
         "o2$b2o!",
         "X=3 Y=3 RULE=life\n#C a comment\no$\n#C another\n$b2 o!",
     ] {
@@ -113,6 +118,11 @@ fn refusals_name_the_place_and_the_cause() {
         ("#N/A,0,1\n0,1,1\n", "line 1, column 1: in row 1, a cell is 0 or 1, or true"),
         ("0,1,1\n#N/A,0,1\n", "line 2, column 1: in row 2, a cell is 0 or 1, or true"),
         ("0,x\n0,1\n1,1\n", "line 1, column 3: in row 1, a cell is 0 or 1"),
+        ("X,0,X\nX,X,0\n0,0,0\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
+        ("nan nan\n0 1\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
+        ("00,01\n0,1\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
+        ("1,1\n,\n1,1\n", "line 2, column 1: with no 0 anywhere, it is ambiguous"),
+        (".O.\n..O\nOOO\n\n0 0\n", "line 5, column 2: a row has one character a cell"),
         ("1,,1\n", "line 1, column 3: in row 1, a cell is 0 or 1, but this one is empty"),
         ("1 0\n1\n", "line 2, column 1: row 2 has length 1, but the first row has length 2"),
         ("  0 1 2\n0 0 1 0\n", "line 2, column 1: row 1 has length 4, but the header has 3"),
@@ -179,6 +189,7 @@ fn what_is_no_pattern_is_told_what_it_seems_to_be() {
         ("Glider\n\n^X^\n^^X\nXXX", "is a title"),
         ("Board\n0001\n0000\n", "is a title"),
         ("// mine\n[\n[0,1,0,1],\n[0,1,0,1],\n]", "is a title"),
+        (",X,\n,,X\nX,X,X\n", "a sheet of X and empty fields"),
         ("The answer is\nnot\n1\nbut more.", "not a pattern"),
     ] {
         let error = life_formats::read(text.as_bytes()).unwrap_err();
@@ -216,6 +227,20 @@ fn patterns_lie_where_their_files_put_them() {
 }
 
 #[test]
+fn rows_of_spaces_are_dead_where_spaces_are_the_dead_cells() {
+    assert_eq!(picture(&read("   \n X \n   \n")), ".../.X./...");
+    assert_eq!(picture(&read(" \nXX\n \n")), "XX");
+}
+
+#[test]
+fn a_tag_needs_no_space_after_it() {
+    let found =
+        life_formats::read(&b"#NGlider\n#Only a remark\n#CIt moves\no!"[..]).unwrap().metadata;
+    assert_eq!((found.name.as_deref(), found.author), (Some("Glider"), None));
+    assert_eq!(found.comments, ["Only a remark", "It moves"]);
+}
+
+#[test]
 fn a_column_of_floats_is_a_matrix_and_not_a_picture() {
     assert_eq!(picture(&read("1.0\n0.0\n")), "X/.");
 }
@@ -244,6 +269,8 @@ fn a_rule_in_a_comment_is_never_passed_over() {
         ("#rb36/s23\no!", "B36/S23"),
         ("x=1,y=1\n#r 23/36\no!", "B36/S23"),
         ("#r 23/36\nx=1,y=1,rule=B2/S\no!", "B2/S"),
+        ("#Life 1.05\n#R 23/36\n#N\n*", "B36/S23"),
+        ("P1\n# Life is step=5 of mine\n# Life rule = B36/S23\n1 1 1", "B36/S23"),
         ("#remark\no!", "B3/S23"),
     ] {
         assert_eq!(read(text).rule().to_string(), rule, "{text:?}");

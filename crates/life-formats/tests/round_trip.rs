@@ -192,9 +192,11 @@ proptest! {
     #[test]
     fn a_file_that_is_cut_short_is_refused(board in any_board(), mut options in any_options(), cut in any::<Index>()) {
         // The other formats have no way to tell.
-        options.style.gzip |= !matches!(options.format, Format::Pbm | Format::Json);
+        let has_root = options.format == Format::Macrocell && board.population().unwrap() > 0;
+        options.style.gzip |= !matches!(options.format, Format::Pbm | Format::Json) && !has_root;
         let bytes = written(&board, &options);
-        let error = life_formats::read(&bytes[..2 + cut.index(bytes.len() - 3)]).unwrap_err();
+        let least = if has_root { "[M2] (life 0".len() } else { 2 };
+        let error = life_formats::read(&bytes[..least + cut.index(bytes.len() - least - 1)]).unwrap_err();
         prop_assert!(!options.style.gzip || matches!(error, Error::Gzip { .. }), "{error}");
     }
 

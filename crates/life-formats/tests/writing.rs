@@ -27,7 +27,7 @@ fn one_board_in_each_format() {
             concat!(
                 "[M2] (life ",
                 env!("CARGO_PKG_VERSION"),
-                ")\n#R B3/S23:T5,4\n#G 7\n$$$$$.......*$$......*$\n$$$$$*$\n4 1 2 0 0\n"
+                ") root=4\n#R B3/S23:T5,4\n#G 7\n$$$$$.......*$$......*$\n$$$$$*$\n4 1 2 0 0\n"
             ),
         ),
         (

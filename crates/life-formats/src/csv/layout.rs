@@ -1,7 +1,7 @@
 //! Finding a matrix's separator and its first row, below any titles and header.
 
+use super::fields::{Fields, ends_field};
 use crate::Separator;
-use crate::raster::Value;
 use crate::scanner::Head;
 
 #[derive(Default)]
@@ -34,6 +34,24 @@ pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
     is_column || lines.any(has_gaps) && recognizes(head)
 }
 
+/// Whether this is a sheet with `X` in some fields and nothing in the others. As a picture it would
+/// have a dead cell for each separator.
+pub(crate) fn is_marked_sheet(head: Head) -> bool {
+    let rows = head.lines().map(<[u8]>::trim_ascii).filter(|row| !row.is_empty());
+    let first = rows.clone().next().unwrap_or_default();
+    [b',', b';'].into_iter().any(|separator| {
+        let fields = |row: &[u8]| {
+            let mut fields = row.split(|&byte| byte == separator);
+            fields
+                .try_fold(0, |count, field| matches!(field, b"" | b"X" | b"x").then_some(count + 1))
+        };
+        let columns = fields(first);
+        columns > Some(1)
+            && rows.clone().all(|row| fields(row) == columns)
+            && rows.clone().any(|row| row.len() != first.len())
+    })
+}
+
 impl Layout {
     pub fn of(head: Head) -> Option<Self> {
         const MOST_TITLES: usize = 100;
@@ -43,29 +61,31 @@ impl Layout {
         });
         let is_blank = |line: &[u8]| line.iter().all(|byte| b" \t,;|\"".contains(byte));
         let mut lines = lines.filter(|(_, line)| !is_blank(line) && !is_comment(line));
-        for titles in 0..MOST_TITLES {
+        let mut titles: Vec<(usize, Fields)> = Vec::new();
+        while titles.len() < MOST_TITLES {
             let (start, line) = lines.next()?;
             let fields = Fields::of(line);
             let is_cut = !head.is_whole && start + line.len() == head.bytes.len();
             let next = lines.clone().next().map(|(_, line)| Fields::of(line));
-            let has_rows_below = next.is_some_and(|next| next.is_row() && next.cells() > 0);
+            let row_below = next.filter(|next| next.is_row() && next.cells() > 0);
             let mut layout = Self { separator: fields.separator, start, ..Self::default() };
 
             // Below some words, a lone number is more likely prose than a board.
-            let is_sure = has_rows_below
-                || fields.cells() > 1
-                || titles == 0 && !head.bytes[..start].contains(&b'#');
-            if let Some(has_index) =
-                fields.header(is_cut).filter(|_| has_rows_below || fields.is_row())
-            {
+            let is_first = head.bytes[..start].trim_ascii().is_empty();
+            let is_sure = is_first || row_below.is_some() || fields.cells() > 1;
+            if let Some(has_index) = fields.header(is_cut, row_below.as_ref()) {
                 let columns = fields.values.len() as u64 - u64::from(has_index);
                 (layout.header, layout.has_index) = (Some((!is_cut).then_some(columns)), has_index);
                 return Some(layout);
             } else if fields.is_row() && is_sure {
+                // A row with slips in it must be refused, and not dropped as a title.
+                let damaged = titles.iter().find(|(_, title)| title.resembles(&fields));
+                layout.start = damaged.map_or(start, |&(start, _)| start);
                 return Some(layout);
             } else if !may_be_a_title(line) {
                 return None;
             }
+            titles.push((start, fields));
         }
         None
     }
@@ -85,84 +105,10 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start(), [b'#'] | [b'#', b' ' | b'\t' | b'#' | b'\r' | b'\n', ..])
 }
 
-/// Neither binary data nor the start of an array is.
+/// Neither binary data nor a row of an array or a picture is.
 fn may_be_a_title(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
     let is_binary = line.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t');
-    !is_binary && !line.trim_ascii_start().starts_with(b"[")
-}
-
-fn ends_field(separator: Separator, byte: u8) -> bool {
-    byte == separator.byte() || byte == b'\t' && separator == Separator::Space
-}
-
-/// One of the first lines.
-struct Fields {
-    separator: Separator,
-    /// `None` for an empty field. Those at the end are left out.
-    values: Vec<Option<Value>>,
-}
-
-impl Fields {
-    fn of(line: &[u8]) -> Self {
-        use Separator::{Bar, Comma, Semicolon, Space, Tab};
-        let inner = line.trim_ascii();
-        // A comma beside any of the first three is a decimal comma.
-        let mut separators = [Semicolon, Bar, Tab, Comma, Space].into_iter();
-        let is_padded_by_tabs = inner.windows(2).any(|pair| pair == b",\t");
-        let separator = separators.find(|&separator| {
-            inner.contains(&separator.byte()) && !(separator == Tab && is_padded_by_tabs)
-        });
-        let separator = separator.unwrap_or(if line.starts_with(b"\t") { Tab } else { Comma });
-
-        let fields = line.split(|&byte| ends_field(separator, byte)).map(unquoted);
-        let fields = fields.filter(|field| separator != Space || !field.is_empty());
-        let mut values: Vec<_> =
-            fields.map(|field| (!field.is_empty()).then(|| value(field, separator))).collect();
-        while values.pop_if(|value| value.is_none()).is_some() {}
-        Self { separator, values }
-    }
-
-    fn cells(&self) -> usize {
-        self.values.iter().filter_map(|&value| value?.cell()).count()
-    }
-
-    /// Whether it is meant as a row. One with a slip in it must be refused, not dropped as a title.
-    fn is_row(&self) -> bool {
-        let words = self.values.iter().filter(|&&value| value == Some(Value::Other)).count();
-        let begins_with_a_word = self.values.first() == Some(&Some(Value::Other));
-        words == 0 || self.cells() > words || self.cells() == words && !begins_with_a_word
-    }
-
-    /// If it is a header, whether it has an index column.
-    fn header(&self, is_cut: bool) -> Option<bool> {
-        let values = &self.values[..self.values.len().saturating_sub(is_cut.into())];
-        let counts = |values: &[Option<Value>]| {
-            (0..).zip(values).all(|(n, &value)| value == Some(Value::Number(f64::from(n))))
-        };
-        let are_words = |values: &[Option<Value>]| values.iter().all(|&v| v == Some(Value::Other));
-        match values {
-            // `0,1` is a row.
-            [_, _, _, ..] if counts(values) => Some(false),
-            [None, rest @ ..] if !rest.is_empty() && (counts(rest) || are_words(rest)) => {
-                Some(true)
-            }
-            [Some(Value::Other), rest @ ..] if rest.len() > 2 && counts(rest) => Some(true),
-            _ => None,
-        }
-    }
-}
-
-pub(super) fn unquoted(field: &[u8]) -> &[u8] {
-    match field.trim_ascii() {
-        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
-        field => field,
-    }
-}
-
-pub(super) fn value(field: &[u8], separator: Separator) -> Value {
-    if separator != Separator::Space && field.contains(&b',') {
-        let with_point = field.iter().map(|&byte| if byte == b',' { b'.' } else { byte });
-        return Value::of(&with_point.collect::<Vec<_>>());
-    }
-    Value::of(field)
+    let is_drawn = line.len() > 1 && line.iter().all(|byte| b".^OX".contains(byte));
+    !is_binary && !is_drawn && !line.starts_with(b"[")
 }

@@ -9,10 +9,11 @@
 //!
 //! A CSV library would hold a whole row as text, and has no separator of "any number of spaces".
 
+mod fields;
 mod layout;
 
 use layout::Layout;
-pub(crate) use layout::{recognizes, would_pass_for_a_picture};
+pub(crate) use layout::{is_marked_sheet, recognizes, would_pass_for_a_picture};
 use life_core::{Board, Rect, View};
 
 use crate::raster::{LONGEST_VALUE, Raster, not_a_cell};
@@ -31,6 +32,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
     }
 
     let (mut raster, mut width) = (Raster::new(notes.memory), None);
+    let mut empty_row = None;
     while scanner.peek()?.is_some() {
         scanner.skip_while(|byte| byte == b' ')?;
         let place = scanner.place();
@@ -44,12 +46,19 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
                 return Err(place.invalid(problem));
             }
             raster.end_even_row(scanner, place, &mut width)?;
+        } else if scanner.place() != place {
+            empty_row = empty_row.or(Some(place));
         }
         scanner.next()?;
     }
     let (width, height) =
         (width.ok_or_else(|| scanner.place().truncated("it has no rows"))?, raster.y);
-    raster.finish(width, height)
+    let board = raster.finish(width, height)?;
+    match empty_row {
+        Some(place) if board.population()? == width * height => Err(place
+            .invalid("with no 0 anywhere, it is ambiguous whether this empty row is dead cells")),
+        _ => Ok(board),
+    }
 }
 
 /// Reads up to the end of the line, and says whether it held anything.
@@ -70,7 +79,7 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
         let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_VALUE)?);
         let end = ahead.iter().position(|&byte| layout.ends_field(byte) || is_line_end(byte));
         let length = end.unwrap_or(ahead.len());
-        let field = layout::unquoted(&ahead[..length]);
+        let field = fields::unquoted(&ahead[..length]);
         let row = raster.y + 1;
 
         if field.is_empty() {
@@ -83,7 +92,7 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
             has_label = true;
         } else {
             let cell =
-                layout::value(field, layout.separator).cell().filter(|_| length < LONGEST_VALUE);
+                fields::value(field, layout.separator).cell().filter(|_| length < LONGEST_VALUE);
             let refuse = || place.invalid(format!("in row {row}, {}", not_a_cell(field)));
             let alive = cell.ok_or_else(refuse)?;
             raster.push(scanner, alive)?;

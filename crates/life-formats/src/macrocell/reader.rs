@@ -16,8 +16,11 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         return Err(place.invalid(format!("expected \"[M2]\", but found {}", quoted(first))));
     }
     // A file that is cut at the end of a line still has a last node. But these two programs never
-    // write a node that the root does not use.
-    let mut uses_every_node = begins(first, "[M2] (golly ") || begins(first, "[M2] (life ");
+    // write a node that the root does not use, and we give the level of the root.
+    let is_ours = begins(first, "[M2] (life ");
+    let mut uses_every_node = is_ours || begins(first, "[M2] (golly ");
+    let root_level =
+        first.rsplit(|&byte| byte == b'=').next().and_then(|level| place.number(level, "").ok());
 
     let (mut tree, mut universe, mut generation) =
         (Tree::new(notes.memory), Universe::default(), 0);
@@ -44,7 +47,8 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         }
     }
 
-    if uses_every_node && (tree.has_unused_nodes() || tree.root_is_a_leaf()) {
+    let is_rootless = tree.has_unused_nodes() || tree.root_level() == LEAF_LEVEL;
+    if uses_every_node && is_rootless || is_ours && root_level != Some(tree.root_level()) {
         return Err(scanner.place().truncated("its last node is not the root of the others"));
     }
     Ok(universe.settle(tree.draw(last_node)?)?.with_generation(generation))

@@ -70,8 +70,9 @@ impl Tree {
         self.nodes.iter().rev().skip(1).any(|node| !node.is_used)
     }
 
-    pub fn root_is_a_leaf(&self) -> bool {
-        self.nodes.last().is_some_and(|root| root.level == LEAF_LEVEL)
+    /// 0 if there is no node.
+    pub fn root_level(&self) -> u8 {
+        self.nodes.last().map_or(0, |root| root.level)
     }
 
     /// The cells of the root, which is at `place` in the file.

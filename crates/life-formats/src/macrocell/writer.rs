@@ -16,14 +16,15 @@ pub(crate) fn write(
     bounds: Rect,
     metadata: &Metadata,
 ) -> Result<()> {
-    writeln!(out, "[M2] (life {})", env!("CARGO_PKG_VERSION"))?;
+    let (level, corner) = root_round(bounds, universe::origin(board, bounds));
+    let root = if board.population()? > 0 { level } else { 0 };
+    writeln!(out, "[M2] (life {}) root={root}", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}{}", board.rule(), universe::grid_suffix(board, bounds))?;
     if board.generation() > 0 {
         writeln!(out, "#G {}", board.generation())?;
     }
     Labels::TAGS.write(out, metadata)?;
 
-    let (level, corner) = root_round(bounds, universe::origin(board, bounds));
     let mut lines = Lines { out, count: 0, known: HashMap::default(), text: Vec::new() };
     let mut bands: Vec<Band> = (LEAF_LEVEL + 1..=level).map(Band::new).collect();
     let mut leaves_drawn = 0;

@@ -2,7 +2,7 @@ use life_core::{Board, Edges, Rect, Rule};
 
 use crate::comments::Comments;
 use crate::error::quoted;
-use crate::scanner::Scanner;
+use crate::scanner::{Scanner, begins};
 use crate::{Place, Result, limits};
 
 #[derive(Default)]
@@ -97,9 +97,15 @@ impl Header {
     /// Only the first comment that looks like ours is. Any other came from a pattern's comments.
     fn read_comment(&mut self, scanner: &mut Scanner, comments: &mut Comments) -> Result<()> {
         let (place, text) = (scanner.place(), comments.read(scanner)?);
-        let mut words = text.split_whitespace();
+        let squeezed = text.replace(" =", "=").replace("= ", "=");
+        let mut words = squeezed.split_whitespace();
+        let is_key = |word: &str| {
+            ["rule=", "edges=", "generation=", "x=", "y="]
+                .iter()
+                .any(|key| begins(word.as_bytes(), key))
+        };
         let is_ours = words.next().is_some_and(|word| word.eq_ignore_ascii_case("life"))
-            && words.clone().next().is_some_and(|word| word.contains('='));
+            && words.clone().any(is_key);
         if is_ours && self.facts.is_none() {
             self.facts = Some(Facts::parse(words, place)?);
         } else {

@@ -12,8 +12,15 @@ pub(crate) fn read(
     named: Option<Format>,
     notes: &mut Notes,
 ) -> Result<(Board, Format)> {
-    let mut canvas = Canvas::new(Palette::of(scanner.head()?).unwrap_or_default(), notes.memory);
-    let has_spaces = canvas.foreseen.symbols() == ['X'];
+    let head = scanner.head()?;
+    let mut canvas = Canvas::new(Palette::of(head).unwrap_or_default(), notes.memory);
+    // Whether the dead cells are spaces.
+    let has_spaces = canvas.foreseen.symbols() == ['X'] && {
+        let is_row = |line: &&[u8]| {
+            !line.trim_ascii_start().starts_with(b"!") && !line.trim_ascii().is_empty()
+        };
+        !head.is_whole || head.lines().filter(is_row).any(|row| row.contains(&b' '))
+    };
     let (mut width, mut height, mut has_comments) = (0, 0, false);
     let (mut indent, mut uneven_indent) = (None, None);
 
