@@ -139,6 +139,16 @@ mod on_linux {
         assert_eq!(folder.shell(script).success(), "P4\nP4\n");
     }
 
+    /// A large file is read in place onto huge pages, and written by another thread. A pipe is not.
+    #[test]
+    fn a_large_bitmap_comes_out_the_same_through_files_and_pipes() {
+        let script = "
+            set -e; $LIFE run --soup 0.5 --size 12001x12000 -n 0 --to pbm > start.pbm
+            $LIFE run start.pbm -n 3 --threads 2 -o end.pbm
+            cat start.pbm | $LIFE run -n 3 | cmp - end.pbm";
+        Folder::new().shell(script).success();
+    }
+
     #[test]
     fn a_closed_pipe_ends_the_program_quietly() {
         let outcome = Folder::new().shell(&format!("{{ {BIG}; echo status $? >&2; }} | head -c 1"));
