@@ -4,7 +4,8 @@ use life_core::{Rect, View, Window};
 
 use crate::Result;
 
-const WORDS_PER_WINDOW: u64 = 1 << 16;
+/// Large enough for an engine to fill on several threads.
+const WORDS_PER_WINDOW: u64 = 1 << 18;
 
 /// Shows `visit` windows that cover `area`: several whole rows, or a part of one very long row.
 pub(crate) fn for_each_window(

@@ -250,7 +250,7 @@ fn large_boards_read_back_from_files() {
     let all_but_the_largest = Format::ALL.iter().filter(|&&format| format != Format::Life106);
     for (width, height, formats) in [
         (3001, 3000, all_but_the_largest.copied().collect()),
-        (4_200_003, 3, vec![Format::Pbm, Format::Text, Format::Rle]),
+        (16_800_003, 2, vec![Format::Pbm, Format::Text, Format::Rle]),
         (3, 1_100_000, vec![Format::Pbm]),
     ] {
         let board = Board::soup(width, height, 0.3, 1).unwrap();
