@@ -15,25 +15,15 @@ use std::process::Command;
 
 use life_core::Board;
 use life_formats::Format;
-use programs::{Life, bgolly, cells_in, medians, scratch, timed};
+use programs::{Bench, bgolly, cells_in, medians, scratch, timed};
 
 /// Boards on the open plane that make about 10 MB of RLE: the density, the side, the generations.
 const PATTERNS: [(&str, &str, u64, u64); 3] =
     [("soup", "0.5", 3650, 0), ("ash", "0.35", 10_500, 3000), ("dust", "0.001", 43_500, 0)];
 
-struct Bench {
-    life: Life,
-    rounds: usize,
-    /// Sides are divided by this.
-    shrink: u64,
-}
-
 fn main() {
-    // `cargo test` runs everything once, on small work, to check it.
-    let is_timing = std::env::args().any(|argument| argument == "--bench");
-    let (rounds, shrink) = if is_timing { (7, 1) } else { (1, 20) };
     println!("{}", machine::description());
-    let bench = Bench { life: Life::build(is_timing), rounds, shrink };
+    let bench = Bench::new(7, 20);
     bench.print_bitmap();
     bench.print_rle();
     bench.print_scaling();

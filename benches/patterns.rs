@@ -10,7 +10,7 @@ mod programs;
 use life_core::{Board, Edges, Engine, Rect};
 use life_fast::Auto;
 use life_formats::Format;
-use programs::{Life, Timed, bgolly, cells_in, medians, scratch};
+use programs::{Bench, Timed, bgolly, cells_in, medians, scratch};
 
 const GOLLY_PATTERNS: &str = "/usr/share/golly/Patterns/Life";
 
@@ -40,20 +40,10 @@ const PATTERNS: [(&str, u64); 16] = [
 /// Soups on which `auto` is timed against `dense`: the side, the edges and the generations.
 const SOUPS: [(u64, &str, u64); 2] = [(4096, "wrap", 100_000), (16_384, "dead", 1000)];
 
-struct Bench {
-    life: Life,
-    rounds: usize,
-    /// Sides and generations are divided by this.
-    shrink: u64,
-}
-
 fn main() {
-    // `cargo test` runs everything once, on small work, to check it.
-    let is_timing = std::env::args().any(|argument| argument == "--bench");
-    let (rounds, shrink) = if is_timing { (5, 1) } else { (1, 50) };
     println!("{}", machine::description());
     print_memory_of_a_lone_glider();
-    let bench = Bench { life: Life::build(is_timing), rounds, shrink };
+    let bench = Bench::new(5, 50);
     bench.print_patterns();
     bench.print_soups();
 }

@@ -16,11 +16,28 @@ pub struct Timed {
     pub seconds: f64,
 }
 
+/// The binary to time, and how much work to give it.
+pub struct Bench {
+    pub life: Life,
+    pub rounds: usize,
+    /// The size of the work is divided by this.
+    pub shrink: u64,
+}
+
+impl Bench {
+    /// `cargo bench` times the whole work for `rounds`. `cargo test` checks it once, shrunk.
+    pub fn new(rounds: usize, shrink_in_tests: u64) -> Self {
+        let is_timing = std::env::args().any(|argument| argument == "--bench");
+        let (rounds, shrink) = if is_timing { (rounds, 1) } else { (1, shrink_in_tests) };
+        Self { life: Life::build(is_timing), rounds, shrink }
+    }
+}
+
 pub struct Life(PathBuf);
 
 impl Life {
     /// Builds the binary beside this one, as a release or as the tests have it.
-    pub fn build(release: bool) -> Self {
+    fn build(release: bool) -> Self {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--quiet", "-p", "life-cli"]).args(release.then_some("--release"));
         assert!(cargo.status().unwrap().success());

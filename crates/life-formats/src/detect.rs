@@ -10,8 +10,8 @@ pub(crate) fn format_of(head: Head) -> Result<Format> {
 
 fn recognized(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
-    let lines = head.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-    let version = lines.take_while(|line| line.starts_with(b"#")).find_map(life105::version);
+    let mut comments = head.trimmed_lines().take_while(|line| line.starts_with(b"#"));
+    let version = comments.find_map(life105::version);
     let version = version.filter(|_| begins(start, "#Life 1.0") || !rle::recognizes(head));
     Some(match start {
         [b'P' | b'p', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || *next == b'#' => {

@@ -38,6 +38,11 @@ impl<'a> Head<'a> {
     pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.bytes.split(|&byte| is_line_end(byte))
     }
+
+    /// The lines that are not blank, without the blanks round them.
+    pub fn trimmed_lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        self.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    }
 }
 
 pub(crate) fn is_line_end(byte: u8) -> bool {

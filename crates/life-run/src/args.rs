@@ -76,7 +76,7 @@ pub(crate) struct BoardArgs {
     /// Which soup to make [default: 0]
     #[arg(long, value_name = "N", requires = "soup", conflicts_with = "file")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
 
     /// The width and height of the board. FILE is centred on it
     #[arg(long, value_name = "WxH", value_parser = values::size)]
@@ -99,6 +99,10 @@ impl BoardArgs {
     /// The input's path, unless it is standard input or a soup.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
     }
 }
 

@@ -81,7 +81,7 @@ impl Input {
         let name = format!("--size {width}x{height}");
         let (x, y) = args.at.unwrap_or((0, 0));
         let make = || {
-            let soup = Board::soup(width, height, density, args.seed.unwrap_or(0))?;
+            let soup = Board::soup(width, height, density, args.seed())?;
             // An engine that keeps only live cells would find this out cell by cell.
             memory.check(width * height / 8)?;
             soup.with_edges(edges).with_position(x, y)

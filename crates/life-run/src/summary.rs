@@ -77,7 +77,7 @@ impl Summary {
             seconds,
             // A coarse clock can say that no time passed.
             rate: has_rate.then(|| updates / seconds.max(1e-9)),
-            soup: args.board.soup.map(|density| (density, args.board.seed.unwrap_or(0))),
+            soup: args.board.soup.map(|density| (density, args.board.seed())),
             repeats: *repeats,
         })
     }

@@ -29,11 +29,13 @@ pub(super) enum Pages {
 impl Words {
     pub fn zeros_on(pages: Pages, length: usize) -> Result<Self> {
         const WORTH_HUGE_PAGES: usize = 1 << 20;
-        let is_huge = pages == Pages::Huge && length >= WORTH_HUGE_PAGES;
-        is_huge
-            .then(|| Self::on_huge_pages(length))
-            .flatten()
-            .map_or_else(|| Self::zeros(length), Ok)
+        if pages == Pages::Huge
+            && length >= WORTH_HUGE_PAGES
+            && let Some(words) = Self::on_huge_pages(length)
+        {
+            return Ok(words);
+        }
+        Self::zeros(length)
     }
 
     pub fn zeros(length: usize) -> Result<Self> {

@@ -25,7 +25,7 @@ pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
         [b'0' | b'1', b'.', b'0', zeros @ ..] => zeros.iter().all(|&byte| byte == b'0'),
         _ => false,
     };
-    let mut lines = head.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let mut lines = head.trimmed_lines();
     // The last line of the head may be cut anywhere.
     let whole_lines = lines.clone().count().saturating_sub((!head.is_whole).into());
     let is_column = whole_lines > 0 && lines.clone().take(whole_lines).all(is_float);
@@ -37,7 +37,7 @@ pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
 /// Whether this is a sheet with `X` in some fields and nothing in the others. As a picture it would
 /// have a dead cell for each separator.
 pub(crate) fn is_marked_sheet(head: Head) -> bool {
-    let rows = head.lines().map(<[u8]>::trim_ascii).filter(|row| !row.is_empty());
+    let rows = head.trimmed_lines();
     let first = rows.clone().next().unwrap_or_default();
     [b',', b';'].into_iter().any(|separator| {
         let fields = |row: &[u8]| {

@@ -18,7 +18,7 @@ impl Palette {
         // The end of the head may be only the start of a character.
         let last_start = || head.bytes.iter().rposition(|byte| byte.leading_ones() != 1);
         let end = if head.is_whole { head.bytes.len() } else { last_start()? };
-        let rows = Head { bytes: &head.bytes[..end], ..head }.lines().map(<[u8]>::trim_ascii);
+        let rows = Head { bytes: &head.bytes[..end], ..head }.trimmed_lines();
         for row in rows.filter(|row| !row.starts_with(b"!")) {
             for symbol in String::from_utf8_lossy(row).chars().filter(|c| !c.is_ascii_whitespace())
             {

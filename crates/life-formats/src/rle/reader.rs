@@ -12,8 +12,7 @@ use crate::universe::Universe;
 use crate::{Place, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {
-    let lines = head.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-    let mut lines = lines.skip_while(|line| line.starts_with(b"#")).peekable();
+    let mut lines = head.trimmed_lines().skip_while(|line| line.starts_with(b"#")).peekable();
     match lines.peek() {
         // The comments fill the head.
         None => !head.is_whole && head.bytes.contains(&b'#'),

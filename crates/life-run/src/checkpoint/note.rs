@@ -86,9 +86,7 @@ pub(super) fn hash_of_input(board: &Board, args: &BoardArgs) -> Result<String> {
 
     let cells = width.max(1).saturating_mul(height.max(1));
     if let Some(density) = args.soup {
-        sha.update(
-            [density.to_bits(), args.seed.unwrap_or(0)].map(u64::to_le_bytes).as_flattened(),
-        );
+        sha.update([density.to_bits(), args.seed()].map(u64::to_le_bytes).as_flattened());
     } else if board.bounds().check_sides().is_ok() && cells / CELLS_PER_RUN <= board.population()? {
         sha.update(life_formats::digest(&board.clone().with_edges(Edges::Dead))?);
     } else {
