@@ -8,6 +8,7 @@ use life_core::{Edges, Rule};
 use life_formats::{Format, WriteOptions};
 
 use crate::engines::{self, SharedEngine};
+use crate::patterns::{self, Classic};
 use crate::values::{self, Until};
 
 /// The flags of `life run`.
@@ -25,7 +26,8 @@ pub struct RunArgs {
     pub(crate) until: Option<Until>,
 
     /// The engine to step with; `life engines` lists them
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::named)]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::choices())]
+    #[arg(hide_possible_values = true)]
     pub(crate) engine: SharedEngine,
 
     /// The most threads to use [default: the CPUs that this process may use]
@@ -49,7 +51,8 @@ pub struct InfoArgs {
     pub(crate) file: Option<PathBuf>,
 
     /// The format of FILE [default: told from its content]
-    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read)]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read())]
+    #[arg(hide_possible_values = true)]
     pub(crate) from: Option<Format>,
 
     /// Print one JSON object
@@ -62,11 +65,18 @@ pub struct InfoArgs {
 #[command(next_help_heading = "Board")]
 pub(crate) struct BoardArgs {
     /// The board, in any format, gzipped or not; - is standard input
+    #[arg(help_heading = None)]
     pub file: Option<PathBuf>,
 
     /// The format of FILE [default: told from its content]
-    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read)]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read())]
+    #[arg(hide_possible_values = true)]
     pub from: Option<Format>,
+
+    /// A classic pattern in place of FILE
+    #[arg(long, value_name = "NAME", value_parser = patterns::choices())]
+    #[arg(conflicts_with_all = ["file", "from", "soup", "seed"])]
+    pub pattern: Option<Classic>,
 
     /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
     #[arg(long, value_name = "DENSITY", requires = "size", conflicts_with_all = ["file", "from"])]
@@ -86,8 +96,8 @@ pub(crate) struct BoardArgs {
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
     pub at: Option<(i64, i64)>,
 
-    /// What lies beyond the sides: dead, wrap or open [default: what FILE says, or dead]
-    #[arg(long)]
+    /// What lies beyond the sides [default: what FILE says, or dead]
+    #[arg(long, value_parser = values::edges())]
     pub edges: Option<Edges>,
 
     /// A Life-like rule, such as B36/S23 [default: what FILE says, or B3/S23]
@@ -96,7 +106,12 @@ pub(crate) struct BoardArgs {
 }
 
 impl BoardArgs {
-    /// The input's path, unless it is standard input or a soup.
+    /// Whether the board is read from a file or from standard input.
+    pub fn is_read(&self) -> bool {
+        self.soup.is_none() && self.pattern.is_none()
+    }
+
+    /// The input's path, if it is a file.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_deref().filter(|&path| path != Path::new("-"))
     }
@@ -114,9 +129,8 @@ pub(crate) struct OutputArgs {
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub path: Option<PathBuf>,
 
-    /// The format to write: rle, cells, life105, life106, mc, pbm, p1, json, csv, tsv, spaces or
-    /// text [default: by the extension, or as the input]
-    #[arg(long, value_name = "FORMAT", value_parser = values::format)]
+    /// The format to write [default: by the extension, or as the input]
+    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_write())]
     pub to: Option<WriteOptions>,
 
     /// Print the summary as one JSON object, in place of the board

@@ -75,10 +75,8 @@ impl Destination {
 
     /// Whether writing it replaces the input.
     pub fn is_the_input(&self, args: &BoardArgs) -> bool {
-        args.path().map_or_else(
-            || args.soup.is_none() && self.is_open_as(io::stdin()),
-            |path| self.is(path),
-        )
+        args.path()
+            .map_or_else(|| args.is_read() && self.is_open_as(io::stdin()), |path| self.is(path))
     }
 
     #[cfg(unix)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use life_core::{Engine, Reference};
 use life_fast::{Auto, Backend, Dense, Sparse};
 
-use crate::values;
+use crate::choice::OneOf;
 
 pub(crate) type SharedEngine = Arc<dyn Engine>;
 
@@ -37,12 +37,8 @@ fn all() -> Vec<(SharedEngine, String)> {
     engines
 }
 
-pub(crate) fn named(name: &str) -> Result<SharedEngine, String> {
-    let engines: Vec<_> = all().into_iter().map(|(engine, _)| engine).collect();
-    let named = engines.iter().find(|engine| engine.name().eq_ignore_ascii_case(name)).cloned();
-    named.ok_or_else(|| {
-        format!("on this machine, {}", values::expected_one_of(engines.iter().map(|e| e.name())))
-    })
+pub(crate) fn choices() -> OneOf<SharedEngine> {
+    OneOf::new(all().into_iter().map(|(engine, _)| (engine.name().to_owned(), engine)))
 }
 
 /// Does `life engines`.

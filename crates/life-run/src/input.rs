@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use life_core::{Board, Edges, MemoryBudget};
-use life_formats::{Format, ReadOptions, WriteOptions};
+use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
 use crate::args::BoardArgs;
 use crate::checkpoint::Note;
@@ -23,14 +23,20 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    /// The soup, or the file as it stands.
+    /// The soup, or the pattern or the file as it stands.
     pub fn open(args: &BoardArgs, memory: MemoryBudget) -> Result<Self> {
         match (args.soup, args.size) {
             (Some(density), Some(size)) => Self::soup(args, density, size, memory),
             (_, Some(_)) if args.edges == Some(Edges::Open) => {
                 Err(bad_usage("the open plane has no --size; leave it out, or use other --edges"))
             }
-            _ => Self::read(args.file.as_deref(), args.from, memory),
+            _ => match args.pattern {
+                Some(classic) => {
+                    let name = format!("--pattern {}", classic.name);
+                    Ok(Self::of(name, life_formats::read(classic.to_rle().as_bytes())?))
+                }
+                None => Self::read(args.file.as_deref(), args.from, memory),
+            },
         }
     }
 
@@ -51,9 +57,13 @@ impl Input {
             return Err(no_board());
         }
 
-        let mut pattern = outcome.with_context(|| name.clone())?;
+        let pattern = outcome.with_context(|| name.clone())?;
+        Ok(Self::of(name, pattern))
+    }
+
+    fn of(name: String, mut pattern: Pattern) -> Self {
         let note = Note::take_from(&mut pattern.metadata);
-        Ok(Self { name, manner: WriteOptions::like(&pattern), board: pattern.board, note })
+        Self { name, manner: WriteOptions::like(&pattern), board: pattern.board, note }
     }
 
     /// The board with the size, place, edges and rule that the flags give it.

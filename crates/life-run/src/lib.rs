@@ -7,6 +7,7 @@
 
 mod args;
 mod checkpoint;
+mod choice;
 mod destination;
 mod draft;
 mod engines;
@@ -16,6 +17,7 @@ mod info;
 mod input;
 mod memory;
 mod output;
+mod patterns;
 mod placement;
 mod run;
 mod spool;

@@ -1,5 +1,6 @@
 //! Whether the board is written, where, and in which format.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,6 +9,7 @@ use life_core::{Board, Edges, View};
 use life_formats::{Format, WriteOptions};
 
 use crate::args::RunArgs;
+use crate::choice::suggestion;
 use crate::destination::Destination;
 use crate::exit::{bad_usage, say};
 use crate::trip::Leg;
@@ -42,14 +44,18 @@ impl Output {
         } else if args.to.is_none() && output.destination.is_the_input(board) {
             // Whatever its name, a file that is stepped in place stays the kind of file that it is.
             (output.asked, output.is_gzipped) = (None, None);
-        } else if output.asked.is_none() && has_extension(path) {
-            return Err(bad_usage(format!(
-                "{}: its extension is not .rle, .cells, .lif, .mc, .pbm, .json, .csv, .tsv or \
-                 .txt; name a format with --to",
-                output.complaint
-            )));
+        } else if output.asked.is_none() && extension(path).is_some() {
+            return Err(output.refuse_extension(path, "name a format with --to"));
         }
         Ok(Some(output))
+    }
+
+    fn refuse_extension(&self, path: &Path, fix: &str) -> anyhow::Error {
+        const KNOWN: [&str; 9] =
+            [".rle", ".cells", ".lif", ".mc", ".pbm", ".json", ".csv", ".tsv", ".txt"];
+        let typed = format!(".{}", extension(path).unwrap_or_default().display());
+        let (known, guess) = (KNOWN.join(", "), suggestion(&typed, &KNOWN));
+        bad_usage(format!("{}: its extension is none of {known}, so {fix}{guess}", self.complaint))
     }
 
     /// The format that was asked for, if one was.
@@ -97,10 +103,10 @@ fn is_gzipped(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
-/// Whether the name has an extension, apart from `.gz`.
-pub(crate) fn has_extension(path: &Path) -> bool {
+/// The name's extension, apart from `.gz`.
+pub(crate) fn extension(path: &Path) -> Option<OsString> {
     let unpacked = if is_gzipped(path) { path.with_extension("") } else { path.into() };
-    unpacked.extension().is_some()
+    unpacked.extension().map(Into::into)
 }
 
 fn warn_of_losses(format: Format, board: &Board) {

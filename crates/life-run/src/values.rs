@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
+use life_core::Edges;
 use life_formats::{Format, Separator, WriteOptions};
+
+use crate::choice::{OneOf, suggestion};
 
 type Parsed<T> = Result<T, String>;
 
@@ -33,9 +36,9 @@ pub(crate) fn until(text: &str) -> Parsed<Until> {
     if text.eq_ignore_ascii_case("stable") {
         return Ok(Until::Stable);
     }
-    count(text)
-        .map(Until::Generation)
-        .map_err(|problem| problem.replace("expected", "expected stable or"))
+    count(text).map(Until::Generation).map_err(|problem| {
+        problem.replace("expected", "expected stable or") + &suggestion(text, &["stable"])
+    })
 }
 
 pub(crate) fn threads(text: &str) -> Parsed<usize> {
@@ -72,31 +75,32 @@ pub(crate) fn duration(text: &str) -> Parsed<Duration> {
     duration.ok_or_else(|| "expected a time with its unit, such as 100ms, 30s, 10m or 2h".into())
 }
 
-/// A format, or one of the styles that have a name.
-pub(crate) fn format(text: &str) -> Parsed<WriteOptions> {
-    let usual = |&format: &Format| (format.name(), WriteOptions::new(format));
-    let mut named: Vec<_> = Format::ALL.iter().map(usual).collect();
-    for (name, format, separator, plain_pbm) in [
+pub(crate) fn edges() -> OneOf<Edges> {
+    OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)))
+}
+
+/// The formats, and those of their styles that have a name.
+fn board_formats() -> impl Iterator<Item = (&'static str, WriteOptions)> {
+    let styled = |(name, format, separator, plain_pbm)| {
+        let mut options = WriteOptions::new(format);
+        (options.style.separator, options.style.plain_pbm) = (separator, plain_pbm);
+        (name, options)
+    };
+    let styles = [
         ("tsv", Format::Csv, Separator::Tab, false),
         ("spaces", Format::Csv, Separator::Space, false),
         ("p1", Format::Pbm, Separator::default(), true),
-    ] {
-        let mut options = WriteOptions::new(format);
-        (options.style.separator, options.style.plain_pbm) = (separator, plain_pbm);
-        named.push((name, options));
-    }
-    let found = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    let refuse = || expected_one_of(named.iter().map(|(name, _)| name));
-    found.map(|(_, options)| options.clone()).ok_or_else(refuse)
+    ];
+    let usual = Format::ALL.iter().map(|&format| (format.name(), WriteOptions::new(format)));
+    usual.chain(styles.map(styled))
 }
 
-pub(crate) fn format_to_read(text: &str) -> Parsed<Format> {
-    format(text).map(|options| options.format)
+pub(crate) fn format_to_read() -> OneOf<Format> {
+    OneOf::new(board_formats().map(|(name, options)| (name, options.format)))
 }
 
-pub(crate) fn expected_one_of(names: impl IntoIterator<Item = impl ToString>) -> String {
-    let names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
-    format!("expected one of {}", names.join(", "))
+pub(crate) fn format_to_write() -> OneOf<WriteOptions> {
+    OneOf::new(board_formats())
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ use crate::destination::Destination;
 use crate::exit::bad_usage;
 use crate::goal::Goal;
 use crate::input::Input;
-use crate::output::{Output, has_extension};
+use crate::output::{Output, extension};
 use crate::trip::Leg;
 
 /// The checkpoint that the flags name.
@@ -40,7 +40,7 @@ impl<'a> Checkpoint<'a> {
         let Some(path) = args.checkpoint.path.as_deref() else { return Ok(None) };
         let refuse = |why| Err(bad_usage(format!("--checkpoint {}: {why}", path.display())));
         let mut file = Output::new(path, None)?;
-        if file.format().is_none() && !has_extension(path) {
+        if file.format().is_none() && extension(path).is_none() {
             file = Output::new(path, Some(WriteOptions::new(Format::Rle)))?;
         }
         let is_the_input = file.destination.is_the_input(&args.board);

@@ -1,0 +1,76 @@
+//! The subcommands, and the examples that their help begins with.
+
+use clap::Parser;
+use clap_complete::Shell;
+use life_run::{InfoArgs, RunArgs};
+
+const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
+
+const EXAMPLES: &str = "\
+Examples:
+  life play --pattern gosper-gun                  watch a pattern
+  life run --pattern acorn -n 5206 -o acorn.gif   film it
+  life run board.rle -n 1000 -o later.rle         step a file
+  life run --soup 0.5 --size 32768x32768 -n 100   step a billion random cells
+  life run --help                                 more examples, and the flags";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  life run --pattern acorn -n 5206 -o ash.rle
+  echo '[[1,0,1],[0,1,0]]' | life run -
+  life run glider.cells -n 0 -o glider.rle.gz
+  life run --pattern gosper-gun -n 120 -o gun.gif
+  life run --pattern diehard --until stable --stats population.csv
+  life run --soup 0.5 --size 32768x32768 -n 100 --json
+  life run big.pbm -n 1e7 --checkpoint saved.pbm --resume";
+
+const INFO_EXAMPLES: &str = "\
+Examples:
+  life info saved.pbm
+  life run --pattern acorn -n 100 | life info --json";
+
+const ENGINES_EXAMPLES: &str = "\
+Examples:
+  life engines
+  life run board.rle -n 1000 --engine sparse";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  life completions bash > ~/.local/share/bash-completion/completions/life
+  life completions zsh > ~/.zfunc/_life
+  life completions fish > ~/.config/fish/completions/life.fish";
+
+const MAN_EXAMPLES: &str = "\
+Examples:
+  life man | man -l -
+  life man > ~/.local/share/man/man1/life.1";
+
+/// Conway's Game of Life, fast and exact to the cell
+#[derive(Parser)]
+#[command(name = "life", version, max_term_width = 100)]
+#[command(before_help = EXAMPLES, help_template = EXAMPLES_FIRST)]
+#[command(mut_subcommands = |command| command.help_template(EXAMPLES_FIRST))]
+pub enum Command {
+    /// Step a board
+    #[command(before_help = RUN_EXAMPLES)]
+    Run(Box<RunArgs>),
+
+    /// Describe a file: its format, size, population, rule and digest
+    #[command(before_help = INFO_EXAMPLES)]
+    Info(InfoArgs),
+
+    /// List the engines that this machine can run
+    #[command(before_help = ENGINES_EXAMPLES)]
+    Engines,
+
+    /// Print the script that lets a shell complete these commands
+    #[command(before_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+
+    /// Print the man page
+    #[command(before_help = MAN_EXAMPLES)]
+    Man,
+}

@@ -1,0 +1,55 @@
+//! Shell completions and the man page, both made from the definitions of the flags.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::command::Command;
+
+pub fn print_completions(shell: Shell) -> Result<()> {
+    // The generator panics if a write fails, so it is given no pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "life", &mut script);
+    print(&script)
+}
+
+/// One page, with a section for each subcommand.
+pub fn print_man_page() -> Result<()> {
+    let mut life = Command::command().disable_help_subcommand(true);
+    life.build();
+    let (man, mut page) = (Man::new(life.clone()), Vec::new());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    write_examples(&life, ".SH", &mut page)?;
+    man.render_options_section(&mut page)?;
+
+    for command in life.get_subcommands() {
+        let (man, mut sections) = (Man::new(command.clone()), Vec::new());
+        man.render_description_section(&mut sections)?;
+        write_examples(command, ".SS", &mut sections)?;
+        man.render_options_section(&mut sections)?;
+        let heading = format!("\n.SH \"LIFE {}\"", command.get_name().to_uppercase());
+        let subsections = String::from_utf8(sections)?.replace("\n.SH", "\n.SS");
+        page.extend(subsections.replace("\n.SS DESCRIPTION", &heading).bytes());
+    }
+    print(&page)
+}
+
+fn write_examples(command: &clap::Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {
+    let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
+    writeln!(page, "{heading} EXAMPLES\n.nf")?;
+    for line in examples.lines().skip(1) {
+        // Unescaped, these would be typeset as characters that a shell does not know.
+        let line = line.trim().replace('\\', r"\e").replace('-', r"\-");
+        writeln!(page, "{}", line.replace('\'', r"\(aq").replace('~', r"\(ti"))?;
+    }
+    writeln!(page, ".fi")
+}
+
+fn print(bytes: &[u8]) -> Result<()> {
+    io::stdout().write_all(bytes).context("cannot write standard output")
+}
