@@ -9,7 +9,7 @@ const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\
 const EXAMPLES: &str = "\
 Examples:
   life play --pattern gosper-gun                  watch a pattern
-  life run --pattern acorn -n 5206 -o acorn.gif   film it
+  life run --pattern gosper-gun -n 90 -o gun.gif  film it
   life run board.rle -n 1000 -o later.rle         step a file
   life run --soup 0.5 --size 32768x32768 -n 100   step a billion random cells
   life run --help                                 more examples, and the flags";

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use life_core::{Edges, Rule};
-use life_formats::{Format, WriteOptions};
+use life_core::{Edges, Rect, Rule};
+use life_formats::Format;
 
 use crate::engines::{self, SharedEngine};
+use crate::output::Form;
 use crate::patterns::{self, Classic};
-use crate::values::{self, Until};
+use crate::values::{self, Scale, Until};
 
 /// The flags of `life run`.
 #[derive(Args)]
@@ -25,14 +26,8 @@ pub struct RunArgs {
     #[arg(value_parser = values::until, allow_negative_numbers = true)]
     pub(crate) until: Option<Until>,
 
-    /// The engine to step with; `life engines` lists them
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::choices())]
-    #[arg(hide_possible_values = true)]
-    pub(crate) engine: SharedEngine,
-
-    /// The most threads to use [default: the CPUs that this process may use]
-    #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
-    pub(crate) threads: Option<usize>,
+    #[command(flatten)]
+    pub(crate) engine: EngineArgs,
 
     #[command(flatten)]
     pub(crate) board: BoardArgs,
@@ -41,7 +36,26 @@ pub struct RunArgs {
     pub(crate) output: OutputArgs,
 
     #[command(flatten)]
+    pub(crate) picture: PictureArgs,
+
+    #[command(flatten)]
+    pub(crate) stats: StatsArgs,
+
+    #[command(flatten)]
     pub(crate) checkpoint: CheckpointArgs,
+}
+
+/// The flags that say what does the stepping.
+#[derive(Args)]
+pub struct EngineArgs {
+    /// The engine to step with; `life engines` lists them
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::choices())]
+    #[arg(hide_possible_values = true)]
+    pub(crate) engine: SharedEngine,
+
+    /// The most threads to use [default: the CPUs that this process may use]
+    #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
+    pub(crate) threads: Option<usize>,
 }
 
 /// The flags of `life info`.
@@ -63,25 +77,25 @@ pub struct InfoArgs {
 /// The flags that say which board to start from.
 #[derive(Args)]
 #[command(next_help_heading = "Board")]
-pub(crate) struct BoardArgs {
+pub struct BoardArgs {
     /// The board, in any format, gzipped or not; - is standard input
     #[arg(help_heading = None)]
-    pub file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
 
     /// The format of FILE [default: told from its content]
     #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read())]
     #[arg(hide_possible_values = true)]
-    pub from: Option<Format>,
+    pub(crate) from: Option<Format>,
 
     /// A classic pattern in place of FILE
     #[arg(long, value_name = "NAME", value_parser = patterns::choices())]
     #[arg(conflicts_with_all = ["file", "from", "soup", "seed"])]
-    pub pattern: Option<Classic>,
+    pub(crate) pattern: Option<Classic>,
 
     /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
     #[arg(long, value_name = "DENSITY", requires = "size", conflicts_with_all = ["file", "from"])]
     #[arg(value_parser = values::density, allow_negative_numbers = true)]
-    pub soup: Option<f64>,
+    pub(crate) soup: Option<f64>,
 
     /// Which soup to make [default: 0]
     #[arg(long, value_name = "N", requires = "soup", conflicts_with = "file")]
@@ -90,33 +104,43 @@ pub(crate) struct BoardArgs {
 
     /// The width and height of the board. FILE is centred on it
     #[arg(long, value_name = "WxH", value_parser = values::size)]
-    pub size: Option<(u64, u64)>,
+    pub(crate) size: Option<(u64, u64)>,
 
     /// Put the top-left of the input at this column and row
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
-    pub at: Option<(i64, i64)>,
+    pub(crate) at: Option<(i64, i64)>,
 
     /// What lies beyond the sides [default: what FILE says, or dead]
     #[arg(long, value_parser = values::edges())]
-    pub edges: Option<Edges>,
+    pub(crate) edges: Option<Edges>,
 
     /// A Life-like rule, such as B36/S23 [default: what FILE says, or B3/S23]
     #[arg(long)]
-    pub rule: Option<Rule>,
+    pub(crate) rule: Option<Rule>,
 }
 
 impl BoardArgs {
+    /// These flags; or, if they name no board, a glider near the top-left of a small one.
+    #[must_use]
+    pub fn or_a_glider(self) -> Self {
+        if self.file.is_some() || !self.is_read() {
+            return self;
+        }
+        let size = self.size.or((self.edges != Some(Edges::Open)).then_some((20, 20)));
+        Self { pattern: Some(patterns::GLIDER), size, at: self.at.or(Some((1, 1))), ..self }
+    }
+
     /// Whether the board is read from a file or from standard input.
-    pub fn is_read(&self) -> bool {
+    pub(crate) fn is_read(&self) -> bool {
         self.soup.is_none() && self.pattern.is_none()
     }
 
     /// The input's path, if it is a file.
-    pub fn path(&self) -> Option<&Path> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         self.file.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    pub fn seed(&self) -> u64 {
+    pub(crate) fn seed(&self) -> u64 {
         self.seed.unwrap_or(0)
     }
 }
@@ -125,17 +149,53 @@ impl BoardArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputArgs {
-    /// Write the board here, whole or not at all; - is standard output
+    /// Write the board here, whole or not at all; - is standard output. A .png draws it, and a
+    /// .gif the whole run
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub path: Option<PathBuf>,
 
     /// The format to write [default: by the extension, or as the input]
     #[arg(long, value_name = "FORMAT", value_parser = values::format_to_write())]
-    pub to: Option<WriteOptions>,
+    pub to: Option<Form>,
 
     /// Print the summary as one JSON object, in place of the board
     #[arg(long)]
     pub json: bool,
+
+    /// Show no progress bar and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// The flags that shape a PNG or a GIF.
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Pictures")]
+pub(crate) struct PictureArgs {
+    /// The cells to draw: the top-left one, and how many [default: the board, or the pattern]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = values::view, allow_hyphen_values = true)]
+    pub view: Option<Rect>,
+
+    /// The pixels to a cell, such as 4 or 1/8; or a size to fit in, such as 800x600
+    #[arg(long, value_name = "SCALE", value_parser = values::scale, allow_negative_numbers = true)]
+    pub scale: Option<Scale>,
+
+    /// The generations between two frames of a GIF [default: so many as give about 150 frames]
+    #[arg(long, value_name = "N", value_parser = values::interval, allow_negative_numbers = true)]
+    pub frame_every: Option<u64>,
+}
+
+/// The flags that record the population.
+#[derive(Args)]
+#[command(next_help_heading = "Statistics")]
+pub(crate) struct StatsArgs {
+    /// Write generation,population here as the run goes on; - is standard output
+    #[arg(id = "stats", long, value_name = "FILE")]
+    pub path: Option<PathBuf>,
+
+    /// A row at each multiple of N [default: each generation to 1,000, each 10th to 10,000, ...]
+    #[arg(id = "stats_every", long = "every", value_name = "N", requires = "stats")]
+    #[arg(value_parser = values::interval, allow_negative_numbers = true)]
+    pub every: Option<u64>,
 }
 
 /// The flags that keep a long run safe.

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::args::BoardArgs;
 use crate::draft::{Draft, folder_of};
-use crate::spool;
+use crate::{interrupt, spool};
 
 pub(crate) enum Destination {
     Stdout,
@@ -104,16 +104,74 @@ impl Destination {
 
     /// Gives `fill` a writer, and keeps what it wrote only if it succeeds.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        match self {
-            Self::Stdout => fill(&mut io::stdout().lock()),
-            Self::Stream { path, .. } => fill(&mut File::options().append(true).open(path)?),
+        let ((), draft) = self.draft(fill)?;
+        Ok(draft.map_or(Ok(()), Draft::publish)?)
+    }
+
+    /// The same as the last act of a run: a signal either leaves a file untouched, or comes too late.
+    pub fn write_last<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let (filled, draft) = self.draft(|out| {
+            let mut out = Heedful { out, failure: None };
+            let filled = fill(&mut out).and_then(|filled| Ok(out.flush().map(|()| filled)?));
+            // An encoder may hide the kind of an error, or the error itself.
+            out.failure.map_or(filled, |failure| Err(failure.into()))
+        })?;
+        interrupt::commit()?;
+        draft.map_or(Ok(()), Draft::publish)?;
+        Ok(filled)
+    }
+
+    /// Writes a stream, or a draft of a file.
+    fn draft<T>(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+    ) -> Result<(T, Option<Draft<'_>>)> {
+        Ok(match self {
+            Self::Stdout => (fill(&mut io::stdout())?, None),
+            Self::Stream { path, .. } => {
+                (fill(&mut File::options().append(true).open(path)?)?, None)
+            }
             Self::File(path) => {
                 let draft = Draft::beside(path)?;
-                spool::fill_file(&draft.file, fill)?;
-                Ok(draft.publish()?)
+                let filled = spool::fill_file(&draft.file, fill)?;
+                draft.file.sync_all()?;
+                (filled, Some(draft))
             }
-        }
+        })
     }
+}
+
+/// A writer that stops at a signal, and remembers why it first failed.
+struct Heedful<'a> {
+    out: &'a mut dyn Write,
+    failure: Option<io::Error>,
+}
+
+impl Heedful<'_> {
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+        interrupt::check().and_then(|()| work(self.out)).map_err(|error| {
+            let kind = error.kind();
+            self.failure.get_or_insert(error);
+            kind.into()
+        })
+    }
+}
+
+impl Write for Heedful<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|out| out.write_all(bytes).map(|()| bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|out| out.flush())
+    }
+}
+
+/// How an error in writing there begins.
+pub(crate) fn complaint_about(path: &Path) -> String {
+    let name =
+        if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() };
+    format!("cannot write {name}")
 }
 
 fn names_stdout(path: &Path) -> bool {

@@ -51,10 +51,9 @@ impl<'a> Draft<'a> {
         Ok(Self { target, file, name })
     }
 
-    /// Flushes the file to the disk, and puts it in place of the target.
+    /// Puts the file, which must have been flushed to the disk, in place of the target.
     pub fn publish(self) -> io::Result<()> {
         let Self { target, file, name } = self;
-        file.sync_all()?;
         let name = match name {
             Some(name) => name,
             None => make_beside(target, |name| nameless::link(&file, name))?.1,

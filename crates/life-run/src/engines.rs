@@ -1,12 +1,15 @@
-//! The engines that `--engine` can name.
+//! The engines that `--engine` can name, and the threads that they run on.
 
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use life_core::{Engine, Reference};
 use life_fast::{Auto, Backend, Dense, Sparse};
+use rayon::ThreadPoolBuilder;
 
+use crate::args::EngineArgs;
 use crate::choice::OneOf;
 
 pub(crate) type SharedEngine = Arc<dyn Engine>;
@@ -39,6 +42,17 @@ fn all() -> Vec<(SharedEngine, String)> {
 
 pub(crate) fn choices() -> OneOf<SharedEngine> {
     OneOf::new(all().into_iter().map(|(engine, _)| (engine.name().to_owned(), engine)))
+}
+
+impl EngineArgs {
+    /// Does `work` on as many threads as the flags allow.
+    pub fn on_pool(&self, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+        let cpus = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = self.threads.unwrap_or_else(cpus);
+        // This thread is one of them: glibc grows the heap of any other by a system call a page.
+        let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
+        pool.map_err(|error| anyhow!("cannot start {threads} threads: {error}"))?.install(work)
+    }
 }
 
 /// Does `life engines`.

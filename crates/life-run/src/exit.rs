@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::error::ErrorKind;
 
+use crate::{interrupt, progress};
+
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
@@ -36,6 +38,10 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
         Err(error) if is_help(&error) => error.exit(),
         Err(error) => Err(bad_usage(in_one_line(&error))),
     };
+    if outcome.is_err() {
+        // Whatever failed, the signal is the cause: it may have ended the rest of a pipeline too.
+        interrupt::leave_if_asked();
+    }
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -47,13 +53,14 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
 }
 
 /// Prints a line to stderr.
-pub(crate) fn say(message: impl fmt::Display) {
+pub fn say(message: impl fmt::Display) {
     // If stderr is gone there is no one left to tell.
-    let _ = io::stderr().write_all((harmless(message) + "\n").as_bytes());
+    let line = harmless(message) + "\n";
+    let _ = progress::above(|| io::stderr().write_all(line.as_bytes()));
 }
 
 /// Text from a file, or a file's name, such that it cannot break the line or drive the terminal.
-pub(crate) fn harmless(text: impl fmt::Display) -> String {
+pub fn harmless(text: impl fmt::Display) -> String {
     let mut line = String::new();
     for c in text.to_string().chars() {
         if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }

@@ -66,6 +66,11 @@ impl Input {
         Self { name, manner: WriteOptions::like(&pattern), board: pattern.board, note }
     }
 
+    /// Whether it came as a bitmap, so that its size is known to be no slip.
+    pub fn is_size_meant(&self, args: &BoardArgs) -> bool {
+        self.manner.format == Format::Pbm && args.size.is_none()
+    }
+
     /// The board with the size, place, edges and rule that the flags give it.
     pub fn arranged(self, args: &BoardArgs) -> Result<Board> {
         let Self { name, mut board, .. } = self;

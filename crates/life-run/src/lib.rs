@@ -11,25 +11,38 @@ mod choice;
 mod destination;
 mod draft;
 mod engines;
+mod escort;
 mod exit;
+mod fixes;
+mod game;
 mod goal;
 mod info;
 mod input;
+mod interrupt;
 mod memory;
 mod output;
+mod pace;
 mod patterns;
+mod picture;
 mod placement;
+mod progress;
 mod run;
 mod spool;
+mod stats;
 mod summary;
 mod trip;
 mod values;
 
-pub use args::{InfoArgs, RunArgs};
+pub use args::{BoardArgs, EngineArgs, InfoArgs, RunArgs};
 pub use engines::list_engines;
-pub use exit::main;
+pub use exit::{harmless, main, say};
+pub use game::Game;
 pub use info::info;
+pub use interrupt::status_after;
+pub use picture::Canvas;
+pub use progress::in_brief;
 pub use run::run;
+pub use values::count;
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.
 #[cfg(doctest)]

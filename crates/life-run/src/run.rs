@@ -1,34 +1,32 @@
 //! `life run`: read a board, step it, write it, and say what happened.
 
 use std::io::{self, Write};
-use std::num::NonZero;
+use std::mem::ManuallyDrop;
 
-use anyhow::{Context, Result, anyhow};
-use rayon::ThreadPoolBuilder;
+use anyhow::{Context, Result};
 
 use crate::args::RunArgs;
 use crate::checkpoint::Checkpoint;
+use crate::escort::Escort;
 use crate::exit::say;
-use crate::goal::Goal;
+use crate::goal::{End, Goal};
 use crate::input::Input;
-use crate::memory;
-use crate::output::Output;
+use crate::output::{Output, Product};
+use crate::stats::Stats;
 use crate::summary::Summary;
-use crate::trip::{Leg, Trip};
+use crate::trip::{Arrival, Leg, Trip};
+use crate::{interrupt, memory};
 
 /// Does `life run`.
 pub fn run(args: &RunArgs) -> Result<()> {
-    let cpus = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = args.threads.unwrap_or_else(cpus);
-    // This thread is one of them: glibc grows the heap of any other by a system call a page.
-    let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
-    pool.map_err(|error| anyhow!("cannot start {threads} threads: {error}"))?
-        .install(|| run_on_pool(args))
+    interrupt::watch().context("cannot take over Ctrl-C")?;
+    args.engine.on_pool(|| run_on_pool(args))
 }
 
 fn run_on_pool(args: &RunArgs) -> Result<()> {
     let goal = Goal::of(args)?;
     let output = Output::plan(args)?;
+    let mut stats = Stats::plan(args, output.as_ref())?;
     let checkpoint = Checkpoint::plan(args, goal, output.as_ref())?;
     let memory = memory::budget();
     let input = Input::open(&args.board, memory)?;
@@ -41,33 +39,49 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
         }
         None => (Leg::whole(input, args, goal)?, None),
     };
-    let writer = match output {
-        Some(output) => output.settle(&leg, manner)?.announce(&leg.board)?,
-        None => None,
-    };
+    let product = output.map_or(Ok(None), |output| output.prepare(&leg, manner, args))?;
 
-    let arrival = Trip { args, memory, saver: saver.as_mut() }.go(leg)?;
+    let escort = Escort { saver: saver.as_mut(), stats: stats.as_mut(), frames: None };
+    // The process is about to end, which frees a million tiles faster than dropping them would.
+    let arrival = ManuallyDrop::new(match &product {
+        Some(Product::Film(picture)) => picture.film(leg, Trip::beside_a_board(args), escort)?,
+        Some(Product::Replay(..)) => Trip::beside_a_board(args).go(leg, escort)?,
+        _ => Trip { args, memory }.go(leg, escort)?,
+    });
     let summary = Summary::new(&arrival, args)?;
+    stats.map_or(Ok(()), |stats| stats.finish(arrival.cells.view()))?;
+
     // The checkpoint comes first, so that a run whose output fails can be finished at no cost.
     let saved = saver.map_or(Ok(()), |saver| saver.save_last(&arrival));
-    match writer.filter(|_| saved.is_ok() || !must_save) {
-        Some(writer) => {
+    match product.filter(|_| saved.is_ok() || !must_save) {
+        Some(product) => {
             saved.unwrap_or_else(|error| say(format_args!("warning: {error:#}")));
-            writer.write(arrival.cells.view())?;
-            report(&summary, args)?;
+            deliver(product, arrival, args)?;
+            report(&summary, args)
         }
-        None => report(&summary, args).and(saved)?,
+        None => report(&summary, args).and(saved),
     }
-    // The process is about to end, which frees a million tiles faster than dropping them would.
-    std::mem::forget(arrival);
-    Ok(())
+}
+
+fn deliver(product: Product, arrival: ManuallyDrop<Arrival>, args: &RunArgs) -> Result<()> {
+    let last = arrival.cells.view();
+    match product {
+        Product::Board(writer) => writer.write_last(last),
+        Product::Still(picture) => picture.draw(last),
+        Product::Film(_) => Ok(()),
+        Product::Replay(picture, start) => {
+            let leg = Leg { end: End::At(last.generation()), ..*start };
+            drop(ManuallyDrop::into_inner(arrival));
+            picture.film(leg, Trip::beside_a_board(args), Escort::default()).map(drop)
+        }
+    }
 }
 
 fn report(summary: &Summary, args: &RunArgs) -> Result<()> {
     if args.output.json {
-        writeln!(io::stdout(), "{}", summary.to_json()).context("cannot write standard output")
-    } else {
+        writeln!(io::stdout(), "{}", summary.to_json()).context("cannot write standard output")?;
+    } else if !args.output.quiet {
         say(summary);
-        Ok(())
     }
+    Ok(())
 }

@@ -9,10 +9,10 @@ use anyhow::Result;
 const CHUNK_BYTES: usize = 1 << 20;
 
 /// Writes to `file` all that `fill` writes.
-pub(crate) fn fill_file(
+pub(crate) fn fill_file<T>(
     file: &File,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
+    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
     const CHUNKS_AHEAD: usize = 4;
     let (full, to_write) = mpsc::sync_channel(CHUNKS_AHEAD);
     let (written, empty) = mpsc::channel();
@@ -20,7 +20,7 @@ pub(crate) fn fill_file(
         let writer = std::thread::Builder::new()
             .spawn_scoped(scope, move || write_chunks(file, to_write, written))?;
         let mut spool = Spool { chunk: Vec::new(), full, empty };
-        let filled = fill(&mut spool).and_then(|()| Ok(spool.flush()?));
+        let filled = fill(&mut spool).and_then(|filled| Ok(spool.flush().map(|()| filled)?));
         drop(spool);
         // If the writer failed, that is also why the filling did.
         writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;

@@ -66,7 +66,7 @@ impl Summary {
         let (facts, seconds) = (Facts::of(cells.view())?, time.as_secs_f64());
         let (engine, skipped) = match cells {
             Cells::Loaded(sim) => (sim.engine_name(), sim.generations_skipped()),
-            Cells::AsRead(_) => (args.engine.name(), 0),
+            Cells::AsRead(_) => (args.engine.engine.name(), 0),
         };
         let updates = facts.bounds.width as f64 * facts.bounds.height as f64 * *steps as f64;
         let has_rate = facts.edges != Edges::Open && skipped == 0;

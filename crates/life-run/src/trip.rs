@@ -1,30 +1,33 @@
 //! Loading a board and stepping it to the end of the run.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use life_core::{Board, Edges, Error, LoadOptions, MemoryBudget, Simulation, View};
+use anyhow::{Context, Result};
+use life_core::{Board, Edges, LoadOptions, MemoryBudget, Simulation, View};
 use life_fast::CycleSearch;
-use life_formats::Format;
 
 use crate::args::RunArgs;
-use crate::checkpoint::Saver;
+use crate::escort::Escort;
 use crate::exit::say;
+use crate::fixes::Fixes;
 use crate::goal::{End, Goal};
 use crate::input::Input;
 use crate::memory;
-use crate::values::Until;
+use crate::pace::Pace;
 
 /// Where a run, or what is left of it, begins and ends.
+#[derive(Clone)]
 pub(crate) struct Leg {
     /// What to call the board in a message.
     pub name: String,
     pub board: Board,
+    /// The generation that the run began at, before any resuming.
+    pub start: u64,
     pub end: End,
     /// What a search that has been finished came to.
     pub repeats: Stability,
-    /// The run's first board, if a search is resumed from a later one.
+    /// The run's first board, if a search or a film is resumed from a later one.
     pub first: Option<Board>,
     /// Whether the board came as a bitmap or a checkpoint, so that its size is known to be no slip.
     pub is_size_meant: bool,
@@ -33,10 +36,17 @@ pub(crate) struct Leg {
 impl Leg {
     /// A run from its start.
     pub fn whole(input: Input, args: &RunArgs, goal: Goal) -> Result<Self> {
-        let is_size_meant = input.manner.format == Format::Pbm && args.board.size.is_none();
+        let is_size_meant = input.is_size_meant(&args.board);
         let (name, board) = (input.name.clone(), input.arranged(&args.board)?);
-        let end = goal.end(board.generation()).with_context(|| name.clone())?;
-        Ok(Self { name, board, end, repeats: Stability::NotAsked, first: None, is_size_meant })
+        let (start, repeats) = (board.generation(), Stability::NotAsked);
+        let end = goal.end(start).with_context(|| name.clone())?;
+        Ok(Self { name, board, start, end, repeats, first: None, is_size_meant })
+    }
+
+    /// The same run from its first board.
+    pub fn rewound(&self) -> Self {
+        let Self { board, first, .. } = self.clone();
+        Self { board: first.unwrap_or(board), first: None, ..self.clone() }
     }
 }
 
@@ -70,157 +80,118 @@ pub(crate) enum Stability {
     Repeats { since: u64, period: u64 },
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Trip<'a> {
     pub args: &'a RunArgs,
     pub memory: MemoryBudget,
-    pub saver: Option<&'a mut Saver>,
 }
 
-impl Trip<'_> {
-    pub fn go(mut self, Leg { name, board, end, repeats, first, .. }: Leg) -> Result<Arrival> {
-        match end {
-            // An engine makes a soup on all its threads, and one that is named is wanted.
-            End::At(end)
-                if end > board.generation()
-                    || self.args.board.soup.is_some()
-                    || self.args.engine.name() != "auto" =>
-            {
-                Ok(Arrival { repeats, ..self.step(&name, board, end)? })
-            }
-            End::At(_) => {
-                Ok(Arrival { cells: Cells::AsRead(board), steps: 0, time: Duration::ZERO, repeats })
-            }
-            End::Stable { cap } => {
-                let resumed_at = board.generation();
-                let arrival = self.search(&name, board, cap)?;
-                match (first, arrival.repeats) {
-                    (None, _) => Ok(arrival),
-                    (_, Stability::Repeats { since, .. }) if since > resumed_at => Ok(arrival),
-                    // The cycle may begin before the checkpoint; or none was found, but one that
-                    // is too long to fit between the checkpoint and the cap may.
-                    (Some(first), _) => {
-                        drop(arrival);
-                        say("the board may have begun to repeat before the checkpoint, so the \
-                             search starts again from the input");
-                        self.search(&name, first, cap)
-                    }
-                }
+impl<'a> Trip<'a> {
+    /// A trip that has only the memory which is left, since the first board is kept.
+    pub fn beside_a_board(args: &'a RunArgs) -> Self {
+        Self { args, memory: memory::budget() }
+    }
+
+    pub fn go(self, mut leg: Leg, mut escort: Escort) -> Result<Arrival> {
+        let End::Stable { cap } = leg.end else { return self.step(leg, &mut escort) };
+        let (first, resumed_at) = (leg.first.take(), leg.board.generation());
+        let from_the_start = first.map(|board| Leg { board, ..leg.clone() });
+        let arrival = self.search(leg, cap, &mut escort)?;
+        match (from_the_start, arrival.repeats) {
+            (None, _) => Ok(arrival),
+            (_, Stability::Repeats { since, .. }) if since > resumed_at => Ok(arrival),
+            // The cycle may begin before the checkpoint; or none was found, but one that is too
+            // long to fit between the checkpoint and the cap may.
+            (Some(leg), _) => {
+                drop(arrival);
+                say("the board may have begun to repeat before the checkpoint, so the search \
+                     starts again from the input");
+                self.search(leg, cap, &mut escort)
             }
         }
     }
 
-    fn step(&mut self, name: &str, board: Board, end: u64) -> Result<Arrival> {
-        let (edges, steps) = (board.edges(), end - board.generation());
-        let loaded =
-            self.args.engine.load_with(board, &LoadOptions::default().with_memory(self.memory));
-        let mut sim =
-            loaded.map_err(|error| self.with_fix(error, edges).context(name.to_owned()))?;
-
-        let start = self.start_clock();
-        while sim.generation() < end {
-            // With nothing to do in between, one long advance is the fastest.
-            let remaining = end - sim.generation();
-            let batch =
-                self.saver.as_ref().map_or(remaining, |_| sim.generations_per_report(remaining));
-            if let Err(error) = sim.advance(batch.clamp(1, remaining)) {
-                if let Some(saver) = &mut self.saver {
-                    saver.save_progress((&sim).into());
-                }
-                return Err(self.stopped(error, edges, sim.generation()));
-            }
-            self.pass(&*sim, end);
+    fn step(
+        self,
+        Leg { name, board, start, end, repeats, .. }: Leg,
+        escort: &mut Escort,
+    ) -> Result<Arrival> {
+        let RunArgs { board: board_args, engine, output, .. } = self.args;
+        let (last, steps) = (end.latest(), end.latest() - board.generation());
+        // An engine makes a soup on all its threads, and one that is named is wanted.
+        if steps == 0 && board_args.soup.is_none() && engine.engine.name() == "auto" {
+            escort.set_out((&board).into(), start, end, output.quiet)?;
+            return Ok(Arrival {
+                cells: Cells::AsRead(board),
+                steps,
+                time: Duration::ZERO,
+                repeats,
+            });
         }
-        let (time, repeats) = (self.time_since(start), Stability::NotAsked);
-        Ok(Arrival { cells: Cells::Loaded(sim), steps, time, repeats })
+        let fixes = Fixes::new(board_args, engine, board.edges());
+        let loaded =
+            engine.engine.load_with(board, &LoadOptions::default().with_memory(self.memory));
+        let mut sim = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
+
+        let mut underway = escort.set_out((&sim).into(), start, end, output.quiet)?;
+        let mut pace = Pace::new(underway.batch_time());
+        while sim.generation() < last {
+            let most = underway.next_stop().min(last) - sim.generation();
+            if let Err(error) = pace.advance(&mut *sim, most) {
+                underway.save((&sim).into())?;
+                return Err(fixes.stopped(error, sim.generation()));
+            }
+            underway.pass((&sim).into())?;
+        }
+        Ok(Arrival { cells: Cells::Loaded(sim), steps, time: underway.time_stepping(), repeats })
     }
 
     /// Searches, and says so if that takes a while and may take for ever.
-    fn search(&mut self, name: &str, board: Board, cap: Option<u64>) -> Result<Arrival> {
+    fn search(
+        self,
+        Leg { name, board, start, end, .. }: Leg,
+        cap: Option<u64>,
+        escort: &mut Escort,
+    ) -> Result<Arrival> {
         const PATIENCE: Duration = Duration::from_millis(250);
-        let (edges, first, engine) = (board.edges(), board.generation(), &*self.args.engine);
+        let RunArgs { board: board_args, engine, output, .. } = self.args;
+        let (edges, first) = (board.edges(), board.generation());
+        let fixes = Fixes::new(board_args, engine, edges).of_a_search();
         // A search holds on to the board, so it has only the memory that is left.
         let options = LoadOptions::default().with_memory(memory::budget());
-        let loaded = CycleSearch::new_with(engine, board, &options);
-        let mut search =
-            loaded.map_err(|error| self.with_fix(error, edges).context(name.to_owned()))?;
+        let loaded = CycleSearch::new_with(&*engine.engine, board, &options);
+        let mut search = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
         if let Some(cap) = cap {
             search = search.with_limit(cap - first);
         }
+        if let Some(picks) = escort.stats.as_ref().map(|stats| stats.picks) {
+            search = search.with_stops(move |generation| picks.after(generation));
+        }
 
-        let (start, mut generation) = (self.start_clock(), first);
+        let mut underway = escort.set_out(search.simulation().into(), start, end, output.quiet)?;
+        let (mut generation, mut passed) = (first, Ok(()));
         let mut may_be_endless = cap.is_none() && edges == Edges::Open;
         let outcome = search.run_with(&mut |sim| {
-            generation = sim.generation();
-            self.pass(sim, cap.unwrap_or(u64::MAX));
-            if may_be_endless && start.elapsed() > PATIENCE {
+            (generation, passed) = (sim.generation(), underway.pass(sim.into()));
+            if may_be_endless && underway.time_so_far() > PATIENCE {
                 may_be_endless = false;
                 say(format_args!(
                     "still searching at generation {generation}: on the open plane a pattern that \
                      sends out a glider never repeats in place, so this may never end; -n N caps the search"
                 ));
             }
-            ControlFlow::Continue(())
+            if passed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        let outcome = outcome.map_err(|error| self.stopped(error, edges, generation))?;
+        passed?;
+        let outcome = outcome.map_err(|error| fixes.stopped(error, generation))?;
         Ok(Arrival {
             steps: outcome.simulation.generation() - first,
-            time: self.time_since(start),
+            time: underway.time_stepping(),
             cells: Cells::Loaded(outcome.simulation),
             repeats: outcome.cycle.map_or(Stability::NotYet, |cycle| Stability::Repeats {
                 since: cycle.stable_since,
                 period: cycle.period,
             }),
         })
-    }
-
-    /// Called between batches of generations. The board at the `end` is saved on arrival.
-    fn pass(&mut self, sim: &dyn Simulation, end: u64) {
-        if let Some(saver) = &mut self.saver
-            && sim.generation() < end
-            && saver.is_due()
-        {
-            saver.save_progress(sim.into());
-        }
-    }
-
-    fn start_clock(&mut self) -> Instant {
-        if let Some(saver) = &mut self.saver {
-            saver.start_clock();
-        }
-        Instant::now()
-    }
-
-    fn time_since(&self, start: Instant) -> Duration {
-        let saving = self.saver.as_ref().map_or(Duration::ZERO, |saver| saver.time_saving());
-        start.elapsed().saturating_sub(saving)
-    }
-
-    fn stopped(&self, error: Error, edges: Edges, generation: u64) -> anyhow::Error {
-        self.with_fix(error, edges).context(format!("stopped at generation {generation}"))
-    }
-
-    /// Adds the flag that gets round an engine's error, if there is one.
-    fn with_fix(&self, error: Error, edges: Edges) -> anyhow::Error {
-        let args = self.args;
-        let boxes_the_plane = edges == Edges::Open
-            && args.board.soup.is_none()
-            && args.engine.name().starts_with("dense");
-        match error {
-            Error::B0OnOpenPlane(_) => {
-                anyhow!("{error}; give the board a --size and dead or wrap --edges")
-            }
-            Error::OutOfMemory { .. } | Error::Unsupported(_) if boxes_the_plane => anyhow!(
-                "{error}; this engine holds the pattern's whole box, --engine sparse only its live cells"
-            ),
-            Error::OutOfMemory { .. } if matches!(args.until, Some(Until::Stable)) => {
-                anyhow!(
-                    "{error}; --until stable shares the memory between the engine and its copies"
-                )
-            }
-            Error::OutOfMemory { .. } if args.engine.name().starts_with("sparse") => {
-                anyhow!("{error}; for a crowded board, --engine dense takes less")
-            }
-            _ => error.into(),
-        }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use life_core::Edges;
+use life_core::{Edges, Rect};
 use life_formats::{Format, Separator, WriteOptions};
 
 use crate::choice::{OneOf, suggestion};
+use crate::output::Form;
+use crate::picture::Kind;
 
 type Parsed<T> = Result<T, String>;
 
 /// A whole number, also as `1_000_000` or `2.5e9`. Exact, where going through a float would round.
-pub(crate) fn count(text: &str) -> Parsed<u64> {
+pub fn count(text: &str) -> Parsed<u64> {
     let malformed = || String::from("expected a whole number, such as 100, 1e6 or 1_000_000");
     let text = text.replace('_', "");
     let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
@@ -24,6 +26,13 @@ pub(crate) fn count(text: &str) -> Parsed<u64> {
     let scale = 10_u64.checked_pow(zeros.ok_or_else(malformed)?);
     let value = digits.parse::<u64>().ok().zip(scale).and_then(|(n, scale)| n.checked_mul(scale));
     value.ok_or_else(|| format!("too large: the most is {}", u64::MAX))
+}
+
+pub(crate) fn interval(text: &str) -> Parsed<u64> {
+    match count(text)? {
+        0 => Err("expected at least 1".into()),
+        interval => Ok(interval),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +73,49 @@ pub(crate) fn position(text: &str) -> Parsed<(i64, i64)> {
     position.ok_or_else(|| "expected a column and a row, such as 10,20".into())
 }
 
+pub(crate) fn view(text: &str) -> Parsed<Rect> {
+    let parse = |(corner, sides)| position(corner).ok().zip(size(sides).ok());
+    let ((x, y), (width, height)) = text
+        .rsplit_once(',')
+        .and_then(parse)
+        .ok_or("expected a column, a row and a size, such as -20,0,640x480")?;
+    match Rect::new(x, y, width, height) {
+        view if view.is_empty() => Err("it has no cells".into()),
+        view if !Rect::PLANE.covers(view) => {
+            Err("it reaches past 2^62, where the plane ends".into())
+        }
+        view => Ok(view),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scale {
+    /// The pixels along a side of a cell.
+    Up(u64),
+    /// The cells along a side of a pixel.
+    Down(u64),
+    /// As large as fits in this many pixels.
+    Within { width: u64, height: u64 },
+}
+
+pub(crate) fn scale(text: &str) -> Parsed<Scale> {
+    let within = || {
+        let (width, height) = size(text).ok().filter(|&(width, height)| width.min(height) > 0)?;
+        Some(Scale::Within { width, height })
+    };
+    let fraction = || interval(text.strip_prefix("1/")?).ok().map(Scale::Down);
+    let decimal = || {
+        let cells = text.parse::<f64>().ok()?.recip();
+        (cells >= 1.0 && (cells - cells.round()).abs() < 1e-6)
+            .then(|| Scale::Down(cells.round() as u64))
+    };
+    let scale =
+        interval(text).ok().map(Scale::Up).or_else(within).or_else(fraction).or_else(decimal);
+    scale.ok_or_else(|| {
+        "expected the pixels to a cell, such as 4 or 1/8, or a size such as 800x600".into()
+    })
+}
+
 pub(crate) fn duration(text: &str) -> Parsed<Duration> {
     const UNITS: [(&str, f64); 5] =
         [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
@@ -99,8 +151,9 @@ pub(crate) fn format_to_read() -> OneOf<Format> {
     OneOf::new(board_formats().map(|(name, options)| (name, options.format)))
 }
 
-pub(crate) fn format_to_write() -> OneOf<WriteOptions> {
-    OneOf::new(board_formats())
+pub(crate) fn format_to_write() -> OneOf<Form> {
+    let pictures = Kind::ALL.map(|(name, kind)| (name, Form::Picture(kind)));
+    OneOf::new(board_formats().map(|(name, options)| (name, Form::Board(options))).chain(pictures))
 }
 
 #[cfg(test)]
@@ -115,6 +168,16 @@ mod tests {
         }
         for text in ["", "30", "s", "-1s", "nans", "1e99h", "3 days"] {
             assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn scales_are_whole_one_way_or_the_other() {
+        let within = Scale::Within { width: 800, height: 600 };
+        let scales = [Scale::Up(4), Scale::Down(8), Scale::Down(8), Scale::Down(10), within];
+        assert_eq!(["4", "1/8", "0.125", "0.1", "800x600"].map(scale), scales.map(Ok));
+        for text in ["", "0", "-1", "1.5", "0.3", "1/0", "2/3", "0x9", "nan", "inf", "1e-400"] {
+            assert!(scale(text).is_err(), "{text}");
         }
     }
 

@@ -123,6 +123,10 @@ impl Simulation for Naive {
         Ok(())
     }
 
+    fn generations_per_report(&self, remaining: u64) -> u64 {
+        if self.has_cells() { 1 } else { remaining }
+    }
+
     fn read_window(&self, window: &mut Window) {
         window.clear();
         match &self.cells {

@@ -9,7 +9,7 @@ use life_core::{Board, Engine, LoadOptions, Result, Simulation};
 
 use super::STRIDE;
 use super::lookout::Lookout;
-use super::stages::{Found, Search, share_of};
+use super::stages::{Found, NextStop, Search, share_of};
 
 /// How a board repeats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +57,7 @@ pub struct CycleSearch<'a> {
     sim: Box<dyn Simulation>,
     options: LoadOptions,
     limit: Option<u64>,
+    next_stop: Option<NextStop<'a>>,
 }
 
 impl<'a> CycleSearch<'a> {
@@ -75,13 +76,22 @@ impl<'a> CycleSearch<'a> {
     pub fn new_with(engine: &'a dyn Engine, board: Board, options: &LoadOptions) -> Result<Self> {
         let options = options.clone().with_memory(share_of(options.memory, 2));
         let sim = engine.load_with(board.clone(), &options)?;
-        Ok(Self { engine, start: board, sim, options, limit: None })
+        Ok(Self { engine, start: board, sim, options, limit: None, next_stop: None })
     }
 
     /// The search, giving up this many generations after the one that was loaded.
     #[must_use]
     pub fn with_limit(self, generations: u64) -> Self {
         Self { limit: Some(generations), ..self }
+    }
+
+    /// The search, stepping over none of the generations that `next_stop` picks, so that
+    /// [`run_with`](Self::run_with) shows each of them the first time that it gets there.
+    ///
+    /// `next_stop` gives the first such generation after the one that it is given.
+    #[must_use]
+    pub fn with_stops(self, next_stop: impl Fn(u64) -> u64 + Send + Sync + 'a) -> Self {
+        Self { next_stop: Some(Box::new(next_stop)), ..self }
     }
 
     /// The board as it was loaded.
@@ -116,9 +126,10 @@ impl<'a> CycleSearch<'a> {
         stride: u64,
         mut new_hasher: impl FnMut() -> H,
     ) -> Result<SearchOutcome> {
-        let Self { engine, start, mut sim, options, limit } = self;
+        let Self { engine, start, mut sim, options, limit, next_stop } = self;
         let end = limit.map(|limit| start.generation().saturating_add(limit));
-        let mut search = Search { engine, options, report, end };
+        let mut search =
+            Search { engine, options, report, end, next_stop, furthest: start.generation() };
         loop {
             let mut lookout = Lookout::new(&start, stride, limit, new_hasher());
             let gap = match search.find_gap(&mut *sim, &mut lookout)? {

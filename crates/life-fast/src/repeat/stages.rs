@@ -19,6 +19,8 @@ pub(super) enum Found {
     NothingLater(Option<Board>),
 }
 
+pub(super) type NextStop<'a> = Box<dyn Fn(u64) -> u64 + Send + Sync + 'a>;
+
 /// A search under way.
 pub(super) struct Search<'a> {
     pub engine: &'a dyn Engine,
@@ -26,6 +28,9 @@ pub(super) struct Search<'a> {
     pub report: &'a mut dyn FnMut(&dyn Simulation) -> ControlFlow<()>,
     /// The generation of the limit.
     pub end: Option<u64>,
+    pub next_stop: Option<NextStop<'a>>,
+    /// The latest generation reached so far. The stops up to it have been made.
+    pub furthest: u64,
 }
 
 impl Search<'_> {
@@ -161,8 +166,10 @@ impl Search<'_> {
 
     fn advance_to(&mut self, sim: &mut dyn Simulation, generation: u64) -> Result<()> {
         while sim.generation() < generation {
-            let remaining = generation - sim.generation();
+            let stop = self.next_stop.as_ref().map_or(u64::MAX, |after| after(self.furthest));
+            let remaining = generation.min(stop).saturating_sub(sim.generation()).max(1);
             let outcome = sim.advance(sim.generations_per_report(remaining).clamp(1, remaining));
+            self.furthest = self.furthest.max(sim.generation());
             let wish = (self.report)(sim);
             outcome?;
             if wish.is_break() {

@@ -159,6 +159,26 @@ fn the_ends_of_the_count_and_of_the_plane() {
 }
 
 #[test]
+fn each_stop_is_shown_with_its_true_board() {
+    let board = Board::soup(24, 24, 0.4, 3).unwrap().with_generation(5);
+    let (mut shown, engine) = (HashMap::new(), Auto::new());
+    let search =
+        CycleSearch::new(&engine, board.clone()).unwrap().with_stops(|now| now / 7 * 7 + 7);
+    let outcome = search.run_with(&mut |sim| {
+        shown.insert(sim.generation(), sim.runs().collect::<Vec<_>>());
+        ControlFlow::Continue(())
+    });
+    let (cycle, last, _) = by_keeping_every_board(&board, 10_000);
+    assert!(outcome.unwrap().cycle == cycle && last > 70);
+
+    let mut reference = Reference::new().load(board).unwrap();
+    for stop in (7..=last).step_by(7) {
+        reference.advance(stop - reference.generation()).unwrap();
+        assert_eq!(shown.get(&stop), Some(&reference.runs().collect()), "{stop}");
+    }
+}
+
+#[test]
 fn an_endless_search_can_be_cancelled() {
     let (engine, glider) = (Auto::new(), Board::from_cells(cells_of(GLIDER, 0, (0, 0))).unwrap());
     let outcome = CycleSearch::new(&engine, glider).unwrap().run_with(&mut |sim| {

@@ -20,7 +20,8 @@ use crate::destination::Destination;
 use crate::exit::bad_usage;
 use crate::goal::Goal;
 use crate::input::Input;
-use crate::output::{Output, extension};
+use crate::output::{Form, Output, extension};
+use crate::picture::Kind;
 use crate::trip::Leg;
 
 /// The checkpoint that the flags name.
@@ -28,10 +29,11 @@ pub(crate) struct Checkpoint<'a> {
     args: &'a RunArgs,
     goal: Goal,
     path: &'a Path,
-    file: Output,
     is_the_input: bool,
     /// Whether `-o` replaces the input.
     is_input_replaced: bool,
+    /// Whether `-o` is a GIF, which shows the run from its first board.
+    is_filmed: bool,
 }
 
 impl<'a> Checkpoint<'a> {
@@ -39,11 +41,9 @@ impl<'a> Checkpoint<'a> {
     pub fn plan(args: &'a RunArgs, goal: Goal, output: Option<&Output>) -> Result<Option<Self>> {
         let Some(path) = args.checkpoint.path.as_deref() else { return Ok(None) };
         let refuse = |why| Err(bad_usage(format!("--checkpoint {}: {why}", path.display())));
-        let mut file = Output::new(path, None)?;
-        if file.format().is_none() && extension(path).is_none() {
-            file = Output::new(path, Some(WriteOptions::new(Format::Rle)))?;
-        }
+        let file = file_at(path)?;
         let is_the_input = file.destination.is_the_input(&args.board);
+        let is_filmed = output.and_then(Output::picture) == Some(Kind::Gif);
         let is_stdout_used =
             args.output.json || output.is_some_and(|output| output.destination.is_stdout());
 
@@ -59,12 +59,14 @@ impl<'a> Checkpoint<'a> {
             return refuse("it would overwrite the input in a format other than that of --from");
         } else if is_the_input && args.checkpoint.resume && matches!(goal, Goal::Stable { .. }) {
             return refuse("to resume --until stable needs the first board, so name another file");
+        } else if is_the_input && args.checkpoint.resume && is_filmed {
+            return refuse("to resume a GIF needs the first board, so name another file");
         } else if path.exists() && !is_the_input && !args.checkpoint.resume {
             bail!("{} exists: add --resume to go on from it, or remove it", path.display());
         }
         let is_input_replaced =
             output.is_some_and(|output| output.destination.is_the_input(&args.board));
-        Ok(Some(Self { args, goal, path, file, is_the_input, is_input_replaced }))
+        Ok(Some(Self { args, goal, path, is_the_input, is_input_replaced, is_filmed }))
     }
 
     /// Whether the output must wait for the last checkpoint. Without that, the same command would
@@ -77,8 +79,28 @@ impl<'a> Checkpoint<'a> {
     pub fn begin(self, input: Input, memory: MemoryBudget) -> Result<(Leg, Saver)> {
         let manner = input.manner.clone();
         let (leg, note) = self.find_start(input, memory)?;
-        let writer = self.file.settle(&leg, manner)?;
-        let saver = Saver::new(writer, note, self.args.checkpoint.every, leg.board.generation());
+        let writer = file_at(self.path)?.settle((&leg.board).into(), leg.is_size_meant, manner)?;
+        let saver = Saver::new(&self, writer, note, leg.board.generation());
         Ok((leg, saver))
     }
+
+    fn how_to_go_on(&self) -> &'static str {
+        let needs_the_first_board = self.is_filmed || matches!(self.goal, Goal::Stable { .. });
+        if self.args.checkpoint.resume {
+            "run the same command again"
+        } else if self.is_the_input && needs_the_first_board {
+            "begin a new run from that file"
+        } else {
+            "run the same command with --resume"
+        }
+    }
+}
+
+/// A name with no extension gets RLE.
+fn file_at(path: &Path) -> Result<Output> {
+    let file = Output::new(path, None)?;
+    if file.format().is_some() || extension(path).is_some() {
+        return Ok(file);
+    }
+    Output::new(path, Some(Form::Board(WriteOptions::new(Format::Rle))))
 }

@@ -56,7 +56,7 @@ impl Checkpoint<'_> {
         let (wanted, Rect { x, y, .. }) = (outline(&first), first.bounds());
         // The first board makes way for the saved one, unless it may be needed and cannot be had.
         let is_in_a_file = self.args.board.path().is_some_and(|path| path.is_file());
-        let first = (matches!(end, End::Stable { .. }) || !is_in_a_file).then_some(first);
+        let first = (self.needs_first(end) || !is_in_a_file).then_some(first);
 
         let Input { board: mut saved, note: saved_note, .. } = self.read_saved(memory)?;
         let (found, generation, start, end) =
@@ -93,7 +93,7 @@ impl Checkpoint<'_> {
         let args = &self.args.board;
         let first = first.map_or_else(|| Input::open(args, memory)?.arranged(args), Ok)?;
         let options = LoadOptions::default().with_memory(memory);
-        let mut sim = self.args.engine.load_with(first, &options)?;
+        let mut sim = self.args.engine.engine.load_with(first, &options)?;
         sim.advance(saved.generation().saturating_sub(sim.generation()))?;
         Ok(sim.live_bounds() == saved.live_bounds()?
             && have_one_shape((&sim).into(), saved.into())?)
@@ -106,11 +106,15 @@ impl Checkpoint<'_> {
         if matches!(end, End::Stable { .. }) && self.has_ended(&note, generation)? {
             (end, repeats) = (End::At(generation), note.repeats);
         }
-        let first = first.filter(|_| matches!(end, End::Stable { .. }) && generation > note.start);
+        let first = first.filter(|_| self.needs_first(end) && generation > note.start);
         let board = trimmed(saved).with_context(|| name.clone())?;
         say(format_args!("resuming from generation {generation} in {name}"));
-        let leg = Leg { name, board, end, repeats, first, is_size_meant: true };
+        let leg = Leg { name, board, start: note.start, end, repeats, first, is_size_meant: true };
         Ok((leg, Note { repeats: Stability::NotAsked, ..note }))
+    }
+
+    fn needs_first(&self, end: End) -> bool {
+        self.is_filmed || matches!(end, End::Stable { .. })
     }
 
     fn read_saved(&self, memory: MemoryBudget) -> Result<Input> {

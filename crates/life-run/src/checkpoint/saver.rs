@@ -5,37 +5,56 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use life_core::View;
 
-use super::Note;
+use super::{Checkpoint, Note};
 use crate::exit::say;
+use crate::interrupt::{self, Hold};
 use crate::output::BoardWriter;
 use crate::trip::Arrival;
 
 pub(crate) struct Saver {
     writer: BoardWriter,
     note: Note,
-    every: Duration,
+    pub every: Duration,
+    /// The file's name, and how to go on from it.
+    name: String,
+    how_to_go_on: &'static str,
     /// The latest generation that there is no need to save.
     safe: u64,
     /// When stepping began, or went on after a save. Counted from there, slow saves cannot crowd
     /// the stepping out.
     since: Instant,
-    time_saving: Duration,
     /// What the last save failed with, if it did.
     failure: Option<String>,
+    /// From when there is something to save, a signal waits for that.
+    hold: Option<Hold>,
 }
 
 impl Saver {
-    pub(super) fn new(writer: BoardWriter, note: Note, every: Duration, generation: u64) -> Self {
-        let (since, time_saving) = (Instant::now(), Duration::ZERO);
-        Self { writer, note, every, safe: generation, since, time_saving, failure: None }
+    pub(super) fn new(checkpoint: &Checkpoint, writer: BoardWriter, note: Note, safe: u64) -> Self {
+        let (name, how_to_go_on) =
+            (checkpoint.path.display().to_string(), checkpoint.how_to_go_on());
+        let (every, since) = (checkpoint.args.checkpoint.every, Instant::now());
+        let saver = Self {
+            writer,
+            note,
+            every,
+            name,
+            how_to_go_on,
+            safe,
+            since,
+            failure: None,
+            hold: None,
+        };
+        if safe > saver.note.start {
+            saver.advise(safe);
+        } else {
+            interrupt::advise(format!("nothing was saved in {}", saver.name));
+        }
+        saver
     }
 
-    pub fn start_clock(&mut self) {
-        (self.since, self.time_saving) = (Instant::now(), Duration::ZERO);
-    }
-
-    pub fn time_saving(&self) -> Duration {
-        self.time_saving
+    pub fn set_out(&mut self) {
+        (self.since, self.hold) = (Instant::now(), Some(Hold::new()));
     }
 
     pub fn is_due(&self) -> bool {
@@ -48,7 +67,6 @@ impl Saver {
         if board.generation() <= self.safe {
             return;
         }
-        let start = Instant::now();
         let failure = self.save(board).err().map(|error| format!("{error:#}"));
         match &failure {
             None => self.safe = board.generation(),
@@ -59,7 +77,6 @@ impl Saver {
             Some(_) => {}
         }
         (self.failure, self.since) = (failure, Instant::now());
-        self.time_saving += self.since - start;
     }
 
     pub fn save_last(mut self, arrival: &Arrival) -> Result<()> {
@@ -69,6 +86,13 @@ impl Saver {
 
     fn save(&mut self, board: View) -> Result<()> {
         self.note.put_in(&mut self.writer.options.metadata);
-        self.writer.write(board)
+        self.writer.write(board)?;
+        self.advise(board.generation());
+        Ok(())
+    }
+
+    fn advise(&self, saved: u64) {
+        let Self { name, how_to_go_on, .. } = self;
+        interrupt::advise(format!("{name} has generation {saved}; to go on, {how_to_go_on}"));
     }
 }

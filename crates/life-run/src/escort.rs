@@ -1,0 +1,132 @@
+//! All that attends to the board between two batches of generations.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use life_core::View;
+
+use crate::checkpoint::Saver;
+use crate::goal::End;
+use crate::interrupt;
+use crate::picture::Frames;
+use crate::progress::Progress;
+use crate::stats::Stats;
+
+#[derive(Default)]
+pub(crate) struct Escort<'a> {
+    pub saver: Option<&'a mut Saver>,
+    pub stats: Option<&'a mut Stats>,
+    pub frames: Option<Frames<'a>>,
+}
+
+/// An escort that has set out.
+pub(crate) struct Underway<'e, 'a> {
+    escort: &'e mut Escort<'a>,
+    progress: Option<Progress>,
+    /// The latest generation that the run can end on. That board is saved on arrival.
+    latest: u64,
+    since: Instant,
+    /// The time that went on anything but stepping.
+    aside: Duration,
+}
+
+impl<'a> Escort<'a> {
+    /// Attends to the board as loaded, and starts the clock. The run began at generation `start`.
+    pub fn set_out(
+        &mut self,
+        board: View,
+        start: u64,
+        end: End,
+        is_quiet: bool,
+    ) -> Result<Underway<'_, 'a>> {
+        let generation = board.generation();
+        if let Some(stats) = &mut self.stats {
+            stats.begin(start, generation, end)?;
+        }
+        interrupt::note_generation(generation);
+        if let Some(saver) = &mut self.saver {
+            saver.set_out();
+        }
+        self.show(board)?;
+
+        let (task, goal) = match end {
+            End::At(end) => (self.frames.as_ref().map_or("stepping", Frames::task), Some(end)),
+            End::Stable { .. } => ("searching", None),
+        };
+        let progress = if is_quiet { None } else { Progress::start(task, generation, goal) };
+        let (latest, since, aside) = (end.latest(), Instant::now(), Duration::ZERO);
+        Ok(Underway { escort: self, progress, latest, since, aside })
+    }
+
+    fn show(&mut self, board: View) -> Result<()> {
+        self.stats.as_mut().map_or(Ok(()), |stats| stats.see(board))?;
+        self.frames.as_mut().map_or(Ok(()), |frames| frames.see(board))
+    }
+}
+
+impl Underway<'_, '_> {
+    /// How long a batch of generations should take.
+    pub fn batch_time(&self) -> Duration {
+        const PROMPT: Duration = Duration::from_millis(100);
+        self.escort.saver.as_ref().map_or(PROMPT, |saver| PROMPT.min(saver.every / 4))
+    }
+
+    /// The next generation that must be passed, and not stepped over.
+    pub fn next_stop(&self) -> u64 {
+        let Escort { stats, frames, .. } = &*self.escort;
+        let stops = [stats.as_ref().map(|s| s.next_stop()), frames.as_ref().map(Frames::next_stop)];
+        stops.into_iter().flatten().min().unwrap_or(u64::MAX)
+    }
+
+    /// Called after each batch. Fails if the run is to stop, having saved what it can.
+    pub fn pass(&mut self, board: View) -> Result<()> {
+        let generation = board.generation();
+        interrupt::note_generation(generation);
+        if generation == self.next_stop() {
+            self.set_aside(|escort| escort.show(board))?;
+        }
+        if interrupt::has_ticked() {
+            if let Some(progress) = &mut self.progress {
+                progress.reach(generation);
+            }
+            self.set_aside(|escort| escort.stats.as_mut().map_or(Ok(()), |stats| stats.flush()))?;
+        }
+
+        let is_due = self.escort.saver.as_ref().is_some_and(|saver| saver.is_due());
+        if is_due && generation < self.latest {
+            self.save(board)?;
+        }
+        if let Err(interrupted) = interrupt::check() {
+            self.save(board)?;
+            return Err(interrupted.into());
+        }
+        Ok(())
+    }
+
+    /// Saves the rows and then the board, so that a checkpoint is never ahead of its statistics.
+    pub fn save(&mut self, board: View) -> Result<()> {
+        let is_in_the_run = board.generation() <= self.latest;
+        self.set_aside(|escort| {
+            escort.stats.as_mut().map_or(Ok(()), |stats| stats.sync())?;
+            if let Some(saver) = escort.saver.as_mut().filter(|_| is_in_the_run) {
+                saver.save_progress(board);
+            }
+            Ok(())
+        })
+    }
+
+    pub fn time_so_far(&self) -> Duration {
+        self.since.elapsed()
+    }
+
+    pub fn time_stepping(&self) -> Duration {
+        self.time_so_far().saturating_sub(self.aside)
+    }
+
+    fn set_aside(&mut self, work: impl FnOnce(&mut Escort) -> Result<()>) -> Result<()> {
+        let start = Instant::now();
+        let outcome = work(self.escort);
+        self.aside += start.elapsed();
+        outcome
+    }
+}

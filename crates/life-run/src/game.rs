@@ -1,0 +1,86 @@
+//! A board that a person steps by hand, edits and saves.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use life_core::{LoadOptions, Simulation, View};
+use life_formats::WriteOptions;
+
+use crate::args::{BoardArgs, EngineArgs, PictureArgs};
+use crate::destination::Destination;
+use crate::fixes::Fixes;
+use crate::input::Input;
+use crate::memory;
+use crate::output::Output;
+use crate::pace::Pace;
+use crate::picture::Kind;
+
+/// The board that the flags describe, in the engine that they name.
+pub struct Game {
+    sim: Box<dyn Simulation>,
+    manner: WriteOptions,
+    is_size_meant: bool,
+    fixes: Fixes,
+    pace: Pace,
+}
+
+impl Game {
+    /// Reads and loads the board.
+    pub fn load(args: &BoardArgs, engine: &EngineArgs) -> Result<Self> {
+        const BRISK: Duration = Duration::from_millis(15);
+        let memory = memory::budget();
+        let input = Input::open(args, memory)?;
+        let (name, manner) = (input.name.clone(), input.manner.clone());
+        let is_size_meant = input.is_size_meant(args);
+        let board = input.arranged(args)?;
+        let fixes = Fixes::new(args, engine, board.edges());
+        let loaded = engine.engine.load_with(board, &LoadOptions::default().with_memory(memory));
+        let sim = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
+        Ok(Self { sim, manner, is_size_meant, fixes, pace: Pace::new(BRISK) })
+    }
+
+    /// The present generation.
+    pub fn board(&self) -> &dyn Simulation {
+        &*self.sim
+    }
+
+    /// Steps this many generations.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        let outcome = self.sim.advance(generations);
+        outcome.map_err(|error| self.fixes.stopped(error, self.sim.generation()))
+    }
+
+    /// Steps as many of these generations as take a moment.
+    pub fn advance_briefly(&mut self, most: u64) -> Result<()> {
+        let outcome = self.pace.advance(&mut *self.sim, most);
+        outcome.map_err(|error| self.fixes.stopped(error, self.sim.generation()))
+    }
+
+    /// Makes a live cell dead, or a dead one alive.
+    pub fn toggle(&mut self, x: i64, y: i64) -> Result<()> {
+        let is_alive = self.sim.get(x, y);
+        self.sim.set(x, y, !is_alive).map_err(|error| self.fixes.add_to(error))
+    }
+
+    /// Writes the board as `life run -o` would. Gives what the format has lost of it, if anything.
+    pub fn save(&self, path: &Path) -> Result<Option<String>> {
+        let (output, board) = (Output::new(path, None)?, View::from(&self.sim));
+        ensure!(
+            matches!(output.destination, Destination::File(_)),
+            "{} is not a file",
+            path.display()
+        );
+        output.check_extension(path, "")?;
+        match output.picture() {
+            Some(Kind::Gif) => bail!("only life run makes a GIF; .png draws this board"),
+            Some(kind) => {
+                output.into_picture(kind, PictureArgs::default()).draw(board).map(|()| None)
+            }
+            None => {
+                let writer = output.settle(board, self.is_size_meant, self.manner.clone())?;
+                writer.write(board).map(|()| writer.losses(board))
+            }
+        }
+    }
+}

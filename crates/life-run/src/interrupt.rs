@@ -1,0 +1,146 @@
+//! Ctrl-C and SIGTERM.
+//!
+//! A signal only sets a flag, which the run [checks](check) between two batches of generations.
+//! Work that cannot check, such as reading a pipe, is ended by a watchdog thread, unless a
+//! [`Hold`] says that something is worth waiting for. A second signal ends the process at once.
+
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::exit::say;
+use crate::progress;
+
+const TICK: Duration = Duration::from_millis(20);
+/// How long a run that is stepping has to stop by itself.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// The exit status that a signal has asked for, or 0.
+static STATUS: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static HAS_TICKED: AtomicBool = AtomicBool::new(false);
+static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+static GENERATION: AtomicU64 = AtomicU64::new(0);
+static STAKES: Mutex<Stakes> = Mutex::new(Stakes { holds: 0, advice: None });
+
+struct Stakes {
+    holds: usize,
+    /// How to go on with the run.
+    advice: Option<String>,
+}
+
+fn stakes() -> MutexGuard<'static, Stakes> {
+    STAKES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The exit status of a process that this signal has ended, as a shell reports it.
+pub fn status_after(signal: i32) -> i32 {
+    128 + signal
+}
+
+/// Takes over both signals for the rest of the process.
+pub(crate) fn watch() -> io::Result<()> {
+    let is_next_fatal = Arc::new(AtomicBool::new(false));
+    let armed = Arc::clone(&is_next_fatal);
+    if thread::Builder::new().spawn(move || watchdog(&armed)).is_err() {
+        // With no watchdog a signal might never be obeyed, so each keeps its usual effect.
+        return Ok(());
+    }
+    for signal in [SIGINT, SIGTERM] {
+        let status = status_after(signal);
+        flag::register_conditional_shutdown(signal, status, Arc::clone(&is_next_fatal))?;
+        flag::register_usize(signal, Arc::clone(&STATUS), status as usize)?;
+    }
+    Ok(())
+}
+
+fn watchdog(is_next_fatal: &AtomicBool) {
+    while check().is_ok() {
+        sleep(TICK);
+        HAS_TICKED.store(true, Relaxed);
+    }
+    // `timeout` and its like signal the process and then its group, and mean one signal.
+    sleep(TICK);
+    is_next_fatal.store(true, Relaxed);
+
+    let (since, mut has_explained) = (Instant::now(), false);
+    loop {
+        let (stakes, is_late) = (stakes(), since.elapsed() > GRACE);
+        if stakes.holds == 0 && (is_late || !HAS_BEGUN.load(Relaxed)) {
+            leave(&stakes);
+        } else if is_late && !has_explained {
+            has_explained = true;
+            say("stopping as soon as the board is saved; interrupt again to exit at once");
+        }
+        drop(stakes);
+        sleep(TICK);
+    }
+}
+
+/// Fails if a signal has come.
+pub(crate) fn check() -> io::Result<()> {
+    if STATUS.load(Relaxed) == 0 { Ok(()) } else { Err(io::Error::other("interrupted")) }
+}
+
+/// Whether the watchdog has woken since the last call. To ask costs less than to read a clock.
+pub(crate) fn has_ticked() -> bool {
+    HAS_TICKED.load(Relaxed) && HAS_TICKED.swap(false, Relaxed)
+}
+
+pub(crate) fn note_generation(generation: u64) {
+    GENERATION.store(generation, Relaxed);
+    HAS_BEGUN.store(true, Relaxed);
+}
+
+pub(crate) fn advise(how_to_go_on: String) {
+    stakes().advice = Some(how_to_go_on);
+}
+
+/// If a signal has come, says where the run stands and ends the process.
+pub(crate) fn leave_if_asked() {
+    if check().is_err() {
+        leave(&stakes());
+    }
+}
+
+/// The caller has the lock, so only one thread speaks, and no hold can begin.
+fn leave(stakes: &MutexGuard<Stakes>) -> ! {
+    progress::hide();
+    let unsaved = "nothing was saved; with --checkpoint FILE --resume, a stopped run can go on";
+    match (HAS_BEGUN.load(Relaxed), stakes.advice.as_deref().unwrap_or(unsaved)) {
+        (false, _) => say("interrupted before the stepping began"),
+        (true, advice) => {
+            say(format_args!("interrupted at generation {}: {advice}", GENERATION.load(Relaxed)));
+        }
+    }
+    std::process::exit(STATUS.load(Relaxed) as i32)
+}
+
+/// While one exists, the watchdog waits.
+pub(crate) struct Hold(());
+
+impl Hold {
+    pub fn new() -> Self {
+        stakes().holds += 1;
+        Self(())
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        stakes().holds -= 1;
+    }
+}
+
+/// The last chance to stop. If no signal has come, the run ends as if none ever did.
+pub(crate) fn commit() -> io::Result<()> {
+    let hold = Hold::new();
+    check()?;
+    std::mem::forget(hold);
+    Ok(())
+}

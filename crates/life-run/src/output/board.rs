@@ -1,0 +1,90 @@
+//! Writing a board in one of the pattern formats.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use life_core::View;
+use life_formats::WriteOptions;
+
+use crate::destination::Destination;
+use crate::exit::say;
+
+/// The most that a terminal is shown: a screen or two.
+const TERMINAL_BYTES: usize = 8192;
+const TERMINAL_LINES: usize = 100;
+
+pub(crate) struct BoardWriter {
+    pub(super) complaint: String,
+    pub(super) destination: Destination,
+    pub options: WriteOptions,
+}
+
+impl BoardWriter {
+    /// Says before the run what the user should know. `None` if a terminal is not to get the board.
+    pub(super) fn announce(self, board: View) -> Result<Option<Self>> {
+        if !self.may_show(board)? {
+            return Ok(None);
+        } else if let Some(losses) = self.losses(board) {
+            say(format_args!("warning: {losses}"));
+        }
+        Ok(Some(self))
+    }
+
+    /// What the format would forget of the rule and the edges, if anything.
+    pub fn losses(&self, board: View) -> Option<String> {
+        let (format, rule, edges) = (self.options.format, board.rule(), board.edges());
+        let lost = match (format.keeps_rule(rule), format.keeps_edges(edges)) {
+            (true, true) => return None,
+            (false, true) => format!("the rule {rule}"),
+            (true, false) => format!("{edges} edges"),
+            (false, false) => format!("the rule {rule} or {edges} edges"),
+        };
+        Some(format!("the {format} format cannot hold {lost}; rle, mc and pbm can"))
+    }
+
+    /// Writes the board, whatever signal may come.
+    pub fn write(&self, board: View) -> Result<()> {
+        let written = self.destination.write(|out| self.fill(out, board));
+        written.with_context(|| self.complaint.clone())
+    }
+
+    /// Writes the board as [the last act](Destination::write_last) of a run.
+    pub fn write_last(&self, board: View) -> Result<()> {
+        if !self.may_show(board)? {
+            return Ok(());
+        }
+        let written = self.destination.write_last(|out| self.fill(out, board));
+        written.with_context(|| self.complaint.clone())
+    }
+
+    fn fill(&self, out: &mut dyn Write, board: View) -> Result<()> {
+        Ok(life_formats::write_with(out, board, &self.options)?)
+    }
+
+    /// Whether the board may go where it is bound. If that is a terminal and it may not, says so.
+    fn may_show(&self, board: View) -> Result<bool> {
+        let why = if !self.destination.is_terminal() {
+            return Ok(true);
+        } else if !self.options.is_text() {
+            "binary, and not fit"
+        } else if !fits_terminal(board, &self.options)? {
+            "too large"
+        } else {
+            return Ok(true);
+        };
+        say(format_args!("the board is {why} to show in a terminal; -o FILE or a pipe gets it"));
+        Ok(false)
+    }
+}
+
+fn fits_terminal(board: View, options: &WriteOptions) -> Result<bool> {
+    let mut page = io::Cursor::new([0; TERMINAL_BYTES]);
+    match life_formats::write_with(&mut page, board, options) {
+        Ok(()) => {
+            Ok(page.get_ref().iter().filter(|&&byte| byte == b'\n').count() <= TERMINAL_LINES)
+        }
+        // The page is full.
+        Err(life_formats::Error::Io(_)) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}

@@ -1,0 +1,200 @@
+//! Whether the board is written, where, and in which form.
+
+mod board;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+pub(crate) use board::BoardWriter;
+use life_core::{Edges, View};
+use life_formats::{Format, WriteOptions};
+
+use crate::args::{PictureArgs, RunArgs};
+use crate::choice::suggestion;
+use crate::destination::{Destination, complaint_about};
+use crate::exit::{bad_usage, say};
+use crate::goal::End;
+use crate::picture::{Kind, Picture};
+use crate::trip::Leg;
+
+/// What `--to` or an extension asks for.
+#[derive(Clone)]
+pub(crate) enum Form {
+    Board(WriteOptions),
+    Picture(Kind),
+}
+
+impl Form {
+    fn for_path(path: &Path) -> Option<Self> {
+        let is_named = |name| extension(path).is_some_and(|found| found.eq_ignore_ascii_case(name));
+        let picture = Kind::ALL.into_iter().find(|&(name, _)| is_named(name));
+        let picture = picture.map(|(_, kind)| Self::Picture(kind));
+        picture.or_else(|| WriteOptions::for_path(path).map(Self::Board))
+    }
+}
+
+/// A place that the flags send the board to.
+pub(crate) struct Output {
+    complaint: String,
+    pub destination: Destination,
+    /// For each of these, `None` is to do as the input did.
+    asked: Option<Form>,
+    is_gzipped: Option<bool>,
+}
+
+/// An output that is ready to be made.
+pub(crate) enum Product {
+    Board(BoardWriter),
+    Still(Picture),
+    /// Shot during the run.
+    Film(Picture),
+    /// Shot afterwards, from this start, since the run may be resumed or its end is not known.
+    Replay(Picture, Box<Leg>),
+}
+
+impl Output {
+    /// Checks the flags, and that the destination can be written. `None` if no board is wanted.
+    pub fn plan(args: &RunArgs) -> Result<Option<Self>> {
+        let output = Self::choose(args)?;
+        let PictureArgs { view, scale, frame_every } = args.picture;
+        match output.as_ref().and_then(Self::picture) {
+            None if view.is_some() || scale.is_some() => Err(bad_usage(
+                "--view and --scale are for a picture: add -o FILE.png or -o FILE.gif",
+            )),
+            None | Some(Kind::Png) if frame_every.is_some() => {
+                Err(bad_usage("--frame-every is for a film: add -o FILE.gif"))
+            }
+            _ => Ok(output),
+        }
+    }
+
+    fn choose(
+        RunArgs { output: args, board, stats, checkpoint, .. }: &RunArgs,
+    ) -> Result<Option<Self>> {
+        let has_other_purpose =
+            args.json || board.soup.is_some() || stats.path.is_some() || checkpoint.path.is_some();
+        if args.path.is_none() && args.to.is_none() && has_other_purpose {
+            return Ok(None);
+        }
+        let path = args.path.as_deref().unwrap_or(Path::new("-"));
+        let mut output = Self::new(path, args.to.clone())?;
+        if args.json && output.destination.is_stdout() {
+            return Err(bad_usage(
+                "--json and the board both want standard output; give the board -o FILE",
+            ));
+        } else if args.to.is_none() && output.destination.is_the_input(board) {
+            // Whatever its name, a file that is stepped in place stays the kind of file that it is.
+            (output.asked, output.is_gzipped) = (None, None);
+        } else {
+            output.check_extension(path, ", and --to names no format")?;
+        }
+        Ok(Some(output))
+    }
+
+    /// Checks that `path` can be written. Its extension gives the form, unless that is `named`.
+    pub fn new(path: &Path, named: Option<Form>) -> Result<Self> {
+        let complaint = complaint_about(path);
+        let destination = Destination::check(path).with_context(|| complaint.clone())?;
+        // A link such as `latest` says nothing, but the file that it leads to may.
+        let path = match &destination {
+            Destination::File(target) if path.extension().is_none() => target,
+            _ => path,
+        };
+        let asked = named.or_else(|| Form::for_path(path));
+        let is_gzipped = Some(is_gzipped(path));
+        Ok(Self { complaint, destination, asked, is_gzipped })
+    }
+
+    /// Refuses a name that promises what would not be written. `besides` adds to the reason.
+    pub fn check_extension(&self, path: &Path, besides: &str) -> Result<()> {
+        const KNOWN: [&str; 11] = [
+            ".rle", ".cells", ".lif", ".mc", ".pbm", ".json", ".csv", ".tsv", ".txt", ".png",
+            ".gif",
+        ];
+        let why = match (&self.asked, extension(path)) {
+            (None, Some(typed)) => {
+                let guess = suggestion(&format!(".{}", typed.display()), &KNOWN);
+                format!("its extension is none of {}{besides}{guess}", KNOWN.join(", "))
+            }
+            (Some(Form::Picture(_)), _) if self.is_gzipped == Some(true) => {
+                "a picture is packed already; leave out .gz".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(bad_usage(format!("{}: {why}", self.complaint)))
+    }
+
+    /// The pattern format that was asked for, if one was.
+    pub fn format(&self) -> Option<Format> {
+        if let Some(Form::Board(asked)) = &self.asked { Some(asked.format) } else { None }
+    }
+
+    pub fn picture(&self) -> Option<Kind> {
+        if let Some(Form::Picture(kind)) = self.asked { Some(kind) } else { None }
+    }
+
+    /// Tries the board as it stands, so that no one waits for a long run only to be refused.
+    /// `None` if a terminal is not to get it. `manner` is that of the input.
+    pub fn prepare(
+        self,
+        leg: &Leg,
+        manner: WriteOptions,
+        args: &RunArgs,
+    ) -> Result<Option<Product>> {
+        let board = View::from(&leg.board);
+        let Some(kind) = self.picture() else {
+            let writer = self.settle(board, leg.is_size_meant, manner)?;
+            return Ok(writer.announce(board)?.map(Product::Board));
+        };
+        if self.destination.is_terminal() {
+            say(
+                "a picture is binary, and not fit to show in a terminal; -o FILE or a pipe gets it",
+            );
+            return Ok(None);
+        }
+        let picture = self.into_picture(kind, args.picture);
+        picture.check(leg)?;
+        Ok(Some(match (kind, leg.end) {
+            (Kind::Png, _) => Product::Still(picture),
+            (Kind::Gif, End::At(_)) if args.checkpoint.path.is_none() => Product::Film(picture),
+            (Kind::Gif, _) => Product::Replay(picture, Box::new(leg.rewound())),
+        }))
+    }
+
+    pub fn into_picture(self, kind: Kind, args: PictureArgs) -> Picture {
+        Picture { kind, args, destination: self.destination, complaint: self.complaint }
+    }
+
+    /// Settles the format, and checks that it can hold the board. `options` are those of the input.
+    pub fn settle(
+        self,
+        board: View,
+        is_size_meant: bool,
+        mut options: WriteOptions,
+    ) -> Result<BoardWriter> {
+        let Self { complaint, destination, asked, is_gzipped } = self;
+        if let Some(Form::Board(asked)) = asked {
+            (options.format, options.style.separator) = (asked.format, asked.style.separator);
+            options.style.plain_pbm = asked.style.plain_pbm;
+        }
+        options.style.gzip = is_gzipped.unwrap_or(options.style.gzip);
+
+        // A finite board that passes now must not be refused later, for having died down.
+        let is_finite = board.edges() != Edges::Open;
+        options.allow_mostly_dead = is_finite && is_size_meant;
+        options.check(board).with_context(|| complaint.clone())?;
+        options.allow_mostly_dead = is_finite;
+        Ok(BoardWriter { complaint, destination, options })
+    }
+}
+
+fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The name's extension, apart from `.gz`.
+pub(crate) fn extension(path: &Path) -> Option<OsString> {
+    let unpacked = if is_gzipped(path) { path.with_extension("") } else { path.into() };
+    unpacked.extension().map(Into::into)
+}

@@ -1,0 +1,150 @@
+//! A run as a GIF.
+
+use std::io::{BufWriter, Write};
+
+use anyhow::{Result, ensure};
+use gif::{Encoder, Frame, Repeat};
+use life_core::{Rect, View};
+
+use super::Picture;
+use super::layout::Layout;
+use super::palette::Palette;
+use crate::escort::Escort;
+use crate::trip::{Arrival, Leg, Trip};
+
+/// The generations that get a frame: the first, each `every` from there, and the last.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    first: u64,
+    every: u64,
+    last: u64,
+}
+
+impl Schedule {
+    pub fn new(first: u64, every: Option<u64>, last: u64) -> Result<Self> {
+        const USUAL_STEPS: u64 = 150;
+        const MOST_FRAMES: u64 = 100_000;
+        let every = every.unwrap_or((last - first).div_ceil(USUAL_STEPS).max(1));
+        let schedule = Self { first, every, last };
+        ensure!(
+            schedule.frames() <= MOST_FRAMES,
+            "it would have {} frames, and the most is {MOST_FRAMES}; use a larger --frame-every",
+            schedule.frames()
+        );
+        Ok(schedule)
+    }
+
+    fn frames(self) -> u64 {
+        (self.last - self.first).div_ceil(self.every).saturating_add(1)
+    }
+
+    /// The hundredths of a second for each frame: a film of few frames plays slowly.
+    fn delay(self) -> u16 {
+        (600 / self.frames()).clamp(5, 50) as u16
+    }
+}
+
+/// Hands each generation of a schedule to a function.
+pub(crate) struct Frames<'a> {
+    task: &'static str,
+    schedule: Schedule,
+    next: u64,
+    take: &'a mut dyn FnMut(View) -> Result<()>,
+}
+
+impl<'a> Frames<'a> {
+    fn new(
+        task: &'static str,
+        schedule: Schedule,
+        take: &'a mut dyn FnMut(View) -> Result<()>,
+    ) -> Self {
+        Self { task, schedule, next: schedule.first, take }
+    }
+
+    /// What to call it beside a progress bar.
+    pub fn task(&self) -> &'static str {
+        self.task
+    }
+
+    pub fn next_stop(&self) -> u64 {
+        self.next
+    }
+
+    pub fn see(&mut self, board: View) -> Result<()> {
+        if board.generation() != self.next {
+            return Ok(());
+        }
+        self.next = self.next.saturating_add(self.schedule.every).min(self.schedule.last);
+        (self.take)(board)
+    }
+}
+
+impl Picture {
+    /// Makes the trip, whose end must be known, and writes its frames as they come.
+    pub fn film(&self, leg: Leg, trip: Trip, escort: Escort) -> Result<Arrival> {
+        let first = &leg.board;
+        let schedule = self.complain(self.schedule(first.generation(), leg.end.latest()))?;
+        let bounds = if Layout::is_fixed(&self.args, first.into()) {
+            first.bounds()
+        } else {
+            bounds_of_all(schedule, leg.clone(), trip)?
+        };
+        let layout = self.complain(Layout::new(&self.args, self.kind, bounds, first.edges()))?;
+
+        self.complain(self.destination.write_last(|out| {
+            let mut reel = Reel::new(out, layout, schedule.delay())?;
+            let mut shoot = |board: View| reel.add(board);
+            let frames = Some(Frames::new("filming", schedule, &mut shoot));
+            let Escort { saver, stats, .. } = escort;
+            let arrival = trip.go(leg, Escort { saver, stats, frames })?;
+            reel.encoder.into_inner()?.flush()?;
+            Ok(arrival)
+        }))
+    }
+
+    pub(super) fn schedule(&self, first: u64, last: u64) -> Result<Schedule> {
+        Schedule::new(first, self.args.frame_every, last)
+    }
+}
+
+/// Makes the trip once beforehand, to find a steady frame that holds every generation shown.
+fn bounds_of_all(schedule: Schedule, leg: Leg, trip: Trip) -> Result<Rect> {
+    let mut bounds = Rect::EMPTY;
+    let mut widen = |board: View| {
+        bounds = bounds.union(board.bounds());
+        Ok(())
+    };
+    let frames = Some(Frames::new("framing", schedule, &mut widen));
+    trip.go(leg, Escort { frames, ..Escort::default() })?;
+    Ok(bounds)
+}
+
+struct Reel<'a> {
+    encoder: Encoder<BufWriter<&'a mut dyn Write>>,
+    layout: Layout,
+    palette: Palette,
+    delay: u16,
+}
+
+impl<'a> Reel<'a> {
+    fn new(out: &'a mut dyn Write, layout: Layout, delay: u16) -> Result<Self> {
+        // More shades would make the file much larger, and no better to look at.
+        let palette = if layout.is_sharp() { Palette::TWO } else { Palette::SIXTEEN };
+        let (width, height) = (layout.width() as u16, layout.height() as u16);
+        let mut encoder = Encoder::new(BufWriter::new(out), width, height, &palette.to_rgb())?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        Ok(Self { encoder, layout, palette, delay })
+    }
+
+    fn add(&mut self, board: View) -> Result<()> {
+        let Self { layout, palette, delay, .. } = *self;
+        let (width, height) = (layout.width(), layout.height());
+        let mut pixels = Vec::with_capacity(width * height);
+        for shades in layout.canvas.shade(board)?.chunks(layout.canvas.columns()) {
+            pixels.extend(layout.widened(shades).map(|shade| palette.index_of(shade)));
+            (1..layout.zoom).for_each(|_| pixels.extend_from_within(pixels.len() - width..));
+        }
+        let frame = Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
+        Ok(self.encoder.write_frame(&Frame { delay, ..frame })?)
+    }
+}

@@ -1,0 +1,39 @@
+//! The colours of a picture.
+
+const DEAD: [u8; 3] = [13, 17, 23];
+/// From one live cell in a large block to all of them. The faintest must stand out from the dead.
+const LIVE: [[u8; 3]; 4] = [[62, 84, 176], [30, 150, 170], [130, 215, 140], [255, 244, 184]];
+
+/// Colours that rise evenly from dead to alive.
+#[derive(Clone, Copy)]
+pub(super) struct Palette {
+    /// The highest index. It divides 255.
+    last: u8,
+}
+
+impl Palette {
+    pub const TWO: Self = Self { last: 1 };
+    pub const SIXTEEN: Self = Self { last: 15 };
+    pub const FULL: Self = Self { last: 255 };
+
+    /// Only a shade of 0 gets the dead colour.
+    pub fn index_of(self, shade: u8) -> u8 {
+        shade.div_ceil(u8::MAX / self.last)
+    }
+
+    /// The red, green and blue of each index.
+    pub fn to_rgb(self) -> Vec<u8> {
+        let live =
+            (1..=self.last).map(|index| live_colour(f32::from(index) / f32::from(self.last)));
+        std::iter::once(DEAD).chain(live).flatten().collect()
+    }
+}
+
+fn live_colour(brightness: f32) -> [u8; 3] {
+    let place = brightness * (LIVE.len() - 1) as f32;
+    let stop = (place as usize).min(LIVE.len() - 2);
+    std::array::from_fn(|channel| {
+        let [from, to] = [stop, stop + 1].map(|stop| f32::from(LIVE[stop][channel]));
+        (from + (to - from) * (place - stop as f32)).round() as u8
+    })
+}

@@ -1,0 +1,165 @@
+//! The CSV that `--stats` writes, which grows at its end and can be cut back.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::destination::Destination;
+use crate::progress;
+
+const HEADER: &str = "generation,population\n";
+
+pub(super) struct Table {
+    sink: Sink,
+    /// Whole rows that are yet to be written.
+    pending: Vec<u8>,
+    last_row: Option<u64>,
+}
+
+enum Sink {
+    File(File),
+    Stream {
+        out: Box<dyn Write>,
+        is_terminal: bool,
+        /// Rows that may be taken back must wait, since a stream cannot be cut.
+        holds_back: bool,
+    },
+}
+
+impl Table {
+    /// A table that is resumed keeps its rows before that generation.
+    pub fn open(
+        destination: &Destination,
+        resumed_at: Option<u64>,
+        may_overshoot: bool,
+    ) -> Result<Self> {
+        let stream = |out: Box<dyn Write>| Sink::Stream {
+            out,
+            is_terminal: destination.is_terminal(),
+            holds_back: may_overshoot,
+        };
+        let mut options = File::options();
+        let sink = match destination {
+            Destination::Stdout => stream(Box::new(io::stdout())),
+            Destination::Stream { path, .. } => stream(Box::new(options.append(true).open(path)?)),
+            Destination::File(path) => {
+                let options = options.read(true).write(true).create(true);
+                Sink::File(options.truncate(resumed_at.is_none()).open(path)?)
+            }
+        };
+        let mut table = Self { sink, pending: Vec::new(), last_row: None };
+        match resumed_at {
+            Some(generation) => table.cut_at(generation)?,
+            None => table.pending.extend(HEADER.bytes()),
+        }
+        Ok(table)
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.sink, Sink::File(_))
+    }
+
+    pub fn last_row(&self) -> Option<u64> {
+        self.last_row
+    }
+
+    pub fn add(&mut self, generation: u64, population: u64) -> Result<()> {
+        const ENOUGH: usize = 1 << 16;
+        writeln!(self.pending, "{generation},{population}")?;
+        let is_first = self.last_row.replace(generation).is_none();
+        if is_first || self.pending.len() >= ENOUGH { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let rows = &self.pending;
+        match &mut self.sink {
+            _ if rows.is_empty() => {}
+            Sink::File(file) => file.write_all(rows)?,
+            Sink::Stream { holds_back: true, .. } => return Ok(()),
+            Sink::Stream { out, is_terminal: true, .. } => progress::above(|| out.write_all(rows))?,
+            Sink::Stream { out, .. } => out.write_all(rows)?,
+        }
+        self.pending.clear();
+        Ok(())
+    }
+
+    /// Makes the rows so far last through a power cut.
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        if let Sink::File(file) = &self.sink {
+            file.sync_data()?;
+        }
+        Ok(())
+    }
+
+    pub fn end_with(&mut self, generation: u64, population: u64) -> Result<()> {
+        if self.last_row > Some(generation) {
+            self.cut_at(generation)?;
+        }
+        if let Sink::Stream { holds_back, .. } = &mut self.sink {
+            *holds_back = false;
+        }
+        if self.last_row != Some(generation) {
+            self.add(generation, population)?;
+        }
+        self.sync()
+    }
+
+    /// Drops the rows from this generation on.
+    fn cut_at(&mut self, generation: u64) -> Result<()> {
+        self.flush()?;
+        let Sink::File(file) = &mut self.sink else {
+            let (length, last_row) = rows_before(generation, self.pending.as_slice())?;
+            self.pending.truncate(length as usize);
+            self.last_row = last_row;
+            return Ok(());
+        };
+        file.rewind()?;
+        let length;
+        (length, self.last_row) = rows_before(generation, BufReader::new(&*file))?;
+        file.set_len(length)?;
+        file.seek(io::SeekFrom::End(0))?;
+        if length == 0 {
+            self.pending.extend(HEADER.bytes());
+        }
+        Ok(())
+    }
+}
+
+/// The length in bytes of the table's part before `generation`, and the last row in that part.
+fn rows_before(generation: u64, mut table: impl BufRead) -> Result<(u64, Option<u64>)> {
+    const LONGEST_LINE: usize = 64;
+    let (mut length, mut last_row, mut line) = (0, None, Vec::new());
+    for number in 1_u64.. {
+        line.clear();
+        table.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)?;
+        let text = String::from_utf8_lossy(&line);
+        // A kill can leave half a row at the end, and a power cut zeros.
+        let is_torn = text.contains('\0') || (!text.ends_with('\n') && line.len() < LONGEST_LINE);
+        if number == 1 {
+            let is_ours = HEADER.starts_with(&*text) || text.trim_end() == HEADER.trim_end();
+            ensure!(
+                is_ours,
+                "it does not begin with {}, so --resume leaves it alone",
+                HEADER.trim_end()
+            );
+        }
+        match generation_of(&text) {
+            _ if is_torn => break,
+            _ if number == 1 => {}
+            Some(row) if row >= generation => break,
+            Some(row) => last_row = Some(row),
+            None => bail!(
+                "line {number} is not a generation and a population, so --resume leaves it alone"
+            ),
+        }
+        length += line.len() as u64;
+    }
+    Ok((length, last_row))
+}
+
+fn generation_of(row: &str) -> Option<u64> {
+    let (generation, population) = row.trim_end().split_once(',')?;
+    population.parse::<u64>().and(generation.parse()).ok()
+}
