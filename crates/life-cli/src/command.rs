@@ -4,6 +4,8 @@ use clap::Parser;
 use clap_complete::Shell;
 use life_run::{InfoArgs, RunArgs};
 
+use crate::play::PlayArgs;
+
 const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
 
 const EXAMPLES: &str = "\
@@ -23,6 +25,14 @@ Examples:
   life run --pattern diehard --until stable --stats population.csv
   life run --soup 0.5 --size 32768x32768 -n 100 --json
   life run big.pbm -n 1e7 --checkpoint saved.pbm --resume";
+
+const PLAY_EXAMPLES: &str = "\
+Examples:
+  life play
+  life play --pattern gosper-gun
+  life play --soup 0.3 --size 16384x16384 --edges wrap
+  life play board.rle --paused
+  printf '10\\nquit\\n' | life play board.txt";
 
 const INFO_EXAMPLES: &str = "\
 Examples:
@@ -54,6 +64,10 @@ pub enum Command {
     /// Step a board
     #[command(before_help = RUN_EXAMPLES)]
     Run(Box<RunArgs>),
+
+    /// Watch a board, or step it by hand; with no FILE, a glider. In the viewer, ? lists the keys
+    #[command(before_help = PLAY_EXAMPLES)]
+    Play(Box<PlayArgs>),
 
     /// Describe a file: its format, size, population, rule and digest
     #[command(before_help = INFO_EXAMPLES)]

@@ -4,6 +4,7 @@
 
 mod command;
 mod manual;
+mod play;
 
 use std::process::ExitCode;
 
@@ -12,6 +13,7 @@ use command::Command;
 fn main() -> ExitCode {
     life_run::main(|command| match command {
         Command::Run(args) => life_run::run(&args),
+        Command::Play(args) => play::play(*args),
         Command::Info(args) => life_run::info(&args),
         Command::Engines => life_run::list_engines(),
         Command::Completions { shell } => manual::print_completions(shell),

@@ -1,0 +1,39 @@
+//! `life play`: a board to watch in a terminal, or to step line by line.
+
+mod text;
+mod viewer;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use clap::Args;
+use life_run::{BoardArgs, EngineArgs, Game};
+
+/// The flags of `life play`.
+#[derive(Args)]
+pub struct PlayArgs {
+    /// Play the text game, as when the input or the output is not a terminal: print the board
+    /// after each line, which is a number of generations, `quit`, or anything else for one
+    #[arg(long)]
+    plain: bool,
+
+    /// Open the viewer with the board standing still
+    #[arg(long)]
+    paused: bool,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+
+    #[command(flatten)]
+    board: BoardArgs,
+}
+
+pub fn play(PlayArgs { plain, paused, engine, board }: PlayArgs) -> Result<()> {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    let has_screen = io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb;
+    engine.on_pool(|| {
+        // The process is about to end, which frees a large board faster than dropping it would.
+        let game = Box::leak(Box::new(Game::load(&board.or_a_glider(), &engine)?));
+        if has_screen && !plain { viewer::play(game, paused) } else { text::play(game) }
+    })
+}

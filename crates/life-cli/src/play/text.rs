@@ -1,0 +1,65 @@
+//! The text game: print the board, read a line, step.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use anyhow::{Context, Result};
+use life_core::{Edges, Rect, Simulation};
+use life_formats::Format;
+use life_run::{Game, count, say};
+
+pub fn play(game: &mut Game) -> Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout());
+    loop {
+        print(game.board(), &mut output).context("cannot print the board")?;
+        let Some(generations) = ask(&mut input, game.board())? else { return Ok(()) };
+        game.advance(generations)?;
+        writeln!(output).context("cannot print the board")?;
+    }
+}
+
+fn print(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
+    const A_SCREEN_OR_TWO: (u64, u64) = (200, 100);
+    let bounds @ Rect { width, height, .. } = board.bounds();
+    if output.is_terminal() && (width > A_SCREEN_OR_TWO.0 || height > A_SCREEN_OR_TWO.1) {
+        say(format_args!(
+            "population {}; at {width}x{height} the board is too large to print in a terminal",
+            board.population()
+        ));
+    } else if board.edges() == Edges::Open || !bounds.is_empty() {
+        life_formats::write(&mut *output, board, Format::Text)?;
+    }
+    Ok(output.flush()?)
+}
+
+/// The generations to step, or `None` at the end of the game.
+fn ask(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>> {
+    loop {
+        if input.is_terminal() {
+            let generation = board.generation();
+            let _ = write!(io::stderr(), "generation {generation}; Enter, a number or quit: ");
+        }
+        let Some(line) = read_line(input).context("cannot read standard input")? else {
+            return Ok(None);
+        };
+        let is_vast = line.parse().is_ok_and(|number: f64| number.is_finite() && number > 1e19);
+        match count(&line) {
+            Ok(generations) => return Ok(Some(generations)),
+            Err(problem) if is_vast => say(format_args!("{line} is {problem}")),
+            Err(_) => return Ok((!line.eq_ignore_ascii_case("quit")).then_some(1)),
+        }
+    }
+}
+
+/// A line without the space around it. One that is too long to mean anything comes back empty.
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    const LONGEST: usize = 256;
+    let mut line = Vec::new();
+    if input.take(LONGEST as u64).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    } else if line.len() == LONGEST && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        line.clear();
+    }
+    // PowerShell begins what it pipes with a byte order mark.
+    Ok(Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().into()))
+}

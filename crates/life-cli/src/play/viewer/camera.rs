@@ -1,0 +1,140 @@
+//! Which cells are on the screen.
+//!
+//! A pixel is half a character, and so about square. It shows a part of a cell, a cell, or a block
+//! of cells.
+
+use life_core::Rect;
+use life_run::Canvas;
+
+/// Together these keep the screen's corners within an `i64`, wherever on the plane its centre is.
+const MOST_PIXELS: u64 = 1 << 12;
+const LARGEST_BLOCK: u64 = 1 << 48;
+const LARGEST_CELL: u64 = 4;
+
+pub type Cell = (i64, i64);
+
+pub struct Camera {
+    /// The board, or the plane.
+    pub world: Rect,
+    centre: Cell,
+    /// The cells along a side of a pixel, and the pixels along a side of a cell. One of them is 1.
+    block: u64,
+    cell: u64,
+    pixels: (u64, u64),
+    /// What it was fitted to, and the largest cell allowed, if it has not moved since.
+    fitted: Option<(Rect, u64)>,
+}
+
+impl Camera {
+    pub fn new(world: Rect) -> Self {
+        Self { world, centre: centre_of(world), block: 1, cell: 1, pixels: (1, 1), fitted: None }
+    }
+
+    pub fn resize(&mut self, width: u64, height: u64) {
+        self.pixels = (width.clamp(1, MOST_PIXELS), height.clamp(1, MOST_PIXELS));
+        if let Some((area, largest_cell)) = self.fitted {
+            self.fit(area, largest_cell);
+        }
+    }
+
+    /// Shows all of `area`, at no more than `largest_cell` pixels to a cell.
+    pub fn fit(&mut self, area: Rect, largest_cell: u64) {
+        let (width, height) = self.pixels;
+        let room = (width / area.width.max(1)).min(height / area.height.max(1));
+        self.cell = 1 << room.clamp(1, largest_cell).ilog2();
+        self.block = self.block_to_fit(area);
+        (self.centre, self.fitted) = (centre_of(area), Some((area, largest_cell)));
+    }
+
+    fn block_to_fit(&self, area: Rect) -> u64 {
+        let (width, height) = self.pixels;
+        area.width.div_ceil(width).max(area.height.div_ceil(height)).clamp(1, LARGEST_BLOCK)
+    }
+
+    pub fn zoom_in(&mut self, towards: Option<Cell>) {
+        match self.block {
+            1 => self.cell = LARGEST_CELL.min(2 * self.cell),
+            block => self.block = block.next_power_of_two() / 2,
+        }
+        self.move_to(towards.unwrap_or(self.centre));
+    }
+
+    /// As far as the whole of a finite board.
+    pub fn zoom_out(&mut self) {
+        let block = (self.block + 1).next_power_of_two().min(LARGEST_BLOCK);
+        self.fitted = None;
+        if self.cell > 1 {
+            self.cell /= 2;
+        } else if self.world != Rect::PLANE && block >= self.block_to_fit(self.world) {
+            self.fit(self.world, 1);
+        } else {
+            self.block = block;
+        }
+    }
+
+    /// Moves by an eighth of the screen each way.
+    pub fn pan(&mut self, (right, down): Cell) {
+        let canvas = self.canvas();
+        let [across, along] = [canvas.columns(), canvas.rows()].map(|side| side.div_ceil(8) as i64);
+        self.move_to(self.beside(self.centre, (right * across, down * along)));
+    }
+
+    /// Moves no more than it must to show this cell.
+    pub fn reveal(&mut self, cell: Cell) {
+        let nearest = nearest_in(self.canvas().area, cell);
+        if nearest != cell {
+            let block = self.block as i64;
+            let blocks = |gap: i64| (gap + gap.signum() * (block - 1)) / block;
+            self.move_to(
+                self.beside(self.centre, (blocks(cell.0 - nearest.0), blocks(cell.1 - nearest.1))),
+            );
+        }
+    }
+
+    fn move_to(&mut self, centre: Cell) {
+        (self.centre, self.fitted) = (centre, None);
+    }
+
+    /// The cell this many blocks away, or the last one before the edge.
+    pub fn beside(&self, (x, y): Cell, (right, down): Cell) -> Cell {
+        let block = self.block as i64;
+        nearest_in(self.world, (x + right * block, y + down * block))
+    }
+
+    pub fn centre(&self) -> Cell {
+        self.centre
+    }
+
+    /// The cell on the screen and on the board that is nearest to this one.
+    pub fn nearest_shown(&self, cell: Cell) -> Cell {
+        nearest_in(self.canvas().area.intersection(self.world), cell)
+    }
+
+    /// The whole blocks on the screen.
+    pub fn canvas(&self) -> Canvas {
+        let side = |pixels: u64| (pixels / self.cell).max(1) * self.block;
+        let (width, height) = (side(self.pixels.0), side(self.pixels.1));
+        let (x, y) = (self.centre.0 - (width / 2) as i64, self.centre.1 - (height / 2) as i64);
+        Canvas { area: Rect::new(x, y, width, height), block: self.block }
+    }
+
+    /// The block that a pixel shows, if any.
+    pub fn cells_at(&self, column: u64, row: u64) -> Rect {
+        let Canvas { area, block } = self.canvas();
+        let offset = |pixel: u64| (pixel.min(MOST_PIXELS) / self.cell * block) as i64;
+        Rect::new(area.x + offset(column), area.y + offset(row), block, block).intersection(area)
+    }
+
+    /// Pixels to cells, such as `2:1` or `1:64`.
+    pub fn ratio(&self) -> String {
+        format!("{}:{}", self.cell, self.block)
+    }
+}
+
+fn centre_of(area: Rect) -> Cell {
+    (area.x + (area.width / 2) as i64, area.y + (area.height / 2) as i64)
+}
+
+fn nearest_in(area: Rect, (x, y): Cell) -> Cell {
+    (x.min(area.columns().end - 1).max(area.x), y.min(area.rows().end - 1).max(area.y))
+}

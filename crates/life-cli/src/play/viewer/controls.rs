@@ -1,0 +1,209 @@
+//! What the keys do.
+
+use std::path::PathBuf;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use life_core::{Edges, Rect, Rule, Simulation};
+use life_run::Canvas;
+
+use super::camera::{Camera, Cell};
+use super::stepper::{Frame, Order, Report, Speed};
+
+/// What `?` shows.
+pub const KEYS: [(&str, &str); 11] = [
+    ("space", "run or pause"),
+    ("n", "step one generation"),
+    ("+ -", "faster, slower"),
+    ("arrows", "pan"),
+    ("i o", "zoom in, zoom out"),
+    ("f", "fit to the pattern"),
+    ("h j k l", "move the cursor; Esc hides it"),
+    ("t Enter", "toggle the cell at the cursor"),
+    ("s", "save a pattern file or a PNG"),
+    ("?", "show or hide these keys"),
+    ("q", "quit"),
+];
+
+/// What a key asks of the process.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Wish {
+    Quit,
+    Interrupt,
+    Suspend,
+}
+
+/// What is shown besides the board and the status line.
+pub enum Mode {
+    Watching,
+    Telling(String),
+    Helping,
+    /// Asking for a name to save under.
+    Naming(String),
+    /// Asking whether to replace this file.
+    Confirming(PathBuf),
+}
+
+pub struct Controls {
+    pub rule: Rule,
+    pub frame: Frame,
+    pub camera: Camera,
+    /// `None` while it is hidden.
+    pub cursor: Option<Cell>,
+    pub speed: Speed,
+    pub is_running: bool,
+    pub mode: Mode,
+    orders: Vec<Order>,
+    asked_for: Option<Canvas>,
+}
+
+impl Controls {
+    pub fn new(board: &dyn Simulation, is_paused: bool) -> Self {
+        let is_open = board.edges() == Edges::Open;
+        let mut camera = Camera::new(if is_open { Rect::PLANE } else { board.bounds() });
+        // A pattern on the plane needs room to grow.
+        camera.fit(board.bounds(), if is_open { 1 } else { 4 });
+        let mut controls = Self {
+            rule: board.rule(),
+            frame: Frame::blank(board),
+            camera,
+            cursor: None,
+            speed: Speed::USUAL,
+            is_running: false,
+            mode: Mode::Watching,
+            orders: Vec::new(),
+            asked_for: None,
+        };
+        controls.set_running(!is_paused);
+        controls
+    }
+
+    /// What the stepper has yet to be told.
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        let canvas = self.camera.canvas();
+        if self.asked_for.replace(canvas) != Some(canvas) {
+            self.orders.push(Order::Show(canvas));
+        }
+        std::mem::take(&mut self.orders)
+    }
+
+    pub fn hear(&mut self, report: Report) {
+        let news = match report {
+            Report::Frame(frame) => return self.frame = frame,
+            Report::Saved(news) | Report::NotSaved(news) => news,
+            Report::Stopped(why) => {
+                self.set_running(false);
+                why
+            }
+        };
+        // Were a question to go away, the rest of its answer would be taken for commands.
+        if !matches!(self.mode, Mode::Naming(_) | Mode::Confirming(_)) {
+            self.mode = Mode::Telling(news);
+        }
+    }
+
+    pub fn press(&mut self, key: KeyEvent) -> Option<Wish> {
+        let is_control = key.modifiers == KeyModifiers::CONTROL;
+        let code = match key.code {
+            _ if key.kind == KeyEventKind::Release => return None,
+            KeyCode::Char('c') if is_control => return Some(Wish::Interrupt),
+            KeyCode::Char('z') if is_control => return Some(Wish::Suspend),
+            KeyCode::Char('h') if is_control => KeyCode::Backspace,
+            KeyCode::Char('j') if is_control => KeyCode::Enter,
+            KeyCode::Char(_) if is_control => return None,
+            code => code,
+        };
+        match (std::mem::replace(&mut self.mode, Mode::Watching), code) {
+            (Mode::Naming(name), _) => self.edit_name(name, code),
+            (Mode::Confirming(path), KeyCode::Char('y' | 'Y')) => self.save(path),
+            (Mode::Confirming(_), _) => self.mode = Mode::Telling("not saved".into()),
+            (Mode::Helping, KeyCode::Char('?') | KeyCode::Esc | KeyCode::Enter) => {}
+            (_, KeyCode::Char('q' | 'Q')) => return Some(Wish::Quit),
+            _ => self.command(code),
+        }
+        None
+    }
+
+    fn command(&mut self, code: KeyCode) {
+        match code {
+            KeyCode::Char(' ') => self.set_running(!self.is_running),
+            KeyCode::Char('n' | '.') => self.pause_for(Order::Step),
+            KeyCode::Char('+' | '=') => self.set_speed(self.speed.faster()),
+            KeyCode::Char('-' | '_') => self.set_speed(self.speed.slower()),
+            KeyCode::Left => self.camera.pan((-1, 0)),
+            KeyCode::Right => self.camera.pan((1, 0)),
+            KeyCode::Up => self.camera.pan((0, -1)),
+            KeyCode::Down => self.camera.pan((0, 1)),
+            KeyCode::Char('i') => self.camera.zoom_in(self.cursor),
+            KeyCode::Char('o') => self.camera.zoom_out(),
+            KeyCode::Char('f') if self.frame.population == 0 => {
+                self.mode = Mode::Telling("no cell is alive".into());
+            }
+            KeyCode::Char('f') => self.camera.fit(self.frame.live_bounds, 2),
+            KeyCode::Char('h') => self.move_cursor((-1, 0)),
+            KeyCode::Char('l') => self.move_cursor((1, 0)),
+            KeyCode::Char('k') => self.move_cursor((0, -1)),
+            KeyCode::Char('j') => self.move_cursor((0, 1)),
+            KeyCode::Esc => self.cursor = None,
+            KeyCode::Char('t') | KeyCode::Enter => {
+                let (x, y) = *self.cursor.get_or_insert(self.camera.centre());
+                self.pause_for(Order::Toggle(x, y));
+            }
+            KeyCode::Char('s') => {
+                self.set_running(false);
+                self.mode = Mode::Naming(String::new());
+            }
+            KeyCode::Char('?') => self.mode = Mode::Helping,
+            _ => {}
+        }
+        self.cursor = self.cursor.map(|cursor| self.camera.nearest_shown(cursor));
+    }
+
+    fn set_running(&mut self, is_running: bool) {
+        self.is_running = is_running;
+        self.orders.push(if is_running { Order::Run(self.speed) } else { Order::Pause });
+    }
+
+    fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        self.set_running(self.is_running);
+    }
+
+    fn pause_for(&mut self, order: Order) {
+        self.set_running(false);
+        self.orders.push(order);
+    }
+
+    fn move_cursor(&mut self, step: Cell) {
+        let cursor = self.camera.beside(self.cursor.unwrap_or(self.camera.centre()), step);
+        self.camera.reveal(cursor);
+        self.cursor = Some(cursor);
+    }
+
+    /// The name to save under if none is typed.
+    pub fn usual_name(&self) -> String {
+        format!("life-{}.rle", self.frame.generation)
+    }
+
+    fn edit_name(&mut self, mut name: String, code: KeyCode) {
+        match code {
+            KeyCode::Esc => return,
+            KeyCode::Enter => {
+                let path = PathBuf::from(if name.is_empty() { self.usual_name() } else { name });
+                return if path.is_file() {
+                    self.mode = Mode::Confirming(path)
+                } else {
+                    self.save(path)
+                };
+            }
+            KeyCode::Backspace => drop(name.pop()),
+            KeyCode::Char(letter) => name.push(letter),
+            _ => {}
+        }
+        self.mode = Mode::Naming(name);
+    }
+
+    fn save(&mut self, path: PathBuf) {
+        self.mode = Mode::Telling(format!("saving {}", path.display()));
+        self.orders.push(Order::Save(path));
+    }
+}

@@ -1,0 +1,99 @@
+//! The viewer.
+//!
+//! ```text
+//!  keys ─▶ controls ── orders ─▶ stepper, which has the board
+//!             │     ◀─ reports ──
+//!             ▼
+//!          screen
+//! ```
+//!
+//! The stepper has a thread to itself, so a key is answered at once however slow a generation is.
+//! Until a new frame comes, the screen shows the last one, moved and scaled to suit the camera.
+
+mod camera;
+mod controls;
+mod picture;
+mod screen;
+mod stepper;
+mod terminal;
+#[cfg(test)]
+mod tests;
+
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use controls::{Controls, Wish};
+use crossterm::event::{self, Event};
+use life_run::{Game, status_after};
+use signal_hook::consts::SIGINT;
+use stepper::{Order, Report, Stepper};
+use terminal::Terminal;
+
+pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
+    let (orders, orders_given) = mpsc::channel();
+    let (reports, reports_made) = mpsc::channel();
+    let controls = Controls::new(game.board(), is_paused);
+    let (wish, reports_made) = thread::scope(|scope| -> Result<_> {
+        let front = thread::Builder::new()
+            .spawn_scoped(scope, move || (attend(controls, orders, &reports_made), reports_made))?;
+        Stepper::new(game, reports).serve(orders_given);
+        Ok(front.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
+
+    if wish.context("cannot use the terminal")? == Wish::Interrupt {
+        std::process::exit(status_after(SIGINT));
+    }
+    // A save can still be under way when the viewer closes.
+    for report in reports_made {
+        if let Report::NotSaved(why) = report {
+            bail!(why);
+        }
+    }
+    Ok(())
+}
+
+/// Answers keys and draws, until the viewer is closed.
+fn attend(
+    mut controls: Controls,
+    orders: Sender<Order>,
+    reports: &Receiver<Report>,
+) -> Result<Wish> {
+    const GLANCE: Duration = Duration::from_millis(10);
+    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let pass_on = |controls: &mut Controls| {
+        // The stepper has gone only if it has panicked, and its reports will show that.
+        let _ = controls.take_orders().into_iter().try_for_each(|order| orders.send(order));
+    };
+    let mut terminal = Terminal::take()?;
+    let mut is_stale = true;
+    loop {
+        if std::mem::take(&mut is_stale) {
+            terminal.draw(|frame| screen::draw(frame, &mut controls, has_colour))?;
+            pass_on(&mut controls);
+        }
+
+        let mut wait = GLANCE;
+        while event::poll(std::mem::take(&mut wait))? {
+            is_stale = true;
+            let Event::Key(key) = event::read()? else { continue };
+            match controls.press(key) {
+                None => {}
+                Some(Wish::Suspend) => terminal.suspend()?,
+                Some(wish) => {
+                    pass_on(&mut controls);
+                    return Ok(wish);
+                }
+            }
+        }
+        loop {
+            match reports.try_recv() {
+                Ok(report) => controls.hear(report),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return Ok(Wish::Quit),
+            }
+            is_stale = true;
+        }
+    }
+}

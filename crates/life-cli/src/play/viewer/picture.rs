@@ -1,0 +1,107 @@
+//! The board as characters, each of which is two pixels, one above the other.
+
+use life_core::Rect;
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{self, Position};
+use ratatui::style::Color;
+
+use super::controls::Controls;
+use super::stepper::Frame;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pixel {
+    /// Beyond the edge of the board.
+    Outside,
+    /// From 0 for dead to 255 for alive.
+    Shade(u8),
+    Cursor {
+        is_on_life: bool,
+    },
+}
+
+impl Pixel {
+    fn is_lit(self) -> bool {
+        matches!(self, Self::Shade(1..) | Self::Cursor { .. })
+    }
+
+    /// From the 256 colours that nearly every terminal has.
+    fn colour(self) -> Color {
+        const RISING: [u8; 15] = [61, 25, 31, 30, 37, 36, 43, 72, 78, 114, 150, 186, 187, 223, 229];
+        Color::Indexed(match self {
+            Self::Outside => 237,
+            Self::Shade(0) => 233,
+            Self::Shade(shade) => RISING[usize::from(shade.div_ceil(17) - 1)],
+            Self::Cursor { is_on_life: false } => 160,
+            Self::Cursor { is_on_life: true } => 213,
+        })
+    }
+}
+
+/// Gives the place of the cursor, if that needs the terminal's own to show it.
+pub fn draw(
+    buffer: &mut Buffer,
+    area: layout::Rect,
+    controls: &Controls,
+    has_colour: bool,
+) -> Option<Position> {
+    let Controls { camera, frame, cursor, .. } = controls;
+    let is_sharp = camera.canvas().block == 1;
+    let mut cursor_at = None;
+    for place in area.positions() {
+        let [upper, lower] = [0, 1].map(|half| {
+            let cells = camera.cells_at(place.x.into(), 2 * u64::from(place.y) + half);
+            let shade = shade_of(frame, cells);
+            let has_cursor = cursor.is_some_and(|(x, y)| cells.contains(x, y));
+            if has_cursor && has_colour {
+                return Pixel::Cursor { is_on_life: shade > 0 };
+            } else if has_cursor {
+                cursor_at.get_or_insert(place);
+            }
+            if cells.intersection(camera.world).is_empty() {
+                Pixel::Outside
+            } else {
+                Pixel::Shade(shade)
+            }
+        });
+        if has_colour {
+            paint(&mut buffer[place], upper, lower);
+        } else {
+            buffer[place].set_char(in_plain(upper, lower, is_sharp));
+        }
+    }
+    cursor_at
+}
+
+/// The frame may have been made for another view, and then has only a guess, or nothing.
+fn shade_of(Frame { canvas, shades, .. }: &Frame, cells: Rect) -> u8 {
+    let seen = cells.intersection(canvas.area);
+    if seen.is_empty() {
+        return 0;
+    }
+    let column = seen.x.abs_diff(canvas.area.x) / canvas.block;
+    let row = seen.y.abs_diff(canvas.area.y) / canvas.block;
+    shades[row as usize * canvas.columns() + column as usize]
+}
+
+/// What is alive is the ink, so that the pattern survives being copied from the terminal as text.
+fn paint(cell: &mut Cell, upper: Pixel, lower: Pixel) {
+    let (symbol, ink, paper) = match (upper.is_lit(), lower.is_lit()) {
+        (true, true) if upper == lower => ('█', upper, lower),
+        (false, false) if upper == lower => (' ', upper, lower),
+        (false, true) => ('▄', lower, upper),
+        _ => ('▀', upper, lower),
+    };
+    cell.set_char(symbol).set_fg(ink.colour()).set_bg(paper.colour());
+}
+
+fn in_plain(upper: Pixel, lower: Pixel, is_sharp: bool) -> char {
+    let shade = |pixel| if let Pixel::Shade(shade) = pixel { usize::from(shade) } else { 0 };
+    match (upper.is_lit(), lower.is_lit()) {
+        (false, false) if (upper, lower) == (Pixel::Outside, Pixel::Outside) => '·',
+        (false, false) => ' ',
+        _ if !is_sharp => ['░', '▒', '▓', '█'][(shade(upper) + shade(lower)) / 128],
+        (true, false) => '▀',
+        (false, true) => '▄',
+        (true, true) => '█',
+    }
+}

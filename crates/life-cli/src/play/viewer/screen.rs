@@ -1,0 +1,112 @@
+//! The screen: the board, the status line under it, and a last line for hints and questions.
+
+use indicatif::HumanCount;
+use life_run::{harmless, in_brief};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
+
+use super::controls::{Controls, KEYS, Mode};
+use super::picture;
+
+pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
+    let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
+    let [board, status, last] = Layout::vertical(rows).areas(screen.area());
+    controls.camera.resize(board.width.into(), 2 * u64::from(board.height));
+    if let Some(cursor) = picture::draw(screen.buffer_mut(), board, controls, has_colour) {
+        screen.set_cursor_position(cursor);
+    }
+    screen.render_widget(status_line(controls, status.width).reversed(), status);
+
+    match &controls.mode {
+        Mode::Watching => screen.render_widget(hints(controls, last.width), last),
+        Mode::Helping => {
+            screen.render_widget(hints(controls, last.width), last);
+            draw_keys(screen, board);
+        }
+        Mode::Telling(news) => draw_news(screen, &harmless(news), board, last),
+        Mode::Naming(name) => {
+            ask(screen, format!("save as [{}]: {name}", controls.usual_name()), last)
+        }
+        Mode::Confirming(path) => ask(screen, format!("replace {}? [y/n] ", path.display()), last),
+    }
+}
+
+fn status_line(
+    Controls { frame, rule, speed, is_running, .. }: &Controls,
+    width: u16,
+) -> Line<'static> {
+    let pace = match frame.rate.or(speed.limit()) {
+        _ if !is_running => "paused".into(),
+        Some(rate) => format!("{} gen/s", in_brief(rate)),
+        None => "running".into(),
+    };
+    let (generation, population) = (HumanCount(frame.generation), HumanCount(frame.population));
+    let [about_generation, about_population] =
+        [frame.generation, frame.population].map(|n| in_brief(n as f64));
+    first_that_fits(
+        [
+            format!(" generation {generation}   population {population}   {rule}   {pace}"),
+            format!(" gen {generation}  pop {population}  {rule}  {pace}"),
+            format!("gen {about_generation} pop {about_population} {rule} {pace}"),
+        ],
+        width,
+    )
+}
+
+fn hints(
+    Controls { camera, cursor, speed, is_running, .. }: &Controls,
+    width: u16,
+) -> Line<'static> {
+    let speed = speed.limit().map_or("full".into(), in_brief);
+    let cursor = cursor.map(|(x, y)| format!("   cursor {x},{y}")).unwrap_or_default();
+    let settings = format!(" speed {speed}   zoom {}{cursor}", camera.ratio());
+    let space = if *is_running { "pause" } else { "run" };
+    first_that_fits(
+        [
+            format!("{settings}   │   space {space}   ? keys   q quit"),
+            format!("{settings}   ? keys"),
+            format!("? keys {settings}"),
+        ],
+        width,
+    )
+}
+
+/// Or else the last.
+fn first_that_fits([long, short, shortest]: [String; 3], width: u16) -> Line<'static> {
+    let fitting =
+        [long, short].map(Line::from).into_iter().find(|line| line.width() <= width.into());
+    fitting.unwrap_or(shortest.into())
+}
+
+fn draw_keys(screen: &mut Frame, board: Rect) {
+    let lines =
+        KEYS.map(|(keys, purpose)| Line::from_iter([format!("{keys:9}").bold(), purpose.into()]));
+    let width = lines.iter().map(Line::width).max().unwrap_or(0);
+    let frame = Block::bordered().title(" Keys ").padding(Padding::horizontal(1));
+    let area = board
+        .centered(Constraint::Length(width as u16 + 4), Constraint::Length(lines.len() as u16 + 2));
+    screen.render_widget(Clear, area);
+    screen.render_widget(Paragraph::new(lines.to_vec()).block(frame), area);
+}
+
+/// News that is too long for the last line goes over the foot of the board.
+fn draw_news(screen: &mut Frame, news: &str, board: Rect, last: Rect) {
+    let lines = Line::from(news).width().div_ceil(last.width.max(1).into());
+    // Breaking between words can take a line more.
+    let height = (lines + 1).min(board.height.into()) as u16;
+    let area = if lines <= 1 { last } else { Rect { y: board.bottom() - height, height, ..board } };
+    screen.render_widget(Clear, area);
+    screen.render_widget(Paragraph::new(news).wrap(Wrap { trim: true }).bold(), area);
+}
+
+/// Keeps the end of the line in sight, with the cursor after it.
+fn ask(screen: &mut Frame, question: String, last: Rect) {
+    let line = Line::from(harmless(question));
+    let width = u16::try_from(line.width()).unwrap_or(u16::MAX);
+    let hidden = width.saturating_sub(last.width.saturating_sub(1));
+    screen.render_widget(Paragraph::new(line).scroll((0, hidden)), last);
+    screen.set_cursor_position((width - hidden, last.y));
+}

@@ -1,0 +1,217 @@
+//! The side of the viewer that has the board: it obeys orders, keeps time, and makes frames.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use life_core::{Rect, Simulation};
+use life_run::{Canvas, Game};
+
+const FRAME_TIME: Duration = Duration::from_millis(33);
+
+/// Generations a second: 1, 2, 5, 10 and so on to a million, and then all that the engine can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Speed(u32);
+
+impl Speed {
+    pub const USUAL: Self = Self(3);
+    const FULL: Self = Self(19);
+
+    pub fn faster(self) -> Self {
+        Self((self.0 + 1).min(Self::FULL.0))
+    }
+
+    pub fn slower(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    /// `None` at full speed.
+    pub fn limit(self) -> Option<f64> {
+        let rate = [1, 2, 5][self.0 as usize % 3] * 10_u32.pow(self.0 / 3);
+        (self != Self::FULL).then_some(rate.into())
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Order {
+    Show(Canvas),
+    Run(Speed),
+    Pause,
+    Step,
+    Toggle(i64, i64),
+    Save(PathBuf),
+}
+
+pub enum Report {
+    Frame(Frame),
+    Saved(String),
+    NotSaved(String),
+    /// The board stands still, for this reason.
+    Stopped(String),
+}
+
+/// A generation as the viewer shows it.
+pub struct Frame {
+    pub generation: u64,
+    pub population: u64,
+    pub live_bounds: Rect,
+    /// Generations a second of late, once the board has run long enough to tell.
+    pub rate: Option<f64>,
+    pub canvas: Canvas,
+    /// One for each block of the canvas.
+    pub shades: Vec<u8>,
+}
+
+impl Frame {
+    /// A frame that shows no cells.
+    pub fn blank(board: &dyn Simulation) -> Self {
+        Self {
+            generation: board.generation(),
+            population: board.population(),
+            live_bounds: board.live_bounds(),
+            rate: None,
+            canvas: Canvas { area: Rect::EMPTY, block: 1 },
+            shades: Vec::new(),
+        }
+    }
+}
+
+pub struct Stepper<'a> {
+    game: &'a mut Game,
+    reports: Sender<Report>,
+    canvas: Option<Canvas>,
+    clock: Option<Clock>,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(game: &'a mut Game, reports: Sender<Report>) -> Self {
+        Self { game, reports, canvas: None, clock: None }
+    }
+
+    /// Works until there can be no more orders.
+    pub fn serve(mut self, orders: Receiver<Order>) {
+        loop {
+            let wait = self.clock.as_ref().map_or(Duration::MAX, Clock::time_to_tick);
+            match orders.recv_timeout(wait) {
+                Ok(first) => self.obey(std::iter::once(first).chain(orders.try_iter()).collect()),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            let outcome = self.keep_time();
+            self.stop_if_failed(outcome);
+        }
+    }
+
+    /// Carries out some orders, and shows what came of them.
+    pub fn obey(&mut self, orders: Vec<Order>) {
+        for order in orders {
+            let outcome = self.obey_one(order);
+            self.stop_if_failed(outcome);
+        }
+        let outcome = self.show();
+        self.stop_if_failed(outcome);
+    }
+
+    fn obey_one(&mut self, order: Order) -> Result<()> {
+        match order {
+            Order::Show(canvas) => self.canvas = Some(canvas),
+            Order::Run(speed) => {
+                self.clock = Some(Clock::start(speed, self.game.board().generation()))
+            }
+            Order::Pause => self.clock = None,
+            Order::Step => self.game.advance(1)?,
+            Order::Toggle(x, y) => self.game.toggle(x, y)?,
+            Order::Save(path) => self.report(match self.game.save(&path) {
+                Ok(None) => Report::Saved(format!("saved {}", path.display())),
+                Ok(Some(losses)) => Report::Saved(format!("saved, but {losses}")),
+                Err(error) => Report::NotSaved(format!("{error:#}")),
+            }),
+        }
+        Ok(())
+    }
+
+    /// Steps the generations that are due, or as many of them as fit in a frame's time.
+    fn keep_time(&mut self) -> Result<()> {
+        let Some(clock) = &mut self.clock else { return Ok(()) };
+        let Some(due @ 1..) = clock.tick() else { return Ok(()) };
+        let end = self.game.board().generation().saturating_add(due);
+        loop {
+            self.game.advance_briefly((end - self.game.board().generation()).max(1))?;
+            if self.game.board().generation() == end || clock.time_to_tick().is_zero() {
+                break;
+            }
+        }
+        clock.measure(self.game.board().generation());
+        self.show()
+    }
+
+    fn show(&self) -> Result<()> {
+        let Some(canvas) = self.canvas else { return Ok(()) };
+        let (board, rate) = (self.game.board(), self.clock.as_ref().and_then(|clock| clock.rate));
+        let blank = Frame::blank(board);
+        let shades = canvas.shade_quickly(board.into(), blank.population)?;
+        self.report(Report::Frame(Frame { rate, canvas, shades, ..blank }));
+        Ok(())
+    }
+
+    fn stop_if_failed(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.clock = None;
+            // A step that fails may still have come some way.
+            let _ = self.show();
+            self.report(Report::Stopped(format!("{error:#}")));
+        }
+    }
+
+    fn report(&self, report: Report) {
+        // The viewer may have closed.
+        let _ = self.reports.send(report);
+    }
+}
+
+/// Says how many generations are due in each frame, and measures how many are done.
+struct Clock {
+    speed: Speed,
+    ticked: Instant,
+    /// The part of a generation that is due.
+    carried: f64,
+    measured: (Instant, u64),
+    rate: Option<f64>,
+}
+
+impl Clock {
+    fn start(speed: Speed, generation: u64) -> Self {
+        let now = Instant::now();
+        Self { speed, ticked: now, carried: 0.0, measured: (now, generation), rate: None }
+    }
+
+    fn time_to_tick(&self) -> Duration {
+        FRAME_TIME.saturating_sub(self.ticked.elapsed())
+    }
+
+    /// `None` if it is too soon. What the last frame left undone is forgotten.
+    fn tick(&mut self) -> Option<u64> {
+        /// A board that repeats has no top speed. At this one, the count lasts for hours.
+        const MOST: u64 = 1 << 44;
+        if !self.time_to_tick().is_zero() {
+            return None;
+        }
+        let elapsed = std::mem::replace(&mut self.ticked, Instant::now()).elapsed();
+        let Some(limit) = self.speed.limit() else { return Some(MOST) };
+        // A process that was suspended has nothing to catch up on.
+        let due = self.carried + limit * elapsed.as_secs_f64().min(1.0);
+        self.carried = due.fract();
+        Some(due as u64)
+    }
+
+    fn measure(&mut self, generation: u64) {
+        const LONG_ENOUGH: f64 = 0.9;
+        let (since, first) = self.measured;
+        let seconds = since.elapsed().as_secs_f64();
+        if seconds >= LONG_ENOUGH {
+            self.rate = Some((generation - first) as f64 / seconds);
+            self.measured = (Instant::now(), generation);
+        }
+    }
+}
