@@ -26,11 +26,11 @@ impl Pixel {
 
     /// From the 256 colours that nearly every terminal has.
     fn colour(self) -> Color {
-        const RISING: [u8; 15] = [61, 25, 31, 30, 37, 36, 43, 72, 78, 114, 150, 186, 187, 223, 229];
+        const RISING: [u8; 12] = [61, 25, 31, 37, 73, 79, 114, 150, 151, 186, 187, 229];
         Color::Indexed(match self {
             Self::Outside => 237,
             Self::Shade(0) => 233,
-            Self::Shade(shade) => RISING[usize::from(shade.div_ceil(17) - 1)],
+            Self::Shade(shade) => RISING[usize::from(shade) * RISING.len() / 256],
             Self::Cursor { is_on_life: false } => 160,
             Self::Cursor { is_on_life: true } => 213,
         })
