@@ -3,9 +3,9 @@
 mod common;
 
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use common::{Folder, GLIDER, LIFE};
+use common::{Folder, GLIDER, LIFE, eventually};
 use serde_json::Value;
 
 const KINDS: [&str; 5] = ["rle", "rle.gz", "pbm", "mc", "pbm.gz"];
@@ -47,13 +47,11 @@ fn a_saved_board_goes_on_exactly() {
 /// Kills a run some time after it has saved anew.
 fn kill_after_a_save(folder: &Folder, command: &str, file: &str, delay: Duration) {
     let saved = || std::fs::read(folder.path(file)).ok();
-    let (before, start) = (saved(), Instant::now());
+    let before = saved();
     let mut run = Command::new(LIFE);
     let run = run.args(command.split(' ')).current_dir(folder.path(".")).stderr(Stdio::null());
     let mut run = run.spawn().unwrap();
-    while saved() == before && start.elapsed() < Duration::from_secs(60) {
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    eventually(|| saved() != before);
     std::thread::sleep(delay);
     run.kill().unwrap();
     run.wait().unwrap();

@@ -2,10 +2,7 @@
 
 mod common;
 
-use common::{Folder, GLIDER, life};
-
-/// A run that never ends, so a refusal must have come before the stepping.
-const ENDLESS: &str = "run --soup 0.5 --size 64x64 --engine dense -n 1e18";
+use common::{ENDLESS, Folder, GLIDER, life};
 
 #[test]
 fn the_format_follows_the_flag_then_the_extension_then_the_input() {
@@ -93,11 +90,6 @@ fn a_bitmap_on_the_open_plane_may_not_grow_without_limit() {
 
 #[cfg(target_os = "linux")]
 mod on_linux {
-    use std::fs::File;
-    use std::io::Read;
-
-    use rustix::pty;
-
     use super::*;
 
     const BIG: &str = "$LIFE run --soup 0.5 --size 2000x2000 --to text";
@@ -147,37 +139,5 @@ mod on_linux {
             $LIFE run start.pbm -n 3 --threads 2 -o end.pbm
             cat start.pbm | $LIFE run -n 3 | cmp - end.pbm";
         Folder::new().shell(script).success();
-    }
-
-    #[test]
-    fn a_closed_pipe_ends_the_program_quietly() {
-        let outcome = Folder::new().shell(&format!("{{ {BIG}; echo status $? >&2; }} | head -c 1"));
-        assert_eq!(outcome.stderr, "status 0\n");
-    }
-
-    /// What a terminal shows of a full board of this size.
-    fn in_terminal(size: &str, format: &str) -> String {
-        let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
-        pty::unlockpt(&screen).unwrap();
-        let device = pty::ptsname(&screen, []).unwrap().into_string().unwrap();
-        let command =
-            format!("$LIFE run --soup 1 --size {size} -n 0 --to {format} > {device} 2>&1");
-        let run = std::thread::spawn(move || Folder::new().shell(&command).success());
-
-        // The reading ends in an error when the program closes the terminal.
-        let mut shown = Vec::new();
-        File::from(screen).read_to_end(&mut shown).unwrap_err();
-        run.join().unwrap();
-        String::from_utf8(shown).unwrap()
-    }
-
-    #[test]
-    fn a_terminal_gets_small_boards_only() {
-        assert!(in_terminal("3x2", "text").starts_with("XXX\r\nXXX\r\ngeneration 0"));
-        assert!(in_terminal("3x2", "pbm").starts_with("the board is binary"));
-        for size in ["200x90", "1x101"] {
-            let screen = in_terminal(size, "text");
-            assert!(screen.starts_with("the board is too large to show") && !screen.contains('X'));
-        }
     }
 }

@@ -111,7 +111,8 @@ pub(crate) fn leave_if_asked() {
 /// The caller has the lock, so only one thread speaks, and no hold can begin.
 fn leave(stakes: &MutexGuard<Stakes>) -> ! {
     progress::hide();
-    let unsaved = "nothing was saved; with --checkpoint FILE --resume, a stopped run can go on";
+    let unsaved =
+        "the board was not saved; with --checkpoint FILE --resume, a stopped run can go on";
     match (HAS_BEGUN.load(Relaxed), stakes.advice.as_deref().unwrap_or(unsaved)) {
         (false, _) => say("interrupted before the stepping began"),
         (true, advice) => {

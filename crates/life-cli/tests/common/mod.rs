@@ -2,15 +2,40 @@
 
 #![allow(dead_code, reason = "each test file uses some of these")]
 
+#[cfg(target_os = "linux")]
+pub mod terminal;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
+use life_core::{Board, Engine, Reference, Simulation};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const LIFE: &str = env!("CARGO_BIN_EXE_life");
 pub const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
+/// A run that never ends, so a refusal must have come before the stepping.
+pub const ENDLESS: &str = "run --soup 0.5 --size 64x64 --engine dense -n 1e18";
+
+pub fn reference_at(board: &Board, generation: u64) -> Box<dyn Simulation> {
+    let mut sim = Reference::new().load(board.clone()).unwrap();
+    sim.advance(generation - board.generation()).unwrap();
+    sim
+}
+
+/// Whether something comes true before a time that only a hang would take.
+pub fn eventually(mut is_true: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !is_true() {
+        if start.elapsed() > Duration::from_secs(60) {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    true
+}
 
 pub struct Folder(TempDir);
 

@@ -110,11 +110,14 @@ impl Camera {
         nearest_in(self.canvas().area.intersection(self.world), cell)
     }
 
-    /// The whole blocks on the screen.
+    /// The blocks on the screen. A large cell at the right or the bottom may show only in part.
     pub fn canvas(&self) -> Canvas {
-        let side = |pixels: u64| (pixels / self.cell).max(1) * self.block;
-        let (width, height) = (side(self.pixels.0), side(self.pixels.1));
-        let (x, y) = (self.centre.0 - (width / 2) as i64, self.centre.1 - (height / 2) as i64);
+        let side = |centre: i64, pixels: u64| {
+            let start = centre - (pixels / self.cell * self.block / 2) as i64;
+            (start, pixels.div_ceil(self.cell) * self.block)
+        };
+        let (x, width) = side(self.centre.0, self.pixels.0);
+        let (y, height) = side(self.centre.1, self.pixels.1);
         Canvas { area: Rect::new(x, y, width, height), block: self.block }
     }
 

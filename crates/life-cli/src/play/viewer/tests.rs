@@ -1,1 +1,256 @@
+//! Keys in, screens out, with the stepper driven by hand so that no test waits on a clock.
 
+use std::sync::mpsc::{self, Receiver};
+
+use clap::Parser;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use life_run::Game;
+use ratatui::backend::TestBackend;
+use ratatui::style::Color;
+
+use super::controls::{Controls, KEYS, Wish};
+use super::screen;
+use super::stepper::{Order, Report, Speed, Stepper};
+use crate::command::Command;
+
+struct Viewer {
+    terminal: ratatui::Terminal<TestBackend>,
+    controls: Controls,
+    stepper: Stepper<'static>,
+    reports: Receiver<Report>,
+    has_colour: bool,
+}
+
+impl Viewer {
+    /// Paused and without colour, on this many characters, of which two lines are not board.
+    fn open(flags: &str, width: u16, height: u16) -> Self {
+        let words = ["life", "play"].into_iter().chain(flags.split_whitespace());
+        let Command::Play(args) = Command::parse_from(words) else { unreachable!() };
+        let game =
+            Box::leak(Box::new(Game::load(&args.board.or_a_glider(), &args.engine).unwrap()));
+        let (sender, reports) = mpsc::channel();
+        let mut viewer = Self {
+            terminal: ratatui::Terminal::new(TestBackend::new(width, height)).unwrap(),
+            controls: Controls::new(game.board(), true),
+            stepper: Stepper::new(game, sender),
+            reports,
+            has_colour: false,
+        };
+        viewer.settle();
+        viewer
+    }
+
+    fn draw(&mut self) {
+        self.terminal
+            .draw(|frame| screen::draw(frame, &mut self.controls, self.has_colour))
+            .unwrap();
+    }
+
+    fn settle(&mut self) {
+        self.draw();
+        self.stepper.obey(self.controls.take_orders());
+        self.reports.try_iter().for_each(|report| self.controls.hear(report));
+        self.draw();
+    }
+
+    /// Presses keys without the stepper hearing of them.
+    fn tap(&mut self, keys: &str) {
+        for key in keys.chars() {
+            let code = match key {
+                '←' => KeyCode::Left,
+                '→' => KeyCode::Right,
+                '↑' => KeyCode::Up,
+                '↓' => KeyCode::Down,
+                '\n' => KeyCode::Enter,
+                '⌫' => KeyCode::Backspace,
+                '⎋' => KeyCode::Esc,
+                letter => KeyCode::Char(letter),
+            };
+            assert_eq!(self.controls.press(code.into()), None);
+        }
+        self.draw();
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        self.tap(keys);
+        self.settle();
+        self
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let buffer = self.terminal.backend().buffer();
+        let rows = buffer.content.chunks(buffer.area.width.max(1).into());
+        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect()).collect()
+    }
+
+    fn board(&self) -> Vec<String> {
+        self.lines().split_last_chunk::<2>().unwrap().0.to_vec()
+    }
+
+    #[track_caller]
+    fn assert_says(&self, words: &str) {
+        let screen = self.lines().join("\n");
+        assert!(screen.contains(words), "no {words:?} in\n{screen}");
+    }
+}
+
+#[test]
+fn the_screen_has_the_board_the_status_and_the_hints() {
+    assert_eq!(
+        Viewer::open("--size 8x8", 56, 8).lines(),
+        [
+            "························································",
+            "························  ▄     ························",
+            "························ ▄▄█    ························",
+            "························        ························",
+            "························        ························",
+            "························································",
+            " generation 0   population 5   B3/S23   paused          ",
+            " speed 10   zoom 1:1   │   space run   ? keys   q quit  ",
+        ]
+    );
+}
+
+#[test]
+fn single_steps_move_the_glider() {
+    let mut viewer = Viewer::open("--size 6x6", 6, 5);
+    assert_eq!(viewer.board(), ["  ▄   ", " ▄▄█  ", "      "]);
+    assert_eq!(viewer.press("nnnn").board(), ["      ", "   ▀▄ ", "  ▀▀▀ "]);
+}
+
+#[test]
+fn space_runs_and_pauses_and_the_speed_has_two_ends() {
+    let mut viewer = Viewer::open("", 80, 24);
+    viewer.tap(" + ");
+    let orders = [Order::Run(Speed::USUAL), Order::Run(Speed::USUAL.faster()), Order::Pause];
+    assert_eq!(viewer.controls.take_orders(), orders);
+    viewer.press(" +").assert_says("B3/S23   50 gen/s");
+    viewer.press(&"+".repeat(30)).assert_says("speed full");
+    viewer.press("-").assert_says("speed 1M");
+    viewer.press(&"-".repeat(30)).assert_says("speed 1 ");
+    viewer.press("n").assert_says("generation 1   population 5   B3/S23   paused");
+}
+
+#[test]
+fn panning_and_zooming_show_at_once_and_agree_with_the_next_frame() {
+    let mut viewer = Viewer::open("--pattern glider", 8, 5);
+    assert_eq!(viewer.board(), ["        ", "    ▀▄  ", "   ▀▀▀  "]);
+    for (keys, board) in [
+        ("→↓", ["   ▄    ", "  ▄▄█   ", "        "]),
+        ("←←↑", ["        ", "     ▀▄ ", "    ▀▀▀ "]),
+        ("→i", ["    ██  ", "      ██", "  ██████"]),
+    ] {
+        viewer.tap(keys);
+        assert_eq!(viewer.board(), board, "{keys}");
+        assert_eq!(viewer.press("").board(), board, "{keys}");
+    }
+}
+
+#[test]
+fn zoom_goes_from_single_cells_to_the_whole_board() {
+    let mut viewer = Viewer::open("--soup 0.5 --size 1000x600", 60, 12);
+    let whole = viewer.board();
+    viewer.assert_says("zoom 1:30");
+    viewer.press("i").assert_says("zoom 1:16");
+    viewer.press("iiiiiiii").assert_says("zoom 4:1");
+    assert_eq!(viewer.press("→→↓oooooooooo").board(), whole);
+}
+
+#[test]
+fn blocks_are_shaded_by_density() {
+    for (density, glyph, colour) in
+        [(0.0, ' ', 233), (0.01, '░', 25), (0.4, '▓', 150), (1.0, '█', 229)]
+    {
+        // Large enough that only some of its rows are counted.
+        let mut viewer = Viewer::open(&format!("--soup {density} --size 16000x8000"), 4, 3);
+        assert_eq!(viewer.board(), [glyph.to_string().repeat(4)]);
+        viewer.has_colour = true;
+        viewer.draw();
+        assert_eq!(viewer.terminal.backend().buffer()[(0, 0)].fg, Color::Indexed(colour));
+    }
+}
+
+#[test]
+fn fit_finds_the_pattern_wherever_it_is() {
+    let mut viewer = Viewer::open("--size 100000x100000 --at 90000,7", 8, 5);
+    assert_eq!(viewer.board().concat().matches('░').count(), 1);
+    assert_eq!(viewer.press("f").board(), ["    ██  ", "      ██", "  ██████"]);
+    Viewer::open("--soup 0 --size 9x9", 40, 5).press("f").assert_says("no cell is alive");
+}
+
+#[test]
+fn the_cursor_toggles_cells_stops_at_the_edge_and_drags_the_view() {
+    let mut viewer = Viewer::open("--soup 0 --size 6x6", 6, 5);
+    assert_eq!(viewer.press("htltl\nktt").board(), ["      ", "  ▄▄▄ ", "      "]);
+    viewer.terminal.backend_mut().assert_cursor_position((4, 1));
+    assert_eq!(viewer.press("n").board(), ["      ", "   █  ", "   ▀  "]);
+
+    let mut viewer = Viewer::open("--soup 0 --size 200x4", 70, 6);
+    viewer.press("ii").press(&"l".repeat(300)).press("kkkkt").assert_says("cursor 199,0");
+    assert!(viewer.board()[0].ends_with("██"));
+    viewer.has_colour = true;
+    viewer.draw();
+    assert_eq!(viewer.terminal.backend().buffer()[(69, 0)].fg, Color::Indexed(213));
+}
+
+#[test]
+fn saving_asks_for_a_name_and_before_it_replaces_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("q.txt");
+    let (name, read) = (path.display(), || std::fs::read_to_string(&path).unwrap());
+    let mut viewer = Viewer::open("--size 5x5", 200, 9);
+    viewer.press("s").assert_says("save as [life-0.rle]: ");
+    viewer.press(&format!("no⎋s{name}z⌫\n")).assert_says("saved ");
+    let first = "^^^^^\n^^X^^\n^^^X^\n^XXX^\n^^^^^\n";
+    assert_eq!(read(), first);
+
+    viewer.press(&format!("nnnns{name}\n")).assert_says("replace ");
+    viewer.press("n").assert_says("not saved");
+    assert_eq!(read(), first);
+    viewer.press(&format!("s{name}\ny"));
+    assert_eq!(read(), "^^^^^\n^^^^^\n^^^X^\n^^^^X\n^^XXX\n");
+
+    viewer.press(&format!("s{name}.png\n"));
+    assert!(std::fs::read(format!("{name}.png")).unwrap().starts_with(b"\x89PNG"));
+    viewer.press("s-\n").assert_says("- is not a file");
+    Viewer::open("--edges wrap", 200, 9)
+        .press(&format!("s{name}\ny"))
+        .assert_says("cannot hold wrap edges");
+}
+
+#[test]
+fn the_keys_are_listed_and_some_end_the_viewer() {
+    let mut viewer = Viewer::open("", 80, 24);
+    let before = viewer.lines();
+    viewer.press("?");
+    KEYS.iter().for_each(|(keys, purpose)| viewer.assert_says(&format!("{keys:9}{purpose}")));
+    assert_eq!(viewer.press("?").lines(), before);
+
+    let control = |letter| KeyEvent::new(KeyCode::Char(letter), KeyModifiers::CONTROL);
+    assert_eq!(viewer.controls.press(KeyCode::Char('q').into()), Some(Wish::Quit));
+    assert_eq!(viewer.press("s").controls.press(control('c')), Some(Wish::Interrupt));
+    assert_eq!(viewer.controls.press(control('z')), Some(Wish::Suspend));
+}
+
+#[test]
+fn a_step_that_fails_pauses_and_says_why() {
+    let mut viewer = Viewer::open("--pattern glider --at 4611686018427387901,0", 200, 9);
+    viewer.press("nnnnnnnn ").assert_says("stopped at generation");
+    viewer.assert_says("paused");
+}
+
+#[test]
+fn no_size_of_screen_or_of_board_upsets_it() {
+    let far = "--pattern glider --at -4611686018427387904,4611686018427387000";
+    for flags in ["", "--soup 1 --size 0x0", "--soup 1 --size 1x999", far] {
+        for (width, height) in [(0, 0), (1, 1), (2, 3), (300, 2), (5000, 3), (3, 3000)] {
+            let mut viewer = Viewer::open(flags, width, height);
+            for keys in
+                ["?", "t", &"o".repeat(70), &"←↓hj".repeat(40), "ft", &"i".repeat(70), "sabc"]
+            {
+                viewer.press(keys);
+            }
+            assert_eq!(viewer.lines().len(), usize::from(height));
+        }
+    }
+}

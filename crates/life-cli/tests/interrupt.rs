@@ -1,0 +1,139 @@
+//! Ctrl-C and SIGTERM.
+
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+
+use common::{Folder, LIFE, eventually};
+use rustix::process::{Pid, Signal, kill_process};
+
+/// A soup under a rule that never settles.
+const HOT: &str = "run --soup 0.5 --size 700x500 --edges wrap --rule B34/S34";
+
+struct Running(Child);
+
+impl Running {
+    /// Its standard input stays open, and nothing reads its standard output.
+    fn start(folder: &Folder, command: &str) -> Self {
+        let mut life = Command::new(LIFE);
+        life.args(command.split(' ')).current_dir(folder.path("."));
+        Self(
+            life.stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
+    }
+
+    /// Returns once it is stepping, which it shows by flushing a row.
+    fn stepping(folder: &Folder, command: &str) -> Self {
+        let running = Self::start(folder, &format!("{command} --stats a.csv"));
+        let rows =
+            || std::fs::read_to_string(folder.path("a.csv")).unwrap_or_default().lines().count();
+        assert!(eventually(|| rows() > 2));
+        running
+    }
+
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// The exit status and the standard error.
+    fn stop(mut self, signal: Signal) -> (i32, String) {
+        self.signal(signal);
+        assert!(eventually(|| self.0.try_wait().unwrap().is_some()));
+        let mut stderr = String::new();
+        self.0.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
+        (self.0.wait().unwrap().code().expect("killed by the signal"), stderr)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+    }
+}
+
+#[test]
+fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
+    for (signal, status, goal) in
+        [(Signal::INT, 130, "-n 1e15"), (Signal::TERM, 143, "--until stable")]
+    {
+        let folder = Folder::new();
+        folder.write("out.pbm", "precious");
+        let command = format!("{HOT} {goal} --checkpoint c.pbm -o out.pbm");
+        let outcome = Running::stepping(&folder, &command).stop(signal);
+
+        let saved = folder.life("info c.pbm --json", "").summary();
+        let at = saved["generation"].as_u64().unwrap();
+        let message = format!(
+            "interrupted at generation {at}: c.pbm has generation {at}; to go on, run the same \
+             command with --resume\n"
+        );
+        assert_eq!(outcome, (status, message));
+        assert_eq!(folder.read("out.pbm"), "precious");
+        assert_eq!(folder.names(), ["a.csv", "c.pbm", "out.pbm"]);
+
+        let digest =
+            |file| folder.life(&format!("info {file} --json"), "").summary()["digest"].clone();
+        folder.life(&format!("{HOT} -n {at} --engine dense -o whole.pbm"), "").success();
+        assert_eq!(saved["digest"], digest("whole.pbm"));
+
+        let further = format!("{HOT} -n {}", at + 123);
+        folder.life(&format!("{further} --stats whole.csv -o whole.pbm"), "").success();
+        folder.life(&format!("{further} --stats a.csv --checkpoint c.pbm --resume"), "").success();
+        assert_eq!(digest("c.pbm"), digest("whole.pbm"));
+        assert_eq!(folder.read("a.csv"), folder.read("whole.csv"));
+    }
+}
+
+#[test]
+fn a_film_that_is_stopped_leaves_its_file_untouched() {
+    let folder = Folder::new();
+    folder.write("run.gif", "precious");
+    let (status, stderr) =
+        Running::stepping(&folder, &format!("{HOT} -n 1e15 -o run.gif")).stop(Signal::INT);
+    assert!(
+        status == 130 && stderr.contains(": the board was not saved; with --checkpoint"),
+        "{stderr}"
+    );
+    assert_eq!(folder.read("run.gif"), "precious");
+    assert_eq!(folder.names(), ["a.csv", "run.gif"]);
+}
+
+#[test]
+fn a_run_that_waits_on_a_pipe_is_stopped_too() {
+    let folder = Folder::new();
+    let reading = Running::start(&folder, "run -");
+    // A pipe holds less than this, so the program has begun to read it.
+    std::io::Write::write_all(&mut reading.0.stdin.as_ref().unwrap(), &[b'\n'; 1 << 21]).unwrap();
+    assert_eq!(reading.stop(Signal::INT), (130, "interrupted before the stepping began\n".into()));
+
+    let mut writing = Running::start(&folder, &format!("{HOT} -n 7 --to json"));
+    writing.0.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let (status, stderr) = writing.stop(Signal::TERM);
+    assert!(status == 143 && stderr.contains("\ninterrupted at generation 7:"), "{stderr}");
+}
+
+#[test]
+fn a_second_signal_does_not_wait_for_the_checkpoint() {
+    let folder = Folder::new();
+    let mut stuck = Running::start(
+        &folder,
+        "run --pattern glider -n 1e15 --checkpoint c.rle --stats - --every 1",
+    );
+    let state = format!("/proc/{}/stat", stuck.0.id());
+    stuck.0.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
+    // It sleeps only once the pipe is full.
+    assert!(eventually(|| std::fs::read_to_string(&state).unwrap().contains(") S ")));
+
+    stuck.signal(Signal::INT);
+    let mut line = String::new();
+    BufReader::new(stuck.0.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.ends_with("interrupt again to exit at once\n"), "{line}");
+    assert_eq!(stuck.stop(Signal::INT), (130, String::new()));
+}

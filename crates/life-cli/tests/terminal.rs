@@ -1,0 +1,153 @@
+//! What only a terminal gets: the viewer, the progress bar, and hints in place of pages.
+
+#![cfg(target_os = "linux")]
+
+mod common;
+#[path = "../src/play/viewer/terminal.rs"]
+#[allow(dead_code, reason = "only the taking is tested here")]
+mod viewer_terminal;
+
+use common::terminal::Terminal;
+use common::{ENDLESS, Folder, eventually};
+use rustix::process::Signal;
+
+#[test]
+fn the_viewer_runs_a_glider_into_the_far_corner_and_saves_it() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::run(&folder, "$LIFE play");
+    terminal.wait_for("population 5   B3/S23");
+    assert!(!terminal.is_as_usual());
+    terminal.press("++++++");
+    assert!(eventually(|| {
+        let screen = terminal.screen();
+        let rows: Vec<_> = screen.rows(0, 80).collect();
+        (19..21).all(|row| rows[row].chars().position(|c| c == '█') == Some(56))
+    }));
+    terminal.press("send.txt\rq");
+    assert_eq!(terminal.finish(), 0);
+    let (empty, block) = ("^".repeat(20) + "\n", "^".repeat(18) + "XX\n");
+    assert_eq!(folder.read("end.txt"), empty.repeat(18) + &block.repeat(2));
+}
+
+#[test]
+fn the_viewer_follows_a_resize() {
+    let folder = Folder::new();
+    let terminal = Terminal::run(&folder, "$LIFE play --paused");
+    terminal.wait_for("zoom 2:1");
+    terminal.resize(60, 8);
+    terminal.wait_for("zoom 1:2");
+    assert!(terminal.screen().rows(0, 60).nth(6).unwrap().contains("generation 0"));
+}
+
+#[test]
+fn the_terminal_is_given_back_however_the_viewer_ends() {
+    type Ending = fn(&mut Terminal);
+    let endings: [(Ending, i32); 5] = [
+        (|terminal| terminal.press("q"), 0),
+        (|terminal| terminal.press("\x03"), 130),
+        (|terminal| terminal.signal(Signal::INT), 130),
+        (|terminal| terminal.signal(Signal::TERM), 143),
+        (|terminal| terminal.signal(Signal::HUP), 129),
+    ];
+    for (end, status) in endings {
+        let folder = Folder::new();
+        let mut terminal = Terminal::run(&folder, "$LIFE play --pattern acorn");
+        terminal.wait_for("generation");
+        end(&mut terminal);
+        assert_eq!((terminal.finish(), terminal.is_as_usual()), (status, true));
+    }
+}
+
+#[test]
+fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::run(&folder, "$LIFE play --paused");
+    terminal.wait_for("paused");
+    terminal.press("smissing/a.rle\rq");
+    terminal.finish();
+    assert!(terminal.transcript().contains("missing/a.rle:"));
+}
+
+/// Runs itself again in a terminal, where it takes that as the viewer does and another thread panics.
+#[test]
+fn the_terminal_is_given_back_before_a_panic_is_reported() {
+    if std::env::var_os("PANIC").is_some() {
+        let mut taken = viewer_terminal::Terminal::take().unwrap();
+        taken.draw(|_| {}).unwrap();
+        std::thread::spawn(|| panic!("planted")).join().unwrap_err();
+        taken.draw(|frame| frame.render_widget("too late", frame.area())).unwrap();
+        std::process::exit(7);
+    }
+    let (folder, tests) = (Folder::new(), std::env::current_exe().unwrap());
+    let command = format!("PANIC=1 '{}' before_a_panic --nocapture", tests.display());
+    let mut terminal = Terminal::run(&folder, &command);
+    assert_eq!((terminal.finish(), terminal.is_as_usual()), (7, true));
+    let screen = terminal.screen().contents();
+    assert!(screen.contains("\nplanted") && !screen.contains("too late"), "{screen}");
+}
+
+#[test]
+fn no_color_is_honoured() {
+    for command in ["play --soup 0.5 --size 300x300", "--help", ENDLESS] {
+        let has_colour = |setting: &str| {
+            let folder = Folder::new();
+            let terminal = Terminal::run(&folder, &format!("{setting} $LIFE {command}"));
+            terminal.wait_for(if command == "--help" { "--version" } else { "generation" });
+            let marks = ["\x1b[38;", "\x1b[48;", "\x1b[36m", "\x1b[4m"];
+            marks.iter().any(|mark| terminal.transcript().contains(mark))
+        };
+        assert_eq!(["", "NO_COLOR=1"].map(has_colour), [true, false], "{command}");
+    }
+}
+
+#[test]
+fn plain_and_dumb_terminals_get_the_text_game() {
+    for command in ["$LIFE play --size 5x5 --plain", "TERM=dumb $LIFE play --size 5x5"] {
+        let folder = Folder::new();
+        let mut terminal = Terminal::run(&folder, command);
+        terminal.wait_for("^^X^^\n^^^X^\n^XXX^\n^^^^^\ngeneration 0; Enter");
+        terminal.press("4\n");
+        terminal.wait_for("^^^X^\n^^^^X\n^^XXX\ngeneration 4; Enter");
+        terminal.press("quit\n");
+        assert_eq!(terminal.finish(), 0);
+    }
+}
+
+#[test]
+fn a_long_run_shows_a_bar_unless_it_is_quiet() {
+    let folder = Folder::new();
+    let mut quiet = Terminal::run(&folder, &format!("$LIFE {ENDLESS} --quiet"));
+    let mut loud = Terminal::run(&folder, &format!("$LIFE {ENDLESS}"));
+    let search = Terminal::run(&folder, "$LIFE run --pattern glider --until stable");
+    loud.wait_for(" left");
+    search.wait_for("/s, for 2s");
+    for terminal in [&mut quiet, &mut loud] {
+        terminal.signal(Signal::TERM);
+        assert_eq!(terminal.finish(), 143);
+        assert!(terminal.screen().contents().starts_with("interrupted at generation"));
+    }
+    assert!(!quiet.transcript().contains("stepping"));
+}
+
+/// All that a terminal is sent of a full board of this size.
+fn shown(size: &str, format: &str) -> String {
+    let folder = Folder::new();
+    let command = format!("$LIFE run --soup 1 --size {size} -n 0 --to {format}");
+    let mut terminal = Terminal::run(&folder, &command);
+    assert_eq!(terminal.finish(), 0);
+    terminal.transcript()
+}
+
+#[test]
+fn a_terminal_gets_small_boards_only() {
+    assert!(shown("3x2", "text").starts_with("XXX\r\nXXX\r\ngeneration 0"));
+    assert!(shown("3x2", "pbm").starts_with("the board is binary"));
+    assert!(shown("3x2", "png").starts_with("a picture is binary"));
+    for size in ["200x90", "1x101"] {
+        let screen = shown(size, "text");
+        assert!(screen.starts_with("the board is too large to show") && !screen.contains('X'));
+    }
+    let folder = Folder::new();
+    Terminal::run(&folder, "$LIFE play --plain --soup 1 --size 999x9")
+        .wait_for("too large to print");
+}
