@@ -44,6 +44,10 @@ impl Life {
         Self(std::env::current_exe().unwrap().parent().unwrap().with_file_name("life"))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     /// `life run` on one thread.
     pub fn run(&self, flags: &[&str]) -> Timed {
         self.run_on_all_threads(&[&["--threads", "1"], flags].concat())

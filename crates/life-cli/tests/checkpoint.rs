@@ -5,7 +5,8 @@ mod common;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::{Folder, GLIDER, LIFE, eventually};
+use common::wait::eventually;
+use common::{Folder, GLIDER, LIFE};
 use serde_json::Value;
 
 const KINDS: [&str; 5] = ["rle", "rle.gz", "pbm", "mc", "pbm.gz"];

@@ -7,7 +7,8 @@ mod common;
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 
-use common::{Folder, LIFE, eventually};
+use common::wait::eventually;
+use common::{Folder, LIFE};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A soup under a rule that never settles.

@@ -8,13 +8,14 @@ mod common;
 mod viewer_terminal;
 
 use common::terminal::Terminal;
-use common::{ENDLESS, Folder, eventually};
+use common::wait::eventually;
+use common::{ENDLESS, Folder};
 use rustix::process::Signal;
 
 #[test]
 fn the_viewer_runs_a_glider_into_the_far_corner_and_saves_it() {
     let folder = Folder::new();
-    let mut terminal = Terminal::run(&folder, "$LIFE play");
+    let mut terminal = folder.terminal("$LIFE play");
     terminal.wait_for("population 5   B3/S23");
     assert!(!terminal.is_as_usual());
     terminal.press("++++++");
@@ -32,7 +33,7 @@ fn the_viewer_runs_a_glider_into_the_far_corner_and_saves_it() {
 #[test]
 fn the_viewer_follows_a_resize() {
     let folder = Folder::new();
-    let terminal = Terminal::run(&folder, "$LIFE play --paused");
+    let terminal = folder.terminal("$LIFE play --paused");
     terminal.wait_for("zoom 2:1");
     terminal.resize(60, 8);
     terminal.wait_for("zoom 1:2");
@@ -51,7 +52,7 @@ fn the_terminal_is_given_back_however_the_viewer_ends() {
     ];
     for (end, status) in endings {
         let folder = Folder::new();
-        let mut terminal = Terminal::run(&folder, "$LIFE play --pattern acorn");
+        let mut terminal = folder.terminal("$LIFE play --pattern acorn");
         terminal.wait_for("generation");
         end(&mut terminal);
         assert_eq!((terminal.finish(), terminal.is_as_usual()), (status, true));
@@ -61,7 +62,7 @@ fn the_terminal_is_given_back_however_the_viewer_ends() {
 #[test]
 fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
     let folder = Folder::new();
-    let mut terminal = Terminal::run(&folder, "$LIFE play --paused");
+    let mut terminal = folder.terminal("$LIFE play --paused");
     terminal.wait_for("paused");
     terminal.press("smissing/a.rle\rq");
     terminal.finish();
@@ -80,7 +81,7 @@ fn the_terminal_is_given_back_before_a_panic_is_reported() {
     }
     let (folder, tests) = (Folder::new(), std::env::current_exe().unwrap());
     let command = format!("PANIC=1 '{}' before_a_panic --nocapture", tests.display());
-    let mut terminal = Terminal::run(&folder, &command);
+    let mut terminal = folder.terminal(&command);
     assert_eq!((terminal.finish(), terminal.is_as_usual()), (7, true));
     let screen = terminal.screen().contents();
     assert!(screen.contains("\nplanted") && !screen.contains("too late"), "{screen}");
@@ -91,7 +92,7 @@ fn no_color_is_honoured() {
     for command in ["play --soup 0.5 --size 300x300", "--help", ENDLESS] {
         let has_colour = |setting: &str| {
             let folder = Folder::new();
-            let terminal = Terminal::run(&folder, &format!("{setting} $LIFE {command}"));
+            let terminal = folder.terminal(&format!("{setting} $LIFE {command}"));
             terminal.wait_for(if command == "--help" { "--version" } else { "generation" });
             let marks = ["\x1b[38;", "\x1b[48;", "\x1b[36m", "\x1b[4m"];
             marks.iter().any(|mark| terminal.transcript().contains(mark))
@@ -104,7 +105,7 @@ fn no_color_is_honoured() {
 fn plain_and_dumb_terminals_get_the_text_game() {
     for command in ["$LIFE play --size 5x5 --plain", "TERM=dumb $LIFE play --size 5x5"] {
         let folder = Folder::new();
-        let mut terminal = Terminal::run(&folder, command);
+        let mut terminal = folder.terminal(command);
         terminal.wait_for("^^X^^\n^^^X^\n^XXX^\n^^^^^\ngeneration 0; Enter");
         terminal.press("4\n");
         terminal.wait_for("^^^X^\n^^^^X\n^^XXX\ngeneration 4; Enter");
@@ -116,9 +117,9 @@ fn plain_and_dumb_terminals_get_the_text_game() {
 #[test]
 fn a_long_run_shows_a_bar_unless_it_is_quiet() {
     let folder = Folder::new();
-    let mut quiet = Terminal::run(&folder, &format!("$LIFE {ENDLESS} --quiet"));
-    let mut loud = Terminal::run(&folder, &format!("$LIFE {ENDLESS}"));
-    let search = Terminal::run(&folder, "$LIFE run --pattern glider --until stable");
+    let mut quiet = folder.terminal(&format!("$LIFE {ENDLESS} --quiet"));
+    let mut loud = folder.terminal(&format!("$LIFE {ENDLESS}"));
+    let search = folder.terminal("$LIFE run --pattern glider --until stable");
     loud.wait_for(" left");
     search.wait_for("/s, for 2s");
     for terminal in [&mut quiet, &mut loud] {
@@ -133,7 +134,7 @@ fn a_long_run_shows_a_bar_unless_it_is_quiet() {
 fn shown(size: &str, format: &str) -> String {
     let folder = Folder::new();
     let command = format!("$LIFE run --soup 1 --size {size} -n 0 --to {format}");
-    let mut terminal = Terminal::run(&folder, &command);
+    let mut terminal = folder.terminal(&command);
     assert_eq!(terminal.finish(), 0);
     terminal.transcript()
 }
@@ -148,6 +149,5 @@ fn a_terminal_gets_small_boards_only() {
         assert!(screen.starts_with("the board is too large to show") && !screen.contains('X'));
     }
     let folder = Folder::new();
-    Terminal::run(&folder, "$LIFE play --plain --soup 1 --size 999x9")
-        .wait_for("too large to print");
+    folder.terminal("$LIFE play --plain --soup 1 --size 999x9").wait_for("too large to print");
 }

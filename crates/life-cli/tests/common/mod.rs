@@ -4,11 +4,11 @@
 
 #[cfg(target_os = "linux")]
 pub mod terminal;
+pub mod wait;
 
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use life_core::{Board, Engine, Reference, Simulation};
 use serde_json::Value;
@@ -23,18 +23,6 @@ pub fn reference_at(board: &Board, generation: u64) -> Box<dyn Simulation> {
     let mut sim = Reference::new().load(board.clone()).unwrap();
     sim.advance(generation - board.generation()).unwrap();
     sim
-}
-
-/// Whether something comes true before a time that only a hang would take.
-pub fn eventually(mut is_true: impl FnMut() -> bool) -> bool {
-    let start = Instant::now();
-    while !is_true() {
-        if start.elapsed() > Duration::from_secs(60) {
-            return false;
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    true
 }
 
 pub struct Folder(TempDir);
@@ -79,6 +67,12 @@ impl Folder {
     /// Runs a shell script, in which `$LIFE` is the binary.
     pub fn shell(&self, script: &str) -> Outcome {
         self.run(Command::new("sh").args(["-c", script]).env("LIFE", LIFE), "")
+    }
+
+    /// The same for one command, in a terminal.
+    #[cfg(target_os = "linux")]
+    pub fn terminal(&self, command: &str) -> terminal::Terminal {
+        terminal::Terminal::run(LIFE.as_ref(), self.0.path(), command)
     }
 
     fn run(&self, command: &mut Command, stdin: &str) -> Outcome {

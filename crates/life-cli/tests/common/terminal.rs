@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -11,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, Winsize};
 
-use super::{Folder, LIFE, eventually};
+use super::wait::eventually;
 
 pub struct Terminal {
     program: Child,
@@ -27,7 +28,7 @@ struct Shown {
 
 impl Terminal {
     /// Runs a shell command, in which `$LIFE` is the binary, on a screen of 80 by 24.
-    pub fn run(folder: &Folder, command: &str) -> Self {
+    pub fn run(life: &Path, folder: &Path, command: &str) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keyboard = File::from(pty::openpt(flags).unwrap());
         pty::unlockpt(&keyboard).unwrap();
@@ -36,9 +37,10 @@ impl Terminal {
         let device = rustix::fs::open(name, OFlags::from(flags), Mode::empty()).unwrap();
         let program = Command::new("setsid")
             .args(["--ctty", "sh", "-c", &format!("exec env {command}")])
-            .envs([("LIFE", LIFE), ("TERM", "xterm-256color")])
+            .env("LIFE", life)
+            .env("TERM", "xterm-256color")
             .env_remove("NO_COLOR")
-            .current_dir(folder.path("."))
+            .current_dir(folder)
             .stdin(device.try_clone().unwrap())
             .stdout(device.try_clone().unwrap())
             .stderr(device)

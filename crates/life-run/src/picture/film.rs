@@ -40,7 +40,7 @@ impl Schedule {
 
     /// The hundredths of a second for each frame: a film of few frames plays slowly.
     fn delay(self) -> u16 {
-        (600 / self.frames()).clamp(5, 50) as u16
+        (300 / self.frames()).clamp(5, 50) as u16
     }
 }
 

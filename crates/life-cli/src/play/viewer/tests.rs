@@ -186,7 +186,7 @@ fn the_cursor_toggles_cells_stops_at_the_edge_and_drags_the_view() {
     assert_eq!(viewer.press("n").board(), ["      ", "   █  ", "   ▀  "]);
 
     let mut viewer = Viewer::open("--soup 0 --size 200x4", 70, 6);
-    viewer.press("ii").press(&"l".repeat(300)).press("kkkkt").assert_says("cursor 199,0");
+    viewer.press("iiii").press(&"l".repeat(300)).press("kkkkt").assert_says("cursor 199,0");
     assert!(viewer.board()[0].ends_with("██"));
     viewer.has_colour = true;
     viewer.draw();

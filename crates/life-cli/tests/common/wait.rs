@@ -1,0 +1,15 @@
+//! Waiting for another process without guessing how long it takes.
+
+use std::time::{Duration, Instant};
+
+/// Whether something comes true before a time that only a hang would take.
+pub fn eventually(mut is_true: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !is_true() {
+        if start.elapsed() > Duration::from_secs(60) {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    true
+}
