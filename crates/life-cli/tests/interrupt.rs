@@ -121,20 +121,43 @@ fn a_run_that_waits_on_a_pipe_is_stopped_too() {
 }
 
 #[test]
-fn a_second_signal_does_not_wait_for_the_checkpoint() {
+fn the_board_is_saved_even_if_the_reader_of_the_rows_has_stalled() {
     let folder = Folder::new();
-    let mut stuck = Running::start(
-        &folder,
-        "run --pattern glider -n 1e15 --checkpoint c.rle --stats - --every 1",
-    );
-    let state = format!("/proc/{}/stat", stuck.0.id());
+    let command = "run --pattern glider -n 1e15 --checkpoint c.rle --stats - --every 1";
+    let mut stuck = Running::start(&folder, command);
     stuck.0.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
-    // It sleeps only once the pipe is full.
-    assert!(eventually(|| std::fs::read_to_string(&state).unwrap().contains(") S ")));
+    assert!(eventually(
+        || rustix::io::ioctl_fionread(stuck.0.stdout.as_ref().unwrap()).unwrap() > 4000
+    ));
+    let (status, stderr) = stuck.stop(Signal::INT);
+    assert!(status == 130 && stderr.contains("c.rle has generation"), "{stderr}");
+    assert_eq!(folder.life("info c.rle --json", "").summary()["population"], 5);
+}
+
+#[test]
+fn a_stopped_search_gives_a_pipe_the_rows_that_it_held_back() {
+    let folder = Folder::new();
+    let command = format!(
+        "{HOT} --until stable --stats - --every 1000 --checkpoint c.pbm --checkpoint-every 0s"
+    );
+    let mut search = Running::start(&folder, &command);
+    let stdout = search.0.stdout.take().unwrap();
+    assert!(eventually(|| folder.path("c.pbm").exists()));
+    assert_eq!(search.stop(Signal::INT).0, 130);
+    assert!(std::io::read_to_string(stdout).unwrap().starts_with("generation,population\n0,"));
+}
+
+#[test]
+fn a_second_signal_does_not_wait_for_the_checkpoint() {
+    // One generation of this takes many seconds.
+    let slow = "run --soup 0.5 --size 32000x32000 --engine reference --checkpoint c.pbm --stats -";
+    let folder = Folder::new();
+    let mut stuck = Running::start(&folder, slow);
+    BufReader::new(stuck.0.stdout.as_mut().unwrap()).lines().nth(1).unwrap().unwrap();
 
     stuck.signal(Signal::INT);
-    let mut line = String::new();
-    BufReader::new(stuck.0.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-    assert!(line.ends_with("interrupt again to exit at once\n"), "{line}");
+    let line = BufReader::new(stuck.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(line.ends_with("interrupt again to exit at once"), "{line}");
     assert_eq!(stuck.stop(Signal::INT), (130, String::new()));
+    assert!(folder.names().is_empty());
 }

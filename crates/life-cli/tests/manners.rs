@@ -30,6 +30,7 @@ fn a_slip_is_answered_with_what_was_meant() {
     ] {
         life(args, "").assert_refused(2, words);
     }
+    life("play acorn", "").assert_refused(1, "--pattern acorn");
     assert!(!life("run --engine hashlife", "").stderr.contains("did you mean"));
 }
 

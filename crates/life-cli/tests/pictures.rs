@@ -152,7 +152,7 @@ fn a_gif_has_the_first_generation_each_interval_and_the_last() {
         ("-n 0", vec![0]),
         ("-n 25 --frame-every 10", vec![0, 10, 20, 25]),
         ("-n 12", (0..=12).collect()),
-        ("-n 450", (0..=450).step_by(3).collect()),
+        ("-n 450", (0..=450).step_by(5).collect()),
     ] {
         let film = gif(&folder, &format!("--soup 0.4 --size 70x20 --edges wrap --scale 2 {flags}"));
         let frame = |generation| sharp(&*reference_at(&soup, generation), soup.bounds(), 2);

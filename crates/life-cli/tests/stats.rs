@@ -108,6 +108,34 @@ fn resuming_tells_of_missing_rows_and_spares_a_strange_file() {
     assert_eq!(folder.read("a.csv"), table(soup(), [30, 40, 45]));
 }
 
+#[cfg(unix)]
+#[test]
+fn rows_that_cannot_be_written_do_not_cost_the_board() {
+    let (folder, run) = (Folder::new(), "$LIFE run --pattern glider --every 1");
+    let generation =
+        |file| folder.life(&format!("info {file} --json"), "").summary()["generation"].clone();
+
+    let outcome =
+        folder.shell(&format!("ulimit -f 20; {run} -n 1e15 --stats a.csv --checkpoint full.rle"));
+    outcome.assert_refused(1, "cannot write a.csv");
+    assert!(generation("full.rle").as_u64() > Some(1000));
+
+    let outcome = folder.shell(&format!("{run} -n 1e15 --stats - --checkpoint gone.rle | head -3"));
+    assert!(outcome.stderr.is_empty() && generation("gone.rle").as_u64() > Some(0));
+
+    folder.shell(&format!("{run} -n 1e6 --stats - -o wanted.rle | head -3")).success();
+    assert_eq!(generation("wanted.rle"), 1_000_000);
+}
+
+#[test]
+fn a_film_that_takes_two_passes_gives_each_row_once() {
+    let command = format!("{SOUP} --edges open -n 20 --stats - -o a.gif");
+    assert_eq!(
+        life(&command, "").success(),
+        table(soup().with_edges(life_core::Edges::Open), 0..=20)
+    );
+}
+
 #[test]
 fn a_run_that_cannot_start_leaves_the_file_alone() {
     let folder = Folder::new();

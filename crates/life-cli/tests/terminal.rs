@@ -60,6 +60,21 @@ fn the_terminal_is_given_back_however_the_viewer_ends() {
 }
 
 #[test]
+fn ctrl_z_suspends_the_whole_job_and_fg_brings_the_viewer_back() {
+    let folder = Folder::new();
+    let mut shell = folder.terminal("PS1=ready: HISTFILE= bash --norc");
+    shell.press("sh -c '$LIFE play --paused; echo status $?'\n");
+    shell.wait_for("generation 0");
+    shell.press("\x1a");
+    shell.wait_for("Stopped");
+    assert!(!shell.screen().alternate_screen());
+    shell.press("fg\n");
+    shell.wait_for("generation 0");
+    shell.press("q");
+    shell.wait_for("status 0");
+}
+
+#[test]
 fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play --paused");

@@ -179,7 +179,7 @@ pub(crate) struct PictureArgs {
     #[arg(long, value_name = "SCALE", value_parser = values::scale, allow_negative_numbers = true)]
     pub scale: Option<Scale>,
 
-    /// The generations between two frames of a GIF [default: so many as give about 150 frames]
+    /// The generations between two frames of a GIF [default: enough for at most about 200 frames]
     #[arg(long, value_name = "N", value_parser = values::interval, allow_negative_numbers = true)]
     pub frame_every: Option<u64>,
 }

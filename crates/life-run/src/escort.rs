@@ -31,6 +31,13 @@ pub(crate) struct Underway<'e, 'a> {
 }
 
 impl<'a> Escort<'a> {
+    pub fn with<'b>(self, frames: Frames<'b>) -> Escort<'b>
+    where
+        'a: 'b,
+    {
+        Escort { saver: self.saver, stats: self.stats, frames: Some(frames) }
+    }
+
     /// Attends to the board as loaded, and starts the clock. The run began at generation `start`.
     pub fn set_out(
         &mut self,
@@ -44,6 +51,7 @@ impl<'a> Escort<'a> {
             stats.begin(start, generation, end)?;
         }
         interrupt::note_generation(generation);
+        interrupt::note_beginning(self.frames.is_some());
         if let Some(saver) = &mut self.saver {
             saver.set_out();
         }
@@ -61,6 +69,15 @@ impl<'a> Escort<'a> {
     fn show(&mut self, board: View) -> Result<()> {
         self.stats.as_mut().map_or(Ok(()), |stats| stats.see(board))?;
         self.frames.as_mut().map_or(Ok(()), |frames| frames.see(board))
+    }
+
+    /// The rows go first, so that a checkpoint is ahead of its statistics only if they have failed.
+    fn save(&mut self, board: View) -> Result<()> {
+        let synced = self.stats.as_mut().map_or(Ok(()), |stats| stats.sync());
+        if let Some(saver) = &mut self.saver {
+            saver.save_progress(board);
+        }
+        synced
     }
 }
 
@@ -80,6 +97,10 @@ impl Underway<'_, '_> {
 
     /// Called after each batch. Fails if the run is to stop, having saved what it can.
     pub fn pass(&mut self, board: View) -> Result<()> {
+        self.attend(board).inspect_err(|_| self.rescue(board))
+    }
+
+    fn attend(&mut self, board: View) -> Result<()> {
         let generation = board.generation();
         interrupt::note_generation(generation);
         if generation == self.next_stop() {
@@ -91,28 +112,20 @@ impl Underway<'_, '_> {
             }
             self.set_aside(|escort| escort.stats.as_mut().map_or(Ok(()), |stats| stats.flush()))?;
         }
-
         let is_due = self.escort.saver.as_ref().is_some_and(|saver| saver.is_due());
         if is_due && generation < self.latest {
-            self.save(board)?;
+            self.set_aside(|escort| escort.save(board))?;
         }
-        if let Err(interrupted) = interrupt::check() {
-            self.save(board)?;
-            return Err(interrupted.into());
-        }
-        Ok(())
+        Ok(interrupt::check()?)
     }
 
-    /// Saves the rows and then the board, so that a checkpoint is never ahead of its statistics.
-    pub fn save(&mut self, board: View) -> Result<()> {
-        let is_in_the_run = board.generation() <= self.latest;
-        self.set_aside(|escort| {
-            escort.stats.as_mut().map_or(Ok(()), |stats| stats.sync())?;
-            if let Some(saver) = escort.saver.as_mut().filter(|_| is_in_the_run) {
-                saver.save_progress(board);
-            }
-            Ok(())
-        })
+    /// Saves what it can of a run that has to stop.
+    pub fn rescue(&mut self, board: View) {
+        // A search may have looked past its cap, and a run cannot resume from there.
+        if board.generation() <= self.latest {
+            // The reason for stopping is the error to tell.
+            let _ = self.escort.save(board);
+        }
     }
 
     pub fn time_so_far(&self) -> Duration {

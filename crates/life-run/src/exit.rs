@@ -84,7 +84,7 @@ fn in_one_line(error: &clap::Error) -> String {
     lines.join(" ").replace(" tip:", ";")
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = match error.downcast_ref() {
         Some(life_formats::Error::Io(cause)) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),

@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use life_core::{Board, Edges, MemoryBudget};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
 use crate::args::BoardArgs;
 use crate::checkpoint::Note;
 use crate::exit::bad_usage;
-use crate::placement;
+use crate::{patterns, placement};
 
 pub(crate) struct Input {
     /// What to call it in a message.
@@ -57,6 +57,10 @@ impl Input {
             return Err(no_board());
         }
 
+        if outcome.is_err() && !Path::new(&name).exists() && patterns::choices().find(&name).is_ok()
+        {
+            bail!("{name}: no such file; the built-in pattern is --pattern {name}");
+        }
         let pattern = outcome.with_context(|| name.clone())?;
         Ok(Self::of(name, pattern))
     }

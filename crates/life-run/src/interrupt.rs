@@ -24,12 +24,14 @@ const GRACE: Duration = Duration::from_secs(1);
 /// The exit status that a signal has asked for, or 0.
 static STATUS: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
-static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
 static GENERATION: AtomicU64 = AtomicU64::new(0);
-static STAKES: Mutex<Stakes> = Mutex::new(Stakes { holds: 0, advice: None });
+static STAKES: Mutex<Stakes> =
+    Mutex::new(Stakes { holds: 0, has_begun: false, is_filming: false, advice: None });
 
 struct Stakes {
     holds: usize,
+    has_begun: bool,
+    is_filming: bool,
     /// How to go on with the run.
     advice: Option<String>,
 }
@@ -71,7 +73,7 @@ fn watchdog(is_next_fatal: &AtomicBool) {
     let (since, mut has_explained) = (Instant::now(), false);
     loop {
         let (stakes, is_late) = (stakes(), since.elapsed() > GRACE);
-        if stakes.holds == 0 && (is_late || !HAS_BEGUN.load(Relaxed)) {
+        if stakes.holds == 0 && (is_late || !stakes.has_begun) {
             leave(&stakes);
         } else if is_late && !has_explained {
             has_explained = true;
@@ -82,7 +84,7 @@ fn watchdog(is_next_fatal: &AtomicBool) {
     }
 }
 
-/// Fails if a signal has come.
+/// Fails if a signal has come. The error only unwinds the run, up to [`leave_if_asked`].
 pub(crate) fn check() -> io::Result<()> {
     if STATUS.load(Relaxed) == 0 { Ok(()) } else { Err(io::Error::other("interrupted")) }
 }
@@ -92,9 +94,13 @@ pub(crate) fn has_ticked() -> bool {
     HAS_TICKED.load(Relaxed) && HAS_TICKED.swap(false, Relaxed)
 }
 
+pub(crate) fn note_beginning(is_filming: bool) {
+    let mut stakes = stakes();
+    (stakes.has_begun, stakes.is_filming) = (true, is_filming);
+}
+
 pub(crate) fn note_generation(generation: u64) {
     GENERATION.store(generation, Relaxed);
-    HAS_BEGUN.store(true, Relaxed);
 }
 
 pub(crate) fn advise(how_to_go_on: String) {
@@ -113,11 +119,13 @@ fn leave(stakes: &MutexGuard<Stakes>) -> ! {
     progress::hide();
     let unsaved =
         "the board was not saved; with --checkpoint FILE --resume, a stopped run can go on";
-    match (HAS_BEGUN.load(Relaxed), stakes.advice.as_deref().unwrap_or(unsaved)) {
-        (false, _) => say("interrupted before the stepping began"),
-        (true, advice) => {
-            say(format_args!("interrupted at generation {}: {advice}", GENERATION.load(Relaxed)));
-        }
+    let (generation, advice) =
+        (GENERATION.load(Relaxed), stakes.advice.as_deref().unwrap_or(unsaved));
+    let of_what = if stakes.is_filming { " of the film" } else { "" };
+    if stakes.has_begun {
+        say(format_args!("interrupted at generation {generation}{of_what}: {advice}"));
+    } else {
+        say("interrupted before the stepping began");
     }
     std::process::exit(STATUS.load(Relaxed) as i32)
 }

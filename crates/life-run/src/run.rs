@@ -49,7 +49,7 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
         _ => Trip { args, memory }.go(leg, escort)?,
     });
     let summary = Summary::new(&arrival, args)?;
-    stats.map_or(Ok(()), |stats| stats.finish(arrival.cells.view()))?;
+    let recorded = stats.map_or(Ok(()), |stats| stats.finish(arrival.cells.view()));
 
     // The checkpoint comes first, so that a run whose output fails can be finished at no cost.
     let saved = saver.map_or(Ok(()), |saver| saver.save_last(&arrival));
@@ -57,9 +57,9 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
         Some(product) => {
             saved.unwrap_or_else(|error| say(format_args!("warning: {error:#}")));
             deliver(product, arrival, args)?;
-            report(&summary, args)
+            recorded.and_then(|()| report(&summary, args))
         }
-        None => report(&summary, args).and(saved),
+        None => saved.and(recorded.and_then(|()| report(&summary, args))),
     }
 }
 

@@ -138,7 +138,7 @@ impl<'a> Trip<'a> {
         while sim.generation() < last {
             let most = underway.next_stop().min(last) - sim.generation();
             if let Err(error) = pace.advance(&mut *sim, most) {
-                underway.save((&sim).into())?;
+                underway.rescue((&sim).into());
                 return Err(fixes.stopped(error, sim.generation()));
             }
             underway.pass((&sim).into())?;

@@ -39,8 +39,13 @@ fn ask(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>>
             let _ = write!(io::stderr(), "generation {generation}; Enter, a number or quit: ");
         }
         let Some(line) = read_line(input).context("cannot read standard input")? else {
+            if input.is_terminal() {
+                // Ctrl-D has left the cursor after the prompt.
+                say("");
+            }
             return Ok(None);
         };
+        // A number too large to count to is a slip, and not a wish for one step.
         let is_vast = line.parse().is_ok_and(|number: f64| number.is_finite() && number > 1e19);
         match count(&line) {
             Ok(generations) => return Ok(Some(generations)),

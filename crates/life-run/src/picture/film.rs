@@ -22,9 +22,8 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn new(first: u64, every: Option<u64>, last: u64) -> Result<Self> {
-        const USUAL_STEPS: u64 = 150;
         const MOST_FRAMES: u64 = 100_000;
-        let every = every.unwrap_or((last - first).div_ceil(USUAL_STEPS).max(1));
+        let every = every.unwrap_or_else(|| usual_interval(last - first));
         let schedule = Self { first, every, last };
         ensure!(
             schedule.frames() <= MOST_FRAMES,
@@ -42,6 +41,16 @@ impl Schedule {
     fn delay(self) -> u16 {
         (300 / self.frames()).clamp(5, 50) as u16
     }
+}
+
+fn usual_interval(generations: u64) -> u64 {
+    const MOST_INTERVALS: u64 = 200;
+    let mut interval = generations.div_ceil(MOST_INTERVALS);
+    // Most periods are multiples of 2 or 3, and a frame each period shows nothing moving.
+    while interval.is_multiple_of(2) || interval.is_multiple_of(3) {
+        interval += 1;
+    }
+    interval
 }
 
 /// Hands each generation of a schedule to a function.
@@ -81,22 +90,21 @@ impl<'a> Frames<'a> {
 
 impl Picture {
     /// Makes the trip, whose end must be known, and writes its frames as they come.
-    pub fn film(&self, leg: Leg, trip: Trip, escort: Escort) -> Result<Arrival> {
+    pub fn film(&self, leg: Leg, trip: Trip, mut escort: Escort) -> Result<Arrival> {
         let first = &leg.board;
         let schedule = self.complain(self.schedule(first.generation(), leg.end.latest()))?;
         let bounds = if Layout::is_fixed(&self.args, first.into()) {
             first.bounds()
         } else {
-            bounds_of_all(schedule, leg.clone(), trip)?
+            bounds_of_all(schedule, leg.clone(), trip, std::mem::take(&mut escort))?
         };
         let layout = self.complain(Layout::new(&self.args, self.kind, bounds, first.edges()))?;
 
         self.complain(self.destination.write_last(|out| {
             let mut reel = Reel::new(out, layout, schedule.delay())?;
             let mut shoot = |board: View| reel.add(board);
-            let frames = Some(Frames::new("filming", schedule, &mut shoot));
-            let Escort { saver, stats, .. } = escort;
-            let arrival = trip.go(leg, Escort { saver, stats, frames })?;
+            let frames = Frames::new("filming", schedule, &mut shoot);
+            let arrival = trip.go(leg, escort.with(frames))?;
             reel.encoder.into_inner()?.flush()?;
             Ok(arrival)
         }))
@@ -108,14 +116,14 @@ impl Picture {
 }
 
 /// Makes the trip once beforehand, to find a steady frame that holds every generation shown.
-fn bounds_of_all(schedule: Schedule, leg: Leg, trip: Trip) -> Result<Rect> {
+fn bounds_of_all(schedule: Schedule, leg: Leg, trip: Trip, escort: Escort) -> Result<Rect> {
     let mut bounds = Rect::EMPTY;
     let mut widen = |board: View| {
         bounds = bounds.union(board.bounds());
         Ok(())
     };
-    let frames = Some(Frames::new("framing", schedule, &mut widen));
-    trip.go(leg, Escort { frames, ..Escort::default() })?;
+    let frames = Frames::new("framing", schedule, &mut widen);
+    trip.go(leg, escort.with(frames))?;
     Ok(bounds)
 }
 

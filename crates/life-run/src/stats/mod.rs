@@ -1,5 +1,6 @@
 //! `--stats`: the population as the run goes on.
 
+mod courier;
 mod table;
 
 use std::path::Path;
@@ -10,7 +11,7 @@ use table::Table;
 
 use crate::args::RunArgs;
 use crate::destination::{Destination, complaint_about};
-use crate::exit::{bad_usage, say};
+use crate::exit::{bad_usage, is_closed_pipe, say};
 use crate::goal::End;
 use crate::output::Output;
 
@@ -33,10 +34,14 @@ pub(crate) struct Stats {
     complaint: String,
     destination: Destination,
     pub picks: Picks,
-    /// `None` until the board has been loaded, so that a run which cannot start changes no file.
+    /// Whether the run has an output to make, and so goes on if the reader of the rows goes away.
+    is_a_sideline: bool,
+    /// `None` until the board has loaded, so that a run which cannot start changes no file; and
+    /// again after a failure.
     table: Option<Table>,
     next: u64,
-    latest: u64,
+    /// The latest generation that the run can end on, once it has begun. A search may pass it.
+    latest: Option<u64>,
 }
 
 impl Stats {
@@ -60,20 +65,29 @@ impl Stats {
             return refuse(&format!("{rival} wants standard output too; give --stats a FILE"));
         }
         let picks = Picks { every: args.stats.every };
-        Ok(Some(Self { complaint, destination, picks, table: None, next: 0, latest: 0 }))
+        Ok(Some(Self {
+            complaint,
+            destination,
+            picks,
+            is_a_sideline: output.is_some(),
+            table: None,
+            next: u64::MAX,
+            latest: None,
+        }))
     }
 
-    /// Opens the table, if it is not open, for the rows from `generation` on of a run that began at
+    /// Opens the table, the first time, for the rows from `generation` on of a run that began at
     /// `start`.
     pub fn begin(&mut self, start: u64, generation: u64, end: End) -> Result<()> {
-        if self.table.is_some() {
+        if self.latest.replace(end.latest()).is_some() {
             return Ok(());
         }
         let resumed_at = (generation > start).then_some(generation);
         let table = Table::open(&self.destination, resumed_at, matches!(end, End::Stable { .. }));
-        let table = self.table.insert(table.with_context(|| self.complaint.clone())?);
-
-        self.latest = end.latest();
+        let table = match table {
+            Ok(table) => self.table.insert(table),
+            Err(error) => return self.judge(Err(error)),
+        };
         self.next = resumed_at.map_or(generation, |generation| self.picks.after(generation - 1));
         if resumed_at.is_some() && table.is_file() {
             let missing = table.last_row().map_or(start, |last| self.picks.after(last));
@@ -94,7 +108,7 @@ impl Stats {
     /// Adds a row, if this generation is the next to get one.
     pub fn see(&mut self, board: View) -> Result<()> {
         let generation = board.generation();
-        if generation != self.next || generation > self.latest {
+        if generation != self.next || Some(generation) > self.latest {
             return Ok(());
         }
         self.next = self.picks.after(generation);
@@ -117,6 +131,17 @@ impl Stats {
     }
 
     fn on_table(&mut self, work: impl FnOnce(&mut Table) -> Result<()>) -> Result<()> {
-        self.table.as_mut().map_or(Ok(()), work).with_context(|| self.complaint.clone())
+        let outcome = self.table.as_mut().map_or(Ok(()), work);
+        if outcome.is_err() {
+            (self.table, self.next) = (None, u64::MAX);
+        }
+        self.judge(outcome)
+    }
+
+    fn judge(&self, outcome: Result<()>) -> Result<()> {
+        match outcome {
+            Err(error) if self.is_a_sideline && is_closed_pipe(&error) => Ok(()),
+            outcome => outcome.with_context(|| self.complaint.clone()),
+        }
     }
 }

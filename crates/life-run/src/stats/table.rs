@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use anyhow::{Result, bail, ensure};
 
+use super::courier::Courier;
 use crate::destination::Destination;
-use crate::progress;
 
 const HEADER: &str = "generation,population\n";
 
@@ -19,40 +19,41 @@ pub(super) struct Table {
 
 enum Sink {
     File(File),
-    Stream {
-        out: Box<dyn Write>,
-        is_terminal: bool,
-        /// Rows that may be taken back must wait, since a stream cannot be cut.
-        holds_back: bool,
-    },
+    Stream(Courier),
+    /// A stream cannot be cut, so rows that may be taken back wait in a temporary file.
+    Held(File, Courier),
 }
 
 impl Table {
-    /// A table that is resumed keeps its rows before that generation.
+    /// A file that is resumed keeps its rows before that generation.
     pub fn open(
         destination: &Destination,
         resumed_at: Option<u64>,
         may_overshoot: bool,
     ) -> Result<Self> {
-        let stream = |out: Box<dyn Write>| Sink::Stream {
-            out,
-            is_terminal: destination.is_terminal(),
-            holds_back: may_overshoot,
-        };
         let mut options = File::options();
-        let sink = match destination {
-            Destination::Stdout => stream(Box::new(io::stdout())),
-            Destination::Stream { path, .. } => stream(Box::new(options.append(true).open(path)?)),
+        let mut courier = match destination {
+            Destination::Stdout => Courier::new(io::stdout(), destination.is_terminal())?,
+            Destination::Stream { path, is_terminal } => {
+                Courier::new(options.append(true).open(path)?, *is_terminal)?
+            }
             Destination::File(path) => {
-                let options = options.read(true).write(true).create(true);
-                Sink::File(options.truncate(resumed_at.is_none()).open(path)?)
+                options.read(true).write(true).create(true).truncate(resumed_at.is_none());
+                return Self::in_file(Sink::File(options.open(path)?), resumed_at.unwrap_or(0));
             }
         };
-        let mut table = Self { sink, pending: Vec::new(), last_row: None };
-        match resumed_at {
-            Some(generation) => table.cut_at(generation)?,
-            None => table.pending.extend(HEADER.bytes()),
+        if resumed_at.is_none() {
+            courier.write_all(HEADER.as_bytes())?;
         }
+        if may_overshoot {
+            return Self::in_file(Sink::Held(tempfile::tempfile()?, courier), 0);
+        }
+        Ok(Self { sink: Sink::Stream(courier), pending: Vec::new(), last_row: None })
+    }
+
+    fn in_file(sink: Sink, generation: u64) -> Result<Self> {
+        let mut table = Self { sink, pending: Vec::new(), last_row: None };
+        table.cut_at(generation)?;
         Ok(table)
     }
 
@@ -72,16 +73,13 @@ impl Table {
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let rows = &self.pending;
-        match &mut self.sink {
-            _ if rows.is_empty() => {}
-            Sink::File(file) => file.write_all(rows)?,
-            Sink::Stream { holds_back: true, .. } => return Ok(()),
-            Sink::Stream { out, is_terminal: true, .. } => progress::above(|| out.write_all(rows))?,
-            Sink::Stream { out, .. } => out.write_all(rows)?,
-        }
+        let written = match &mut self.sink {
+            Sink::File(file) | Sink::Held(file, _) => file.write_all(&self.pending),
+            Sink::Stream(courier) => courier.write_all(&self.pending),
+        };
+        // To try again would repeat the part that did get written.
         self.pending.clear();
-        Ok(())
+        Ok(written?)
     }
 
     /// Makes the rows so far last through a power cut.
@@ -97,24 +95,25 @@ impl Table {
         if self.last_row > Some(generation) {
             self.cut_at(generation)?;
         }
-        if let Sink::Stream { holds_back, .. } = &mut self.sink {
-            *holds_back = false;
-        }
         if self.last_row != Some(generation) {
             self.add(generation, population)?;
         }
-        self.sync()
+        self.sync()?;
+        self.release()
     }
 
-    /// Drops the rows from this generation on.
+    fn release(&mut self) -> Result<()> {
+        let Sink::Held(file, courier) = &mut self.sink else { return Ok(()) };
+        file.seek(io::SeekFrom::Start(HEADER.len() as u64))?;
+        let copied = io::copy(file, courier);
+        file.set_len(0)?;
+        Ok(copied.map(drop)?)
+    }
+
+    /// Drops the rows from this generation on, and gives an empty file its header.
     fn cut_at(&mut self, generation: u64) -> Result<()> {
         self.flush()?;
-        let Sink::File(file) = &mut self.sink else {
-            let (length, last_row) = rows_before(generation, self.pending.as_slice())?;
-            self.pending.truncate(length as usize);
-            self.last_row = last_row;
-            return Ok(());
-        };
+        let (Sink::File(file) | Sink::Held(file, _)) = &mut self.sink else { return Ok(()) };
         file.rewind()?;
         let length;
         (length, self.last_row) = rows_before(generation, BufReader::new(&*file))?;
@@ -124,6 +123,13 @@ impl Table {
             self.pending.extend(HEADER.bytes());
         }
         Ok(())
+    }
+}
+
+/// A run that is stopped still gives the rows that it has.
+impl Drop for Table {
+    fn drop(&mut self) {
+        let _ = self.flush().and_then(|()| self.release());
     }
 }
 

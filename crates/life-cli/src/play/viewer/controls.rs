@@ -35,7 +35,6 @@ pub enum Wish {
 /// What is shown besides the board and the status line.
 pub enum Mode {
     Watching,
-    Telling(String),
     Helping,
     /// Asking for a name to save under.
     Naming(String),
@@ -52,6 +51,8 @@ pub struct Controls {
     pub speed: Speed,
     pub is_running: bool,
     pub mode: Mode,
+    /// Shown until the next command.
+    pub news: Option<String>,
     orders: Vec<Order>,
     asked_for: Option<Canvas>,
 }
@@ -70,6 +71,7 @@ impl Controls {
             speed: Speed::USUAL,
             is_running: false,
             mode: Mode::Watching,
+            news: None,
             orders: Vec::new(),
             asked_for: None,
         };
@@ -87,17 +89,13 @@ impl Controls {
     }
 
     pub fn hear(&mut self, report: Report) {
-        let news = match report {
-            Report::Frame(frame) => return self.frame = frame,
-            Report::Saved(news) | Report::NotSaved(news) => news,
+        match report {
+            Report::Frame(frame) => self.frame = frame,
+            Report::Saved(news) | Report::NotSaved(news) => self.news = Some(news),
             Report::Stopped(why) => {
                 self.set_running(false);
-                why
+                self.news = Some(why);
             }
-        };
-        // Were a question to go away, the rest of its answer would be taken for commands.
-        if !matches!(self.mode, Mode::Naming(_) | Mode::Confirming(_)) {
-            self.mode = Mode::Telling(news);
         }
     }
 
@@ -115,7 +113,7 @@ impl Controls {
         match (std::mem::replace(&mut self.mode, Mode::Watching), code) {
             (Mode::Naming(name), _) => self.edit_name(name, code),
             (Mode::Confirming(path), KeyCode::Char('y' | 'Y')) => self.save(path),
-            (Mode::Confirming(_), _) => self.mode = Mode::Telling("not saved".into()),
+            (Mode::Confirming(_), _) => self.news = Some("not saved".into()),
             (Mode::Helping, KeyCode::Char('?') | KeyCode::Esc | KeyCode::Enter) => {}
             (_, KeyCode::Char('q' | 'Q')) => return Some(Wish::Quit),
             _ => self.command(code),
@@ -124,6 +122,7 @@ impl Controls {
     }
 
     fn command(&mut self, code: KeyCode) {
+        self.news = None;
         match code {
             KeyCode::Char(' ') => self.set_running(!self.is_running),
             KeyCode::Char('n' | '.') => self.pause_for(Order::Step),
@@ -136,7 +135,7 @@ impl Controls {
             KeyCode::Char('i') => self.camera.zoom_in(self.cursor),
             KeyCode::Char('o') => self.camera.zoom_out(),
             KeyCode::Char('f') if self.frame.population == 0 => {
-                self.mode = Mode::Telling("no cell is alive".into());
+                self.news = Some("no cell is alive".into());
             }
             KeyCode::Char('f') => self.camera.fit(self.frame.live_bounds, 2),
             KeyCode::Char('h') => self.move_cursor((-1, 0)),
@@ -188,7 +187,7 @@ impl Controls {
         match code {
             KeyCode::Esc => return,
             KeyCode::Enter => {
-                let path = PathBuf::from(if name.is_empty() { self.usual_name() } else { name });
+                let path = path_of(if name.is_empty() { self.usual_name() } else { name });
                 return if path.is_file() {
                     self.mode = Mode::Confirming(path)
                 } else {
@@ -203,7 +202,13 @@ impl Controls {
     }
 
     fn save(&mut self, path: PathBuf) {
-        self.mode = Mode::Telling(format!("saving {}", path.display()));
+        self.news = Some(format!("saving {}", path.display()));
         self.orders.push(Order::Save(path));
     }
+}
+
+/// No shell has seen the name, to expand a `~`.
+fn path_of(name: String) -> PathBuf {
+    let at_home = || Some(std::env::home_dir()?.join(name.strip_prefix("~/")?));
+    at_home().unwrap_or_else(|| name.into())
 }

@@ -42,14 +42,14 @@ pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
         Ok(front.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
 
-    if wish.context("cannot use the terminal")? == Wish::Interrupt {
-        std::process::exit(status_after(SIGINT));
-    }
     // A save can still be under way when the viewer closes.
     for report in reports_made {
         if let Report::NotSaved(why) = report {
             bail!(why);
         }
+    }
+    if wish.context("cannot use the terminal")? == Wish::Interrupt {
+        std::process::exit(status_after(SIGINT));
     }
     Ok(())
 }
@@ -69,7 +69,7 @@ fn attend(
     let mut terminal = Terminal::take()?;
     let mut is_stale = true;
     loop {
-        if std::mem::take(&mut is_stale) {
+        if terminal.resume()? | std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(frame, &mut controls, has_colour))?;
             pass_on(&mut controls);
         }
@@ -80,7 +80,7 @@ fn attend(
             let Event::Key(key) = event::read()? else { continue };
             match controls.press(key) {
                 None => {}
-                Some(Wish::Suspend) => terminal.suspend()?,
+                Some(Wish::Suspend) => terminal::suspend()?,
                 Some(wish) => {
                     pass_on(&mut controls);
                     return Ok(wish);

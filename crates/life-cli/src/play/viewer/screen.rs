@@ -26,11 +26,13 @@ pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
             screen.render_widget(hints(controls, last.width), last);
             draw_keys(screen, board);
         }
-        Mode::Telling(news) => draw_news(screen, &harmless(news), board, last),
         Mode::Naming(name) => {
             ask(screen, format!("save as [{}]: {name}", controls.usual_name()), last)
         }
         Mode::Confirming(path) => ask(screen, format!("replace {}? [y/n] ", path.display()), last),
+    }
+    if let Some(news) = &controls.news {
+        draw_news(screen, &harmless(news), board);
     }
 }
 
@@ -92,12 +94,12 @@ fn draw_keys(screen: &mut Frame, board: Rect) {
     screen.render_widget(Paragraph::new(lines.to_vec()).block(frame), area);
 }
 
-/// News that is too long for the last line goes over the foot of the board.
-fn draw_news(screen: &mut Frame, news: &str, board: Rect, last: Rect) {
-    let lines = Line::from(news).width().div_ceil(last.width.max(1).into());
+/// Over the foot of the board.
+fn draw_news(screen: &mut Frame, news: &str, board: Rect) {
+    let lines = Line::from(news).width().div_ceil(board.width.max(1).into());
     // Breaking between words can take a line more.
-    let height = (lines + 1).min(board.height.into()) as u16;
-    let area = if lines <= 1 { last } else { Rect { y: board.bottom() - height, height, ..board } };
+    let height = (lines + usize::from(lines > 1)).min(board.height.into()) as u16;
+    let area = Rect { y: board.bottom() - height, height, ..board };
     screen.render_widget(Clear, area);
     screen.render_widget(Paragraph::new(news).wrap(Wrap { trim: true }).bold(), area);
 }

@@ -10,13 +10,15 @@ use ratatui::backend::CrosstermBackend;
 
 /// Changed only with standard output locked, so that no frame is drawn on a screen given back.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static HAS_GONE_ON: AtomicBool = AtomicBool::new(false);
 
 type Surface = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 
 pub struct Terminal(Surface);
 
 impl Terminal {
-    /// It is given back on a drop, on a panic in any thread, and on a signal that ends the process.
+    /// It is given back on a drop, on a panic in any thread, and on a signal that ends or suspends
+    /// the process.
     pub fn take() -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -33,13 +35,13 @@ impl Terminal {
         if IS_TAKEN.load(SeqCst) { self.0.draw(draw).map(drop) } else { Ok(()) }
     }
 
-    /// Does what Ctrl-Z would, and takes the terminal again when the shell goes on with the job.
-    pub fn suspend(&mut self) -> io::Result<()> {
-        drop(give_back());
-        #[cfg(unix)]
-        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
-        self.0 = enter()?;
-        Ok(())
+    /// Takes the terminal again if the job has been suspended and has gone on. Says whether it has.
+    pub fn resume(&mut self) -> io::Result<bool> {
+        let has_gone_on = HAS_GONE_ON.swap(false, SeqCst);
+        if has_gone_on {
+            self.0 = enter()?;
+        }
+        Ok(has_gone_on)
     }
 }
 
@@ -69,14 +71,37 @@ fn give_back() -> StdoutLock<'static> {
     out
 }
 
+/// Does what Ctrl-Z would, to the whole job.
+pub fn suspend() -> io::Result<()> {
+    #[cfg(unix)]
+    if has_a_shell() {
+        // The shell may take the terminal as soon as any process of the job has stopped.
+        drop(give_back());
+        rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+    }
+    Ok(())
+}
+
+/// Whether something has made this a job of its own, and so can let it go on after a stop.
+#[cfg(unix)]
+fn has_a_shell() -> bool {
+    rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
+}
+
 #[cfg(unix)]
 fn give_back_on_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
     let watch = move || {
-        if let Some(signal) = signals.forever().next() {
+        for signal in signals.forever() {
             let _lock = give_back();
-            std::process::exit(life_run::status_after(signal));
+            if signal != SIGTSTP {
+                std::process::exit(life_run::status_after(signal));
+            } else if has_a_shell() {
+                let _ = signal_hook::low_level::raise(SIGSTOP);
+            }
+            HAS_GONE_ON.store(true, SeqCst);
         }
     };
     std::thread::Builder::new().spawn(watch).map(drop)

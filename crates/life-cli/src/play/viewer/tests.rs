@@ -212,7 +212,8 @@ fn saving_asks_for_a_name_and_before_it_replaces_a_file() {
 
     viewer.press(&format!("s{name}.png\n"));
     assert!(std::fs::read(format!("{name}.png")).unwrap().starts_with(b"\x89PNG"));
-    viewer.press("s-\n").assert_says("- is not a file");
+    viewer.press("s-\nsab").assert_says("- is not a file");
+    viewer.assert_says(".rle]: ab");
     Viewer::open("--edges wrap", 200, 9)
         .press(&format!("s{name}\ny"))
         .assert_says("cannot hold wrap edges");
