@@ -84,7 +84,8 @@ impl<'a> Escort<'a> {
 impl Underway<'_, '_> {
     /// How long a batch of generations should take.
     pub fn batch_time(&self) -> Duration {
-        const PROMPT: Duration = Duration::from_millis(100);
+        // Threads wait for one another at the end of each batch, which can take 5 ms.
+        const PROMPT: Duration = Duration::from_millis(500);
         self.escort.saver.as_ref().map_or(PROMPT, |saver| PROMPT.min(saver.every / 4))
     }
 
