@@ -7,6 +7,8 @@ mod common;
 #[allow(dead_code, reason = "only the taking is tested here")]
 mod viewer_terminal;
 
+use std::time::Duration;
+
 use common::terminal::Terminal;
 use common::wait::eventually;
 use common::{ENDLESS, Folder};
@@ -38,6 +40,22 @@ fn the_viewer_follows_a_resize() {
     terminal.resize(60, 8);
     terminal.wait_for("zoom 1:2");
     assert!(terminal.screen().rows(0, 60).nth(6).unwrap().contains("generation 0"));
+}
+
+#[test]
+fn a_key_that_comes_with_a_resize_is_answered() {
+    let folder = Folder::new();
+    let mut terminal = folder.terminal("$LIFE play --paused");
+    terminal.wait_for("generation 0");
+    for generation in 1..=100 {
+        // The first key keeps the viewer busy, so that it finds the other two things waiting.
+        terminal.press("f");
+        std::thread::sleep(Duration::from_micros(20 * u64::from(generation)));
+        terminal.resize(80 + generation % 2, 24);
+        std::thread::sleep(Duration::from_micros(100));
+        terminal.press("n");
+        terminal.wait_for(&format!("generation {generation} "));
+    }
 }
 
 #[test]

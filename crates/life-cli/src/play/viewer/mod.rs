@@ -19,6 +19,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
+use std::io;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 use std::time::Duration;
@@ -67,6 +68,7 @@ fn attend(
         let _ = controls.take_orders().into_iter().try_for_each(|order| orders.send(order));
     };
     let mut terminal = Terminal::take()?;
+    let events = listen()?;
     let mut is_stale = true;
     loop {
         if terminal.resume()? | std::mem::take(&mut is_stale) {
@@ -74,10 +76,9 @@ fn attend(
             pass_on(&mut controls);
         }
 
-        let mut wait = GLANCE;
-        while event::poll(std::mem::take(&mut wait))? {
+        for event in events.recv_timeout(GLANCE).into_iter().chain(events.try_iter()) {
             is_stale = true;
-            let Event::Key(key) = event::read()? else { continue };
+            let Event::Key(key) = event? else { continue };
             match controls.press(key) {
                 None => {}
                 Some(Wish::Suspend) => terminal::suspend()?,
@@ -96,4 +97,13 @@ fn attend(
             is_stale = true;
         }
     }
+}
+
+/// Keys and resizes. They are awaited on a thread, since a short `poll` spins for its last millisecond.
+fn listen() -> io::Result<Receiver<io::Result<Event>>> {
+    // Resizes are noticed from the first call on, so it must come before the first frame.
+    event::poll(Duration::ZERO)?;
+    let (sender, events) = mpsc::sync_channel(64);
+    thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
 }
