@@ -125,6 +125,16 @@ fn a_large_board_is_shaded_by_density() {
 }
 
 #[test]
+fn a_shade_is_the_root_of_the_share_that_is_alive() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("ninths.txt"), "^^^^^^XX^XXX\n^^^^X^XX^XXX\n^^^^^^^^^XXX\n")
+        .unwrap();
+    let (a_third, two_thirds) = ([30, 150, 170], [130, 215, 140]);
+    let image = png(&folder, "ninths.txt -n 0 --scale 1/3");
+    assert_eq!(image.pixels, [DEAD, a_third, two_thirds, ALIVE]);
+}
+
+#[test]
 fn far_flung_cells_all_show_and_take_no_time() {
     let (folder, far) = (Folder::new(), 4_000_000_000_000_000_000_i64);
     let cells = [(-far, -far), (far, 5), (0, far), (1, far), (77, -far / 3)];
