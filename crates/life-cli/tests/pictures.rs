@@ -127,8 +127,7 @@ fn a_large_board_is_shaded_by_density() {
 #[test]
 fn a_shade_is_the_root_of_the_share_that_is_alive() {
     let folder = Folder::new();
-    std::fs::write(folder.path("ninths.txt"), "^^^^^^XX^XXX\n^^^^X^XX^XXX\n^^^^^^^^^XXX\n")
-        .unwrap();
+    folder.write("ninths.txt", "^^^^^^XX^XXX\n^^^^X^XX^XXX\n^^^^^^^^^XXX\n");
     let (a_third, two_thirds) = ([30, 150, 170], [130, 215, 140]);
     let image = png(&folder, "ninths.txt -n 0 --scale 1/3");
     assert_eq!(image.pixels, [DEAD, a_third, two_thirds, ALIVE]);
