@@ -99,6 +99,9 @@ pub struct Style {
     pub separator: Separator,
     /// Whether a PBM file is text (P1), and not binary (P4).
     pub plain_pbm: bool,
+    /// Whether a PBM file is written with no comments, and so without its rule, edges, generation
+    /// and position. The SHA-256 of such a binary file is the board's [`digest`](crate::digest).
+    pub bare_pbm: bool,
 }
 
 /// What parts the cells of a [matrix](Format::Csv).

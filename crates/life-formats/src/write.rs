@@ -184,7 +184,7 @@ fn write_unpacked(
         Format::Life105 => life105::write(out, board, bounds, metadata)?,
         Format::Life106 => life106::write(out, board)?,
         Format::Macrocell => macrocell::write(out, board, bounds, metadata)?,
-        Format::Pbm => pbm::write(out, board, bounds, style.plain_pbm, metadata)?,
+        Format::Pbm => pbm::write(out, board, bounds, *style, metadata)?,
         Format::Json => json::write(out, board, bounds, style.booleans)?,
         Format::Csv => csv::write(out, board, bounds, style.separator)?,
         Format::Text => picture::write_text(out, board, bounds)?,

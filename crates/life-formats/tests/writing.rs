@@ -14,6 +14,14 @@ fn read(text: &str) -> Board {
 }
 
 #[test]
+fn a_bare_bitmap_has_no_comments() {
+    let (mut options, mut bytes) = (WriteOptions::new(Format::Pbm), Vec::new());
+    (options.style.bare_pbm, options.metadata.name) = (true, Some("Pair".into()));
+    life_formats::write_with(&mut bytes, &read("^XX\n").with_generation(7), &options).unwrap();
+    assert_eq!(bytes, b"P4\n3 1\n\x60");
+}
+
+#[test]
 fn one_board_in_each_format() {
     let board = read("^XX^^\n^^^^^\nX^^^^\n^^^^^\n").with_edges(Edges::Wrap).with_generation(7);
     for (format, expected) in [

@@ -7,22 +7,24 @@ use super::flip;
 use crate::comments::Labels;
 use crate::spelling::Spelling;
 use crate::write::Output;
-use crate::{Metadata, Result, rows};
+use crate::{Metadata, Result, Style, rows};
 
 pub(crate) fn write(
     out: &mut Output,
     board: View,
     bounds: Rect,
-    is_plain: bool,
+    style: Style,
     metadata: &Metadata,
 ) -> Result<()> {
     let Rect { x, y, width, height } = bounds;
     let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
-    writeln!(out, "{}", if is_plain { "P1" } else { "P4" })?;
-    writeln!(out, "# life rule={rule} edges={edges} generation={generation} x={x} y={y}")?;
-    Labels { name: "# Name: ", author: "# Author: ", comment: "# " }.write(out, metadata)?;
+    writeln!(out, "{}", if style.plain_pbm { "P1" } else { "P4" })?;
+    if !style.bare_pbm {
+        writeln!(out, "# life rule={rule} edges={edges} generation={generation} x={x} y={y}")?;
+        Labels { name: "# Name: ", author: "# Author: ", comment: "# " }.write(out, metadata)?;
+    }
     writeln!(out, "{width} {height}")?;
-    if is_plain {
+    if style.plain_pbm {
         // A line should have no more than 70 characters.
         Spelling { bytes_per_line: 8, ..Spelling::lines("0", "1") }.write(out, board, bounds, "\n")
     } else {
