@@ -11,7 +11,8 @@ mod workloads;
 
 use std::process::ExitCode;
 
-use life_core::{Engine, Reference};
+use life_conformance::Stop;
+use life_core::{Board, Edges, Engine, Reference};
 use rayon::prelude::*;
 use rows::{Row, Way};
 use workloads::{LARGEST, SHAPES, Workload};
@@ -67,16 +68,33 @@ fn print_rates() {
     }
 }
 
-/// Works out every workload's digest with the plain stepper, which takes several minutes.
+/// Works out every recorded digest again, those of `life bench` too, which takes several minutes.
 fn check_digests() -> ExitCode {
-    let is_right = |workload: &Workload| {
-        let digest = plain::digest_after(&workload.board(), workload.generations);
-        let verdict = if digest == workload.digest { "as recorded" } else { "NOT AS RECORDED" };
-        println!("{digest}  {}: {verdict}", workload.name());
-        digest == workload.digest
-    };
-    let wrong = SHAPES.par_iter().chain([&LARGEST]).filter(|workload| !is_right(workload)).count();
-    if wrong == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let of_table = SHAPES.iter().chain([&LARGEST]).map(|workload| {
+        (workload.name(), workload.board(), workload.generations, workload.digest.to_owned())
+    });
+    let of_bench = life_conformance::workloads().into_iter().flat_map(|workload| {
+        let (name, board) = (workload.name, workload.board);
+        let record = move |stop: Stop| (name.clone(), board.clone(), stop.generations, stop.digest);
+        workload.stops.into_iter().map(record)
+    });
+    let records: Vec<_> = of_bench.chain(of_table).collect();
+    let wrong = records.par_iter().filter(|(name, board, generations, recorded)| {
+        let digest = match board.edges() {
+            Edges::Open => reference_digest(board, *generations),
+            _ => plain::digest_after(board, *generations),
+        };
+        let verdict = if digest == *recorded { "as recorded" } else { "NOT AS RECORDED" };
+        println!("{digest}  {name} at {generations}: {verdict}");
+        digest != *recorded
+    });
+    if wrong.count() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn reference_digest(board: &Board, generations: u64) -> String {
+    let mut reference = Reference::new().load(board.clone()).unwrap();
+    reference.advance(generations).unwrap();
+    life_formats::digest(&reference).unwrap()
 }
 
 /// What `cargo test` does: each row on a shrunk board, and the plain stepper, against the
@@ -87,9 +105,7 @@ fn try_every_row() {
         let (width, height) = (shrunk(row.workload.width), shrunk(row.workload.height));
         let workload = Workload { width, height, generations: 9, ..row.workload };
 
-        let mut reference = Reference::new().load(workload.board()).unwrap();
-        reference.advance(workload.generations).unwrap();
-        let expected = life_formats::digest(&reference).unwrap();
+        let expected = reference_digest(&workload.board(), workload.generations);
         let plain = plain::digest_after(&workload.board(), workload.generations);
         assert_eq!(plain, expected, "the plain stepper is wrong on {}", workload.name());
         Row { workload, ..row }.run(&expected);

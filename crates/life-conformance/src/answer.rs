@@ -1,0 +1,105 @@
+//! What an engine says to a case, and how the usual shapes of engine are asked.
+
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+
+use life_core::{Edges, Engine, Error, Grid};
+
+use crate::Case;
+
+/// The cells of the case's [`frame`](Case::frame) at the end, or why there are none.
+pub type Answer = Result<Grid, Refusal>;
+
+/// Why an engine gave no board. Each text says more, for people to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It does not take this size, rule or edges. The case is skipped.
+    Unsupported(String),
+    /// It reported an error of its own.
+    Error(String),
+    /// It panicked, or its process ended.
+    Crashed(String),
+    /// What it gave is not a board.
+    Malformed(String),
+    /// It took too long. Such a case is not shrunk, since each try would take as long.
+    TimedOut(String),
+    /// It wrote far more than an answer needs. Such a case is not shrunk either.
+    Flooded(String),
+}
+
+impl Refusal {
+    /// A word for programs: `unsupported`, `error`, `crashed`, `malformed`, `timed-out` or `flooded`.
+    pub fn name(&self) -> &'static str {
+        self.parts().0
+    }
+
+    fn parts(&self) -> (&'static str, &'static str, &str) {
+        match self {
+            Self::Unsupported(text) => ("unsupported", "declined", text),
+            Self::Error(text) => ("error", "reported an error", text),
+            Self::Crashed(text) => ("crashed", "crashed", text),
+            Self::Malformed(text) => ("malformed", "gave no valid answer", text),
+            Self::TimedOut(text) => ("timed-out", "timed out", text),
+            Self::Flooded(text) => ("flooded", "flooded its output", text),
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (_, verb, text) = self.parts();
+        write!(f, "{verb}: {text}")
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unsupported(why) => Self::Unsupported(why),
+            Error::RaggedRows { .. } => Self::Malformed(error.to_string()),
+            _ => Self::Error(error.to_string()),
+        }
+    }
+}
+
+/// Whatever is being checked.
+pub(crate) struct Subject<'a>(pub &'a mut dyn FnMut(&Case) -> Answer);
+
+impl Subject<'_> {
+    pub fn ask(&mut self, case: &Case) -> Answer {
+        panic::catch_unwind(AssertUnwindSafe(|| (self.0)(case))).unwrap_or_else(|payload| {
+            let message = payload.downcast_ref::<String>().map(String::as_str);
+            let message = message.or(payload.downcast_ref::<&str>().copied());
+            Err(Refusal::Crashed(message.unwrap_or("it panicked").into()))
+        })
+    }
+}
+
+pub(crate) fn of_step(mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>, case: &Case) -> Answer {
+    if case.edges() == Edges::Open {
+        return Err(Refusal::Unsupported("rows of bools cannot hold the open plane".into()));
+    }
+    let mut rows = case.grid().to_rows()?;
+    for _ in 0..case.generations() {
+        rows = step(&rows);
+    }
+    Ok(Grid::from_rows(&rows)?)
+}
+
+pub(crate) fn of_engine(engine: &dyn Engine, case: &Case) -> Answer {
+    let mut sim = engine.load(case.to_board())?;
+    sim.advance(case.generations())?;
+    let grid = case.framed(&*sim)?;
+    for (figure, found, due) in [
+        ("generation", sim.generation(), case.generations()),
+        ("population", sim.population(), grid.population()),
+    ] {
+        if found != due {
+            return Err(Refusal::Malformed(format!("its {figure} is {found}, and not {due}")));
+        }
+    }
+    Ok(grid)
+}

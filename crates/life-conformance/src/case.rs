@@ -1,0 +1,146 @@
+use std::sync::OnceLock;
+
+use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Rule, Simulation};
+
+use crate::data;
+
+/// One question for an engine: this board, under this rule and edges, after so many generations.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub(crate) name: String,
+    pub(crate) kind: String,
+    grid: Grid,
+    rule: Rule,
+    edges: Edges,
+    generations: u64,
+    /// Worked out when it is first wanted, since an engine may decline the case.
+    expected: OnceLock<Grid>,
+}
+
+/// Cases with known answers: every neighbourhood, empty and thin boards, edges and corners, still
+/// lifes, oscillators, ships and lifespans.
+pub fn named_cases() -> Vec<Case> {
+    let files =
+        [include_str!("../data/neighborhoods.jsonl"), include_str!("../data/patterns.jsonl")];
+    let case = |record: serde_json::Value| Case {
+        name: data::parsed(&record["name"]),
+        kind: data::parsed(&record["kind"]),
+        grid: data::grid(&record["board"]),
+        rule: data::parsed(&record["rule"]),
+        edges: data::parsed(&record["edges"]),
+        generations: data::number(&record["generations"]),
+        expected: data::grid(&record["expected"]).into(),
+    };
+    files.into_iter().flat_map(data::records).map(case).collect()
+}
+
+impl Case {
+    /// What it is called, such as `blinker, one period` or `1025x16 soup`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it is aimed at, such as `edges` or `carries`.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The cells to start from.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The edges.
+    pub fn edges(&self) -> Edges {
+        self.edges
+    }
+
+    /// How many generations to step, in one call if the engine can. It may be 0.
+    pub fn generations(&self) -> u64 {
+        self.generations
+    }
+
+    /// The cells with their rule and edges, ready for [`Engine::load`].
+    pub fn to_board(&self) -> Board {
+        Board::from(self.grid.clone()).with_rule(self.rule).with_edges(self.edges)
+    }
+
+    /// The rectangle that an answer covers: the board, whose top-left is (0, 0). On the open plane
+    /// it is larger by a cell on every side for each generation, which is as far as life can spread.
+    pub fn frame(&self) -> Rect {
+        let margin = if self.edges == Edges::Open { self.generations } else { 0 };
+        let side = |cells: usize| (cells as u64).saturating_add(margin.saturating_mul(2));
+        let corner = (margin as i64).wrapping_neg();
+        Rect::new(corner, corner, side(self.grid.width()), side(self.grid.height()))
+    }
+
+    /// The right answer: the cells of the [`frame`](Self::frame) at the end.
+    pub fn expected(&self) -> &Grid {
+        self.expected.get_or_init(|| {
+            let step = || {
+                let mut sim = Reference::new().load(self.to_board())?;
+                sim.advance(self.generations)?;
+                self.framed(&*sim)
+            };
+            step().expect("a suite holds only cases that the reference can step")
+        })
+    }
+
+    pub(crate) fn new(
+        name: impl Into<String>,
+        kind: &str,
+        grid: Grid,
+        (rule, edges): (Rule, Edges),
+        generations: u64,
+    ) -> Self {
+        let (name, kind, expected) = (name.into(), kind.into(), OnceLock::new());
+        Self { name, kind, grid, rule, edges, generations, expected }
+    }
+
+    /// How far the frame reaches beyond the board.
+    pub(crate) fn margin(&self) -> usize {
+        self.frame().x.unsigned_abs() as usize
+    }
+
+    pub(crate) fn world(&self) -> (Rule, Edges) {
+        (self.rule, self.edges)
+    }
+
+    /// The same question under another rule and edges.
+    pub(crate) fn in_world(self, world: (Rule, Edges)) -> Self {
+        if world == self.world() {
+            return self;
+        }
+        Self::new(self.name, &self.kind, self.grid, world, self.generations)
+    }
+
+    /// The same question about other cells.
+    pub(crate) fn with(&self, grid: Grid, generations: u64) -> Self {
+        Self::new(&self.name, &self.kind, grid, self.world(), generations)
+    }
+
+    pub(crate) fn framed(&self, sim: &dyn Simulation) -> life_core::Result<Grid> {
+        match sim.snapshot()? {
+            board if self.edges == Edges::Open => board.with_bounds(self.frame())?.to_grid(),
+            board => board.to_grid(),
+        }
+    }
+}
+
+/// A grid of a size that a case already has.
+pub(crate) fn grid_from_fn(
+    width: usize,
+    height: usize,
+    mut is_alive: impl FnMut(usize, usize) -> bool,
+) -> Grid {
+    let mut grid = Grid::new(width, height).expect("no larger than a case");
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        grid.set(x, y, is_alive(x, y)).expect("inside the grid");
+    }
+    grid
+}

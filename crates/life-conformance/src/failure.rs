@@ -1,0 +1,136 @@
+use std::fmt;
+
+use life_core::Grid;
+
+use crate::{Answer, Case, Mistake, Refusal, Report, picture};
+
+/// A case, and what the engine made of it.
+#[derive(Clone)]
+pub(crate) struct Exhibit {
+    pub case: Case,
+    pub answer: Answer,
+}
+
+impl Exhibit {
+    pub fn is_right(&self) -> bool {
+        self.answer.as_ref() == Ok(self.case.expected())
+    }
+
+    pub fn is_quick_to_repeat(&self) -> bool {
+        !matches!(self.answer, Err(Refusal::TimedOut(_) | Refusal::Flooded(_)))
+    }
+
+    /// The cells of the answer that are wrong, in reading order. None, if its size is wrong.
+    pub fn wrong_cells(&self) -> Vec<(usize, usize)> {
+        let expected = self.case.expected();
+        let Some(found) = self.answer.as_ref().ok().filter(|found| size(found) == size(expected))
+        else {
+            return Vec::new();
+        };
+        let cells = (0..found.height()).flat_map(|y| (0..found.width()).map(move |x| (x, y)));
+        cells.filter(|&(x, y)| found.get(x, y) != expected.get(x, y)).collect()
+    }
+}
+
+pub(crate) fn size(grid: &Grid) -> (usize, usize) {
+    (grid.width(), grid.height())
+}
+
+/// The smallest case found on which an engine fails.
+///
+/// `Debug` is the same as `Display`, so that `unwrap` in a test draws the boards.
+#[derive(Clone)]
+pub struct Failure(Box<Findings>);
+
+#[derive(Clone)]
+struct Findings {
+    smallest: Exhibit,
+    original: Case,
+    mistake: Option<Mistake>,
+    report: Report,
+}
+
+impl Failure {
+    pub(crate) fn new(
+        smallest: Exhibit,
+        original: Case,
+        mistake: Option<Mistake>,
+        report: Report,
+    ) -> Self {
+        Self(Box::new(Findings { smallest, original, mistake, report }))
+    }
+
+    /// The case, after shrinking.
+    pub fn case(&self) -> &Case {
+        &self.0.smallest.case
+    }
+
+    /// What the engine made of it. It is [`Refusal::Unsupported`] only if every case was declined.
+    pub fn answer(&self) -> &Answer {
+        &self.0.smallest.answer
+    }
+
+    /// The case on which it first failed.
+    pub fn original(&self) -> &Case {
+        &self.0.original
+    }
+
+    /// The well-known mistake that would give all the answers seen, if there is one.
+    pub fn mistake(&self) -> Option<Mistake> {
+        self.0.mistake
+    }
+
+    /// The cases that came before.
+    pub fn report(&self) -> &Report {
+        &self.0.report
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (case, original) = (self.case(), self.original());
+        let wrong = self.0.smallest.wrong_cells();
+        match self.answer() {
+            Err(Refusal::Unsupported(why)) => {
+                return write!(f, "It declined every case, so nothing was checked: {why}");
+            }
+            Err(refusal) => writeln!(f, "It {refusal}")?,
+            Ok(_) if !wrong.is_empty() => {
+                writeln!(f, "It got {} wrong.", counted(wrong.len() as u64, "cell"))?;
+            }
+            Ok(found) => {
+                let ((width, height), due) = (size(found), size(case.expected()));
+                writeln!(f, "Its answer is {width}x{height}, and not {}x{}.", due.0, due.1)?;
+            }
+        }
+        if let Some(mistake) = self.mistake() {
+            writeln!(f, "Its answers fit a known mistake: {mistake}.")?;
+        }
+
+        let (width, height) = size(case.grid());
+        let generations = counted(case.generations(), "generation");
+        let (rule, edges) = case.world();
+        writeln!(
+            f,
+            "\nThe board is {width}x{height}, for {generations} of {rule}, {edges} edges:\n"
+        )?;
+        picture::draw(f, &self.0.smallest, &wrong)?;
+        write!(f, "\nFound by the case {:?} ({})", original.name(), original.kind())?;
+        if (original.grid(), original.generations()) != (case.grid(), case.generations()) {
+            write!(f, ", and shrunk")?;
+        }
+        write!(f, ".")
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

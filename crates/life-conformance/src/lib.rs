@@ -1,0 +1,62 @@
+//! Tests any Game of Life engine against the reference, and shrinks the board that breaks it.
+//!
+//! One call checks a function over rows of bools:
+//!
+//! ```
+//! fn step(rows: &[Vec<bool>]) -> Vec<Vec<bool>> {
+//!     // Your engine goes here.
+//!     life_core::step_board(rows).unwrap()
+//! }
+//!
+//! life_conformance::check_step(step).unwrap();
+//! ```
+//!
+//! If it is wrong, the [`Failure`] draws the smallest board found beside both answers, and names
+//! the [`Mistake`] if it is a well-known one. [`check_engine`] does the same for an
+//! [`Engine`]. For other rules, edges or seeds, or an engine of any other shape, make a [`Suite`].
+//!
+//! The [`named_cases`] and the benchmark [`workloads`] are JSON lines in the crate's `data` folder,
+//! for any language to read. The `proptest` feature adds the module `strategies`.
+
+#![forbid(unsafe_code)]
+
+mod answer;
+mod case;
+mod data;
+mod failure;
+mod mistake;
+mod options;
+mod picture;
+mod plan;
+mod report;
+mod shrink;
+#[cfg(feature = "proptest")]
+pub mod strategies;
+mod suite;
+mod workload;
+
+pub use answer::{Answer, Refusal};
+pub use case::{Case, named_cases};
+pub use failure::Failure;
+use life_core::Engine;
+pub use mistake::Mistake;
+pub use options::Options;
+pub use report::{Report, Tally};
+pub use suite::Suite;
+pub use workload::{Stop, Workload, workloads};
+
+/// Checks a function that makes the next generation under Conway's rule, with dead edges.
+///
+/// # Errors
+/// If it gives a wrong board or panics.
+pub fn check_step(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Result<Report, Failure> {
+    Suite::default().check_step(step)
+}
+
+/// Checks an engine under Conway's rule, with dead edges.
+///
+/// # Errors
+/// If it gives a wrong board, fails, panics, or takes none of the boards.
+pub fn check_engine(engine: &dyn Engine) -> Result<Report, Failure> {
+    Suite::default().check_engine(engine)
+}

@@ -1,0 +1,154 @@
+//! The known mistakes, each as the engine that makes it.
+
+use life_core::{Edges, Grid, Rule};
+
+use super::Mistake;
+use crate::Case;
+use crate::case::grid_from_fn;
+
+pub(super) const SWAPPED_AXES: Mistake = Mistake {
+    name: "swapped-axes",
+    description: "swapped axes; it mixes up x and y, or width and height",
+};
+
+pub(super) struct Model {
+    pub mistake: Mistake,
+    slip: Slip,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Slip {
+    /// What it takes to lie beyond the sides, and beyond the top and bottom.
+    Beyond(Side, Side),
+    /// Cells are one flat array, in which the end of a row touches the start of the next.
+    RowsRunOn,
+    BorderKept,
+    BorderCleared,
+    InPlace,
+    StepTooMany,
+    StepTooFew,
+    OneStep,
+    NoStep,
+    Transposed,
+    CountsItself,
+    CountInTwoBits,
+    AlwaysLife,
+    /// No cell sees across a multiple of this many columns.
+    CarryLost(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Dead,
+    Wrap,
+    /// Only index -1 wraps, as it does in Python and Ruby.
+    WrapBack,
+    Clamp,
+}
+
+const fn model(slip: Slip, name: &'static str, description: &'static str) -> Model {
+    Model { mistake: Mistake { name, description }, slip }
+}
+
+const fn carry(bits: usize, description: &'static str) -> Model {
+    model(Slip::CarryLost(bits), "lost-carry", description)
+}
+
+#[rustfmt::skip]
+pub(super) const MODELS: [Model; 24] = {
+    use Side::{Clamp, Dead, Wrap, WrapBack};
+    use Slip::*;
+    [
+        model(Beyond(Wrap, Wrap), "wrapped-edges", "wrapped edges; the board is a torus, where cells outside should be dead"),
+        model(Beyond(Dead, Dead), "dead-edges", "dead edges, where the board should wrap round"),
+        model(Beyond(Wrap, Dead), "only-sides-wrap", "the left and right edges wrap, but not the top and bottom"),
+        model(Beyond(Dead, Wrap), "only-top-wraps", "the top and bottom edges wrap, but not the left and right"),
+        model(Beyond(WrapBack, WrapBack), "negative-index", "wrapped edges at the top and left; index -1 reads the far side"),
+        model(Beyond(Clamp, Clamp), "clamped-edges", "clamped edges; a cell outside reads as the nearest one inside"),
+        model(RowsRunOn, "rows-run-on", "the end of each row touches the start of the next"),
+        model(NoStep, "no-step", "it gives the board back unchanged"),
+        model(BorderKept, "border-kept", "the outermost cells are never updated"),
+        model(BorderCleared, "border-cleared", "the outermost cells are always dead"),
+        model(InPlace, "in-place", "updating in place; it counts neighbours that it has already changed"),
+        model(StepTooMany, "step-too-many", "a step too many"),
+        model(StepTooFew, "step-too-few", "a step too few"),
+        model(OneStep, "one-step", "it steps once, however many generations are asked for"),
+        Model { mistake: SWAPPED_AXES, slip: Transposed },
+        model(CountsItself, "counts-itself", "a cell is counted as its own neighbour"),
+        model(CountInTwoBits, "count-overflow", "the count of neighbours overflows, so 4 reads as 0"),
+        model(AlwaysLife, "rule-ignored", "it runs B3/S23, whatever rule is asked for"),
+        carry(8, "a lost carry; cells do not see across a multiple of 8 columns"),
+        carry(32, "a lost carry; cells do not see across a multiple of 32 columns"),
+        carry(64, "a lost carry; cells do not see across a multiple of 64 columns"),
+        carry(128, "a lost carry; cells do not see across a multiple of 128 columns"),
+        carry(256, "a lost carry; cells do not see across a multiple of 256 columns"),
+        carry(512, "a lost carry; cells do not see across a multiple of 512 columns"),
+    ]
+};
+
+impl Model {
+    pub fn answer(&self, case: &Case) -> Grid {
+        let generations = match self.slip {
+            Slip::StepTooMany => case.generations() + 1,
+            Slip::StepTooFew => case.generations().saturating_sub(1),
+            Slip::OneStep => 1,
+            Slip::NoStep => 0,
+            _ => case.generations(),
+        };
+        let grid = (0..generations).fold(case.grid().clone(), |grid, _| self.step(grid, case));
+        match self.slip {
+            Slip::Transposed => grid_from_fn(grid.height(), grid.width(), |x, y| grid.get(y, x)),
+            _ => grid,
+        }
+    }
+
+    fn step(&self, mut grid: Grid, case: &Case) -> Grid {
+        let rule = if self.slip == Slip::AlwaysLife { Rule::LIFE } else { case.rule() };
+        let (width, height) = (grid.width(), grid.height());
+        grid_from_fn(width, height, |x, y| {
+            let (alive, count) = (grid.get(x, y), self.count(&grid, (x, y), case.edges()));
+            let is_border = x == 0 || y == 0 || x + 1 == width || y + 1 == height;
+            let next = match self.slip {
+                Slip::BorderKept if is_border => alive,
+                Slip::BorderCleared if is_border => false,
+                Slip::CountsItself => rule.next_state(alive, (count + u8::from(alive)).min(8)),
+                Slip::CountInTwoBits => rule.next_state(alive, count % 4),
+                _ => rule.next_state(alive, count),
+            };
+            if self.slip == Slip::InPlace {
+                grid.set(x, y, next).expect("a cell of the grid");
+            }
+            next
+        })
+    }
+
+    fn count(&self, grid: &Grid, (x, y): (usize, usize), edges: Edges) -> u8 {
+        let (width, height) = (grid.width(), grid.height());
+        let usual = if edges == Edges::Wrap { Side::Wrap } else { Side::Dead };
+        let neighbor = |(dx, dy): (isize, isize)| match self.slip {
+            Slip::Beyond(sides, ends) => sides.step(x, dx, width).zip(ends.step(y, dy, height)),
+            Slip::RowsRunOn => (y * width + x)
+                .checked_add_signed(dy * width as isize + dx)
+                .map(|index| (index % width, index / width)),
+            Slip::CarryLost(bits) if (x + bits).wrapping_add_signed(dx) / bits != x / bits + 1 => {
+                None
+            }
+            _ => usual.step(x, dx, width).zip(usual.step(y, dy, height)),
+        };
+        let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
+        let neighbors = around.filter(|&step| step != (0, 0)).filter_map(neighbor);
+        neighbors.filter(|&(x, y)| grid.get(x, y)).count() as u8
+    }
+}
+
+impl Side {
+    fn step(self, position: usize, step: isize, length: usize) -> Option<usize> {
+        match (position.checked_add_signed(step), self) {
+            (Some(next), _) if next < length => Some(next),
+            (None, Self::Wrap | Self::WrapBack) => Some(length - 1),
+            (Some(_), Self::Wrap) => Some(0),
+            (_, Self::Clamp) => Some(position),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Makes a failing case smaller: fewer generations, fewer rows and columns, fewer live cells.
+//!
+//! Each move tries its boldest change first, and keeps any that still fails in the same way.
+
+use std::mem::discriminant;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use life_core::Grid;
+
+use crate::answer::Subject;
+use crate::case::grid_from_fn;
+use crate::failure::{Exhibit, size};
+
+/// A slow engine is left with the best case so far.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub(crate) fn shrink(subject: &mut Subject, first: Exhibit, is_size_pinned: bool) -> Exhibit {
+    let mut shrinker = Shrinker { subject, best: first, deadline: Instant::now() + PATIENCE };
+    loop {
+        let before = shrinker.measure();
+        shrinker.end_sooner();
+        shrinker.start_later();
+        shrinker.clear_far_cells();
+        if !is_size_pinned {
+            shrinker.cut_down();
+        }
+        shrinker.clear_cells();
+        if shrinker.measure() == before {
+            return shrinker.best;
+        }
+    }
+}
+
+struct Shrinker<'a, 'b> {
+    subject: &'a mut Subject<'b>,
+    best: Exhibit,
+    deadline: Instant,
+}
+
+impl Shrinker<'_, '_> {
+    fn grid(&self) -> &Grid {
+        self.best.case.grid()
+    }
+
+    fn generations(&self) -> u64 {
+        self.best.case.generations()
+    }
+
+    /// Every move lowers one of these and raises none before it, so shrinking ends.
+    fn measure(&self) -> (u64, (usize, usize), u64) {
+        (self.generations(), size(self.grid()), self.grid().population())
+    }
+
+    /// Whether the engine fails on these cells too. If so they become the best.
+    fn fails_on(&mut self, generations: u64, cells: impl FnOnce(&Exhibit) -> Grid) -> bool {
+        if Instant::now() > self.deadline {
+            return false;
+        }
+        let case = self.best.case.with(cells(&self.best), generations);
+        let attempt = Exhibit { answer: self.subject.ask(&case), case };
+        let way = |exhibit: &Exhibit| exhibit.answer.as_ref().err().map(discriminant);
+        let fails = way(&attempt) == way(&self.best) && !attempt.is_right();
+        if fails {
+            self.best = attempt;
+        }
+        fails
+    }
+
+    fn end_sooner(&mut self) {
+        for fewer in powers_of_two_below(self.generations() as usize).map(|fewer| fewer as u64) {
+            while fewer < self.generations()
+                && self.fails_on(self.generations() - fewer, |best| best.case.grid().clone())
+            {
+            }
+        }
+    }
+
+    /// Lets the reference do the first generations.
+    fn start_later(&mut self) {
+        let generations = self.generations();
+        for left in powers_of_two_below(generations as usize).rev().map(|left| left as u64) {
+            let later = |best: &Exhibit| {
+                let head = best.case.with(best.case.grid().clone(), generations - left);
+                // On the open plane this drops what has left the board, which keeps its size.
+                let ((width, height), margin) = (size(head.grid()), head.margin());
+                grid_from_fn(width, height, |x, y| head.expected().get(x + margin, y + margin))
+            };
+            if self.fails_on(left, later) {
+                return;
+            }
+        }
+    }
+
+    /// Cuts stripes out of the board. Their breadth is a power of two, so that the cells that are
+    /// left keep their places in the engine's words.
+    fn cut_down(&mut self) {
+        while self.cut_to_a_quarter() {}
+        let (width, height) = size(self.grid());
+        for breadth in powers_of_two_below(width.max(height)) {
+            while self.cut_a_stripe(breadth) {}
+        }
+    }
+
+    /// The only cut that an engine for squares can take.
+    fn cut_to_a_quarter(&mut self) -> bool {
+        let (width, height) = size(self.grid());
+        let halves = |length: usize| stripes(length, length / 2);
+        halves(width).any(|columns| halves(height).any(|rows| self.fails_without(&columns, &rows)))
+    }
+
+    fn cut_a_stripe(&mut self, breadth: usize) -> bool {
+        let (width, height) = size(self.grid());
+        stripes(width, breadth).any(|columns| self.fails_without(&columns, &(0..0)))
+            || stripes(height, breadth).any(|rows| self.fails_without(&(0..0), &rows))
+    }
+
+    fn fails_without(&mut self, columns: &Range<usize>, rows: &Range<usize>) -> bool {
+        let past =
+            |index, gap: &Range<usize>| if index < gap.start { index } else { index + gap.len() };
+        self.fails_on(self.generations(), |best| {
+            let grid = best.case.grid();
+            let (width, height) = (grid.width() - columns.len(), grid.height() - rows.len());
+            grid_from_fn(width, height, |x, y| grid.get(past(x, columns), past(y, rows)))
+        })
+    }
+
+    /// Keeps only the cells that could have had a say in the first wrong one.
+    fn clear_far_cells(&mut self) {
+        let Some(&(x, y)) = self.best.wrong_cells().first() else { return };
+        let reach = self.generations() as usize;
+        let margin = self.best.case.margin();
+        let is_far = |&(cell_x, cell_y): &(usize, usize)| {
+            x.abs_diff(cell_x + margin).max(y.abs_diff(cell_y + margin)) > reach
+        };
+        let far: Vec<_> = self.grid().live_cells().filter(is_far).collect();
+        if !far.is_empty() {
+            self.fails_with_dead(&far);
+        }
+    }
+
+    fn clear_cells(&mut self) {
+        for count in powers_of_two_below(2 * self.grid().population() as usize) {
+            let live: Vec<_> = self.grid().live_cells().collect();
+            for cells in live.chunks(count) {
+                self.fails_with_dead(cells);
+            }
+        }
+    }
+
+    fn fails_with_dead(&mut self, cells: &[(usize, usize)]) -> bool {
+        self.fails_on(self.generations(), |best| {
+            let mut grid = best.case.grid().clone();
+            cells.iter().for_each(|&(x, y)| grid.set(x, y, false).expect("a cell of the grid"));
+            grid
+        })
+    }
+}
+
+/// Largest first.
+fn powers_of_two_below(limit: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (0..usize::BITS).rev().map(|bits| 1 << bits).filter(move |&power| power < limit)
+}
+
+/// The stripes at the end, the start and the middle of a side, if any of the side would be left.
+fn stripes(length: usize, breadth: usize) -> impl Iterator<Item = Range<usize>> {
+    let rest = length.saturating_sub(breadth);
+    let mut starts = if breadth == 0 || rest == 0 { vec![] } else { vec![rest, 0, rest / 2] };
+    starts.dedup();
+    starts.into_iter().map(move |start| start..start + breadth)
+}

@@ -1,0 +1,53 @@
+//! `proptest` strategies for boards and rules.
+//!
+//! ```
+//! use life_conformance::strategies;
+//! use life_core::{Engine, Reference};
+//!
+//! proptest::proptest!(|(board in strategies::boards(40, 20))| {
+//!     let mut sim = Reference::new().load(board.clone())?;
+//!     sim.advance(3)?;
+//!     assert_eq!(sim.bounds(), board.bounds());
+//! });
+//! ```
+
+use life_core::{Board, Edges, Grid, Rule};
+use proptest::prelude::*;
+
+use crate::case::grid_from_fn;
+
+/// Any Life-like rule, B0 included. It is B3/S23 half the time, and shrinks towards that.
+pub fn rules() -> impl Strategy<Value = Rule> {
+    let differing_from_life = |bits: u32| {
+        Rule::from_fn(|alive, neighbors| {
+            let differs = bits >> (9 * u8::from(alive) + neighbors) & 1 == 1;
+            Rule::LIFE.next_state(alive, neighbors) != differs
+        })
+    };
+    prop_oneof![Just(0), proptest::bits::u32::between(0, 18)].prop_map(differing_from_life)
+}
+
+/// Grids of up to this size and of any density, empty ones included. A side is often a multiple of
+/// 64 or one off it. They shrink towards smaller sides and fewer live cells.
+pub fn grids(most_width: usize, most_height: usize) -> impl Strategy<Value = Grid> {
+    // Each cell has a draw of its own, so that it keeps its state while the sides shrink.
+    let draws = proptest::collection::vec(any::<u8>(), most_width * most_height);
+    (side(most_width), side(most_height), 1..=u8::MAX, draws).prop_map(
+        move |(width, height, share, draws)| {
+            grid_from_fn(width, height, |x, y| draws[y * most_width + x] > u8::MAX - share)
+        },
+    )
+}
+
+/// [`grids`] with [`rules`], and dead or wrapped edges.
+pub fn boards(most_width: usize, most_height: usize) -> impl Strategy<Value = Board> {
+    let edges = prop_oneof![Just(Edges::Dead), Just(Edges::Wrap)];
+    (grids(most_width, most_height), rules(), edges)
+        .prop_map(|(grid, rule, edges)| Board::from(grid).with_rule(rule).with_edges(edges))
+}
+
+fn side(most: usize) -> impl Strategy<Value = usize> {
+    let by_a_word = (0..=most / 64, 0..3_usize)
+        .prop_map(move |(words, offset)| (64 * words + offset).saturating_sub(1).min(most));
+    prop_oneof![3 => 0..=most, 1 => by_a_word]
+}

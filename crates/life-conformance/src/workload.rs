@@ -1,0 +1,60 @@
+//! Work to time an engine on, with the answers that it must reach.
+
+use life_core::{Board, Rect};
+use serde_json::Value;
+
+use crate::data;
+
+/// A board to time engines on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Workload {
+    /// Its name, such as `soup-2048`. A name always means the same board.
+    pub name: String,
+    /// A few words on what it is.
+    pub about: String,
+    /// The board to start from. A soup takes no memory until it is loaded.
+    pub board: Board,
+    /// The generations at which the answer is known, in rising order. The last is the whole
+    /// workload, and the others are for engines that are too slow for it.
+    pub stops: Vec<Stop>,
+}
+
+/// A generation at which a [`Workload`]'s board is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stop {
+    /// The generation.
+    pub generations: u64,
+    /// The SHA-256 of the board as a binary PBM file with no comments, in hexadecimal, as
+    /// `life_formats::digest` gives it. On the open plane it covers the box round the live cells.
+    pub digest: String,
+}
+
+/// The workloads of `life bench`: sparse patterns, a torus that settles, and hot soups from cache
+/// size to memory size.
+pub fn workloads() -> Vec<Workload> {
+    let stop = |stop: &Value| Stop {
+        generations: data::number(&stop["generations"]),
+        digest: data::parsed(&stop["digest"]),
+    };
+    let workload = |record: Value| Workload {
+        name: data::parsed(&record["name"]),
+        about: data::parsed(&record["about"]),
+        board: board(&record).expect("a valid board"),
+        stops: data::list(&record["stops"]).map(stop).collect(),
+    };
+    data::records(include_str!("../data/workloads.jsonl")).map(workload).collect()
+}
+
+fn board(record: &Value) -> life_core::Result<Board> {
+    let number = |key: &str| data::number(&record[key]);
+    let (width, height) = (number("width"), number("height"));
+    let board = match record["soup"].as_f64() {
+        Some(density) => Board::soup(width, height, density, number("seed"))?,
+        None => Board::from(data::grid(&record["pattern"]))
+            .with_position(number("x") as i64, number("y") as i64)?
+            .with_bounds(Rect::new(0, 0, width, height))?,
+    };
+    Ok(board.with_rule(data::parsed(&record["rule"])).with_edges(data::parsed(&record["edges"])))
+}

@@ -1,0 +1,125 @@
+//! A fault of each kind is planted, and must be caught, shrunk and, where it is well known, named.
+
+mod engine;
+
+use engine::{Fault, Packed};
+use life_conformance::{Answer, Case, Failure, Options, Refusal, Suite};
+use life_core::Edges;
+
+/// Each fault; the most cells, live cells and generations of its shrunk case; and its mistake.
+const PLANTED: [(Fault, usize, u64, u64, Option<&str>); 19] = [
+    (Fault::OtherEdges, 4, 3, 1, Some("wrapped-edges")),
+    (Fault::InPlace, 9, 4, 1, None),
+    (Fault::StepTooMany, 6, 3, 1, Some("step-too-many")),
+    (Fault::StepTooFew, 1, 1, 1, Some("step-too-few")),
+    (Fault::WrongBuffer, 9, 3, 2, None),
+    (Fault::Transposed, 9, 3, 1, Some("swapped-axes")),
+    (Fault::CountOverflows, 9, 7, 1, Some("count-overflow")),
+    (Fault::CarryLost(64), 66 * 3, 4, 1, Some("lost-carry")),
+    (Fault::CarryLost(256), 258 * 3, 4, 1, Some("lost-carry")),
+    (Fault::CarryLost(512), 514 * 3, 4, 1, Some("lost-carry")),
+    (Fault::CarryLost(1024), 1026 * 3, 4, 1, None),
+    (Fault::FullWordMasked, 64 * 3, 4, 1, None),
+    (Fault::SpareBitsKept, 25, 8, 3, None),
+    (Fault::Seam(64), 66 * 3, 4, 1, None),
+    (Fault::Seam(512), 514 * 3, 4, 1, None),
+    (Fault::StaleAfter(40), 400, 40, 64, None),
+    (Fault::StaleAfter(65), 400, 40, 100, None),
+    (Fault::NeedsARow, 0, 0, 1, None),
+    (Fault::NeedsAColumn, 0, 0, 1, None),
+];
+
+fn size(case: &Case) -> (usize, usize) {
+    (case.grid().width(), case.grid().height())
+}
+
+fn for_squares_from(least: usize, fault: Fault, case: &Case) -> Answer {
+    match size(case) {
+        (width, height) if width == height && width.is_power_of_two() && width >= least => {
+            Packed::answer(fault, case)
+        }
+        _ => Err(Refusal::Unsupported("only squares".into())),
+    }
+}
+
+#[track_caller]
+fn assert_truly_fails(fault: Fault, failure: &Failure) {
+    if failure.answer().is_ok() {
+        let case = failure.case();
+        assert_eq!(failure.answer(), &Packed::answer(fault, case));
+        assert_ne!(failure.answer(), &Packed::answer(Fault::None, case), "{fault:?}");
+    }
+}
+
+#[test]
+fn without_a_fault_the_engine_passes() {
+    for edges in [Edges::Dead, Edges::Wrap] {
+        let suite = Suite::new(&Options::default().with_edges(edges).with_cases(30)).unwrap();
+        let report = suite.check(|case| Packed::answer(Fault::None, case)).unwrap();
+        assert!(report.passed() > 600 && report.skipped() == 0, "{report}");
+    }
+}
+
+#[test]
+fn every_fault_is_caught_shrunk_and_named() {
+    let suite = Suite::default();
+    for (fault, most_cells, most_alive, most_generations, mistake) in PLANTED {
+        let failure =
+            suite.check(|case| Packed::answer(fault, case)).expect_err(&format!("{fault:?}"));
+        let (case, (width, height)) = (failure.case(), size(failure.case()));
+        assert_truly_fails(fault, &failure);
+        assert!(width * height <= most_cells, "{fault:?}: {failure}");
+        assert!(case.grid().population() <= most_alive, "{fault:?}: {failure}");
+        assert!(case.generations() <= most_generations, "{fault:?}: {failure}");
+        assert_eq!(failure.mistake().map(|mistake| mistake.name()), mistake, "{fault:?}");
+    }
+}
+
+#[test]
+fn catching_them_is_no_luck_of_the_seed_or_the_edges() {
+    for (seed, edges) in [(1, Edges::Dead), (2, Edges::Dead), (3, Edges::Wrap)] {
+        let suite = Suite::new(&Options::default().with_seed(seed).with_edges(edges)).unwrap();
+        for (fault, ..) in PLANTED {
+            let failure =
+                suite.check(|case| Packed::answer(fault, case)).expect_err(&format!("{fault:?}"));
+            assert_truly_fails(fault, &failure);
+        }
+    }
+}
+
+#[test]
+fn an_engine_for_large_squares_alone_meets_every_kind_that_can_be_square() {
+    let suite = Suite::default();
+    let report = suite.check(|case| for_squares_from(256, Fault::None, case)).unwrap();
+    let met = |kind| report.kinds.iter().any(|tally| tally.kind == kind && tally.passed > 0);
+    assert!(["neighborhoods", "edges", "crowding", "seams", "long runs"].into_iter().all(met));
+
+    let needs_another_shape =
+        [Fault::CarryLost(1024), Fault::SpareBitsKept, Fault::NeedsARow, Fault::NeedsAColumn];
+    for (fault, ..) in
+        PLANTED.into_iter().filter(|(fault, ..)| !needs_another_shape.contains(fault))
+    {
+        let failure =
+            suite.check(|case| for_squares_from(64, fault, case)).expect_err(&format!("{fault:?}"));
+        assert_truly_fails(fault, &failure);
+        let (case, first) = (failure.case(), failure.original());
+        assert!(case.grid().population() < first.grid().population() / 10, "{fault:?}: {failure}");
+    }
+}
+
+#[test]
+fn a_pinned_size_is_never_left() {
+    let suite = Suite::new(&Options::default().with_size(100, 70).with_cases(3)).unwrap();
+    let check = |fault| {
+        suite.check(|case| {
+            assert_eq!(size(case), (100, 70));
+            Packed::answer(fault, case)
+        })
+    };
+    assert_eq!(check(Fault::None).unwrap().passed(), 10);
+    for fault in [Fault::OtherEdges, Fault::CarryLost(64), Fault::Seam(64), Fault::StaleAfter(40)] {
+        let failure = check(fault).unwrap_err();
+        assert!(failure.answer().is_ok(), "{failure}");
+        assert_truly_fails(fault, &failure);
+    }
+}

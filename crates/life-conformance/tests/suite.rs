@@ -1,0 +1,188 @@
+//! The runner as a library's user meets it.
+
+use std::time::Duration;
+
+use life_conformance::{Case, Options, Refusal, Suite, check_engine, check_step};
+use life_core::{Board, Edges, Engine, Error, Grid, LoadOptions, Reference, Simulation};
+
+/// A first program: it counts the cells that `at` finds for each offset.
+fn step_with(rows: &[Vec<bool>], at: impl Fn(i64, i64) -> Option<bool>) -> Vec<Vec<bool>> {
+    let next = |x: i64, y: i64, alive: bool| {
+        let around = (y - 1..=y + 1).flat_map(|y| (x - 1..=x + 1).map(move |x| (x, y)));
+        let count =
+            around.filter(|&cell| cell != (x, y) && at(cell.0, cell.1) == Some(true)).count();
+        count == 3 || alive && count == 2
+    };
+    let row =
+        |(y, row): (i64, &Vec<bool>)| (0..).zip(row).map(|(x, &alive)| next(x, y, alive)).collect();
+    (0..).zip(rows).map(row).collect()
+}
+
+fn cell(rows: &[Vec<bool>], x: i64, y: i64) -> Option<bool> {
+    rows.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?).copied()
+}
+
+fn mistake_of(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Option<&'static str> {
+    check_step(step).unwrap_err().mistake().map(|mistake| mistake.name())
+}
+
+#[test]
+fn the_mistakes_of_first_programs_are_named() {
+    let size = |rows: &[Vec<bool>]| (rows[0].len() as i64, rows.len() as i64);
+    type Seen = fn(i64, i64, (i64, i64)) -> (i64, i64);
+    let mistakes: [(&str, Seen); 5] = [
+        ("only-sides-wrap", |x, y, (width, _)| (x.rem_euclid(width), y)),
+        ("only-top-wraps", |x, y, (_, height)| (x, y.rem_euclid(height))),
+        ("clamped-edges", |x, y, (width, height)| (x.clamp(0, width - 1), y.clamp(0, height - 1))),
+        ("rows-run-on", |x, y, (width, _)| (x.rem_euclid(width), y + x.div_euclid(width))),
+        ("negative-index", |x, y, (width, height)| {
+            (if x < 0 { x + width } else { x }, if y < 0 { y + height } else { y })
+        }),
+    ];
+    for (name, seen) in mistakes {
+        let found = mistake_of(|rows| {
+            step_with(rows, |x, y| {
+                let (x, y) = seen(x, y, size(rows));
+                cell(rows, x, y)
+            })
+        });
+        assert_eq!(found, Some(name));
+    }
+    assert_eq!(mistake_of(<[_]>::to_vec), Some("no-step"));
+
+    let in_place = |rows: &[Vec<bool>]| {
+        let mut rows = rows.to_vec();
+        for (y, x) in (0..rows.len())
+            .flat_map(|y| (0..rows[0].len()).map(move |x| (y, x)))
+            .collect::<Vec<_>>()
+        {
+            rows[y][x] = life_core::step_board(&rows).unwrap()[y][x];
+        }
+        rows
+    };
+    assert_eq!(mistake_of(in_place), Some("in-place"));
+
+    let height_for_width = |rows: &[Vec<bool>]| {
+        let square: Vec<_> = rows.iter().map(|row| row[..rows.len()].to_vec()).collect();
+        life_core::step_board(&square).unwrap()
+    };
+    assert_eq!(mistake_of(height_for_width), Some("swapped-axes"));
+}
+
+#[test]
+fn a_failure_draws_both_answers_and_marks_the_difference() {
+    let mut rows = vec![vec![false; 5]; 3];
+    rows[1][1..4].fill(true);
+    let suite = Suite::of_board(&Options::default(), &Board::from_rows(&rows).unwrap(), 1).unwrap();
+    let failure = suite.check(|case| match case.grid().population() {
+        3 if case.grid().width() == 5 && case.grid().height() == 3 => Ok(case.grid().clone()),
+        _ => Ok(case.expected().clone()),
+    });
+    let text = r#"It got 4 cells wrong.
+
+The board is 5x3, for 1 generation of B3/S23, dead edges:
+
+  start   expected   came    + extra, - missing
+  .....   ..O..      .....   ..-..
+  .OOO.   ..O..      .OOO.   .+.+.
+  .....   ..O..      .....   ..-..
+
+Found by the case "given board" (given)."#;
+    assert_eq!(format!("{:?}", failure.unwrap_err()), text);
+}
+
+#[test]
+fn panics_and_ragged_rows_are_verdicts() {
+    let failure = check_step(|rows| match rows.len() {
+        ..9 => life_core::step_board(rows).unwrap(),
+        _ => panic!("too tall"),
+    });
+    let failure = failure.unwrap_err();
+    assert_eq!(failure.answer(), &Err(Refusal::Crashed("too tall".into())));
+    assert_eq!(failure.case().grid(), &Grid::new(1, 9).unwrap());
+
+    let failure = check_step(|_| vec![vec![true], vec![]]).unwrap_err();
+    assert!(matches!(failure.answer(), Err(Refusal::Malformed(why)) if why.contains("row 1")));
+}
+
+#[test]
+fn a_hang_is_met_only_once() {
+    let mut asked = 0;
+    let failure = Suite::default().check(|_| {
+        asked += 1;
+        Err(Refusal::TimedOut("no answer".into()))
+    });
+    assert!(failure.is_err() && asked == 1);
+}
+
+/// The reference, with what it is given changed first.
+struct Meddler(fn(Board) -> life_core::Result<Board>);
+
+impl Engine for Meddler {
+    fn name(&self) -> &str {
+        "meddler"
+    }
+
+    fn load_with(&self, board: Board, _: &LoadOptions) -> life_core::Result<Box<dyn Simulation>> {
+        Reference::new().load(self.0(board)?)
+    }
+}
+
+#[test]
+fn an_engine_is_checked_in_one_call() {
+    let report = check_engine(&Meddler(|board| match board.bounds().width {
+        ..100 => Ok(board),
+        _ => Err(Error::Unsupported("too wide".into())),
+    }));
+    let report = report.unwrap();
+    assert!(report.passed() > 600 && report.skipped() > 20, "{report}");
+    assert_eq!(report.first_skip.as_deref(), Some("too wide"));
+
+    let failure = check_engine(&Meddler(|_| Err(Error::Unsupported("never".into())))).unwrap_err();
+    assert!(failure.to_string().contains("declined every case"), "{failure}");
+
+    let failure = check_engine(&Meddler(|board| Ok(board.with_generation(1)))).unwrap_err();
+    assert!(failure.to_string().contains("its generation is 2, and not 1"), "{failure}");
+}
+
+#[test]
+fn on_the_open_plane_cells_outside_the_board_count() {
+    let suite = Suite::new(&Options::default().with_edges(Edges::Open).with_size(9, 7)).unwrap();
+    suite.check_engine(&Reference::new()).unwrap();
+    let failure = suite.check_engine(&Meddler(|board| Ok(board.with_edges(Edges::Dead))));
+    let case = failure.unwrap_err().case().clone();
+    assert_eq!((case.grid().population(), case.generations()), (3, 1));
+}
+
+#[test]
+fn the_seed_decides_the_soups_and_the_limits_how_many() {
+    let asked = |options: Options| {
+        let mut grids = Vec::new();
+        let note = |case: &Case| {
+            grids.push(case.grid().clone());
+            Ok(case.expected().clone())
+        };
+        Suite::new(&options.with_size(10, 10)).unwrap().check(note).unwrap();
+        grids
+    };
+    let usual = asked(Options::default());
+    assert_eq!(usual, asked(Options::default().with_time(Duration::ZERO)));
+    assert_ne!(usual, asked(Options::default().with_seed(1)));
+    let longer = asked(Options::default().with_cases(5).with_time(Duration::from_secs(3600)));
+    assert_eq!(longer[..longer.len() - 5], usual);
+}
+
+#[test]
+fn what_the_reference_cannot_do_is_refused_at_once() {
+    let b0 = Options::default().with_rule("B0/S".parse().unwrap()).with_edges(Edges::Open);
+    assert!(matches!(Suite::new(&b0), Err(Error::B0OnOpenPlane(_))));
+    for (width, height) in [(8193, 8192), (u64::MAX, 0), (u64::MAX, u64::MAX)] {
+        assert!(Suite::new(&Options::default().with_size(width, height)).is_err());
+    }
+    let glider = Board::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap();
+    assert!(
+        Suite::of_board(&Options::default().with_edges(Edges::Open), &glider, u64::MAX).is_err()
+    );
+    assert!(Suite::of_board(&Options::default(), &glider, 1 << 40).is_err());
+    assert!(Suite::of_board(&Options::default().with_size(4, 4), &glider, 1).is_err());
+}
