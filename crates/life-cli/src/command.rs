@@ -2,9 +2,11 @@
 
 use clap::Parser;
 use clap_complete::Shell;
-use life_run::{InfoArgs, RunArgs};
+use life_run::{EngineArgs, InfoArgs, RunArgs};
 
+use crate::bench::BenchArgs;
 use crate::play::PlayArgs;
+use crate::verify::VerifyArgs;
 
 const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
 
@@ -14,6 +16,7 @@ Examples:
   life run --pattern gosper-gun -n 90 -o gun.gif  film it
   life run board.rle -n 1000 -o later.rle         step a file
   life run --soup 0.5 --size 32768x32768 -n 100   step a billion random cells
+  life verify --source life.js                    test an engine of your own
   life run --help                                 more examples, and the flags";
 
 const RUN_EXAMPLES: &str = "\
@@ -43,6 +46,22 @@ const ENGINES_EXAMPLES: &str = "\
 Examples:
   life engines
   life run board.rle -n 1000 --engine sparse";
+
+const VERIFY_EXAMPLES: &str = "\
+Examples:
+  life verify
+  life verify --source life.js
+  life verify --source life.py --function step --cells numpy
+  life verify --command './engine --serve' --edges wrap --time 5m
+  life verify --print-adapter java > LifeAdapter.java";
+
+const BENCH_EXAMPLES: &str = "\
+Examples:
+  life bench
+  life bench --source life.js --source life.py
+  life bench --command ./engine --transport pbm --threads 1 --csv
+  life bench --workload soup-2048 --engine dense:avx2 --engine dense:portable
+  life bench breeder.rle -n 10000";
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -76,6 +95,18 @@ pub enum Command {
     /// List the engines that this machine can run
     #[command(before_help = ENGINES_EXAMPLES)]
     Engines,
+
+    /// Test an engine, ours or yours, against the reference
+    #[command(before_help = VERIFY_EXAMPLES)]
+    Verify(Box<VerifyArgs>),
+
+    /// Time engines side by side, and check their answers
+    #[command(before_help = BENCH_EXAMPLES)]
+    Bench(Box<BenchArgs>),
+
+    /// How `life bench` runs one of our engines in a process of its own. Not for other use
+    #[command(name = "internal-worker", hide = true)]
+    Worker(EngineArgs),
 
     /// Print the script that lets a shell complete these commands
     #[command(before_help = COMPLETIONS_EXAMPLES)]

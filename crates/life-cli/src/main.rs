@@ -2,9 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
 mod command;
 mod manual;
+mod outside;
 mod play;
+mod spinner;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -16,6 +20,9 @@ fn main() -> ExitCode {
         Command::Play(args) => play::play(*args),
         Command::Info(args) => life_run::info(&args),
         Command::Engines => life_run::list_engines(),
+        Command::Verify(args) => verify::verify(&args),
+        Command::Bench(args) => bench::bench(&args),
+        Command::Worker(args) => bench::work(&args),
         Command::Completions { shell } => manual::print_completions(shell),
         Command::Man => manual::print_man_page(),
     })

@@ -27,7 +27,7 @@ pub fn print_man_page() -> Result<()> {
     write_examples(&life, ".SH", &mut page)?;
     man.render_options_section(&mut page)?;
 
-    for command in life.get_subcommands() {
+    for command in life.get_subcommands().filter(|command| !command.is_hide_set()) {
         let (man, mut sections) = (Man::new(command.clone()), Vec::new());
         man.render_description_section(&mut sections)?;
         write_examples(command, ".SS", &mut sections)?;
@@ -50,6 +50,6 @@ fn write_examples(command: &clap::Command, heading: &str, page: &mut Vec<u8>) ->
     writeln!(page, ".fi")
 }
 
-fn print(bytes: &[u8]) -> Result<()> {
+pub fn print(bytes: &[u8]) -> Result<()> {
     io::stdout().write_all(bytes).context("cannot write standard output")
 }

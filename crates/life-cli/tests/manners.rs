@@ -6,7 +6,9 @@ use common::{Folder, life};
 
 #[test]
 fn help_leads_with_examples() {
-    for command in ["", "run ", "play ", "info ", "engines ", "completions ", "man "] {
+    for command in
+        ["", "run ", "play ", "info ", "engines ", "verify ", "bench ", "completions ", "man "]
+    {
         let help = life(&format!("{command}--help"), "").success();
         let (examples, usage) =
             (help.find("\n\nExamples:\n  life ").unwrap(), help.find("Usage:").unwrap());

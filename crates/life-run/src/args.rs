@@ -49,7 +49,7 @@ pub struct RunArgs {
 #[derive(Args)]
 pub struct EngineArgs {
     /// The engine to step with; `life engines` lists them
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::choices())]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::engine_choices())]
     #[arg(hide_possible_values = true)]
     pub(crate) engine: SharedEngine,
 
@@ -112,11 +112,11 @@ pub struct BoardArgs {
 
     /// What lies beyond the sides [default: what FILE says, or dead]
     #[arg(long, value_parser = values::edges())]
-    pub(crate) edges: Option<Edges>,
+    pub edges: Option<Edges>,
 
     /// A Life-like rule, such as B36/S23 [default: what FILE says, or B3/S23]
     #[arg(long)]
-    pub(crate) rule: Option<Rule>,
+    pub rule: Option<Rule>,
 }
 
 impl BoardArgs {

@@ -7,9 +7,10 @@ use clap::{Arg, Command};
 
 /// A parser that knows its names, so that the help and the shell's completions can list them.
 #[derive(Clone)]
-pub(crate) struct OneOf<T>(Vec<(String, T)>);
+pub struct OneOf<T>(Vec<(String, T)>);
 
 impl<T: Clone> OneOf<T> {
+    /// From each name and its value.
     pub fn new(choices: impl IntoIterator<Item = (impl ToString, T)>) -> Self {
         Self(choices.into_iter().map(|(name, value)| (name.to_string(), value)).collect())
     }

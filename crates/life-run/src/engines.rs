@@ -1,7 +1,6 @@
 //! The engines that `--engine` can name, and the threads that they run on.
 
 use std::io::{self, Write};
-use std::num::NonZero;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -11,8 +10,10 @@ use rayon::ThreadPoolBuilder;
 
 use crate::args::EngineArgs;
 use crate::choice::OneOf;
+use crate::machine::cpu_count;
 
-pub(crate) type SharedEngine = Arc<dyn Engine>;
+/// An engine that a flag can hold.
+pub type SharedEngine = Arc<dyn Engine>;
 
 /// Each engine that this CPU can run, and what it is for.
 fn all() -> Vec<(SharedEngine, String)> {
@@ -40,18 +41,33 @@ fn all() -> Vec<(SharedEngine, String)> {
     engines
 }
 
-pub(crate) fn choices() -> OneOf<SharedEngine> {
-    OneOf::new(all().into_iter().map(|(engine, _)| (engine.name().to_owned(), engine)))
+/// Each engine that this CPU can run.
+pub fn all_engines() -> impl Iterator<Item = SharedEngine> {
+    all().into_iter().map(|(engine, _)| engine)
+}
+
+/// The parser of `--engine`.
+pub fn engine_choices() -> OneOf<SharedEngine> {
+    OneOf::new(all_engines().map(|engine| (engine.name().to_owned(), engine)))
+}
+
+/// Does `work` on this many threads, or on one for each CPU. A process can call it only once.
+pub fn on_pool(threads: Option<usize>, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    let threads = threads.unwrap_or_else(cpu_count);
+    // This thread is one of them: glibc grows the heap of any other by a system call a page.
+    let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
+    pool.map_err(|error| anyhow!("cannot start {threads} threads: {error}"))?.install(work)
 }
 
 impl EngineArgs {
+    /// The engine that the flags name.
+    pub fn engine(&self) -> &dyn Engine {
+        &*self.engine
+    }
+
     /// Does `work` on as many threads as the flags allow.
     pub fn on_pool(&self, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
-        let cpus = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.unwrap_or_else(cpus);
-        // This thread is one of them: glibc grows the heap of any other by a system call a page.
-        let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
-        pool.map_err(|error| anyhow!("cannot start {threads} threads: {error}"))?.install(work)
+        on_pool(self.threads, work)
     }
 }
 

@@ -24,7 +24,8 @@ impl fmt::Display for BadUsage {
 
 impl std::error::Error for BadUsage {}
 
-pub(crate) fn bad_usage(message: impl Into<String>) -> anyhow::Error {
+/// An error that ends the program with status 2.
+pub fn bad_usage(message: impl Into<String>) -> anyhow::Error {
     BadUsage(message.into()).into()
 }
 

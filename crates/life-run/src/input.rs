@@ -10,7 +10,7 @@ use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 use crate::args::BoardArgs;
 use crate::checkpoint::Note;
 use crate::exit::bad_usage;
-use crate::{patterns, placement};
+use crate::{memory, patterns, placement};
 
 pub(crate) struct Input {
     /// What to call it in a message.
@@ -108,6 +108,29 @@ impl Input {
         let board = make().with_context(|| name.clone())?;
         Ok(Self { name, board, manner: WriteOptions::new(Format::Rle), note: None })
     }
+}
+
+impl BoardArgs {
+    /// The board that the flags describe and a name for it, or `None` if they name no board.
+    pub fn named_board(&self) -> Result<Option<(String, Board)>> {
+        if self.is_read() && self.file.is_none() {
+            let shapes_a_board = self.size.is_some() || self.at.is_some() || self.from.is_some();
+            let problem = "--size, --at and --from need a board: a FILE, --soup or --pattern";
+            return if shapes_a_board { Err(bad_usage(problem)) } else { Ok(None) };
+        }
+        let input = Input::open(self, memory::budget())?;
+        let name = match (self.soup, self.pattern) {
+            (Some(_), _) => "soup".into(),
+            (_, Some(classic)) => classic.name.into(),
+            _ => input.name.clone(),
+        };
+        Ok(Some((name, input.arranged(self)?)))
+    }
+}
+
+/// The board in a file, as it stands.
+pub fn read_board(file: &Path) -> Result<Board> {
+    Ok(Input::read(Some(file), None, memory::budget())?.board)
 }
 
 /// On the open plane, a board's bounds are those of its live cells, as they are in an engine.

@@ -1,7 +1,8 @@
 //! The flags, the run loop and the summary behind the `life` command.
 //!
 //! **This crate has no public API.** What it exports is for this project's binaries, and changes
-//! without notice. The libraries are `life-core`, `life-fast` and `life-formats`.
+//! without notice. The libraries are `life-core`, `life-fast`, `life-formats` and
+//! `life-conformance`.
 
 #![forbid(unsafe_code)]
 
@@ -19,6 +20,7 @@ mod goal;
 mod info;
 mod input;
 mod interrupt;
+mod machine;
 mod memory;
 mod output;
 mod pace;
@@ -31,18 +33,22 @@ mod spool;
 mod stats;
 mod summary;
 mod trip;
-mod values;
+pub mod values;
 
 pub use args::{BoardArgs, EngineArgs, InfoArgs, RunArgs};
-pub use engines::list_engines;
-pub use exit::{harmless, main, say};
+pub use choice::OneOf;
+pub use engines::{SharedEngine, all_engines, engine_choices, list_engines, on_pool};
+pub use exit::{bad_usage, harmless, main, say};
 pub use game::Game;
 pub use info::info;
+pub use input::read_board;
 pub use interrupt::status_after;
+pub use machine::{cpu_count, cpu_name};
+pub use memory::budget as memory_budget;
+pub use output::save_board;
 pub use picture::Canvas;
 pub use progress::in_brief;
 pub use run::run;
-pub use values::count;
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.
 #[cfg(doctest)]

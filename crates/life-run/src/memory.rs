@@ -6,7 +6,8 @@ use std::path::Path;
 use life_core::MemoryBudget;
 use sysinfo::{MemoryRefreshKind, System};
 
-pub(crate) fn budget() -> MemoryBudget {
+/// What is free now, in the machine and in any container.
+pub fn budget() -> MemoryBudget {
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let room = room_in_machine()
         .into_iter()

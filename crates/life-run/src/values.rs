@@ -28,7 +28,8 @@ pub fn count(text: &str) -> Parsed<u64> {
     value.ok_or_else(|| format!("too large: the most is {}", u64::MAX))
 }
 
-pub(crate) fn interval(text: &str) -> Parsed<u64> {
+/// A [`count`] of at least 1.
+pub fn interval(text: &str) -> Parsed<u64> {
     match count(text)? {
         0 => Err("expected at least 1".into()),
         interval => Ok(interval),
@@ -50,7 +51,8 @@ pub(crate) fn until(text: &str) -> Parsed<Until> {
     })
 }
 
-pub(crate) fn threads(text: &str) -> Parsed<usize> {
+/// A number of threads.
+pub fn threads(text: &str) -> Parsed<usize> {
     const MOST: usize = 1024;
     let threads = text.parse().ok().filter(|threads| (1..=MOST).contains(threads));
     threads.ok_or_else(|| format!("expected a number from 1 to {MOST}"))
@@ -61,7 +63,8 @@ pub(crate) fn density(text: &str) -> Parsed<f64> {
     density.ok_or_else(|| "expected a number from 0 to 1, such as 0.5".into())
 }
 
-pub(crate) fn size(text: &str) -> Parsed<(u64, u64)> {
+/// A width and a height, as in `640x480`.
+pub fn size(text: &str) -> Parsed<(u64, u64)> {
     let (width, height) =
         text.split_once(['x', 'X', '×']).ok_or("expected a width and a height, such as 640x480")?;
     Ok((count(width.trim())?, count(height.trim())?))
@@ -116,7 +119,8 @@ pub(crate) fn scale(text: &str) -> Parsed<Scale> {
     })
 }
 
-pub(crate) fn duration(text: &str) -> Parsed<Duration> {
+/// A time with its unit.
+pub fn duration(text: &str) -> Parsed<Duration> {
     const UNITS: [(&str, f64); 5] =
         [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
     let parse = |(unit, seconds): (&str, f64)| {
@@ -127,7 +131,8 @@ pub(crate) fn duration(text: &str) -> Parsed<Duration> {
     duration.ok_or_else(|| "expected a time with its unit, such as 100ms, 30s, 10m or 2h".into())
 }
 
-pub(crate) fn edges() -> OneOf<Edges> {
+/// A kind of edges.
+pub fn edges() -> OneOf<Edges> {
     OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)))
 }
 

@@ -5,7 +5,8 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use anyhow::{Context, Result};
 use life_core::{Edges, Rect, Simulation};
 use life_formats::Format;
-use life_run::{Game, count, say};
+use life_run::values::count;
+use life_run::{Game, say};
 
 pub fn play(game: &mut Game) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout());

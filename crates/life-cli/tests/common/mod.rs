@@ -19,6 +19,9 @@ pub const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 /// A run that never ends, so a refusal must have come before the stepping.
 pub const ENDLESS: &str = "run --soup 0.5 --size 64x64 --engine dense -n 1e18";
 
+/// A shell command that speaks the protocol, and is right.
+pub const RIGHT_ENGINE: &str = "$LIFE internal-worker --threads 1";
+
 pub fn reference_at(board: &Board, generation: u64) -> Box<dyn Simulation> {
     let mut sim = Reference::new().load(board.clone()).unwrap();
     sim.advance(generation - board.generation()).unwrap();
@@ -102,6 +105,12 @@ impl Outcome {
     #[track_caller]
     pub fn summary(self) -> Value {
         serde_json::from_str(&self.success()).unwrap()
+    }
+
+    /// The JSON on standard output, whatever the status.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 
     /// Checks for this status, no output, and one line of error that holds `words`.

@@ -3,11 +3,12 @@
 mod board;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 pub(crate) use board::BoardWriter;
-use life_core::{Edges, View};
+use life_core::{Board, Edges, View};
 use life_formats::{Format, WriteOptions};
 
 use crate::args::{PictureArgs, RunArgs};
@@ -51,6 +52,13 @@ pub(crate) enum Product {
     Film(Picture),
     /// Shot afterwards, from this start, since the run may be resumed or its end is not known.
     Replay(Picture, Box<Leg>),
+}
+
+/// Writes a board just as `options` say, whole or not at all.
+pub fn save_board(path: &Path, board: &Board, options: &WriteOptions) -> Result<()> {
+    let fill = |out: &mut dyn Write| Ok(life_formats::write_with(out, board, options)?);
+    let save = || Destination::check(path)?.write(fill);
+    save().with_context(|| complaint_about(path))
 }
 
 impl Output {

@@ -1,0 +1,83 @@
+/* Lets `life verify` and `life bench` talk to a C function that steps a packed board:
+ *
+ *     cc -O3 adapter.c life.c -o engine
+ *     life verify --transport pbm --command ./engine
+ *
+ * Whatever the function prints goes to stderr.
+ */
+
+#define _POSIX_C_SOURCE 200809L
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifndef LIFE_FUNCTION
+#define LIFE_FUNCTION step_board
+#endif
+
+/* Write this. It steps the rows in place and returns 0, or returns 1 to decline the board. A row is
+ * (width + 7) / 8 bytes, and a byte's highest bit is its leftmost cell, as in a PBM file. */
+int LIFE_FUNCTION(uint8_t *rows, size_t width, size_t height, uint64_t generations);
+
+static void require(int holds, const char *what) {
+    if (!holds) {
+        perror(what);
+        exit(1);
+    }
+}
+
+static const char *value_of(const char *request, const char *key) {
+    const char *found = strstr(request, key);
+    require(found != NULL, "this adapter needs --transport pbm");
+    return found + strlen(key);
+}
+
+static FILE *open_named(const char *request, const char *key, const char *mode) {
+    char path[4096];
+    size_t length = 0;
+    for (const char *at = value_of(request, key); *at != '"' && length + 1 < sizeof path; at++)
+        path[length++] = *at == '\\' ? *++at : *at;
+    path[length] = '\0';
+    FILE *file = fopen(path, mode);
+    require(file != NULL, path);
+    return file;
+}
+
+static double now(void) {
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    return (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
+}
+
+#undef main /* -Dmain=unused lets the engine's file keep a main of its own. */
+int main(void) {
+    FILE *replies = fdopen(dup(1), "w");
+    dup2(2, 1);
+    char request[16384];
+    while (fgets(request, sizeof request, stdin)) {
+        size_t width = 0, height = 0;
+        FILE *input = open_named(request, "\"input\":\"", "rb");
+        require(fscanf(input, "P4 %zu %zu%*c", &width, &height) == 2, "the input's header");
+        size_t size = (width + 7) / 8 * height;
+        uint8_t *rows = aligned_alloc(64, (size + 63) / 64 * 64);
+        require(rows && fread(rows, 1, size, input) == size && fclose(input) == 0, "the input");
+
+        uint64_t generations = strtoull(value_of(request, "\"generations\":"), NULL, 10);
+        double start = now();
+        if (LIFE_FUNCTION(rows, width, height, generations) == 0) {
+            double seconds = now() - start;
+            FILE *output = open_named(request, "\"output\":\"", "wb");
+            fprintf(output, "P4\n%zu %zu\n", width, height);
+            require(fwrite(rows, 1, size, output) == size && fclose(output) == 0, "the output");
+            fprintf(replies, "{\"seconds\":%.9f}\n", seconds);
+        } else {
+            fprintf(replies, "{\"unsupported\":\"it does not take %zux%zu\"}\n", width, height);
+        }
+        fflush(replies);
+        free(rows);
+    }
+    return fclose(replies) != 0;
+}

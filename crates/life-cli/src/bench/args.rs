@@ -1,0 +1,66 @@
+//! The flags of `life bench`. Their doc comments are the text of `--help`.
+
+use std::time::Duration;
+
+use clap::Args;
+use life_conformance::{Workload, workloads};
+use life_run::{BoardArgs, OneOf, SharedEngine, engine_choices, values};
+
+use crate::outside::OutsideArgs;
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// One of our engines. May be repeated
+    #[arg(long, value_name = "NAME", value_parser = engine_choices(), hide_possible_values = true)]
+    #[arg(default_values = ["auto", "dense", "sparse"])]
+    pub engine: Vec<SharedEngine>,
+
+    /// The most threads for our engines [default: the CPUs that this process may use]
+    #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+
+    /// Leave out bgolly, which otherwise takes part if it is installed
+    #[arg(long)]
+    pub no_bgolly: bool,
+
+    /// A built-in workload. May be repeated [default: all of them, unless a board is named]
+    #[arg(long, value_name = "NAME", value_parser = workload_choices())]
+    pub workload: Vec<Workload>,
+
+    /// The generations to step a board of your own [default: 1000]
+    #[arg(short = 'n', long, value_name = "N")]
+    #[arg(value_parser = values::interval, allow_negative_numbers = true)]
+    pub generations: Option<u64>,
+
+    /// The timed runs of each engine on each workload, if there is time
+    #[arg(long, value_name = "N", default_value = "5")]
+    #[arg(value_parser = values::interval, allow_negative_numbers = true)]
+    pub repeats: u64,
+
+    /// About how long to take in all. A slow engine gets fewer generations to fit
+    #[arg(long, value_name = "TIME", default_value = "140s")]
+    #[arg(value_parser = values::duration, allow_hyphen_values = true)]
+    pub time: Duration,
+
+    /// Print one JSON object
+    #[arg(long, group = "form")]
+    pub json: bool,
+
+    /// Print a CSV row for each engine and workload
+    #[arg(long, group = "form")]
+    pub csv: bool,
+
+    /// Print a Markdown page
+    #[arg(long, group = "form")]
+    pub markdown: bool,
+
+    #[command(flatten)]
+    pub outside: OutsideArgs,
+
+    #[command(flatten)]
+    pub board: BoardArgs,
+}
+
+fn workload_choices() -> OneOf<Workload> {
+    OneOf::new(workloads().into_iter().map(|workload| (workload.name.clone(), workload)))
+}

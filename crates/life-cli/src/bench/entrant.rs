@@ -1,0 +1,214 @@
+//! An engine in the benchmark. Ours too run as processes, so that all are measured in one way.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use life_conformance::Refusal;
+use life_core::{Board, Edges, Rule};
+
+use super::course::Course;
+use super::results::{Entry, Miss, Sample};
+use super::{BenchArgs, golly};
+use crate::outside::{Process, Program, Reply, Transport, Yard};
+
+/// How long an engine has to start and to step the small soup.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+pub struct Entrant<'a> {
+    pub entry: Entry,
+    /// The seconds that a first run has taken for each unit of [`load`](Self::load), if known.
+    pub slowness: Option<f64>,
+    runner: Runner<'a>,
+    /// The only rule and edges that an outside program is asked for.
+    world: (Rule, Edges),
+}
+
+enum Runner<'a> {
+    Ours(Program<'a>),
+    Outside(Program<'a>),
+    Golly(&'a Yard),
+}
+
+/// A run's figures, or why it has none.
+pub type Attempt = Result<Sample, Miss>;
+
+impl<'a> Entrant<'a> {
+    pub fn all(args: &BenchArgs, yard: &'a Yard) -> Result<Vec<Self>> {
+        let life = std::env::current_exe().context("cannot find this program's own file")?;
+        let threads = args.threads.unwrap_or_else(life_run::cpu_count);
+        let ours = args.engine.iter().map(|engine| {
+            let flags =
+                ["internal-worker", "--engine", engine.name(), "--threads", &threads.to_string()];
+            let words = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
+            let entry = Entry { threads: Some(threads as u64), ..Entry::new(engine.name()) };
+            (entry, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, yard)))
+        });
+        let outside = args.outside.programs(yard)?.into_iter().map(|program| {
+            (Entry { is_outside: true, ..Entry::new(&program.name) }, Runner::Outside(program))
+        });
+        let golly = (!args.no_bgolly && golly::is_installed())
+            .then(|| (Entry::new("bgolly"), Runner::Golly(yard)));
+
+        let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
+        let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
+        let entrant = |(entry, runner)| Self { entry, slowness: None, runner, world };
+        Ok(ours.chain(golly).chain(outside).map(entrant).collect())
+    }
+
+    /// Starts the engine, and checks it on the smallest soup that it takes.
+    pub fn qualify(&mut self) -> Result<()> {
+        for side in [64, 128, 256, 512, 1024] {
+            let mut soup = Course::small_soup(side, self.world.0, self.world.1)?;
+            match self.attempt(&mut soup, 8, PATIENCE)? {
+                Ok(sample) => {
+                    self.entry
+                        .start_up
+                        .get_or_insert(sample.elapsed - sample.stepping.unwrap_or(0.0));
+                    break;
+                }
+                Err(Miss::Skipped(_)) => {}
+                Err(Miss::TimedOut(why)) => {
+                    self.blame(Miss::Failed(format!("{why} on {}", soup.name)));
+                    break;
+                }
+                Err(_) => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts a program again that a time-out has ended, so that no timed run includes its start.
+    pub fn ready(&mut self) -> Result<()> {
+        let has_ended = self.program().is_some_and(|program| program.process().is_none());
+        if has_ended && self.entry.fault.is_none() { self.qualify() } else { Ok(()) }
+    }
+
+    pub fn forget_peak(&self) {
+        self.process().into_iter().for_each(Process::forget_peak);
+    }
+
+    /// What the time of a short run grows with.
+    pub fn load(&self, course: &Course) -> f64 {
+        (if self.entry.is_outside { course.cells() } else { course.population }).max(1) as f64
+    }
+
+    /// Why it is not even asked to run this course, if it is not.
+    pub fn excuse(&self, course: &Course) -> Option<Miss> {
+        let (rule, edges) = (course.board.rule(), course.board.edges());
+        let why = match &self.runner {
+            _ if self.entry.fault.is_some() => return self.entry.fault.clone(),
+            Runner::Outside(program) => match program.transport.cannot_carry(&course.board) {
+                Some(why) => why.into(),
+                None if rule != self.world.0 => format!("asked only with --rule {rule}"),
+                None if edges != self.world.1 => format!("asked only with --edges {edges}"),
+                None => return None,
+            },
+            _ => return None,
+        };
+        Some(Miss::Skipped(why))
+    }
+
+    /// One checked run. Without a time from the engine, one of no generations follows it.
+    pub fn measure(
+        &mut self,
+        course: &mut Course,
+        generations: u64,
+        limit: Duration,
+    ) -> Result<Attempt> {
+        course.prepare(generations)?;
+        let start = Instant::now();
+        let mut attempt = self.attempt(course, generations, limit)?;
+        if let Ok(sample @ Sample { stepping: None, .. }) = &mut attempt {
+            match self.attempt(course, 0, limit)? {
+                Ok(idle) => sample.transfer = Some(idle.elapsed),
+                Err(Miss::Skipped(_)) => {}
+                Err(miss) => return Ok(Err(miss)),
+            }
+        }
+        Ok(attempt.map(|sample| Sample { cost: start.elapsed().as_secs_f64(), ..sample }))
+    }
+
+    fn attempt(
+        &mut self,
+        course: &mut Course,
+        generations: u64,
+        limit: Duration,
+    ) -> Result<Attempt> {
+        if let Some(excuse) = self.excuse(course) {
+            return Ok(Err(excuse));
+        }
+        let (reply, peak_bytes) = match self.ask(course, generations, limit) {
+            Ok(answered) => answered,
+            Err(error) => {
+                return Ok(Err(match error.downcast()? {
+                    Refusal::Unsupported(why) => Miss::Skipped(why),
+                    late @ Refusal::TimedOut(_) => Miss::TimedOut(late.to_string()),
+                    other => self.blame(Miss::Failed(format!("{other} on {}", course.name))),
+                }));
+            }
+        };
+        let Reply { board, elapsed, seconds, threads, backend } = reply;
+        let board = match self.runner {
+            Runner::Golly(_) => course.placed(generations, board)?,
+            _ => Some(board),
+        };
+        if !board.map_or(Ok(false), |board: Board| course.is_right(generations, board))? {
+            let what =
+                format!("gave a wrong board for {} at generation {generations}", course.name);
+            return Ok(Err(self.blame(Miss::Wrong(what))));
+        }
+        let elapsed = elapsed.as_secs_f64();
+        // A time that is longer than the whole request is in the wrong unit.
+        let stepping = seconds.filter(|&seconds| seconds <= elapsed);
+        let threads = threads.or(self.entry.threads);
+        Ok(Ok(Sample {
+            generations,
+            elapsed,
+            stepping,
+            transfer: None,
+            cost: elapsed,
+            peak_bytes,
+            threads,
+            backend,
+        }))
+    }
+
+    fn ask(
+        &mut self,
+        course: &Course,
+        generations: u64,
+        limit: Duration,
+    ) -> Result<(Reply, Option<u64>)> {
+        let board = &course.board;
+        let program = match &mut self.runner {
+            Runner::Golly(yard) => return golly::run(yard, board, generations, limit),
+            Runner::Outside(program) => program,
+            Runner::Ours(program) => {
+                let is_sparse =
+                    board.edges() == Edges::Open || course.population < course.cells() / 4096;
+                program.transport = if is_sparse { Transport::Rle } else { Transport::Pbm };
+                program
+            }
+        };
+        let reply = program.ask(board, generations, limit)?;
+        Ok((reply, self.process().and_then(Process::peak_bytes)))
+    }
+
+    /// The engine takes no further part.
+    fn blame(&mut self, fault: Miss) -> Miss {
+        self.entry.stderr =
+            self.program().map(|program| program.last_words.clone()).unwrap_or_default();
+        self.entry.fault.insert(fault).clone()
+    }
+
+    fn program(&self) -> Option<&Program<'a>> {
+        match &self.runner {
+            Runner::Ours(program) | Runner::Outside(program) => Some(program),
+            Runner::Golly(_) => None,
+        }
+    }
+
+    fn process(&self) -> Option<&Process> {
+        self.program()?.process()
+    }
+}

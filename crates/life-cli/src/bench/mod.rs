@@ -1,0 +1,76 @@
+//! `life bench`: each [`Entrant`] is checked on a small soup, and then all run each [`Course`] in
+//! turns. Every run's whole board is checked before its time counts.
+
+mod args;
+mod course;
+mod entrant;
+mod golly;
+mod page;
+mod race;
+mod records;
+mod results;
+mod worker;
+
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+pub use args::BenchArgs;
+use course::Course;
+use entrant::Entrant;
+use life_run::say;
+use race::Race;
+use results::{Heat, Results};
+pub use worker::work;
+
+use crate::manual::print;
+use crate::outside::Yard;
+use crate::spinner;
+
+pub fn bench(args: &BenchArgs) -> Result<()> {
+    life_run::on_pool(None, || {
+        let results = run(args)?;
+        let text = match (args.json, args.csv, args.markdown) {
+            (true, ..) => format!("{}\n", records::json(&results)),
+            (_, true, _) => records::csv(&results),
+            (.., true) => page::markdown(&results),
+            _ => page::text(&results),
+        };
+        let printed = print(text.as_bytes());
+        let faulty: Vec<_> = results.entries.iter().filter(|entry| entry.fault.is_some()).collect();
+        for entry in faulty.iter().filter(|entry| !entry.stderr.is_empty()) {
+            say(format_args!("the end of the stderr of {}:", entry.name));
+            entry
+                .stderr
+                .lines()
+                .for_each(|line| say(format_args!("  {}", line.replace('\t', "    "))));
+        }
+        // A closed pipe must not turn this into a success.
+        match faulty.first().and_then(|entry| Some((&entry.name, entry.fault.as_ref()?))) {
+            Some((name, fault)) => {
+                bail!("{name} {fault}; `life verify` finds the smallest board that fails")
+            }
+            None => printed,
+        }
+    })
+}
+
+fn run(args: &BenchArgs) -> Result<Results> {
+    let (start, yard) = (Instant::now(), Yard::new()?);
+    let courses = Course::all(args)?;
+    let mut entrants = Entrant::all(args, &yard)?;
+    let spinner = spinner::start();
+    for entrant in &mut entrants {
+        spinner.set_message(format!("checking {}", entrant.entry.name));
+        entrant.qualify()?;
+    }
+
+    let (count, mut heats) = (courses.len(), Vec::new());
+    for (index, mut course) in courses.into_iter().enumerate() {
+        spinner.set_message(format!("{} ({} of {count})", course.name, index + 1));
+        // What a quick workload leaves of its share goes to the later, larger ones.
+        let share = args.time.saturating_sub(start.elapsed()) / (count - index) as u32;
+        let outcomes = Race::new(&mut course, share, args.repeats).run(&mut entrants)?;
+        heats.push(Heat::new(&course, outcomes));
+    }
+    Ok(Results::new(entrants.into_iter().map(|entrant| entrant.entry).collect(), heats))
+}

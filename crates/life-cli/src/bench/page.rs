@@ -1,0 +1,156 @@
+//! The results for people to read: a table for each workload, in plain text or as a Markdown page.
+
+use life_fast::Backend;
+use life_run::in_brief;
+
+use super::results::{Clock, Entry, Heat, Results, Timing};
+
+const HEADINGS: [&str; 10] = [
+    "Engine",
+    "Generations",
+    "Stepping",
+    "Spread",
+    "Ratio",
+    "Cells/s",
+    "Overhead",
+    "Memory",
+    "Threads",
+    "Notes",
+];
+
+const LEGEND: &str = "\
+Stepping is the median of the timed runs, and Spread is half their range. Ratio is the time for a
+generation, over that of the fastest; ~ marks a shorter run. Overhead is the rest of a request:
+transfer and loading. Threads are those on offer, or as the engine tells.
+";
+
+pub fn text(results: &Results) -> String {
+    let tables: Vec<_> = results.heats.iter().map(|heat| rows(results, heat)).collect();
+    let headings = HEADINGS.map(String::from).to_vec();
+    let all = || tables.iter().flatten().chain([&headings]);
+    let width = |column: usize| {
+        let cells = all().filter(|row| column == 0 || row.len() == HEADINGS.len());
+        cells.map(|row| row[column].chars().count()).max().unwrap_or(0)
+    };
+    let widths: [_; HEADINGS.len()] = std::array::from_fn(width);
+    let line = |row: &Vec<String>| {
+        let cell = |(column, (text, &width)): (usize, (&String, &usize))| match column {
+            0 => format!("  {text:width$}"),
+            _ if column + 1 == row.len() => format!("  {text}"),
+            _ => format!("  {text:>width$}"),
+        };
+        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned()
+            + "\n"
+    };
+
+    let mut page = format!("{}\n{}\n", machine(results), start_ups(results, str::to_owned));
+    for (heat, table) in results.heats.iter().zip(&tables) {
+        page += &format!("\n{}: {}\n{}", heat.name, description(heat), line(&headings));
+        page.extend(table.iter().map(line));
+    }
+    page + "\n" + LEGEND
+}
+
+pub fn markdown(results: &Results) -> String {
+    let words: Vec<_> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let command =
+        life_run::harmless(shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default());
+    let (machine, start_ups) = (escaped(&machine(results)), start_ups(results, escaped));
+    let mut page = format!(
+        "# Speed\n\nThis page is the output of\n\n    life {command}\n\n{machine}\n{start_ups}\n\n{}",
+        LEGEND.replace('~', r"\~")
+    );
+    let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
+    for heat in &results.heats {
+        page += &format!("\n## {}\n\n{}.\n\n", escaped(&heat.name), description(heat));
+        page += &line(&HEADINGS.map(String::from));
+        page += &format!("|---|{}---|\n", "--:|".repeat(HEADINGS.len() - 2));
+        for row in rows(results, heat) {
+            let mut cells: Vec<_> = row.iter().map(|cell| escaped(cell)).collect();
+            cells.splice(1..1, vec![String::new(); HEADINGS.len() - row.len()]);
+            page += &line(&cells);
+        }
+    }
+    page + "\n" + include_str!("bias.md")
+}
+
+fn machine(results: &Results) -> String {
+    let (version, backend) = (env!("CARGO_PKG_VERSION"), Backend::widest().name());
+    format!("life {version} on {}, with {} CPUs and {backend}.", results.cpu, results.cpus)
+}
+
+fn start_ups(results: &Results, quote: fn(&str) -> String) -> String {
+    let passed = results.entries.iter().filter(|entry| entry.fault.is_none());
+    let times = passed
+        .filter_map(|entry| Some(format!("{} {}", quote(&entry.name), time(entry.start_up?))));
+    format!("Start-up: {}.", times.collect::<Vec<_>>().join(", "))
+}
+
+fn description(heat: &Heat) -> String {
+    let Heat { about, size: (width, height), rule, edges, .. } = heat;
+    let answers = if heat.is_recorded { "" } else { "; checked against our own answer" };
+    format!("{width}x{height}, {edges} edges, {rule}; {about}{answers}")
+}
+
+/// A row without a time has only the engine and a note.
+fn rows(results: &Results, heat: &Heat) -> Vec<Vec<String>> {
+    let outcomes = results.entries.iter().zip(&heat.outcomes);
+    let row = |(entry, outcome): (&Entry, &Result<_, _>)| match outcome {
+        Ok(timing) => timed_row(heat, entry, timing).to_vec(),
+        Err(miss) => vec![entry.name.clone(), format!("{miss}")],
+    };
+    outcomes.map(row).collect()
+}
+
+fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.len()] {
+    let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
+    let (runs, is_short) = (timing.times.len(), timing.generations < heat.generations);
+    let spread = (timing.most - timing.least) / 2.0 / timing.median;
+    let clock = match timing.clock {
+        Clock::Own => entry.is_outside.then_some("self-reported"),
+        Clock::Difference => Some("less a request for 0 generations"),
+        Clock::Whole => Some("at most: it includes the transfer"),
+    };
+    let few_runs = (runs < 3).then(|| format!("{runs} run{}", if runs == 1 { "" } else { "s" }));
+    let notes = [timing.backend.as_deref(), clock, few_runs.as_deref()];
+    [
+        entry.name.clone(),
+        timing.generations.to_string(),
+        time(timing.median),
+        or_dash((runs > 1).then(|| format!("±{:.0}%", 100.0 * spread))),
+        or_dash(
+            heat.ratio(timing).map(|ratio| {
+                format!("{}{}", if is_short { "~" } else { "" }, three_figures(ratio))
+            }),
+        ),
+        or_dash(heat.rate(timing).map(in_brief)),
+        or_dash(timing.overhead.map(time)),
+        or_dash(timing.peak_bytes.map(|bytes| format!("{:.0} MiB", bytes as f64 / 1048576.0))),
+        or_dash(timing.threads.map(|threads| threads.to_string())),
+        notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
+    ]
+}
+
+fn time(seconds: f64) -> String {
+    let (scale, unit) = match seconds {
+        0.9995.. => (1.0, "s"),
+        0.0009995.. => (1e3, "ms"),
+        _ => (1e6, "µs"),
+    };
+    format!("{} {unit}", three_figures(seconds * scale))
+}
+
+fn three_figures(number: f64) -> String {
+    let decimals = usize::from(number < 99.95) + usize::from(number < 9.995);
+    format!("{number:.decimals$}")
+}
+
+/// A command or a program's message as Markdown that shows just that text.
+fn escaped(text: &str) -> String {
+    let mut markdown = String::new();
+    for c in text.chars() {
+        markdown.extend(r"\`*_[]<>|&#!~$".contains(c).then_some('\\').into_iter().chain([c]));
+    }
+    markdown
+}

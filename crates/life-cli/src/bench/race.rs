@@ -1,0 +1,126 @@
+//! All the engines on one workload, within a share of the time.
+//!
+//! Each warms up by going from stop to stop, for as long as the next one looks as if it will fit.
+//! Then they take turns at the stops that they have reached.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::course::Course;
+use super::entrant::{Attempt, Entrant};
+use super::results::{Miss, Sample, Timing};
+
+/// No run is given less, however short the time.
+const LEAST_LIMIT: f64 = 2.0;
+/// A run that takes less than this tells more of fixed costs than of the engine's speed.
+const TELLING_SECONDS: f64 = 0.05;
+
+pub struct Race<'a> {
+    course: &'a mut Course,
+    start: Instant,
+    share: f64,
+    repeats: u64,
+    /// The seconds that the timed runs of those who have warmed up will take.
+    promised: f64,
+}
+
+impl<'a> Race<'a> {
+    pub fn new(course: &'a mut Course, share: Duration, repeats: u64) -> Self {
+        Self { course, start: Instant::now(), share: share.as_secs_f64(), repeats, promised: 0.0 }
+    }
+
+    pub fn run(mut self, entrants: &mut [Entrant]) -> Result<Vec<Result<Timing, Miss>>> {
+        let (count, mut lanes) = (entrants.len(), Vec::new());
+        for index in 0..count {
+            let runs = |entrant: &&Entrant| entrant.excuse(self.course).is_none();
+            let sharing = entrants[index..].iter().filter(runs).count();
+            let warm_up = self.warm_up(&mut entrants[index], sharing)?;
+            self.promised += warm_up.as_ref().map_or(0.0, |run| run.cost * self.repeats as f64);
+            lanes.push(warm_up.map(|warm_up| (warm_up, Vec::new())));
+        }
+
+        let mut last_round = 0.0;
+        for round in 0..self.repeats {
+            if round > 0 && last_round > self.left() {
+                break;
+            }
+            let start = Instant::now();
+            // The order turns, so that none always follows the same neighbour.
+            for index in (0..count).map(|place| (place + round as usize) % count) {
+                let Ok((warm_up, samples)) = &mut lanes[index] else { continue };
+                entrants[index].ready()?;
+                let limit = limit_of(4.0 * warm_up.elapsed + LEAST_LIMIT);
+                match entrants[index].measure(self.course, warm_up.generations, limit)? {
+                    Ok(sample) => samples.push(sample),
+                    Err(miss) => lanes[index] = Err(miss),
+                }
+            }
+            last_round = start.elapsed().as_secs_f64();
+        }
+        Ok(lanes.into_iter().map(|lane| lane.map(|(_, samples)| Timing::of(&samples))).collect())
+    }
+
+    /// The run at the last stop that fits, when this many engines are still to share the time.
+    fn warm_up(&mut self, entrant: &mut Entrant, sharing: usize) -> Result<Attempt> {
+        if let Some(excuse) = entrant.excuse(self.course) {
+            return Ok(Err(excuse));
+        }
+        entrant.ready()?;
+        entrant.forget_peak();
+        let free = (self.left() - self.promised).max(0.0);
+        let allowance = free / sharing as f64 / (self.repeats as f64 + 2.0);
+        let mut best = Err(Miss::Skipped(String::new()));
+        for stop in self.course.stops.clone() {
+            let attempt = match &best {
+                Ok(last) if !fits(last, stop, allowance) => break,
+                Ok(last) => {
+                    let limit = 3.0 * allowance + 4.0 * last.elapsed;
+                    entrant.measure(self.course, stop, limit_of(limit))?
+                }
+                Err(Miss::Skipped(_)) => self.first_run(entrant, stop, sharing)?,
+                Err(_) => break,
+            };
+            match (attempt, &best) {
+                (Err(Miss::Skipped(_)), Ok(_)) => {}
+                (Err(Miss::TimedOut(_)), Ok(_)) => break,
+                (attempt, _) => best = attempt,
+            }
+        }
+        Ok(best)
+    }
+
+    /// It is not tried if earlier workloads show that it would only time out.
+    fn first_run(&mut self, entrant: &mut Entrant, stop: u64, sharing: usize) -> Result<Attempt> {
+        let limit = limit_of(self.left() / (sharing as f64 + 2.0));
+        let load = entrant.load(self.course);
+        let is_hopeless =
+            entrant.slowness.is_some_and(|slowness| slowness * load > limit.as_secs_f64());
+        if is_hopeless {
+            return Ok(Err(Miss::TimedOut("too slow for the time; raise --time".into())));
+        }
+        let attempt = entrant.measure(self.course, stop, limit)?;
+        let seconds = match &attempt {
+            Ok(sample) => sample.elapsed,
+            Err(Miss::TimedOut(_)) => 2.0 * limit.as_secs_f64(),
+            Err(_) => return Ok(attempt),
+        };
+        entrant.slowness = (seconds > TELLING_SECONDS && stop == 1).then(|| seconds / load);
+        Ok(attempt)
+    }
+
+    fn left(&self) -> f64 {
+        self.share - self.start.elapsed().as_secs_f64()
+    }
+}
+
+/// A stop always fits if its stepping would take less than what a run costs anyway.
+fn fits(last: &Sample, stop: u64, allowance: f64) -> bool {
+    let stepping = last.best_guess().max(0.0);
+    let overhead = last.cost - stepping;
+    stepping * stop as f64 / last.generations as f64 <= (allowance - overhead).max(overhead)
+}
+
+fn limit_of(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(LEAST_LIMIT)).unwrap_or(Duration::MAX)
+}

@@ -1,0 +1,120 @@
+//! A program's children and their children: finding them, weighing them and ending them.
+//!
+//! On any Unix a program runs in a process group of its own, which is killed as a whole. Linux also
+//! has `/proc`, which tells of memory, and of processes that have left the group.
+
+use std::process::{Child, Command};
+use std::{fs, io};
+
+/// The process group of one program.
+#[cfg(unix)]
+pub(super) struct Group {
+    /// It leads the group, and kills it when its input closes: even a `kill -9` of ours does that.
+    guard: Child,
+}
+
+#[cfg(unix)]
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+        let mut guard = Command::new("/bin/sh");
+        guard.args(["-c", "read -r _; kill -9 0"]).process_group(0).stdin(Stdio::piped());
+        let group = Self { guard: guard.stdout(Stdio::null()).stderr(Stdio::null()).spawn()? };
+        let child = command.process_group(group.guard.id() as i32).spawn()?;
+        Ok((group, child))
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Group {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = kill_process_group(Pid::from_child(&self.guard), Signal::KILL);
+        let _ = self.guard.wait();
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) struct Group;
+
+#[cfg(not(unix))]
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        Ok((Self, command.spawn()?))
+    }
+}
+
+/// Takes in the processes whose parents have ended, so that they can still be found.
+#[derive(Clone)]
+pub(super) struct Orphanage {
+    /// Children that a shell gave us, as with `> >(tee log)`. They are not ours to kill.
+    strangers: Vec<u32>,
+}
+
+impl Orphanage {
+    pub fn open() -> Self {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        Self { strangers: descendants(std::process::id()) }
+    }
+
+    /// Kills child after child; their own children become ours as they go.
+    pub fn kill_all(&self) {
+        let is_ours = |&(id, parent): &(u32, u32)| {
+            parent == std::process::id() && !self.strangers.contains(&id)
+        };
+        while parents().into_iter().filter(is_ours).filter(|&(id, _)| kill_child(id)).count() > 0 {}
+    }
+}
+
+#[cfg(unix)]
+fn kill_child(id: u32) -> bool {
+    use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+    Pid::from_raw(id as i32).is_some_and(|pid| {
+        kill_process(pid, Signal::KILL).is_ok() && waitpid(Some(pid), WaitOptions::empty()).is_ok()
+    })
+}
+
+#[cfg(not(unix))]
+fn kill_child(_: u32) -> bool {
+    false
+}
+
+/// The sum of the most memory that a process and each of its descendants has held.
+pub(super) fn peak_bytes(root: u32) -> Option<u64> {
+    let peak = |id| {
+        let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        Some(kib.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
+    };
+    Some(peak(root)? + descendants(root).into_iter().filter_map(peak).sum::<u64>())
+}
+
+/// Makes [`peak_bytes`] count from now on.
+pub(super) fn forget_peaks(root: u32) {
+    for id in descendants(root).into_iter().chain([root]) {
+        let _ = fs::write(format!("/proc/{id}/clear_refs"), "5");
+    }
+}
+
+fn descendants(root: u32) -> Vec<u32> {
+    let (mut others, mut family, mut next) = (parents(), vec![root], 0);
+    while let Some(&elder) = family.get(next) {
+        family.extend(others.extract_if(.., |(_, parent)| *parent == elder).map(|(id, _)| id));
+        next += 1;
+    }
+    family.split_off(1)
+}
+
+/// Each process, and its parent.
+fn parents() -> Vec<(u32, u32)> {
+    let with_parent = |entry: fs::DirEntry| {
+        let id = entry.file_name().to_str()?.parse().ok()?;
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        // The name, in brackets, may hold anything. The state and the parent follow it.
+        let stat = String::from_utf8_lossy(&stat);
+        Some((id, stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?))
+    };
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(with_parent).collect()
+}

@@ -1,0 +1,17 @@
+//! Engines that are other programs.
+//!
+//! A [`Program`] speaks the protocol of `docs/protocol.md` to a [`Process`], which may crash, hang
+//! or flood at any moment. The [`Yard`] holds their files, and sees that none outlives the command.
+
+mod adapter;
+mod args;
+mod family;
+mod process;
+mod program;
+mod yard;
+
+pub use adapter::Language;
+pub use args::OutsideArgs;
+pub use process::Process;
+pub use program::{Program, Reply, Transport, read_board, write_board};
+pub use yard::Yard;

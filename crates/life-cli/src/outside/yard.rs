@@ -1,0 +1,58 @@
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::family::Orphanage;
+
+/// Where other programs run: a folder for their files, and a promise to clear up after them, on a
+/// drop and on Ctrl-C.
+pub struct Yard {
+    orphanage: Orphanage,
+    folder: TempDir,
+}
+
+/// Is held to start or end a process. After a signal it is never given back, so a program that the
+/// clearing up has killed is neither reported nor started again.
+pub(super) fn gate() -> MutexGuard<'static, ()> {
+    static GATE: Mutex<()> = Mutex::new(());
+    GATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Yard {
+    pub fn new() -> Result<Self> {
+        let folder = TempDir::with_prefix("life-").context("cannot make a temporary folder")?;
+        let yard = Self { orphanage: Orphanage::open(), folder };
+        #[cfg(unix)]
+        yard.clear_on_signals().context("cannot take over Ctrl-C")?;
+        Ok(yard)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    #[cfg(unix)]
+    fn clear_on_signals(&self) -> std::io::Result<()> {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+        let (orphanage, folder) = (self.orphanage.clone(), self.folder.path().to_owned());
+        let watch = move || {
+            if let Some(signal) = signals.forever().next() {
+                let _gate = gate();
+                orphanage.kill_all();
+                let _ = std::fs::remove_dir_all(folder);
+                std::process::exit(life_run::status_after(signal));
+            }
+        };
+        std::thread::Builder::new().spawn(watch).map(drop)
+    }
+}
+
+impl Drop for Yard {
+    fn drop(&mut self) {
+        let _gate = gate();
+        self.orphanage.kill_all();
+    }
+}

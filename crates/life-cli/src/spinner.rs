@@ -1,0 +1,15 @@
+//! A line on a terminal that says what a long check or benchmark is doing.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// It draws nothing unless stderr is a terminal, and is cleared when it is dropped.
+pub fn start() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner:.cyan} {elapsed} {wide_msg}");
+    let bar = ProgressBar::new_spinner().with_style(style.expect("a valid template"));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar.with_finish(ProgressFinish::AndClear)
+}

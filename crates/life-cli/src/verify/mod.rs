@@ -1,0 +1,109 @@
+//! `life verify`: each engine goes through each suite, until one fails.
+
+mod args;
+mod replay;
+mod subject;
+mod verdict;
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+pub use args::VerifyArgs;
+use life_conformance::{Options, Suite};
+use life_core::{Board, Edges, Rule};
+use life_run::bad_usage;
+use subject::Subject;
+use verdict::{Check, Verdict};
+
+use crate::manual::print;
+use crate::outside::Yard;
+use crate::spinner;
+
+/// Any rule but Life tries the general circuit. This one neither dies out at once nor fills the plane.
+const OTHER_RULE: &str = "B368/S245";
+
+pub fn verify(args: &VerifyArgs) -> Result<()> {
+    match args.print_adapter {
+        Some(language) => print(language.adapter().1.as_bytes()),
+        None => life_run::on_pool(args.threads, || check_and_tell(args)),
+    }
+}
+
+fn check_and_tell(args: &VerifyArgs) -> Result<()> {
+    let yard = (!args.outside.is_empty()).then(Yard::new).transpose()?;
+    let programs = yard.as_ref().map_or(Ok(Vec::new()), |yard| args.outside.programs(yard))?;
+    let engines = match (&args.engine[..], &programs[..]) {
+        ([], []) => life_run::all_engines().collect(),
+        (named, _) => named.to_vec(),
+    };
+    let mut subjects: Vec<_> = engines.into_iter().map(Subject::Ours).collect();
+    subjects.extend(programs.into_iter().map(Box::new).map(Subject::Outside));
+
+    let verdict = check(&mut subjects, args)?;
+    let text = if args.json { format!("{}\n", verdict.to_json()) } else { verdict.to_string() };
+    let printed = print(text.as_bytes());
+    match verdict.failed_engine() {
+        // A closed pipe must not turn this into a success.
+        Some(name) => bail!("{name} failed the check"),
+        None => printed,
+    }
+}
+
+fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
+    let given = args.cases.replay.as_deref().map(life_run::read_board).transpose()?;
+    let worlds = worlds(args, given.as_ref())?;
+    let time_each = args.cases.time.map(|time| time / (worlds.len() * subjects.len()) as u32);
+    let (spinner, mut verdict) = (spinner::start(), Verdict::new(args.cases.seed));
+    for (rule, edges) in worlds {
+        let mut options =
+            Options::default().with_rule(rule).with_edges(edges).with_seed(args.cases.seed);
+        (options.size, options.cases, options.time) =
+            (args.cases.size, args.cases.cases, time_each);
+        let suite = match (&given, &args.cases.replay) {
+            (Some(board), Some(file)) => {
+                Suite::of_board(&options, board, args.cases.generations.unwrap_or(1))
+                    .with_context(|| file.display().to_string())?
+            }
+            _ => Suite::new(&options).map_err(|error| bad_usage(error.to_string()))?,
+        };
+        for subject in subjects.iter_mut() {
+            let (engine, start) = (subject.name().to_owned(), Instant::now());
+            spinner.set_message(format!("{engine}: {rule}, {edges} edges"));
+            let outcome = subject.check(&suite, args.timeout, &spinner)?;
+            let report = outcome.as_ref().unwrap_or_else(|failure| failure.report()).clone();
+            verdict.checks.push(Check { engine, rule, edges, report, time: start.elapsed() });
+            match outcome {
+                Err(failure) if !may_decline(args, &failure) => {
+                    verdict.finding = Some(replay::finding(subject, failure, args)?);
+                    return Ok(verdict);
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(verdict)
+}
+
+/// When all our engines are checked, one that does not take the rule is only passed over.
+fn may_decline(args: &VerifyArgs, failure: &life_conformance::Failure) -> bool {
+    let is_declined = matches!(failure.answer(), Err(life_conformance::Refusal::Unsupported(_)));
+    is_declined && args.engine.is_empty() && args.outside.is_empty()
+}
+
+/// The rules and edges to check. Only our engines are asked for more than the flags say.
+fn worlds(args: &VerifyArgs, given: Option<&Board>) -> Result<Vec<(Rule, Edges)>> {
+    let is_ours_only = args.outside.is_empty();
+    let rules = match args.cases.rule.or(given.map(Board::rule)) {
+        None if is_ours_only => vec![Rule::LIFE, OTHER_RULE.parse()?],
+        rule => vec![rule.unwrap_or_default()],
+    };
+    let edges = match args.cases.edges.or(given.map(Board::edges)) {
+        Some(Edges::Open) if !is_ours_only => {
+            return Err(bad_usage("the protocol has no open plane; give --edges dead or wrap"));
+        }
+        None if is_ours_only && rules[0].next_state(false, 0) => vec![Edges::Dead, Edges::Wrap],
+        None if is_ours_only => vec![Edges::Dead, Edges::Wrap, Edges::Open],
+        edges => vec![edges.unwrap_or_default()],
+    };
+    Ok(rules.into_iter().flat_map(|rule| edges.iter().map(move |&edges| (rule, edges))).collect())
+}

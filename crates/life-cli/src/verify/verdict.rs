@@ -1,0 +1,185 @@
+//! What `life verify` says, as text and as JSON.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use life_conformance::{Failure, Refusal, Report};
+use life_core::{Edges, Grid, Rule};
+use life_run::harmless;
+use serde_json::{Map, Value, json};
+
+pub struct Verdict {
+    seed: u64,
+    /// If there is a finding, the last of these is the one that failed.
+    pub checks: Vec<Check>,
+    pub finding: Option<Finding>,
+}
+
+/// One engine under one rule and kind of edges.
+pub struct Check {
+    pub engine: String,
+    pub rule: Rule,
+    pub edges: Edges,
+    pub report: Report,
+    pub time: Duration,
+}
+
+pub struct Finding {
+    pub engine: String,
+    pub failure: Failure,
+    pub stderr: String,
+    /// False for a program that never answers, or declines everything.
+    pub is_about_the_board: bool,
+    pub needs_earlier_boards: bool,
+    pub saved: Option<PathBuf>,
+    pub replay: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, checks: Vec::new(), finding: None }
+    }
+
+    pub fn failed_engine(&self) -> Option<&str> {
+        self.finding.as_ref().map(|finding| finding.engine.as_str())
+    }
+
+    pub fn to_json(&self) -> Value {
+        let check = |Check { engine, rule, edges, report, time }: &Check| {
+            let kinds = report.kinds.iter().map(|tally| {
+                (tally.kind.clone(), json!({"passed": tally.passed, "skipped": tally.skipped}))
+            });
+            json!({
+                "engine": engine, "rule": rule.to_string(), "edges": edges.to_string(),
+                "passed": report.passed(), "skipped": report.skipped(),
+                "kinds": kinds.collect::<Map<_, _>>(), "seconds": time.as_secs_f64(),
+            })
+        };
+        json!({
+            "ok": self.finding.is_none(),
+            "passed": self.checks.iter().map(|check| check.report.passed()).sum::<u64>(),
+            "skipped": self.checks.iter().map(|check| check.report.skipped()).sum::<u64>(),
+            "checks": self.checks.iter().map(check).collect::<Vec<_>>(),
+            "failure": self.finding.as_ref().map(Finding::to_json),
+            "seed": self.seed,
+            "version": env!("CARGO_PKG_VERSION"),
+        })
+    }
+
+    /// One line for all the checks of an engine, and one more if it declined any case.
+    fn write_passes(&self, f: &mut fmt::Formatter<'_>, engine: &str) -> fmt::Result {
+        let checks = || self.checks.iter().filter(|check| check.engine == engine);
+        let sum =
+            |count: fn(&Report) -> u64| checks().map(|check| count(&check.report)).sum::<u64>();
+        let (passed, skipped) = (sum(Report::passed), sum(Report::skipped));
+        let rules = distinct(checks().map(|check| check.rule.to_string())).join(", ");
+        let edges = distinct(checks().map(|check| check.edges.to_string())).join(", ");
+        let seconds = checks().map(|check| check.time).sum::<Duration>().as_secs_f64();
+        let word = if passed > 0 { "ok  " } else { "skip" };
+        writeln!(
+            f,
+            "{word}  {engine}: {passed} passed, {skipped} skipped in {seconds:.1} s ({rules}; {edges} edges)"
+        )?;
+
+        if let Some(why) = checks().find_map(|check| check.report.first_skip.as_ref()) {
+            writeln!(f, "      the first skip: {why}")?;
+            let tallies = || checks().flat_map(|check| &check.report.kinds);
+            let is_untried =
+                |kind: &String| tallies().all(|tally| tally.kind != *kind || tally.passed == 0);
+            let untried = distinct(tallies().map(|tally| tally.kind.clone()).filter(is_untried));
+            if passed > 0 && !untried.is_empty() {
+                writeln!(f, "      not checked at all: {}", untried.join(", "))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for engine in distinct(self.checks.iter().map(|check| check.engine.clone())) {
+            if self.failed_engine() != Some(&engine) {
+                self.write_passes(f, &engine)?;
+            }
+        }
+        self.finding.iter().try_for_each(|finding| finding.fmt(f))
+    }
+}
+
+impl Finding {
+    fn to_json(&self) -> Value {
+        let (case, answer) = (self.failure.case(), self.failure.answer());
+        let rows = |grid: &Grid| -> Vec<Vec<u8>> {
+            grid.rows().map(|row| row.map(u8::from).collect()).collect()
+        };
+        json!({
+            "engine": self.engine,
+            "verdict": answer.as_ref().map_or_else(Refusal::name, |_| "wrong"),
+            "message": answer.as_ref().map_or_else(Refusal::to_string, |_| "gave a wrong board".into()),
+            "mistake": self.failure.mistake().map(|mistake| mistake.name()),
+            "case": case.name(), "kind": case.kind(),
+            "rule": case.rule().to_string(), "edges": case.edges().to_string(),
+            "width": case.grid().width(), "height": case.grid().height(),
+            "generations": case.generations(),
+            "board": rows(case.grid()),
+            "expected": rows(case.expected()),
+            "actual": answer.as_ref().ok().map(rows),
+            "stderr": self.stderr,
+            "saved": self.saved.as_ref().map(|file| file.to_string_lossy()),
+            "replay": self.replay,
+        })
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "FAIL  {}, after {}\n", self.engine, self.failure.report())?;
+        match self.failure.answer() {
+            Err(refusal) if !self.is_about_the_board && refusal.name() != "unsupported" => {
+                writeln!(f, "It answered no request at all. It {refusal}")?;
+            }
+            _ => writeln!(f, "{}", self.failure)?,
+        }
+        if let Err(Refusal::TimedOut(_)) = self.failure.answer() {
+            writeln!(
+                f,
+                "It must answer each line as it comes, and flush. If it is slow, raise --timeout."
+            )?;
+        }
+        if self.needs_earlier_boards {
+            writeln!(
+                f,
+                "Started afresh it gets this board right, so it keeps state between requests."
+            )?;
+        }
+        if !self.stderr.is_empty() {
+            writeln!(f, "\nThe end of its stderr:")?;
+            let shown = |line: &str| harmless(line.replace('\t', "    "));
+            self.stderr.lines().try_for_each(|line| writeln!(f, "  {}", shown(line)))?;
+        }
+        if let Some(replay) = &self.replay {
+            let saved = self
+                .saved
+                .as_ref()
+                .map(|file| format!("The board is saved as {}. ", file.display()));
+            writeln!(
+                f,
+                "\n{}To replay it:\n  {}",
+                harmless(saved.unwrap_or_default()),
+                harmless(replay)
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = Vec::new();
+    for text in texts {
+        if !seen.contains(&text) {
+            seen.push(text);
+        }
+    }
+    seen
+}

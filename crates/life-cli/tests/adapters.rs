@@ -1,0 +1,112 @@
+//! Engines in the four languages. These need `node`, `python3` with numpy, a JDK and `cc`:
+//! `cargo test -p life-cli --test adapters -- --ignored`.
+
+#![cfg(unix)]
+
+mod common;
+
+use common::Folder;
+use serde_json::{Value, json};
+
+/// A folder with the sample engines in it.
+fn engines() -> Folder {
+    let folder = Folder::new();
+    folder.shell(concat!("cp '", env!("CARGO_MANIFEST_DIR"), "'/tests/engines/* .")).success();
+    folder
+}
+
+#[track_caller]
+fn failure_of(flags: &str) -> Value {
+    let outcome = engines().life(&format!("verify --json --source {flags}"), "");
+    assert_eq!(outcome.status, 1, "{outcome:?}");
+    outcome.json()["failure"].take()
+}
+
+#[test]
+#[ignore = "needs four languages"]
+fn a_right_engine_passes_in_each_language() {
+    for (flags, skipped) in [
+        ("life.js", 0),
+        ("life.js --function overNumbers --cells int", 0),
+        ("life.py", 0),
+        ("life.py --function with_numpy --cells numpy", 0),
+        ("life.py --function wrapping --cells int --edges wrap --size 9x7", 0),
+        ("Life.java", 0),
+        ("Life.java --function gameOfLife", 0),
+        ("life.c", 3),
+    ] {
+        let verdict = engines().life(&format!("verify --json --source {flags}"), "").summary();
+        assert!(verdict["passed"].as_u64() > Some(100) && verdict["skipped"] == skipped, "{flags}");
+    }
+}
+
+#[test]
+#[ignore = "needs four languages"]
+fn the_printed_adapters_work_as_their_comments_say() {
+    let script = r#"set -e
+        for pair in js:adapter.js python:adapter.py java:LifeAdapter.java c:adapter.c; do
+            $LIFE verify --print-adapter ${pair%:*} > ${pair#*:}
+        done
+        javac LifeAdapter.java Life.java
+        cc -O3 -Dmain=unused adapter.c life.c -o engine
+        sed 's/^const stepBoard/export &/' life.js > module.js
+        $LIFE verify --size 11x6 --command 'node adapter.js life.js' --command 'node adapter.js module.js' \
+            --command 'python3 adapter.py life.py' --command 'java LifeAdapter Life'
+        $LIFE verify --size 11x6 --command ./engine --transport pbm"#;
+    let said = engines().shell(script).success();
+    assert_eq!(said.lines().filter(|line| line.starts_with("ok ")).count(), 5, "{said}");
+}
+
+#[test]
+#[ignore = "needs four languages"]
+fn a_fault_of_each_kind_is_caught_and_shrunk_through_the_protocol() {
+    for (flags, mistake, most_cells, most_generations) in [
+        ("life.py --function wrapping", json!("wrapped-edges"), 4, 1),
+        ("life.py --function in_place", json!("in-place"), 9, 1),
+        ("life.py --function twice", Value::Null, 9, 1),
+        ("life.py --function overflowing", json!("count-overflow"), 9, 1),
+        ("life.py --function losing_lanes", json!("lost-carry"), 514 * 3, 1),
+        ("life.py --function losing_full_words", Value::Null, 64 * 3, 1),
+        ("life.py --function with_seams", Value::Null, 258 * 3, 1),
+        ("life.py --function going_stale", Value::Null, 400, 50),
+        ("Life.java --function twice", Value::Null, 9, 1),
+        ("life.c --function short_on_squares", json!("step-too-few"), 64 * 64, 1),
+    ] {
+        let failure = failure_of(flags);
+        let number = |key| failure[key].as_u64().unwrap();
+        assert_eq!(
+            (&failure["verdict"], &failure["mistake"]),
+            (&json!("wrong"), &mistake),
+            "{flags}"
+        );
+        assert!(number("width") * number("height") <= most_cells, "{flags}: {failure}");
+        assert!(number("generations") <= most_generations, "{flags}: {failure}");
+    }
+}
+
+#[test]
+#[ignore = "needs four languages"]
+fn crashes_and_changed_inputs_are_explained() {
+    for (flags, verdict, board, words) in [
+        ("life.py --function needing_a_cell", "crashed", json!([]), "IndexError"),
+        ("life.js --function fromFirstRow", "crashed", json!([]), "life.js:"),
+        ("life.js --function overwriting", "error", json!([[1]]), "changes its input"),
+        ("life.js --function missing", "crashed", json!([[0]]), "defines no function missing"),
+    ] {
+        let failure = failure_of(flags);
+        assert_eq!((&failure["verdict"], &failure["board"]), (&json!(verdict), &board), "{flags}");
+        assert!(failure.to_string().contains(words), "{failure}");
+    }
+}
+
+#[test]
+#[ignore = "needs four languages, and golly"]
+fn all_four_are_timed_beside_bgolly() {
+    let sources = "--source life.js --source life.py --source Life.java --source life.c";
+    let boards = "--workload acorn --soup 0.4 --size 90x70 -n 5";
+    let flags = format!("bench --json --engine auto --repeats 1 --time 1h {sources} {boards}");
+    let results = engines().life(&flags, "").summary()["results"].take();
+    let statuses: Vec<_> = results.as_array().unwrap().iter().map(|row| &row["status"]).collect();
+    assert_eq!(statuses, [["ok"; 2].as_slice(), &["skipped"; 4], &["ok"; 6]].concat());
+    assert!(results[1]["engine"] == "bgolly" && results[8]["clock"] == "self-reported");
+}

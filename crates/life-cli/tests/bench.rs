@@ -1,0 +1,133 @@
+//! `life bench`: who gets a time, and how it is told. No test depends on how long anything takes.
+
+#![cfg(unix)]
+
+mod common;
+
+use common::{Folder, Outcome, RIGHT_ENGINE, life};
+use serde_json::Value;
+
+const QUICK: &str = "bench --no-bgolly --engine dense --repeats 2 --time 1h";
+const SOUP: &str = "--soup 0.4 --size 130x70 -n 20";
+
+/// Each command holds no single quote.
+fn bench(commands: &[&str], flags: &str) -> Outcome {
+    let commands: String =
+        commands.iter().map(|command| format!(" --command '{command}'")).collect();
+    Folder::new().shell(&format!("$LIFE {QUICK}{commands} {flags}"))
+}
+
+fn column(results: &Value, key: &str) -> Vec<Value> {
+    results["results"].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+#[test]
+fn our_engines_reach_the_recorded_digests() {
+    let flags =
+        "--workload soup-256 --workload acorn --workload settling-torus --workload boxed-acorn";
+    let results =
+        life(&format!("bench --no-bgolly --engine auto --repeats 2 --time 9h --json {flags}"), "")
+            .summary();
+    assert_eq!(column(&results, "generations"), [1024, 30_000, 20_000, 5206]);
+    for row in results["results"].as_array().unwrap() {
+        let number = |key| row[key].as_f64().unwrap();
+        assert!(row["status"] == "ok" && row["runs"] == 2 && row["ratio"] == 1.0, "{row}");
+        assert!(0.0 < number("min_seconds") && number("median_seconds") <= number("max_seconds"));
+        assert!(row["backend"].as_str().unwrap().contains(':') && number("threads") >= 1.0);
+        assert!(!cfg!(target_os = "linux") || number("peak_bytes") > 1e6, "{row}");
+    }
+}
+
+#[test]
+fn a_vast_sparse_board_is_timed_without_its_area() {
+    for board in ["--pattern glider --size 2000000x2000000 -n 1000", "--pattern acorn -n 400000"] {
+        let flags = format!("bench --no-bgolly --engine auto --repeats 1 --time 9h --json {board}");
+        assert_eq!(column(&life(&flags, "").summary(), "status"), ["ok"]);
+    }
+}
+
+#[test]
+fn a_program_is_timed_by_its_own_clock_if_that_can_be_true() {
+    let edited = |edit| format!(r#"{RIGHT_ENGINE} | sed -u "s/\"seconds\":[^,}}]*/{edit}/""#);
+    let (silent, boastful) = (edited(r#"\"other\":1"#), edited(r#"\"seconds\":99999"#));
+    let results = bench(&[RIGHT_ENGINE, &silent, &boastful], &format!("--json {SOUP}")).summary();
+    assert_eq!(column(&results, "status"), ["ok"; 4]);
+    let clocks = column(&results, "clock");
+    assert_eq!(clocks[..2], ["engine", "self-reported"]);
+    assert!(clocks[2..].iter().all(|clock| clock == "difference" || clock == "whole-request"));
+}
+
+#[test]
+fn a_wrong_answer_at_any_point_gets_no_time() {
+    for edit in ["s/dead/wrap/", "/:130,/s/dead/wrap/", "1,11!s/dead/wrap/"] {
+        let wrong = format!("sed -u {edit} | {RIGHT_ENGINE}");
+        let outcome =
+            bench(&[&wrong], &format!("--json --transport pbm --workload soup-256 {SOUP}"));
+        assert!(outcome.status == 1 && outcome.stderr.contains("wrong board"), "{outcome:?}");
+        assert_eq!(column(&outcome.json(), "status"), ["ok", "wrong", "ok", "wrong"]);
+        assert!(column(&outcome.json(), "median_seconds")[1].is_null());
+    }
+}
+
+#[test]
+fn a_crash_fails_and_a_declined_workload_is_skipped() {
+    let outcome = bench(&["echo oh no >&2; exit 3"], &format!("--json {SOUP}"));
+    assert!(outcome.status == 1 && outcome.stderr.contains("oh no"), "{outcome:?}");
+    assert_eq!(column(&outcome.json(), "status"), ["ok", "failed"]);
+
+    let choosy = format!(
+        r#"while read -r l; do case $l in *:256,*) echo "{{\"unsupported\":\"no\"}}";; *) echo "$l" | {RIGHT_ENGINE};; esac; done"#
+    );
+    let flags = format!("--json --transport pbm --workload soup-256 {SOUP}");
+    assert_eq!(
+        column(&bench(&[&choosy], &flags).summary(), "status"),
+        ["ok", "skipped", "ok", "ok"]
+    );
+}
+
+#[test]
+fn a_program_meets_a_torus_only_when_the_flags_say_so() {
+    let folder = Folder::new();
+    folder.write("torus.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
+    for (flags, status) in [("", "skipped"), ("--edges wrap", "ok")] {
+        let results = folder
+            .shell(&format!("$LIFE {QUICK} --command '{RIGHT_ENGINE}' torus.rle --json {flags}"));
+        assert_eq!(column(&results.summary(), "status"), ["ok", status]);
+    }
+}
+
+#[test]
+fn a_program_that_hangs_on_a_workload_times_out() {
+    let hanging = format!("sed -u /:130,/d | {RIGHT_ENGINE}");
+    let script = format!(
+        "$LIFE bench --no-bgolly --engine dense --time 1s --json {SOUP} --command '{hanging}'"
+    );
+    assert_eq!(column(&Folder::new().shell(&script).summary(), "status")[1], "timed-out");
+}
+
+#[test]
+fn names_stay_text_in_each_form() {
+    let command = format!(r#"-x "a,b" 2>/dev/null | cat; {RIGHT_ENGINE} # <b>"#);
+    let printed = |form| bench(&[], &format!("--command=' {command}' {SOUP} {form}")).success();
+    let csv = printed("--csv");
+    assert!(csv.starts_with("workload,engine,status,") && csv.lines().count() == 3, "{csv}");
+    assert!(csv.contains(r#"soup,"' -x ""a,b"" 2>"#), "{csv}");
+    let page = printed("--markdown");
+    assert!(page.contains(r"2\>/dev/null \| cat") && page.contains("favour us"), "{page}");
+    assert!(printed("").contains("Stepping  Spread"));
+}
+
+#[test]
+fn bad_flags_are_refused() {
+    for (flags, status, words) in [
+        ("--workload soup-255", 2, "did you mean soup-256?"),
+        ("-n 5", 2, "a board of your own"),
+        ("--size 9x9", 2, "need a board"),
+        ("--workload acorn --edges wrap", 2, "no chosen workload"),
+        ("--json --csv", 2, "--csv"),
+        ("--repeats 0", 2, "at least 1"),
+        ("missing.rle", 1, "missing.rle"),
+    ] {
+        life(&format!("bench {flags}"), "").assert_refused(status, words);
+    }
+}

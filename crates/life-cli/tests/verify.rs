@@ -1,0 +1,184 @@
+//! `life verify`, with programs that are made of our own engine and a shell.
+
+#![cfg(unix)]
+
+mod common;
+
+use common::{Folder, Outcome, RIGHT_ENGINE, life};
+use serde_json::{Value, json};
+
+/// Runs `life verify` on a command that holds no single quote.
+fn verify(folder: &Folder, command: &str, flags: &str) -> Outcome {
+    folder.shell(&format!("$LIFE verify --command '{command}' {flags}"))
+}
+
+#[track_caller]
+fn failure_of(command: &str, flags: &str) -> Value {
+    let outcome = verify(&Folder::new(), command, &format!("--json {flags}"));
+    assert_eq!((outcome.status, &outcome.json()["ok"]), (1, &json!(false)), "{outcome:?}");
+    outcome.json()["failure"].take()
+}
+
+#[test]
+fn with_no_arguments_every_engine_passes_with_each_kind_of_edges() {
+    let verdict = life("verify --json", "").summary();
+    let checks = verdict["checks"].as_array().unwrap();
+    for line in life("engines", "").success().lines() {
+        let own =
+            || checks.iter().filter(|check| line.split(' ').next() == check["engine"].as_str());
+        let edges: Vec<_> = own().map(|check| &check["edges"]).collect();
+        assert_eq!(edges, ["dead", "wrap", "open"].repeat(2), "{line}");
+        assert!(own().all(|check| check["passed"].as_u64() > Some(600) && check["skipped"] == 0));
+    }
+}
+
+#[test]
+fn an_engine_that_takes_no_case_fails_only_if_it_was_asked_for() {
+    let said = life("verify --rule B0/S8 --size 9x9", "").success();
+    assert!(said.contains("ok    dense:") && said.contains("skip  sparse:"), "{said}");
+    let outcome = life("verify --rule B0/S8 --size 9x9 --engine sparse", "");
+    assert!(outcome.status == 1 && outcome.stdout.contains("declined every case"), "{outcome:?}");
+}
+
+#[test]
+fn a_right_program_is_started_once_and_asked_only_what_the_flags_say() {
+    let folder = Folder::new();
+    let command = format!("echo started >> log; tee -a log | {RIGHT_ENGINE}");
+    assert!(verify(&folder, &command, "").success().starts_with("ok  "));
+    let log = folder.read("log");
+    let first = r#"{"board":[[false,false,false],[false,false,false],[false,false,false]],"width":3,"height":3,"generations":1,"rule":"B3/S23","edges":"dead"}"#;
+    assert_eq!(log.lines().take(2).collect::<Vec<_>>(), ["started", first]);
+    assert!(log.lines().skip(1).all(|line| line.ends_with(r#""rule":"B3/S23","edges":"dead"}"#)));
+    assert!(log.contains(r#"{"board":[],"#) && log.contains(r#"{"board":[[]],"#));
+
+    let flags = "--transport pbm --rule B36/S23 --edges wrap --size 70x9 --cases 5";
+    verify(&folder, &format!("tee log | {RIGHT_ENGINE}"), flags).success();
+    let is_as_asked = |request: Value| {
+        request["input"].is_string() && request["width"] == 70 && request["edges"] == "wrap"
+    };
+    assert!(
+        folder.read("log").lines().all(|line| is_as_asked(serde_json::from_str(line).unwrap()))
+    );
+    assert_eq!(folder.names(), ["log"]);
+}
+
+#[test]
+fn a_wrong_board_is_drawn_named_saved_and_can_be_replayed() {
+    let folder = Folder::new();
+    let outcome = verify(&folder, &format!("sed -u s/dead/wrap/ | {RIGHT_ENGINE}"), "");
+    let said = &outcome.stdout;
+    assert!(outcome.status == 1 && said.contains("known mistake: wrapped edges"), "{outcome:?}");
+    assert!(said.contains("start   expected   came   + extra, - missing\n"), "{said}");
+
+    let [saved] = &folder.names()[..] else { panic!("{:?}", folder.names()) };
+    assert!(said.contains(&format!("saved as {saved}")) && folder.read(saved).len() < 20);
+    let replay = said.lines().last().unwrap().trim().replacen("life", "$LIFE", 1);
+    let again = folder.shell(&replay);
+    assert!(again.status == 1 && again.stdout.contains("wrapped edges"), "{again:?}");
+    folder.shell(&replay.replace("s/dead/wrap/", "s/dead/dead/")).success();
+}
+
+#[test]
+fn a_program_that_misbehaves_gets_a_verdict_and_its_stderr() {
+    for (command, verdict, words) in [
+        ("echo oh no >&2; exit 3", "crashed", "exit status: 3"),
+        ("echo oh no >&2; kill -SEGV $$", "crashed", "SIGSEGV"),
+        ("echo oh no >&2; sleep 600 & exit 0", "crashed", "ended without an answer"),
+        ("echo oh no >&2; while read l; do echo hello; done", "malformed", "no JSON object: hello"),
+        ("echo oh no >&2; while read l; do echo {}; done", "malformed", "no \"board\""),
+        (r#"echo oh no >&2; sed -u "s/.*/{\"board\":[[2]]}/""#, "malformed", "[[2]]"),
+        (r#"echo oh no >&2; sed -u "s/.*/{\"error\":\"tired\"}/""#, "error", "tired"),
+        ("echo oh no >&2; cat /dev/zero", "flooded", "still no answer"),
+        ("echo oh no >&2; yes \"\"", "flooded", "still no answer"),
+    ] {
+        let failure = failure_of(command, "");
+        assert_eq!(
+            (&failure["verdict"], &failure["stderr"]),
+            (&json!(verdict), &json!("oh no")),
+            "{command}"
+        );
+        assert!(failure["message"].as_str().unwrap().contains(words), "{command}: {failure}");
+    }
+    assert_eq!(failure_of("sleep 600", "--timeout 100ms")["verdict"], "timed-out");
+    assert_eq!(
+        failure_of(r#"sed -u "s/.*/{\"unsupported\":\"no\"}/""#, "--size 5x5")["verdict"],
+        "unsupported"
+    );
+
+    let stale_file = format!("head -n 1 | {RIGHT_ENGINE}; while read l; do echo {{}}; done");
+    let failure = failure_of(&stale_file, "--transport pbm");
+    assert!(failure["message"].as_str().unwrap().contains("no output file"), "{failure}");
+}
+
+#[test]
+fn what_a_program_says_cannot_drive_the_terminal_and_a_missing_one_leaves_no_file() {
+    let folder = Folder::new();
+    let outcome = verify(&folder, r#"printf "\033[2Jx\n" >&2; printf "\033[2Jy\n"; sleep 1"#, "");
+    assert!(outcome.stdout.contains("[2Jx") && outcome.stdout.contains("[2Jy"), "{outcome:?}");
+    assert!(!outcome.stdout.contains('\x1b'));
+    let outcome = verify(&folder, "no-such-engine", "");
+    assert!(outcome.status == 1 && outcome.stdout.contains("not found"), "{outcome:?}");
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn a_program_that_fails_only_after_other_boards_is_replayed_from_the_start() {
+    let outcome =
+        verify(&Folder::new(), &format!("sed -u 1,29!s/dead/wrap/ | {RIGHT_ENGINE}"), "--seed 7");
+    assert!(
+        outcome.stdout.contains("keeps state") && outcome.stdout.contains("--seed 7"),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn a_failure_is_not_lost_in_a_closed_pipe() {
+    let outcome =
+        Folder::new().shell("{ sleep 0.2; $LIFE verify --command false; echo $? >&2; } | true");
+    assert!(outcome.stderr.ends_with("\n1\n"), "{outcome:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_or_file_is_left_behind() {
+    let family = "sleep 600 & echo $! >> ids; echo $$ >> ids";
+    let fugitive = "(setsid sleep 600 & echo $! >> ids)";
+    let signalled =
+        |signal| format!("& until [ -e ready ]; do sleep 0.01; done; kill -{signal} $!; wait $!");
+    for (command, rest, status) in [
+        (format!("{family}; {fugitive}; {RIGHT_ENGINE}; sleep 600"), "--size 4x4".into(), 0),
+        (format!("{family}; {fugitive}; trap \"\" TERM; wait"), "--timeout 2s".into(), 1),
+        (format!("{family}; {fugitive}; touch ready; wait"), signalled("TERM"), 143),
+        (format!("{family}; touch ready; wait"), signalled("KILL"), 137),
+    ] {
+        let folder = Folder::new();
+        let outcome = folder.shell(&format!("TMPDIR=. $LIFE verify --command '{command}' {rest}"));
+        assert_eq!(outcome.status, status, "{outcome:?}");
+        let has_ended = |id: &str| {
+            std::fs::read_to_string(format!("/proc/{id}/stat"))
+                .map_or(true, |stat| stat.contains(") Z"))
+        };
+        assert!(
+            common::wait::eventually(|| folder.read("ids").lines().all(has_ended)),
+            "{command}"
+        );
+        assert!(status == 137 || !folder.names().iter().any(|name| name.starts_with("life-")));
+    }
+}
+
+#[test]
+fn bad_flags_are_refused() {
+    for (flags, status, words) in [
+        ("--command x --edges open", 2, "no open plane"),
+        ("--size 9000x9000", 2, "too large"),
+        ("--rule B0/S --edges open", 2, "B0"),
+        ("--print-adapter pyhton", 2, "did you mean python?"),
+        ("--source life.rb", 2, "use --command"),
+        ("--source missing.js", 1, "missing.js"),
+        ("--replay missing.json", 1, "missing.json"),
+        ("--save board.docx", 2, "failure.json"),
+        ("--command x --transport pbm --transport json", 2, "once for each"),
+    ] {
+        life(&format!("verify {flags}"), "").assert_refused(status, words);
+    }
+}
