@@ -1,4 +1,4 @@
-//! Prints the figures of `docs/speed.md` for files: `cargo bench -p life-benches --bench files`.
+//! Prints the figures of `docs/measurements.md` for files: `cargo bench -p life-benches --bench files`.
 //!
 //! It needs Debian's `golly` package, 2 GiB of disk and about two minutes. Whole boards are
 //! compared before any time counts.

@@ -1,4 +1,4 @@
-//! Prints the figures of `docs/speed.md` for sparse and settling boards:
+//! Prints the figures of `docs/measurements.md` for sparse and settling boards:
 //! `cargo bench -p life-benches --bench patterns`.
 //!
 //! It needs Debian's `golly` package, and takes about five minutes. Whole boards are compared

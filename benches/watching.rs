@@ -1,4 +1,4 @@
-//! Prints the figures of `docs/speed.md` for watching and stopping a run:
+//! Prints the figures of `docs/measurements.md` for watching and stopping a run:
 //! `cargo bench -p life-benches --bench watching`. It needs Linux, and four to twelve minutes.
 
 #[allow(dead_code, reason = "no memory is measured here")]

@@ -1,4 +1,4 @@
-//! Prints the figures of `docs/speed.md`: `cargo bench -p life-benches --bench table`.
+//! Prints the figures of `docs/measurements.md`: `cargo bench -p life-benches --bench table`.
 //!
 //! It takes a few minutes and 2.5 GiB. Each run's whole board is checked before its time counts.
 

@@ -51,3 +51,31 @@ fn side(most: usize) -> impl Strategy<Value = usize> {
         .prop_map(move |(words, offset)| (64 * words + offset).saturating_sub(1).min(most));
     prop_oneof![3 => 0..=most, 1 => by_a_word]
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::test_runner::{TestError, TestRunner};
+
+    use super::*;
+
+    /// The simplest board that the strategy finds to have this property.
+    fn simplest(has_property: impl Fn(&Board) -> bool) -> Board {
+        let outcome = TestRunner::deterministic().run(&boards(130, 6), |board| {
+            prop_assert!(!has_property(&board));
+            Ok(())
+        });
+        let Err(TestError::Fail(_, board)) = outcome else { panic!("no such board was made") };
+        board
+    }
+
+    #[test]
+    fn boards_reach_the_awkward_cases_and_shrink() {
+        assert_eq!(simplest(|board| board.bounds().width == 128).population().unwrap(), 0);
+        assert_eq!(simplest(|board| board.bounds().is_empty()).rule(), Rule::LIFE);
+        assert_eq!(
+            simplest(|board| board.rule().next_state(false, 0)).rule().to_string(),
+            "B03/S23"
+        );
+        assert_eq!(simplest(|board| board.edges() == Edges::Wrap).bounds().width, 0);
+    }
+}

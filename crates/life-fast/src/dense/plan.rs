@@ -231,7 +231,7 @@ mod tests {
         }
     }
 
-    /// With `--nocapture`, prints the figures of `docs/speed.md`.
+    /// With `--nocapture`, prints the figures of `docs/measurements.md`.
     #[test]
     fn little_work_is_repeated_at_borders() {
         for (side, most) in [(4096, 0.2), (16_384, 0.1), (131_072, 0.02)] {
