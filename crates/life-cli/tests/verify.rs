@@ -132,6 +132,14 @@ fn a_program_that_fails_only_after_other_boards_is_replayed_from_the_start() {
 }
 
 #[test]
+fn a_program_that_answers_only_once_is_told_to_go_on() {
+    let folder = Folder::new();
+    let outcome = verify(&folder, &format!("head -n 1 | {RIGHT_ENGINE}"), "");
+    assert!(outcome.status == 1 && outcome.stdout.contains("until its input ends"), "{outcome:?}");
+    assert!(folder.names().is_empty());
+}
+
+#[test]
 fn a_failure_is_not_lost_in_a_closed_pipe() {
     let outcome =
         Folder::new().shell("{ sleep 0.2; $LIFE verify --command false; echo $? >&2; } | true");

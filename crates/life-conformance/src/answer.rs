@@ -26,10 +26,13 @@ pub enum Refusal {
     TimedOut(String),
     /// It wrote far more than an answer needs. Such a case is not shrunk either.
     Flooded(String),
+    /// It could not be asked, through no fault of its own. The check ends there.
+    Aborted(String),
 }
 
 impl Refusal {
-    /// A word for programs: `unsupported`, `error`, `crashed`, `malformed`, `timed-out` or `flooded`.
+    /// A word for programs: `unsupported`, `error`, `crashed`, `malformed`, `timed-out`, `flooded`
+    /// or `aborted`.
     pub fn name(&self) -> &'static str {
         self.parts().0
     }
@@ -42,6 +45,7 @@ impl Refusal {
             Self::Malformed(text) => ("malformed", "gave no valid answer", text),
             Self::TimedOut(text) => ("timed-out", "timed out", text),
             Self::Flooded(text) => ("flooded", "flooded its output", text),
+            Self::Aborted(text) => ("aborted", "could not be asked", text),
         }
     }
 }

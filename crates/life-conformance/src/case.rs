@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Rule, Simulation};
+use life_core::{Board, Edges, Engine, Error, Grid, Rect, Reference, Rule, Simulation};
 
 use crate::data;
 
@@ -35,6 +35,26 @@ pub fn named_cases() -> Vec<Case> {
 }
 
 impl Case {
+    /// A case of your own, of the kind `given`: this board, with its rule and edges, after so many
+    /// generations.
+    ///
+    /// # Errors
+    /// If the board is not valid or cannot be read. [`Error::Unsupported`] if the answer is over 2²⁶
+    /// cells, or takes over 2³² cell updates.
+    pub fn new(name: &str, board: &Board, generations: u64) -> Result<Self, Error> {
+        board.validate()?;
+        check_work(board.bounds(), 1)?;
+        let case = Self::of_grid(
+            name,
+            "given",
+            board.to_grid()?,
+            (board.rule(), board.edges()),
+            generations,
+        );
+        check_work(case.frame(), generations)?;
+        Ok(case)
+    }
+
     /// What it is called, such as `blinker, one period` or `1025x16 soup`.
     pub fn name(&self) -> &str {
         &self.name
@@ -91,7 +111,7 @@ impl Case {
         })
     }
 
-    pub(crate) fn new(
+    pub(crate) fn of_grid(
         name: impl Into<String>,
         kind: &str,
         grid: Grid,
@@ -116,12 +136,12 @@ impl Case {
         if world == self.world() {
             return self;
         }
-        Self::new(self.name, &self.kind, self.grid, world, self.generations)
+        Self::of_grid(self.name, &self.kind, self.grid, world, self.generations)
     }
 
     /// The same question about other cells.
     pub(crate) fn with(&self, grid: Grid, generations: u64) -> Self {
-        Self::new(&self.name, &self.kind, grid, self.world(), generations)
+        Self::of_grid(&self.name, &self.kind, grid, self.world(), generations)
     }
 
     pub(crate) fn framed(&self, sim: &dyn Simulation) -> life_core::Result<Grid> {
@@ -130,6 +150,23 @@ impl Case {
             board => board.to_grid(),
         }
     }
+}
+
+/// Refuses what would take the reference more than a few minutes.
+pub(crate) fn check_work(Rect { width, height, .. }: Rect, generations: u64) -> Result<(), Error> {
+    const MOST_CELLS: u64 = 1 << 26;
+    const MOST_UPDATES: u64 = 1 << 32;
+    let cells = width.max(1).saturating_mul(height.max(1));
+    let problem = if height == 0 && width > 0 {
+        "a board with no rows has no width".into()
+    } else if cells > MOST_CELLS {
+        format!("{width}x{height} is too large, at over 2^{} cells", MOST_CELLS.ilog2())
+    } else if cells.saturating_mul(generations) > MOST_UPDATES {
+        format!("the run is too long, at over 2^{} cell updates", MOST_UPDATES.ilog2())
+    } else {
+        return Ok(());
+    };
+    Err(Error::Unsupported(format!("cannot check against the reference: {problem}")))
 }
 
 /// A grid of a size that a case already has.

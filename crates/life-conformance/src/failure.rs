@@ -17,7 +17,10 @@ impl Exhibit {
     }
 
     pub fn is_quick_to_repeat(&self) -> bool {
-        !matches!(self.answer, Err(Refusal::TimedOut(_) | Refusal::Flooded(_)))
+        !matches!(
+            self.answer,
+            Err(Refusal::TimedOut(_) | Refusal::Flooded(_) | Refusal::Aborted(_))
+        )
     }
 
     /// The cells of the answer that are wrong, in reading order. None, if its size is wrong.
@@ -65,7 +68,12 @@ impl Failure {
         &self.0.smallest.case
     }
 
-    /// What the engine made of it. It is [`Refusal::Unsupported`] only if every case was declined.
+    /// Whether the engine declined every case. The [`case`](Self::case) is then only the first.
+    pub fn is_all_declined(&self) -> bool {
+        matches!(self.answer(), Err(Refusal::Unsupported(_)))
+    }
+
+    /// What the engine made of the case.
     pub fn answer(&self) -> &Answer {
         &self.0.smallest.answer
     }

@@ -28,6 +28,7 @@ mod mistake;
 mod options;
 mod picture;
 mod plan;
+mod recipe;
 mod report;
 mod shrink;
 #[cfg(feature = "proptest")]

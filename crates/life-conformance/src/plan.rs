@@ -1,14 +1,11 @@
-//! Which boards are tried: soups of the shapes on which engines really break.
+//! Which boards are tried: soups and ships, on the shapes where engines really break.
 //!
 //! The usual cases come to some ten million cell updates, so that plain Python gets through them.
 
-use life_core::{Board, Edges, Grid};
+use life_core::Edges;
 
-use crate::case::grid_from_fn;
+use crate::recipe::{Fill, LIVELY, Recipe};
 use crate::{Case, Options, named_cases};
-
-/// Soups of this density stay lively for longest.
-const LIVELY: f64 = 0.4;
 
 /// One way to go wrong, and the boards that show it.
 struct Aim {
@@ -85,51 +82,23 @@ const AIMS: [Aim; 8] = [
     },
 ];
 
-/// How to make a case, at its own size or at another.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Recipe {
-    kind: &'static str,
-    size: (u64, u64),
-    generations: u64,
-    /// `None` lays out every neighbourhood side by side.
-    density: Option<f64>,
-    seed: u64,
-}
-
-impl Recipe {
-    pub fn soup(kind: &'static str, size: (u64, u64), generations: u64, seed: u64) -> Self {
-        Self { kind, size, generations, density: Some(LIVELY), seed }
-    }
-
-    pub fn cook(self, options: &Options) -> Case {
-        let (width, height) = self.size;
-        let (what, grid) = match self.density {
-            Some(density) => ("soup", soup(self.size, density, self.seed)),
-            None => ("board of neighborhoods", neighborhoods(width as usize, height as usize)),
-        };
-        let name = format!("{width}x{height} {what}");
-        Case::new(name, self.kind, grid, options.world(), self.generations)
-    }
-
-    /// The same on the next square, for an engine that has declined this one as too small.
-    pub fn doubled(self) -> Option<Self> {
-        const LARGEST_SIDE: u64 = 2048;
-        let (side, height) = self.size;
-        let can_grow = side == height && side.is_power_of_two() && side < LARGEST_SIDE;
-        can_grow.then(|| self.at_size((2 * side, 2 * side)))
-    }
-
-    /// A large board gets fewer generations, for the reference's sake.
-    fn at_size(self, size: (u64, u64)) -> Self {
-        const MOST_UPDATES: u64 = 80 << 20;
-        let most = (MOST_UPDATES / (size.0 * size.1).max(1)).max(2);
-        Self { size, generations: self.generations.min(most), ..self }
-    }
-
-    fn work(self) -> u64 {
-        self.size.0 * self.size.1 * self.generations.max(1)
-    }
-}
+/// An engine that lets quiet tiles sleep must wake one when life comes to it, from any side. A soup
+/// never shows that it does not. Each ship has its heading, and the size of its board.
+const SHIPS: [((i8, i8), (u64, u64)); 12] = [
+    ((1, 0), (128, 128)),
+    ((-1, 0), (128, 128)),
+    ((0, 1), (128, 128)),
+    ((0, -1), (128, 128)),
+    ((1, 1), (72, 72)),
+    ((1, -1), (72, 72)),
+    ((-1, 1), (72, 72)),
+    ((-1, -1), (72, 72)),
+    ((1, 0), (520, 9)),
+    ((-1, 0), (520, 9)),
+    ((0, 1), (9, 520)),
+    ((0, -1), (9, 520)),
+];
+const FLIGHT: u64 = 14;
 
 /// The named cases that make sense with these options.
 pub(crate) fn named(options: &Options) -> impl Iterator<Item = Case> {
@@ -141,21 +110,16 @@ pub(crate) fn named(options: &Options) -> impl Iterator<Item = Case> {
     named_cases().into_iter().filter(suits).map(|case| case.in_world(options.world()))
 }
 
-/// The soups of the usual cases, quickest first.
+/// The usual cases that are not named, quickest first.
 pub(crate) fn aimed(options: &Options) -> Vec<Recipe> {
     let mut dice = Dice(options.seed);
-    let every_neighborhood =
-        Recipe { density: None, ..Recipe::soup("neighborhoods", (128, 128), 1, 0) };
-    let mut recipes = vec![every_neighborhood];
+    let fill = Fill::Neighborhoods;
+    let mut recipes =
+        vec![Recipe { kind: "neighborhoods", size: (128, 128), generations: 1, fill }];
     for &Aim { kind, density, shapes, squares } in &AIMS {
         let mut add = |size, generations| {
-            recipes.push(Recipe {
-                kind,
-                size,
-                generations,
-                density: Some(density),
-                seed: dice.roll(),
-            });
+            let fill = Fill::Soup { density, seed: dice.roll() };
+            recipes.push(Recipe { kind, size, generations, fill });
         };
         for (widths, heights, generations) in shapes {
             for (&width, &height) in pairs(widths, heights) {
@@ -164,6 +128,12 @@ pub(crate) fn aimed(options: &Options) -> Vec<Recipe> {
         }
         squares.iter().for_each(|&(side, generations)| add((side, side), generations));
     }
+    recipes.extend(SHIPS.map(|((across, down), size)| Recipe {
+        kind: "waking",
+        size,
+        generations: FLIGHT,
+        fill: Fill::Ship(across, down),
+    }));
     if let Some(size) = options.size {
         recipes = pinned(recipes, size);
     }
@@ -184,7 +154,8 @@ fn pinned(recipes: Vec<Recipe>, size: (u64, u64)) -> Vec<Recipe> {
         ("long runs", 70),
     ];
     let first_with = |aim| recipes.iter().find(|recipe| (recipe.kind, recipe.generations) == aim);
-    let few = FEW.into_iter().filter_map(first_with).copied().collect();
+    let ships = recipes.iter().filter(|recipe| recipe.kind == "waking").take(4);
+    let few = FEW.into_iter().filter_map(first_with).chain(ships).copied().collect();
     let chosen = if size.0 * size.1 <= SMALL_CELLS { recipes } else { few };
     chosen.into_iter().map(|recipe| recipe.at_size(size)).collect()
 }
@@ -205,25 +176,16 @@ pub(crate) fn random(options: &Options) -> impl Iterator<Item = Recipe> {
         let size: (u64, u64) = options.size.unwrap_or(size);
         let generations = dice.side(8).min((MOST_UPDATES / (size.0 * size.1).max(1)).max(3));
         let density = [0.1, 0.25, LIVELY, LIVELY, 0.6, 0.85][dice.below(6) as usize];
-        Recipe { kind: "random", size, generations, density: Some(density), seed: dice.roll() }
+        let (fill, generations) = match SHIPS.get(dice.below(8 * SHIPS.len() as u64) as usize) {
+            Some(&((across, down), _)) => (Fill::Ship(across, down), generations.max(FLIGHT)),
+            None => (Fill::Soup { density, seed: dice.roll() }, generations),
+        };
+        Recipe { kind: "random", size, generations, fill }.at_size(size)
     })
 }
 
 fn pairs<'a, T>(firsts: &'a [T], seconds: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {
     firsts.iter().flat_map(move |first| seconds.iter().map(move |second| (first, second)))
-}
-
-fn soup((width, height): (u64, u64), density: f64, seed: u64) -> Grid {
-    let grid = Board::soup(width, height, density, seed).and_then(|soup| soup.to_grid());
-    grid.expect("the suite has checked the size")
-}
-
-/// Blocks of 3x3 cells that count up in binary, with a dead line between them.
-fn neighborhoods(width: usize, height: usize) -> Grid {
-    grid_from_fn(width, height, |x, y| {
-        let number = y / 4 * width.div_ceil(4) + x / 4;
-        x % 4 < 3 && y % 4 < 3 && number >> (y % 4 * 3 + x % 4) & 1 == 1
-    })
 }
 
 /// Knuth's linear congruential generator, of which only the high half is random enough to use.

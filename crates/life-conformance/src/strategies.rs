@@ -42,8 +42,9 @@ pub fn grids(most_width: usize, most_height: usize) -> impl Strategy<Value = Gri
 /// [`grids`] with [`rules`], and dead or wrapped edges.
 pub fn boards(most_width: usize, most_height: usize) -> impl Strategy<Value = Board> {
     let edges = prop_oneof![Just(Edges::Dead), Just(Edges::Wrap)];
-    (grids(most_width, most_height), rules(), edges)
-        .prop_map(|(grid, rule, edges)| Board::from(grid).with_rule(rule).with_edges(edges))
+    // The rule and the edges shrink first, since the cells can use up all the tries.
+    (rules(), edges, grids(most_width, most_height))
+        .prop_map(|(rule, edges, grid)| Board::from(grid).with_rule(rule).with_edges(edges))
 }
 
 fn side(most: usize) -> impl Strategy<Value = usize> {
@@ -54,13 +55,16 @@ fn side(most: usize) -> impl Strategy<Value = usize> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::test_runner::{TestError, TestRunner};
+    use proptest::test_runner::{Config, TestError, TestRng, TestRunner};
 
     use super::*;
 
     /// The simplest board that the strategy finds to have this property.
     fn simplest(has_property: impl Fn(&Board) -> bool) -> Board {
-        let outcome = TestRunner::deterministic().run(&boards(130, 6), |board| {
+        let config =
+            Config { max_shrink_iters: 100_000, failure_persistence: None, ..Config::default() };
+        let rng = TestRng::deterministic_rng(config.rng_algorithm);
+        let outcome = TestRunner::new_with_rng(config, rng).run(&boards(130, 6), |board| {
             prop_assert!(!has_property(&board));
             Ok(())
         });

@@ -5,14 +5,10 @@ use std::time::Instant;
 use life_core::{Board, Edges, Engine, Error, Grid, Rect};
 
 use crate::answer::{self, Subject};
+use crate::case::check_work;
 use crate::failure::Exhibit;
-use crate::plan::{self, Recipe};
-use crate::{Answer, Case, Failure, Options, Refusal, Report, mistake, shrink};
-
-/// The most cells in a case, and in its answer.
-const MOST_CELLS: u64 = 1 << 26;
-/// The most cell updates in a case. The reference takes minutes over as many.
-const MOST_UPDATES: u64 = 1 << 32;
+use crate::recipe::Recipe;
+use crate::{Answer, Case, Failure, Options, Refusal, Report, mistake, plan, shrink};
 
 /// A set of cases. It remembers the reference's answers, so a second engine is quicker to check.
 ///
@@ -35,6 +31,7 @@ const MOST_UPDATES: u64 = 1 << 32;
 #[derive(Clone, Debug)]
 pub struct Suite {
     options: Options,
+    keeps_sizes: bool,
     /// Each with its recipe, if it was made from one.
     cases: Vec<(Case, Option<Recipe>)>,
 }
@@ -51,36 +48,32 @@ impl Suite {
     /// # Errors
     /// [`Error::B0OnOpenPlane`], or [`Error::Unsupported`] for a size of over 2²⁶ cells.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        check_options(options)?;
+        let (width, height) = options.size.unwrap_or((1, 1));
+        check_work(Rect::new(0, 0, width, height), 1)?;
+        Board::from(Grid::default())
+            .with_rule(options.rule)
+            .with_edges(options.edges)
+            .validate()?;
         Ok(Self::planned(options.clone()))
     }
 
-    /// One case in place of the usual ones: the cells of this board after so many generations,
-    /// under the rule and edges of `options`.
-    ///
-    /// # Errors
-    /// Those of [`new`](Self::new), or if the board cannot be read. [`Error::Unsupported`] if it is
-    /// not of the pinned size, or its answer is over 2²⁶ cells or takes over 2³² cell updates.
-    pub fn of_board(options: &Options, board: &Board, generations: u64) -> Result<Self, Error> {
-        let Rect { width, height, .. } = board.bounds();
-        check_options(options)?;
-        check_work(board.bounds(), 1)?;
-        if options.size.is_some_and(|size| size != (width, height)) {
-            return Err(Error::Unsupported(format!(
-                "it is {width}x{height}, and not the pinned size"
-            )));
-        }
-        let case =
-            Case::new("given board", "given", board.to_grid()?, options.world(), generations);
-        check_work(case.frame(), generations)?;
-        Ok(Self { options: options.clone(), cases: vec![(case, None)] })
+    /// Just these cases, such as the [`named_cases`](crate::named_cases) or boards that once failed.
+    pub fn of_cases(cases: impl IntoIterator<Item = Case>) -> Self {
+        let cases = cases.into_iter().map(|case| (case, None)).collect();
+        Self { options: Options::default(), keeps_sizes: false, cases }
+    }
+
+    /// This suite, asking for no other size while it shrinks a case. [`Options::size`] implies it.
+    #[must_use]
+    pub fn keeping_sizes(self) -> Self {
+        Self { keeps_sizes: true, ..self }
     }
 
     fn planned(options: Options) -> Self {
         let named = plan::named(&options).map(|case| (case, None));
-        let cooked = |recipe: Recipe| (recipe.cook(&options), Some(recipe));
+        let cooked = |recipe: Recipe| (recipe.cook(options.world()), Some(recipe));
         let cases = named.chain(plan::aimed(&options).into_iter().map(cooked)).collect();
-        Self { options, cases }
+        Self { keeps_sizes: options.size.is_some(), options, cases }
     }
 
     /// Checks a function that makes the next generation under the suite's rule and edges.
@@ -108,14 +101,18 @@ impl Suite {
     /// If it gives a wrong board, refuses a case other than as unsupported, or declines them all.
     pub fn check(&self, mut engine: impl FnMut(&Case) -> Answer) -> Result<Report, Failure> {
         let (start, options) = (Instant::now(), &self.options);
-        let mut check = Check { subject: Subject(&mut engine), options, report: Report::default() };
+        let mut check = Check {
+            subject: Subject(&mut engine),
+            keeps_sizes: self.keeps_sizes,
+            report: Report::default(),
+        };
         for (case, recipe) in &self.cases {
             check.ask_or_enlarge(case, *recipe)?;
         }
         let more = options.cases.or(options.time.map(|_| u64::MAX)).unwrap_or(0);
         let has_time = |_: &_| options.time.is_none_or(|time| start.elapsed() < time);
         for (_, recipe) in (0..more).zip(plan::random(options)).take_while(has_time) {
-            check.ask_or_enlarge(&recipe.cook(options), Some(recipe))?;
+            check.ask_or_enlarge(&recipe.cook(options.world()), Some(recipe))?;
         }
 
         match (check.report.passed(), check.report.first_skip.clone()) {
@@ -129,31 +126,10 @@ impl Suite {
     }
 }
 
-fn check_options(options: &Options) -> Result<(), Error> {
-    let (width, height) = options.size.unwrap_or((1, 1));
-    if height == 0 && width > 0 {
-        return Err(Error::Unsupported("a board with no rows has no width".into()));
-    }
-    check_work(Rect::new(0, 0, width, height), 1)?;
-    Board::from(Grid::default()).with_rule(options.rule).with_edges(options.edges).validate()
-}
-
-fn check_work(Rect { width, height, .. }: Rect, generations: u64) -> Result<(), Error> {
-    let cells = width.max(1).saturating_mul(height.max(1));
-    let problem = if cells > MOST_CELLS {
-        format!("{width}x{height} is over 2^{} cells", MOST_CELLS.ilog2())
-    } else if cells.saturating_mul(generations) > MOST_UPDATES {
-        format!("the run is over 2^{} cell updates", MOST_UPDATES.ilog2())
-    } else {
-        return Ok(());
-    };
-    Err(Error::Unsupported(format!("too large to check against the reference: {problem}")))
-}
-
 /// One engine's way through a suite.
 struct Check<'a> {
     subject: Subject<'a>,
-    options: &'a Options,
+    keeps_sizes: bool,
     report: Report,
 }
 
@@ -164,9 +140,9 @@ impl Check<'_> {
         if let Err(Refusal::Unsupported(why)) = answer {
             self.report.first_skip.get_or_insert(why);
             self.report.tally(case.kind()).skipped += 1;
-            let can_grow = self.options.size.is_none() && case.edges() != Edges::Open;
+            let can_grow = !self.keeps_sizes && case.edges() != Edges::Open;
             match recipe.filter(|_| can_grow).and_then(Recipe::doubled) {
-                Some(larger) => self.ask_or_enlarge(&larger.cook(self.options), Some(larger)),
+                Some(larger) => self.ask_or_enlarge(&larger.cook(case.world()), Some(larger)),
                 None => Ok(()),
             }
         } else if answer.as_ref() == Ok(case.expected()) {
@@ -180,8 +156,8 @@ impl Check<'_> {
     fn explain(&mut self, first: Exhibit) -> Failure {
         let (mut smallest, mut mistake) = (first.clone(), None);
         if first.is_quick_to_repeat() {
-            smallest = shrink::shrink(&mut self.subject, smallest, self.options.size.is_some());
-            mistake = mistake::diagnose(&mut self.subject, self.options, [&smallest, &first]);
+            smallest = shrink::shrink(&mut self.subject, smallest, self.keeps_sizes);
+            mistake = mistake::diagnose(&mut self.subject, [&smallest, &first], self.keeps_sizes);
         }
         Failure::new(smallest, first.case, mistake, self.report.clone())
     }

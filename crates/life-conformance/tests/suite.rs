@@ -67,13 +67,26 @@ fn the_mistakes_of_first_programs_are_named() {
         life_core::step_board(&square).unwrap()
     };
     assert_eq!(mistake_of(height_for_width), Some("swapped-axes"));
+
+    let right_up_to = |columns: fn(usize, usize) -> usize| {
+        mistake_of(|rows| {
+            let mut next = life_core::step_board(rows).unwrap();
+            for row in &mut next {
+                let done = columns(row.len(), rows.len());
+                row[done..].fill(false);
+            }
+            next
+        })
+    };
+    assert_eq!(right_up_to(usize::min), Some("swapped-axes"));
+    assert_eq!(right_up_to(|width, _| width / 4 * 4), None);
 }
 
 #[test]
 fn a_failure_draws_both_answers_and_marks_the_difference() {
     let mut rows = vec![vec![false; 5]; 3];
     rows[1][1..4].fill(true);
-    let suite = Suite::of_board(&Options::default(), &Board::from_rows(&rows).unwrap(), 1).unwrap();
+    let suite = Suite::of_cases(Case::new("blinker", &Board::from_rows(&rows).unwrap(), 1));
     let failure = suite.check(|case| match case.grid().population() {
         3 if case.grid().width() == 5 && case.grid().height() == 3 => Ok(case.grid().clone()),
         _ => Ok(case.expected().clone()),
@@ -87,7 +100,7 @@ The board is 5x3, for 1 generation of B3/S23, dead edges:
   .OOO.   ..O..      .OOO.   .+.+.
   .....   ..O..      .....   ..-..
 
-Found by the case "given board" (given)."#;
+Found by the case "blinker" (given)."#;
     assert_eq!(format!("{:?}", failure.unwrap_err()), text);
 }
 
@@ -139,7 +152,10 @@ fn an_engine_is_checked_in_one_call() {
     assert_eq!(report.first_skip.as_deref(), Some("too wide"));
 
     let failure = check_engine(&Meddler(|_| Err(Error::Unsupported("never".into())))).unwrap_err();
-    assert!(failure.to_string().contains("declined every case"), "{failure}");
+    assert!(
+        failure.is_all_declined() && failure.to_string().contains("declined every case"),
+        "{failure}"
+    );
 
     let failure = check_engine(&Meddler(|board| Ok(board.with_generation(1)))).unwrap_err();
     assert!(failure.to_string().contains("its generation is 2, and not 1"), "{failure}");
@@ -180,9 +196,6 @@ fn what_the_reference_cannot_do_is_refused_at_once() {
         assert!(Suite::new(&Options::default().with_size(width, height)).is_err());
     }
     let glider = Board::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap();
-    assert!(
-        Suite::of_board(&Options::default().with_edges(Edges::Open), &glider, u64::MAX).is_err()
-    );
-    assert!(Suite::of_board(&Options::default(), &glider, 1 << 40).is_err());
-    assert!(Suite::of_board(&Options::default().with_size(4, 4), &glider, 1).is_err());
+    assert!(Case::new("far", &glider, u64::MAX).is_err());
+    assert!(Case::new("long", &glider.with_edges(Edges::Wrap), 1 << 40).is_err());
 }

@@ -54,7 +54,7 @@ pub struct CaseArgs {
     #[arg(long, value_parser = values::edges())]
     pub edges: Option<Edges>,
 
-    /// Give every board this size
+    /// Give every board this size; with --replay, shrink it to no other
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<(u64, u64)>,
 

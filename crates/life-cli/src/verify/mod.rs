@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 pub use args::VerifyArgs;
-use life_conformance::{Options, Suite};
+use life_conformance::{Case, Options, Suite};
 use life_core::{Board, Edges, Rule};
 use life_run::bad_usage;
 use subject::Subject;
@@ -61,8 +61,12 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
             (args.cases.size, args.cases.cases, time_each);
         let suite = match (&given, &args.cases.replay) {
             (Some(board), Some(file)) => {
-                Suite::of_board(&options, board, args.cases.generations.unwrap_or(1))
-                    .with_context(|| file.display().to_string())?
+                let (name, board) =
+                    (file.display().to_string(), board.clone().with_rule(rule).with_edges(edges));
+                let case =
+                    Case::new(&name, &board, args.cases.generations.unwrap_or(1)).context(name)?;
+                let suite = Suite::of_cases([case]);
+                if options.size.is_some() { suite.keeping_sizes() } else { suite }
             }
             _ => Suite::new(&options).map_err(|error| bad_usage(error.to_string()))?,
         };
@@ -73,21 +77,20 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
             let report = outcome.as_ref().unwrap_or_else(|failure| failure.report()).clone();
             verdict.checks.push(Check { engine, rule, edges, report, time: start.elapsed() });
             match outcome {
-                Err(failure) if !may_decline(args, &failure) => {
+                // When all our engines are checked, one that does not take the rule is passed over.
+                Err(failure)
+                    if failure.is_all_declined()
+                        && args.engine.is_empty()
+                        && args.outside.is_empty() => {}
+                Err(failure) => {
                     verdict.finding = Some(replay::finding(subject, failure, args)?);
                     return Ok(verdict);
                 }
-                _ => {}
+                Ok(_) => {}
             }
         }
     }
     Ok(verdict)
-}
-
-/// When all our engines are checked, one that does not take the rule is only passed over.
-fn may_decline(args: &VerifyArgs, failure: &life_conformance::Failure) -> bool {
-    let is_declined = matches!(failure.answer(), Err(life_conformance::Refusal::Unsupported(_)));
-    is_declined && args.engine.is_empty() && args.outside.is_empty()
 }
 
 /// The rules and edges to check. Only our engines are asked for more than the flags say.

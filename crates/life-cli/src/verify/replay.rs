@@ -1,6 +1,6 @@
 //! Making a failure repeatable: the saved board, and the command that asks for it again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use life_conformance::{Case, Failure, Refusal};
@@ -10,56 +10,50 @@ use life_run::say;
 
 use super::VerifyArgs;
 use super::subject::{self, Subject};
-use super::verdict::Finding;
+use super::verdict::{Cause, Finding};
+use crate::outside::Program;
 
 pub fn finding(subject: &mut Subject, failure: Failure, args: &VerifyArgs) -> Result<Finding> {
-    let mut finding = Finding {
-        engine: subject.name().to_owned(),
-        stderr: String::new(),
-        is_about_the_board: !matches!(failure.answer(), Err(Refusal::Unsupported(_))),
-        needs_earlier_boards: false,
-        saved: None,
-        replay: None,
-        failure,
-    };
-    let (case, answer) = (finding.failure.case(), finding.failure.answer());
-    let engine_flags = match subject {
-        Subject::Ours(engine) => vec!["--engine".into(), engine.name().into()],
+    let (case, engine) = (failure.case(), subject.name().to_owned());
+    let (cause, stderr, engine_flags) = match subject {
+        _ if failure.is_all_declined() => (Cause::Declining, String::new(), Vec::new()),
+        Subject::Ours(_) => (Cause::Board, String::new(), vec!["--engine".into(), engine.clone()]),
         Subject::Outside(program) => {
-            if let Ok(_) | Err(Refusal::Crashed(_) | Refusal::Malformed(_) | Refusal::Error(_)) =
-                answer
-            {
-                // This also brings back the stderr of this case, which later tries have replaced.
-                program.stop();
-                let afresh = subject::ask(program, case, args.timeout)?;
-                finding.needs_earlier_boards = afresh.as_ref() == Ok(case.expected());
-            }
-            if answer.is_err() {
-                finding.stderr = program.last_words.clone();
-            }
-            finding.is_about_the_board &= program.has_spoken;
-            program.flags.clone()
+            let cause = cause(program, &failure, args);
+            let stderr = failure.answer().is_err().then(|| program.last_words.clone());
+            (cause, stderr.unwrap_or_default(), program.flags.clone())
         }
     };
-    if !finding.is_about_the_board {
-        return Ok(finding);
-    }
 
-    let saved = save(case, args).inspect_err(|error| say(format_args!("warning: {error:#}"))).ok();
+    let warn = |error: &anyhow::Error| say(format_args!("warning: {error:#}"));
+    let saved = (cause == Cause::Board).then(|| save(case, args).inspect_err(warn).ok()).flatten();
     let which = match (&saved, &args.cases.replay) {
-        (Some(file), _) if !finding.needs_earlier_boards => one_board(file, case.generations()),
-        (_, Some(file)) => one_board(file, args.cases.generations.unwrap_or(1)),
-        _ => {
-            let report = finding.failure.report();
-            let random = report.kinds.iter().find(|tally| tally.kind == "random");
+        (Some(file), _) => one_board(file, case.generations()),
+        (None, Some(file)) => one_board(file, args.cases.generations.unwrap_or(1)),
+        (None, None) => {
+            let random = failure.report().kinds.iter().find(|tally| tally.kind == "random");
             let cases = random.map_or(0, |tally| tally.passed + tally.skipped) + 1;
             vec!["--seed".into(), args.cases.seed.to_string(), "--cases".into(), cases.to_string()]
         }
     };
     let words = [engine_flags, which, setting(case, args)].concat();
     let line = shlex::try_join(words.iter().map(String::as_str))?;
-    (finding.saved, finding.replay) = (saved, Some(format!("life verify {line}")));
-    Ok(finding)
+    let replay =
+        matches!(cause, Cause::Board | Cause::History).then(|| format!("life verify {line}"));
+    Ok(Finding { engine, failure, cause, stderr, saved, replay })
+}
+
+/// Asks for the shrunk case once more, in a new process. That also brings back its stderr, which
+/// later tries have replaced.
+fn cause(program: &mut Program, failure: &Failure, args: &VerifyArgs) -> Cause {
+    if !matches!(failure.answer(), Err(Refusal::TimedOut(_) | Refusal::Flooded(_))) {
+        program.stop();
+        let case = failure.case();
+        if subject::ask(program, case, args.timeout).as_ref() == Ok(case.expected()) {
+            return Cause::History;
+        }
+    }
+    if program.has_spoken { Cause::Board } else { Cause::Silence }
 }
 
 /// The usual name comes from the cells, so it replaces no other board.
@@ -77,7 +71,7 @@ fn save(case: &Case, args: &VerifyArgs) -> Result<PathBuf> {
     Ok(file)
 }
 
-fn one_board(file: &std::path::Path, generations: u64) -> Vec<String> {
+fn one_board(file: &Path, generations: u64) -> Vec<String> {
     vec!["--replay".into(), file.display().to_string(), "-n".into(), generations.to_string()]
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use life_conformance::{Answer, Case, Failure, Refusal, Report, Suite};
 use life_core::Rect;
@@ -34,30 +34,27 @@ impl Subject<'_> {
             Self::Ours(engine) => return Ok(suite.check_engine(&**engine)),
             Self::Outside(program) => program,
         };
-        let mut trouble = None;
         let outcome = suite.check(|case| {
             spinner.set_message(format!("{}: {}", case.kind(), case.name()));
-            ask(program, case, timeout).unwrap_or_else(|error| {
-                trouble = Some(error);
-                // After a time-out the suite asks no more.
-                Err(Refusal::TimedOut(String::new()))
-            })
+            ask(program, case, timeout)
         });
-        trouble.map_or(Ok(outcome), Err)
+        match outcome.as_ref().map_err(Failure::answer) {
+            Err(Err(Refusal::Aborted(why))) => bail!("{why}"),
+            _ => Ok(outcome),
+        }
     }
 }
 
-pub fn ask(program: &mut Program, case: &Case, timeout: Option<Duration>) -> Result<Answer> {
+pub fn ask(program: &mut Program, case: &Case, timeout: Option<Duration>) -> Answer {
     let cells = case.frame().width * case.frame().height;
     let usual = Duration::from_secs(10) + Duration::from_micros(20 * cells * case.generations());
-    let board = match program.ask(&case.to_board(), case.generations(), timeout.unwrap_or(usual)) {
-        Ok(reply) => reply.board,
-        Err(error) => return error.downcast().map(Err),
-    };
+    let reply = program.ask(&case.to_board(), case.generations(), timeout.unwrap_or(usual));
+    let aborted = |error: anyhow::Error| Refusal::Aborted(format!("{error:#}"));
+    let board = reply.map_err(|error| error.downcast().unwrap_or_else(aborted))?.board;
     // A board of the wrong size is worth drawing, unless it is far too large to be a slip.
     let Rect { width, height, .. } = board.bounds();
     if width.max(1).saturating_mul(height) > 4 * cells + 1024 {
-        return Ok(Err(Refusal::Malformed(format!("its board is {width}x{height}"))));
+        return Err(Refusal::Malformed(format!("its board is {width}x{height}")));
     }
-    Ok(board.to_grid().map_err(|error| Refusal::Malformed(error.to_string())))
+    board.to_grid().map_err(|error| Refusal::Malformed(error.to_string()))
 }

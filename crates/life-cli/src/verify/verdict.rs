@@ -29,11 +29,22 @@ pub struct Finding {
     pub engine: String,
     pub failure: Failure,
     pub stderr: String,
-    /// False for a program that never answers, or declines everything.
-    pub is_about_the_board: bool,
-    pub needs_earlier_boards: bool,
+    pub cause: Cause,
     pub saved: Option<PathBuf>,
     pub replay: Option<String>,
+}
+
+/// What a failure comes down to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The board, even for a program that has just started.
+    Board,
+    /// The requests that came before it.
+    History,
+    /// The program never answers.
+    Silence,
+    /// It takes no case.
+    Declining,
 }
 
 impl Verdict {
@@ -135,24 +146,26 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "FAIL  {}, after {}\n", self.engine, self.failure.report())?;
-        match self.failure.answer() {
-            Err(refusal) if !self.is_about_the_board && refusal.name() != "unsupported" => {
-                writeln!(f, "It answered no request at all. It {refusal}")?;
-            }
+        match (self.cause, self.failure.answer()) {
+            (Cause::Silence, Err(refusal)) => writeln!(f, "It answered no request. It {refusal}")?,
+            (Cause::History, Err(refusal)) => writeln!(f, "It {refusal}")?,
             _ => writeln!(f, "{}", self.failure)?,
         }
-        if let Err(Refusal::TimedOut(_)) = self.failure.answer() {
-            writeln!(
-                f,
-                "It must answer each line as it comes, and flush. If it is slow, raise --timeout."
-            )?;
-        }
-        if self.needs_earlier_boards {
-            writeln!(
-                f,
-                "Started afresh it gets this board right, so it keeps state between requests."
-            )?;
-        }
+        let advice = match (self.cause, self.failure.answer()) {
+            (Cause::Declining, _) => "If it takes only one size, give --size.\n",
+            (Cause::History, Err(Refusal::Crashed(_) | Refusal::Malformed(_))) => {
+                "Started afresh it can answer that board. It must read requests until its input ends, \
+                 and write one line for each.\n"
+            }
+            (Cause::History, _) => {
+                "Started afresh it gets that board right, so it keeps state between requests.\n"
+            }
+            (_, Err(Refusal::TimedOut(_))) => {
+                "It must answer each line as it comes, and flush. If it is slow, raise --timeout.\n"
+            }
+            _ => "",
+        };
+        f.write_str(advice)?;
         if !self.stderr.is_empty() {
             writeln!(f, "\nThe end of its stderr:")?;
             let shown = |line: &str| harmless(line.replace('\t', "    "));

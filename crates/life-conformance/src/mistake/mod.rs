@@ -3,15 +3,16 @@
 
 mod models;
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use life_core::Edges;
 use models::{MODELS, SWAPPED_AXES};
 
 use crate::answer::Subject;
-use crate::failure::{Exhibit, size};
-use crate::plan::Recipe;
-use crate::{Options, Refusal};
+use crate::failure::Exhibit;
+use crate::recipe::{Fill, LIVELY, Recipe};
+use crate::{Case, Refusal};
 
 /// A well-known way to get Life wrong. `Display` describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,42 +36,46 @@ impl fmt::Display for Mistake {
 
 pub(crate) fn diagnose(
     subject: &mut Subject,
-    options: &Options,
-    failures: [&Exhibit; 2],
+    [smallest, first]: [&Exhibit; 2],
+    keeps_size: bool,
 ) -> Option<Mistake> {
-    if options.edges == Edges::Open {
+    if smallest.case.edges() == Edges::Open {
         return None;
     }
-    let probes = probes(subject, options, failures[0])?;
-    let evidence = || failures[..1].iter().copied().chain(&probes).chain([failures[1]]);
+    let probes = probes(subject, &smallest.case, keeps_size)?;
+    let evidence = || [smallest].into_iter().chain(&probes).chain([first]);
     let fits = |model: &&models::Model| {
         evidence().all(|exhibit| {
             exhibit.answer.as_ref().is_ok_and(|found| *found == model.answer(&exhibit.case))
         })
     };
-    // Mixing up the sides has many forms, some of which crash. All are right on squares alone.
-    let is_square = |exhibit: &Exhibit| exhibit.case.grid().width() == exhibit.case.grid().height();
-    let needs_squares = probes.iter().any(is_square)
-        && probes.iter().any(|probe| !is_square(probe))
-        && evidence().all(|exhibit| exhibit.is_right() == is_square(exhibit));
+    // Mixing up the sides has many forms, some of which crash. All are right on squares, and wrong
+    // on every wide board or on every tall one.
+    let shape = |exhibit: &Exhibit| exhibit.case.grid().width().cmp(&exhibit.case.grid().height());
+    let all_are = |wanted: Ordering, is_right: bool| {
+        let mut shaped = probes.iter().filter(|probe| shape(probe) == wanted).peekable();
+        shaped.peek().is_some() && shaped.all(|probe| probe.is_right() == is_right)
+    };
+    let needs_squares = shape(smallest).is_ne()
+        && all_are(Ordering::Equal, true)
+        && (all_are(Ordering::Greater, false) || all_are(Ordering::Less, false));
     MODELS.iter().find(fits).map(|model| model.mistake).or(needs_squares.then_some(SWAPPED_AXES))
 }
 
 /// The engine's answers to some soups. A shrunk board is too small to tell mistakes apart.
-fn probes(subject: &mut Subject, options: &Options, smallest: &Exhibit) -> Option<Vec<Exhibit>> {
-    let (width, height) = size(smallest.case.grid());
-    let own = (width as u64, height as u64);
-    // An engine for large squares alone will take the size that it has failed on.
-    let sizes = match options.size {
-        Some(_) => vec![own],
-        None => {
-            vec![(13, 10), (10, 13), if width == height && width > 16 { own } else { (16, 16) }]
-        }
-    };
+fn probes(subject: &mut Subject, failing: &Case, keeps_size: bool) -> Option<Vec<Exhibit>> {
+    /// Each shape, both odd and of whole words.
+    const SIZES: [(u64, u64); 6] = [(13, 10), (10, 13), (13, 13), (32, 16), (16, 32), (16, 16)];
+    let (width, height) = (failing.grid().width() as u64, failing.grid().height() as u64);
+    // The failing width may be the only one that shows the fault, and its size the only one taken.
+    let own = (width, if keeps_size { height } else { height.max(12) });
+    let others = if keeps_size { &[][..] } else { &SIZES };
     let mut probes = Vec::new();
-    for (seed, size) in (0..).zip(sizes) {
+    for (seed, &size) in (0..).zip(others.iter().chain((keeps_size || width > 16).then_some(&own)))
+    {
         for generations in [1, 3] {
-            let case = Recipe::soup("probe", size, generations, seed).cook(options);
+            let fill = Fill::Soup { density: LIVELY, seed };
+            let case = Recipe { kind: "probe", size, generations, fill }.cook(failing.world());
             match (Exhibit { answer: subject.ask(&case), case }) {
                 Exhibit { answer: Err(Refusal::Unsupported(_)), .. } => {}
                 probe if probe.is_quick_to_repeat() => probes.push(probe),

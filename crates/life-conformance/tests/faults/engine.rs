@@ -1,5 +1,7 @@
 //! An engine such as people write, with rows packed into words, and a fault to plant in it.
 
+use std::collections::HashSet;
+
 use life_conformance::{Answer, Case};
 use life_core::{Edges, Grid};
 
@@ -24,6 +26,9 @@ pub enum Fault {
     Seam(usize),
     /// From this generation of a call on, the row above the middle one is a stale copy.
     StaleAfter(u64),
+    /// A tile of 64x64 cells sleeps while it is empty, and life that comes with this heading does
+    /// not wake it.
+    Oversleeps(isize, isize),
     /// It takes the width from the first row.
     NeedsARow,
     /// It takes the last word of each row.
@@ -82,6 +87,26 @@ impl Packed {
                     _ => &old[y - 1],
                 };
                 self.rows[y] = self.next_row([above, &old[y], old.get(y + 1).unwrap_or(beyond(0))]);
+            }
+            if let Fault::Oversleeps(across, down) = self.fault
+                && generation > 2
+            {
+                self.leave_asleep(&old, (across, down));
+            }
+        }
+    }
+
+    fn leave_asleep(&mut self, old: &[Row], (across, down): (isize, isize)) {
+        let tiles = old.iter().enumerate().flat_map(|(y, row)| {
+            (0..row.len()).filter(|&x| row[x] != 0).map(move |x| (x as isize, y as isize / 64))
+        });
+        let alive: HashSet<_> = tiles.collect();
+        for (y, row) in self.rows.iter_mut().enumerate() {
+            for (x, word) in row.iter_mut().enumerate() {
+                let (x, y) = (x as isize, y as isize / 64);
+                if !alive.contains(&(x, y)) && alive.contains(&(x - across, y - down)) {
+                    *word = 0;
+                }
             }
         }
     }

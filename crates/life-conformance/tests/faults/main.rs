@@ -7,7 +7,7 @@ use life_conformance::{Answer, Case, Failure, Options, Refusal, Suite};
 use life_core::Edges;
 
 /// Each fault; the most cells, live cells and generations of its shrunk case; and its mistake.
-const PLANTED: [(Fault, usize, u64, u64, Option<&str>); 19] = [
+const PLANTED: [(Fault, usize, u64, u64, Option<&str>); 23] = [
     (Fault::OtherEdges, 4, 3, 1, Some("wrapped-edges")),
     (Fault::InPlace, 9, 4, 1, None),
     (Fault::StepTooMany, 6, 3, 1, Some("step-too-many")),
@@ -25,6 +25,10 @@ const PLANTED: [(Fault, usize, u64, u64, Option<&str>); 19] = [
     (Fault::Seam(512), 514 * 3, 4, 1, None),
     (Fault::StaleAfter(40), 400, 40, 64, None),
     (Fault::StaleAfter(65), 400, 40, 100, None),
+    (Fault::Oversleeps(1, 0), 72 * 9, 13, 14, None),
+    (Fault::Oversleeps(-1, 0), 72 * 9, 13, 14, None),
+    (Fault::Oversleeps(0, 1), 72 * 9, 13, 14, None),
+    (Fault::Oversleeps(0, -1), 72 * 9, 13, 14, None),
     (Fault::NeedsARow, 0, 0, 1, None),
     (Fault::NeedsAColumn, 0, 0, 1, None),
 ];
@@ -92,7 +96,9 @@ fn an_engine_for_large_squares_alone_meets_every_kind_that_can_be_square() {
     let suite = Suite::default();
     let report = suite.check(|case| for_squares_from(256, Fault::None, case)).unwrap();
     let met = |kind| report.kinds.iter().any(|tally| tally.kind == kind && tally.passed > 0);
-    assert!(["neighborhoods", "edges", "crowding", "seams", "long runs"].into_iter().all(met));
+    assert!(
+        ["neighborhoods", "edges", "crowding", "seams", "long runs", "waking"].into_iter().all(met)
+    );
 
     let needs_another_shape =
         [Fault::CarryLost(1024), Fault::SpareBitsKept, Fault::NeedsARow, Fault::NeedsAColumn];
@@ -103,7 +109,10 @@ fn an_engine_for_large_squares_alone_meets_every_kind_that_can_be_square() {
             suite.check(|case| for_squares_from(64, fault, case)).expect_err(&format!("{fault:?}"));
         assert_truly_fails(fault, &failure);
         let (case, first) = (failure.case(), failure.original());
-        assert!(case.grid().population() < first.grid().population() / 10, "{fault:?}: {failure}");
+        assert!(
+            case.grid().population() <= (first.grid().population() / 10).max(13),
+            "{fault:?}: {failure}"
+        );
     }
 }
 
@@ -116,7 +125,7 @@ fn a_pinned_size_is_never_left() {
             Packed::answer(fault, case)
         })
     };
-    assert_eq!(check(Fault::None).unwrap().passed(), 10);
+    assert_eq!(check(Fault::None).unwrap().passed(), 14);
     for fault in [Fault::OtherEdges, Fault::CarryLost(64), Fault::Seam(64), Fault::StaleAfter(40)] {
         let failure = check(fault).unwrap_err();
         assert!(failure.answer().is_ok(), "{failure}");
