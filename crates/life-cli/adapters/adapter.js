@@ -6,26 +6,32 @@
 
 /** @typedef {(board: (boolean | number)[][]) => ArrayLike<boolean | number>[]} Step */
 
-/** @type {(file: string, name: string) => Promise<Step>} */
-async function load(file, name) {
-  const [fs, { createRequire }, path, vm] = await Promise.all([
-    import("node:fs"), import("node:module"), import("node:path"), import("node:vm"),
+/** @type {(file: string, chosen?: string) => Promise<Step>} */
+async function load(file, chosen) {
+  const [fs, modules, path, url, vm] = await Promise.all([
+    import("node:fs"), import("node:module"), import("node:path"), import("node:url"), import("node:vm"),
   ]);
-  const source = fs.readFileSync(file, "utf8").replace(/^\uFEFF?#!/, "//");
+  const [name, filename] = [chosen ?? "stepBoard", fs.realpathSync(file)];
+  const source = fs.readFileSync(filename, "utf8").replace(/^\uFEFF?#!/, "//");
   const found = `(typeof ${name} === "function" ? ${name} : undefined)`;
-  const filename = path.resolve(file);
-  const module = { exports: /** @type {any} */ ({}) };
-  let step;
+  let step, exported;
   if (/^(import[ {*]|export )/m.test(source)) {
-    const loaded = await import((await import("node:url")).pathToFileURL(filename).href).catch(() => ({}));
-    const opened = `data:text/javascript,${encodeURIComponent(`${source}\n;export const __step = ${found};`)}`;
-    step = loaded[name] ?? loaded.default ?? (await import(opened)).__step;
+    // A hook gives the module one more export, and leaves its own imports to work as usual.
+    const { href } = url.pathToFileURL(filename);
+    const opened = { format: "module", shortCircuit: true, source: `${source}\n;export const __step = ${found};` };
+    const hook = `export const load = (href, context, next) =>
+      href === ${JSON.stringify(href)} ? ${JSON.stringify(opened)} : next(href, context);`;
+    modules.register(`data:text/javascript,${encodeURIComponent(hook)}`);
+    const loaded = await import(href);
+    [step, exported] = [loaded.__step ?? loaded[name], loaded.default];
   } else {
+    const module = { exports: /** @type {any} */ ({}) };
     const names = ["require", "module", "exports", "__filename", "__dirname"];
     const run = vm.compileFunction(`${source}\n;return ${found};`, names, { filename });
-    step = run(createRequire(filename), module, module.exports, filename, path.dirname(filename));
-    step ??= module.exports[name] ?? module.exports;
+    step = run(modules.createRequire(filename), module, module.exports, filename, path.dirname(filename));
+    [step, exported] = [step ?? module.exports[name], module.exports];
   }
+  if (!chosen) step ??= exported;
   if (typeof step === "function") return step;
   console.error(`${file} defines no function ${name}; name yours with --function`);
   process.exit(2);
@@ -34,7 +40,7 @@ async function load(file, name) {
 async function main() {
   const { values: flags, positionals: [file] } = (await import("node:util")).parseArgs({
     allowPositionals: true,
-    options: { function: { type: "string", default: "stepBoard" }, cells: { type: "string" } },
+    options: { function: { type: "string" }, cells: { type: "string" } },
   });
   const reply = process.stdout.write.bind(process.stdout);
   process.stdout.write = /** @type {any} */ (process.stderr.write.bind(process.stderr));
@@ -46,15 +52,15 @@ async function main() {
     const input = request.board.map((row) => row.map((alive) => cell(alive)));
     let board = /** @type {any[]} */ (input);
     const start = performance.now();
-    for (let done = 0; done < request.generations; done++) board = step(board);
+    for (let done = 0; done < request.generations && Array.isArray(board); done++) board = step(board);
     const seconds = (performance.now() - start) / 1000;
 
     const isIntact = input.length === request.board.length && request.board.every(
       (row, y) => input[y].length === row.length && row.every((alive, x) => input[y][x] === cell(alive)),
     );
-    const answer = isIntact
-      ? { board: board?.map?.((row) => Array.from(row)) ?? null, seconds, threads: 1 }
-      : { error: `${flags.function} changes its input; it should make a new board and return that` };
+    const answer = !isIntact ? { error: "the function changes its input; it should make a new board" }
+      : !Array.isArray(board) ? { error: `the function returned ${board}, and not an array of rows` }
+      : { board: board.map((row) => Array.from(row)), seconds, threads: 1 };
     reply(`${JSON.stringify(answer)}\n`);
   }
   process.exit();

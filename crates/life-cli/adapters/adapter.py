@@ -2,15 +2,14 @@
 
     life verify --command 'python3 adapter.py FILE [--function step_board] [--cells bool|int|numpy]'
 
-The function takes a list of rows, or a 2D uint8 array, and returns the next one.
+The function takes a list of rows, or a 2D uint8 array, and returns the next one or changes it.
 Whatever it prints goes to stderr.
 """
 
 import argparse
-import importlib
+import importlib.util
 import json
 import os
-import runpy
 import sys
 import time
 from typing import Any
@@ -27,7 +26,11 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout, sys.argv = sys.stderr, [flags.file]
     sys.path.insert(0, os.path.dirname(os.path.abspath(flags.file)))
-    step = runpy.run_path(flags.file).get(flags.function)
+    name = os.path.splitext(os.path.basename(flags.file))[0]
+    spec: Any = importlib.util.spec_from_file_location(name, flags.file)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    step = getattr(module, flags.function, None)
     if step is None:
         sys.exit(f"{flags.file} defines no function {flags.function}; name yours with --function")
 
@@ -41,7 +44,8 @@ def main() -> None:
             board = board.reshape(request["height"], request["width"])
         start = time.perf_counter()
         for _ in range(request["generations"]):
-            board = step(board)
+            stepped = step(board)
+            board = board if stepped is None else stepped
         reply = {"board": board, "seconds": time.perf_counter() - start}
         print(json.dumps(reply, default=lambda array: array.tolist()), file=replies, flush=True)
 

@@ -100,6 +100,31 @@ fn crashes_and_changed_inputs_are_explained() {
 }
 
 #[test]
+#[ignore = "needs four languages"]
+fn the_named_function_is_the_one_that_runs() {
+    let folder = engines();
+    let script = folder.read("life.js");
+    folder.write("helper.mjs", "export const help = 1;");
+    folder
+        .write("module.mjs", &format!("import './helper.mjs';\n{script}\nexport default () => 1;"));
+    folder.write("exporting.js", &format!("{script}\nmodule.exports = stepBoard;"));
+    folder.write("void.c", "void step_board(int **rows) {}");
+    let pooled = "import multiprocessing\nfrom life import step_board as plain\n\
+        def work(board): return plain(board)\npool = multiprocessing.Pool(1)\n\
+        def step_board(board): board[:] = pool.apply(work, [board])";
+    folder.write("pooled.py", pooled);
+    for (flags, status, words) in [
+        ("module.mjs", 0, "ok "),
+        ("pooled.py", 0, "ok "),
+        ("exporting.js --function slip", 1, "no function slip"),
+        ("void.c", 1, "conflicting types"),
+    ] {
+        let outcome = folder.life(&format!("verify --size 5x4 --source {flags}"), "");
+        assert!(outcome.status == status && format!("{outcome:?}").contains(words), "{outcome:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs four languages, and golly"]
 fn all_four_are_timed_beside_bgolly() {
     let sources = "--source life.js --source life.py --source Life.java --source life.c";

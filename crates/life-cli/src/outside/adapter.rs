@@ -1,9 +1,9 @@
 //! The adapters, which let a plain function in another language speak the protocol.
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use life_run::{OneOf, bad_usage, say};
@@ -64,7 +64,8 @@ impl Source<'_> {
     pub fn build<'a>(&self, yard: &'a Yard, folder: &str) -> Result<Program<'a>> {
         let (language, folder) = (Language::of(self.file)?, yard.path(folder));
         let name = self.file.display().to_string();
-        let text = fs::read(self.file).with_context(|| name.clone())?;
+        let text = String::from_utf8_lossy(&fs::read(self.file).with_context(|| name.clone())?)
+            .into_owned();
         // No tool can take an absolute path for a flag.
         let file = std::path::absolute(self.file)?;
         let (adapter, code) = language.adapter();
@@ -81,17 +82,10 @@ impl Source<'_> {
                 let mut javac = Command::new("javac");
                 javac.arg("-d").arg(&folder).arg("-sourcepath").args(file.parent());
                 compile(javac.args([&adapter, &file]), &name)?;
-                let class = java_class(&file, &String::from_utf8_lossy(&text));
+                let class = java_class(&file, &text);
                 vec!["java".into(), "-cp".into(), folder.into(), "LifeAdapter".into(), class.into()]
             }
-            (Language::C, _) => {
-                let (mut cc, engine) = (Command::new("cc"), folder.join("engine"));
-                cc.args(["-O3", "-pthread", "-Dmain=unused_main"]);
-                cc.args(cfg!(target_arch = "x86_64").then_some("-march=native"));
-                cc.args(self.function.map(|function| format!("-DLIFE_FUNCTION={function}")));
-                compile(cc.args([&adapter, &file]).arg("-lm").arg("-o").arg(&engine), &name)?;
-                vec![engine.into()]
-            }
+            (Language::C, _) => vec![self.compile_c(&text, [&adapter, &file], &folder)?.into()],
         };
         let named = [("--function", self.function), ("--cells", self.cells)];
         let flags = named.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten();
@@ -101,6 +95,30 @@ impl Source<'_> {
         let mut program = Program::new(&name, words, transport, yard);
         program.flags = ["--source", &name].into_iter().chain(flags).map(String::from).collect();
         Ok(program)
+    }
+
+    fn compile_c(&self, text: &str, files: [&Path; 2], folder: &Path) -> Result<PathBuf> {
+        let (header, engine) = (folder.join("prototype.h"), folder.join("engine"));
+        // It makes any other signature an error. It includes nothing, since the user's file may
+        // define macros that change what the system's headers declare.
+        let function = self.function.unwrap_or("step_board");
+        let takes = "unsigned char *rows, __SIZE_TYPE__ width, __SIZE_TYPE__ height, __UINT64_TYPE__ generations";
+        fs::write(
+            &header,
+            format!("#define LIFE_FUNCTION {function}\nint {function}({takes});\n"),
+        )?;
+
+        let mut cc = Command::new(env::var_os("CC").unwrap_or("cc".into()));
+        cc.args(["-O3", "-pthread", "-Dmain=unused_main", "-include"]).arg(header);
+        cc.args(cfg!(target_arch = "x86_64").then_some("-march=native"));
+        cc.args(
+            ["omp.h", "pragma omp"].iter().any(|sign| text.contains(sign)).then_some("-fopenmp"),
+        );
+        cc.args(files).args(
+            env::var("CFLAGS").ok().and_then(|flags| shlex::split(&flags)).unwrap_or_default(),
+        );
+        compile(cc.args(["-lm", "-o"]).arg(&engine), &self.file.display().to_string())?;
+        Ok(engine)
     }
 }
 
