@@ -11,9 +11,6 @@ use super::results::{Entry, Miss, Sample};
 use super::{BenchArgs, golly};
 use crate::outside::{Process, Program, Reply, Transport, Yard};
 
-/// How long an engine has to start and to step the small soup.
-const PATIENCE: Duration = Duration::from_secs(15);
-
 pub struct Entrant<'a> {
     pub entry: Entry,
     /// The seconds that a first run has taken for each unit of [`load`](Self::load), if known.
@@ -21,6 +18,8 @@ pub struct Entrant<'a> {
     runner: Runner<'a>,
     /// The only rule and edges that an outside program is asked for.
     world: (Rule, Edges),
+    /// How long it has to start, and to step the small soup.
+    patience: Duration,
 }
 
 enum Runner<'a> {
@@ -40,7 +39,7 @@ impl<'a> Entrant<'a> {
             let flags =
                 ["internal-worker", "--engine", engine.name(), "--threads", &threads.to_string()];
             let words = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
-            let entry = Entry { threads: Some(threads as u64), ..Entry::new(engine.name()) };
+            let entry = Entry::new(engine.name());
             (entry, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, yard)))
         });
         let outside = args.outside.programs(yard)?.into_iter().map(|program| {
@@ -51,7 +50,8 @@ impl<'a> Entrant<'a> {
 
         let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
         let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
-        let entrant = |(entry, runner)| Self { entry, slowness: None, runner, world };
+        let patience = (args.time / 4).max(Duration::from_secs(10));
+        let entrant = |(entry, runner)| Self { entry, slowness: None, runner, world, patience };
         Ok(ours.chain(golly).chain(outside).map(entrant).collect())
     }
 
@@ -59,22 +59,32 @@ impl<'a> Entrant<'a> {
     pub fn qualify(&mut self) -> Result<()> {
         for side in [64, 128, 256, 512, 1024] {
             let mut soup = Course::small_soup(side, self.world.0, self.world.1)?;
-            match self.attempt(&mut soup, 8, PATIENCE)? {
-                Ok(sample) => {
-                    self.entry
-                        .start_up
-                        .get_or_insert(sample.elapsed - sample.stepping.unwrap_or(0.0));
-                    break;
-                }
-                Err(Miss::Skipped(_)) => {}
-                Err(Miss::TimedOut(why)) => {
-                    self.blame(Miss::Failed(format!("{why} on {}", soup.name)));
-                    break;
-                }
-                Err(_) => break,
+            self.try_small_soup(&mut soup, 0)?;
+            if self.try_small_soup(&mut soup, 8)? {
+                break;
             }
         }
         Ok(())
+    }
+
+    /// False if it declines.
+    fn try_small_soup(&mut self, soup: &mut Course, generations: u64) -> Result<bool> {
+        let start = Instant::now();
+        let attempt = self.attempt(soup, generations, self.patience)?;
+        let waited = attempt.as_ref().map_or(start.elapsed().as_secs_f64(), |run| run.elapsed);
+        self.entry.start_up.get_or_insert(waited);
+        match attempt {
+            Ok(_) => self.entry.has_taken_a_soup = true,
+            Err(Miss::Skipped(_)) => return Ok(false),
+            Err(Miss::TimedOut(what)) => {
+                self.blame(Miss::Failed(format!(
+                    "{what} on {}; if it is only slow, raise --time",
+                    soup.name
+                )));
+            }
+            Err(_) => {}
+        }
+        Ok(true)
     }
 
     /// Starts a program again that a time-out has ended, so that no timed run includes its start.
@@ -108,7 +118,7 @@ impl<'a> Entrant<'a> {
         Some(Miss::Skipped(why))
     }
 
-    /// One checked run. Without a time from the engine, one of no generations follows it.
+    /// One checked run. For an outside program, one of no generations follows it.
     pub fn measure(
         &mut self,
         course: &mut Course,
@@ -118,7 +128,9 @@ impl<'a> Entrant<'a> {
         course.prepare(generations)?;
         let start = Instant::now();
         let mut attempt = self.attempt(course, generations, limit)?;
-        if let Ok(sample @ Sample { stepping: None, .. }) = &mut attempt {
+        if let Ok(sample) = &mut attempt
+            && self.entry.is_outside
+        {
             match self.attempt(course, 0, limit)? {
                 Ok(idle) => sample.transfer = Some(idle.elapsed),
                 Err(Miss::Skipped(_)) => {}
@@ -160,7 +172,6 @@ impl<'a> Entrant<'a> {
         let elapsed = elapsed.as_secs_f64();
         // A time that is longer than the whole request is in the wrong unit.
         let stepping = seconds.filter(|&seconds| seconds <= elapsed);
-        let threads = threads.or(self.entry.threads);
         Ok(Ok(Sample {
             generations,
             elapsed,

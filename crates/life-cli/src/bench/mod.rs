@@ -19,7 +19,7 @@ use course::Course;
 use entrant::Entrant;
 use life_run::say;
 use race::Race;
-use results::{Heat, Results};
+use results::{Heat, Miss, Results};
 pub use worker::work;
 
 use crate::manual::print;
@@ -46,9 +46,8 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
         }
         // A closed pipe must not turn this into a success.
         match faulty.first().and_then(|entry| Some((&entry.name, entry.fault.as_ref()?))) {
-            Some((name, fault)) => {
-                bail!("{name} {fault}; `life verify` finds the smallest board that fails")
-            }
+            Some((name, Miss::Wrong(what))) => bail!("{name} {what}; `life verify` can tell why"),
+            Some((name, fault)) => bail!("{name} {fault}"),
             None => printed,
         }
     })

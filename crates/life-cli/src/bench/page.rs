@@ -21,7 +21,7 @@ const HEADINGS: [&str; 10] = [
 const LEGEND: &str = "\
 Stepping is the median of the timed runs, and Spread is half their range. Ratio is the time for a
 generation, over that of the fastest; ~ marks a shorter run. Overhead is the rest of a request:
-transfer and loading. Threads are those on offer, or as the engine tells.
+transfer and loading. Threads are those that we kept busy, or as another engine tells.
 ";
 
 pub fn text(results: &Results) -> String {
@@ -110,6 +110,7 @@ fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.l
     let clock = match timing.clock {
         Clock::Own => entry.is_outside.then_some("self-reported"),
         Clock::Difference => Some("less a request for 0 generations"),
+        Clock::Overruled => Some("measured; its own time is far too short"),
         Clock::Whole => Some("at most: it includes the transfer"),
     };
     let few_runs = (runs < 3).then(|| format!("{runs} run{}", if runs == 1 { "" } else { "s" }));

@@ -70,24 +70,30 @@ impl<'a> Race<'a> {
         entrant.forget_peak();
         let free = (self.left() - self.promised).max(0.0);
         let allowance = free / sharing as f64 / (self.repeats as f64 + 2.0);
-        let mut best = Err(Miss::Skipped(String::new()));
-        for stop in self.course.stops.clone() {
-            let attempt = match &best {
-                Ok(last) if !fits(last, stop, allowance) => break,
-                Ok(last) => {
-                    let limit = 3.0 * allowance + 4.0 * last.elapsed;
-                    entrant.measure(self.course, stop, limit_of(limit))?
-                }
-                Err(Miss::Skipped(_)) => self.first_run(entrant, stop, sharing)?,
-                Err(_) => break,
-            };
-            match (attempt, &best) {
-                (Err(Miss::Skipped(_)), Ok(_)) => {}
-                (Err(Miss::TimedOut(_)), Ok(_)) => break,
-                (attempt, _) => best = attempt,
+        let mut stops = self.course.stops.clone().into_iter();
+        let mut first = self.first_run(entrant, stops.next().unwrap_or(1), sharing)?;
+        while let Err(Miss::Skipped(_)) = first
+            && let Some(stop) = stops.next()
+        {
+            first = self.first_run(entrant, stop, sharing)?;
+        }
+        let Ok(mut last) = first else { return Ok(first) };
+        for stop in stops {
+            if !fits(&last, stop, allowance) {
+                break;
+            }
+            match entrant.measure(
+                self.course,
+                stop,
+                limit_of(3.0 * allowance + 4.0 * last.elapsed),
+            )? {
+                Ok(sample) => last = sample,
+                Err(Miss::Skipped(_)) => {}
+                Err(Miss::TimedOut(_)) => break,
+                fault => return Ok(fault),
             }
         }
-        Ok(best)
+        Ok(Ok(last))
     }
 
     /// It is not tried if earlier workloads show that it would only time out.
@@ -116,7 +122,13 @@ impl<'a> Race<'a> {
 
 /// A stop always fits if its stepping would take less than what a run costs anyway.
 fn fits(last: &Sample, stop: u64, allowance: f64) -> bool {
-    let stepping = last.best_guess().max(0.0);
+    let stepping = last
+        .stepping
+        .into_iter()
+        .chain(last.difference())
+        .reduce(f64::max)
+        .unwrap_or(last.elapsed)
+        .max(0.0);
     let overhead = last.cost - stepping;
     stepping * stop as f64 / last.generations as f64 <= (allowance - overhead).max(overhead)
 }

@@ -32,7 +32,7 @@ pub fn json(results: &Results) -> Value {
             "name": entry.name,
             "status": entry.fault.as_ref().map_or("ok", Miss::name),
             "message": entry.fault.as_ref().map(Miss::to_string),
-            "startup_seconds": entry.start_up,
+            "startup_seconds": entry.start_up.filter(|_| entry.fault.is_none()),
         })
     };
     let workload = |heat: &Heat| {
@@ -69,7 +69,7 @@ fn row(cpu: &str, heat: &Heat, entry: &Entry, outcome: &Result<Timing, Miss>) ->
     let clock = |timing: &Timing| match timing.clock {
         Clock::Own if entry.is_outside => "self-reported",
         Clock::Own => "engine",
-        Clock::Difference => "difference",
+        Clock::Difference | Clock::Overruled => "difference",
         Clock::Whole => "whole-request",
     };
     json!({

@@ -14,7 +14,7 @@ pub struct Sample {
     pub elapsed: f64,
     /// By the engine's own clock.
     pub stepping: Option<f64>,
-    /// Failing that, the `elapsed` of a request for no generations.
+    /// For an outside program, the `elapsed` of a request for no generations.
     pub transfer: Option<f64>,
     /// All that the run took, with making its input and checking its answer.
     pub cost: f64,
@@ -24,9 +24,18 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// At the stepping time. Noise can make it negative.
-    pub fn best_guess(&self) -> f64 {
-        self.stepping.unwrap_or(self.elapsed - self.transfer.unwrap_or(0.0))
+    /// The stepping time as we can measure it. Noise can make it negative.
+    pub fn difference(&self) -> Option<f64> {
+        self.transfer.map(|transfer| self.elapsed - transfer)
+    }
+
+    /// Whether most of the request plainly went on stepping that its own time leaves out, as with
+    /// a GPU that is not waited for.
+    fn is_understated(&self) -> bool {
+        const PLAIN_SECONDS: f64 = 0.02;
+        self.stepping.zip(self.difference()).is_some_and(|(own, measured)| {
+            measured > PLAIN_SECONDS.max(4.0 * own).max(self.elapsed / 2.0)
+        })
     }
 }
 
@@ -66,6 +75,8 @@ pub enum Clock {
     Own,
     /// The request, less one for no generations.
     Difference,
+    /// The same, since the engine tells a time that is far too short.
+    Overruled,
     /// The whole request, since the stepping cannot be told from the rest.
     Whole,
 }
@@ -91,17 +102,24 @@ impl Timing {
     pub fn of(samples: &[Sample]) -> Self {
         /// A difference below this share of the request is within its noise.
         const TELLING_SHARE: f64 = 0.2;
-        let is_telling =
-            |run: &Sample| run.transfer.is_some() && run.best_guess() > TELLING_SHARE * run.elapsed;
-        let clock = if samples.iter().all(|run| run.stepping.is_some()) {
+        let is_telling = |run: &Sample| run.difference() > Some(TELLING_SHARE * run.elapsed);
+        let clock = if samples.iter().all(Sample::is_understated) {
+            Clock::Overruled
+        } else if samples.iter().all(|run| run.stepping.is_some()) {
             Clock::Own
         } else if samples.iter().all(is_telling) {
             Clock::Difference
         } else {
             Clock::Whole
         };
-        let time =
-            |run: &Sample| if clock == Clock::Whole { run.elapsed } else { run.best_guess() };
+        let time = |run: &Sample| {
+            let told = match clock {
+                Clock::Own => run.stepping,
+                Clock::Difference | Clock::Overruled => run.difference(),
+                Clock::Whole => None,
+            };
+            told.unwrap_or(run.elapsed)
+        };
         let times: Vec<_> = samples.iter().map(time).collect();
         let rests = samples.iter().map(|run| run.elapsed - time(run));
         let last = &samples[samples.len() - 1];
@@ -114,7 +132,7 @@ impl Timing {
             times,
             overhead: (clock != Clock::Whole).then(|| median(rests.collect())),
             peak_bytes: samples.iter().filter_map(|run| run.peak_bytes).max(),
-            threads: last.threads,
+            threads: samples.iter().filter_map(|run| run.threads).max(),
             backend: last.backend.clone(),
         }
     }
@@ -134,10 +152,9 @@ fn median(mut figures: Vec<f64>) -> f64 {
 pub struct Entry {
     pub name: String,
     pub is_outside: bool,
-    /// The threads that it is offered, if we decide that.
-    pub threads: Option<u64>,
-    /// The seconds to its first answer, less any stepping that it reports.
+    /// The seconds to its first reply, which is to a request for no generations.
     pub start_up: Option<f64>,
+    pub has_taken_a_soup: bool,
     pub fault: Option<Miss>,
     /// The end of it, after a fault.
     pub stderr: String,
@@ -208,7 +225,7 @@ impl Results {
             let is_skipped = |heat: &Heat| matches!(heat.outcomes[index], Err(Miss::Skipped(_)));
             if let Some(wrong @ Miss::Wrong(_)) = &entry.fault {
                 heats.iter_mut().for_each(|heat| heat.outcomes[index] = Err(wrong.clone()));
-            } else if entry.is_outside && entry.start_up.is_none() && heats.iter().all(is_skipped) {
+            } else if entry.is_outside && !entry.has_taken_a_soup && heats.iter().all(is_skipped) {
                 entry.fault.get_or_insert(Miss::Failed("declined every board".into()));
             }
         }
@@ -240,6 +257,9 @@ mod tests {
         assert_eq!(figures(own), (Clock::Own, 1.0, 2.0, 8.0, Some(2.0)));
         let difference = timing(&[(5.0, None, Some(1.0)), (4.0, None, Some(2.0))]);
         assert_eq!(figures(difference), (Clock::Difference, 2.0, 3.0, 4.0, Some(1.5)));
+        let boast = timing(&[(5.0, Some(0.001), Some(1.0)), (4.0, Some(0.001), Some(1.0))]);
+        assert_eq!(figures(boast), (Clock::Overruled, 3.0, 3.5, 4.0, Some(1.0)));
+        assert_eq!(timing(&[(5.0, Some(0.001), Some(4.0))]).clock, Clock::Own);
         let lost_in_noise = timing(&[(5.0, None, Some(1.0)), (4.0, None, Some(4.5))]);
         assert_eq!(figures(lost_in_noise), (Clock::Whole, 4.0, 4.5, 5.0, None));
     }

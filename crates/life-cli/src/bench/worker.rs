@@ -40,13 +40,29 @@ fn answer(engine: &dyn Engine, request: &Value) -> Result<Value> {
     let mut sim =
         engine.load_with(board, &LoadOptions::default().with_memory(life_run::memory_budget()))?;
 
-    let start = Instant::now();
+    let (start, cpu_before) = (Instant::now(), cpu_seconds());
     sim.advance(request["generations"].as_u64().context("the request has no generations")?)?;
-    let mut reply = json!({"seconds": start.elapsed().as_secs_f64(), "backend": sim.engine_name()});
+    let seconds = start.elapsed().as_secs_f64();
+    // A thread that was busy for a small part of the time does not count.
+    let busy =
+        cpu_seconds().zip(cpu_before).map(|(after, before)| (after - before) / seconds - 0.25);
+    let threads = busy.map(|busy| (busy.ceil() as usize).clamp(1, rayon::current_num_threads()));
+    let mut reply = json!({"seconds": seconds, "threads": threads, "backend": sim.engine_name()});
 
     match text("output") {
         Ok(output) => write_board(Path::new(output), &sim)?,
         Err(_) => reply["board"] = json!(sim.snapshot()?.to_grid()?.to_rows()?),
     }
     Ok(reply)
+}
+
+/// The time that all the threads of this process have run for.
+fn cpu_seconds() -> Option<f64> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    {
+        let time = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+        Some(time.tv_sec as f64 + time.tv_nsec as f64 / 1e9)
+    }
+    #[cfg(not(any(target_os = "linux", target_os = "macos")))]
+    None
 }
