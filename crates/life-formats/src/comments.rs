@@ -96,12 +96,19 @@ impl Comments {
                 return;
             }
         }
-        comments.push(text);
+        comments.push(if looks_labelled(&text) { without_its_space(text) } else { text });
     }
 }
 
 const NAME: &str = "Name:";
 const AUTHOR: &str = "Author:";
+
+/// Whether a comment begins like a name or an author, after any spaces. In a file it has one space
+/// more, so that it reads as neither.
+fn looks_labelled(comment: &str) -> bool {
+    let start = comment.trim_start_matches(' ').as_bytes();
+    begins(start, NAME) || begins(start, AUTHOR)
+}
 
 fn without_its_space(mut text: String) -> String {
     if text.starts_with([' ', '\t']) {
@@ -129,7 +136,7 @@ impl Labels {
             for line in lines(text) {
                 let line: String = line.chars().map(harmless).collect();
                 // The space keeps a comment from reading as a name, or losing its indentation.
-                let is_labelled = begins(line.as_bytes(), NAME) || begins(line.as_bytes(), AUTHOR);
+                let is_labelled = looks_labelled(&line);
                 let space = match (label == self.comment, label.ends_with(' ')) {
                     (true, true) if is_labelled && self.name.contains(NAME) => " ",
                     (true, false) if is_labelled => "  ",

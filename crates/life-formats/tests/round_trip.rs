@@ -80,6 +80,8 @@ const TRICKY: &[&str] = &[
     "#P 1 1",
     "4 4",
     "O.*",
+    "Name: x",
+    "author:",
     "é",
     " ",
     "\tz",
