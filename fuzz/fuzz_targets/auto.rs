@@ -1,0 +1,7 @@
+//! The auto engine against the reference.
+
+#![no_main]
+
+use life_fuzz::engines::{Subject, check};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(Subject::Auto, bytes));

@@ -1,0 +1,8 @@
+//! The Life 1.06 reader.
+
+#![no_main]
+
+use life_formats::Format;
+use life_fuzz::files::check_reader;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check_reader(Format::Life106, bytes));

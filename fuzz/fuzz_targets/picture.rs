@@ -1,0 +1,11 @@
+//! The picture reader, for both of its formats.
+
+#![no_main]
+
+use life_formats::Format;
+use life_fuzz::files::check_reader;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    check_reader(Format::Cells, bytes);
+    check_reader(Format::Text, bytes);
+});

@@ -1,0 +1,7 @@
+//! The sparse engine against the reference.
+
+#![no_main]
+
+use life_fuzz::engines::{Subject, check};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(Subject::Sparse, bytes));

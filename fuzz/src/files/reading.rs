@@ -1,0 +1,73 @@
+//! Any bytes give a sound board or one clean line of refusal.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use life_core::{Board, Edges, MemoryBudget, Rect, Run};
+use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
+
+use super::round_trip::{assert_survives, runs};
+
+const BUDGET: u64 = 256 << 10;
+
+/// A few bytes may stand for more cells than can be looked at quickly.
+const MOST_CELLS: u64 = 1 << 14;
+
+/// Reads the bytes as a file that is said to be in this format.
+pub fn check_reader(format: Format, bytes: &[u8]) {
+    if let Some(pattern) = read(bytes, ReadOptions::default().with_format(format)) {
+        check_pattern(&pattern);
+    }
+}
+
+/// Reads the bytes as a file of unknown format, and then again gzipped.
+pub fn check_any_file(bytes: &[u8]) {
+    let pattern = read(bytes, ReadOptions::default());
+    pattern.iter().for_each(check_pattern);
+
+    // Chance does not get a checksum right, so this is how most inputs reach the gzip reader.
+    if !bytes.starts_with(b"\x1f\x8b") {
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all(bytes).unwrap();
+        let unpacked = read(&packer.finish().unwrap(), ReadOptions::default());
+        assert_eq!(unpacked.map(summary), pattern.map(summary), "gzipped, and not");
+    }
+}
+
+fn read(bytes: &[u8], options: ReadOptions) -> Option<Pattern> {
+    life_formats::read_with(bytes, &options.with_memory(MemoryBudget::bytes(BUDGET)))
+        .inspect_err(|error| assert!(!error.to_string().contains(char::is_control), "{error:?}"))
+        .ok()
+}
+
+fn summary(Pattern { board, format, metadata, .. }: Pattern) -> (String, Vec<Run>) {
+    let runs = board.runs().take(MOST_CELLS as usize).map(Result::unwrap).collect();
+    (format!("{format} {board:?} {metadata:?}"), runs)
+}
+
+fn check_pattern(pattern: &Pattern) {
+    let board = &pattern.board;
+    assert!(board.memory_used() <= BUDGET, "{} bytes", board.memory_used());
+    assert!(Rect::PLANE.covers(board.bounds()) && board.bounds().covers(board.extent()));
+    assert!(board.extent().covers(board.live_bounds().unwrap()));
+    if board.edges() != Edges::Open {
+        board.bounds().check_sides().unwrap();
+    }
+    if board.population().unwrap() <= MOST_CELLS {
+        assert_runs_agree(board);
+        assert_survives(board, &WriteOptions::like(pattern));
+    }
+}
+
+fn assert_runs_agree(board: &Board) {
+    let runs = runs(board);
+    assert!(runs.iter().all(|run| run.length > 0));
+    assert!(
+        runs.is_sorted_by(|a, b| (a.y, a.end()) < (b.y, b.x)),
+        "runs touch or are out of order"
+    );
+    assert_eq!(runs.iter().map(|run| run.length).sum::<u64>(), board.population().unwrap());
+    let live = runs.iter().map(|run| run.area()).fold(Rect::EMPTY, Rect::union);
+    assert_eq!(live, board.live_bounds().unwrap());
+}

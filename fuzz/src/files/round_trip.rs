@@ -1,0 +1,100 @@
+//! What is written reads back, with all that `docs/formats.md` says its format keeps.
+
+use life_core::{Board, Edges, Rect, Rule, Run};
+use life_formats::{Error, Format, Metadata, Pattern, ReadOptions, WriteOptions};
+
+pub fn assert_survives(board: &Board, options: &WriteOptions) {
+    const MOST_SPELLED_CELLS: u64 = 1 << 16;
+    let (format, Rect { width, height, .. }) = (options.format, board.bounds());
+    let spells_dead_cells = !is_a_list(format) && format != Format::Rle;
+    if spells_dead_cells && width.max(1).saturating_mul(height.max(1)) > MOST_SPELLED_CELLS {
+        return;
+    }
+
+    let mut file = Vec::new();
+    let outcome = life_formats::write_with(&mut file, board, options);
+    if board.edges() != Edges::Open && board.bounds().is_empty() && format != Format::Json {
+        assert!(matches!(outcome, Err(Error::Unwritable { .. })), "a side of 0: {outcome:?}");
+        return;
+    }
+    outcome.unwrap();
+    crate::show(&String::from_utf8_lossy(&file));
+
+    // A single column of 0 and 1 is a picture as much as a matrix.
+    let mut reading = ReadOptions::default();
+    let is_one_column = width == 1 || board.bounds().is_empty();
+    reading.format = (format == Format::Csv && is_one_column).then_some(format);
+    let Pattern { board: again, format: found, style, metadata, .. } =
+        life_formats::read_with(&file[..], &reading).unwrap();
+
+    assert_eq!((found, style.gzip), (format, options.style.gzip));
+    assert_same_setting(&again, board, format);
+    assert_same_cells(again, board, format);
+    // With no `O` and no comment, a `.cells` file gets an empty one, to tell it from a text board.
+    let is_marked = format == Format::Cells
+        && options.metadata == Metadata::default()
+        && board.population().unwrap() == 0;
+    if has_comments(format) && is_plain(&options.metadata) && !is_marked {
+        assert_eq!(metadata, options.metadata);
+    }
+}
+
+fn assert_same_setting(again: &Board, board: &Board, format: Format) {
+    let rule = if format.keeps_rule(board.rule()) { board.rule() } else { Rule::LIFE };
+    let generation = if format.keeps_generation() { board.generation() } else { 0 };
+    assert_eq!((again.rule(), again.generation()), (rule, generation));
+    assert_eq!(again.edges() == board.edges(), format.keeps_edges(board.edges()), "edges");
+}
+
+fn assert_same_cells(mut again: Board, board: &Board, format: Format) {
+    let keeps_position = match format {
+        Format::Pbm | Format::Life106 => true,
+        Format::Rle | Format::Macrocell | Format::Life105 => board.edges() == Edges::Open,
+        _ => false,
+    };
+    let bounds = board.bounds();
+    if bounds.is_empty() && board.edges() == Edges::Open {
+        // Some formats write it as one dead cell.
+        assert_eq!(again.population().unwrap(), 0);
+        return;
+    } else if !keeps_position {
+        again = again.with_position(bounds.x, bounds.y).unwrap();
+    }
+    assert_eq!(runs(&again), runs(board));
+
+    let expected = match format {
+        _ if is_a_list(format) && again.edges() == Edges::Open => board.live_bounds().unwrap(),
+        // An array has no way to give the length of no rows.
+        Format::Json if bounds.height == 0 => Rect { width: 0, ..bounds },
+        _ => bounds,
+    };
+    assert_eq!(again.bounds(), expected);
+}
+
+pub fn runs(board: &Board) -> Vec<Run> {
+    board.runs().map(Result::unwrap).collect()
+}
+
+/// Whether it gives only the live cells, and no rectangle round them.
+fn is_a_list(format: Format) -> bool {
+    matches!(format, Format::Life105 | Format::Life106 | Format::Macrocell)
+}
+
+fn has_comments(format: Format) -> bool {
+    matches!(
+        format,
+        Format::Rle | Format::Cells | Format::Life105 | Format::Macrocell | Format::Pbm
+    )
+}
+
+/// Whether there is nothing for a writer to replace, trim or cut.
+fn is_plain(Metadata { name, author, comments, .. }: &Metadata) -> bool {
+    const LONGEST_LINE: usize = 8000;
+    let is_harmful = |c: char| c.is_control() && c != '\t' || "\u{2028}\u{2029}".contains(c);
+    let is_a_line = |text: &String| {
+        text.len() <= LONGEST_LINE && !text.contains(is_harmful) && text.trim_ascii_end() == text
+    };
+    let mut labelled = name.iter().chain(author);
+    labelled.all(|text| is_a_line(text) && text.trim_start() == text)
+        && comments.iter().all(is_a_line)
+}

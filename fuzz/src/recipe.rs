@@ -1,0 +1,154 @@
+//! Boards from the fuzzer's bytes, in a form that is short enough to read in a report.
+
+use arbitrary::{Result, Unstructured};
+use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Window};
+
+use crate::choose;
+
+/// A row takes time to read, however few its cells.
+pub const MOST_ROWS: u64 = 1 << 13;
+
+/// The largest boards that a target can afford, as powers of two.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    /// The cells of a finite board.
+    pub finite_area: u32,
+    /// The sides of the part of the open plane that has cells.
+    pub open_side: u32,
+}
+
+#[derive(Debug)]
+pub struct Recipe {
+    pub edges: Edges,
+    pub rule: Rule,
+    pub generation: u64,
+    pub bounds: Rect,
+    cells: Cells,
+}
+
+#[derive(Debug)]
+enum Cells {
+    Soup(Soup),
+    Patches(Vec<Patch>),
+}
+
+impl Recipe {
+    pub fn choose(input: &mut Unstructured, sizes: Sizes) -> Result<Self> {
+        const MOST_PATCHES: u8 = 12;
+        let edges = *input.choose(&[Edges::Dead, Edges::Wrap, Edges::Open])?;
+        let (rule, generation) = (choose::rule(input)?, choose::generation(input)?);
+        let (width, height) = if edges == Edges::Open {
+            let mut side = || choose::number(input, sizes.open_side);
+            (side()?, side()?)
+        } else {
+            shape(input, sizes.finite_area)?
+        };
+        let bounds = choose::place(input, width, height, Rect::PLANE)?;
+
+        let cells = match input.int_in_range(0..=MOST_PATCHES)? {
+            0 if edges != Edges::Open || width.max(height) <= Patch::LONGEST_SIDE => {
+                Cells::Soup(Soup::choose(input)?)
+            }
+            count => Cells::Patches(
+                (0..count).map(|_| Patch::choose(input, bounds)).collect::<Result<_>>()?,
+            ),
+        };
+        Ok(Self { edges, rule, generation, bounds, cells })
+    }
+
+    pub fn board(&self) -> Board {
+        let cells = match &self.cells {
+            Cells::Soup(soup) => soup.board(self.bounds),
+            Cells::Patches(patches) => {
+                let mut cells = BoardBuilder::new();
+                for window in patches.iter().map(Patch::window) {
+                    for y in window.area().rows() {
+                        cells.add_row(window.area().x, y, window.row(y)).unwrap();
+                    }
+                }
+                cells.finish().unwrap().with_bounds(self.bounds).unwrap()
+            }
+        };
+        cells.with_edges(self.edges).with_rule(self.rule).with_generation(self.generation)
+    }
+}
+
+/// A width and a height, square or very thin, that make fewer than 2^`area` cells.
+fn shape(input: &mut Unstructured, area: u32) -> Result<(u64, u64)> {
+    let first = choose::number(input, area)?;
+    let second = choose::number(input, area - (u64::BITS - first.leading_zeros()))?;
+    // Boards with a side of 0 are all alike, so they get few of the inputs.
+    let least = u64::from(!choose::one_in(input, 64)?);
+    let (first, second) = (first.max(least), second.max(least));
+    let (width, height) = if choose::one_in(input, 2)? { (second, first) } else { (first, second) };
+    Ok((width, height.min(MOST_ROWS)))
+}
+
+#[derive(Debug)]
+struct Soup {
+    density: f64,
+    seed: u8,
+}
+
+impl Soup {
+    fn choose(input: &mut Unstructured) -> Result<Self> {
+        let density = *input.choose(&[0.5, 0.3, 0.1, 0.01, 0.0, 0.9, 1.0])?;
+        Ok(Self { density, seed: input.arbitrary()? })
+    }
+
+    fn board(&self, Rect { x, y, width, height }: Rect) -> Board {
+        let soup = Board::soup(width, height, self.density, self.seed.into()).unwrap();
+        soup.with_position(x, y).unwrap()
+    }
+}
+
+/// A small rectangle of cells: a part of a board, or an edit.
+#[derive(Debug)]
+pub struct Patch {
+    area: Rect,
+    ink: Ink,
+}
+
+#[derive(Debug)]
+enum Ink {
+    Soup(Soup),
+    /// A byte for each row.
+    Rows([u8; 8]),
+}
+
+/// What chance seldom draws: things that travel, or keep a tile awake for ever.
+const CREATURES: [[u8; 8]; 5] = [
+    [0b111, 0, 0, 0, 0, 0, 0, 0],                     // blinker
+    [0b010, 0b100, 0b111, 0, 0, 0, 0, 0],             // glider, going down and right
+    [0b111, 0b001, 0b010, 0, 0, 0, 0, 0],             // glider, going up and left
+    [0b10010, 0b00001, 0b10001, 0b01111, 0, 0, 0, 0], // spaceship, going left
+    [0xff, 0b10111101, 0xff, 0, 0, 0, 0, 0],          // pentadecathlon, of period 15
+];
+
+impl Patch {
+    const LONGEST_SIDE: u64 = 70;
+
+    pub fn choose(input: &mut Unstructured, inside: Rect) -> Result<Self> {
+        let ink = match input.int_in_range(0..=2_u8)? {
+            0 => Ink::Rows(*input.choose(&CREATURES)?),
+            1 => Ink::Rows(input.arbitrary()?),
+            _ => Ink::Soup(Soup::choose(input)?),
+        };
+        let mut side = || input.int_in_range(1..=Self::LONGEST_SIDE);
+        let (width, height) = if matches!(ink, Ink::Soup(_)) { (side()?, side()?) } else { (8, 8) };
+        Ok(Self { area: choose::place(input, width, height, inside)?, ink })
+    }
+
+    pub fn window(&self) -> Window {
+        let mut window = Window::new(self.area).unwrap();
+        match &self.ink {
+            Ink::Soup(soup) => soup.board(self.area).read_window(&mut window).unwrap(),
+            Ink::Rows(rows) => {
+                for (y, &row) in self.area.rows().zip(rows) {
+                    window.write_row(self.area.x, y, &[row.into()], ..);
+                }
+            }
+        }
+        window
+    }
+}
