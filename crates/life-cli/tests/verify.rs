@@ -23,7 +23,9 @@ fn failure_of(command: &str, flags: &str) -> Value {
 fn with_no_arguments_every_engine_passes_with_each_kind_of_edges() {
     let verdict = life("verify --json", "").summary();
     let checks = verdict["checks"].as_array().unwrap();
-    for line in life("engines", "").success().lines() {
+    assert_eq!(checks.last().unwrap()["engine"], "reference");
+    for line in life("engines", "").success().lines().filter(|line| !line.starts_with("reference"))
+    {
         let own =
             || checks.iter().filter(|check| line.split(' ').next() == check["engine"].as_str());
         let edges: Vec<_> = own().map(|check| &check["edges"]).collect();

@@ -43,6 +43,12 @@ pub struct VerifyArgs {
     pub cases: CaseArgs,
 }
 
+impl VerifyArgs {
+    pub fn names_no_engine(&self) -> bool {
+        self.engine.is_empty() && self.outside.is_empty()
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
 pub struct CaseArgs {

@@ -5,12 +5,13 @@ mod replay;
 mod subject;
 mod verdict;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 pub use args::VerifyArgs;
-use life_conformance::{Case, Options, Suite};
-use life_core::{Board, Edges, Rule};
+use life_conformance::{Case, Options, Suite, named_cases};
+use life_core::{Board, Edges, Reference, Rule};
 use life_run::bad_usage;
 use subject::Subject;
 use verdict::{Check, Verdict};
@@ -21,6 +22,8 @@ use crate::spinner;
 
 /// Any rule but Life tries the general circuit. This one neither dies out at once nor fills the plane.
 const OTHER_RULE: &str = "B368/S245";
+
+const REFERENCE: &str = "reference";
 
 pub fn verify(args: &VerifyArgs) -> Result<()> {
     match args.print_adapter {
@@ -33,13 +36,16 @@ fn check_and_tell(args: &VerifyArgs) -> Result<()> {
     let yard = (!args.outside.is_empty()).then(Yard::new).transpose()?;
     let programs = yard.as_ref().map_or(Ok(Vec::new()), |yard| args.outside.programs(yard))?;
     let engines = match (&args.engine[..], &programs[..]) {
-        ([], []) => life_run::all_engines().collect(),
+        ([], []) => life_run::all_engines().filter(|engine| engine.name() != REFERENCE).collect(),
         (named, _) => named.to_vec(),
     };
     let mut subjects: Vec<_> = engines.into_iter().map(Subject::Ours).collect();
     subjects.extend(programs.into_iter().map(Box::new).map(Subject::Outside));
 
-    let verdict = check(&mut subjects, args)?;
+    let mut verdict = check(&mut subjects, args)?;
+    if args.names_no_engine() && verdict.finding.is_none() {
+        check_the_reference(&mut verdict, args)?;
+    }
     let text = if args.json { format!("{}\n", verdict.to_json()) } else { verdict.to_string() };
     let printed = print(text.as_bytes());
     match verdict.failed_engine() {
@@ -71,17 +77,13 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
             _ => Suite::new(&options).map_err(|error| bad_usage(error.to_string()))?,
         };
         for subject in subjects.iter_mut() {
-            let (engine, start) = (subject.name().to_owned(), Instant::now());
-            spinner.set_message(format!("{engine}: {rule}, {edges} edges"));
+            let start = Instant::now();
+            spinner.set_message(format!("{}: {rule}, {edges} edges", subject.name()));
             let outcome = subject.check(&suite, args.timeout, &spinner)?;
-            let report = outcome.as_ref().unwrap_or_else(|failure| failure.report()).clone();
-            verdict.checks.push(Check { engine, rule, edges, report, time: start.elapsed() });
+            verdict.checks.push(Check::new(subject.name(), (rule, edges), &outcome, start));
             match outcome {
                 // When all our engines are checked, one that does not take the rule is passed over.
-                Err(failure)
-                    if failure.is_all_declined()
-                        && args.engine.is_empty()
-                        && args.outside.is_empty() => {}
+                Err(failure) if failure.is_all_declined() && args.names_no_engine() => {}
                 Err(failure) => {
                     verdict.finding = Some(replay::finding(subject, failure, args)?);
                     return Ok(verdict);
@@ -91,6 +93,19 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
         }
     }
     Ok(verdict)
+}
+
+/// It cannot disagree with itself, so only the recorded answers can tell anything.
+fn check_the_reference(verdict: &mut Verdict, args: &VerifyArgs) -> Result<()> {
+    let (start, reference) = (Instant::now(), Reference::new());
+    let cases = named_cases().into_iter().filter(|case| case.edges() == Edges::Dead);
+    let outcome = Suite::of_cases(cases).check_engine(&reference);
+    verdict.checks.push(Check::new(REFERENCE, (Rule::LIFE, Edges::Dead), &outcome, start));
+    if let Err(failure) = outcome {
+        let subject = &mut Subject::Ours(Arc::new(reference));
+        verdict.finding = Some(replay::finding(subject, failure, args)?);
+    }
+    Ok(())
 }
 
 /// The rules and edges to check. Only our engines are asked for more than the flags say.

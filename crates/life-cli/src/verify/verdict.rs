@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use life_conformance::{Failure, Refusal, Report};
 use life_core::{Edges, Grid, Rule};
@@ -18,11 +18,23 @@ pub struct Verdict {
 
 /// One engine under one rule and kind of edges.
 pub struct Check {
-    pub engine: String,
-    pub rule: Rule,
-    pub edges: Edges,
-    pub report: Report,
-    pub time: Duration,
+    engine: String,
+    rule: Rule,
+    edges: Edges,
+    report: Report,
+    time: Duration,
+}
+
+impl Check {
+    pub fn new(
+        engine: &str,
+        (rule, edges): (Rule, Edges),
+        outcome: &Result<Report, Failure>,
+        start: Instant,
+    ) -> Self {
+        let report = outcome.as_ref().unwrap_or_else(|failure| failure.report()).clone();
+        Self { engine: engine.into(), rule, edges, report, time: start.elapsed() }
+    }
 }
 
 pub struct Finding {
@@ -86,11 +98,10 @@ impl Verdict {
         let (passed, skipped) = (sum(Report::passed), sum(Report::skipped));
         let rules = distinct(checks().map(|check| check.rule.to_string())).join(", ");
         let edges = distinct(checks().map(|check| check.edges.to_string())).join(", ");
-        let seconds = checks().map(|check| check.time).sum::<Duration>().as_secs_f64();
         let word = if passed > 0 { "ok  " } else { "skip" };
         writeln!(
             f,
-            "{word}  {engine}: {passed} passed, {skipped} skipped in {seconds:.1} s ({rules}; {edges} edges)"
+            "{word}  {engine}: {passed} passed, {skipped} skipped ({rules}; {edges} edges)"
         )?;
 
         if let Some(why) = checks().find_map(|check| check.report.first_skip.as_ref()) {
