@@ -38,7 +38,7 @@ pub struct BenchArgs {
     pub repeats: u64,
 
     /// About how long to take in all. A slow engine gets fewer generations to fit
-    #[arg(long, value_name = "TIME", default_value = "140s")]
+    #[arg(long, value_name = "TIME", default_value = "160s")]
     #[arg(value_parser = values::duration, allow_hyphen_values = true)]
     pub time: Duration,
 

@@ -107,6 +107,11 @@ impl Course {
         area(self.board.bounds())
     }
 
+    /// Its claim on the time. Just to move and check a board of memory size takes seconds.
+    pub fn weight(&self) -> f64 {
+        1.0 + self.population as f64 / 2e8
+    }
+
     /// Works out the answer now, if need be, so that the time this takes is charged to no engine.
     pub fn prepare(&mut self, generations: u64) -> Result<()> {
         if !self.fingerprints.contains_key(&generations) {

@@ -63,11 +63,13 @@ fn run(args: &BenchArgs) -> Result<Results> {
         entrant.qualify()?;
     }
 
-    let (count, mut heats) = (courses.len(), Vec::new());
+    let weights: Vec<_> = courses.iter().map(Course::weight).collect();
+    let mut heats = Vec::new();
     for (index, mut course) in courses.into_iter().enumerate() {
-        spinner.set_message(format!("{} ({} of {count})", course.name, index + 1));
-        // What a quick workload leaves of its share goes to the later, larger ones.
-        let share = args.time.saturating_sub(start.elapsed()) / (count - index) as u32;
+        spinner.set_message(format!("{} ({} of {})", course.name, index + 1, weights.len()));
+        // What a quick workload leaves of its share goes to the later ones.
+        let part = weights[index] / weights[index..].iter().sum::<f64>();
+        let share = args.time.saturating_sub(start.elapsed()).as_secs_f64() * part;
         let outcomes = Race::new(&mut course, share, args.repeats).run(&mut entrants)?;
         heats.push(Heat::new(&course, outcomes));
     }

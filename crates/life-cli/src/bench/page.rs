@@ -21,7 +21,7 @@ const HEADINGS: [&str; 10] = [
 const LEGEND: &str = "\
 Stepping is the median of the timed runs, and Spread is half their range. Ratio is the time for a
 generation, over that of the fastest; ~ marks a shorter run. Overhead is the rest of a request:
-transfer and loading. Threads are those that we kept busy, or as another engine tells.
+transfer and loading. Threads are those that ours kept busy, or as another engine tells.
 ";
 
 pub fn text(results: &Results) -> String {

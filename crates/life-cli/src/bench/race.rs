@@ -26,8 +26,9 @@ pub struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(course: &'a mut Course, share: Duration, repeats: u64) -> Self {
-        Self { course, start: Instant::now(), share: share.as_secs_f64(), repeats, promised: 0.0 }
+    /// `share` is in seconds.
+    pub fn new(course: &'a mut Course, share: f64, repeats: u64) -> Self {
+        Self { course, start: Instant::now(), share, repeats, promised: 0.0 }
     }
 
     pub fn run(mut self, entrants: &mut [Entrant]) -> Result<Vec<Result<Timing, Miss>>> {
@@ -40,15 +41,20 @@ impl<'a> Race<'a> {
             lanes.push(warm_up.map(|warm_up| (warm_up, Vec::new())));
         }
 
-        let mut last_round = 0.0;
+        let costs: Vec<_> =
+            lanes.iter().map(|lane| lane.as_ref().map_or(0.0, |(run, _)| run.cost)).collect();
         for round in 0..self.repeats {
-            if round > 0 && last_round > self.left() {
-                break;
-            }
-            let start = Instant::now();
+            let mut has_any_run = false;
             // The order turns, so that none always follows the same neighbour.
             for index in (0..count).map(|place| (place + round as usize) % count) {
                 let Ok((warm_up, samples)) = &mut lanes[index] else { continue };
+                // When time is short, the slowest are the first to go without.
+                let quicker: f64 = costs.iter().filter(|&&cost| cost < warm_up.cost).sum();
+                if round > 0 && warm_up.cost + quicker * (self.repeats - round) as f64 > self.left()
+                {
+                    continue;
+                }
+                has_any_run = true;
                 entrants[index].ready()?;
                 let limit = limit_of(4.0 * warm_up.elapsed + LEAST_LIMIT);
                 match entrants[index].measure(self.course, warm_up.generations, limit)? {
@@ -56,7 +62,9 @@ impl<'a> Race<'a> {
                     Err(miss) => lanes[index] = Err(miss),
                 }
             }
-            last_round = start.elapsed().as_secs_f64();
+            if !has_any_run {
+                break;
+            }
         }
         Ok(lanes.into_iter().map(|lane| lane.map(|(_, samples)| Timing::of(&samples))).collect())
     }
