@@ -7,7 +7,8 @@ use life_conformance::Refusal;
 use life_core::{Board, Edges, Rule};
 
 use super::course::Course;
-use super::results::{Entry, Miss, Sample};
+use super::results::{Entry, Miss};
+use super::timing::Sample;
 use super::{BenchArgs, golly};
 use crate::outside::{Process, Program, Reply, Transport, Yard};
 

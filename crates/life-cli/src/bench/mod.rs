@@ -9,6 +9,7 @@ mod page;
 mod race;
 mod records;
 mod results;
+mod timing;
 mod worker;
 
 use std::time::Instant;

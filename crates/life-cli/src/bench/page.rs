@@ -3,7 +3,8 @@
 use life_fast::Backend;
 use life_run::in_brief;
 
-use super::results::{Clock, Entry, Heat, Results, Timing};
+use super::results::{Entry, Heat, Results};
+use super::timing::{Clock, Timing};
 
 const HEADINGS: [&str; 10] = [
     "Engine",

@@ -9,7 +9,8 @@ use anyhow::Result;
 
 use super::course::Course;
 use super::entrant::{Attempt, Entrant};
-use super::results::{Miss, Sample, Timing};
+use super::results::Miss;
+use super::timing::{Sample, Timing};
 
 /// No run is given less, however short the time.
 const LEAST_LIMIT: f64 = 2.0;

@@ -3,7 +3,8 @@
 use life_fast::Backend;
 use serde_json::{Value, json};
 
-use super::results::{Clock, Entry, Heat, Miss, Results, Timing};
+use super::results::{Entry, Heat, Miss, Results};
+use super::timing::{Clock, Timing};
 
 const COLUMNS: [&str; 18] = [
     "workload",
