@@ -14,8 +14,8 @@ use crate::outside::{Process, Program, Reply, Transport, Yard};
 
 pub struct Entrant<'a> {
     pub entry: Entry,
-    /// The seconds that a first run has taken for each unit of [`load`](Self::load), if known.
-    pub slowness: Option<f64>,
+    /// The [`load`](Self::load) a second that it has failed to keep up with, if any.
+    pub missed_pace: Option<f64>,
     runner: Runner<'a>,
     /// The only rule and edges that an outside program is asked for.
     world: (Rule, Edges),
@@ -52,7 +52,7 @@ impl<'a> Entrant<'a> {
         let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
         let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
         let patience = (args.time / 4).max(Duration::from_secs(10));
-        let entrant = |(entry, runner)| Self { entry, slowness: None, runner, world, patience };
+        let entrant = |(entry, runner)| Self { entry, missed_pace: None, runner, world, patience };
         Ok(ours.chain(golly).chain(outside).map(entrant).collect())
     }
 

@@ -6,6 +6,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use life_core::Edges;
 
 use super::course::Course;
 use super::entrant::{Attempt, Entrant};
@@ -14,8 +15,6 @@ use super::timing::{Sample, Timing};
 
 /// No run is given less, however short the time.
 const LEAST_LIMIT: f64 = 2.0;
-/// A run that takes less than this tells more of fixed costs than of the engine's speed.
-const TELLING_SECONDS: f64 = 0.05;
 
 pub struct Race<'a> {
     course: &'a mut Course,
@@ -91,11 +90,8 @@ impl<'a> Race<'a> {
             if !fits(&last, stop, allowance) {
                 break;
             }
-            match entrant.measure(
-                self.course,
-                stop,
-                limit_of(3.0 * allowance + 4.0 * last.elapsed),
-            )? {
+            let limit = limit_of(3.0 * allowance + 4.0 * last.elapsed);
+            match entrant.measure(self.course, stop, limit)? {
                 Ok(sample) => last = sample,
                 Err(Miss::Skipped(_)) => {}
                 Err(Miss::TimedOut(_)) => break,
@@ -105,22 +101,19 @@ impl<'a> Race<'a> {
         Ok(Ok(last))
     }
 
-    /// It is not tried if earlier workloads show that it would only time out.
+    /// It is not tried if the engine has timed out at an easier pace. A run that has only been slow
+    /// proves nothing, since its time may be a fixed cost.
     fn first_run(&mut self, entrant: &mut Entrant, stop: u64, sharing: usize) -> Result<Attempt> {
         let limit = limit_of(self.left() / (sharing as f64 + 2.0));
-        let load = entrant.load(self.course);
-        let is_hopeless =
-            entrant.slowness.is_some_and(|slowness| slowness * load > limit.as_secs_f64());
-        if is_hopeless {
+        let pace = entrant.load(self.course) * stop as f64 / limit.as_secs_f64();
+        if entrant.missed_pace.is_some_and(|missed| pace >= missed) {
             return Ok(Err(Miss::TimedOut("too slow for the time; raise --time".into())));
         }
         let attempt = entrant.measure(self.course, stop, limit)?;
-        let seconds = match &attempt {
-            Ok(sample) => sample.elapsed,
-            Err(Miss::TimedOut(_)) => 2.0 * limit.as_secs_f64(),
-            Err(_) => return Ok(attempt),
-        };
-        entrant.slowness = (seconds > TELLING_SECONDS && stop == 1).then(|| seconds / load);
+        // On the open plane the first cells say little of the work to come.
+        if matches!(attempt, Err(Miss::TimedOut(_))) && self.course.board.edges() != Edges::Open {
+            entrant.missed_pace = Some(pace);
+        }
         Ok(attempt)
     }
 
@@ -131,13 +124,8 @@ impl<'a> Race<'a> {
 
 /// A stop always fits if its stepping would take less than what a run costs anyway.
 fn fits(last: &Sample, stop: u64, allowance: f64) -> bool {
-    let stepping = last
-        .stepping
-        .into_iter()
-        .chain(last.difference())
-        .reduce(f64::max)
-        .unwrap_or(last.elapsed)
-        .max(0.0);
+    let longer = last.stepping.into_iter().chain(last.difference()).reduce(f64::max);
+    let stepping = longer.unwrap_or(last.elapsed).max(0.0);
     let overhead = last.cost - stepping;
     stepping * stop as f64 / last.generations as f64 <= (allowance - overhead).max(overhead)
 }
