@@ -15,6 +15,8 @@ use super::timing::{Sample, Timing};
 
 /// No run is given less, however short the time.
 const LEAST_LIMIT: f64 = 2.0;
+/// A run of this length always fits, even if those who came first have taken the whole share.
+const LEAST_ALLOWANCE: f64 = 0.1;
 
 pub struct Race<'a> {
     course: &'a mut Course,
@@ -76,8 +78,8 @@ impl<'a> Race<'a> {
         }
         entrant.ready()?;
         entrant.forget_peak();
-        let free = (self.left() - self.promised).max(0.0);
-        let allowance = free / sharing as f64 / (self.repeats as f64 + 2.0);
+        let free = (self.left() - self.promised) / sharing as f64;
+        let allowance = (free / (self.repeats as f64 + 2.0)).max(LEAST_ALLOWANCE);
         let mut stops = self.course.stops.clone().into_iter();
         let mut first = self.first_run(entrant, stops.next().unwrap_or(1), sharing)?;
         while let Err(Miss::Skipped(_)) = first
