@@ -21,6 +21,7 @@ pub enum Error {
 
     /// The text is not a Life-like rule.
     #[error("cannot run the rule {rule:?}: {reason}")]
+    #[non_exhaustive]
     InvalidRule {
         /// The rule as written, cut short if it is very long.
         rule: String,
