@@ -27,7 +27,7 @@ pub(super) struct Finite {
     layout: Layout,
     /// Empty if the board has no cells.
     store: Store,
-    /// `None` after an edit, which leaves nothing good in margins or outboxes.
+    /// `None` after an edit that has left nothing good in margins or outboxes.
     schedule: Option<Schedule>,
 }
 
@@ -73,19 +73,23 @@ impl Finite {
     /// Overwrites the cells of the board that `window` covers, and ignores the rest of it.
     pub fn write_inside(&mut self, window: &Window) {
         let (layout, bounds, backend) = (&self.layout, self.bounds, self.setup.backend);
+        let waiting = self.schedule.as_ref().and_then(Schedule::waiting_in);
+        let rows = window.area().intersection(bounds).rows();
         let write = |index: usize| {
-            backend.run(Write {
-                tile: &mut self.store.tiles[index].write(),
-                layout,
-                bounds,
-                window,
-            });
+            let tile = &mut *self.store.tiles[index].write();
+            backend.run(Write { tile, layout, bounds, window });
+            // To post every row again would read the whole board.
+            if let Some(set) = waiting {
+                let outbox = &mut *self.store.outboxes[set][index].write();
+                let ys = (rows.start - bounds.y) as usize..(rows.end - bounds.y) as usize;
+                backend.run(Post { tile, layout, outbox, ys });
+            }
         };
         match self.threads_to_copy(window.area()) {
             1 => self.tiles_under(window.area()).for_each(write),
             threads => share(layout, threads, 1, |job| write(job.tile)),
         }
-        self.schedule = None;
+        self.schedule.take_if(|_| waiting.is_none());
     }
 
     /// Counts generations in which nothing can happen.

@@ -25,9 +25,14 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
+    /// The outboxes that the next sweep will take all its margins from, if it takes any.
+    pub fn waiting_in(&self) -> Option<usize> {
+        self.good_for.is_none().then_some(self.posted)
+    }
+
     /// The next sweep, through as many of the `wanted` generations as it can take.
     pub fn next(&mut self, layout: &Layout, wanted: u64) -> Orders {
-        let takes_from = self.good_for.is_none().then_some(self.posted);
+        let takes_from = self.waiting_in();
         let good = self.good_for.unwrap_or(layout.depth);
         let generations = wanted.min(good as u64) as usize;
         // Margins outlast short sweeps. But refresh them early rather than cut the next one short.

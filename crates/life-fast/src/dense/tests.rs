@@ -115,6 +115,19 @@ fn every_kind_of_tile_with_every_kind_of_seam() {
 }
 
 #[test]
+fn edits_between_whole_sweeps_reach_the_neighbouring_tiles() {
+    let tuning = Tuning { columns: 3, tile_bytes: 1200, ..TINY };
+    for (width, height) in [(101, 173), (2100, 35)] {
+        let edits = [(9, 1), (0, 3), (height as i64 - 1, 1), (7, 20)].map(|(y, rows)| {
+            [Action::Write(Rect::new(0, y, width, rows), 9), Action::Advance(tuning.depth as u64)]
+        });
+        for board in both_edges_and_circuits(width, height) {
+            check(&board, edits.as_flattened(), tuning, &POOLS[..3]);
+        }
+    }
+}
+
+#[test]
 fn the_side_margins_last_to_their_last_cell() {
     // These widths put the seams at all sorts of columns, and across the ends of lanes.
     for (columns, width) in (1..=7).zip([1155, 2222, 1731, 2181, 2763, 3131, 4099]) {

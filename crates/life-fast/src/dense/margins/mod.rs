@@ -78,6 +78,9 @@ impl Task for Post<'_> {
         let (depth, own) =
             (layout.margin_rows, shape.first_slab().ys.start..shape.last_slab().ys.end);
         let ys = overlap(ys, &own);
+        if ys.is_empty() {
+            return;
+        }
         if layout.panels.parts > 1 {
             let rows = depth + ys.start - own.start..depth + ys.end - own.start;
             for top in rows.clone().step_by(ROWS_AT_ONCE) {
