@@ -47,6 +47,6 @@ mod write;
 pub use comments::Metadata;
 pub use error::{Error, Place, Result};
 pub use format::{Format, Separator, Style};
-pub use pbm::digest;
+pub use pbm::{digest, write_pbm_header, write_pbm_rows};
 pub use read::{Pattern, ReadOptions, open, open_with, read, read_with};
 pub use write::{WriteOptions, write, write_with};

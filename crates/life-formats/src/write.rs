@@ -86,7 +86,7 @@ impl WriteOptions {
         self.format == Format::Pbm && !self.style.plain_pbm
     }
 
-    fn bounds_to_write(&self, board: View) -> Result<Rect> {
+    pub(crate) fn bounds_to_write(&self, board: View) -> Result<Rect> {
         let refuse = |problem: String| Err(self.format.unwritable(problem));
         let mut bounds = board.bounds();
         comments::check(&self.metadata).map_err(|problem| self.format.unwritable(problem))?;

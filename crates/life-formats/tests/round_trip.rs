@@ -269,6 +269,12 @@ fn large_boards_read_back_from_files() {
                 assert_eq!(windows[0], windows[1]);
             }
             if format == Format::Pbm {
+                std::fs::write(&file, [&bytes[..], b"\r\n"].concat()).unwrap();
+                let padded = life_formats::open(&file).unwrap().board;
+                assert!(padded.to_grid().unwrap() == expected, "{width}x{height}");
+                assert!(padded.memory_used() == 0 || cfg!(not(unix)), "{width}x{height}");
+                std::fs::write(&file, [&bytes[..], b"\n1"].concat()).unwrap();
+                assert!(life_formats::open(&file).is_err());
                 std::fs::write(&file, &bytes[..bytes.len() - 1]).unwrap();
                 assert!(matches!(life_formats::open(&file), Err(Error::Truncated { .. })));
             }

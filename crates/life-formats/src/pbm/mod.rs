@@ -16,8 +16,8 @@ mod reader;
 mod writer;
 
 pub(crate) use reader::read;
-pub use writer::digest;
 pub(crate) use writer::write;
+pub use writer::{digest, write_pbm_header, write_pbm_rows};
 
 /// Turns eight bytes of a row into a word of a window, or back: it reverses the bits of each byte.
 ///

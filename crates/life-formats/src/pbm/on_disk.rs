@@ -12,23 +12,33 @@ use crate::{Place, Result};
 /// A smaller file is read at once, which leaves no file open and costs nothing to speak of.
 const LEAST_BYTES: u64 = 1 << 20;
 
+/// The bytes after the rows that are looked at here. A longer blank is left to the stream's reader.
+const SHORT_REST: u64 = 4096;
+
 /// The board whose rows begin at `start`, or `None` if it is better read as a stream.
 pub(super) fn open(
     file: &File,
     start: u64,
     header: &Header,
+    may_end_blank: bool,
     place: Place,
 ) -> Result<Option<Board>> {
     let (found, row_bytes) = (file.metadata()?, header.row_bytes());
     let (bytes, present) = (row_bytes * header.height, found.len().saturating_sub(start));
-    // The stream's reader sees to whatever follows the rows.
-    if !found.is_file() || bytes < LEAST_BYTES || present > bytes {
-        Ok(None)
+    if !found.is_file() || bytes < LEAST_BYTES {
+        return Ok(None);
     } else if present < bytes {
-        Err(reader::cut_short(place, present / row_bytes, header.height))
-    } else {
+        return Err(reader::cut_short(place, present / row_bytes, header.height));
+    }
+    let mut rest = vec![0; (present - bytes).min(SHORT_REST) as usize];
+    file.read_exact_at(&mut rest, start + bytes)?;
+    if !rest.iter().all(|byte| may_end_blank && byte.is_ascii_whitespace()) {
+        Err(reader::too_long(place, header))
+    } else if present - bytes <= SHORT_REST {
         let rows = Rows { file: file.try_clone()?, start, row_bytes };
         Ok(Some(Board::from_source(header.width, header.height, rows)?))
+    } else {
+        Ok(None)
     }
 }
 

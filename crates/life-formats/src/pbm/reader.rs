@@ -64,7 +64,8 @@ fn read_bytes(
     scanner.read_binary(&mut [0])?;
     #[cfg(unix)]
     if let Some(file) = file
-        && let Some(board) = super::on_disk::open(file, scanner.offset(), header, place)?
+        && let Some(board) =
+            super::on_disk::open(file, scanner.offset(), header, !may_be_converted, place)?
     {
         return Ok(board);
     }
@@ -117,6 +118,6 @@ pub(super) fn cut_short(place: Place, rows: u64, height: u64) -> Error {
     place.truncated(format!("it has only {rows} of its {height} rows"))
 }
 
-fn too_long(place: Place, Header { width, height, .. }: &Header) -> Error {
+pub(super) fn too_long(place: Place, Header { width, height, .. }: &Header) -> Error {
     place.invalid(format!("there is more data than {width}x{height} cells take"))
 }

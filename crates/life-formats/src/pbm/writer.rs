@@ -7,9 +7,25 @@ use super::flip;
 use crate::comments::Labels;
 use crate::spelling::Spelling;
 use crate::write::Output;
-use crate::{Metadata, Result, Style, rows};
+use crate::{Format, Metadata, Result, Style, WriteOptions, rows};
 
 pub(crate) fn write(
+    out: &mut Output,
+    board: View,
+    bounds: Rect,
+    style: Style,
+    metadata: &Metadata,
+) -> Result<()> {
+    write_header(out, board, bounds, style, metadata)?;
+    if style.plain_pbm {
+        // A line should have no more than 70 characters.
+        Spelling { bytes_per_line: 8, ..Spelling::lines("0", "1") }.write(out, board, bounds, "\n")
+    } else {
+        write_rows(out, board, bounds)
+    }
+}
+
+fn write_header(
     out: &mut Output,
     board: View,
     bounds: Rect,
@@ -23,13 +39,51 @@ pub(crate) fn write(
         writeln!(out, "# life rule={rule} edges={edges} generation={generation} x={x} y={y}")?;
         Labels { name: "# Name: ", author: "# Author: ", comment: "# " }.write(out, metadata)?;
     }
-    writeln!(out, "{width} {height}")?;
-    if style.plain_pbm {
-        // A line should have no more than 70 characters.
-        Spelling { bytes_per_line: 8, ..Spelling::lines("0", "1") }.write(out, board, bounds, "\n")
-    } else {
-        write_rows(out, board, bounds)
-    }
+    Ok(writeln!(out, "{width} {height}")?)
+}
+
+/// Writes all that comes before the rows in a binary PBM file of this board. It reads no cell.
+///
+/// With [`write_pbm_rows`], it lets several writers each fill in a band of one file.
+///
+/// ```
+/// use life_formats::{Format, Metadata};
+///
+/// let mut board = life_core::Board::soup(70, 9, 0.5, 1)?;
+/// let (mut whole, mut in_parts) = (Vec::new(), Vec::new());
+/// life_formats::write(&mut whole, &board, Format::Pbm)?;
+///
+/// life_formats::write_pbm_header(&mut in_parts, &board, &Metadata::default())?;
+/// life_formats::write_pbm_rows(&mut in_parts, &board.take_rows(4))?;
+/// life_formats::write_pbm_rows(&mut in_parts, &board)?;
+/// assert_eq!(in_parts, whole);
+/// # Ok::<(), life_formats::Error>(())
+/// ```
+///
+/// # Errors
+/// If the output fails, or PBM cannot hold this board.
+pub fn write_pbm_header<'a>(
+    mut output: impl Write,
+    board: impl Into<View<'a>>,
+    metadata: &Metadata,
+) -> Result<()> {
+    let (board, out) = (board.into(), &mut Output::new(&mut output));
+    let bounds = bitmap(metadata.clone()).bounds_to_write(board)?;
+    write_header(out, board, bounds, Style::default(), metadata)?;
+    Ok(out.flush()?)
+}
+
+/// Writes a board's rows as they stand in a binary PBM file: `width.div_ceil(8)` bytes each.
+///
+/// # Errors
+/// Those of [`write_pbm_header`], or if the board cannot supply its cells.
+pub fn write_pbm_rows<'a>(mut output: impl Write, board: impl Into<View<'a>>) -> Result<()> {
+    let board = board.into();
+    write_rows(&mut output, board, bitmap(Metadata::default()).bounds_to_write(board)?)
+}
+
+fn bitmap(metadata: Metadata) -> WriteOptions {
+    WriteOptions { metadata, allow_mostly_dead: true, ..WriteOptions::new(Format::Pbm) }
 }
 
 /// A board's digest, as 64 hexadecimal digits: the SHA-256 of the board as a binary PBM file with
