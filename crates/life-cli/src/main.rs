@@ -8,6 +8,7 @@ mod manual;
 mod outside;
 mod play;
 mod spinner;
+mod stdout;
 mod verify;
 
 use std::process::ExitCode;

@@ -2,17 +2,23 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::command::Command;
+use crate::stdout::print;
 
 pub fn print_completions(shell: Shell) -> Result<()> {
-    // The generator panics if a write fails, so it is given no pipe.
+    // The generator offers hidden subcommands too, and clap cannot take one away.
+    let all = Command::command();
+    let mut life = clap::Command::new("life")
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommands(shown_subcommands(&all).cloned());
+    // It panics if a write fails, so it is given no pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "life", &mut script);
+    clap_complete::generate(shell, &mut life, "life", &mut script);
     print(&script)
 }
 
@@ -27,7 +33,7 @@ pub fn print_man_page() -> Result<()> {
     write_examples(&life, ".SH", &mut page)?;
     man.render_options_section(&mut page)?;
 
-    for command in life.get_subcommands().filter(|command| !command.is_hide_set()) {
+    for command in shown_subcommands(&life) {
         let (man, mut sections) = (Man::new(command.clone()), Vec::new());
         man.render_description_section(&mut sections)?;
         write_examples(command, ".SS", &mut sections)?;
@@ -39,6 +45,10 @@ pub fn print_man_page() -> Result<()> {
     print(&page)
 }
 
+fn shown_subcommands(life: &clap::Command) -> impl Iterator<Item = &clap::Command> {
+    life.get_subcommands().filter(|command| !command.is_hide_set())
+}
+
 fn write_examples(command: &clap::Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {
     let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
     writeln!(page, "{heading} EXAMPLES\n.nf")?;
@@ -48,8 +58,4 @@ fn write_examples(command: &clap::Command, heading: &str, page: &mut Vec<u8>) ->
         writeln!(page, "{}", line.replace('\'', r"\(aq").replace('~', r"\(ti"))?;
     }
     writeln!(page, ".fi")
-}
-
-pub fn print(bytes: &[u8]) -> Result<()> {
-    io::stdout().write_all(bytes).context("cannot write standard output")
 }

@@ -86,6 +86,21 @@ fn a_crash_fails_and_a_declined_workload_is_skipped() {
 }
 
 #[test]
+fn a_bgolly_that_fails_has_its_say() {
+    for (script, words) in [
+        (r"printf 'oh\tno' >&2; exit 3", "of bgolly:\n  oh    no\n"),
+        ("echo Fatal error: oh no; exit 10", "Fatal error: oh no"),
+    ] {
+        let folder = Folder::new();
+        folder.write("script", &format!("#!/bin/sh\n{script}\n"));
+        let outcome = folder.shell(&format!(
+            r#"cp script bgolly; chmod +x bgolly; PATH="$PWD:$PATH" $LIFE bench --engine dense --repeats 1 {SOUP}"#
+        ));
+        assert!(outcome.status == 1 && outcome.stderr.contains(words), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_program_meets_a_torus_only_when_the_flags_say_so() {
     let folder = Folder::new();
     folder.write("torus.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");

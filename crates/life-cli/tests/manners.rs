@@ -63,11 +63,21 @@ fn the_built_in_patterns_do_what_they_are_known_for() {
 fn completions_and_the_man_page_know_the_flags_and_their_values() {
     for command in ["completions bash", "completions zsh", "completions fish", "man"] {
         let text = life(command, "").success().replace("\\-", "-");
-        for words in ["frame-every", "gosper-gun", "life105", "paused"] {
+        for words in ["frame-every", "gosper-gun", "life105", "paused", "boxed-acorn"] {
             assert!(text.contains(words), "{command} lacks {words}");
         }
     }
     assert!(life("man", "").success().contains("\n.SH \"LIFE PLAY\"\n"));
+}
+
+#[test]
+fn the_worker_is_never_offered() {
+    let scripts =
+        ["bash", "zsh", "fish", "elvish", "powershell"].map(|s| format!("completions {s}"));
+    for command in scripts.iter().map(String::as_str).chain(["man", "--help"]) {
+        let text = life(command, "").success();
+        assert!(text.contains("bench") && !text.contains("worker"), "{command}");
+    }
 }
 
 #[test]

@@ -81,6 +81,16 @@ fn a_wrong_board_is_drawn_named_saved_and_can_be_replayed() {
 }
 
 #[test]
+fn a_replay_checks_only_its_board_and_at_its_own_size() {
+    let folder = Folder::new();
+    folder.write("row.json", "[[1,1,1]]");
+    let verdict = folder.life("verify --replay row.json --size 3x1 --json", "").summary();
+    let checks = verdict["checks"].as_array().unwrap();
+    assert!(!checks.is_empty() && checks.iter().all(|check| check["passed"] == 1), "{verdict}");
+    folder.life("verify --replay row.json --size 8x8", "").assert_refused(1, "row.json: it is 3x1");
+}
+
+#[test]
 fn a_program_that_misbehaves_gets_a_verdict_and_its_stderr() {
     for (command, verdict, words) in [
         ("echo oh no >&2; exit 3", "crashed", "exit status: 3"),

@@ -1,14 +1,26 @@
 //! The flags of `life bench`. Their doc comments are the text of `--help`.
 
+use std::ffi::OsStr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use clap::Args;
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::{Arg, Args, Command};
 use life_conformance::{Workload, workloads};
 use life_run::{BoardArgs, OneOf, SharedEngine, engine_choices, values};
 
 use crate::outside::OutsideArgs;
 
+// The flags of a board do more here than in `life run`.
+const EDGES_HELP: &str = "What lies beyond the sides, on each workload that can have these edges \
+    [default: its own; your engine gets only dead]";
+const RULE_HELP: &str = "A Life-like rule for each workload, such as B36/S23 \
+    [default: its own; your engine gets only B3/S23]";
+
 #[derive(Args)]
+#[command(mut_arg("file", |arg| arg.help("A board of your own, in any format; - is standard input")))]
+#[command(mut_arg("edges", |arg| arg.help(EDGES_HELP)))]
+#[command(mut_arg("rule", |arg| arg.help(RULE_HELP)))]
 pub struct BenchArgs {
     /// One of our engines. May be repeated
     #[arg(long, value_name = "NAME", value_parser = engine_choices(), hide_possible_values = true)]
@@ -24,7 +36,7 @@ pub struct BenchArgs {
     pub no_bgolly: bool,
 
     /// A built-in workload. May be repeated [default: all of them, unless a board is named]
-    #[arg(long, value_name = "NAME", value_parser = workload_choices())]
+    #[arg(long, value_name = "NAME", value_parser = WorkloadName)]
     pub workload: Vec<Workload>,
 
     /// The generations to step a board of your own [default: 1000]
@@ -61,6 +73,27 @@ pub struct BenchArgs {
     pub board: BoardArgs,
 }
 
-fn workload_choices() -> OneOf<Workload> {
+/// The parser of `--workload`. Every command makes it, so it reads the workloads only when asked.
+#[derive(Clone)]
+struct WorkloadName;
+
+static WORKLOADS: LazyLock<OneOf<Workload>> = LazyLock::new(|| {
     OneOf::new(workloads().into_iter().map(|workload| (workload.name.clone(), workload)))
+});
+
+impl TypedValueParser for WorkloadName {
+    type Value = Workload;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        text: &OsStr,
+    ) -> clap::error::Result<Workload> {
+        WORKLOADS.parse_ref(command, arg, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        WORKLOADS.possible_values()
+    }
 }

@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use life_conformance::Refusal;
 use life_core::{Board, Edges, Rule};
 
+use super::BenchArgs;
 use super::course::Course;
+use super::golly::{self, Golly};
 use super::results::{Entry, Miss};
 use super::timing::Sample;
-use super::{BenchArgs, golly};
 use crate::outside::{Process, Program, Reply, Transport, Yard};
 
 pub struct Entrant<'a> {
@@ -26,7 +27,7 @@ pub struct Entrant<'a> {
 enum Runner<'a> {
     Ours(Program<'a>),
     Outside(Program<'a>),
-    Golly(&'a Yard),
+    Golly(Golly<'a>),
 }
 
 /// A run's figures, or why it has none.
@@ -47,7 +48,7 @@ impl<'a> Entrant<'a> {
             (Entry { is_outside: true, ..Entry::new(&program.name) }, Runner::Outside(program))
         });
         let golly = (!args.no_bgolly && golly::is_installed())
-            .then(|| (Entry::new("bgolly"), Runner::Golly(yard)));
+            .then(|| (Entry::new("bgolly"), Runner::Golly(Golly::new(yard))));
 
         let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
         let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
@@ -193,7 +194,7 @@ impl<'a> Entrant<'a> {
     ) -> Result<(Reply, Option<u64>)> {
         let board = &course.board;
         let program = match &mut self.runner {
-            Runner::Golly(yard) => return golly::run(yard, board, generations, limit),
+            Runner::Golly(golly) => return golly.run(board, generations, limit),
             Runner::Outside(program) => program,
             Runner::Ours(program) => {
                 let is_sparse =
@@ -208,8 +209,10 @@ impl<'a> Entrant<'a> {
 
     /// The engine takes no further part.
     fn blame(&mut self, fault: Miss) -> Miss {
-        self.entry.stderr =
-            self.program().map(|program| program.last_words.clone()).unwrap_or_default();
+        self.entry.stderr = match &self.runner {
+            Runner::Ours(program) | Runner::Outside(program) => program.last_words.clone(),
+            Runner::Golly(golly) => golly.last_words.clone(),
+        };
         self.entry.fault.insert(fault).clone()
     }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use life_conformance::Refusal;
 use life_core::{Board, Edges};
+use life_run::harmless;
 
 use crate::outside::{Process, Reply, Yard, read_board, write_board};
 
@@ -14,55 +15,76 @@ pub fn is_installed() -> bool {
     Command::new("bgolly").stdin(Stdio::null()).output().is_ok()
 }
 
-/// The reply and the peak memory. The cells come back without their position.
-pub fn run(
-    yard: &Yard,
-    board: &Board,
-    generations: u64,
-    limit: Duration,
-) -> Result<(Reply, Option<u64>)> {
-    let longest_side = board.bounds().width.max(board.bounds().height);
-    if board.rule().next_state(false, 0) {
-        bail!(Refusal::Unsupported("Golly gives B0 another meaning".into()));
-    } else if longest_side > 1_000_000_000 {
-        bail!(Refusal::Unsupported("Golly saves no pattern that is so large".into()));
+pub struct Golly<'a> {
+    yard: &'a Yard,
+    /// The end of its stderr in the last run.
+    pub last_words: String,
+}
+
+impl<'a> Golly<'a> {
+    pub fn new(yard: &'a Yard) -> Self {
+        Self { yard, last_words: String::new() }
     }
-    let [input, output] = ["input.rle", "output.rle"].map(|name| yard.path(name));
-    write_board(&input, board)?;
-    let _ = std::fs::remove_file(&output);
 
-    // On a finite board it steps one generation at a time, whatever it is told.
-    let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
-    let mut command = Command::new("bgolly");
-    command.args(["-b", "-q", "-m", &generations.to_string(), "-i", &stride.to_string(), "-o"]);
-    let start = Instant::now();
-    let mut process =
-        Process::start(command.arg(&output).arg(input)).context("cannot start bgolly")?;
-
-    let mut time_at = |generation: u64| loop {
-        let line = process.line(start, limit, 1 << 20)?;
-        if let Some((seconds, _)) = timestamp(&line).filter(|&(_, reached)| reached == generation) {
-            return Ok::<_, Refusal>(seconds);
+    /// The reply and the peak memory. The cells come back without their position.
+    pub fn run(
+        &mut self,
+        board: &Board,
+        generations: u64,
+        limit: Duration,
+    ) -> Result<(Reply, Option<u64>)> {
+        let longest_side = board.bounds().width.max(board.bounds().height);
+        if board.rule().next_state(false, 0) {
+            bail!(Refusal::Unsupported("Golly gives B0 another meaning".into()));
+        } else if longest_side > 1_000_000_000 {
+            bail!(Refusal::Unsupported("Golly saves no pattern that is so large".into()));
         }
-    };
-    let stepped = time_at(0)
-        .and_then(|first| Ok(if generations == 0 { 0.0 } else { time_at(generations)? - first }));
-    let peak_bytes = process.peak_bytes();
-    let ended =
-        stepped.and_then(|seconds| match process.finish(limit.saturating_sub(start.elapsed())) {
-            Some(status) if status.success() => Ok(seconds),
-            Some(status) => Err(Refusal::Crashed(status.to_string())),
-            None => Err(Refusal::TimedOut(format!("no answer in {:.1} s", limit.as_secs_f64()))),
-        });
-    let elapsed = start.elapsed();
-    process.last_words();
+        let [input, output] = ["input.rle", "output.rle"].map(|name| self.yard.path(name));
+        write_board(&input, board)?;
+        let _ = std::fs::remove_file(&output);
 
-    let (seconds, backend) =
-        (Some(ended?).filter(|&seconds| seconds > 0.0), Some("QuickLife".into()));
-    Ok((
-        Reply { board: read_board(&output)?, elapsed, seconds, threads: Some(1), backend },
-        peak_bytes,
-    ))
+        // On a finite board it steps one generation at a time, whatever it is told.
+        let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
+        let mut command = Command::new("bgolly");
+        command.args(["-b", "-q", "-m", &generations.to_string(), "-i", &stride.to_string(), "-o"]);
+        let start = Instant::now();
+        let mut process =
+            Process::start(command.arg(&output).arg(input)).context("cannot start bgolly")?;
+
+        let mut time_at = |generation: u64| loop {
+            let line = process.line(start, limit, 1 << 20)?;
+            // It tells its own errors on stdout.
+            if line.starts_with(b"Fatal error") {
+                return Err(Refusal::Error(harmless(String::from_utf8_lossy(line.trim_ascii()))));
+            } else if let Some((seconds, _)) =
+                timestamp(&line).filter(|&(_, reached)| reached == generation)
+            {
+                return Ok(seconds);
+            }
+        };
+        let stepped = time_at(0).and_then(|first| {
+            Ok(if generations == 0 { 0.0 } else { time_at(generations)? - first })
+        });
+        let peak_bytes = process.peak_bytes();
+        let ended = stepped.and_then(|seconds| {
+            match process.finish(limit.saturating_sub(start.elapsed())) {
+                Some(status) if status.success() => Ok(seconds),
+                Some(status) => Err(Refusal::Crashed(status.to_string())),
+                None => {
+                    Err(Refusal::TimedOut(format!("no answer in {:.1} s", limit.as_secs_f64())))
+                }
+            }
+        });
+        let elapsed = start.elapsed();
+        self.last_words = process.last_words();
+
+        let (seconds, backend) =
+            (Some(ended?).filter(|&seconds| seconds > 0.0), Some("QuickLife".into()));
+        Ok((
+            Reply { board: read_board(&output)?, elapsed, seconds, threads: Some(1), backend },
+            peak_bytes,
+        ))
+    }
 }
 
 /// A line such as `0.0690949 30,000`: the seconds since it started, and the generation.

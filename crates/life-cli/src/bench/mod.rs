@@ -23,9 +23,9 @@ use race::Race;
 use results::{Heat, Miss, Results};
 pub use worker::work;
 
-use crate::manual::print;
-use crate::outside::Yard;
+use crate::outside::{Yard, quoted};
 use crate::spinner;
+use crate::stdout::print;
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
     life_run::on_pool(None, || {
@@ -40,10 +40,7 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
         let faulty: Vec<_> = results.entries.iter().filter(|entry| entry.fault.is_some()).collect();
         for entry in faulty.iter().filter(|entry| !entry.stderr.is_empty()) {
             say(format_args!("the end of the stderr of {}:", entry.name));
-            entry
-                .stderr
-                .lines()
-                .for_each(|line| say(format_args!("  {}", line.replace('\t', "    "))));
+            quoted(&entry.stderr).for_each(say);
         }
         // A closed pipe must not turn this into a success.
         match faulty.first().and_then(|entry| Some((&entry.name, entry.fault.as_ref()?))) {

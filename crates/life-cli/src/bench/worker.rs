@@ -9,8 +9,8 @@ use life_core::{Engine, Error, LoadOptions};
 use life_run::EngineArgs;
 use serde_json::{Value, json};
 
-use crate::manual::print;
 use crate::outside::{read_board, write_board};
+use crate::stdout::print;
 
 pub fn work(args: &EngineArgs) -> Result<()> {
     args.on_pool(|| {

@@ -20,7 +20,7 @@ pub struct OutsideArgs {
     #[arg(long, value_name = "NAME", requires = "source", value_parser = identifier)]
     function: Option<String>,
 
-    /// The cells that it takes, in JavaScript or Python [default: bool]
+    /// The cells that it takes, in JavaScript or Python; numpy is for Python [default: bool]
     #[arg(long, value_name = "TYPE", requires = "source", value_parser = ["bool", "int", "numpy"])]
     cells: Option<String>,
 

@@ -1,6 +1,6 @@
 //! Engines that are other programs.
 //!
-//! A [`Program`] speaks the protocol of `docs/protocol.md` to a [`Process`], which may crash, hang
+//! A [`Program`] speaks the protocol of `docs/verify.md` to a [`Process`], which may crash, hang
 //! or flood at any moment. The [`Yard`] holds their files, and sees that none outlives the command.
 
 mod adapter;
@@ -12,6 +12,6 @@ mod yard;
 
 pub use adapter::Language;
 pub use args::OutsideArgs;
-pub use process::Process;
+pub use process::{Process, quoted};
 pub use program::{Program, Reply, Transport, read_board, write_board};
 pub use yard::Yard;

@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use life_conformance::Refusal;
+use life_run::harmless;
 
 use super::family::{self, Group};
 use super::yard::gate;
@@ -162,6 +163,12 @@ impl Drop for Process {
         self.finish(GRACE);
         self.kill();
     }
+}
+
+/// The lines of some [last words](Process::last_words), indented and safe to print.
+pub fn quoted(last_words: &str) -> impl Iterator<Item = String> {
+    // Stack traces are indented with tabs, which would be shown escaped.
+    last_words.lines().map(|line| format!("  {}", harmless(line.replace('\t', "    "))))
 }
 
 /// The end of a stream.

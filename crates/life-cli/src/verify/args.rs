@@ -52,15 +52,15 @@ impl VerifyArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
 pub struct CaseArgs {
-    /// The rule [default: B3/S23; for our engines, another too]
+    /// A Life-like rule [default: B3/S23; for our engines alone, B368/S245 too]
     #[arg(long)]
     pub rule: Option<Rule>,
 
-    /// What lies beyond the sides [default: dead; for our engines, each kind]
+    /// What lies beyond the sides [default: dead; for our engines alone, each kind]
     #[arg(long, value_parser = values::edges())]
     pub edges: Option<Edges>,
 
-    /// Give every board this size; with --replay, shrink it to no other
+    /// Give every board this size, even while a failing one is shrunk
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<(u64, u64)>,
 
@@ -69,15 +69,15 @@ pub struct CaseArgs {
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
     pub seed: u64,
 
-    /// Go on with this many random cases
+    /// After the usual cases, try this many random ones
     #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
     pub cases: Option<u64>,
 
-    /// Go on with random cases for about this long in all, such as 30s or 10m
+    /// Try random cases until about this long has passed in all, such as 30s or 10m
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
     pub time: Option<Duration>,
 
-    /// Check only this board, in any format
+    /// Check only this board, in any format, by default under its own rule and edges
     #[arg(long, value_name = "FILE", conflicts_with_all = ["cases", "time"])]
     pub replay: Option<PathBuf>,
 

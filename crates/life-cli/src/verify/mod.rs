@@ -8,17 +8,17 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 pub use args::VerifyArgs;
 use life_conformance::{Case, Options, Suite, named_cases};
-use life_core::{Board, Edges, Reference, Rule};
+use life_core::{Board, Edges, Rect, Reference, Rule};
 use life_run::bad_usage;
 use subject::Subject;
 use verdict::{Check, Verdict};
 
-use crate::manual::print;
 use crate::outside::Yard;
 use crate::spinner;
+use crate::stdout::print;
 
 /// Any rule but Life tries the general circuit. This one neither dies out at once nor fills the plane.
 const OTHER_RULE: &str = "B368/S245";
@@ -43,7 +43,7 @@ fn check_and_tell(args: &VerifyArgs) -> Result<()> {
     subjects.extend(programs.into_iter().map(Box::new).map(Subject::Outside));
 
     let mut verdict = check(&mut subjects, args)?;
-    if args.names_no_engine() && verdict.finding.is_none() {
+    if args.names_no_engine() && args.cases.replay.is_none() && verdict.finding.is_none() {
         check_the_reference(&mut verdict, args)?;
     }
     let text = if args.json { format!("{}\n", verdict.to_json()) } else { verdict.to_string() };
@@ -67,12 +67,9 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
             (args.cases.size, args.cases.cases, time_each);
         let suite = match (&given, &args.cases.replay) {
             (Some(board), Some(file)) => {
-                let (name, board) =
-                    (file.display().to_string(), board.clone().with_rule(rule).with_edges(edges));
-                let case =
-                    Case::new(&name, &board, args.cases.generations.unwrap_or(1)).context(name)?;
-                let suite = Suite::of_cases([case]);
-                if options.size.is_some() { suite.keeping_sizes() } else { suite }
+                let name = file.display().to_string();
+                let board = board.clone().with_rule(rule).with_edges(edges);
+                one_board(&name, &board, args).context(name)?
             }
             _ => Suite::new(&options).map_err(|error| bad_usage(error.to_string()))?,
         };
@@ -93,6 +90,17 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
         }
     }
     Ok(verdict)
+}
+
+/// The suite of `--replay`.
+fn one_board(name: &str, board: &Board, args: &VerifyArgs) -> Result<Suite> {
+    let Rect { width, height, .. } = board.bounds();
+    ensure!(
+        args.cases.size.is_none_or(|size| size == (width, height)),
+        "it is {width}x{height}, and not of --size; `life run -n 0 --size` can resize it"
+    );
+    let suite = Suite::of_cases([Case::new(name, board, args.cases.generations.unwrap_or(1))?]);
+    Ok(if args.cases.size.is_some() { suite.keeping_sizes() } else { suite })
 }
 
 /// It cannot disagree with itself, so only the recorded answers can tell anything.

@@ -9,6 +9,8 @@ use life_core::{Edges, Grid, Rule};
 use life_run::harmless;
 use serde_json::{Map, Value, json};
 
+use crate::outside::quoted;
+
 pub struct Verdict {
     seed: u64,
     /// If there is a finding, the last of these is the one that failed.
@@ -179,8 +181,7 @@ impl fmt::Display for Finding {
         f.write_str(advice)?;
         if !self.stderr.is_empty() {
             writeln!(f, "\nThe end of its stderr:")?;
-            let shown = |line: &str| harmless(line.replace('\t', "    "));
-            self.stderr.lines().try_for_each(|line| writeln!(f, "  {}", shown(line)))?;
+            quoted(&self.stderr).try_for_each(|line| writeln!(f, "{line}"))?;
         }
         if let Some(replay) = &self.replay {
             let saved = self
