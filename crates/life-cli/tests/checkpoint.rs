@@ -94,9 +94,9 @@ fn a_checkpoint_of_the_first_release_is_resumed() {
         folder.write("saved.rle", &format!("#CXRLE Pos=0,0 Gen=5\n{note}\nx = 3, y = 1\n3o!"));
     };
     for (source, input, flags) in [
-        ("glider.rle", "8603b236cbe8ce9f", "0"),
+        ("glider.rle", "0005e1a162e4a2a8", "0"),
         ("--soup 0.5 --seed 7 --size 9x8 --edges open", "e84ed3f2d4e521d9", "0"),
-        ("-", "6c10f4faf4945fd8", "0"),
+        ("-", "24ee96c97f0c3bde", "0"),
         ("saved.rle", "0", "fd60ac6fb0ffe77b"),
     ] {
         saved(input, flags);

@@ -120,7 +120,8 @@ impl Window {
         bits::count(&self.words)
     }
 
-    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
+    /// The runs of live cells, in reading order.
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
         self.occupied_rows().flat_map(move |y| bits::runs(self.row(y)).map(move |b| self.run(y, b)))
     }
 

@@ -1,12 +1,14 @@
 //! The flags. Their doc comments are the text of `--help`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use life_core::{Edges, Rect, Rule};
 use life_formats::Format;
 
+use crate::cluster::Cluster;
 use crate::engines::{self, SharedEngine};
 use crate::output::Form;
 use crate::patterns::{self, Classic};
@@ -27,7 +29,8 @@ pub struct RunArgs {
     pub(crate) until: Option<Until>,
 
     #[command(flatten)]
-    pub(crate) engine: EngineArgs,
+    #[expect(missing_docs, reason = "clap would take a comment for the command's help")]
+    pub engine: EngineArgs,
 
     #[command(flatten)]
     pub(crate) board: BoardArgs,
@@ -43,6 +46,10 @@ pub struct RunArgs {
 
     #[command(flatten)]
     pub(crate) checkpoint: CheckpointArgs,
+
+    /// The processes that hold the board, if this one does not.
+    #[arg(skip)]
+    pub(crate) cluster: Option<Arc<dyn Cluster>>,
 }
 
 /// The flags that say what does the stepping.
@@ -51,11 +58,11 @@ pub struct EngineArgs {
     /// The engine to step with; `life engines` lists them
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::engine_choices())]
     #[arg(hide_possible_values = true)]
-    pub(crate) engine: SharedEngine,
+    pub engine: SharedEngine,
 
     /// The most threads to use [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
-    pub(crate) threads: Option<usize>,
+    pub threads: Option<usize>,
 }
 
 /// The flags of `life info`.
@@ -110,7 +117,8 @@ pub struct BoardArgs {
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
     pub(crate) at: Option<(i64, i64)>,
 
-    /// What lies beyond the sides [default: what FILE says, or dead]
+    /// What lies beyond the sides [default: what FILE says; open for a pattern with no grid and no
+    /// --size; else dead]
     #[arg(long, value_parser = values::edges())]
     pub edges: Option<Edges>,
 

@@ -11,7 +11,9 @@ use crate::draft::{Draft, folder_of};
 use crate::{interrupt, spool};
 
 pub(crate) enum Destination {
-    Stdout,
+    Stdout {
+        is_terminal: bool,
+    },
     /// A pipe, a device or an open descriptor, which cannot be replaced.
     Stream {
         path: PathBuf,
@@ -25,7 +27,7 @@ impl Destination {
     /// Finds out what `path` is and that it can be written, and leaves it untouched.
     pub fn check(path: &Path) -> io::Result<Self> {
         if names_stdout(path) {
-            return Ok(Self::Stdout);
+            return Ok(Self::stdout());
         }
         let existing = match fs::metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -38,7 +40,7 @@ impl Destination {
 
         let target = follow_links(path)?;
         if names_stdout(&target) {
-            Ok(Self::Stdout)
+            Ok(Self::stdout())
         } else if is_descriptor(&target) || existing.as_ref().is_some_and(|found| !found.is_file())
         {
             Self::check_stream(target, &existing.ok_or(io::ErrorKind::NotFound)?)
@@ -46,6 +48,10 @@ impl Destination {
             Draft::check(&target)?;
             Ok(Self::File(target))
         }
+    }
+
+    fn stdout() -> Self {
+        Self::Stdout { is_terminal: io::stdout().is_terminal() }
     }
 
     #[cfg_attr(not(unix), expect(unused_variables))]
@@ -62,15 +68,14 @@ impl Destination {
 
     pub fn is_terminal(&self) -> bool {
         match self {
-            Self::Stdout => io::stdout().is_terminal(),
-            Self::Stream { is_terminal, .. } => *is_terminal,
+            Self::Stdout { is_terminal } | Self::Stream { is_terminal, .. } => *is_terminal,
             Self::File(_) => false,
         }
     }
 
     /// Whether this is standard output, or the file that it has been sent to.
     pub fn is_stdout(&self) -> bool {
-        matches!(self, Self::Stdout) || self.is_open_as(io::stdout())
+        matches!(self, Self::Stdout { .. }) || self.is_open_as(io::stdout())
     }
 
     /// Whether writing it replaces the input.
@@ -127,7 +132,7 @@ impl Destination {
         fill: impl FnOnce(&mut dyn Write) -> Result<T>,
     ) -> Result<(T, Option<Draft<'_>>)> {
         Ok(match self {
-            Self::Stdout => (fill(&mut io::stdout())?, None),
+            Self::Stdout { .. } => (fill(&mut io::stdout())?, None),
             Self::Stream { path, .. } => {
                 (fill(&mut File::options().append(true).open(path)?)?, None)
             }

@@ -2,9 +2,15 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
 use tempfile::TempPath;
+
+use crate::interrupt;
+
+const PREFIX: &str = ".life-";
+const SUFFIX: &str = ".tmp";
 
 pub(crate) struct Draft<'a> {
     target: &'a Path,
@@ -35,10 +41,36 @@ impl<'a> Draft<'a> {
         let (file, name) = match nameless::create(folder_of(target)) {
             Some(file) => (file, None),
             None => {
-                let (file, name) = make_beside(target, |name| File::create_new(name))?;
+                let (file, name) = make_beside(target, PREFIX, |name| File::create_new(name))?;
                 (file, Some(name))
             }
         };
+        Self::like_the_target(target, file, name)
+    }
+
+    /// A draft that other processes can open, and its name.
+    ///
+    /// A kill leaves it behind, and it may be huge. So the name tells its target, and the next
+    /// draft for that target removes it.
+    pub fn shared_beside(target: &'a Path) -> io::Result<(Self, PathBuf)> {
+        let hash = Sha256::digest(target.file_name().unwrap_or_default().as_encoded_bytes());
+        let prefix = format!("{PREFIX}{hash:.16x}-");
+        for entry in fs::read_dir(folder_of(target)).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            if name.to_str().is_some_and(|name| name.starts_with(&prefix) && name.ends_with(SUFFIX))
+            {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        let (file, name) = make_beside(target, &prefix, |name| File::create_new(name))?;
+        let path = folder_of(target).join(name.file_name().unwrap_or_default());
+        Ok((Self::like_the_target(target, file, Some(name))?, path))
+    }
+
+    fn like_the_target(target: &'a Path, file: File, name: Option<TempPath>) -> io::Result<Self> {
+        if let Some(name) = &name {
+            interrupt::remove_on_leaving(name);
+        }
         if let Ok(old) = fs::metadata(target) {
             // Only root may give a file away.
             #[cfg(unix)]
@@ -56,7 +88,7 @@ impl<'a> Draft<'a> {
         let Self { target, file, name } = self;
         let name = match name {
             Some(name) => name,
-            None => make_beside(target, |name| nameless::link(&file, name))?.1,
+            None => make_beside(target, PREFIX, |name| nameless::link(&file, name))?.1,
         };
         drop(file);
         name.persist(target).map_err(|failure| failure.error)?;
@@ -91,16 +123,16 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// hand gets the usual permissions.
 fn make_beside<T>(
     target: &Path,
+    prefix: &str,
     make: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<(T, TempPath)> {
     let mut builder = tempfile::Builder::new();
-    Ok(builder.prefix(".life-").suffix(".tmp").make_in(folder_of(target), make)?.into_parts())
+    Ok(builder.prefix(prefix).suffix(SUFFIX).make_in(folder_of(target), make)?.into_parts())
 }
 
 #[cfg(target_os = "linux")]
 mod nameless {
     use std::os::fd::AsRawFd;
-    use std::path::PathBuf;
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 

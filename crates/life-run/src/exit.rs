@@ -3,6 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::Parser;
 use clap::error::ErrorKind;
@@ -11,6 +13,8 @@ use crate::{interrupt, progress};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
+
+static IS_MUTE: AtomicBool = AtomicBool::new(false);
 
 /// Flags that make no sense together, whatever the files hold.
 #[derive(Debug)]
@@ -36,6 +40,7 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let outcome = match Args::try_parse() {
         Ok(args) => command(args),
+        Err(error) if is_help(&error) && IS_MUTE.load(Relaxed) => Ok(()),
         Err(error) if is_help(&error) => error.exit(),
         Err(error) => Err(bad_usage(in_one_line(&error))),
     };
@@ -53,8 +58,16 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
     }
 }
 
+/// Leaves help and messages to another process, which has the same flags.
+pub fn mute() {
+    IS_MUTE.store(true, Relaxed);
+}
+
 /// Prints a line to stderr.
 pub fn say(message: impl fmt::Display) {
+    if IS_MUTE.load(Relaxed) {
+        return;
+    }
     // If stderr is gone there is no one left to tell.
     let line = harmless(message) + "\n";
     let _ = progress::above(|| io::stderr().write_all(line.as_bytes()));

@@ -25,8 +25,18 @@ pub(crate) struct Input {
 impl Input {
     /// The soup, or the pattern or the file as it stands.
     pub fn open(args: &BoardArgs, memory: MemoryBudget) -> Result<Self> {
+        let input = Self::describe(args, memory)?;
+        if let (Some(_), Some((width, height))) = (args.soup, args.size) {
+            // An engine that keeps only live cells would find this out cell by cell.
+            memory.check(width * height / 8).with_context(|| input.name.clone())?;
+        }
+        Ok(input)
+    }
+
+    /// The same, even if it is a soup that this process could not hold.
+    pub fn describe(args: &BoardArgs, memory: MemoryBudget) -> Result<Self> {
         match (args.soup, args.size) {
-            (Some(density), Some(size)) => Self::soup(args, density, size, memory),
+            (Some(density), Some(size)) => Self::soup(args, density, size),
             (_, Some(_)) if args.edges == Some(Edges::Open) => {
                 Err(bad_usage("the open plane has no --size; leave it out, or use other --edges"))
             }
@@ -87,25 +97,16 @@ impl Input {
         Ok(board.with_rule(rule))
     }
 
-    fn soup(
-        args: &BoardArgs,
-        density: f64,
-        (width, height): (u64, u64),
-        memory: MemoryBudget,
-    ) -> Result<Self> {
+    fn soup(args: &BoardArgs, density: f64, (width, height): (u64, u64)) -> Result<Self> {
         let edges = args.edges.unwrap_or_default();
         if args.at.is_some() && edges != Edges::Open {
             return Err(bad_usage("a soup fills its board, so --at needs --edges open"));
         }
         let name = format!("--size {width}x{height}");
         let (x, y) = args.at.unwrap_or((0, 0));
-        let make = || {
-            let soup = Board::soup(width, height, density, args.seed())?;
-            // An engine that keeps only live cells would find this out cell by cell.
-            memory.check(width * height / 8)?;
-            soup.with_edges(edges).with_position(x, y)
-        };
-        let board = make().with_context(|| name.clone())?;
+        let board = Board::soup(width, height, density, args.seed())
+            .and_then(|soup| soup.with_edges(edges).with_position(x, y))
+            .with_context(|| name.clone())?;
         Ok(Self { name, board, manner: WriteOptions::new(Format::Rle), note: None })
     }
 }

@@ -5,6 +5,7 @@
 //! [`Hold`] says that something is worth waiting for. A second signal ends the process at once.
 
 use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -26,7 +27,7 @@ static STATUS: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 static STAKES: Mutex<Stakes> =
-    Mutex::new(Stakes { holds: 0, has_begun: false, is_filming: false, advice: None });
+    Mutex::new(Stakes { holds: 0, has_begun: false, is_filming: false, advice: None, draft: None });
 
 struct Stakes {
     holds: usize,
@@ -34,6 +35,8 @@ struct Stakes {
     is_filming: bool,
     /// How to go on with the run.
     advice: Option<String>,
+    /// The latest file that was begun under a temporary name.
+    draft: Option<PathBuf>,
 }
 
 fn stakes() -> MutexGuard<'static, Stakes> {
@@ -47,31 +50,34 @@ pub fn status_after(signal: i32) -> i32 {
 
 /// Takes over both signals for the rest of the process.
 pub(crate) fn watch() -> io::Result<()> {
-    let is_next_fatal = Arc::new(AtomicBool::new(false));
-    let armed = Arc::clone(&is_next_fatal);
-    if thread::Builder::new().spawn(move || watchdog(&armed)).is_err() {
+    let [has_come, is_next_fatal] = [false; 2].map(|flag| Arc::new(AtomicBool::new(flag)));
+    let flags = (Arc::clone(&has_come), Arc::clone(&is_next_fatal));
+    if thread::Builder::new().spawn(move || watchdog(&flags.0, &flags.1)).is_err() {
         // With no watchdog a signal might never be obeyed, so each keeps its usual effect.
         return Ok(());
     }
     for signal in [SIGINT, SIGTERM] {
         let status = status_after(signal);
         flag::register_conditional_shutdown(signal, status, Arc::clone(&is_next_fatal))?;
+        flag::register(signal, Arc::clone(&has_come))?;
         flag::register_usize(signal, Arc::clone(&STATUS), status as usize)?;
     }
     Ok(())
 }
 
-fn watchdog(is_next_fatal: &AtomicBool) {
+/// `has_come` leaves out a signal that was [passed on](stop_as_for), whose twin may be on its way.
+fn watchdog(has_come: &AtomicBool, is_next_fatal: &AtomicBool) {
     while check().is_ok() {
         sleep(TICK);
         HAS_TICKED.store(true, Relaxed);
     }
-    // `timeout` and its like signal the process and then its group, and mean one signal.
-    sleep(TICK);
-    is_next_fatal.store(true, Relaxed);
-
     let (since, mut has_explained) = (Instant::now(), false);
     loop {
+        // `timeout` and its like signal the process and then its group, and mean one signal.
+        let had_come = has_come.load(Relaxed);
+        sleep(TICK);
+        is_next_fatal.store(had_come, Relaxed);
+
         let (stakes, is_late) = (stakes(), since.elapsed() > GRACE);
         if stakes.holds == 0 && (is_late || !stakes.has_begun) {
             leave(&stakes);
@@ -79,8 +85,6 @@ fn watchdog(is_next_fatal: &AtomicBool) {
             has_explained = true;
             say("stopping as soon as the board is saved; interrupt again to exit at once");
         }
-        drop(stakes);
-        sleep(TICK);
     }
 }
 
@@ -107,6 +111,15 @@ pub(crate) fn advise(how_to_go_on: String) {
     stakes().advice = Some(how_to_go_on);
 }
 
+pub(crate) fn remove_on_leaving(draft: &Path) {
+    stakes().draft = Some(draft.into());
+}
+
+/// Stops the run as if this signal had come, unless one has.
+pub fn stop_as_for(signal: i32) {
+    let _ = STATUS.compare_exchange(0, status_after(signal) as usize, Relaxed, Relaxed);
+}
+
 /// If a signal has come, says where the run stands and ends the process.
 pub(crate) fn leave_if_asked() {
     if check().is_err() {
@@ -117,6 +130,7 @@ pub(crate) fn leave_if_asked() {
 /// The caller has the lock, so only one thread speaks, and no hold can begin.
 fn leave(stakes: &MutexGuard<Stakes>) -> ! {
     progress::hide();
+    let _ = stakes.draft.as_ref().map(std::fs::remove_file);
     let unsaved =
         "the board was not saved; with --checkpoint FILE --resume, a stopped run can go on";
     let (generation, advice) =

@@ -1,4 +1,4 @@
-//! The flags, the run loop and the summary behind the `life` command.
+//! The flags, the run loop and the summary behind `life` and `life-mpi`.
 //!
 //! **This crate has no public API.** What it exports is for this project's binaries, and changes
 //! without notice. The libraries are `life-core`, `life-fast`, `life-formats` and
@@ -9,6 +9,7 @@
 mod args;
 mod checkpoint;
 mod choice;
+mod cluster;
 mod destination;
 mod draft;
 mod engines;
@@ -36,19 +37,22 @@ mod trip;
 pub mod values;
 
 pub use args::{BoardArgs, EngineArgs, InfoArgs, RunArgs};
+pub use checkpoint::fingerprint;
 pub use choice::OneOf;
+pub use cluster::{Cluster, SMALL_FILE, run_on};
 pub use engines::{SharedEngine, all_engines, engine_choices, list_engines, on_pool};
-pub use exit::{bad_usage, harmless, main, say};
+pub use exit::{bad_usage, harmless, main, mute, say};
 pub use game::Game;
 pub use info::info;
 pub use input::read_board;
-pub use interrupt::status_after;
+pub use interrupt::{status_after, stop_as_for};
 pub use machine::{cpu_count, cpu_name};
 pub use memory::budget as memory_budget;
-pub use output::save_board;
+pub use output::{save_board, write_band};
 pub use picture::Canvas;
 pub use progress::in_brief;
 pub use run::run;
+pub use trip::Origin;
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.
 #[cfg(doctest)]

@@ -15,7 +15,7 @@ use crate::output::{Output, Product};
 use crate::stats::Stats;
 use crate::summary::Summary;
 use crate::trip::{Arrival, Leg, Trip};
-use crate::{interrupt, memory};
+use crate::{cluster, interrupt, memory};
 
 /// Does `life run`.
 pub fn run(args: &RunArgs) -> Result<()> {
@@ -26,10 +26,16 @@ pub fn run(args: &RunArgs) -> Result<()> {
 fn run_on_pool(args: &RunArgs) -> Result<()> {
     let goal = Goal::of(args)?;
     let output = Output::plan(args)?;
+    cluster::check_flags(args, goal, output.as_ref())?;
     let mut stats = Stats::plan(args, output.as_ref())?;
     let checkpoint = Checkpoint::plan(args, goal, output.as_ref())?;
-    let memory = memory::budget();
-    let input = Input::open(&args.board, memory)?;
+    let (input, memory) = match args.cluster {
+        Some(_) => cluster::open_input(args)?,
+        None => {
+            let memory = memory::budget();
+            (Input::open(&args.board, memory)?, memory)
+        }
+    };
 
     let manner = input.manner.clone();
     let must_save = checkpoint.as_ref().is_some_and(Checkpoint::guards_the_output);
@@ -39,6 +45,7 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
         }
         None => (Leg::whole(input, args, goal)?, None),
     };
+    cluster::check_board(args, &leg, output.as_ref())?;
     let product = output.map_or(Ok(None), |output| output.prepare(&leg, manner, args))?;
 
     let escort = Escort { saver: saver.as_mut(), stats: stats.as_mut(), frames: None };

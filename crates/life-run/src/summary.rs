@@ -6,6 +6,7 @@ use life_core::{Edges, Rect, Result, Rule, View};
 use serde_json::{Value, json};
 
 use crate::args::RunArgs;
+use crate::cluster::Cluster;
 use crate::trip::{Arrival, Cells, Stability};
 
 /// What there is to say of any board.
@@ -51,7 +52,9 @@ impl Facts {
 pub(crate) struct Summary {
     facts: Facts,
     engine: String,
+    /// Those of each rank, if there are ranks.
     threads: usize,
+    ranks: Option<usize>,
     /// The time spent stepping, without loading or saving.
     seconds: f64,
     /// Cell updates a second. The open plane has no number of cells, and a jump updates none.
@@ -70,10 +73,12 @@ impl Summary {
         };
         let updates = facts.bounds.width as f64 * facts.bounds.height as f64 * *steps as f64;
         let has_rate = facts.edges != Edges::Open && skipped == 0;
+        let cluster = args.cluster.as_deref();
         Ok(Self {
             facts,
             engine: engine.into(),
-            threads: rayon::current_num_threads(),
+            threads: cluster.map_or_else(rayon::current_num_threads, Cluster::threads),
+            ranks: cluster.map(Cluster::ranks),
             seconds,
             // A coarse clock can say that no time passed.
             rate: has_rate.then(|| updates / seconds.max(1e-9)),
@@ -88,6 +93,9 @@ impl Summary {
         summary["threads"] = self.threads.into();
         summary["seconds"] = self.seconds.into();
         summary["cell_updates_per_second"] = self.rate.into();
+        if let Some(ranks) = self.ranks {
+            summary["ranks"] = ranks.into();
+        }
         if let Some((density, seed)) = self.soup {
             summary["soup"] = density.into();
             summary["seed"] = seed.into();
@@ -121,6 +129,11 @@ impl fmt::Display for Summary {
             }
         }
         write!(f, "{seconds:.3} s on {engine}")?;
+        if let Some(ranks) = self.ranks {
+            let counted =
+                |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+            write!(f, ", {} of {}", counted(ranks, "rank"), counted(self.threads, "thread"))?;
+        }
         match self.rate {
             // The rate of a shorter run says more of the clock than of the engine.
             Some(rate) if *seconds >= 0.01 => {

@@ -1,6 +1,7 @@
 //! Loading a board and stepping it to the end of the run.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -22,6 +23,7 @@ pub(crate) struct Leg {
     /// What to call the board in a message.
     pub name: String,
     pub board: Board,
+    pub origin: Origin,
     /// The generation that the run began at, before any resuming.
     pub start: u64,
     pub end: End,
@@ -33,20 +35,64 @@ pub(crate) struct Leg {
     pub is_size_meant: bool,
 }
 
+/// Where the board that a run sets out with comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The soup, pattern or file that the flags describe.
+    Input,
+    /// The file of `--checkpoint`.
+    Checkpoint,
+}
+
+impl RunArgs {
+    /// Opens the board again. A soup or a large bitmap takes no memory until it is loaded.
+    pub fn board_from(&self, origin: Origin, memory: MemoryBudget) -> Result<Board> {
+        match (origin, &self.checkpoint.path) {
+            (Origin::Checkpoint, Some(path)) => Ok(Input::read(Some(path), None, memory)?.board),
+            _ => Input::describe(&self.board, memory)?.arranged(&self.board),
+        }
+    }
+
+    /// The file that [`board_from`](Self::board_from) opens, if it opens one.
+    pub fn file_of(&self, origin: Origin) -> Option<&Path> {
+        match origin {
+            Origin::Input => self.board.file.as_deref(),
+            Origin::Checkpoint => self.checkpoint.path.as_deref(),
+        }
+    }
+
+    /// Puts a board in the engine, or deals it out to the cluster.
+    pub(crate) fn load(
+        &self,
+        board: Board,
+        origin: Origin,
+        memory: MemoryBudget,
+    ) -> Result<Box<dyn Simulation>> {
+        if let Some(cluster) = &self.cluster {
+            return cluster.load(board, origin, self.file_of(origin));
+        }
+        let fixes = Fixes::new(&self.board, &self.engine, board.edges());
+        let options = LoadOptions::default().with_memory(memory);
+        self.engine.engine.load_with(board, &options).map_err(|error| fixes.add_to(error))
+    }
+}
+
 impl Leg {
     /// A run from its start.
     pub fn whole(input: Input, args: &RunArgs, goal: Goal) -> Result<Self> {
-        let is_size_meant = input.is_size_meant(&args.board);
+        let is_size_meant = input.is_size_meant(&args.board) || args.cluster.is_some();
         let (name, board) = (input.name.clone(), input.arranged(&args.board)?);
-        let (start, repeats) = (board.generation(), Stability::NotAsked);
+        let (origin, start, repeats) = (Origin::Input, board.generation(), Stability::NotAsked);
         let end = goal.end(start).with_context(|| name.clone())?;
-        Ok(Self { name, board, start, end, repeats, first: None, is_size_meant })
+        Ok(Self { name, board, origin, start, end, repeats, first: None, is_size_meant })
     }
 
     /// The same run from its first board.
     pub fn rewound(&self) -> Self {
-        let Self { board, first, .. } = self.clone();
-        Self { board: first.unwrap_or(board), first: None, ..self.clone() }
+        match self.first.clone() {
+            Some(board) => Self { board, origin: Origin::Input, first: None, ..self.clone() },
+            None => self.clone(),
+        }
     }
 }
 
@@ -95,7 +141,7 @@ impl<'a> Trip<'a> {
     pub fn go(self, mut leg: Leg, mut escort: Escort) -> Result<Arrival> {
         let End::Stable { cap } = leg.end else { return self.step(leg, &mut escort) };
         let (first, resumed_at) = (leg.first.take(), leg.board.generation());
-        let from_the_start = first.map(|board| Leg { board, ..leg.clone() });
+        let from_the_start = first.map(|board| Leg { board, origin: Origin::Input, ..leg.clone() });
         let arrival = self.search(leg, cap, &mut escort)?;
         match (from_the_start, arrival.repeats) {
             (None, _) => Ok(arrival),
@@ -113,13 +159,14 @@ impl<'a> Trip<'a> {
 
     fn step(
         self,
-        Leg { name, board, start, end, repeats, .. }: Leg,
+        Leg { name, board, origin, start, end, repeats, .. }: Leg,
         escort: &mut Escort,
     ) -> Result<Arrival> {
-        let RunArgs { board: board_args, engine, output, .. } = self.args;
+        let RunArgs { board: board_args, engine, output, cluster, .. } = self.args;
         let (last, steps) = (end.latest(), end.latest() - board.generation());
         // An engine makes a soup on all its threads, and one that is named is wanted.
-        if steps == 0 && board_args.soup.is_none() && engine.engine.name() == "auto" {
+        let is_engine_idle = board_args.soup.is_none() && engine.engine.name() == "auto";
+        if steps == 0 && is_engine_idle && cluster.is_none() {
             escort.set_out((&board).into(), start, end, output.quiet)?;
             return Ok(Arrival {
                 cells: Cells::AsRead(board),
@@ -129,9 +176,7 @@ impl<'a> Trip<'a> {
             });
         }
         let fixes = Fixes::new(board_args, engine, board.edges());
-        let loaded =
-            engine.engine.load_with(board, &LoadOptions::default().with_memory(self.memory));
-        let mut sim = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
+        let mut sim = self.args.load(board, origin, self.memory).context(name)?;
 
         let mut underway = escort.set_out((&sim).into(), start, end, output.quiet)?;
         let mut pace = Pace::new(underway.batch_time());

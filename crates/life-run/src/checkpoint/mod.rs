@@ -3,6 +3,7 @@
 //! A checkpoint is an ordinary pattern file. One of its comments, the [`Note`], says which run
 //! saved it. [`resume`] finds out where a run stands, and the [`Saver`] saves as it goes on.
 
+mod fingerprint;
 mod note;
 mod resume;
 mod saver;
@@ -10,12 +11,14 @@ mod saver;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+pub use fingerprint::fingerprint;
 use life_core::MemoryBudget;
 use life_formats::{Format, WriteOptions};
 pub(crate) use note::Note;
 pub(crate) use saver::Saver;
 
 use crate::args::RunArgs;
+use crate::cluster;
 use crate::destination::Destination;
 use crate::exit::bad_usage;
 use crate::goal::Goal;
@@ -79,7 +82,8 @@ impl<'a> Checkpoint<'a> {
     pub fn begin(self, input: Input, memory: MemoryBudget) -> Result<(Leg, Saver)> {
         let manner = input.manner.clone();
         let (leg, note) = self.find_start(input, memory)?;
-        let writer = file_at(self.path)?.settle((&leg.board).into(), leg.is_size_meant, manner)?;
+        let writer = file_at(self.path)?.settle_for(&leg, manner, self.args)?;
+        cluster::check_checkpoint(self.args, &leg.board, &writer)?;
         let saver = Saver::new(&self, writer, note, leg.board.generation());
         Ok((leg, saver))
     }

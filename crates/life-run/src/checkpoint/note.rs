@@ -9,11 +9,12 @@
 use std::fmt;
 
 use anyhow::Result;
-use life_core::{Board, Edges, Rect};
+use life_core::{Board, Rect};
 use life_formats::Metadata;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::fingerprint;
 use crate::args::{BoardArgs, RunArgs};
 use crate::goal::Goal;
 use crate::trip::Stability;
@@ -76,26 +77,19 @@ impl fmt::Display for Note {
 }
 
 /// A hash of a run's first board.
-pub(super) fn hash_of_input(board: &Board, args: &BoardArgs) -> Result<String> {
-    /// To hash a run costs about as much as this many cells of a bitmap.
-    const CELLS_PER_RUN: u64 = 256;
+pub(super) fn hash_of_input(board: &Board, args: &RunArgs) -> Result<String> {
     let Rect { x, y, width, height } = board.bounds();
     let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
     let facts = json!([x, y, width, height, rule, edges, board.generation()]);
     let mut sha = Sha256::new_with_prefix(facts.to_string());
-
-    let cells = width.max(1).saturating_mul(height.max(1));
-    if let Some(density) = args.soup {
-        sha.update([density.to_bits(), args.seed()].map(u64::to_le_bytes).as_flattened());
-    } else if board.bounds().check_sides().is_ok() && cells / CELLS_PER_RUN <= board.population()? {
-        sha.update(life_formats::digest(&board.clone().with_edges(Edges::Dead))?);
-    } else {
-        for run in board.runs() {
-            let run = run?;
-            sha.update(
-                [run.x as u64, run.y as u64, run.length].map(u64::to_le_bytes).as_flattened(),
-            );
+    match (args.board.soup, &args.cluster) {
+        (Some(density), _) => {
+            sha.update([density.to_bits(), args.board.seed()].map(u64::to_le_bytes).as_flattened());
         }
+        (None, Some(cluster)) => {
+            sha.update(cluster.fingerprint(board, args.board.file.as_deref())?.to_le_bytes())
+        }
+        (None, None) => sha.update(fingerprint(board)?.to_le_bytes()),
     }
     Ok(shortened(sha))
 }

@@ -1,14 +1,15 @@
 //! Finding out where a run stands, and that the checkpoint is its own.
 
 use anyhow::{Context, Result, bail, ensure};
-use life_core::{Board, Edges, LoadOptions, MemoryBudget, Rect, Run, View};
+use life_core::{Board, Edges, MemoryBudget, Rect, Run, View};
 
 use super::Checkpoint;
 use super::note::{Note, hash_of_flags, hash_of_input};
+use crate::cluster;
 use crate::exit::say;
 use crate::goal::End;
 use crate::input::{Input, trimmed};
-use crate::trip::{Leg, Stability};
+use crate::trip::{Leg, Origin, Stability};
 
 impl Checkpoint<'_> {
     /// What is left of the run, and the note for its checkpoints.
@@ -43,7 +44,7 @@ impl Checkpoint<'_> {
         let leg = Leg::whole(input, self.args, self.goal)?;
         let note = Note {
             start: leg.board.generation(),
-            input: hash_of_input(&leg.board, &self.args.board).with_context(|| leg.name.clone())?,
+            input: hash_of_input(&leg.board, self.args).with_context(|| leg.name.clone())?,
             flags: hash_of_flags(self.args, self.goal, self.is_the_input),
             repeats: Stability::NotAsked,
         };
@@ -90,10 +91,8 @@ impl Checkpoint<'_> {
     fn leads_to(&self, first: Option<Board>, saved: &Board, memory: MemoryBudget) -> Result<bool> {
         let name = self.path.display();
         say(format_args!("{name} does not say which run saved it; stepping there to check it"));
-        let args = &self.args.board;
-        let first = first.map_or_else(|| Input::open(args, memory)?.arranged(args), Ok)?;
-        let options = LoadOptions::default().with_memory(memory);
-        let mut sim = self.args.engine.engine.load_with(first, &options)?;
+        let first = first.map_or_else(|| self.args.board_from(Origin::Input, memory), Ok)?;
+        let mut sim = self.args.load(first, Origin::Input, memory)?;
         sim.advance(saved.generation().saturating_sub(sim.generation()))?;
         Ok(sim.live_bounds() == saved.live_bounds()?
             && have_one_shape((&sim).into(), saved.into())?)
@@ -109,7 +108,8 @@ impl Checkpoint<'_> {
         let first = first.filter(|_| self.needs_first(end) && generation > note.start);
         let board = trimmed(saved).with_context(|| name.clone())?;
         say(format_args!("resuming from generation {generation} in {name}"));
-        let leg = Leg { name, board, start: note.start, end, repeats, first, is_size_meant: true };
+        let (start, origin) = (note.start, Origin::Checkpoint);
+        let leg = Leg { name, board, origin, start, end, repeats, first, is_size_meant: true };
         Ok((leg, Note { repeats: Stability::NotAsked, ..note }))
     }
 
@@ -118,7 +118,10 @@ impl Checkpoint<'_> {
     }
 
     fn read_saved(&self, memory: MemoryBudget) -> Result<Input> {
-        Input::read(Some(self.path), None, memory).context("cannot resume from the checkpoint")
+        let saved = Input::read(Some(self.path), None, memory);
+        saved
+            .map_err(|error| cluster::explain(self.args, error))
+            .context("cannot resume from the checkpoint")
     }
 
     /// The file's note, if this very command wrote it.

@@ -1,13 +1,17 @@
 //! Writing a board in one of the pattern formats.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use life_core::View;
+use life_core::{Rect, View};
 use life_formats::WriteOptions;
 
+use super::shared::SharedFile;
+use crate::cluster::Cluster;
 use crate::destination::Destination;
 use crate::exit::say;
+use crate::interrupt;
 
 /// The most that a terminal is shown: a screen or two.
 const TERMINAL_BYTES: usize = 8192;
@@ -17,9 +21,27 @@ pub(crate) struct BoardWriter {
     pub(super) complaint: String,
     pub(super) destination: Destination,
     pub options: WriteOptions,
+    pub(super) cluster: Option<Arc<dyn Cluster>>,
 }
 
 impl BoardWriter {
+    /// Leaves the rows to the cluster, if there is one and this is a file that they can share.
+    pub(super) fn shared_with(self, cluster: Option<Arc<dyn Cluster>>, area: Rect) -> Result<Self> {
+        let writer = Self { cluster, ..self };
+        if let Some(file) = writer.shared_file() {
+            file.check(area).with_context(|| writer.complaint.clone())?;
+        }
+        Ok(writer)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.shared_file().is_some()
+    }
+
+    fn shared_file(&self) -> Option<SharedFile<'_>> {
+        SharedFile::new(self.cluster.as_deref()?, &self.destination, &self.options)
+    }
+
     /// Says before the run what the user should know. `None` if a terminal is not to get the board.
     pub(super) fn announce(self, board: View) -> Result<Option<Self>> {
         if !self.may_show(board)? {
@@ -44,7 +66,10 @@ impl BoardWriter {
 
     /// Writes the board, whatever signal may come.
     pub fn write(&self, board: View) -> Result<()> {
-        let written = self.destination.write(|out| self.fill(out, board));
+        let written = match self.shared_file() {
+            Some(file) => file.write(board, || Ok(())),
+            None => self.destination.write(|out| self.fill(out, board)),
+        };
         written.with_context(|| self.complaint.clone())
     }
 
@@ -53,7 +78,10 @@ impl BoardWriter {
         if !self.may_show(board)? {
             return Ok(());
         }
-        let written = self.destination.write_last(|out| self.fill(out, board));
+        let written = match self.shared_file() {
+            Some(file) => file.write(board, interrupt::commit),
+            None => self.destination.write_last(|out| self.fill(out, board)),
+        };
         written.with_context(|| self.complaint.clone())
     }
 

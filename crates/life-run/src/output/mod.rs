@@ -1,6 +1,7 @@
 //! Whether the board is written, where, and in which form.
 
 mod board;
+mod shared;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -10,6 +11,7 @@ use anyhow::{Context, Result};
 pub(crate) use board::BoardWriter;
 use life_core::{Board, Edges, View};
 use life_formats::{Format, WriteOptions};
+pub use shared::write_band;
 
 use crate::args::{PictureArgs, RunArgs};
 use crate::choice::suggestion;
@@ -78,7 +80,7 @@ impl Output {
     }
 
     fn choose(
-        RunArgs { output: args, board, stats, checkpoint, .. }: &RunArgs,
+        RunArgs { output: args, board, stats, checkpoint, cluster, .. }: &RunArgs,
     ) -> Result<Option<Self>> {
         let has_other_purpose =
             args.json || board.soup.is_some() || stats.path.is_some() || checkpoint.path.is_some();
@@ -87,6 +89,11 @@ impl Output {
         }
         let path = args.path.as_deref().unwrap_or(Path::new("-"));
         let mut output = Self::new(path, args.to.clone())?;
+        if cluster.as_ref().is_some_and(|cluster| cluster.is_relayed())
+            && let Destination::Stdout { is_terminal } = &mut output.destination
+        {
+            *is_terminal = false;
+        }
         if args.json && output.destination.is_stdout() {
             return Err(bad_usage(
                 "--json and the board both want standard output; give the board -o FILE",
@@ -116,9 +123,9 @@ impl Output {
 
     /// Refuses a name that promises what would not be written. `besides` adds to the reason.
     pub fn check_extension(&self, path: &Path, besides: &str) -> Result<()> {
-        const KNOWN: [&str; 11] = [
-            ".rle", ".cells", ".lif", ".mc", ".pbm", ".json", ".csv", ".tsv", ".txt", ".png",
-            ".gif",
+        const KNOWN: [&str; 12] = [
+            ".rle", ".cells", ".lif", ".life106", ".mc", ".pbm", ".json", ".csv", ".tsv", ".txt",
+            ".png", ".gif",
         ];
         let why = match (&self.asked, extension(path)) {
             (None, Some(typed)) => {
@@ -152,7 +159,7 @@ impl Output {
     ) -> Result<Option<Product>> {
         let board = View::from(&leg.board);
         let Some(kind) = self.picture() else {
-            let writer = self.settle(board, leg.is_size_meant, manner)?;
+            let writer = self.settle_for(leg, manner, args)?;
             return Ok(writer.announce(board)?.map(Product::Board));
         };
         if self.destination.is_terminal() {
@@ -193,7 +200,18 @@ impl Output {
         options.allow_mostly_dead = is_finite && is_size_meant;
         options.check(board).with_context(|| complaint.clone())?;
         options.allow_mostly_dead = is_finite;
-        Ok(BoardWriter { complaint, destination, options })
+        Ok(BoardWriter { complaint, destination, options, cluster: None })
+    }
+
+    /// [Settles](Self::settle) it for a run, whose cluster may write it.
+    pub fn settle_for(
+        self,
+        leg: &Leg,
+        manner: WriteOptions,
+        args: &RunArgs,
+    ) -> Result<BoardWriter> {
+        let writer = self.settle((&leg.board).into(), leg.is_size_meant, manner)?;
+        writer.shared_with(args.cluster.clone(), leg.board.bounds())
     }
 }
 

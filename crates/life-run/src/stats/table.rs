@@ -33,7 +33,7 @@ impl Table {
     ) -> Result<Self> {
         let mut options = File::options();
         let mut courier = match destination {
-            Destination::Stdout => Courier::new(io::stdout(), destination.is_terminal())?,
+            Destination::Stdout { is_terminal } => Courier::new(io::stdout(), *is_terminal)?,
             Destination::Stream { path, is_terminal } => {
                 Courier::new(options.append(true).open(path)?, *is_terminal)?
             }

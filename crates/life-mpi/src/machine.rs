@@ -1,0 +1,75 @@
+//! Sharing a machine's CPUs and memory among the ranks that run on it.
+
+use life_core::MemoryBudget;
+use life_run::{cpu_count, memory_budget, say};
+
+use crate::wire::Wire;
+
+/// What one rank may use.
+pub struct Share {
+    pub threads: usize,
+    /// Of any rank in the job.
+    pub fewest_threads: usize,
+    pub memory: MemoryBudget,
+    /// The CPUs that the machine's ranks are bound to and those of the launcher, if that holds
+    /// this rank back.
+    binding: Option<(u64, u64)>,
+}
+
+/// The CPUs that a process may run on. Launchers give two ranks the same set or none in common.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cpus {
+    first: u64,
+    count: u64,
+}
+
+impl Share {
+    /// All ranks call this together, before any has taken memory.
+    pub fn agree(wire: &mut Wire, threads_asked: Option<usize>) -> Self {
+        let (own, launcher) = affinities();
+        let [firsts, counts, rooms] =
+            wire.gather_on_machine([own.first, own.count, memory_budget().limit()]);
+        let mut sets: Vec<_> =
+            firsts.into_iter().zip(counts).map(|(first, count)| Cpus { first, count }).collect();
+        let sharers = sets.iter().filter(|&&set| set == own).count();
+        let threads = threads_asked.unwrap_or((cpu_count() / sharers).max(1));
+        let room = rooms.iter().min().map_or(0, |room| room / rooms.len() as u64);
+
+        sets.sort();
+        sets.dedup();
+        let bound = sets.iter().map(|set| set.count).sum();
+        let wants_more = threads_asked.is_none_or(|asked| asked as u64 > own.count);
+        Self {
+            threads,
+            fewest_threads: wire.gather(threads as u64).into_iter().min().unwrap_or(1) as usize,
+            memory: MemoryBudget::bytes(room),
+            binding: (wants_more && bound < launcher.count).then_some((bound, launcher.count)),
+        }
+    }
+
+    pub fn warn_if_bound(&self) {
+        if let Some((bound, offered)) = self.binding {
+            say(format_args!(
+                "warning: this machine's ranks are bound to {bound} of its {offered} CPUs; \
+                 mpirun --bind-to none, or srun --cpus-per-task, gives them the rest"
+            ));
+        }
+    }
+}
+
+/// Those of this process and of its parent.
+#[cfg(target_os = "linux")]
+fn affinities() -> (Cpus, Cpus) {
+    use rustix::thread::{CpuSet, sched_getaffinity};
+    let of = |process| {
+        let set = sched_getaffinity(process).ok()?;
+        let first = (0..CpuSet::MAX_CPU).find(|&cpu| set.is_set(cpu))?;
+        Some(Cpus { first: first as u64, count: set.count().into() })
+    };
+    (of(None).unwrap_or_default(), of(rustix::process::getppid()).unwrap_or_default())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn affinities() -> (Cpus, Cpus) {
+    Default::default()
+}

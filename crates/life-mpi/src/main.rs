@@ -1,0 +1,65 @@
+//! The `life-mpi` command: `life run` on a board that is spread over the ranks of an MPI job.
+//!
+//! Rank 0, the [`leader`], does the run of `life-run` on a simulation that stands for the whole
+//! board, a [`spread`]. That turns each call into an [`order`] for every [`follower`]. Each rank,
+//! the leader too, steps the [`band`] that the [`split`] gives it. Only the [`wire`] speaks MPI.
+
+#![forbid(unsafe_code)]
+
+mod band;
+mod command;
+mod follower;
+mod launcher;
+mod leader;
+mod machine;
+mod order;
+mod outline;
+mod split;
+mod spread;
+mod wire;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use band::Loader;
+use command::Command;
+use launcher::Launcher;
+use leader::Leader;
+use life_run::RunArgs;
+use machine::Share;
+use wire::Wire;
+
+fn main() -> ExitCode {
+    let launcher = Launcher::of_this_process();
+    let is_mute = launcher.is_some_and(|launcher| launcher.rank > 0);
+    if is_mute {
+        life_run::mute();
+    }
+    let status = life_run::main(|Command::Run(args)| join_the_job(args, launcher));
+    if is_mute && status != ExitCode::SUCCESS {
+        // A launcher kills the job when one rank fails, and rank 0 has yet to say why.
+        std::thread::sleep(Duration::from_secs(2));
+    }
+    status
+}
+
+fn join_the_job(mut args: RunArgs, launcher: Option<Launcher>) -> Result<()> {
+    let (_until_the_end, mut wire) = Wire::connect()?;
+    launcher.map_or(Ok(()), |launcher| launcher.check(wire.ranks()))?;
+    command::check_that_all_agree(&mut wire)?;
+
+    let share = Share::agree(&mut wire, args.engine.threads);
+    args.engine.threads = Some(share.threads);
+    let loader = Loader::new(&args.engine.engine, share.memory, &wire);
+    if wire.rank() > 0 {
+        follower::serve(wire, &loader, &args);
+        return Ok(());
+    }
+    share.warn_if_bound();
+    let leader = Arc::new(Leader::new(wire, loader, share.fewest_threads, launcher.is_some()));
+    let outcome = life_run::run_on(leader.clone(), args);
+    leader.dismiss();
+    outcome
+}

@@ -1,0 +1,53 @@
+//! Enough of a board to split it, and to notice that a rank has opened some other file.
+
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use anyhow::{Result, ensure};
+use life_core::{Board, Rect};
+use serde::{Deserialize, Serialize};
+
+use crate::split::Split;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Outline {
+    width: u64,
+    height: u64,
+    words: String,
+    /// When its file was written, in whole seconds, since some shared file systems keep no more.
+    modified: Option<u64>,
+    /// The fingerprints of a few rows.
+    samples: Vec<u64>,
+}
+
+impl Outline {
+    pub fn of(board: &Board, file: Option<&Path>) -> Result<Self> {
+        const SAMPLES: usize = 4;
+        let Rect { width, height, .. } = board.bounds();
+        let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
+        let words =
+            format!("generation {generation} of {rule} on {width}x{height} with {edges} edges");
+        let parts = Split::of(board, SAMPLES);
+        let samples = (0..parts.bands)
+            .map(|part| life_run::fingerprint(&parts.cut(board, part).take_rows(1)))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { width, height, words, modified: file.and_then(modified), samples })
+    }
+
+    pub fn split(&self, ranks: usize) -> Split {
+        Split::new(self.width, self.height, ranks)
+    }
+
+    pub fn check_against(&self, leader: &Self) -> Result<()> {
+        ensure!(self.words == leader.words, "it finds {}, and rank 0 {}", self.words, leader.words);
+        ensure!(
+            (self.modified, &self.samples) == (leader.modified, &leader.samples),
+            "it finds another file than rank 0; the folder must be one that all ranks share"
+        );
+        Ok(())
+    }
+}
+
+fn modified(file: &Path) -> Option<u64> {
+    Some(file.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs())
+}

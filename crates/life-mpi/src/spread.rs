@@ -1,0 +1,143 @@
+//! The whole board as the leader sees it: one simulation, whose rows lie on many ranks.
+
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use life_core::{Edges, Error, Rect, Result, Rule, Run, Simulation, Window};
+use serde::de::DeserializeOwned;
+
+use crate::band::{self, Band};
+use crate::leader::Followers;
+use crate::order::{Area, Order};
+use crate::split::Split;
+use crate::wire;
+
+pub struct Spread {
+    followers: Followers,
+    own: Arc<RwLock<Band>>,
+    split: Split,
+    bounds: Rect,
+    engine_name: String,
+}
+
+impl Spread {
+    pub fn new(followers: Followers, own: Arc<RwLock<Band>>, split: Split, bounds: Rect) -> Self {
+        let mut spread = Self { followers, own, split, bounds, engine_name: String::new() };
+        let name = spread.own().cells().engine_name().into();
+        spread.engine_name = name;
+        spread
+    }
+
+    fn own(&self) -> RwLockReadGuard<'_, Band> {
+        self.own.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Where a rank's band lies on the plane.
+    fn area_of(&self, rank: usize) -> Rect {
+        let rows = self.split.rows(rank);
+        Rect { y: self.bounds.y + rows.start as i64, height: rows.end - rows.start, ..self.bounds }
+    }
+
+    /// Asks every band something that cannot fail.
+    fn survey<T: DeserializeOwned>(&self, order: &Order, own: fn(&dyn Simulation) -> T) -> Vec<T> {
+        let answers = self.followers.ask(self.split.bands, order, |_| Ok(own(self.own().cells())));
+        answers.unwrap_or_else(|error| wire::abort(error))
+    }
+
+    /// The rectangle round the live cells of each band that has any.
+    fn live_areas(&self) -> impl Iterator<Item = Rect> {
+        let areas = self.survey(&Order::LiveBounds, |cells| Area(cells.live_bounds()));
+        let areas = areas.into_iter().enumerate().filter(|(_, Area(live))| !live.is_empty());
+        areas.map(|(rank, Area(live))| {
+            let band = self.area_of(rank);
+            Rect { x: band.x + live.x, y: band.y + live.y, ..live }
+        })
+    }
+
+    /// Some cells of one band as packed rows. `area` is counted from the band's top-left.
+    fn fetch(&self, rank: usize, area: Rect) -> Vec<u64> {
+        if rank > 0 {
+            return self.followers.read(rank, area);
+        }
+        let mut words = Vec::new();
+        band::pack(self.own().cells(), area, &mut words).unwrap_or_else(|error| wire::abort(error));
+        words
+    }
+}
+
+impl Simulation for Spread {
+    fn engine_name(&self) -> &str {
+        &self.engine_name
+    }
+
+    fn rule(&self) -> Rule {
+        self.own().cells().rule()
+    }
+
+    fn edges(&self) -> Edges {
+        self.own().cells().edges()
+    }
+
+    fn generation(&self) -> u64 {
+        self.own().cells().generation()
+    }
+
+    fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    fn advance(&mut self, generations: u64) -> Result<()> {
+        self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
+        let mut own = self.own.write().unwrap_or_else(PoisonError::into_inner);
+        // A rank that has no band may still have had a signal.
+        let signals =
+            self.followers.ask(self.followers.ranks(), &Order::Advance(generations), |wire| {
+                own.advance(generations, wire).unwrap_or_else(|error| wire::abort(error));
+                Ok(None)
+            });
+        let signals = signals.map_err(|error| Error::Other(error.into()))?;
+        signals.into_iter().flatten().for_each(life_run::stop_as_for);
+        Ok(())
+    }
+
+    fn generations_per_report(&self, _: u64) -> u64 {
+        self.own().stride()
+    }
+
+    fn read_window(&self, window: &mut Window) {
+        window.clear();
+        for rank in 0..self.split.bands {
+            let band = self.area_of(rank);
+            for strip in band::strips(window.area().intersection(band)) {
+                let words =
+                    self.fetch(rank, Rect { x: strip.x - band.x, y: strip.y - band.y, ..strip });
+                for (y, row) in strip.rows().zip(words.chunks(strip.width.div_ceil(64) as usize)) {
+                    window.write_row(strip.x, y, row, 0..strip.width);
+                }
+            }
+        }
+    }
+
+    fn write_window(&mut self, _: &Window) -> Result<()> {
+        Err(Error::Unsupported("a board that is spread over ranks cannot be edited".into()))
+    }
+
+    fn population(&self) -> u64 {
+        self.survey(&Order::Population, |cells| cells.population()).into_iter().sum()
+    }
+
+    fn live_bounds(&self) -> Rect {
+        self.live_areas().fold(Rect::EMPTY, Rect::union)
+    }
+
+    /// Fetches only the parts that have live cells, so that a small pattern on a vast board is quick.
+    fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
+        /// The runs of a crowded strip take fifty times its bits.
+        const WORDS: u64 = 1 << 13;
+        let strips = self.live_areas().flat_map(|live| band::strips_of(WORDS, live));
+        Box::new(strips.flat_map(|strip| {
+            let mut window = Window::new(strip).unwrap_or_else(|error| wire::abort(error));
+            self.read_window(&mut window);
+            window.runs().collect::<Vec<_>>()
+        }))
+    }
+}

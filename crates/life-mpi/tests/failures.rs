@@ -1,0 +1,123 @@
+//! Whatever goes wrong, and on whichever rank, the job ends with one message and no harm done.
+
+mod common;
+
+use std::fs::{self, File};
+use std::time::{Duration, UNIX_EPOCH};
+
+use common::launch::MPIRUN;
+use common::{Site, assert_fails, success};
+
+/// A run that never ends, so a refusal must have come before the stepping.
+const ENDLESS: &str = "--soup 0.5 --size 5000x5000 -n 1e15";
+
+#[test]
+fn what_is_not_offered_is_refused_by_name() {
+    let site = Site::new();
+    for (flags, words) in [
+        ("--until stable", "does not offer --until stable"),
+        ("--edges open", "does not offer the open plane"),
+        ("--engine sparse", "does not offer --engine sparse"),
+        ("-o film.gif", "does not offer a GIF"),
+        ("--checkpoint saved.rle", "needs a .pbm file"),
+        ("--colour", "unexpected argument '--colour'"),
+    ] {
+        assert_fails(site.mpi(3, &format!("{ENDLESS} {flags}")), 2, words);
+    }
+    let flat = "--soup 0.5 --size 4194304x4 --checkpoint saved.mc";
+    assert_fails(site.mpi(2, flat), 2, "needs a .pbm file");
+    assert_fails(site.mpi(3, "--pattern acorn"), 2, "it lies on the open plane");
+    assert_fails(site.mpi(3, "--pattern acorn --size 5000x5000"), 2, "too large to print unasked");
+    assert_eq!(site.listing(), "");
+}
+
+#[test]
+fn a_bad_input_is_told_once() {
+    let site = Site::new();
+    fs::write(site.path("cut.pbm"), "P4 9000 9000\nabc").unwrap();
+    fs::write(site.path("large.pbm"), "P4 90000 90000\nabc").unwrap();
+    fs::write(site.path("long.pbm"), "P4 8 70000000\n").unwrap();
+    File::options().write(true).open(site.path("long.pbm")).unwrap().set_len(70_000_099).unwrap();
+    for (flags, words) in [
+        ("missing.rle", "missing.rle: No such file"),
+        ("cut.pbm", "cut.pbm: "),
+        ("long.pbm", "there is more data than 8x70000000 cells take"),
+        ("- < large.pbm", "takes a large board only as a binary PBM file"),
+        ("--soup 0.5 --size 2000000000x2000000000", "the board is too large"),
+    ] {
+        assert_fails(site.mpi(3, flags), 1, words);
+    }
+}
+
+#[test]
+fn a_rank_that_sees_other_files_is_named() {
+    let site = Site::new();
+    fs::create_dir(site.path("apart")).unwrap();
+    let apart = |flags: &str| {
+        site.run(&format!("{MPIRUN} -n 2 $JOB {flags} : -n 1 --wdir apart $JOB {flags}"))
+    };
+    assert_fails(apart(&format!("{ENDLESS} -o end.pbm")), 1, "a file system that all ranks share");
+    site.life("run --soup 0.5 --size 4000x4000 -o in.pbm");
+    assert_fails(apart("in.pbm --json"), 1, "rank 2 on ");
+    site.life("run in.pbm -o apart/in.pbm");
+    assert_fails(apart("in.pbm --json"), 1, "it finds generation 2 of B3/S23");
+
+    // Other cells in a file of the same age, and then an older file that differs in its last cell.
+    let date = |name, seconds| {
+        let file = File::open(site.path(name)).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    };
+    site.life("run --soup 0.5 --size 4000x4000 --seed 1 -o apart/in.pbm");
+    date("in.pbm", 2000);
+    date("apart/in.pbm", 2000);
+    assert_fails(apart("in.pbm --json"), 1, "it finds another file than rank 0");
+    let mut stale = fs::read(site.path("in.pbm")).unwrap();
+    *stale.last_mut().unwrap() ^= 1;
+    fs::write(site.path("apart/in.pbm"), stale).unwrap();
+    date("apart/in.pbm", 1000);
+    assert_fails(apart("in.pbm --json"), 1, "it finds another file than rank 0");
+    assert_eq!(site.listing(), "apart in.pbm");
+}
+
+#[test]
+fn a_write_that_fails_on_one_rank_leaves_the_old_file() {
+    let site = Site::new();
+    fs::write(site.path("end.pbm"), "old").unwrap();
+    // The limit leaves room for MPI's own files, and lies in the last band.
+    let job = "$JOB --soup 0.5 --size 16384x16384 -o end.pbm";
+    let limited = format!("prlimit --fsize=30000000 {job}");
+    assert_fails(site.run(&format!("{MPIRUN} -n 2 {job} : -n 1 {limited}")), 1, "rank 2 on ");
+    assert_eq!(fs::read(site.path("end.pbm")).unwrap(), b"old");
+    assert_eq!(site.listing(), "end.pbm");
+}
+
+#[test]
+fn ranks_with_other_flags_are_refused() {
+    let command = format!("{MPIRUN} -n 2 $JOB {ENDLESS} : -n 1 $JOB {ENDLESS} --seed 1");
+    assert_fails(Site::new().run(&command), 2, "rank 2 has other flags");
+}
+
+#[test]
+fn the_launcher_of_another_mpi_is_noticed() {
+    let site = Site::new();
+    for variable in ["PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"] {
+        let output = site.run(&format!("env {variable}=4 $JOB {ENDLESS}"));
+        assert_fails(output, 1, &format!("4 ranks ({variable}=4), but each is alone"));
+    }
+    success(site.run("$JOB --soup 0.5 --size 9x9"));
+}
+
+#[test]
+fn a_rank_that_is_bound_to_one_cpu_says_so() {
+    let site = Site::new();
+    let said = |binding: &str| {
+        let output = site.run(&format!("{MPIRUN} -n 1 {binding} $JOB --soup 0.5 --size 9x9"));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
+    let first = (0..).find(|&cpu| allowed.is_set(cpu)).unwrap();
+    let bound = said(&format!("taskset --cpu-list {first}"));
+    assert!(bound.ends_with("1 rank of 1 thread\n"), "{bound}");
+    assert_eq!(bound.contains("ranks are bound to 1 of"), allowed.count() > 1, "{bound}");
+    assert!(!said("").contains("warning"));
+}
