@@ -10,6 +10,10 @@ use std::time::{Duration, Instant};
 use life_core::Run;
 use serde_json::Value;
 
+#[path = "../crates/life-mpi/tests/common/built.rs"]
+mod built;
+pub use built::built;
+
 /// What a run printed, and how long it took.
 pub struct Timed {
     pub population: u64,
@@ -29,21 +33,13 @@ impl Bench {
     pub fn new(rounds: usize, shrink_in_tests: u64) -> Self {
         let is_timing = std::env::args().any(|argument| argument == "--bench");
         let (rounds, shrink) = if is_timing { (rounds, 1) } else { (1, shrink_in_tests) };
-        Self { life: Life::build(is_timing), rounds, shrink }
+        Self { life: Life(built("life-cli", "life")), rounds, shrink }
     }
 }
 
 pub struct Life(PathBuf);
 
 impl Life {
-    /// Builds the binary beside this one, as a release or as the tests have it.
-    fn build(release: bool) -> Self {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "-p", "life-cli"]).args(release.then_some("--release"));
-        assert!(cargo.status().unwrap().success());
-        Self(std::env::current_exe().unwrap().parent().unwrap().with_file_name("life"))
-    }
-
     pub fn path(&self) -> &Path {
         &self.0
     }
