@@ -52,6 +52,7 @@ pub use output::{save_board, write_band};
 pub use picture::Canvas;
 pub use progress::in_brief;
 pub use run::run;
+pub use summary::counted;
 pub use trip::Origin;
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.

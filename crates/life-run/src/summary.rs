@@ -130,8 +130,6 @@ impl fmt::Display for Summary {
         }
         write!(f, "{seconds:.3} s on {engine}")?;
         if let Some(ranks) = self.ranks {
-            let counted =
-                |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
             write!(f, ", {} of {}", counted(ranks, "rank"), counted(self.threads, "thread"))?;
         }
         match self.rate {
@@ -142,4 +140,9 @@ impl fmt::Display for Summary {
             _ => Ok(()),
         }
     }
+}
+
+/// Such as `1 rank` or `2 ranks`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

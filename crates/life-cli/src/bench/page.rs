@@ -1,7 +1,7 @@
 //! The results for people to read: a table for each workload, in plain text or as a Markdown page.
 
 use life_fast::Backend;
-use life_run::in_brief;
+use life_run::{counted, in_brief};
 
 use super::results::{Entry, Heat, Results};
 use super::timing::{Clock, Timing};
@@ -114,7 +114,7 @@ fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.l
         Clock::Overruled => Some("measured; its own time is far too short"),
         Clock::Whole => Some("at most: it includes the transfer"),
     };
-    let few_runs = (runs < 3).then(|| format!("{runs} run{}", if runs == 1 { "" } else { "s" }));
+    let few_runs = (runs < 3).then(|| counted(runs, "run"));
     let notes = [timing.backend.as_deref(), clock, few_runs.as_deref()];
     [
         entry.name.clone(),
