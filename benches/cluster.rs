@@ -2,7 +2,7 @@
 //! `cargo bench -p life-benches --bench cluster`. It needs Open MPI, ten minutes,
 //! 5 GiB of memory and 8 GiB of disk.
 
-#[path = "../crates/life-mpi/tests/common/launch.rs"]
+#[path = "../crates/life-mpi/tests/mpi/common/launch.rs"]
 mod launch;
 mod machine;
 mod programs;

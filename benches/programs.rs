@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use life_core::Run;
 use serde_json::Value;
 
-#[path = "../crates/life-mpi/tests/common/built.rs"]
+#[path = "../crates/life-mpi/tests/mpi/common/built.rs"]
 mod built;
 pub use built::built;
 

@@ -4,10 +4,10 @@
 #[allow(dead_code, reason = "no memory is measured here")]
 mod machine;
 mod programs;
-#[path = "../crates/life-cli/tests/common/terminal.rs"]
+#[path = "../crates/life-cli/tests/cli/common/terminal.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod terminal;
-#[path = "../crates/life-cli/tests/common/wait.rs"]
+#[path = "../crates/life-cli/tests/cli/common/wait.rs"]
 mod wait;
 
 use std::path::Path;

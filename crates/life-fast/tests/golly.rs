@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use life_core::{Board, Edges, Engine, Rule};
+use life_core::{Board, Engine};
 use life_fast::{Auto, Backend, Sparse};
 
 const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
@@ -34,9 +34,8 @@ fn patterns() -> Vec<PathBuf> {
     FOLDERS.into_iter().flat_map(files).map(|file| file.unwrap().path()).filter(is_wanted).collect()
 }
 
-/// What Golly makes of a pattern, through macrocell, since its RLE forgets the position. `None` if
-/// the pattern is not on the open plane under Conway's rule.
-fn golly(pattern: &Path, generations: u64) -> Option<Board> {
+/// What Golly makes of a pattern, through macrocell, since its RLE forgets the position.
+fn golly(pattern: &Path, generations: u64) -> Board {
     let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join("golly.mc");
     let _ = fs::remove_file(&saved);
     let mut command = Command::new("bgolly");
@@ -44,8 +43,7 @@ fn golly(pattern: &Path, generations: u64) -> Option<Board> {
     command.args(["-i", &generations.max(1).to_string(), "-o"]).arg(&saved).arg(pattern);
     command.output().expect("no bgolly");
 
-    let board = life_formats::open(saved).ok()?.board;
-    (board.rule() == Rule::LIFE && board.edges() == Edges::Open).then_some(board)
+    life_formats::open(saved).unwrap_or_else(|error| panic!("{}: {error}", pattern.display())).board
 }
 
 #[test]
@@ -54,10 +52,10 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
     let mut engines: Vec<Box<dyn Engine>> = vec![Box::new(Auto::new())];
     engines.extend(Backend::available().map(|b| Box::new(Sparse::new().with_backend(b)) as _));
 
-    let mut compared = 0;
-    for pattern in patterns() {
-        let Some(start) = golly(&pattern, 0) else { continue };
-        let expected = golly(&pattern, GENERATIONS).unwrap();
+    let patterns = patterns();
+    assert_eq!(patterns.len(), 84, "{patterns:#?}");
+    for pattern in patterns {
+        let (start, expected) = (golly(&pattern, 0), golly(&pattern, GENERATIONS));
         for engine in &engines {
             let mut sim = engine.load(start.clone()).unwrap();
             assert!(sim.population() > 0, "{}", pattern.display());
@@ -65,8 +63,5 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
             let is_same = sim.runs().eq(expected.runs().flatten());
             assert!(is_same, "{} on {}", engine.name(), pattern.display());
         }
-        compared += 1;
     }
-    println!("{compared} patterns agree");
-    assert!(compared >= 50);
 }

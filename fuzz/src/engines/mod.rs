@@ -27,7 +27,10 @@ pub fn check(subject: Subject, bytes: &[u8]) {
 
     let case = Case::choose(&mut arbitrary::Unstructured::new(bytes), subject).unwrap();
     crate::show(&case);
-    POOLS[case.threads - 1].install(|| run(&case));
+    if POOLS[case.threads - 1].install(|| run(&case)).is_none() {
+        // `replay` looks for these words.
+        crate::show(&"the case ended early");
+    }
 }
 
 /// Gives `None` if the engine ends the case early, with a refusal that it has a right to.

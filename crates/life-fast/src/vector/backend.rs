@@ -28,6 +28,8 @@ enum Kind {
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
     Neon,
     Portable,
+    #[cfg(test)]
+    Simulated,
 }
 
 impl Backend {
@@ -47,6 +49,8 @@ impl Backend {
             ))]
             Some(Kind::Neon),
             Some(Kind::Portable),
+            #[cfg(test)]
+            Some(Kind::Simulated),
         ];
         kinds.into_iter().flatten().map(Self)
     }
@@ -68,6 +72,8 @@ impl Backend {
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Kind::Neon => "neon",
             Kind::Portable => "portable",
+            #[cfg(test)]
+            Kind::Simulated => "simulated",
         }
     }
 
@@ -97,6 +103,8 @@ impl Backend {
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Kind::Neon => task.run::<neon::Neon>(()),
             Kind::Portable => task.run::<u64>(()),
+            #[cfg(test)]
+            Kind::Simulated => task.run::<super::simulated::Simulated>(()),
         }
     }
 }
@@ -111,14 +119,20 @@ impl fmt::Debug for Backend {
 mod tests {
     use super::*;
 
+    /// The other tests run on each of these, so a back end that is missing would go untested.
+    ///
+    /// `.ci/run` sets `LIFE_EXPECTED_BACKENDS` from what it knows of the real or emulated CPU.
     #[test]
-    fn the_back_ends_that_every_cpu_of_a_kind_has_are_offered() {
-        let names: Vec<_> = Backend::available().map(Backend::name).collect();
-        let always: &[_] = match std::env::consts::ARCH {
-            "x86_64" => &["sse2", "portable"],
-            "aarch64" => &["neon", "portable"],
-            _ => &["portable"],
+    fn the_expected_back_ends_are_offered() {
+        let offered = Backend::available().map(Backend::name).collect::<Vec<_>>().join(" ");
+        let always = match std::env::consts::ARCH {
+            "x86_64" => "sse2 portable simulated",
+            "aarch64" => "neon portable simulated",
+            _ => "portable simulated",
         };
-        assert!(names.ends_with(always), "{names:?}");
+        assert!(offered.ends_with(always), "{offered}");
+        if let Ok(expected) = std::env::var("LIFE_EXPECTED_BACKENDS") {
+            assert_eq!(offered, format!("{expected} simulated"));
+        }
     }
 }

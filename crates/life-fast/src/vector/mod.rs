@@ -16,6 +16,8 @@ mod backend;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
+#[cfg(test)]
+mod simulated;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 

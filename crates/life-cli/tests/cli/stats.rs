@@ -1,8 +1,6 @@
 //! `--stats`.
 
-mod common;
-
-use common::{Folder, GLIDER, life};
+use crate::common::{Folder, GLIDER, life};
 use life_core::{Board, Engine, Reference};
 
 const SOUP: &str = "run --soup 0.4 --size 40x30 --seed 3";

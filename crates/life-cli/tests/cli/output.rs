@@ -1,8 +1,6 @@
 //! Where the board goes, and that a file is replaced whole or not at all.
 
-mod common;
-
-use common::{ENDLESS, Folder, GLIDER, life};
+use crate::common::{ENDLESS, Folder, GLIDER, life};
 
 #[test]
 fn the_format_follows_the_flag_then_the_extension_then_the_input() {

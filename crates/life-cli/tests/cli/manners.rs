@@ -1,8 +1,6 @@
 //! Help, suggestions, built-in patterns, and keeping quiet.
 
-mod common;
-
-use common::{Folder, life};
+use crate::common::{Folder, life};
 
 #[test]
 fn help_leads_with_examples() {
@@ -105,7 +103,7 @@ fn a_closed_pipe_ends_any_command_quietly() {
     for command in ["--help", "man", "completions bash", "engines", "run --pattern acorn --json"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = std::process::Command::new(common::LIFE)
+        let output = std::process::Command::new(crate::common::LIFE)
             .args(command.split(' '))
             .stdout(writer)
             .output()

@@ -1,10 +1,8 @@
 //! Runs the built `life-mpi`, and `life` to compare it with, in a folder of their own.
 
-#![allow(dead_code, reason = "each test file uses some of these")]
-
 mod built;
 pub mod launch;
-#[path = "../../../life-cli/tests/common/wait.rs"]
+#[path = "../../../../life-cli/tests/cli/common/wait.rs"]
 pub mod wait;
 
 use std::fs;

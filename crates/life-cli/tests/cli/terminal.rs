@@ -2,16 +2,15 @@
 
 #![cfg(target_os = "linux")]
 
-mod common;
-#[path = "../src/play/viewer/terminal.rs"]
+#[path = "../../src/play/viewer/terminal.rs"]
 #[allow(dead_code, reason = "only the taking is tested here")]
 mod viewer_terminal;
 
 use std::time::Duration;
 
-use common::terminal::Terminal;
-use common::wait::eventually;
-use common::{ENDLESS, Folder};
+use crate::common::terminal::Terminal;
+use crate::common::wait::eventually;
+use crate::common::{ENDLESS, Folder};
 use rustix::process::Signal;
 
 #[test]

@@ -1,12 +1,10 @@
 //! On any number of ranks, every byte written is what `life run` writes.
 
-mod common;
-
 use std::fs;
 use std::ops::RangeInclusive;
 
-use common::launch::MPIRUN;
-use common::{Site, success};
+use crate::common::launch::MPIRUN;
+use crate::common::{Site, success};
 use serde_json::Value;
 
 /// Never settles, and spreads a wrong cell at the speed of light.

@@ -2,9 +2,7 @@
 
 #![cfg(unix)]
 
-mod common;
-
-use common::{Folder, Outcome, RIGHT_ENGINE, life};
+use crate::common::{Folder, Outcome, RIGHT_ENGINE, life};
 use serde_json::Value;
 
 const QUICK: &str = "bench --no-bgolly --engine dense --repeats 2 --time 1h";

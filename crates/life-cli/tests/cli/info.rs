@@ -1,8 +1,6 @@
 //! `life info`.
 
-mod common;
-
-use common::{Folder, GLIDER, life};
+use crate::common::{Folder, GLIDER, life};
 use serde_json::json;
 
 /// From `sha256sum` of a glider's P4 file.

@@ -1,8 +1,6 @@
 //! Bad input gets one clear line and a non-zero status, and loses nothing.
 
-mod common;
-
-use common::{Folder, GLIDER};
+use crate::common::{Folder, GLIDER};
 
 #[track_caller]
 fn assert_refused(args: &str, stdin: &str, status: i32, words: &str) {

@@ -1,8 +1,6 @@
 //! `life run` and `life engines` when all is well.
 
-mod common;
-
-use common::{Folder, GLIDER, life};
+use crate::common::{Folder, GLIDER, life};
 use serde_json::json;
 
 #[test]

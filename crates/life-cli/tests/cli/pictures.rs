@@ -1,12 +1,10 @@
 //! PNG and GIF files, decoded and compared with the reference's cells.
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufReader;
 
-use common::{Folder, GLIDER, life, reference_at};
+use crate::common::{Folder, GLIDER, life, reference_at};
 use life_core::{Board, Edges, Rect, Simulation};
 
 type Colour = [u8; 3];
@@ -216,6 +214,6 @@ fn a_picture_that_cannot_be_made_is_refused_before_the_run() {
         ("-o a.png --scale 1.5", 2, "4 or 1/8"),
         ("--checkpoint a.png", 2, "a checkpoint is .rle"),
     ] {
-        life(&format!("{} {flags}", common::ENDLESS), "").assert_refused(status, words);
+        life(&format!("{} {flags}", crate::common::ENDLESS), "").assert_refused(status, words);
     }
 }

@@ -1,12 +1,10 @@
 //! Whatever goes wrong, and on whichever rank, the job ends with one message and no harm done.
 
-mod common;
-
 use std::fs::{self, File};
 use std::time::{Duration, UNIX_EPOCH};
 
-use common::launch::MPIRUN;
-use common::{Site, assert_fails, success};
+use crate::common::launch::MPIRUN;
+use crate::common::{Site, assert_fails, success};
 
 /// A run that never ends, so a refusal must have come before the stepping.
 const ENDLESS: &str = "--soup 0.5 --size 5000x5000 -n 1e15";

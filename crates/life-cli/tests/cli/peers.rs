@@ -1,10 +1,8 @@
 //! Files against other programs: we read what Golly has, and Golly and netpbm read what we write.
 //!
-//! It needs Debian's `golly` and `netpbm` packages: `cargo test -p life-cli --test peers -- --ignored`.
+//! It needs Debian's `golly` and `netpbm` packages: `cargo test -p life-cli -- --ignored peers::`.
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 use serde_json::Value;
 
 /// The place and the cells of a file.

@@ -2,9 +2,7 @@
 
 #![cfg(unix)]
 
-mod common;
-
-use common::{Folder, Outcome, RIGHT_ENGINE, life};
+use crate::common::{Folder, Outcome, RIGHT_ENGINE, life};
 use serde_json::{Value, json};
 
 /// Runs `life verify` on a command that holds no single quote.
@@ -179,7 +177,7 @@ fn no_process_or_file_is_left_behind() {
                 .map_or(true, |stat| stat.contains(") Z"))
         };
         assert!(
-            common::wait::eventually(|| folder.read("ids").lines().all(has_ended)),
+            crate::common::wait::eventually(|| folder.read("ids").lines().all(has_ended)),
             "{command}"
         );
         assert!(status == 137 || !folder.names().iter().any(|name| name.starts_with("life-")));

@@ -1,11 +1,9 @@
 //! Engines in the four languages. These need `node`, `python3` with numpy, a JDK and `cc`:
-//! `cargo test -p life-cli --test adapters -- --ignored`.
+//! `cargo test -p life-cli -- --ignored adapters::`.
 
 #![cfg(unix)]
 
-mod common;
-
-use common::Folder;
+use crate::common::Folder;
 use serde_json::{Value, json};
 
 /// A folder with the sample engines in it.

@@ -2,13 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 
-use common::wait::eventually;
-use common::{Folder, LIFE};
+use crate::common::wait::eventually;
+use crate::common::{Folder, LIFE};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A soup under a rule that never settles.

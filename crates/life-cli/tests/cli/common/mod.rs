@@ -1,7 +1,5 @@
 //! Runs the built `life` in a folder of its own.
 
-#![allow(dead_code, reason = "each test file uses some of these")]
-
 #[cfg(target_os = "linux")]
 pub mod terminal;
 pub mod wait;

@@ -1,11 +1,9 @@
 //! `--until`, jumps, and boards that only the sparse engine can hold.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{Folder, GLIDER, LIFE, life};
+use crate::common::{Folder, GLIDER, LIFE, life};
 use serde_json::{Value, json};
 
 const DIEHARD: &str = "6bo$2o$bo3b3o!";

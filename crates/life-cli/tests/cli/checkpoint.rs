@@ -1,12 +1,10 @@
 //! `--checkpoint` and `--resume`: a broken run ends where the unbroken one does.
 
-mod common;
-
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::wait::eventually;
-use common::{Folder, GLIDER, LIFE};
+use crate::common::wait::eventually;
+use crate::common::{Folder, GLIDER, LIFE};
 use serde_json::Value;
 
 const KINDS: [&str; 5] = ["rle", "rle.gz", "pbm", "mc", "pbm.gz"];
@@ -52,7 +50,7 @@ fn kill_after_a_save(folder: &Folder, command: &str, file: &str, delay: Duration
     let mut run = Command::new(LIFE);
     let run = run.args(command.split(' ')).current_dir(folder.path(".")).stderr(Stdio::null());
     let mut run = run.spawn().unwrap();
-    eventually(|| saved() != before);
+    assert!(eventually(|| saved() != before), "it never saved");
     std::thread::sleep(delay);
     run.kill().unwrap();
     run.wait().unwrap();

@@ -1,8 +1,6 @@
 //! The text game.
 
-mod common;
-
-use common::{Folder, life, reference_at};
+use crate::common::{Folder, life, reference_at};
 use life_core::{Board, Edges, Rect};
 use life_formats::Format;
 

@@ -1,15 +1,13 @@
 //! Checkpoints: from one number of ranks to another, and after a signal to one rank.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Output};
 use std::time::Duration;
 
-use common::launch::MPIRUN;
-use common::wait::eventually;
-use common::{Site, assert_fails, success};
+use crate::common::launch::MPIRUN;
+use crate::common::wait::eventually;
+use crate::common::{Site, assert_fails, success};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A soup that never settles, and whose bitmap is large enough for each rank to read its own rows.

@@ -1,0 +1,19 @@
+//! Tests of the built `life`. They are one program, which is quicker to build than many.
+
+mod adapters;
+mod bad_input;
+mod bench;
+mod checkpoint;
+mod common;
+mod info;
+mod interrupt;
+mod manners;
+mod output;
+mod peers;
+mod pictures;
+mod play;
+mod run;
+mod stats;
+mod terminal;
+mod until;
+mod verify;
