@@ -49,8 +49,9 @@ impl Backend {
             ))]
             Some(Kind::Neon),
             Some(Kind::Portable),
+            // It is the same on every CPU, and too slow to run again under emulation.
             #[cfg(test)]
-            Some(Kind::Simulated),
+            std::env::var_os("LIFE_SKIP_SIMULATED").is_none().then_some(Kind::Simulated),
         ];
         kinds.into_iter().flatten().map(Self)
     }
@@ -126,13 +127,13 @@ mod tests {
     fn the_expected_back_ends_are_offered() {
         let offered = Backend::available().map(Backend::name).collect::<Vec<_>>().join(" ");
         let always = match std::env::consts::ARCH {
-            "x86_64" => "sse2 portable simulated",
-            "aarch64" => "neon portable simulated",
-            _ => "portable simulated",
+            "x86_64" => "sse2 portable",
+            "aarch64" => "neon portable",
+            _ => "portable",
         };
-        assert!(offered.ends_with(always), "{offered}");
+        assert!(offered.contains(always), "{offered}");
         if let Ok(expected) = std::env::var("LIFE_EXPECTED_BACKENDS") {
-            assert_eq!(offered, format!("{expected} simulated"));
+            assert_eq!(offered, expected);
         }
     }
 }
