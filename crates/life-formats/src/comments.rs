@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::Result;
+use life_core::Board;
+
+use crate::life_comment::LifeComment;
 use crate::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};
 use crate::scanner::{Scanner, begins, is_line_end};
+use crate::{Place, Result};
 
 /// What a file says for people to read.
 ///
@@ -25,6 +28,7 @@ pub struct Metadata {
 #[derive(Default)]
 pub(crate) struct Comments {
     pub metadata: Metadata,
+    life: Option<LifeComment>,
     bytes: u64,
 }
 
@@ -32,6 +36,39 @@ pub(crate) struct Comments {
 pub(crate) struct Tagged {
     pub tag: Option<char>,
     pub text: String,
+}
+
+impl Tagged {
+    /// From the text after the `#`.
+    pub fn of(mut text: String) -> Self {
+        let has_tag = match text.as_bytes() {
+            // A rule may follow at once: `#rb36/s23`.
+            [b'r' | b'R', b'b' | b's', b'0'..=b'9' | b'/', ..] => true,
+            [b'r' | b'R', next, ..] => !next.is_ascii_lowercase(),
+            [b'C' | b'D' | b'N' | b'O', b'A'..=b'Z', b'a'..=b'z', ..] => true,
+            [tag, next, ..] => tag.is_ascii_alphabetic() && !next.is_ascii_alphabetic(),
+            [tag] => tag.is_ascii_alphabetic(),
+            [] => false,
+        };
+        Self { tag: has_tag.then(|| text.remove(0)), text }
+    }
+
+    /// From a line of prose, which may or may not begin with `#`.
+    pub fn of_any(line: &[u8]) -> Self {
+        match line.strip_prefix(b"#") {
+            Some(rest) => Self::of(decode(rest)),
+            None => Self { tag: None, text: format!(" {}", decode(line)) },
+        }
+    }
+}
+
+fn decode(line: &[u8]) -> String {
+    let line = line.trim_ascii_end();
+    // Old pattern files that are not UTF-8 come from Western Windows.
+    str::from_utf8(line).map_or_else(
+        |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0.into_owned(),
+        String::from,
+    )
 }
 
 impl Comments {
@@ -52,25 +89,11 @@ impl Comments {
             self.bytes += length as u64;
             scanner.skip(length);
         }
-        line.truncate(line.trim_ascii_end().len());
-        // Old pattern files that are not UTF-8 come from Western Windows.
-        Ok(String::from_utf8(line).unwrap_or_else(|error| {
-            encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        }))
+        Ok(decode(&line))
     }
 
     pub fn read_tagged(&mut self, scanner: &mut Scanner) -> Result<Tagged> {
-        let mut text = self.read(scanner)?;
-        let has_tag = match text.as_bytes() {
-            // A rule may follow at once: `#rb36/s23`.
-            [b'r' | b'R', b'b' | b's', b'0'..=b'9' | b'/', ..] => true,
-            [b'r' | b'R', next, ..] => !next.is_ascii_lowercase(),
-            [b'C' | b'D' | b'N' | b'O', b'A'..=b'Z', b'a'..=b'z', ..] => true,
-            [tag, next, ..] => tag.is_ascii_alphabetic() && !next.is_ascii_alphabetic(),
-            [tag] => tag.is_ascii_alphabetic(),
-            [] => false,
-        };
-        Ok(Tagged { tag: has_tag.then(|| text.remove(0)), text })
+        self.read(scanner).map(Tagged::of)
     }
 
     /// Keeps a line whose tag means nothing more to the format.
@@ -83,6 +106,27 @@ impl Comments {
                 comments.push(without_its_space(text));
             }
             Some(tag) => comments.push(format!("{tag}{text}")),
+        }
+    }
+
+    /// Keeps a comment of a format that has a [`LifeComment`]. Only the first that looks like one
+    /// is one: any other came from a pattern's own comments.
+    pub fn keep_life_or_labelled(&mut self, text: String, place: Place) -> Result<()> {
+        if self.life.is_none() {
+            self.life = LifeComment::parse(&text, place)?;
+            if self.life.is_some() {
+                return Ok(());
+            }
+        }
+        self.keep_labelled(text);
+        Ok(())
+    }
+
+    /// The board with what the [`LifeComment`] says, if there was one.
+    pub fn apply_life_comment(&mut self, board: Board) -> Result<Board> {
+        match self.life.take() {
+            Some(comment) => comment.apply_to(board),
+            None => Ok(board),
         }
     }
 
@@ -134,7 +178,6 @@ impl Labels {
     pub fn write(&self, out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
         for (mut label, text) in self.entries(metadata) {
             for line in lines(text) {
-                let line: String = line.chars().map(harmless).collect();
                 // The space keeps a comment from reading as a name, or losing its indentation.
                 let is_labelled = looks_labelled(&line);
                 let space = match (label == self.comment, label.ends_with(' ')) {
@@ -167,9 +210,9 @@ pub(crate) fn check(metadata: &Metadata) -> Result<(), String> {
     if bytes + LINES_OF_THE_FORMAT > COMMENT_BYTES { Err(too_many()) } else { Ok(()) }
 }
 
-/// The lines of `text`, cut short enough for Golly, which takes the end of a very long comment for
-/// cells.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+/// The lines of `text` as they are written: with no control characters, and cut short enough for
+/// Golly, which takes the end of a very long comment for cells.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = String> {
     const LONGEST: usize = 8000;
     text.split('\n').flat_map(|line| {
         let mut rest = Some(line);
@@ -177,7 +220,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
             let line = rest.take()?;
             let end = (0..=LONGEST.min(line.len())).rfind(|&end| line.is_char_boundary(end))?;
             rest = Some(&line[end..]).filter(|rest| !rest.is_empty());
-            Some(&line[..end])
+            Some(line[..end].chars().map(harmless).collect())
         })
     })
 }

@@ -1,78 +1,100 @@
 //! Telling formats apart by their first bytes.
 
-use crate::error::quoted;
+use crate::csv::Sheet;
+use crate::pasted::{self, SizedRows, Wrapper};
 use crate::scanner::{Head, begins};
-use crate::{Error, Format, Result, csv, gzip, life105, picture, rle};
+use crate::{Format, csv, hints, json, life105, picture, rle};
 
-pub(crate) fn format_of(head: Head) -> Result<Format> {
-    recognized(head).ok_or_else(|| Error::NotAPattern { hint: hint(head) })
+/// What the input is.
+pub(crate) enum Content {
+    Board(Format),
+    /// Something that has to be taken off before the format can be told.
+    Wrapped(Wrapper),
 }
 
-fn recognized(head: Head) -> Option<Format> {
+/// The order matters: a file that is clean in some format is never searched for a pasted board.
+pub(crate) fn content_of(head: Head) -> Option<Content> {
+    if let Some(format) = by_signature(head) {
+        return Some(Content::Board(format));
+    } else if hints::other_kind_of_file(head).is_some() || hints::is_list_of_coordinates(head) {
+        return None;
+    } else if head.bytes.trim_ascii_start().starts_with(b"> ") {
+        return Some(Content::Wrapped(Wrapper::Quote));
+    } else if let Some((size, rows)) = SizedRows::find(head)
+        && are_rows(rows)
+        && !rle::recognizes(head)
+    {
+        return Some(Content::Wrapped(Wrapper::Size(Box::new(size))));
+    }
+    match Sheet::find(head) {
+        Some(Sheet::Of(_)) => return Some(Content::Board(Format::Csv)),
+        Some(Sheet::Ambiguous) => return None,
+        None => {}
+    }
+    match clean_format(head) {
+        // A no-break space may be a picture's dead cell.
+        Some(format @ (Format::Cells | Format::Text)) => Some(Content::Board(format)),
+        _ if pasted::has_odd_spaces(head) => Some(Content::Wrapped(Wrapper::OddSpaces)),
+        Some(format) => Some(Content::Board(format)),
+        None => pasted_content(head),
+    }
+}
+
+/// The formats that name themselves.
+fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
-    let mut comments = head.trimmed_lines().take_while(|line| line.starts_with(b"#"));
-    let version = comments.find_map(life105::version);
-    let version = version.filter(|_| begins(start, "#Life 1.0") || !rle::recognizes(head));
-    Some(match start {
+    match start {
         [b'P' | b'p', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || *next == b'#' => {
-            Format::Pbm
+            Some(Format::Pbm)
         }
-        _ if begins(start, "[M2]") => Format::Macrocell,
-        [b'[', ..] => Format::Json,
-        _ if begins(start, MCELL) || csv::is_marked_sheet(head) => return None,
-        // Before matrices, which a list of small coordinates may look like.
-        _ if version.is_some() => return version,
+        _ if begins(start, "[M2]") => Some(Format::Macrocell),
+        _ => {
+            let mut comments = head.trimmed_lines().take_while(|line| line.starts_with(b"#"));
+            let version = comments.find_map(life105::version);
+            version.filter(|_| begins(start, "#Life 1.0") || !rle::recognizes(head))
+        }
+    }
+}
+
+fn clean_format(head: Head) -> Option<Format> {
+    Some(match head.bytes.trim_ascii_start() {
+        _ if json::recognizes(head) => Format::Json,
         [b'!', ..] => Format::Cells,
         // Before RLE, because `##..` is a row and not a comment.
-        _ if picture::recognizes(head) && !csv::would_pass_for_a_picture(head) => Format::Text,
+        _ if is_picture(head) => Format::Text,
         _ if rle::recognizes(head) => Format::Rle,
-        _ if csv::recognizes(head) => Format::Csv,
+        _ if csv::is_clean(head) => Format::Csv,
         _ => return None,
     })
 }
 
-const MCELL: &str = "#MCell";
-
-/// What the input seems to be, and what to do about it.
-fn hint(head: Head) -> Option<String> {
-    let start = head.bytes.trim_ascii_start();
-    let kind = match start {
-        _ if start.starts_with(gzip::MAGIC) => "gzip inside gzip; unpack it once",
-        [b'P', b'K', 3, 4, ..] => "a zip archive or a workbook; unpack it, or save it as CSV",
-        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => {
-            "an image; convert it to PBM"
+fn pasted_content(head: Head) -> Option<Content> {
+    let fences = head.lines().filter(|line| pasted::is_fence(line)).count();
+    Some(match head.bytes.trim_ascii_start() {
+        _ if pasted::is_quoted(head) => Content::Wrapped(Wrapper::Quote),
+        _ if rle::is_in_a_message(head) => Content::Board(Format::Rle),
+        _ if (1..=2).contains(&fences) => Content::Wrapped(Wrapper::Fence(0)),
+        _ if json::is_in_code(head) && hints::structured_text(head).is_none() => {
+            Content::Board(Format::Json)
         }
-        [b'P', b'2' | b'3' | b'5' | b'6', b'\n' | b' ', ..] => {
-            "a grey or colour image; convert it to PBM"
-        }
-        [0x93, b'N', b'U', b'M', ..] => "a binary numpy array; save it with numpy.savetxt",
-        [0, b' '..=b'~', 0, _, ..] | [b' '..=b'~', 0, _, 0, ..] => {
-            "UTF-16 with no byte order mark; save it as UTF-8"
-        }
-        [b'<', ..] => "a web page",
-        [b'{', ..] => "a JSON object; give only its array of rows",
-        _ if begins(start, MCELL) => "an MCell file; Golly can save it as RLE",
-        _ if csv::is_marked_sheet(head) => {
-            "a sheet of X and empty fields; write its cells as 1 and 0"
-        }
-        _ => return title_hint(Head { bytes: start, ..head }),
-    };
-    Some(format!("it seems to be {kind}"))
+        // The rest are damaged, and the reader will say where.
+        _ if fences > 0 => Content::Wrapped(Wrapper::Fence(0)),
+        [b'[', ..] => Content::Board(Format::Json),
+        _ if csv::recognizes(head) => Content::Board(Format::Csv),
+        _ => return None,
+    })
 }
 
-/// Only a matrix may have a title. Above anything else it could as well be damaged cells.
-fn title_hint(head: Head) -> Option<String> {
-    const MOST_LINES: usize = 5;
-    let (title, mut rest) = (head.lines().next()?, head.bytes);
-    for _ in 0..MOST_LINES {
-        let line = Head { bytes: rest, ..head }.lines().next()?;
-        rest = Some(rest[line.len()..].trim_ascii_start()).filter(|rest| !rest.is_empty())?;
-        if recognized(Head { bytes: rest, ..head }).is_some() {
-            let title = quoted(title);
-            return Some(format!(
-                "it is ambiguous whether {title} is a title or cells; take out a title, or write cells as O and ."
-            ));
-        }
+fn is_picture(head: Head) -> bool {
+    picture::recognizes(head)
+        && (!csv::would_pass_for_a_picture(head) || picture::has_spaced_symbols(head))
+}
+
+/// Whether the lines below a size are a picture or a matrix.
+fn are_rows(rows: Head) -> bool {
+    let is_blank = rows.bytes.trim_ascii().is_empty();
+    if is_blank {
+        return !rows.is_whole;
     }
-    None
+    picture::recognizes(rows) || csv::recognizes(rows) || Sheet::find(rows).is_some()
 }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 use std::{fmt, io};
 
 use crate::Format;
+use crate::limits::LINE_BYTES;
 
 /// A result that fails with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -143,6 +144,10 @@ impl Place {
 
     pub(crate) fn too_large(self, problem: impl Into<String>) -> Error {
         Error::TooLarge { place: self, problem: problem.into() }
+    }
+
+    pub(crate) fn line_too_long(self) -> Error {
+        self.too_large(format!("this line is over {LINE_BYTES} bytes"))
     }
 
     pub(crate) fn refused(self, error: life_core::Error) -> Error {

@@ -63,21 +63,21 @@ impl Format {
 
     /// Whether a board that is written in this format opens again with this rule.
     pub fn keeps_rule(self, rule: Rule) -> bool {
-        self.keeps_generation() || self == Self::Life105 || rule == Rule::LIFE
+        self.keeps_generation() || self == Self::Life106 || rule == Rule::LIFE
     }
 
     /// Whether a board that is written in this format opens again with these edges.
     pub fn keeps_edges(self, edges: Edges) -> bool {
         match self {
-            Self::Rle | Self::Life105 | Self::Macrocell | Self::Pbm => true,
-            Self::Cells | Self::Life106 => edges == Edges::Open,
+            Self::Rle | Self::Cells | Self::Life105 | Self::Macrocell | Self::Pbm => true,
+            Self::Life106 => edges == Edges::Open,
             Self::Json | Self::Csv | Self::Text => edges == Edges::Dead,
         }
     }
 
     /// Whether it keeps the generation. Those that do keep all that a run needs to go on exactly.
     pub fn keeps_generation(self) -> bool {
-        matches!(self, Self::Rle | Self::Macrocell | Self::Pbm)
+        matches!(self, Self::Rle | Self::Cells | Self::Life105 | Self::Macrocell | Self::Pbm)
     }
 }
 
@@ -102,6 +102,8 @@ pub struct Style {
     /// Whether a PBM file is written with no comments, and so without its rule, edges, generation
     /// and position. The SHA-256 of such a binary file is the board's [`digest`](crate::digest).
     pub bare_pbm: bool,
+    /// Whether a Life 1.06 file is written with its comments, which some programs cannot read.
+    pub life106_comments: bool,
 }
 
 /// What parts the cells of a [matrix](Format::Csv).

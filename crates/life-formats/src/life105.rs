@@ -12,10 +12,11 @@
 
 use std::io::Write;
 
-use life_core::{Board, BoardBuilder, Rect, Rule, Run, View};
+use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Run, View};
 
 use crate::comments::{Labels, Tagged};
 use crate::error::quoted;
+use crate::life_comment::LifeComment;
 use crate::read::Notes;
 use crate::scanner::{Scanner, begins};
 use crate::universe::{self, Universe};
@@ -28,9 +29,14 @@ pub(crate) struct Directives {
     pub universe: Universe,
     /// Where the next row of a block begins.
     next_row: (i64, i64),
+    is_life106: bool,
 }
 
 impl Directives {
+    pub fn of_life106() -> Self {
+        Self { is_life106: true, ..Self::default() }
+    }
+
     /// Reads up to the next line of cells, and says whether there is one.
     pub fn read(&mut self, scanner: &mut Scanner, notes: &mut Notes) -> Result<bool> {
         loop {
@@ -49,7 +55,12 @@ impl Directives {
                     }
                     // It means the rule that there is anyway, unless `#R` says otherwise.
                     Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {}
-                    Tagged { tag: Some('D' | 'd'), text } => notes.comments.keep_labelled(text),
+                    Tagged { tag: Some('D' | 'd'), text } if self.is_life106 => {
+                        notes.comments.keep_labelled(text);
+                    }
+                    Tagged { tag: Some('D' | 'd'), text } => {
+                        notes.comments.keep_life_or_labelled(text, place)?;
+                    }
                     line => notes.comments.keep_tagged(line),
                 },
                 byte => return Ok(byte.is_some()),
@@ -90,7 +101,18 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         }
         directives.next_row.1 = y.saturating_add(1);
     }
-    directives.universe.settle(cells.finish()?)
+    notes.comments.apply_life_comment(directives.universe.settle(cells.finish()?)?)
+}
+
+pub(crate) const LABELS: Labels =
+    Labels { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
+
+/// A rule as `#R` gives it: `23/36`, with survival first.
+pub(crate) fn rule_digits(rule: Rule) -> String {
+    let counts = |alive| (b'0'..=b'8').filter(move |digit| rule.next_state(alive, digit - b'0'));
+    let [survivals, births] =
+        [true, false].map(|alive| String::from_iter(counts(alive).map(char::from)));
+    format!("{survivals}/{births}")
 }
 
 pub(crate) fn write(
@@ -102,16 +124,19 @@ pub(crate) fn write(
     /// Old readers take lines of up to 80 characters.
     const SIDE: u64 = 64;
     writeln!(out, "#Life 1.05")?;
-    Labels { name: "#D Name: ", author: "#D Author: ", comment: "#D " }.write(out, metadata)?;
+    // `#R` and `#P` say all the rest.
+    let is_moved = board.edges() != Edges::Open && (bounds.x, bounds.y) != (0, 0);
+    if board.generation() > 0 || is_moved || LifeComment::is_imitated_in(metadata) {
+        let [x, y] = [bounds.x, bounds.y].map(|at| is_moved.then_some(at));
+        let generation = Some(board.generation());
+        writeln!(out, "#D {}", LifeComment { generation, x, y, ..LifeComment::default() })?;
+    }
+    LABELS.write(out, metadata)?;
     let (rule, grid) = (board.rule(), universe::grid_suffix(board, bounds));
     if rule == Rule::LIFE && grid.is_empty() {
         writeln!(out, "#N")?;
     } else {
-        let counts =
-            |alive| (b'0'..=b'8').filter(move |digit| rule.next_state(alive, digit - b'0'));
-        let [survivals, births] =
-            [true, false].map(|alive| String::from_iter(counts(alive).map(char::from)));
-        writeln!(out, "#R {survivals}/{births}{grid}")?;
+        writeln!(out, "#R {}{grid}", rule_digits(rule))?;
     }
 
     let (origin, mut text) = (universe::origin(board, bounds), Vec::new());

@@ -2,17 +2,17 @@
 
 use std::io::Write;
 
-use life_core::{Board, BoardBuilder, Run, View};
+use life_core::{Board, BoardBuilder, Rule, Run, View};
 
-use crate::Result;
-use crate::life105::Directives;
+use crate::life105::{self, Directives};
 use crate::read::Notes;
 use crate::scanner::Scanner;
 use crate::write::Output;
+use crate::{Metadata, Result, Style};
 
 pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
     let mut cells = BoardBuilder::new().with_memory(notes.memory);
-    let (mut directives, mut last) = (Directives::default(), None);
+    let (mut directives, mut last) = (Directives::of_life106(), None);
     while directives.read(scanner, notes)? {
         let place = scanner.place();
         let (x, y) = place.position(scanner.short_line()?)?;
@@ -21,12 +21,29 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
             scanner.note_cells();
         }
     }
+    notes.style.life106_comments = true;
+    if directives.universe.grid.is_some() {
+        notes.leave_out("the grid");
+    }
     directives.universe.settle(cells.finish()?)
 }
 
-pub(crate) fn write(out: &mut Output, board: View) -> Result<()> {
+/// Programs that read this format seldom expect more than the pairs, so it gets comments only if
+/// the style asks for them, and a rule only if the board would be wrong without.
+pub(crate) fn write(
+    out: &mut Output,
+    board: View,
+    style: Style,
+    metadata: &Metadata,
+) -> Result<()> {
     let (mut column, mut row) = (itoa::Buffer::new(), itoa::Buffer::new());
     writeln!(out, "#Life 1.06")?;
+    if style.life106_comments {
+        life105::LABELS.write(out, metadata)?;
+    }
+    if board.rule() != Rule::LIFE {
+        writeln!(out, "#R {}", life105::rule_digits(board.rule()))?;
+    }
     for run in board.runs() {
         let run = run?;
         let y = row.format(run.y);

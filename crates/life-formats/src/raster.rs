@@ -126,6 +126,11 @@ impl Value {
         }
     }
 
+    /// The same of a value that may be in quotes.
+    pub fn of_field(text: &[u8]) -> Self {
+        Self::of(unquoted(text))
+    }
+
     /// Whether it is alive, if it is a cell.
     pub fn cell(self) -> Option<bool> {
         match self {
@@ -136,6 +141,24 @@ impl Value {
     }
 }
 
+pub(crate) fn unquoted(field: &[u8]) -> &[u8] {
+    match field.trim_ascii() {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
+        field => field,
+    }
+}
+
+/// What numpy, pandas and PyTorch print in place of the middle of a large array.
+pub(crate) fn is_ellipsis(text: &[u8]) -> bool {
+    matches!(text, b".." | b"...") || text == "…".as_bytes()
+}
+
+pub(crate) const CELLS_LEFT_OUT: &str =
+    "\"...\" stands for cells that were not printed; save them all, as numpy.savetxt and to_csv do";
+
 pub(crate) fn not_a_cell(text: &[u8]) -> String {
+    if is_ellipsis(text) {
+        return CELLS_LEFT_OUT.into();
+    }
     format!("a cell is 0 or 1, or true or false, not {}", quoted(text))
 }

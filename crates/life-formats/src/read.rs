@@ -6,13 +6,15 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use life_core::{Board, MemoryBudget};
+use life_core::{Board, Edges, MemoryBudget};
 
 use crate::comments::Comments;
+use crate::detect::{self, Content};
+use crate::pasted::{Unwrapped, Wrapper};
 use crate::scanner::Scanner;
 use crate::{
-    Error, Format, Metadata, Result, Style, csv, detect, gzip, json, life105, life106, limits,
-    macrocell, pbm, picture, rle,
+    Error, Format, Metadata, Result, Style, csv, format, gzip, hints, json, life105, life106,
+    limits, macrocell, pbm, picture, rle,
 };
 
 /// All that a file holds.
@@ -28,6 +30,9 @@ pub struct Pattern {
     pub style: Style,
     /// Its name, author and comments.
     pub metadata: Metadata,
+    /// Something else that the file has, and that would be lost if this pattern were written over
+    /// it, such as `"the title or header above the rows"`. The words are for people to read.
+    pub left_out: Option<&'static str>,
 }
 
 /// How to read a file.
@@ -67,10 +72,10 @@ pub fn read(input: impl Read) -> Result<Pattern> {
 
 /// [`read`] with options.
 pub fn read_with(mut input: impl Read, options: &ReadOptions) -> Result<Pattern> {
-    read_any(&mut input, None, options)
+    read_any(&mut input, None, options.format, Notes::new(options))
 }
 
-/// [`read`]s a file.
+/// [`read`]s a file. A picture whose name ends in `.cells` is a [`Format::Cells`] pattern.
 ///
 /// On Unix, the cells of a large binary PBM file stay in the file until they are wanted, so that
 /// an engine loads them on all its threads and with no copy. While the board lives, that file may
@@ -84,8 +89,10 @@ pub fn open(path: impl AsRef<Path>) -> Result<Pattern> {
 
 /// [`open`] with options.
 pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Pattern> {
-    let file = File::open(path)?;
-    read_any(&mut &file, Some(&file), options)
+    let file = File::open(&path)?;
+    let has_cells_extension = matches!(format::of_path(path.as_ref()), Some((Format::Cells, _)));
+    let notes = Notes { has_cells_extension, ..Notes::new(options) };
+    read_any(&mut &file, Some(&file), options.format, notes)
 }
 
 /// What a format's reader is given, and finds out, apart from the board.
@@ -94,21 +101,39 @@ pub(crate) struct Notes {
     pub memory: MemoryBudget,
     pub comments: Comments,
     pub style: Style,
+    pub has_cells_extension: bool,
+    left_out: Option<&'static str>,
 }
 
-fn read_any(input: &mut dyn Read, file: Option<&File>, options: &ReadOptions) -> Result<Pattern> {
+impl Notes {
+    fn new(options: &ReadOptions) -> Self {
+        Self { memory: options.memory, ..Self::default() }
+    }
+
+    /// Records a part of the file that is [left out](Pattern::left_out) of the pattern.
+    pub fn leave_out(&mut self, part: &'static str) {
+        self.left_out.get_or_insert(part);
+    }
+}
+
+fn read_any(
+    input: &mut dyn Read,
+    file: Option<&File>,
+    named: Option<Format>,
+    notes: Notes,
+) -> Result<Pattern> {
     let mut first = Vec::new();
     input.take(gzip::MAGIC.len() as u64).read_to_end(&mut first)?;
     let mut input = first.chain(input);
     if first != gzip::MAGIC {
         // A byte order mark would put the text out of step with the file.
         let file = file.filter(|_| first.is_ascii());
-        return read_unpacked(&mut input, None, file, options);
+        return read_unpacked(&mut input, None, file, named, notes);
     }
 
     let packed = Cell::new(0);
     let mut input = gzip::Unpacker::new(input, &packed);
-    let outcome = read_unpacked(&mut input, Some(&packed), None, options);
+    let outcome = read_unpacked(&mut input, Some(&packed), None, named, notes);
     if let Err(Error::Invalid { .. } | Error::NotAPattern { .. }) = outcome {
         // Damage unpacks to nonsense before the checksum gives it away.
         io::copy(&mut input.take(limits::BARREN_BYTES), &mut io::sink())?;
@@ -120,38 +145,83 @@ fn read_unpacked(
     input: &mut dyn Read,
     packed: Option<&Cell<u64>>,
     file: Option<&File>,
-    options: &ReadOptions,
+    named: Option<Format>,
+    mut notes: Notes,
 ) -> Result<Pattern> {
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let scanner = &mut Scanner::new(&mut input, packed);
-    scanner.skip_long_blank()?;
-    let head = scanner.head()?;
-    if head.bytes.trim_ascii().is_empty() {
-        return Err(Error::Empty);
-    }
-    let mut format = options.format.map_or_else(|| detect::format_of(head), Ok)?;
-
-    let mut notes = Notes { memory: options.memory, ..Notes::default() };
-    let board = match format {
-        Format::Rle => rle::read(scanner, &mut notes)?,
-        Format::Life105 => life105::read(scanner, &mut notes)?,
-        Format::Life106 => life106::read(scanner, &mut notes)?,
-        Format::Macrocell => macrocell::read(scanner, &mut notes)?,
-        Format::Pbm => pbm::read(scanner, file, &mut notes)?,
-        Format::Json => json::read(scanner, &mut notes)?,
-        Format::Csv => csv::read(scanner, &mut notes)?,
-        // Only the whole picture tells which of the two it is.
-        Format::Cells | Format::Text => {
-            let board;
-            (board, format) = picture::read(scanner, options.format, &mut notes)?;
-            board
-        }
-    };
+    let (board, format) = read_text(scanner, file, named, &mut notes, MOST_WRAPPERS)?;
     if packed.is_some() {
         // The checksum comes last.
         scanner.skip_to_end()?;
     }
     let style = Style { gzip: packed.is_some(), ..notes.style };
-    Ok(Pattern { board, format, style, metadata: notes.comments.metadata })
+    Ok(Pattern {
+        board,
+        format,
+        style,
+        metadata: notes.comments.metadata,
+        left_out: notes.left_out,
+    })
+}
+
+/// One of each kind.
+const MOST_WRAPPERS: u32 = 4;
+
+/// Tells what the input is, takes off up to `wrappers` wrappers, and calls the format's reader.
+fn read_text(
+    scanner: &mut Scanner,
+    file: Option<&File>,
+    named: Option<Format>,
+    notes: &mut Notes,
+    wrappers: u32,
+) -> Result<(Board, Format)> {
+    scanner.look_past_blanks()?;
+    let head = scanner.head()?;
+    if head.bytes.trim_ascii().is_empty() {
+        return Err(Error::Empty);
+    }
+    let format = match (detect::content_of(head), named) {
+        // Its pairs would pass for a size.
+        (_, Some(Format::Life106)) => Format::Life106,
+        (Some(Content::Wrapped(wrapper)), _) if wrappers > 0 => {
+            return read_wrapped(scanner, wrapper, named, notes, wrappers - 1);
+        }
+        (_, Some(format)) | (Some(Content::Board(format)), None) => format,
+        _ => return Err(Error::NotAPattern { hint: hints::hint(head) }),
+    };
+    let board = match format {
+        Format::Rle => rle::read(scanner, notes)?,
+        Format::Life105 => life105::read(scanner, notes)?,
+        Format::Life106 => life106::read(scanner, notes)?,
+        Format::Macrocell => macrocell::read(scanner, notes)?,
+        Format::Pbm => pbm::read(scanner, file, notes)?,
+        Format::Json => json::read(scanner, notes)?,
+        Format::Csv => csv::read(scanner, notes)?,
+        // Only the whole picture tells which of the two it is.
+        Format::Cells | Format::Text => return picture::read(scanner, named, notes),
+    };
+    Ok((board, format))
+}
+
+fn read_wrapped(
+    scanner: &mut Scanner,
+    mut wrapper: Wrapper,
+    named: Option<Format>,
+    notes: &mut Notes,
+    wrappers: u32,
+) -> Result<(Board, Format)> {
+    if let Some(description) = wrapper.description() {
+        notes.leave_out(description);
+    }
+    let line = scanner.place().line;
+    let mut text = Unwrapped::new(scanner, &mut wrapper);
+    let inner = &mut Scanner::new(&mut text, None).at_line(line);
+    let (board, format) = read_text(inner, None, named, notes, wrappers)?;
+    let Wrapper::Size(size) = wrapper else { return Ok((board, format)) };
+    size.check(board.bounds(), scanner.place())?;
+    // A picture with a size is a finite board, whichever symbols it uses.
+    let is_finite = format == Format::Cells && named.is_none();
+    Ok(if is_finite { (board.with_edges(Edges::Dead), Format::Text) } else { (board, format) })
 }

@@ -23,6 +23,8 @@ pub(crate) struct Scanner<'a> {
     /// The offsets at which the line began, and at which a cell was last seen.
     line_start: u64,
     last_cell: u64,
+    /// The offset that the head reaches at least.
+    head_end: u64,
 }
 
 /// The start of the input.
@@ -37,6 +39,14 @@ impl<'a> Head<'a> {
     /// CR LF gives an empty line too.
     pub fn lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.bytes.split(|&byte| is_line_end(byte))
+    }
+
+    /// Each line, with the offset of its first byte.
+    pub fn lines_with_offsets(self) -> impl Iterator<Item = (usize, &'a [u8])> + Clone {
+        self.lines().scan(0, |next, line| {
+            let offset = std::mem::replace(next, *next + line.len() + 1);
+            Some((offset, line))
+        })
     }
 
     /// The lines that are not blank, without the blanks round them.
@@ -54,6 +64,10 @@ pub(crate) fn begins(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
+fn no_cells() -> String {
+    format!("it goes on for over {} MiB with no cell", limits::BARREN_BYTES / MIB)
+}
+
 impl<'a> Scanner<'a> {
     pub fn new(input: &'a mut dyn Read, packed: Option<&'a Cell<u64>>) -> Self {
         Self {
@@ -66,7 +80,13 @@ impl<'a> Scanner<'a> {
             line: 1,
             line_start: 0,
             last_cell: 0,
+            head_end: 0,
         }
+    }
+
+    /// This scanner, with another number for its first line.
+    pub fn at_line(self, line: u64) -> Self {
+        Self { line, ..self }
     }
 
     /// The place of the next byte.
@@ -85,8 +105,9 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn head(&mut self) -> io::Result<Head<'_>> {
-        let bytes = self.ahead(HEAD_BYTES)?;
-        Ok(Head { bytes, is_whole: bytes.len() < HEAD_BYTES })
+        let length = HEAD_BYTES.max(self.head_end.saturating_sub(self.offset()) as usize);
+        let bytes = self.ahead(length)?;
+        Ok(Head { bytes, is_whole: bytes.len() < length })
     }
 
     /// The next `count` bytes as they stand, or as many as are left.
@@ -126,7 +147,7 @@ impl<'a> Scanner<'a> {
     fn limit_passed(&self) -> Option<String> {
         let offset = self.offset();
         if offset - self.last_cell > limits::BARREN_BYTES {
-            Some(format!("it goes on for over {} MiB with no cell", limits::BARREN_BYTES / MIB))
+            Some(no_cells())
         } else if self.packed.is_some_and(|packed| offset > limits::unpacked_bytes(packed.get())) {
             let most = limits::UNPACKED_BYTES;
             Some(format!("the gzip data unpacks to over {most}; if that is meant, unpack it first"))
@@ -194,16 +215,21 @@ impl<'a> Scanner<'a> {
         self.skip_while(|byte| byte != b'\n')
     }
 
-    /// Takes blanks until the head shows something else, if there is anything else. A few are
-    /// left, since in a picture they may be cells.
-    pub fn skip_long_blank(&mut self) -> io::Result<()> {
+    /// Makes the head long enough to show what follows the blanks at the start. Only empty lines
+    /// are taken, since spaces and tabs may be dead cells.
+    pub fn look_past_blanks(&mut self) -> Result<()> {
+        self.skip_while(|byte| byte == b'\n')?;
+        let mut blank = 0;
         loop {
-            let bytes = self.head()?.bytes;
-            let blank = bytes.len() - bytes.trim_ascii_start().len();
-            if blank < HEAD_BYTES / 2 {
+            let Head { bytes, is_whole } = self.head()?;
+            let rest = bytes[blank..].trim_ascii_start();
+            blank = bytes.len() - rest.len();
+            if is_whole || rest.len() > HEAD_BYTES / 2 {
                 return Ok(());
+            } else if blank as u64 > limits::BARREN_BYTES {
+                return Err(self.place().too_large(no_cells()));
             }
-            self.skip_text(blank)?;
+            self.head_end = self.offset() + (blank + HEAD_BYTES) as u64;
         }
     }
 
@@ -220,7 +246,7 @@ impl<'a> Scanner<'a> {
         let ahead = self.ahead(LINE_BYTES + 1)?;
         let length = ahead.iter().position(|&byte| is_line_end(byte)).unwrap_or(ahead.len());
         if length > LINE_BYTES {
-            return Err(self.place().too_large(format!("this line is over {LINE_BYTES} bytes")));
+            return Err(self.place().line_too_long());
         }
         self.position += length;
         Ok(self.buffer[self.position - length..self.position].trim_ascii_end())

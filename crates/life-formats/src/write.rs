@@ -146,8 +146,8 @@ impl WriteOptions {
 /// Writes a [`Board`](life_core::Board) or a [`Simulation`](life_core::Simulation), without
 /// copying it.
 ///
-/// RLE, macrocell and PBM keep the rule, the edges, the generation and, on the open plane, the
-/// position. [`Format`] tells what the others keep.
+/// RLE, macrocell, PBM, `.cells` and Life 1.05 keep the rule, the edges, the generation and, on the
+/// open plane, the position. [`Format`] tells what the others keep.
 ///
 /// # Errors
 /// If the output fails, or the format cannot hold this board.
@@ -182,7 +182,7 @@ fn write_unpacked(
         Format::Rle => rle::write(out, board, bounds, metadata)?,
         Format::Cells => picture::write_cells(out, board, bounds, metadata)?,
         Format::Life105 => life105::write(out, board, bounds, metadata)?,
-        Format::Life106 => life106::write(out, board)?,
+        Format::Life106 => life106::write(out, board, *style, metadata)?,
         Format::Macrocell => macrocell::write(out, board, bounds, metadata)?,
         Format::Pbm => pbm::write(out, board, bounds, *style, metadata)?,
         Format::Json => json::write(out, board, bounds, style.booleans)?,

@@ -1,4 +1,5 @@
-//! The sample files in `cases/`, each a kind of file that people have, against `expected.json`.
+//! The sample files in `cases/` and `pasted/`, each a kind of file that people have, against the
+//! folder's `expected.json`.
 //!
 //! An answer is the rectangle that the file declares, with its live cells as `[row, column]`.
 
@@ -9,7 +10,7 @@ use life_core::{Board, Edges};
 use serde_json::{Map, Value, json};
 
 fn declared_board(path: &Path) -> life_formats::Result<Board> {
-    let board = life_formats::read(fs::File::open(path)?)?.board;
+    let board = life_formats::open(path)?.board;
     let board = if board.edges() == Edges::Open { board.with_edges(Edges::Dead) } else { board };
     board.validate()?;
     Ok(board)
@@ -29,7 +30,16 @@ fn describe(board: &Board) -> Value {
 
 #[test]
 fn every_case_reads_as_expected_or_is_refused_with_its_words() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    check_folder("tests/cases");
+}
+
+#[test]
+fn every_pasted_board_reads_as_expected_or_is_refused_with_its_words() {
+    check_folder("tests/pasted");
+}
+
+fn check_folder(folder: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let cases: Map<String, Value> =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert_eq!(cases.len() + 1, fs::read_dir(&folder).unwrap().count(), "a file has no answer");

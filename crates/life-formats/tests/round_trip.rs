@@ -76,6 +76,7 @@ const TRICKY: &[&str] = &[
     "3o$!",
     "XRLE Pos=5,5",
     "life rule=B2/S ",
+    "life generation=5 ",
     "#R B2/S",
     "#P 1 1",
     "4 4",
@@ -195,7 +196,7 @@ proptest! {
     fn a_file_that_is_cut_short_is_refused(board in any_board(), mut options in any_options(), cut in any::<Index>()) {
         // The other formats have no way to tell.
         let has_root = options.format == Format::Macrocell && board.population().unwrap() > 0;
-        options.style.gzip |= !matches!(options.format, Format::Pbm | Format::Json) && !has_root;
+        options.style.gzip |= !matches!(options.format, Format::Rle | Format::Pbm | Format::Json) && !has_root;
         let bytes = written(&board, &options);
         let least = if has_root { "[M2] (life 0".len() } else { 2 };
         let error = life_formats::read(&bytes[..least + cut.index(bytes.len() - least - 1)]).unwrap_err();
@@ -279,5 +280,17 @@ fn large_boards_read_back_from_files() {
                 assert!(matches!(life_formats::open(&file), Err(Error::Truncated { .. })));
             }
         }
+    }
+}
+
+/// The two lower quarters are the same node, whose number may begin with that of an upper one.
+#[test]
+fn a_macrocell_file_that_is_cut_in_its_last_number_is_refused() {
+    for leaves in 1..64 {
+        let lower = (0..leaves).map(|i| (8 * (i % 8) + i / 8, 1 + 8 * (i / 8) + i % 8));
+        let cells = lower.flat_map(|(x, y)| [(x - 64, y), (x, y)]).chain([(-64, -63)]);
+        let board = Board::from_cells(cells).unwrap();
+        let bytes = written(&board, &WriteOptions::new(Format::Macrocell));
+        assert!(life_formats::read(&bytes[..bytes.len() - 2]).is_err(), "{leaves}");
     }
 }

@@ -27,8 +27,11 @@ fn one_board_in_each_format() {
     for (format, expected) in [
         (Format::Rle, "#CXRLE Pos=-2,-2 Gen=7\nx = 5, y = 4, rule = B3/S23:T5,4\nb2o2$o!\n"),
         (Format::Json, "[[0,1,1,0,0],[0,0,0,0,0],[1,0,0,0,0],[0,0,0,0,0]]\n"),
-        (Format::Cells, ".OO..\n.....\nO....\n.....\n"),
-        (Format::Life105, "#Life 1.05\n#R 23/3:T5,4\n#P -2 -2\n.**\n.\n*\n"),
+        (
+            Format::Cells,
+            "!life rule=B3/S23 edges=wrap generation=7 x=0 y=0\n.OO..\n.....\nO....\n.....\n",
+        ),
+        (Format::Life105, "#Life 1.05\n#D life generation=7\n#R 23/3:T5,4\n#P -2 -2\n.**\n.\n*\n"),
         (Format::Life106, "#Life 1.06\n1 0\n2 0\n0 2\n"),
         (
             Format::Macrocell,
@@ -56,6 +59,13 @@ fn a_file_keeps_its_style() {
         ("[[1, 0]]", "[[1,0]]\n"),
         ("1.0  0.0", "1 0\n"),
         ("1;0", "1;0\n"),
+        ("#Life 1.06\n#D Mine\n#R B36/S23\n1 2", "#Life 1.06\n#D Mine\n#R 23/36\n1 2\n"),
+        ("!Name: Cell\nO", "!Name: Cell\nO\n"),
+        ("#Life 1.05\n#P 1 2\n*", "#Life 1.05\n#N\n#P 1 2\n*\n"),
+        (
+            "o! By me.\n\n#C In 1970.\n\x1a",
+            "#CXRLE Pos=0,0 Gen=0\n#C By me.\n#C In 1970.\nx = 1, y = 1, rule = B3/S23\no!\n",
+        ),
         ("P1 2 1 1 0", "P1\n# life rule=B3/S23 edges=dead generation=0 x=0 y=0\n2 1\n10\n"),
     ] {
         let (pattern, mut bytes) = (life_formats::read(text.as_bytes()).unwrap(), Vec::new());

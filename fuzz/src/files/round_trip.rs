@@ -30,7 +30,7 @@ pub fn assert_survives(board: &Board, options: &WriteOptions) {
     assert_eq!((found, style.gzip), (format, options.style.gzip));
     assert_same_setting(&again, board, format);
     assert_same_cells(again, board, format);
-    // With no `O` and no comment, a `.cells` file gets an empty one, to tell it from a text board.
+    // With no `O` and no comment, a `.cells` file may get an empty one, to tell it from a text board.
     let is_marked = format == Format::Cells
         && options.metadata == Metadata::default()
         && board.population().unwrap() == 0;
@@ -48,8 +48,8 @@ fn assert_same_setting(again: &Board, board: &Board, format: Format) {
 
 fn assert_same_cells(mut again: Board, board: &Board, format: Format) {
     let keeps_position = match format {
-        Format::Pbm | Format::Life106 => true,
-        Format::Rle | Format::Macrocell | Format::Life105 => board.edges() == Edges::Open,
+        Format::Pbm | Format::Cells | Format::Life105 | Format::Life106 => true,
+        Format::Rle | Format::Macrocell => board.edges() == Edges::Open,
         _ => false,
     };
     let bounds = board.bounds();

@@ -1,21 +1,27 @@
 //! The fields of a line, and whether they make a row, a header or a title.
 
 use crate::Separator;
-use crate::raster::Value;
+use crate::raster::{Value, unquoted};
 
 pub(super) fn ends_field(separator: Separator, byte: u8) -> bool {
     byte == separator.byte() || byte == b'\t' && separator == Separator::Space
 }
 
 /// One of the first lines.
-pub(super) struct Fields {
+pub(super) struct Fields<'a> {
+    line: &'a [u8],
     pub separator: Separator,
     /// `None` for an empty field. Those at the end are left out.
     pub values: Vec<Option<Value>>,
 }
 
-impl Fields {
-    pub fn of(line: &[u8]) -> Self {
+fn texts(line: &[u8], separator: Separator) -> impl Iterator<Item = &[u8]> + Clone {
+    let fields = line.split(move |&byte| ends_field(separator, byte)).map(unquoted);
+    fields.filter(move |field| separator != Separator::Space || !field.is_empty())
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(line: &'a [u8]) -> Self {
         use Separator::{Bar, Comma, Semicolon, Space, Tab};
         let inner = line.trim_ascii();
         // A comma beside any of the first three is a decimal comma.
@@ -26,12 +32,11 @@ impl Fields {
         });
         let separator = separator.unwrap_or(if line.starts_with(b"\t") { Tab } else { Comma });
 
-        let fields = line.split(|&byte| ends_field(separator, byte)).map(unquoted);
-        let fields = fields.filter(|field| separator != Space || !field.is_empty());
+        let fields = texts(line, separator);
         let mut values: Vec<_> =
             fields.map(|field| (!field.is_empty()).then(|| value(field, separator))).collect();
         while values.pop_if(|value| value.is_none()).is_some() {}
-        Self { separator, values }
+        Self { line, separator, values }
     }
 
     pub fn cells(&self) -> usize {
@@ -49,7 +54,48 @@ impl Fields {
         let is_numbered = self.separator == Separator::Space
             && matches!(self.values[..], [Some(Value::Other), _]);
         let is_alike = (self.separator, self.values.len()) == (row.separator, row.values.len());
-        is_alike && self.cells() > 0 && !is_numbered
+        is_alike && self.cells() > 0 && !is_numbered || self.is_in_other_symbols(row)
+    }
+
+    /// Whether it is as long as `row`, and is cells such as `.,X,.` or `no,yes,no`. The names of
+    /// columns are words, and differ from each other.
+    fn is_in_other_symbols(&self, row: &Self) -> bool {
+        let fields = texts(self.line, self.separator);
+        let lengths = row.values.len().max(2)..=texts(row.line, row.separator).count();
+        if self.separator != row.separator || !lengths.contains(&fields.clone().count()) {
+            return false;
+        }
+        let is_symbol = |field: &[u8]| {
+            let text = String::from_utf8_lossy(field);
+            text.chars().count() == 1
+                && text.chars().all(|c| !c.is_alphabetic() || "XxOo".contains(c))
+        };
+        let mut words: Vec<_> = fields.filter(|field| !field.is_empty()).collect();
+        let count = words.len();
+        words.sort_unstable();
+        words.dedup();
+        let are_repeated = words.len() <= 2 && words.len() < count;
+        words.iter().all(|word| is_symbol(word))
+            || are_repeated && words.iter().all(|word| word.iter().any(u8::is_ascii_alphabetic))
+    }
+
+    /// Whether this is the header of a data frame as pandas prints it: right-aligned names, with
+    /// none above the first column, which numbers the rows.
+    pub fn is_printed_header(&self, rows_below: impl Iterator<Item = &'a [u8]>) -> bool {
+        let mut rows = rows_below.take(3).map(Self::of).peekable();
+        let first_number = rows.peek().and_then(|row| *row.values.first()?);
+        let is_numbered = |(number, row): (u32, Self)| {
+            row.separator == Separator::Space
+                && row.values.first() == Some(&Some(Value::Number(number.into())))
+                && row.values.len() == self.values.len() + 1
+                && row.line.trim_ascii_end().len() == self.line.trim_ascii_end().len()
+        };
+        match first_number.and_then(Value::cell) {
+            Some(from_one) => {
+                self.line.starts_with(b" ") && (from_one.into()..).zip(rows).all(is_numbered)
+            }
+            None => false,
+        }
     }
 
     /// If it is a header, whether it has an index column.
@@ -65,20 +111,20 @@ impl Fields {
         match values {
             // `0,1` is a row.
             [_, _, _, ..] if counts(0, values) => Some(false),
+            [_, _, ..] if counts(1, values) => Some(false),
             [None, rest @ ..] if !rest.is_empty() => {
                 (counts(0, rest) || rest.len() > 1 && counts(1, rest) || are_names(rest))
                     .then_some(true)
             }
-            [Some(Value::Other), rest @ ..] if rest.len() > 2 && counts(0, rest) => Some(true),
+            [Some(Value::Other), rest @ ..]
+                if rest.len() > 2
+                    && (counts(0, rest)
+                        || counts(1, rest) && self.separator != Separator::Space) =>
+            {
+                Some(true)
+            }
             _ => None,
         }
-    }
-}
-
-pub(super) fn unquoted(field: &[u8]) -> &[u8] {
-    match field.trim_ascii() {
-        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
-        field => field,
     }
 }
 

@@ -19,6 +19,21 @@ pub(crate) fn recognizes(head: Head) -> bool {
     Layout::of(head).is_some()
 }
 
+/// Whether it is a matrix, and no part of a message or of source code.
+pub(crate) fn is_clean(head: Head) -> bool {
+    let is_foreign = |byte| {
+        matches!(byte, b'[' | b']' | b'{' | b'}' | b'(' | b')' | b'`' | b'~' | b'$' | b'!' | b'>')
+    };
+    // With no early exit, the compiler turns this loop into vector instructions.
+    let has_foreign =
+        |rows: &[u8]| rows.iter().fold(false, |found, &byte| found | is_foreign(byte));
+    Layout::of(head).is_some_and(|layout| !has_foreign(&head.bytes[layout.start..]))
+}
+
+pub(crate) fn has_index(head: Head) -> bool {
+    Layout::of(head).is_some_and(|layout| layout.has_index)
+}
+
 /// Whether this is a matrix that uses only the characters of a picture: `0 1`, or a column of `1.0`.
 pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
     let is_float = |line: &[u8]| match line {
@@ -34,31 +49,10 @@ pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
     is_column || lines.any(has_gaps) && recognizes(head)
 }
 
-/// Whether this is a sheet with `X` in some fields and nothing in the others. As a picture it would
-/// have a dead cell for each separator.
-pub(crate) fn is_marked_sheet(head: Head) -> bool {
-    let rows = head.trimmed_lines();
-    let first = rows.clone().next().unwrap_or_default();
-    [b',', b';'].into_iter().any(|separator| {
-        let fields = |row: &[u8]| {
-            let mut fields = row.split(|&byte| byte == separator);
-            fields
-                .try_fold(0, |count, field| matches!(field, b"" | b"X" | b"x").then_some(count + 1))
-        };
-        let columns = fields(first);
-        columns > Some(1)
-            && rows.clone().all(|row| fields(row) == columns)
-            && rows.clone().any(|row| row.len() != first.len())
-    })
-}
-
 impl Layout {
     pub fn of(head: Head) -> Option<Self> {
         const MOST_TITLES: usize = 100;
-        let lines = head.lines().scan(0, |next, line| {
-            let start = std::mem::replace(next, *next + line.len() + 1);
-            Some((start, line))
-        });
+        let lines = head.lines_with_offsets();
         let is_blank = |line: &[u8]| line.iter().all(|byte| b" \t,;|\"".contains(byte));
         let mut lines = lines.filter(|(_, line)| !is_blank(line) && !is_comment(line));
         let mut titles: Vec<(usize, Fields)> = Vec::new();
@@ -73,7 +67,10 @@ impl Layout {
             // Below some words, a lone number is more likely prose than a board.
             let is_first = head.bytes[..start].trim_ascii().is_empty();
             let is_sure = is_first || row_below.is_some() || fields.cells() > 1;
-            if let Some(has_index) = fields.header(is_cut, row_below.as_ref()) {
+            if fields.is_printed_header(lines.clone().map(|(_, line)| line)) {
+                let header = Some(Some(fields.values.len() as u64));
+                return Some(Self { separator: Separator::Space, start, header, has_index: true });
+            } else if let Some(has_index) = fields.header(is_cut, row_below.as_ref()) {
                 let columns = fields.values.len() as u64 - u64::from(has_index);
                 (layout.header, layout.has_index) = (Some((!is_cut).then_some(columns)), has_index);
                 return Some(layout);

@@ -11,12 +11,14 @@
 
 mod fields;
 mod layout;
+mod marks;
 
 use layout::Layout;
-pub(crate) use layout::{is_marked_sheet, recognizes, would_pass_for_a_picture};
+pub(crate) use layout::{has_index, is_clean, recognizes, would_pass_for_a_picture};
 use life_core::{Board, Rect, View};
+pub(crate) use marks::Sheet;
 
-use crate::raster::{LONGEST_VALUE, Raster, not_a_cell};
+use crate::raster::{LONGEST_VALUE, Raster, not_a_cell, unquoted};
 use crate::read::Notes;
 use crate::scanner::{Scanner, is_line_end};
 use crate::spelling::Spelling;
@@ -24,8 +26,15 @@ use crate::write::Output;
 use crate::{Place, Result, Separator};
 
 pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
-    let layout = Layout::of(scanner.head()?).unwrap_or_default();
+    let head = scanner.head()?;
+    if let Some(Sheet::Of(separator)) = Sheet::find(head) {
+        return marks::read(scanner, separator, notes);
+    }
+    let layout = Layout::of(head).unwrap_or_default();
     notes.style.separator = layout.separator;
+    if layout.header.is_some() || !head.bytes[..layout.start].trim_ascii().is_empty() {
+        notes.leave_out("the title or header above the rows");
+    }
     scanner.skip_text(layout.start)?;
     if layout.header.is_some() {
         scanner.skip_line()?;
@@ -37,6 +46,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         scanner.skip_while(|byte| byte == b' ')?;
         let place = scanner.place();
         if layout::is_comment(scanner.ahead(2)?) {
+            notes.leave_out("the comments");
             scanner.skip_line()?;
         } else if read_row(scanner, &layout, &mut raster)? {
             if let Some(columns) = layout.header.flatten().filter(|&columns| columns != raster.x) {
@@ -79,7 +89,7 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
         let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_VALUE)?);
         let end = ahead.iter().position(|&byte| layout.ends_field(byte) || is_line_end(byte));
         let length = end.unwrap_or(ahead.len());
-        let field = fields::unquoted(&ahead[..length]);
+        let field = unquoted(&ahead[..length]);
         let row = raster.y + 1;
 
         if field.is_empty() {

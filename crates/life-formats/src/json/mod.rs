@@ -1,25 +1,47 @@
-//! Arrays of rows, as JSON, JavaScript and Python write them: `[[0,1,0],[0,0,1]]`.
+//! Arrays of rows: `[[0,1,0],[0,0,1]]`.
 //!
-//! People paste these from source code, with trailing commas and Python's `True`, which a JSON
-//! parser would refuse.
+//! People paste these from source code and from what programs print, with a declaration, comments,
+//! other brackets, no commas or Python's `True`. A JSON parser would refuse all of those.
+
+mod source;
 
 use std::io::Write;
 
 use life_core::{Board, Rect, View};
 
 use crate::error::quoted;
-use crate::raster::{LONGEST_VALUE, Raster, Value, not_a_cell};
+use crate::raster::{CELLS_LEFT_OUT, LONGEST_VALUE, Raster, Value, not_a_cell};
 use crate::read::Notes;
-use crate::scanner::Scanner;
+use crate::scanner::{Head, Scanner};
 use crate::spelling::Spelling;
 use crate::write::Output;
 use crate::{Error, Result};
 
+const CODE: &str = "the code and comments round the array";
+
+pub(crate) fn recognizes(head: Head) -> bool {
+    source::begins_with_array(head.bytes)
+}
+
+/// Whether there is an array anywhere in the text.
+pub(crate) fn is_in_code(head: Head) -> bool {
+    !head.bytes.contains(&0) && source::find_array(head.bytes).is_some()
+}
+
 pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+    let head = scanner.head()?;
+    let start = if recognizes(head) { 0 } else { source::find_array(head.bytes).unwrap_or(0) };
+    let declared = source::declared_size(&head.bytes[..start]);
+    if !head.bytes[..start].trim_ascii().is_empty() {
+        notes.leave_out(CODE);
+    }
+    scanner.skip_text(start)?;
+
     let (mut raster, mut width) = (Raster::new(notes.memory), None);
-    read_list(scanner, "\"[\" to begin the board", |scanner| {
+    let place = scanner.place();
+    read_list(scanner, notes, "\"[\" to begin the board", |scanner, notes| {
         let place = scanner.place();
-        read_list(scanner, "\"[\" to begin a row", |scanner| {
+        read_list(scanner, notes, "\"[\" to begin a row", |scanner, notes| {
             let booleans = notes.style.booleans;
             raster.push_usual(scanner, u64::MAX, |bytes| usual_cell(bytes, booleans))?;
             let (alive, is_boolean) = read_cell(scanner)?;
@@ -28,15 +50,32 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         })?;
         raster.end_even_row(scanner, place, &mut width)
     })?;
+    read_rest(scanner, notes)?;
 
-    // The end of a statement in JavaScript.
-    takes(scanner, b';')?;
-    scanner.skip_whitespace()?;
-    if scanner.peek()?.is_some() {
-        return Err(unexpected(scanner, "nothing after the board's last \"]\"")?);
+    let (width, height) = (width.unwrap_or(0), raster.y);
+    match declared {
+        // C would fill in the rest with zeros.
+        Some((rows, columns)) if (rows, columns) != (height, width) => Err(place.invalid(format!(
+            "the declared size is [{rows}][{columns}], but the array is [{height}][{width}]"
+        ))),
+        _ => raster.finish(width, height),
     }
-    let height = raster.y;
-    raster.finish(width.unwrap_or(0), height)
+}
+
+/// Checks what follows the array.
+fn read_rest(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+    let line = scanner.place().line;
+    scanner.skip_whitespace()?;
+    let has_ended = scanner.next_if(|byte| byte == b';')?.is_some();
+    scanner.skip_whitespace()?;
+    let (place, rest) = (scanner.place(), scanner.head()?);
+    if !rest.is_whole {
+        return Err(place.too_large("over 1 MiB of text follows the array"));
+    } else if !rest.bytes.is_empty() {
+        notes.leave_out(CODE);
+    }
+    source::check_rest(rest.bytes, place.line == line && !has_ended)
+        .map_err(|why| place.invalid(why))
 }
 
 /// A cell and its comma, if another cell follows on the same line.
@@ -55,35 +94,65 @@ fn usual_cell(bytes: &[u8], booleans: bool) -> Option<(bool, usize)> {
     }
 }
 
-/// Reads `[item, item, ...]`.
+/// Reads `[item, item, ...]`, in any kind of brackets, with or without the commas.
 fn read_list(
     scanner: &mut Scanner,
+    notes: &mut Notes,
     opening: &str,
-    mut read_item: impl FnMut(&mut Scanner) -> Result<()>,
+    mut read_item: impl FnMut(&mut Scanner, &mut Notes) -> Result<()>,
 ) -> Result<()> {
-    if !takes(scanner, b'[')? {
+    skip_blanks(scanner, notes)?;
+    let prefix = source::prefix_length(scanner.ahead(4)?);
+    scanner.skip(prefix);
+    let Some(closer) = scanner.peek()?.and_then(source::closer_of) else {
         return Err(unexpected(scanner, opening)?);
-    }
-    while !takes(scanner, b']')? {
-        read_item(scanner)?;
-        if !takes(scanner, b',')? && scanner.peek()? != Some(b']') {
-            return Err(unexpected(scanner, "\",\" or \"]\"")?);
-        }
+    };
+    scanner.next()?;
+    while !takes(scanner, notes, closer)? {
+        read_item(scanner, notes)?;
+        takes(scanner, notes, b',')?;
     }
     Ok(())
 }
 
-/// Skips whitespace, and takes `symbol` if it comes next.
-fn takes(scanner: &mut Scanner, symbol: u8) -> Result<bool> {
-    scanner.skip_whitespace()?;
+/// Skips blanks, and takes `symbol` if it comes next.
+#[inline]
+fn takes(scanner: &mut Scanner, notes: &mut Notes, symbol: u8) -> Result<bool> {
+    skip_blanks(scanner, notes)?;
     Ok(scanner.next_if(|byte| byte == symbol)?.is_some())
+}
+
+/// Takes whitespace and comments.
+#[inline]
+fn skip_blanks(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+    scanner.skip_whitespace()?;
+    if matches!(scanner.peek()?, Some(b'/' | b'#' | b'-')) {
+        skip_comments(scanner, notes)?;
+    }
+    Ok(())
+}
+
+#[cold]
+fn skip_comments(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+    while let Some((start, end)) = source::comment_marks(scanner.ahead(3)?) {
+        notes.leave_out(CODE);
+        scanner.skip(start.len());
+        if end == b"\n" {
+            scanner.skip_line()?;
+        } else {
+            while scanner.ahead(end.len())? != end && scanner.next()?.is_some() {}
+            scanner.skip_text(end.len())?;
+        }
+        scanner.skip_whitespace()?;
+    }
+    Ok(())
 }
 
 /// Returns whether the cell is alive, and whether it is spelt as a boolean.
 fn read_cell(scanner: &mut Scanner) -> Result<(bool, bool)> {
     let place = scanner.place();
     let ahead = scanner.ahead(LONGEST_VALUE)?;
-    let end = ahead.iter().position(|byte| b",[]".contains(byte) || byte.is_ascii_whitespace());
+    let end = ahead.iter().position(|&byte| source::ends_value(byte));
     if end.is_none() && ahead.len() < LONGEST_VALUE {
         return Err(place.truncated(CLOSING));
     }
@@ -91,7 +160,7 @@ fn read_cell(scanner: &mut Scanner) -> Result<(bool, bool)> {
     if text.is_empty() {
         return Err(unexpected(scanner, "a cell, 0 or 1")?);
     }
-    let (value, length) = (Value::of(text), text.len());
+    let (value, length) = (Value::of_field(text), text.len());
     let alive = value.cell().ok_or_else(|| place.invalid(not_a_cell(text)))?;
     scanner.skip(length);
     Ok((alive, matches!(value, Value::Boolean(_))))
@@ -102,6 +171,9 @@ const CLOSING: &str = "a \"]\" is missing";
 /// The error for finding the next character in place of what was `expected`.
 fn unexpected(scanner: &mut Scanner, expected: &str) -> Result<Error> {
     let place = scanner.place();
+    if scanner.ahead(3)? == b"..." {
+        return Ok(place.invalid(CELLS_LEFT_OUT));
+    }
     let Some(byte) = scanner.next()? else { return Ok(place.truncated(CLOSING)) };
     let found = quoted(scanner.finish_char(byte)?.to_string());
     Ok(place.invalid(format!("expected {expected}, but found {found}")))

@@ -5,9 +5,12 @@ use super::tree::Tree;
 use crate::comments::Tagged;
 use crate::error::quoted;
 use crate::read::Notes;
-use crate::scanner::{Scanner, begins};
+use crate::scanner::{Scanner, begins, is_line_end};
 use crate::universe::Universe;
 use crate::{Place, Result, limits};
+
+/// More bytes than we ever write in the line of a node.
+const LONGEST_NODE: usize = 128;
 
 pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
     scanner.skip_whitespace()?;
@@ -36,11 +39,21 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
                     generation = place.number(text.trim(), "the generation")?;
                 }
                 // A timeline has a root for each frame.
-                Tagged { tag: None, text } if text.starts_with("FRAME") => uses_every_node = false,
+                Tagged { tag: None, text } if text.starts_with("FRAME") => {
+                    uses_every_node = false;
+                    notes.leave_out("the timeline");
+                }
                 line => notes.comments.keep_tagged(line),
             },
             Some(_) => {
-                add_node(&mut tree, scanner.short_line()?, place)?;
+                let ahead = scanner.ahead(LONGEST_NODE)?;
+                let is_unended =
+                    ahead.len() < LONGEST_NODE && !ahead.iter().any(|&b| is_line_end(b));
+                let line = scanner.short_line()?;
+                add_node(&mut tree, line, place)?;
+                if is_ours && is_unended && may_be_cut(line) {
+                    return Err(scanner.place().truncated("its last line has no end"));
+                }
                 scanner.note_cells();
                 last_node = place;
             }
@@ -52,6 +65,14 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         return Err(scanner.place().truncated("its last node is not the root of the others"));
     }
     Ok(universe.settle(tree.draw(last_node)?)?.with_generation(generation))
+}
+
+/// Whether the last number of a node could be the start of one of its other numbers. If the file
+/// was cut there, every node is still in use, so nothing else would show it.
+fn may_be_cut(line: &[u8]) -> bool {
+    let mut quarters = line.split(|&byte| byte == b' ').skip(1);
+    let last = line.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+    quarters.any(|other| other.len() > last.len() && other.starts_with(last))
 }
 
 fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {

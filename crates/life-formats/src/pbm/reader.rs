@@ -2,7 +2,7 @@ use std::fs::File;
 
 use life_core::{Board, BoardBuilder, MemoryBudget, Rect};
 
-use super::header::Header;
+use super::header::{Header, skip_blanks};
 use super::unpack;
 use crate::error::quoted;
 use crate::raster::Raster;
@@ -12,17 +12,17 @@ use crate::{Error, Place, Result};
 
 /// `file` is the scanner's input, if that is a file and is read as it stands.
 pub(crate) fn read(scanner: &mut Scanner, file: Option<&File>, notes: &mut Notes) -> Result<Board> {
-    let mut header = Header::read(scanner, &mut notes.comments)?;
+    let header = Header::read(scanner, &mut notes.comments)?;
     notes.style.plain_pbm = header.is_plain;
     let board = if header.is_plain {
-        read_digits(scanner, &mut header, notes)?
+        read_digits(scanner, &header, notes)?
     } else {
         read_bytes(scanner, file, &header, notes.memory)?
     };
-    header.apply_to(board)
+    notes.comments.apply_life_comment(board)
 }
 
-fn read_digits(scanner: &mut Scanner, header: &mut Header, notes: &mut Notes) -> Result<Board> {
+fn read_digits(scanner: &mut Scanner, header: &Header, notes: &mut Notes) -> Result<Board> {
     let (width, height, mut raster) = (header.width, header.height, Raster::new(notes.memory));
     while width > 0 && raster.y < height {
         raster.push_usual(scanner, width - raster.x, |bytes| match *bytes {
@@ -35,7 +35,7 @@ fn read_digits(scanner: &mut Scanner, header: &mut Header, notes: &mut Notes) ->
             raster.end_row(scanner)?;
             continue;
         }
-        header.skip_blanks(scanner, &mut notes.comments)?;
+        skip_blanks(scanner, &mut notes.comments)?;
         let place = scanner.place();
         match scanner.next()? {
             Some(digit @ (b'0' | b'1')) => raster.push(scanner, digit == b'1')?,
@@ -46,7 +46,7 @@ fn read_digits(scanner: &mut Scanner, header: &mut Header, notes: &mut Notes) ->
             None => return Err(cut_short(place, raster.y, height)),
         }
     }
-    header.skip_blanks(scanner, &mut notes.comments)?;
+    skip_blanks(scanner, &mut notes.comments)?;
     if scanner.peek()?.is_some() {
         return Err(too_long(scanner.place(), header));
     }

@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::flip;
 use crate::comments::Labels;
+use crate::life_comment::LifeComment;
 use crate::spelling::Spelling;
 use crate::write::Output;
 use crate::{Format, Metadata, Result, Style, WriteOptions, rows};
@@ -32,11 +33,10 @@ fn write_header(
     style: Style,
     metadata: &Metadata,
 ) -> Result<()> {
-    let Rect { x, y, width, height } = bounds;
-    let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
+    let Rect { width, height, .. } = bounds;
     writeln!(out, "{}", if style.plain_pbm { "P1" } else { "P4" })?;
     if !style.bare_pbm {
-        writeln!(out, "# life rule={rule} edges={edges} generation={generation} x={x} y={y}")?;
+        writeln!(out, "# {}", LifeComment::of(board, bounds))?;
         Labels { name: "# Name: ", author: "# Author: ", comment: "# " }.write(out, metadata)?;
     }
     Ok(writeln!(out, "{width} {height}")?)

@@ -7,19 +7,22 @@
 //! OOO                 XXX
 //! ```
 //!
-//! One with a `!` comment or with `O` for alive is a `.cells` pattern, which lies on the open
-//! plane. Any other is a text board, with dead edges.
+//! One with a `!` comment, with `O` for alive or with that extension is a `.cells` pattern, which
+//! lies on the open plane unless its `life` comment says otherwise. Any other is a text board, with dead edges.
 
 mod palette;
 mod reader;
+mod spacing;
 
 use std::io::Write;
 
-use life_core::{Rect, View};
+use life_core::{Edges, Rect, Rule, View};
 use palette::Palette;
 pub(crate) use reader::read;
+use spacing::Spacing;
 
 use crate::comments::Labels;
+use crate::life_comment::LifeComment;
 use crate::scanner::Head;
 use crate::spelling::Spelling;
 use crate::write::Output;
@@ -29,14 +32,30 @@ pub(crate) fn recognizes(head: Head) -> bool {
     Palette::of(head).is_some_and(|palette| palette.is_whole())
 }
 
+/// Whether it has a space after each cell, and cells that no matrix has.
+pub(crate) fn has_spaced_symbols(head: Head) -> bool {
+    Palette::of(head).is_some_and(|palette| {
+        let has_both_digits = palette.has_any("0") && palette.has_any("1");
+        !palette.has_only("01")
+            && !has_both_digits
+            && Spacing::of(head, &palette) == Spacing::AfterEachCell
+    })
+}
+
 pub(crate) fn write_cells(
     out: &mut Output,
     board: View,
     bounds: Rect,
     metadata: &Metadata,
 ) -> Result<()> {
+    let state = (board.rule(), board.edges(), board.generation(), bounds.x, bounds.y);
+    let needs_comment =
+        state != (Rule::LIFE, Edges::Open, 0, 0, 0) || LifeComment::is_imitated_in(metadata);
+    if needs_comment {
+        writeln!(out, "!{}", LifeComment::of(board, bounds))?;
+    }
     Labels { name: "!Name: ", author: "!Author: ", comment: "!" }.write(out, metadata)?;
-    if *metadata == Metadata::default() && board.population()? == 0 {
+    if !needs_comment && *metadata == Metadata::default() && board.population()? == 0 {
         // With no `O` either, it would be a text board.
         out.write_all(b"!\n")?;
     }

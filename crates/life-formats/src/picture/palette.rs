@@ -7,6 +7,9 @@ use crate::scanner::Head;
 const DEAD: &str = ".^0";
 const ALIVE: &str = "O*X#1";
 
+pub(super) const ZERO_OR_O: &str =
+    "it is ambiguous whether 0 is a dead cell or a mistyped O; use O and . for alive and dead";
+
 /// The characters that a picture uses, with `o` and `x` as capitals.
 #[derive(Clone, Default)]
 pub(super) struct Palette(Vec<char>);
@@ -15,11 +18,7 @@ impl Palette {
     /// The palette of the head's rows, or `None` if they are no picture.
     pub fn of(head: Head) -> Option<Self> {
         let mut palette = Self::default();
-        // The end of the head may be only the start of a character.
-        let last_start = || head.bytes.iter().rposition(|byte| byte.leading_ones() != 1);
-        let end = if head.is_whole { head.bytes.len() } else { last_start()? };
-        let rows = Head { bytes: &head.bytes[..end], ..head }.trimmed_lines();
-        for row in rows.filter(|row| !row.starts_with(b"!")) {
+        for row in rows(head) {
             for symbol in String::from_utf8_lossy(row).chars().filter(|c| !c.is_ascii_whitespace())
             {
                 if palette.insert(symbol) && palette.stranger().is_some() {
@@ -36,6 +35,8 @@ impl Palette {
             Ok(false)
         } else if let Some(stranger) = self.stranger() {
             Err(not_a_cell(stranger))
+        } else if self.has_any("0") && self.has_any(".") {
+            Err(ZERO_OR_O.into())
         } else if !self.is_x_and_another() && self.has_any("O*") && self.has_any("X#1") {
             Err(self.ambiguity())
         } else {
@@ -89,13 +90,25 @@ impl Palette {
         self.0.iter().copied().rfind(is_stranger)
     }
 
-    fn has_any(&self, symbols: &str) -> bool {
+    pub fn has_only(&self, symbols: &str) -> bool {
+        self.0.iter().all(|&symbol| symbols.contains(symbol))
+    }
+
+    pub fn has_any(&self, symbols: &str) -> bool {
         self.0.iter().any(|&symbol| symbols.contains(symbol))
     }
 
     fn is_x_and_another(&self) -> bool {
         self.0.len() <= 2 && self.has_any("X")
     }
+}
+
+/// The lines of the head that are neither blank nor comments, without the blanks round them.
+pub(super) fn rows(head: Head<'_>) -> impl Iterator<Item = &[u8]> {
+    // The end of the head may be only the start of a character.
+    let last_start = || head.bytes.iter().rposition(|byte| byte.leading_ones() != 1).unwrap_or(0);
+    let end = if head.is_whole { head.bytes.len() } else { last_start() };
+    Head { bytes: &head.bytes[..end], ..head }.trimmed_lines().filter(|row| !row.starts_with(b"!"))
 }
 
 fn capital(symbol: char) -> char {

@@ -1,6 +1,7 @@
 use life_core::{Board, Edges, MemoryBudget};
 
-use super::palette::{Palette, not_a_cell};
+use super::palette::{Palette, ZERO_OR_O, not_a_cell};
+use super::spacing::Spacing;
 use crate::raster::Raster;
 use crate::read::Notes;
 use crate::scanner::Scanner;
@@ -14,13 +15,8 @@ pub(crate) fn read(
 ) -> Result<(Board, Format)> {
     let head = scanner.head()?;
     let mut canvas = Canvas::new(Palette::of(head).unwrap_or_default(), notes.memory);
-    // Whether the dead cells are spaces.
-    let has_spaces = canvas.foreseen.symbols() == ['X'] && {
-        let is_row = |line: &&[u8]| {
-            !line.trim_ascii_start().starts_with(b"!") && !line.trim_ascii().is_empty()
-        };
-        !head.is_whole || head.lines().filter(is_row).any(|row| row.contains(&b' '))
-    };
+    let spacing = Spacing::of(head, &canvas.foreseen);
+    let has_spaces = spacing == Spacing::DeadCells;
     let (mut width, mut height, mut has_comments) = (0, 0, false);
     let (mut indent, mut uneven_indent) = (None, None);
 
@@ -30,8 +26,8 @@ pub(crate) fn read(
         if scanner.peek()? == Some(b'!') {
             has_comments = true;
             let comment = notes.comments.read(scanner)?;
-            notes.comments.keep_labelled(comment);
-        } else if canvas.read_row(scanner, has_spaces)? {
+            notes.comments.keep_life_or_labelled(comment, place)?;
+        } else if canvas.read_row(scanner, spacing)? {
             if *indent.get_or_insert(place.column) != place.column {
                 uneven_indent = uneven_indent.or(Some(place));
             }
@@ -52,13 +48,24 @@ pub(crate) fn read(
         return Err(place.invalid(problem));
     } else if !used.is_whole() {
         return Err(scanner.place().invalid(not_a_cell(used.symbols()[0])));
+    } else if used.symbols().len() == 2 && used.has_only("0^") {
+        return Err(scanner.place().invalid(ZERO_OR_O));
     }
     let board = raster.finish(width, height)?;
-    Ok(match named {
-        None if has_comments || used.has_live_o() => (board.with_edges(Edges::Open), Format::Cells),
-        Some(Format::Cells) => (board.with_edges(Edges::Open), Format::Cells),
-        _ => (board, Format::Text),
-    })
+    // We write `X` and `^` only for a text board, whatever the file is called.
+    let is_named_cells = notes.has_cells_extension && !used.has_only("X^");
+    let is_a_pattern = has_comments || used.has_live_o() || is_named_cells;
+    match named.unwrap_or(if is_a_pattern { Format::Cells } else { Format::Text }) {
+        Format::Cells => {
+            Ok((notes.comments.apply_life_comment(board.with_edges(Edges::Open))?, Format::Cells))
+        }
+        _ => {
+            if has_comments {
+                notes.leave_out("the comments");
+            }
+            Ok((board, Format::Text))
+        }
+    }
 }
 
 /// The cells so far, and what their characters were taken to mean.
@@ -80,10 +87,19 @@ impl Canvas {
     }
 
     /// Reads up to the end of the line, and says whether it has cells.
-    fn read_row(&mut self, scanner: &mut Scanner, has_spaces: bool) -> Result<bool> {
+    fn read_row(&mut self, scanner: &mut Scanner, spacing: Spacing) -> Result<bool> {
+        let has_spaces = spacing == Spacing::DeadCells;
         loop {
-            let known = |bytes: &[u8]| Some((self.known[usize::from(*bytes.first()?)]?, 1));
-            self.raster.push_usual(scanner, u64::MAX, known)?;
+            let known = |byte: u8| self.known[usize::from(byte)];
+            if spacing == Spacing::AfterEachCell {
+                self.raster.push_usual(scanner, u64::MAX, |bytes| match *bytes {
+                    [cell, b' ', ..] => Some((known(cell)?, 2)),
+                    _ => None,
+                })?;
+            } else {
+                self.raster
+                    .push_usual(scanner, u64::MAX, |bytes| Some((known(*bytes.first()?)?, 1)))?;
+            }
             let place = scanner.place();
             let is_gap = |byte| byte == b'\t' || byte == b' ' && !has_spaces;
             if scanner.peek()?.is_some_and(is_gap) {
@@ -98,6 +114,12 @@ impl Canvas {
             let alive = self.learn(scanner.finish_char(byte)?);
             let alive = alive.map_err(|problem| place.invalid(problem))?;
             self.raster.push(scanner, alive)?;
+            if spacing == Spacing::AfterEachCell
+                && scanner.next_if(|byte| byte == b' ' || byte == b'\t')?.is_none()
+                && scanner.peek()?.is_some_and(|byte| byte != b'\n')
+            {
+                return Err(scanner.place().invalid("expected a space, as after each other cell"));
+            }
         }
     }
 

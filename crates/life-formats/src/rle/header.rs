@@ -1,54 +1,98 @@
 //! The lines before the cells.
 
-use crate::comments::{Comments, Tagged};
+use super::pasted::header_length;
+use crate::comments::Tagged;
 use crate::error::quoted;
 use crate::limits::LINE_BYTES;
-use crate::scanner::{Scanner, begins};
+use crate::pasted::{TEXT_ROUND_THE_BOARD, is_fence};
+use crate::read::Notes;
+use crate::scanner::{Head, Scanner, begins};
 use crate::universe::{Universe, middle};
 use crate::{Place, Result};
+
+const EXTRAS: &str = "#CXRLE";
 
 #[derive(Default)]
 pub(super) struct Header {
     /// The declared size, which is 0x0 if there is none.
     pub width: u64,
     pub height: u64,
-    pub generation: u64,
+    pub generation: Option<u64>,
     pub universe: Universe,
     position: Option<(i64, i64)>,
+    /// The rule of an `#r` line, which counts if the header has none.
+    comment_rule: Option<(String, Place)>,
 }
 
 impl Header {
-    /// Reads up to the first run.
-    pub fn read(scanner: &mut Scanner, comments: &mut Comments) -> Result<Self> {
+    /// Reads up to the first run. The first `prose_bytes` are the words of a message.
+    pub fn read(scanner: &mut Scanner, prose_bytes: usize, notes: &mut Notes) -> Result<Self> {
         let mut header = Self::default();
-        let (mut header_rule, mut comment_rule) = (None, None);
-        let (mut at_top, mut has_size) = (true, false);
+        if prose_bytes > 0 {
+            header.read_prose(scanner, prose_bytes, notes)?;
+        }
+        let (mut header_rule, mut at_top, mut has_size) = (None, true, false);
         loop {
             scanner.skip_whitespace()?;
-            let (place, ahead) = (scanner.place(), scanner.ahead(LINE_BYTES)?);
-            at_top &= begins(ahead, "#CXRLE");
+            let (place, ahead) = (scanner.place(), scanner.ahead(LINE_BYTES + 1)?);
+            at_top &= begins(ahead, EXTRAS);
             if at_top {
                 header.parse_extras(&String::from_utf8_lossy(scanner.short_line()?), place)?;
             } else if ahead.starts_with(b"#") {
-                match comments.read_tagged(scanner)? {
-                    Tagged { tag: Some('r'), text } => comment_rule = Some((text, place)),
-                    // Old programs put a position here.
-                    Tagged { tag: Some('P' | 'R'), text }
-                        if place.position(text.as_bytes()).is_ok() => {}
-                    line => comments.keep_tagged(line),
-                }
+                header.take_comment(notes.comments.read_tagged(scanner)?, place, notes);
             } else if !has_size && is_header_line(ahead) {
                 has_size = true;
-                let line = String::from_utf8_lossy(scanner.short_line()?);
+                let length = header_length(ahead);
+                if length > LINE_BYTES {
+                    return Err(place.line_too_long());
+                }
+                let line = String::from_utf8_lossy(ahead[..length].trim_ascii_end());
                 header_rule = header.parse_size(&line, place)?.zip(Some(place));
+                scanner.skip(length);
             } else {
                 break;
             }
         }
-        if let Some((text, place)) = header_rule.or(comment_rule) {
+        if let Some((text, place)) = header_rule.or(header.comment_rule.take()) {
             header.universe = Universe::parse(&text, place)?;
         }
         Ok(header)
+    }
+
+    fn read_prose(
+        &mut self,
+        scanner: &mut Scanner,
+        length: usize,
+        notes: &mut Notes,
+    ) -> Result<()> {
+        notes.leave_out(TEXT_ROUND_THE_BOARD);
+        let (place, head) = (scanner.place(), scanner.head()?);
+        let prose = Head { bytes: &head.bytes[..length], is_whole: true };
+        for line in prose.trimmed_lines().filter(|line| !is_fence(line)) {
+            let extras = (0..line.len()).find(|&at| begins(&line[at..], EXTRAS));
+            let (words, extras) = line.split_at(extras.unwrap_or(line.len()));
+            if !words.is_empty() {
+                self.take_comment(Tagged::of_any(words), place, notes);
+            }
+            self.parse_extras(&String::from_utf8_lossy(extras), place)?;
+        }
+        Ok(scanner.skip_text(length)?)
+    }
+
+    fn take_comment(&mut self, line: Tagged, place: Place, notes: &mut Notes) {
+        match line {
+            Tagged { tag: Some('r'), text } => self.comment_rule = Some((text, place)),
+            // Old programs put a position here.
+            Tagged { tag: Some('P' | 'R'), text } if place.position(text.as_bytes()).is_ok() => {
+                notes.leave_out("the position in its #P or #R line");
+            }
+            line => notes.comments.keep_tagged(line),
+        }
+    }
+
+    /// Whether the file begins as ours do. We always write the `!`.
+    pub fn is_like_ours(&self) -> bool {
+        self.position.is_some() && self.generation.is_some()
     }
 
     /// Where the top-left of the data goes.
@@ -73,7 +117,7 @@ impl Header {
                 let (x, y) = value.split_once(',').unwrap_or((value, ""));
                 self.position = Some((place.number(x, "Pos")?, place.number(y, "Pos")?));
             } else if key.eq_ignore_ascii_case("Gen") {
-                self.generation = place.number(value, "Gen")?;
+                self.generation = Some(place.number(value, "Gen")?);
             }
         }
         Ok(())

@@ -8,9 +8,10 @@
 //! ```
 
 mod header;
+mod pasted;
 mod reader;
 mod token;
 mod writer;
 
-pub(crate) use reader::{read, recognizes};
+pub(crate) use reader::{is_in_a_message, read, recognizes};
 pub(crate) use writer::write;

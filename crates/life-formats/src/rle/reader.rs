@@ -5,7 +5,10 @@ use std::ops::Range;
 use life_core::{Board, BoardBuilder, Edges, Rect, Run};
 
 use super::header::{Header, is_header_line};
+use super::pasted::find_header;
 use super::token::{self, Tag};
+use crate::comments::Tagged;
+use crate::pasted::is_fence;
 use crate::read::Notes;
 use crate::scanner::{Head, Scanner};
 use crate::universe::Universe;
@@ -18,8 +21,11 @@ pub(crate) fn recognizes(head: Head) -> bool {
         None => !head.is_whole && head.bytes.contains(&b'#'),
         Some(line) if is_header_line(line) => true,
         Some(_) => {
+            // A first row may be longer than the head. Tags on two lines show that it is no
+            // matrix with a title.
+            let has_tags = |line: &[u8]| line.iter().any(|byte| b"bo".contains(byte));
             let mut has_rows = false;
-            for byte in lines.flatten() {
+            for byte in lines.clone().flatten() {
                 match byte {
                     b'!' => return true,
                     b'$' => has_rows = true,
@@ -27,14 +33,24 @@ pub(crate) fn recognizes(head: Head) -> bool {
                     _ => return false,
                 }
             }
-            has_rows
+            has_rows || !head.is_whole && lines.take(2).all(has_tags)
         }
     }
 }
 
+/// Whether there is a header with runs anywhere in the text.
+pub(crate) fn is_in_a_message(head: Head) -> bool {
+    find_header(head).is_some()
+}
+
 pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
-    let header = Header::read(scanner, &mut notes.comments)?;
+    let head = scanner.head()?;
+    let prose_bytes = if recognizes(head) { 0 } else { find_header(head).unwrap_or(0) };
+    let header = Header::read(scanner, prose_bytes, notes)?;
     let Universe { rule, has_history, grid } = header.universe;
+    if has_history {
+        notes.leave_out("LifeHistory's marks");
+    }
     let (left, top) = header.origin();
     let room = grid.map_or(Rect::PLANE, |(_, grid)| grid);
     let mut cells = BoardBuilder::new().with_memory(notes.memory);
@@ -48,7 +64,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
 
     loop {
         pen.draw_usual(scanner, &mut cells).map_err(|error| refuse(scanner.place(), error))?;
-        match token::read(scanner, &mut notes.comments, has_history)? {
+        match token::read(scanner, notes, has_history)? {
             Some((_, _, Tag::End)) => break,
             Some((place, count, tag)) => {
                 pen.draw(count, tag, &mut cells).map_err(|error| refuse(place, error))?;
@@ -58,13 +74,15 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
             }
             None => {
                 let rows_begun = pen.y.abs_diff(top).saturating_add((pen.x > left).into());
-                if header.height > 0 && rows_begun >= header.height {
+                if header.height > 0 && rows_begun >= header.height && !header.is_like_ours() {
                     break;
                 }
                 return Err(scanner.place().truncated("the pattern stops short of its \"!\""));
             }
         }
     }
+
+    read_closing_notes(scanner, notes)?;
 
     let cells = cells.finish()?;
     // The size grows past the header's if the live cells need it to.
@@ -75,7 +93,23 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
     }
     let (edges, bounds) = grid.unwrap_or((Edges::Open, declared));
     let board = cells.with_bounds(bounds)?.with_edges(edges);
-    Ok(board.with_rule(rule).with_generation(header.generation))
+    Ok(board.with_rule(rule).with_generation(header.generation.unwrap_or(0)))
+}
+
+/// Keeps the text after the `!` as comments, unless there is too much of it to be notes.
+fn read_closing_notes(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+    scanner.note_cells();
+    let rest = scanner.head()?;
+    if !rest.is_whole {
+        notes.leave_out("the long text after its \"!\"");
+        return Ok(());
+    }
+    // Old systems pad a file with NUL or Ctrl-Z.
+    let is_text = |line: &&[u8]| !line.iter().all(u8::is_ascii_control) && !is_fence(line);
+    for line in rest.trimmed_lines().filter(is_text) {
+        notes.comments.keep_tagged(Tagged::of_any(line));
+    }
+    Ok(())
 }
 
 /// Where the next run goes.

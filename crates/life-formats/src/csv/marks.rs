@@ -1,0 +1,132 @@
+//! Sheets in which a mark is a live cell and an empty field a dead one.
+//!
+//! ```text
+//! ,X,
+//! ,,X
+//! X,X,X
+//! ```
+
+use life_core::Board;
+
+use crate::error::quoted;
+use crate::raster::{LONGEST_VALUE, Raster, unquoted};
+use crate::read::Notes;
+use crate::scanner::{Head, Scanner, is_line_end};
+use crate::{Result, Separator};
+
+pub(crate) enum Sheet {
+    Of(Separator),
+    /// It could as well be a picture in which the separators are the dead cells.
+    Ambiguous,
+}
+
+impl Sheet {
+    pub fn find(head: Head) -> Option<Self> {
+        use Separator::{Bar, Comma, Semicolon, Tab};
+        [Tab, Comma, Semicolon, Bar].into_iter().find_map(|separator| Self::with(separator, head))
+    }
+
+    fn with(separator: Separator, head: Head) -> Option<Self> {
+        let byte = separator.byte();
+        // The last field of the head may be cut anywhere.
+        let last_end = || head.bytes.iter().rposition(|&end| end == byte || is_line_end(end));
+        let end = if head.is_whole { head.bytes.len() } else { last_end()? };
+        let is_row = |line: &&[u8]| line.iter().any(|&byte| byte != b' ');
+        let lines = Head { bytes: &head.bytes[..end], ..head }.lines().filter(is_row);
+
+        let (mut mark, mut has_gap, mut has_marks_and_separators) = (None, false, false);
+        let mut rows = Vec::new();
+        for line in lines {
+            let (mut fields, mut marks) = (0, 0);
+            for field in line.split(|&found| found == byte) {
+                if is_marked(field, separator, &mut mark)? {
+                    has_gap |= marks < fields;
+                    marks += 1;
+                }
+                fields += 1;
+            }
+            has_marks_and_separators |= marks > 0 && fields > 1;
+            rows.push((line, fields));
+        }
+        if head.is_whole && (rows.len() < 2 || !has_marks_and_separators) {
+            return None;
+        }
+        let whole_rows = &rows[..rows.len().saturating_sub((!head.is_whole).into())];
+        let &(first, columns) = rows.first().filter(|_| rows.iter().any(|row| row.1 > 1))?;
+        let is_even = whole_rows.iter().all(|&(_, fields)| fields == columns);
+        let are_lines_even = whole_rows.iter().all(|(line, _)| line.len() == first.len());
+        let is_a_column = whole_rows.iter().all(|&(line, _)| line.trim_ascii_start().len() == 1);
+        let is_framed = |line: &[u8]| line.starts_with(b"|") && line.ends_with(b"|");
+
+        match (mark, separator) {
+            // A picture that is one cell wide, and indented.
+            (_, Separator::Tab) if is_a_column && is_even && head.is_whole => None,
+            // A matrix of ones may have a separator at the end of each row.
+            (Some('1'), _) if !has_gap || !is_even && separator != Separator::Tab => None,
+            // Editors trim the tabs at the end of a line, so uneven rows are usual.
+            (_, Separator::Tab) => Some(Self::Of(separator)),
+            (Some('X'), _) if !is_even => (!are_lines_even).then_some(Self::Ambiguous),
+            _ if whole_rows.iter().all(|(line, _)| is_framed(line)) && is_framed(first) => {
+                Some(Self::Ambiguous)
+            }
+            _ => Some(Self::Of(separator)),
+        }
+    }
+}
+
+/// Whether a field has the sheet's `mark`, which is the first one seen. `None` if it is not empty
+/// either.
+fn is_marked(field: &[u8], separator: Separator, mark: &mut Option<char>) -> Option<bool> {
+    const NEVER_ALIVE: &str = "023456789.^-_,;|";
+    // Beside tabs and bars, spaces may be the dead cells of a picture.
+    let may_be_padded = matches!(separator, Separator::Comma | Separator::Semicolon);
+    if !may_be_padded && field.contains(&b' ') {
+        return None;
+    }
+    let mut symbols = str::from_utf8(unquoted(field)).ok()?.chars();
+    let Some(symbol) = symbols.next().map(|symbol| symbol.to_ascii_uppercase()) else {
+        return Some(false);
+    };
+    let is_a_mark =
+        !NEVER_ALIVE.contains(symbol) && !symbol.is_control() && !symbol.is_whitespace();
+    (is_a_mark && symbols.next().is_none() && *mark.get_or_insert(symbol) == symbol).then_some(true)
+}
+
+/// As in a picture, short rows are padded, and an empty line between rows is a dead row.
+pub(super) fn read(
+    scanner: &mut Scanner,
+    separator: Separator,
+    notes: &mut Notes,
+) -> Result<Board> {
+    notes.style.separator = separator;
+    let (mut raster, mut mark) = (Raster::new(notes.memory), None);
+    let (mut width, mut height) = (0, 0);
+    while scanner.peek()?.is_some() {
+        scanner.skip_while(|byte| byte == b' ')?;
+        if scanner.peek()?.is_none_or(is_line_end) {
+            raster.y += u64::from(height > 0);
+            scanner.next()?;
+            continue;
+        }
+        loop {
+            let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_VALUE)?);
+            let ends_field = |&byte: &u8| byte == separator.byte() || is_line_end(byte);
+            let length = ahead.iter().position(ends_field).unwrap_or(ahead.len());
+            let alive = is_marked(&ahead[..length], separator, &mut mark);
+            let Some(alive) = alive.filter(|_| length < LONGEST_VALUE) else {
+                let (row, found) = (raster.y + 1, quoted(&ahead[..length]));
+                let problem =
+                    format!("in row {row}, a field is the sheet's mark or empty, not {found}");
+                return Err(place.invalid(problem));
+            };
+            scanner.skip(length);
+            raster.push(scanner, alive)?;
+            if scanner.next()? != Some(separator.byte()) {
+                break;
+            }
+        }
+        width = width.max(raster.end_row(scanner)?);
+        height = raster.y;
+    }
+    raster.finish(width, height)
+}

@@ -1,0 +1,103 @@
+//! The comment that holds what a format has no other place for.
+//!
+//! ```text
+//! life rule=B3/S23 edges=wrap generation=37 x=0 y=0
+//! ```
+
+use std::fmt;
+
+use life_core::{Board, Edges, Rect, Rule, View};
+
+use crate::scanner::begins;
+use crate::{Metadata, Place, Result};
+
+/// Each key may be missing.
+#[derive(Default)]
+pub(crate) struct LifeComment {
+    pub rule: Option<Rule>,
+    pub edges: Option<Edges>,
+    pub generation: Option<u64>,
+    pub x: Option<i64>,
+    pub y: Option<i64>,
+}
+
+impl LifeComment {
+    /// The comment with every key.
+    pub fn of(board: View, Rect { x, y, .. }: Rect) -> Self {
+        Self {
+            rule: Some(board.rule()),
+            edges: Some(board.edges()),
+            generation: Some(board.generation()),
+            x: Some(x),
+            y: Some(y),
+        }
+    }
+
+    /// Whether a reader would take one of these comments for the `life` comment. If so, the real
+    /// one must be written above it, since only the first counts.
+    pub fn is_imitated_in(metadata: &Metadata) -> bool {
+        let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
+        texts.flat_map(|text| crate::comments::lines(text)).any(|line| fields(&line).is_some())
+    }
+
+    /// `None` if `text` is an ordinary comment.
+    pub fn parse(text: &str, place: Place) -> Result<Option<Self>> {
+        let Some(fields) = fields(text) else { return Ok(None) };
+        let refused = |error| place.refused(error);
+        let mut comment = Self::default();
+        for (key, value) in fields.split_whitespace().filter_map(|word| word.split_once('=')) {
+            match key.to_ascii_lowercase().as_str() {
+                "rule" => comment.rule = Some(value.parse().map_err(refused)?),
+                "edges" => comment.edges = Some(value.parse().map_err(refused)?),
+                "generation" => comment.generation = Some(place.number(value, "the generation")?),
+                "x" => comment.x = Some(place.number(value, "x")?),
+                "y" => comment.y = Some(place.number(value, "y")?),
+                _ => {}
+            }
+        }
+        Ok(Some(comment))
+    }
+
+    /// The board with what the comment says in place of what it had.
+    pub fn apply_to(self, board: Board) -> Result<Board> {
+        let Rect { x, y, .. } = board.bounds();
+        let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
+        let board = board.with_position(self.x.unwrap_or(x), self.y.unwrap_or(y))?;
+        let board = board.with_edges(self.edges.unwrap_or(edges));
+        if board.edges() != Edges::Open {
+            board.bounds().check_sides()?;
+        }
+        let board = board.with_rule(self.rule.unwrap_or(rule));
+        Ok(board.with_generation(self.generation.unwrap_or(generation)))
+    }
+}
+
+/// The text after `life`, with no spaces round each `=`, if it has a key that we know.
+fn fields(text: &str) -> Option<String> {
+    const KEYS: [&str; 5] = ["rule=", "edges=", "generation=", "x=", "y="];
+    let (first, rest) = text.trim_start().split_once(char::is_whitespace)?;
+    if !first.eq_ignore_ascii_case("life") {
+        return None;
+    }
+    let rest = rest.replace(" =", "=").replace("= ", "=");
+    let is_known = |word: &str| KEYS.iter().any(|key| begins(word.as_bytes(), key));
+    rest.split_whitespace().any(is_known).then_some(rest)
+}
+
+impl fmt::Display for LifeComment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn key(
+            f: &mut fmt::Formatter,
+            name: &str,
+            value: Option<impl fmt::Display>,
+        ) -> fmt::Result {
+            value.map_or(Ok(()), |value| write!(f, " {name}={value}"))
+        }
+        f.write_str("life")?;
+        key(f, "rule", self.rule)?;
+        key(f, "edges", self.edges)?;
+        key(f, "generation", self.generation)?;
+        key(f, "x", self.x)?;
+        key(f, "y", self.y)
+    }
+}

@@ -1,0 +1,175 @@
+//! Boards as people paste them: inside a wrapper that belongs to no format.
+//!
+//! ````text
+//! > x = 3, y = 3       ```         Start:
+//! > bo$2bo$3o!         .O.         2 3
+//!                      ..O         .X.
+//!                      ```         ..X
+//! ````
+//!
+//! [`Unwrapped`] takes one wrapper off as the text streams through. Detection then starts again on
+//! what is left, so any wrapper works with any format, and with the other wrappers.
+
+mod size;
+
+use std::io::{self, Read};
+
+pub(crate) use size::{SizedRows, is_title};
+
+use crate::Result;
+use crate::scanner::{Head, Scanner, is_line_end};
+
+/// How much of a line decides what becomes of it.
+const LINE_START_BYTES: usize = 256;
+
+/// What web pages put in place of a space, and the invisible characters that they add.
+const ODD_SPACES: [(&str, &[u8]); 7] = [
+    ("\u{a0}", b" "),
+    ("\u{2007}", b" "),
+    ("\u{2009}", b" "),
+    ("\u{202f}", b" "),
+    ("\u{ad}", b""),
+    ("\u{200b}", b""),
+    ("\u{feff}", b""),
+];
+
+pub(crate) enum Wrapper {
+    /// No-break spaces and their like.
+    OddSpaces,
+    /// `>` before each line, as in a reply.
+    Quote,
+    /// A Markdown or BBCode block of code, with any text round it. It counts the fences passed.
+    Fence(u32),
+    /// Titles and a size above the rows, and notes below them.
+    Size(Box<SizedRows>),
+}
+
+/// What becomes of a line.
+enum Action {
+    /// It is passed on, from this byte.
+    KeepFrom(usize),
+    /// It is passed on as an empty line, so that the others keep their numbers in messages.
+    Clear,
+    /// The board has ended above it.
+    Stop,
+}
+
+impl Wrapper {
+    /// The wrapper's name, if it holds something that the user would miss.
+    pub fn description(&self) -> Option<&'static str> {
+        match self {
+            Self::OddSpaces => None,
+            Self::Quote | Self::Fence(_) => Some(TEXT_ROUND_THE_BOARD),
+            Self::Size(_) => Some("the size above the rows"),
+        }
+    }
+
+    fn action_for(&mut self, scanner: &mut Scanner) -> Result<Action> {
+        let place = scanner.place();
+        let ahead = scanner.ahead(LINE_START_BYTES)?;
+        let line = ahead.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
+        Ok(match self {
+            Self::OddSpaces => Action::KeepFrom(0),
+            Self::Quote => Action::KeepFrom(quote_length(line)),
+            Self::Fence(2) if is_fence(line) => return Err(place.invalid(TWO_BLOCKS)),
+            Self::Fence(passed) if is_fence(line) => {
+                *passed += 1;
+                Action::Clear
+            }
+            Self::Fence(1) => Action::KeepFrom(0),
+            Self::Fence(_) => Action::Clear,
+            Self::Size(rows) => rows.action_for(line),
+        })
+    }
+}
+
+pub(crate) const TEXT_ROUND_THE_BOARD: &str = "the text round the board";
+const TWO_BLOCKS: &str = "there is more than one block of code; keep only the board's";
+
+/// Whether a line that is no comment has one of the [`ODD_SPACES`].
+pub(crate) fn has_odd_spaces(head: Head) -> bool {
+    let has_one = |line: &[u8]| (0..line.len()).any(|at| odd_space(&line[at..]).is_some());
+    let mut lines = head.trimmed_lines().filter(|line| !matches!(line, [b'#' | b'!', ..]));
+    !head.bytes.is_ascii() && lines.any(|line| !line.is_ascii() && has_one(line))
+}
+
+fn odd_space(bytes: &[u8]) -> Option<(&'static str, &'static [u8])> {
+    ODD_SPACES.into_iter().find(|(odd, _)| bytes.starts_with(odd.as_bytes()))
+}
+
+pub(crate) fn is_quoted(head: Head) -> bool {
+    head.lines().any(|line| quote_length(line) > 0)
+}
+
+/// The bytes of `> > `. Only one space belongs to the last mark, since more may be dead cells.
+fn quote_length(line: &[u8]) -> usize {
+    let prefix = line.iter().take_while(|byte| b"> ".contains(byte)).count();
+    let last_mark = line[..prefix].iter().rposition(|&byte| byte == b'>');
+    last_mark.map_or(0, |last| prefix.min(last + 2))
+}
+
+/// Whether a line opens or closes a block of code.
+pub(crate) fn is_fence(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    let is_markdown = |mark: u8| {
+        let marks = line.iter().take_while(|&&byte| byte == mark).count();
+        marks >= 3 && !line[marks..].contains(&mark)
+    };
+    is_markdown(b'`')
+        || is_markdown(b'~')
+        || line.eq_ignore_ascii_case(b"[code]")
+        || line.eq_ignore_ascii_case(b"[/code]")
+}
+
+/// The text inside a wrapper.
+pub(crate) struct Unwrapped<'s, 'a> {
+    scanner: &'s mut Scanner<'a>,
+    wrapper: &'s mut Wrapper,
+    is_at_line_start: bool,
+}
+
+impl<'s, 'a> Unwrapped<'s, 'a> {
+    pub fn new(scanner: &'s mut Scanner<'a>, wrapper: &'s mut Wrapper) -> Self {
+        Self { scanner, wrapper, is_at_line_start: true }
+    }
+}
+
+impl Read for Unwrapped<'_, '_> {
+    /// Gives the rest of a line at most.
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let Self { scanner, wrapper, is_at_line_start } = self;
+        while !out.is_empty() && scanner.peek()?.is_some() {
+            if *is_at_line_start {
+                match wrapper.action_for(scanner)? {
+                    Action::KeepFrom(start) => scanner.skip(start),
+                    Action::Clear => scanner.skip_line()?,
+                    Action::Stop => break,
+                }
+            }
+            *is_at_line_start = scanner.next_if(|byte| byte == b'\n')?.is_some();
+            if *is_at_line_start {
+                return b"\n".as_slice().read(out);
+            }
+
+            let ahead = scanner.ahead(LINE_START_BYTES)?;
+            let is_cleaning = matches!(wrapper, Wrapper::OddSpaces);
+            let (taken, given) = match odd_space(ahead).filter(|_| is_cleaning) {
+                Some((odd, mut plain)) => (odd.len(), plain.read(out)?),
+                None => {
+                    let ends = |&byte: &u8| is_line_end(byte) || !byte.is_ascii();
+                    let length =
+                        ahead.iter().skip(1).position(ends).map_or(ahead.len(), |at| at + 1);
+                    let given = (&ahead[..length]).read(out)?;
+                    (given, given)
+                }
+            };
+            scanner.skip(taken);
+            if given > 0 {
+                // The scanner that reads from here keeps the limit on text with no cells.
+                scanner.note_cells();
+                return Ok(given);
+            }
+        }
+        Ok(0)
+    }
+}

@@ -1,0 +1,46 @@
+//! What the spaces in a picture mean.
+
+use super::palette::{Palette, rows};
+use crate::scanner::Head;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spacing {
+    /// They only indent the rows, or trail after them.
+    Margins,
+    /// They are the dead cells, as in ` X `.
+    DeadCells,
+    /// One space or tab parts each cell from the next, as in `^ X ^`.
+    AfterEachCell,
+}
+
+impl Spacing {
+    pub fn of(head: Head, palette: &Palette) -> Self {
+        match *palette.symbols() {
+            ['X'] if has_dead_spaces(head) => Self::DeadCells,
+            // In `* * *`, the spaces may as well be dead cells.
+            [only] if palette.is_alive(only) => Self::Margins,
+            _ if rows(head).all(is_spaced) && rows(head).any(|row| row.iter().any(is_gap)) => {
+                Self::AfterEachCell
+            }
+            _ => Self::Margins,
+        }
+    }
+}
+
+fn has_dead_spaces(head: Head) -> bool {
+    let lines =
+        head.lines().filter(|line| !line.is_empty() && !line.trim_ascii().starts_with(b"!"));
+    let has_both = |line: &[u8]| line.contains(&b' ') && !line.trim_ascii().is_empty();
+    // Rows of nothing but spaces count if they complete a rectangle, as round a blinker.
+    let width = lines.clone().next().map(<[u8]>::len);
+    let is_a_rectangle = lines.clone().all(|line| Some(line.len()) == width);
+    !head.is_whole || lines.clone().any(has_both) || is_a_rectangle
+}
+
+fn is_spaced(row: &[u8]) -> bool {
+    row.split(is_gap).all(|cell| String::from_utf8_lossy(cell).chars().count() == 1)
+}
+
+fn is_gap(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}

@@ -1,0 +1,56 @@
+//! RLE in a message, where words may stand before the header, and the lines may have been joined.
+
+use crate::scanner::{Head, is_line_end};
+
+/// The offset of the first header that has runs after it.
+pub(super) fn find_header(head: Head) -> Option<usize> {
+    // Each try may look through the rest of the head.
+    const MOST_TRIES: usize = 100;
+    let text = head.bytes;
+    let begins_word = |at: usize| !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+    let headers = (0..text.len()).filter(|&at| begins_with_size(&text[at..]) && begins_word(at));
+    let start = headers.take(MOST_TRIES).find(|&at| {
+        let after = Head { bytes: &text[at + header_length(&text[at..])..], ..head };
+        let mut lines = after.trimmed_lines().skip_while(|line| line.starts_with(b"#"));
+        lines.next().is_some_and(is_runs)
+    })?;
+    // An archive that holds an RLE file is not that file.
+    (!text[..start].contains(&0)).then_some(start)
+}
+
+/// Whether it begins like `x = 3, y =`.
+fn begins_with_size(text: &[u8]) -> bool {
+    fn after_key(text: &[u8], key: u8) -> Option<&[u8]> {
+        let rest = text.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(&key))?.1;
+        Some(rest.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())
+    }
+    after_key(text, b'x').is_some_and(|rest| {
+        let width = rest.iter().take_while(|byte| byte.is_ascii_digit() || b", \t".contains(byte));
+        after_key(&rest[width.count()..], b'y').is_some()
+    })
+}
+
+/// The bytes of the header at the start of `text`: up to the end of its line, or to runs that
+/// follow on that line.
+pub(super) fn header_length(text: &[u8]) -> usize {
+    let line = text.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
+    let (mut offset, mut is_a_value) = (0, true);
+    for word in line.split(u8::is_ascii_whitespace) {
+        if !is_a_value && is_runs(word) {
+            return offset;
+        } else if !word.is_empty() {
+            is_a_value = word.ends_with(b"=");
+        }
+        offset += word.len() + 1;
+    }
+    line.len()
+}
+
+/// Whether it is runs up to its end or to a `!`, and could not be a word or a number.
+fn is_runs(text: &[u8]) -> bool {
+    let runs = text.split_inclusive(|&byte| byte == b'!').next().unwrap_or_default();
+    let is_allowed = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F' | b'x' | b'y' | b' ');
+    let is_tag = |byte: &u8| b"bo.$!".contains(byte);
+    runs.iter().all(|byte| is_tag(byte) || is_allowed(byte))
+        && (runs.iter().any(|byte| b"bo$!".contains(byte)) || runs.contains(&b'A'))
+}

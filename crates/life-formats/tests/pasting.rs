@@ -1,0 +1,243 @@
+//! Boards as people paste and type them: more of each kind than the samples in `pasted/` show.
+
+use life_core::{Board, Edges, Rect};
+use life_formats::{Format, Pattern};
+
+/// Wider than it is high, with no symmetry, and with a dead row and column at its sides.
+const ROWS: [&str; 3] = ["X..X.", ".XXX.", "....."];
+
+fn read(text: &str) -> Pattern {
+    life_formats::read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:.300} gave {error}"))
+}
+
+fn cells(board: &Board) -> Vec<Vec<bool>> {
+    board.to_grid().unwrap().to_rows().unwrap()
+}
+
+fn drawn(rows: &[&str]) -> Vec<Vec<bool>> {
+    rows.iter().map(|row| row.chars().map(|cell| cell == 'X').collect()).collect()
+}
+
+/// A line for each row, with these words for dead and alive, and `between` them.
+fn spelled(rows: &[Vec<bool>], symbols: [&str; 2], between: &str) -> String {
+    let line = |row: &Vec<bool>| {
+        row.iter().map(|&alive| symbols[usize::from(alive)]).collect::<Vec<_>>().join(between)
+            + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// The board in each way that spells out its rows.
+fn spellings(rows: &[Vec<bool>]) -> [String; 9] {
+    [
+        ([".", "O"], ""),
+        (["0", "1"], ""),
+        ([" ", "X"], ""),
+        (["^", "X"], " "),
+        ([".", "#"], " "),
+        (["0", "1"], " "),
+        (["FALSE", "TRUE"], ","),
+        (["", "x"], ","),
+        (["", "✓"], "\t"),
+    ]
+    .map(|(symbols, between)| spelled(rows, symbols, between))
+}
+
+#[test]
+fn every_wrapper_comes_off_every_format() {
+    let expected = drawn(&ROWS);
+    let others = ["x = 5, y = 3\no2bo$b3o!\n", "[[1,0,0,1,0],\n [0,1,1,1,0],\n [0,0,0,0,0]]\n"];
+    for text in spellings(&expected).into_iter().chain(others.map(String::from)) {
+        let quoted =
+            |text: &str| text.lines().map(|line| format!("> {line}\n")).collect::<String>();
+        let fenced = format!("Try this (it's mine):\n\n```text\n{text}```\n\nThanks!\n");
+        for pasted in [
+            text.clone(),
+            quoted(&text),
+            quoted(&quoted(&text)).replace("> ", ">\u{a0}"),
+            quoted(&fenced),
+            format!("[code]\n{text}[/code]"),
+            fenced,
+        ] {
+            for saved in [pasted.replace('\n', "\r\n"), pasted] {
+                assert_eq!(cells(&read(&saved).board), expected, "{saved}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_size_above_the_rows_is_checked_and_makes_a_finite_board() {
+    // The large ones are longer than the part that decides the format.
+    for (width, height) in [(5, 3), (10, 10), (11, 10), (10, 3), (2, 10), (1100, 1000)] {
+        let rows = cells(&Board::soup(width, height, 0.5, 3).unwrap());
+        for text in spellings(&rows) {
+            let sizes = [format!("{width} {height}"), format!("{height}\n{width}")];
+            let titled = format!("# A colony\n#\nGeneration 1:\n{height}x{width}\n");
+            for above in sizes.iter().chain([&titled]).take(if width < 100 { 3 } else { 2 }) {
+                let notes = if above.contains(' ') { "" } else { "\n# Some notes.\n..X\n" };
+                let file = format!("{above}\n{text}{notes}");
+                let board = read(&file).board;
+                assert!(cells(&board) == rows && board.edges() == Edges::Dead, "{file:.300}");
+            }
+            let short = text.split_once('\n').unwrap().1;
+            let error =
+                life_formats::read(format!("{}\n{short}", sizes[0]).as_bytes()).unwrap_err();
+            let both =
+                format!("{width}x{height}, but the rows below it are {width}x{}", height - 1);
+            assert!(error.to_string().contains(&both), "{error}");
+        }
+    }
+}
+
+#[test]
+fn digits_are_a_size_only_where_they_cannot_be_rows() {
+    for (text, rows) in [
+        ("10\n10\n01\n", &["X.", "X.", ".X"][..]),
+        ("1\n1\n1\n", &["X", "X", "X"]),
+        ("11\n101\n011\n", &["XX.", "X.X", ".XX"]),
+        ("1 1\n0 1\n", &["XX", ".X"]),
+        ("1,2\n0,1\n1,1\n0,0\n", &[".X", "XX", ".."]),
+        ("2\n10\n11\n", &["X.", "XX"]),
+        ("2 2\n*.\n.*\n100\n", &["X.", ".X"]),
+        ("2 2\n*.\n.*\n#\n# Notes\n", &["X.", ".X"]),
+        ("P3 pulsar\n0,1\n", &[".X"]),
+    ] {
+        assert_eq!(cells(&read(text).board), drawn(rows), "{text}");
+    }
+}
+
+#[test]
+fn arrays_in_source_code_and_as_programs_print_them() {
+    for text in [
+        "const b = [[1,0,0,1,0], /* [[1]] */ [0,1,1,1,0], // [1,1]\n[0,0,0,0,0]];\nshow(b[0]);",
+        "import numpy as np\nb = np.array(((1,0,0,1,0),(0,1,1,1,0),(0,0,0,0,0)), dtype=np.uint8) # [[0]]",
+        "int[][] b = new int[][] {\n{\n1, 0, 0, 1, 0\n},\n{0,1,1,1,0},{0,0,0,0,0}};",
+        "#include <stdio.h>\nchar b[3][5] = {{1,0,0,1,0},{0,1,1,1,0},{0,0,0,0,0}};\nint main(void) {}",
+        "{{1,0,0,1,0},{0,1,1,1,0},{0,0,0,0,0}}",
+        "let b = vec![vec![1,0,0,1,0], vec![0,1,1,1,0], vec![0,0,0,0,0]];",
+        ">>> print(b)\n[[1. 0. 0.\n  1. 0.]\n [0. 1. 1.\n  1. 0.]\n [0. 0. 0.\n  0. 0.]]",
+        "Out[3]: tensor([[ True False False True False] [False True True True False] [0 0 0 0 0]])",
+        "b = [['1','0','0','1','0'], [\"0\",1,1,1,0], [0,0,0,0,0]]",
+        "   a  b  c  d  e\n0  1  0  0  1  0\n1  0  1  1  1  0\n2  0  0  0  0  0\n",
+        "row,1,2,3,4,5\n1,1,0,0,1,0\n2,0,1,1,1,0\n3,0,0,0,0,0\n",
+        "Mine [(0, 1), (1, 1)]\n1,0,0,1,0\n0,1,1,1,0\n0,0,0,0,0\n",
+        "1,,,1,\n,1,1,1,\n,,,,\n",
+        "\"X\";;;X;\n; x ;X;X;\n;;;;\n",
+    ] {
+        assert_eq!(cells(&read(text).board), drawn(&ROWS), "{text}");
+    }
+    assert_eq!(cells(&read("   0  1\n0  1  0\n1  1  1\n").board), drawn(&["X.", "XX"]));
+}
+
+#[test]
+fn rle_in_a_message_keeps_its_rule_place_and_words() {
+    const HEADER: &str = "x = 5, y = 3, rule = B36/S23";
+    for text in [
+        format!(
+            "At x = 1, y = 2 it is odd:\n#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo$b3o!\nit is odd"
+        ),
+        format!("it is odd #CXRLE Pos=4,-7 Gen=9 {HEADER} o2bo$ b3o!"),
+        format!("[code]#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo$b3o![/code] it is odd"),
+        format!("#CXRLE Pos=4,-7 Gen=9\n{} o2bo$b3o! it is odd", HEADER.replace(' ', "\u{a0}")),
+    ] {
+        let Pattern { board, metadata, .. } = read(&text);
+        assert_eq!(cells(&board), drawn(&ROWS), "{text}");
+        let state = (board.bounds(), board.generation(), board.rule().to_string());
+        assert_eq!(state, (Rect::new(4, -7, 5, 3), 9, "B36/S23".into()), "{text}");
+        assert!(metadata.comments.concat().contains("it is odd"), "{text}");
+    }
+}
+
+#[test]
+fn long_rle_needs_no_header_and_no_line_ends() {
+    let row = "bo".repeat(700_000);
+    let wrapped =
+        row.as_bytes().chunks(70).map(|line| str::from_utf8(line).unwrap().to_owned() + "\n");
+    for text in [row.clone(), wrapped.collect(), format!("Mine: x = 0, y = 0 {row}")] {
+        let board = read(&(text + "$o!")).board;
+        let expected = (Rect::new(0, 0, 1_400_000, 2), 700_001);
+        assert_eq!((board.bounds(), board.population().unwrap()), expected);
+    }
+}
+
+#[test]
+fn blank_rows_at_the_top_are_dead_cells_however_many_they_are() {
+    for (width, height) in [(3, 3), (1024, 1024), (3000, 1500), (2_000_000, 3)] {
+        let mut rows = vec![vec![false; width]; height];
+        rows[height - 2][width - 3..].fill(true);
+        for text in [spelled(&rows, [" ", "X"], ""), spelled(&rows, ["", "X"], "\t")] {
+            assert!(cells(&read(&text).board) == rows, "{width}x{height}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_is_named_cells_lies_on_the_open_plane() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text, format, edges) in [
+        ("a.cells", ".*.\n..*\n***\n", Format::Cells, Edges::Open),
+        ("b.CELLS", ".X.\n..X\nXXX\n", Format::Cells, Edges::Open),
+        ("c.txt", ".*.\n..*\n***\n", Format::Text, Edges::Dead),
+        // As `--to text` writes it.
+        ("d.cells", "^X^\n^^X\nXXX\n", Format::Text, Edges::Dead),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        let pattern = life_formats::open(folder.path().join(name)).unwrap();
+        assert_eq!((pattern.format, pattern.board.edges()), (format, edges), "{name}");
+    }
+}
+
+#[test]
+fn what_could_be_misread_is_refused() {
+    let nine_rows = "0110100101\n".repeat(9);
+    for (text, words) in [
+        (&*format!("10\n10\n{nine_rows}"), "10x10, but the rows below it are 10x9"),
+        (&format!("10\n10\n100\n0110100101\n{nine_rows}"), "the size at the top"),
+        ("2 2\n*.\n.*\n*\n", "2x2, but the rows below it are 2x3"),
+        ("^0^\n^^0\n000\n", "ambiguous"),
+        ("1.0\n.10\n", "ambiguous"),
+        ("* *\n* *\n", "no gaps"),
+        ("X,,X,\n0,1,1,0\n", "in row 1"),
+        ("no,yes,no\n0,1,1\n", "in row 1"),
+        ("|X||\n||X|\n", "ambiguous"),
+        ("b = [[0,1]] * 3", "may change its cells"),
+        ("b = np.array([[0,1]], dtype=int).T", "may change its cells"),
+        ("b = [[0,1]],\n[1,0]]", "its rows or brackets go on"),
+        ("b = [[[0,1],[1,0]]]", "its rows or brackets go on"),
+        ("b = np.array([0,1,0])", "not a pattern"),
+        ("b = [[0,l,0],[1,0,1]]", "column 9: a cell is 0 or 1"),
+        ("int b[9][9] = {{0,1},{1,1}};", "[9][9], but the array is [2][2]"),
+        ("{\"rule\": \"B2/S\", \"cells\": [[0,1]]}", "JSON object"),
+        ("    0  1  ...  98  99\n0   1  0  ...   0   1\n", "not printed"),
+        ("```\n.O\n```\nbecomes\n```\n..\n```\n", "line 5, column 1: there is more than one block"),
+        ("Look:\n```\n0,1\n0,2,1\n```\n", "line 4, column 3"),
+        ("#CXRLE Pos=0,0 Gen=5\nx = 3, y = 2\no$2o", "truncated"),
+    ] {
+        let error = life_formats::read(text.as_bytes()).expect_err(text).to_string();
+        assert!(error.contains(words), "{text:?} gave {error}");
+    }
+}
+
+#[test]
+fn the_pattern_tells_what_it_leaves_out() {
+    for (text, part) in [
+        ("#N A\nx = 1, y = 1\no! notes", None),
+        ("[[0,1]];\n", None),
+        ("0,1\n1,1\n", None),
+        ("x = 2, y = 1, rule = LifeHistory\nAB!", Some("LifeHistory")),
+        ("x = 2, y = 1\nox!", Some("letters")),
+        ("#P 5 5\nx = 1, y = 1\no!", Some("position")),
+        ("a,b\n0,1\n", Some("header")),
+        ("0,1\n# by me\n", Some("comments")),
+        ("[[0,1] // by me\n]", Some("code")),
+        ("let b = [[0,1]]", Some("code")),
+        ("2 1\n*.\n", Some("size")),
+        ("```\n*.\n```", Some("text round")),
+        ("#Life 1.06\n#R 23/3:T8\n0 0", Some("grid")),
+    ] {
+        let found = read(text).left_out;
+        assert_eq!(found.is_some(), part.is_some(), "{text:?}");
+        assert!(found.unwrap_or_default().contains(part.unwrap_or_default()), "{text:?}");
+    }
+}
