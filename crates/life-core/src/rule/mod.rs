@@ -1,3 +1,5 @@
+mod families;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -76,7 +78,7 @@ impl FromStr for Rule {
         let lower = text.trim().to_ascii_lowercase();
         parse(&lower).ok_or_else(|| Error::InvalidRule {
             rule: text.chars().take(LONGEST_QUOTE).collect(),
-            reason: why_refused(&lower),
+            reason: families::why_refused(&lower, |text| parse(text).is_some()),
         })
     }
 }
@@ -104,31 +106,4 @@ fn halves(text: &str, letter: char) -> (&str, &str) {
 
 fn counts(digits: &str) -> Option<u16> {
     digits.chars().try_fold(0, |counts, digit| Some(counts | 1 << digit.to_digit(9)?))
-}
-
-/// Names the family of a rule that is not Life-like, where its spelling shows one.
-fn why_refused(text: &str) -> &'static str {
-    let made_of = |text: &str, letters: &str| {
-        text.starts_with(|c: char| c.is_ascii_digit() || "bs/".contains(c))
-            && text.contains(|c: char| c.is_ascii_digit())
-            && text.chars().all(|c| c.is_ascii_digit() || "bs/".contains(c) || letters.contains(c))
-    };
-    // Hensel's letters for the arrangements of neighbours, and the hexagonal ones.
-    const ARRANGEMENTS: &str = "-cekainyqjrtwzomp";
-    let ends_in =
-        |suffix| text.strip_suffix(suffix).is_some_and(|rest| made_of(rest, ARRANGEMENTS));
-
-    if ends_in('h') {
-        "hexagonal neighbourhoods are not supported"
-    } else if ends_in('v') {
-        "von Neumann neighbourhoods are not supported"
-    } else if made_of(text, ARRANGEMENTS) && text.matches('/').count() == 2 {
-        "Generations rules, with more than two states, are not supported"
-    } else if made_of(text, ARRANGEMENTS) && !made_of(text, "") {
-        "non-totalistic rules are not supported"
-    } else if text.split_once(':').is_some_and(|(rule, _grid)| parse(rule).is_some()) {
-        "the part after the colon is a grid; give the size and the edges apart from the rule"
-    } else {
-        "expected births and survivals as digits from 0 to 8, such as B3/S23"
-    }
 }
