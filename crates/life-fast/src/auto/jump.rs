@@ -1,19 +1,45 @@
 //! Finding a period that can be jumped over.
 
 use foldhash::quality::RandomState;
-use life_core::{Board, MemoryBudget};
+use life_core::{Board, MemoryBudget, Result};
 
 use super::review::{Active, after_taking};
 use crate::repeat::{Watch, copy, fingerprint, glance, is_same};
 
 /// How much is known of whether a board repeats. Generations are the active engine's.
 pub(super) enum Repeats {
-    /// A dense board gets only a glance, until a glance has misled.
-    Watching { watch: Watch, hasher: RandomState, is_wary: bool },
-    /// A hash has come again, and the board should be this one once more after `gap` generations.
-    Proving { board: Board, gap: u64, stride: u64 },
-    /// The board comes again after this many generations, though perhaps sooner too.
+    Watching {
+        watch: Watch,
+        hasher: Hasher,
+    },
+    /// A hash has come again, and the board should be this one once more after some number of
+    /// generations. The least period divides that number, so each of its divisors is tried in turn.
+    Proving {
+        board: Board,
+        hash: u64,
+        hasher: Hasher,
+        divisors: Vec<u64>,
+        stride: u64,
+    },
+    /// The board comes again after this many generations.
     Every(u64),
+}
+
+#[derive(Clone)]
+pub(super) struct Hasher {
+    state: RandomState,
+    /// A dense board gets the cheap hash until that has given a false match.
+    is_wary: bool,
+}
+
+impl Hasher {
+    fn hash(&self, active: &Active) -> Result<u64> {
+        match active {
+            Active::Dense(_) if self.is_wary => fingerprint(active.sim(), &self.state),
+            Active::Dense(_) => glance(active.sim(), &self.state),
+            Active::Sparse(colony) => Ok(colony.fingerprint(&self.state)),
+        }
+    }
 }
 
 impl Repeats {
@@ -24,7 +50,7 @@ impl Repeats {
 
     fn watching(generation: u64, stride: u64, is_wary: bool) -> Self {
         let watch = Watch::new(generation.saturating_add(stride), stride);
-        Self::Watching { watch, hasher: RandomState::default(), is_wary }
+        Self::Watching { watch, hasher: Hasher { state: RandomState::default(), is_wary } }
     }
 
     /// The generations, out of `wanted`, that can be jumped over.
@@ -39,7 +65,7 @@ impl Repeats {
     pub fn next_look(&self) -> u64 {
         match self {
             Self::Watching { watch, .. } => watch.next_look(),
-            Self::Proving { board, gap, .. } => board.generation().saturating_add(*gap),
+            Self::Proving { board, divisors, .. } => board.generation().saturating_add(divisors[0]),
             Self::Every(_) => u64::MAX,
         }
     }
@@ -49,26 +75,37 @@ impl Repeats {
         // Each false hope costs a copy of the board, so it makes the next one rarer.
         let start_again = |stride: u64| Self::watching(generation, stride.saturating_mul(2), true);
         match self {
-            Self::Watching { watch, hasher, is_wary } => {
-                let hash = match active {
-                    Active::Dense(_) if *is_wary => fingerprint(sim, hasher),
-                    Active::Dense(_) => glance(sim, hasher),
-                    Active::Sparse(colony) => Ok(colony.fingerprint(hasher)),
-                };
-                let stride = watch.stride();
-                let Some(gap) = hash.map(|hash| watch.see(generation, hash)).transpose() else {
-                    return;
-                };
+            Self::Watching { watch, hasher } => {
+                let (stride, hasher) = (watch.stride(), hasher.clone());
+                let seen = |hash| Some((hash, watch.see(generation, hash)?));
+                let Some(repeat) = hasher.hash(active).map(seen).transpose() else { return };
                 let room = MemoryBudget::bytes(after_taking(memory, sim.bytes()).limit() / 2);
-                *self = gap
-                    .and_then(|gap| Ok(Self::Proving { board: copy(sim, room)?, gap, stride }))
-                    .unwrap_or_else(|_| start_again(stride));
+                let proving = repeat.and_then(|(hash, gap)| {
+                    let (board, divisors) = (copy(sim, room)?, divisors(gap));
+                    Ok(Self::Proving { board, hash, hasher, divisors, stride })
+                });
+                *self = proving.unwrap_or_else(|_| start_again(stride));
             }
-            Self::Proving { board, .. } if is_same(sim, board) => {
-                *self = Self::Every(generation - board.generation());
+            Self::Proving { board, hash, hasher, divisors, stride } => {
+                // To compare every cell costs far more than the hash.
+                if hasher.hash(active).is_ok_and(|now| now == *hash) && is_same(sim, board) {
+                    *self = Self::Every(generation - board.generation());
+                } else if divisors.len() > 1 {
+                    divisors.remove(0);
+                } else {
+                    *self = start_again(*stride);
+                }
             }
-            Self::Proving { stride, .. } => *self = start_again(*stride),
             Self::Every(_) => {}
         }
     }
+}
+
+/// The divisors of a number that is not 0, from the least.
+fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    divisors.sort_unstable();
+    divisors.dedup();
+    divisors
 }

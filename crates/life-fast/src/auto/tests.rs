@@ -156,7 +156,8 @@ fn a_hash_that_matches_is_not_believed() {
         super::review::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
             .unwrap();
     let mut repeats = super::jump::Repeats::unknown(0, 80);
-    for look in 0..3 {
+    // Two looks to see the hash again, and then one for each divisor of 80.
+    for look in 0..12 {
         let generations = repeats.next_look() - active.sim().generation();
         active.sim_mut().advance(generations).unwrap();
         repeats.look(&active, MemoryBudget::UNLIMITED);
@@ -167,6 +168,17 @@ fn a_hash_that_matches_is_not_believed() {
         }
     }
     assert_eq!(repeats.jumpable(1 << 40), 0);
+}
+
+#[test]
+fn short_steps_jump_too_once_the_period_is_known() {
+    // The glider is round this torus in 4 × 79 generations.
+    let glider = board_with(cells_of(GLIDER, 0, (0, 0)), (79, 79), Edges::Wrap);
+    let mut sim = Auto::new().load(glider).unwrap();
+    sim.advance(1_000_000).unwrap();
+    let skipped = sim.generations_skipped();
+    sim.advance(316).unwrap();
+    assert_eq!(sim.generations_skipped() - skipped, 316);
 }
 
 proptest! {
