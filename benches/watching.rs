@@ -81,7 +81,7 @@ impl Bench {
             sleep(Duration::from_secs(1) / self.shrink as u32);
             let start = Instant::now();
             run.signal(Signal::INT);
-            assert_eq!(run.finish(), 130);
+            assert_eq!(run.finish(), -Signal::INT.as_raw());
             let seconds = start.elapsed().as_secs_f64();
 
             let saved = life_formats::open(&file).unwrap().board;

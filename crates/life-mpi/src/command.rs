@@ -33,6 +33,7 @@ fn as_offered(flag: Arg) -> Arg {
         "until" => flag.value_name("GEN").help("Step to this generation, in place of -n"),
         "engine" => flag.hide_default_value(true).help("dense, or a back end such as dense:avx2"),
         "threads" => flag.help("The threads of each rank [default: its share of the CPUs]"),
+        "memory" => flag.help("The memory of each rank [default: its share of what is free]"),
         "file" => flag.help("The board: a binary PBM file, or a small file in any format"),
         "edges" => flag.hide_possible_values(true).help("dead or wrap [default: what FILE says, or dead]"),
         "path" => flag.help("Write the board here, whole or not at all. A .pbm is written by all ranks at once, and a .png draws it"),

@@ -8,7 +8,6 @@ use anyhow::Result;
 use life_core::Board;
 use life_run::{Origin, RunArgs, SMALL_FILE};
 use serde::Serialize;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::band::{self, Band, Loader};
 use crate::order::{self, Area, Order};
@@ -34,7 +33,7 @@ pub fn serve(wire: Wire, loader: &Loader, args: &RunArgs) {
 impl Follower<'_> {
     /// An error that is not an answer ends the job.
     fn serve(&mut self) -> Result<()> {
-        for signal in [SIGINT, SIGTERM] {
+        for signal in life_run::stop_signals() {
             signal_hook::flag::register_usize(signal, Arc::clone(&self.signal), signal as usize)?;
         }
         let mut band = None;

@@ -22,22 +22,39 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn of_this_process() -> Option<Self> {
-        let number = |variable| std::env::var(variable).ok()?.parse().ok();
         VARIABLES.into_iter().find_map(|(variable, rank)| {
             Some(Self { ranks: number(variable)?, rank: number(rank).unwrap_or(0), variable })
         })
     }
+}
 
-    /// Under another MPI's launcher, each process takes itself for a whole job of one rank.
-    pub fn check(self, ranks_found: usize) -> Result<()> {
-        let Self { ranks, variable, .. } = self;
-        if ranks > 1 && ranks_found == 1 {
-            bail!(
-                "the launcher started {ranks} ranks ({variable}={ranks}), but each is alone: \
-                 life-mpi was built for {}, so use that MPI's mpirun, or srun --mpi=pmix",
-                wire::library()
-            );
+/// What in the environment shows that the job has more ranks than one, if anything does.
+pub fn signs_of_other_ranks(launcher: Option<Launcher>) -> Option<String> {
+    /// Some launchers tell a process its rank, and not the number of ranks.
+    const RANK_VARIABLES: [&str; 4] = ["PALS_RANKID", "PMIX_RANK", "PMI_ID", "PMI_RANK"];
+    match launcher {
+        Some(Launcher { ranks: ranks @ 2.., variable, .. }) => {
+            Some(format!("{ranks} ranks ({variable}={ranks})"))
         }
-        Ok(())
+        _ => RANK_VARIABLES.into_iter().find_map(|variable| {
+            let rank = number(variable).filter(|&rank| rank > 0)?;
+            Some(format!("several ranks ({variable}={rank})"))
+        }),
     }
+}
+
+/// Under another MPI's launcher, each process takes itself for a whole job of one rank.
+pub fn check(signs_of_other_ranks: Option<String>, ranks_found: usize) -> Result<()> {
+    match signs_of_other_ranks {
+        Some(started) if ranks_found == 1 => bail!(
+            "the launcher started {started}, but each is alone: life-mpi was built for {}, so use \
+             that MPI's mpirun, or srun --mpi=pmix",
+            wire::library()
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn number(variable: &str) -> Option<usize> {
+    std::env::var(variable).ok()?.parse().ok()
 }

@@ -1,7 +1,7 @@
 //! Sharing a machine's CPUs and memory among the ranks that run on it.
 
 use life_core::MemoryBudget;
-use life_run::{cpu_count, memory_budget, say};
+use life_run::{EngineArgs, cpu_count, memory_budget, say};
 
 use crate::wire::Wire;
 
@@ -25,7 +25,8 @@ struct Cpus {
 
 impl Share {
     /// All ranks call this together, before any has taken memory.
-    pub fn agree(wire: &mut Wire, threads_asked: Option<usize>) -> Self {
+    pub fn agree(wire: &mut Wire, args: &EngineArgs) -> Self {
+        let threads_asked = args.threads;
         let (own, launcher) = affinities();
         let [firsts, counts, rooms] =
             wire.gather_on_machine([own.first, own.count, memory_budget().limit()]);
@@ -42,7 +43,7 @@ impl Share {
         Self {
             threads,
             fewest_threads: wire.gather(threads as u64).into_iter().min().unwrap_or(1) as usize,
-            memory: MemoryBudget::bytes(room),
+            memory: if args.memory.is_some() { args.memory() } else { MemoryBudget::bytes(room) },
             binding: (wants_more && bound < launcher.count).then_some((bound, launcher.count)),
         }
     }

@@ -46,11 +46,13 @@ fn main() -> ExitCode {
 }
 
 fn join_the_job(mut args: RunArgs, launcher: Option<Launcher>) -> Result<()> {
+    // MPI may set these variables itself as it starts.
+    let signs = launcher::signs_of_other_ranks(launcher);
     let (_until_the_end, mut wire) = Wire::connect()?;
-    launcher.map_or(Ok(()), |launcher| launcher.check(wire.ranks()))?;
+    launcher::check(signs, wire.ranks())?;
     command::check_that_all_agree(&mut wire)?;
 
-    let share = Share::agree(&mut wire, args.engine.threads);
+    let share = Share::agree(&mut wire, &args.engine);
     args.engine.threads = Some(share.threads);
     let loader = Loader::new(&args.engine.engine, share.memory, &wire);
     if wire.rank() > 0 {

@@ -63,6 +63,10 @@ pub struct EngineArgs {
     /// The most threads to use [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
     pub threads: Option<usize>,
+
+    /// The most memory to take for cells, such as 512M or 8G [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true)]
+    pub memory: Option<u64>,
 }
 
 /// The flags of `life info`.
@@ -79,6 +83,10 @@ pub struct InfoArgs {
     /// Print one JSON object
     #[arg(long)]
     pub(crate) json: bool,
+
+    /// Skip the digest, which takes time in proportion to the board's area
+    #[arg(long)]
+    pub(crate) no_digest: bool,
 }
 
 /// The flags that say which board to start from.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::args::BoardArgs;
-use crate::draft::{Draft, folder_of};
+use crate::draft::{Draft, folder_of, sync};
 use crate::{interrupt, spool};
 
 pub(crate) enum Destination {
@@ -107,6 +107,14 @@ impl Destination {
         matches!(self, Self::File(own) if whole(own).is_some_and(|own| Some(own) == whole(path)))
     }
 
+    /// Whether this is a file, and writing into it changes what `path` leads to. Unlike
+    /// [`is`](Self::is), that holds for a hard link too.
+    pub fn shares_data_with(&self, path: &Path) -> bool {
+        // To open a named pipe would wait for its other end.
+        let is_same = |own| path.is_file() && same_file::is_same_file(own, path).unwrap_or(false);
+        self.is(path) || matches!(self, Self::File(own) if is_same(own))
+    }
+
     /// Gives `fill` a writer, and keeps what it wrote only if it succeeds.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let ((), draft) = self.draft(fill)?;
@@ -138,12 +146,27 @@ impl Destination {
             }
             Self::File(path) => {
                 let draft = Draft::beside(path)?;
-                let filled = spool::fill_file(&draft.file, fill)?;
-                draft.file.sync_all()?;
-                (filled, Some(draft))
+                (fill_and_sync(&draft, fill)?, Some(draft))
             }
         })
     }
+}
+
+/// Writes a file whole or not at all, with the permissions of `model` if that is a file.
+pub(crate) fn write_file_like(
+    path: &Path,
+    model: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let draft = Draft::with_permissions_of(model, path)?;
+    fill_and_sync(&draft, fill)?;
+    Ok(draft.publish()?)
+}
+
+fn fill_and_sync<T>(draft: &Draft, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let filled = spool::fill_file(&draft.file, fill)?;
+    sync(&draft.file)?;
+    Ok(filled)
 }
 
 /// A writer that stops at a signal, and remembers why it first failed.
@@ -179,7 +202,7 @@ pub(crate) fn complaint_about(path: &Path) -> String {
     format!("cannot write {name}")
 }
 
-fn names_stdout(path: &Path) -> bool {
+pub(crate) fn names_stdout(path: &Path) -> bool {
     ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
 }
 

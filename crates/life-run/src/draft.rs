@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
-use crate::interrupt;
+use crate::{interrupt, permissions};
 
 const PREFIX: &str = ".life-";
 const SUFFIX: &str = ".tmp";
@@ -38,14 +38,19 @@ impl<'a> Draft<'a> {
     }
 
     pub fn beside(target: &'a Path) -> io::Result<Self> {
+        Self::with_permissions_of(target, target)
+    }
+
+    /// A draft for `target` with the permissions of `model`, if that is a file.
+    pub fn with_permissions_of(model: &Path, target: &'a Path) -> io::Result<Self> {
         let (file, name) = match nameless::create(folder_of(target)) {
             Some(file) => (file, None),
             None => {
-                let (file, name) = make_beside(target, PREFIX, |name| File::create_new(name))?;
+                let (file, name) = make_beside(target, PREFIX, |name| create(name, model))?;
                 (file, Some(name))
             }
         };
-        Self::like_the_target(target, file, name)
+        Self::like(model, target, file, name)
     }
 
     /// A draft that other processes can open, and its name.
@@ -62,23 +67,22 @@ impl<'a> Draft<'a> {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        let (file, name) = make_beside(target, &prefix, |name| File::create_new(name))?;
+        let (file, name) = make_beside(target, &prefix, |name| create(name, target))?;
         let path = folder_of(target).join(name.file_name().unwrap_or_default());
-        Ok((Self::like_the_target(target, file, Some(name))?, path))
+        Ok((Self::like(target, target, file, Some(name))?, path))
     }
 
-    fn like_the_target(target: &'a Path, file: File, name: Option<TempPath>) -> io::Result<Self> {
+    fn like(
+        model: &Path,
+        target: &'a Path,
+        file: File,
+        name: Option<TempPath>,
+    ) -> io::Result<Self> {
         if let Some(name) = &name {
             interrupt::remove_on_leaving(name);
         }
-        if let Ok(old) = fs::metadata(target) {
-            // Only root may give a file away.
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
-            }
-            file.set_permissions(old.permissions())?;
+        if let Some(old) = fs::metadata(model).ok().filter(fs::Metadata::is_file) {
+            permissions::copy(model, &old, &file)?;
         }
         Ok(Self { target, file, name })
     }
@@ -96,6 +100,45 @@ impl<'a> Draft<'a> {
         let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+/// Until it has the permissions of its `model`, no one else may open it.
+fn create(name: &Path, model: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    if model.is_file() {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    options.write(true).create_new(true).open(name)
+}
+
+/// A temporary folder that only this user can look into.
+pub fn private_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("life-").tempdir()
+}
+
+/// Waits until the file is on the disk, if its file system can tell. Some network ones cannot.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        let is_unsupported = |error: &io::Error| {
+            let unsupported =
+                [Errno::INVAL, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::NOTTY];
+            Errno::from_io_error(error).is_some_and(|number| unsupported.contains(&number))
+        };
+        // On macOS, `sync_all` asks for more than `fsync` does, so that may still work.
+        let fsync = || Ok(rustix::fs::fsync(file)?);
+        let synced = file
+            .sync_all()
+            .or_else(|error| if is_unsupported(&error) { fsync() } else { Err(error) });
+        synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+    }
+    #[cfg(not(unix))]
+    file.sync_all()
 }
 
 /// Why a file that may be written cannot be renamed over, if it cannot.

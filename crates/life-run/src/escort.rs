@@ -71,11 +71,12 @@ impl<'a> Escort<'a> {
         self.frames.as_mut().map_or(Ok(()), |frames| frames.see(board))
     }
 
-    /// The rows go first, so that a checkpoint is ahead of its statistics only if they have failed.
+    /// The rows go to the disk first. Any that cannot are saved in the checkpoint.
     fn save(&mut self, board: View) -> Result<()> {
         let synced = self.stats.as_mut().map_or(Ok(()), |stats| stats.sync());
         if let Some(saver) = &mut self.saver {
-            saver.save_progress(board);
+            let unsaved_rows = self.stats.as_deref().map(Stats::unsaved_rows).unwrap_or_default();
+            saver.save_progress(board, unsaved_rows);
         }
         synced
     }

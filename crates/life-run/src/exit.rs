@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use clap::Parser;
 use clap::error::ErrorKind;
 
-use crate::{interrupt, progress};
+use crate::{interrupt, memory, progress};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -38,16 +38,15 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
     // Caught, it makes a write past the limit on file sizes an error, and not the end of a run.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    memory::prepare();
     let outcome = match Args::try_parse() {
         Ok(args) => command(args),
         Err(error) if is_help(&error) && IS_MUTE.load(Relaxed) => Ok(()),
         Err(error) if is_help(&error) => error.exit(),
         Err(error) => Err(bad_usage(in_one_line(&error))),
     };
-    if outcome.is_err() {
-        // Whatever failed, the signal is the cause: it may have ended the rest of a pipeline too.
-        interrupt::leave_if_asked();
-    }
+    // If anything failed, the signal is the cause: it may have ended the rest of a pipeline too.
+    interrupt::leave_if_asked();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -71,6 +70,11 @@ pub fn say(message: impl fmt::Display) {
     // If stderr is gone there is no one left to tell.
     let line = harmless(message) + "\n";
     let _ = progress::above(|| io::stderr().write_all(line.as_bytes()));
+}
+
+/// Prints a warning to stderr.
+pub(crate) fn warn(message: &impl fmt::Display) {
+    say(format_args!("warning: {message:#}"));
 }
 
 /// Text from a file, or a file's name, such that it cannot break the line or drive the terminal.

@@ -4,15 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use life_core::{LoadOptions, Simulation, View};
+use life_core::{LoadOptions, MemoryBudget, Simulation, View};
 use life_formats::WriteOptions;
 
 use crate::args::{BoardArgs, EngineArgs, PictureArgs};
 use crate::destination::Destination;
 use crate::fixes::Fixes;
 use crate::input::Input;
-use crate::memory;
-use crate::output::Output;
+use crate::output::{Output, golly_caveat};
 use crate::pace::Pace;
 use crate::picture::Kind;
 
@@ -25,11 +24,22 @@ pub struct Game {
     pace: Pace,
 }
 
+/// What [`Game::save`] has written.
+pub enum Saved {
+    /// A file that opens again.
+    Board {
+        /// What the format has lost, or another program would misread.
+        caveat: Option<String>,
+    },
+    /// A picture, which does not.
+    Picture,
+}
+
 impl Game {
     /// Reads and loads the board.
     pub fn load(args: &BoardArgs, engine: &EngineArgs) -> Result<Self> {
         const BRISK: Duration = Duration::from_millis(15);
-        let memory = memory::budget();
+        let memory = engine.memory();
         let input = Input::open(args, memory)?;
         let (name, manner) = (input.name.clone(), input.manner.clone());
         let is_size_meant = input.is_size_meant(args);
@@ -63,8 +73,8 @@ impl Game {
         self.sim.set(x, y, !is_alive).map_err(|error| self.fixes.add_to(error))
     }
 
-    /// Writes the board as `life run -o` would. Gives what the format has lost of it, if anything.
-    pub fn save(&self, path: &Path) -> Result<Option<String>> {
+    /// Writes the board as `life run -o` would.
+    pub fn save(&self, path: &Path) -> Result<Saved> {
         let (output, board) = (Output::new(path, None)?, View::from(&self.sim));
         ensure!(
             matches!(output.destination, Destination::File(_)),
@@ -75,11 +85,18 @@ impl Game {
         match output.picture() {
             Some(Kind::Gif) => bail!("only life run makes a GIF; .png draws this board"),
             Some(kind) => {
-                output.into_picture(kind, PictureArgs::default()).draw(board).map(|()| None)
+                let picture =
+                    output.into_picture(kind, PictureArgs::default(), MemoryBudget::UNLIMITED);
+                picture.draw(board).map(|()| Saved::Picture)
             }
             None => {
                 let writer = output.settle(board, self.is_size_meant, self.manner.clone())?;
-                writer.write(board).map(|()| writer.losses(board))
+                writer.write(board)?;
+                Ok(Saved::Board {
+                    caveat: writer
+                        .losses(board)
+                        .or_else(|| golly_caveat(writer.options.format, board)),
+                })
             }
         }
     }

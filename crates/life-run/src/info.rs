@@ -1,6 +1,6 @@
 //! `life info`: what a file holds, without loading it into an engine.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use life_core::{Edges, Rect};
@@ -16,19 +16,33 @@ use crate::summary::Facts;
 pub fn info(args: &InfoArgs) -> Result<()> {
     let Input { name, board, manner, .. } =
         Input::read(args.file.as_deref(), args.from, memory::budget())?;
-    let describe = || -> Result<_> {
-        let board = trimmed(board)?;
-        let facts = Facts::of((&board).into())?;
-        let file_bytes = args.file.as_ref().and_then(|path| path.metadata().ok()).map(|m| m.len());
-        let is_quick = manner.format == Format::Pbm || is_worth_hashing(facts.bounds, file_bytes);
-        Ok((facts, is_quick.then(|| life_formats::digest(&board)).transpose()?))
+    let board = trimmed(board).with_context(|| name.clone())?;
+    let facts = Facts::of((&board).into()).with_context(|| name.clone())?;
+    let file_bytes = args.file.as_ref().and_then(|path| path.metadata().ok()).map(|m| m.len());
+    let is_quick = manner.format == Format::Pbm || is_worth_hashing(facts.bounds, file_bytes);
+    let digest = || {
+        let is_wanted = is_quick && !args.no_digest;
+        is_wanted.then(|| life_formats::digest(&board)).transpose().context(name)
     };
-    let (facts, digest) = describe().context(name)?;
 
-    let report = Report { facts, digest, format: manner.format, metadata: manner.metadata };
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = if args.json { report.write_json(&mut out) } else { report.write_text(&mut out) };
-    written.and_then(|()| out.flush()).context("cannot write standard output")
+    let report = Report { facts, format: manner.format, metadata: manner.metadata };
+    if args.json {
+        return print(&report.into_json(digest()?));
+    }
+    // The digest can take many seconds, so the rest is shown first.
+    print(&report.into_text())?;
+    if args.no_digest {
+        return Ok(());
+    }
+    print(&line("digest", digest()?.as_deref().unwrap_or("none: the box is too large to hash")))
+}
+
+fn print(text: &str) -> Result<()> {
+    io::stdout().write_all(text.as_bytes()).context("cannot write standard output")
+}
+
+fn line(label: &str, value: &str) -> String {
+    format!("{label:12}{}\n", harmless(value))
 }
 
 /// Whether hashing this box takes a few seconds at most, or not much longer than reading did.
@@ -43,31 +57,29 @@ fn is_worth_hashing(bounds: Rect, file_bytes: Option<u64>) -> bool {
 
 struct Report {
     facts: Facts,
-    digest: Option<String>,
     format: Format,
     metadata: Metadata,
 }
 
 impl Report {
-    fn write_json(self, out: &mut impl Write) -> io::Result<()> {
+    fn into_json(self, digest: Option<String>) -> String {
         let mut json = self.facts.to_json();
         json["format"] = self.format.name().into();
-        json["digest"] = self.digest.into();
+        json["digest"] = digest.into();
         json["name"] = self.metadata.name.into();
         json["author"] = self.metadata.author.into();
         json["comments"] = self.metadata.comments.into();
         // JSON lets through some control characters that a terminal obeys.
         let escaped =
             |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-        writeln!(out, "{}", json.to_string().chars().map(escaped).collect::<String>())
+        json.to_string().chars().map(escaped).collect::<String>() + "\n"
     }
 
-    fn write_text(self, out: &mut impl Write) -> io::Result<()> {
+    fn into_text(self) -> String {
         let Facts { bounds: Rect { x, y, width, height }, generation, population, rule, edges } =
             self.facts;
         let has_position = edges == Edges::Open || (x, y) != (0, 0);
-        let digest = self.digest.unwrap_or_else(|| "none: the box is too large to hash".into());
-        for (label, value) in [
+        let fields = [
             ("name", self.metadata.name),
             ("author", self.metadata.author),
             ("format", Some(self.format.to_string())),
@@ -77,12 +89,7 @@ impl Report {
             ("rule", Some(rule.to_string())),
             ("edges", Some(edges.to_string())),
             ("generation", Some(generation.to_string())),
-            ("digest", Some(digest)),
-        ] {
-            if let Some(value) = value {
-                writeln!(out, "{label:12}{}", harmless(value))?;
-            }
-        }
-        Ok(())
+        ];
+        fields.into_iter().filter_map(|(label, value)| Some(line(label, &value?))).collect()
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Input {
     pub manner: WriteOptions,
     /// The run that saved it, if it is a checkpoint.
     pub note: Option<Note>,
+    /// A part of the file that would be lost if the board were written over it.
+    pub left_out: Option<&'static str>,
 }
 
 impl Input {
@@ -77,7 +79,8 @@ impl Input {
 
     fn of(name: String, mut pattern: Pattern) -> Self {
         let note = Note::take_from(&mut pattern.metadata);
-        Self { name, manner: WriteOptions::like(&pattern), board: pattern.board, note }
+        let (manner, left_out) = (WriteOptions::like(&pattern), pattern.left_out);
+        Self { name, manner, board: pattern.board, note, left_out }
     }
 
     /// Whether it came as a bitmap, so that its size is known to be no slip.
@@ -107,7 +110,7 @@ impl Input {
         let board = Board::soup(width, height, density, args.seed())
             .and_then(|soup| soup.with_edges(edges).with_position(x, y))
             .with_context(|| name.clone())?;
-        Ok(Self { name, board, manner: WriteOptions::new(Format::Rle), note: None })
+        Ok(Self { name, board, manner: WriteOptions::new(Format::Rle), note: None, left_out: None })
     }
 }
 

@@ -1,8 +1,9 @@
-//! Ctrl-C and SIGTERM.
+//! Stopping a run on Ctrl-C or another of the [`stop_signals`].
 //!
 //! A signal only sets a flag, which the run [checks](check) between two batches of generations.
 //! Work that cannot check, such as reading a pipe, is ended by a watchdog thread, unless a
-//! [`Hold`] says that something is worth waiting for. A second signal ends the process at once.
+//! [`Hold`] says that something is worth waiting for. A second Ctrl-C or SIGTERM ends the
+//! process at once.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,13 +18,15 @@ use signal_hook::flag;
 
 use crate::exit::say;
 use crate::progress;
+use crate::signals::{can_die_of_a_signal, die_of, status_after, stop_signals};
 
 const TICK: Duration = Duration::from_millis(20);
 /// How long a run that is stepping has to stop by itself.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// The exit status that a signal has asked for, or 0.
-static STATUS: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+/// The signal that has come, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static IS_COMMITTED: AtomicBool = AtomicBool::new(false);
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 static STAKES: Mutex<Stakes> =
@@ -43,12 +46,7 @@ fn stakes() -> MutexGuard<'static, Stakes> {
     STAKES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The exit status of a process that this signal has ended, as a shell reports it.
-pub fn status_after(signal: i32) -> i32 {
-    128 + signal
-}
-
-/// Takes over both signals for the rest of the process.
+/// Takes over the signals for the rest of the process.
 pub(crate) fn watch() -> io::Result<()> {
     let [has_come, is_next_fatal] = [false; 2].map(|flag| Arc::new(AtomicBool::new(flag)));
     let flags = (Arc::clone(&has_come), Arc::clone(&is_next_fatal));
@@ -56,11 +54,18 @@ pub(crate) fn watch() -> io::Result<()> {
         // With no watchdog a signal might never be obeyed, so each keeps its usual effect.
         return Ok(());
     }
-    for signal in [SIGINT, SIGTERM] {
-        let status = status_after(signal);
-        flag::register_conditional_shutdown(signal, status, Arc::clone(&is_next_fatal))?;
-        flag::register(signal, Arc::clone(&has_come))?;
-        flag::register_usize(signal, Arc::clone(&STATUS), status as usize)?;
+    for signal in stop_signals() {
+        // The others may come again by themselves, as SIGXCPU does each second.
+        if matches!(signal, SIGINT | SIGTERM) {
+            let is_fatal = Arc::clone(&is_next_fatal);
+            if can_die_of_a_signal() {
+                flag::register_conditional_default(signal, is_fatal)?;
+            } else {
+                flag::register_conditional_shutdown(signal, status_after(signal), is_fatal)?;
+            }
+            flag::register(signal, Arc::clone(&has_come))?;
+        }
+        flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
     }
     Ok(())
 }
@@ -90,7 +95,7 @@ fn watchdog(has_come: &AtomicBool, is_next_fatal: &AtomicBool) {
 
 /// Fails if a signal has come. The error only unwinds the run, up to [`leave_if_asked`].
 pub(crate) fn check() -> io::Result<()> {
-    if STATUS.load(Relaxed) == 0 { Ok(()) } else { Err(io::Error::other("interrupted")) }
+    if SIGNAL.load(Relaxed) == 0 { Ok(()) } else { Err(io::Error::other("interrupted")) }
 }
 
 /// Whether the watchdog has woken since the last call. To ask costs less than to read a clock.
@@ -117,12 +122,12 @@ pub(crate) fn remove_on_leaving(draft: &Path) {
 
 /// Stops the run as if this signal had come, unless one has.
 pub fn stop_as_for(signal: i32) {
-    let _ = STATUS.compare_exchange(0, status_after(signal) as usize, Relaxed, Relaxed);
+    let _ = SIGNAL.compare_exchange(0, signal as usize, Relaxed, Relaxed);
 }
 
-/// If a signal has come, says where the run stands and ends the process.
+/// If a signal has come in time, says where the run stands and ends the process.
 pub(crate) fn leave_if_asked() {
-    if check().is_err() {
+    if check().is_err() && !IS_COMMITTED.load(Relaxed) {
         leave(&stakes());
     }
 }
@@ -141,7 +146,7 @@ fn leave(stakes: &MutexGuard<Stakes>) -> ! {
     } else {
         say("interrupted before the stepping began");
     }
-    std::process::exit(STATUS.load(Relaxed) as i32)
+    die_of(SIGNAL.load(Relaxed) as i32)
 }
 
 /// While one exists, the watchdog waits.
@@ -164,6 +169,7 @@ impl Drop for Hold {
 pub(crate) fn commit() -> io::Result<()> {
     let hold = Hold::new();
     check()?;
+    IS_COMMITTED.store(true, Relaxed);
     std::mem::forget(hold);
     Ok(())
 }

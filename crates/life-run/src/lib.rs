@@ -4,8 +4,6 @@
 //! without notice. The libraries are `life-core`, `life-fast`, `life-formats` and
 //! `life-conformance`.
 
-#![forbid(unsafe_code)]
-
 mod args;
 mod checkpoint;
 mod choice;
@@ -26,13 +24,16 @@ mod memory;
 mod output;
 mod pace;
 mod patterns;
+mod permissions;
 mod picture;
 mod placement;
 mod progress;
 mod run;
+mod signals;
 mod spool;
 mod stats;
 mod summary;
+mod sys;
 mod trip;
 pub mod values;
 
@@ -40,18 +41,20 @@ pub use args::{BoardArgs, EngineArgs, InfoArgs, RunArgs};
 pub use checkpoint::fingerprint;
 pub use choice::OneOf;
 pub use cluster::{Cluster, SMALL_FILE, run_on};
+pub use draft::private_folder;
 pub use engines::{SharedEngine, all_engines, engine_choices, list_engines, on_pool};
 pub use exit::{bad_usage, harmless, main, mute, say};
-pub use game::Game;
+pub use game::{Game, Saved};
 pub use info::info;
 pub use input::read_board;
-pub use interrupt::{status_after, stop_as_for};
+pub use interrupt::stop_as_for;
 pub use machine::{cpu_count, cpu_name};
 pub use memory::budget as memory_budget;
 pub use output::{save_board, write_band};
 pub use picture::Canvas;
 pub use progress::in_brief;
 pub use run::run;
+pub use signals::{die_of, not_ignored, stop_signals};
 pub use summary::counted;
 pub use trip::Origin;
 

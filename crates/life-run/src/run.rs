@@ -2,20 +2,22 @@
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use crate::args::RunArgs;
 use crate::checkpoint::Checkpoint;
 use crate::escort::Escort;
-use crate::exit::say;
+use crate::exit::{is_closed_pipe, say, warn};
 use crate::goal::{End, Goal};
 use crate::input::Input;
-use crate::output::{Output, Product};
+use crate::output::{Output, Product, rescue};
+use crate::picture::Filmed;
 use crate::stats::Stats;
 use crate::summary::Summary;
 use crate::trip::{Arrival, Leg, Trip};
-use crate::{cluster, interrupt, memory};
+use crate::{cluster, interrupt};
 
 /// Does `life run`.
 pub fn run(args: &RunArgs) -> Result<()> {
@@ -32,10 +34,11 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     let (input, memory) = match args.cluster {
         Some(_) => cluster::open_input(args)?,
         None => {
-            let memory = memory::budget();
+            let memory = args.engine.memory();
             (Input::open(&args.board, memory)?, memory)
         }
     };
+    output.iter().try_for_each(|output| output.check_nothing_is_lost(&input, args))?;
 
     let manner = input.manner.clone();
     let must_save = checkpoint.as_ref().is_some_and(Checkpoint::guards_the_output);
@@ -46,42 +49,87 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
         None => (Leg::whole(input, args, goal)?, None),
     };
     cluster::check_board(args, &leg, output.as_ref())?;
+    let metadata = manner.metadata.clone();
     let product = output.map_or(Ok(None), |output| output.prepare(&leg, manner, args))?;
+    if let (Some(stats), Some(saver)) = (&mut stats, &saver) {
+        stats.restore(saver.unsaved_rows());
+    }
 
     let escort = Escort { saver: saver.as_mut(), stats: stats.as_mut(), frames: None };
-    // The process is about to end, which frees a million tiles faster than dropping them would.
-    let arrival = ManuallyDrop::new(match &product {
-        Some(Product::Film(picture)) => picture.film(leg, Trip::beside_a_board(args), escort)?,
-        Some(Product::Replay(..)) => Trip::beside_a_board(args).go(leg, escort)?,
-        _ => Trip { args, memory }.go(leg, escort)?,
-    });
+    let (arrival, filmed) = match &product {
+        Some(Product::Film(picture)) => {
+            let trip = Trip::beside(&leg.board, args);
+            let Filmed { arrival, written } = picture.film(leg, trip, escort)?;
+            (arrival, written)
+        }
+        Some(Product::Replay(..)) => (Trip::beside(&leg.board, args).go(leg, escort)?, Ok(())),
+        _ => (Trip { args, memory }.go(leg, escort)?, Ok(())),
+    };
     let summary = Summary::new(&arrival, args)?;
-    let recorded = stats.map_or(Ok(()), |stats| stats.finish(arrival.cells.view()));
+    let recorded = stats.as_mut().map_or(Ok(()), |stats| stats.finish(arrival.cells.view()));
 
     // The checkpoint comes first, so that a run whose output fails can be finished at no cost.
-    let saved = saver.map_or(Ok(()), |saver| saver.save_last(&arrival));
-    match product.filter(|_| saved.is_ok() || !must_save) {
-        Some(product) => {
-            saved.unwrap_or_else(|error| say(format_args!("warning: {error:#}")));
-            deliver(product, arrival, args)?;
-            recorded.and_then(|()| report(&summary, args))
-        }
-        None => saved.and(recorded.and_then(|()| report(&summary, args))),
+    let unsaved_rows = stats.as_ref().map(Stats::unsaved_rows).unwrap_or_default();
+    let saved = saver.map(|saver| saver.save_last(&arrival, unsaved_rows));
+    let has_checkpoint = matches!(saved, Some(Ok(())));
+
+    // The process is about to end, which frees a million tiles faster than dropping them would.
+    let mut last = ManuallyDrop::new(Some(arrival));
+    let delivered = match product.filter(|_| has_checkpoint || !must_save) {
+        Some(product) => filmed.and_then(|()| deliver(product, &mut last, has_checkpoint, args)),
+        None => Ok(false),
+    };
+    let reported =
+        if delivered.is_ok() { recorded.and_then(|()| report(&summary, args)) } else { Ok(()) };
+
+    let Some((error, path)) = last_failure(saved.and_then(Result::err), delivered, args) else {
+        return reported;
+    };
+    // A cluster's board may be too large to pass through one process, so it goes only if it must.
+    match last.as_ref().filter(|_| !has_checkpoint || args.cluster.is_none()) {
+        Some(last) => Err(rescue(error, path, last.cells.view(), metadata)),
+        None => Err(error),
     }
 }
 
-fn deliver(product: Product, arrival: ManuallyDrop<Arrival>, args: &RunArgs) -> Result<()> {
-    let last = arrival.cells.view();
+/// Makes the output, and returns whether it is a board that can be opened again.
+fn deliver(
+    product: Product,
+    last: &mut Option<Arrival>,
+    has_checkpoint: bool,
+    args: &RunArgs,
+) -> Result<bool> {
+    let Some(board) = last.as_ref().map(|last| last.cells.view()) else { return Ok(false) };
     match product {
-        Product::Board(writer) => writer.write_last(last),
-        Product::Still(picture) => picture.draw(last),
-        Product::Film(_) => Ok(()),
+        Product::Board(writer) => return writer.write_last(board),
+        Product::Still(picture) => picture.draw(board)?,
+        Product::Film(_) => {}
         Product::Replay(picture, start) => {
-            let leg = Leg { end: End::At(last.generation()), ..*start };
-            drop(ManuallyDrop::into_inner(arrival));
-            picture.film(leg, Trip::beside_a_board(args), Escort::default()).map(drop)
+            let leg = Leg { end: End::At(board.generation()), ..*start };
+            // The second pass needs the memory, unless that is the only copy of the last board.
+            last.take_if(|_| has_checkpoint);
+            let trip = Trip::beside(&leg.board, args);
+            picture.film(leg, trip, Escort::default())?.written?;
         }
     }
+    Ok(false)
+}
+
+/// The error that the run ends with, if it does, and the file that it is about. A failed checkpoint
+/// only warns if the output has the board, or has failed too.
+fn last_failure(
+    of_checkpoint: Option<anyhow::Error>,
+    delivered: Result<bool>,
+    args: &RunArgs,
+) -> Option<(anyhow::Error, &Path)> {
+    let only_warns =
+        delivered.as_ref().map_or_else(|error| !is_closed_pipe(error), |&is_board| is_board);
+    match of_checkpoint.zip(args.checkpoint.path.as_deref()) {
+        Some((error, _)) if only_warns => warn(&error),
+        Some(failure) => return Some(failure),
+        None => {}
+    }
+    delivered.err().zip(args.output.path.as_deref().or(Some(Path::new("-"))))
 }
 
 fn report(summary: &Summary, args: &RunArgs) -> Result<()> {

@@ -14,7 +14,6 @@ use crate::exit::say;
 use crate::fixes::Fixes;
 use crate::goal::{End, Goal};
 use crate::input::Input;
-use crate::memory;
 use crate::pace::Pace;
 
 /// Where a run, or what is left of it, begins and ends.
@@ -87,6 +86,12 @@ impl Leg {
         Ok(Self { name, board, origin, start, end, repeats, first: None, is_size_meant })
     }
 
+    /// Whether the board has spread since the run began, and so may be past a limit on outputs
+    /// that its first board was within.
+    pub fn may_have_grown(&self) -> bool {
+        self.origin == Origin::Checkpoint && self.board.edges() == Edges::Open
+    }
+
     /// The same run from its first board.
     pub fn rewound(&self) -> Self {
         match self.first.clone() {
@@ -134,8 +139,8 @@ pub(crate) struct Trip<'a> {
 
 impl<'a> Trip<'a> {
     /// A trip that has only the memory which is left, since the first board is kept.
-    pub fn beside_a_board(args: &'a RunArgs) -> Self {
-        Self { args, memory: memory::budget() }
+    pub fn beside(board: &Board, args: &'a RunArgs) -> Self {
+        Self { args, memory: args.engine.memory_beside(board.memory_used()) }
     }
 
     pub fn go(self, mut leg: Leg, mut escort: Escort) -> Result<Arrival> {
@@ -203,7 +208,7 @@ impl<'a> Trip<'a> {
         let (edges, first) = (board.edges(), board.generation());
         let fixes = Fixes::new(board_args, engine, edges).of_a_search();
         // A search holds on to the board, so it has only the memory that is left.
-        let options = LoadOptions::default().with_memory(memory::budget());
+        let options = LoadOptions::default().with_memory(engine.memory_beside(board.memory_used()));
         let loaded = CycleSearch::new_with(&*engine.engine, board, &options);
         let mut search = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
         if let Some(cap) = cap {

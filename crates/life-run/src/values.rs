@@ -131,6 +131,20 @@ pub fn duration(text: &str) -> Parsed<Duration> {
     duration.ok_or_else(|| "expected a time with its unit, such as 100ms, 30s, 10m or 2h".into())
 }
 
+/// An amount of memory, such as `512M` or `1.5GiB`. The units are powers of 1024.
+pub(crate) fn bytes(text: &str) -> Parsed<u64> {
+    let upper = text.to_ascii_uppercase();
+    let short = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
+    let parse = |(power, unit): (i32, char)| {
+        let number: f64 = short.strip_suffix(unit)?.trim().parse().ok()?;
+        Some(number * 1024_f64.powi(power))
+    };
+    let bytes =
+        (1..).zip("KMGTP".chars()).find_map(parse).or_else(|| Some(count(short).ok()? as f64));
+    let bytes = bytes.filter(|bytes| bytes.is_finite() && *bytes >= 1.0);
+    bytes.map(|bytes| bytes as u64).ok_or_else(|| "expected a size, such as 512M or 8G".into())
+}
+
 /// A kind of edges.
 pub fn edges() -> OneOf<Edges> {
     OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)))
@@ -173,6 +187,15 @@ mod tests {
         }
         for text in ["", "30", "s", "-1s", "nans", "1e99h", "3 days"] {
             assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn memory_is_in_powers_of_1024() {
+        let sizes = ["4096", "64k", "512M", "1.5GiB", "2 tb"].map(bytes);
+        assert_eq!(sizes, [4096, 64 << 10, 512 << 20, 3 << 29, 2 << 40].map(Ok));
+        for text in ["", "G", "0", "-1G", "infG", "nanM", "8X", "1.5"] {
+            assert!(bytes(text).is_err(), "{text}");
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use life_core::{Engine, Error, LoadOptions};
+use life_core::{Error, LoadOptions};
 use life_run::EngineArgs;
 use serde_json::{Value, json};
 
@@ -16,21 +16,21 @@ pub fn work(args: &EngineArgs) -> Result<()> {
     args.on_pool(|| {
         for line in io::stdin().lock().lines() {
             let reply =
-                answer(args.engine(), &serde_json::from_str(&line?)?).or_else(
-                    |error| match error.downcast()? {
+                answer(args, &serde_json::from_str(&line?)?).or_else(|error| {
+                    match error.downcast()? {
                         why @ (Error::Unsupported(_) | Error::OutOfMemory { .. }) => {
                             Ok(json!({"unsupported": why.to_string()}))
                         }
                         other => Err(anyhow::Error::from(other)),
-                    },
-                )?;
+                    }
+                })?;
             print(format!("{reply}\n").as_bytes())?;
         }
         Ok(())
     })
 }
 
-fn answer(engine: &dyn Engine, request: &Value) -> Result<Value> {
+fn answer(args: &EngineArgs, request: &Value) -> Result<Value> {
     let text = |key| request[key].as_str().with_context(|| format!("the request has no {key}"));
     let board = match request.get("board") {
         Some(rows) => life_formats::read(rows.to_string().as_bytes())?.board,
@@ -38,7 +38,7 @@ fn answer(engine: &dyn Engine, request: &Value) -> Result<Value> {
     };
     let board = board.with_rule(text("rule")?.parse()?).with_edges(text("edges")?.parse()?);
     let mut sim =
-        engine.load_with(board, &LoadOptions::default().with_memory(life_run::memory_budget()))?;
+        args.engine().load_with(board, &LoadOptions::default().with_memory(args.memory()))?;
 
     let (start, cpu_before) = (Instant::now(), cpu_seconds());
     sim.advance(request["generations"].as_u64().context("the request has no generations")?)?;

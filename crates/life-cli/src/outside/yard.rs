@@ -22,7 +22,7 @@ pub(super) fn gate() -> MutexGuard<'static, ()> {
 
 impl Yard {
     pub fn new() -> Result<Self> {
-        let folder = TempDir::with_prefix("life-").context("cannot make a temporary folder")?;
+        let folder = life_run::private_folder().context("cannot make a temporary folder")?;
         let yard = Self { orphanage: Orphanage::open(), folder };
         #[cfg(unix)]
         yard.clear_on_signals().context("cannot take over Ctrl-C")?;
@@ -35,15 +35,14 @@ impl Yard {
 
     #[cfg(unix)]
     fn clear_on_signals(&self) -> std::io::Result<()> {
-        use signal_hook::consts::{SIGINT, SIGTERM};
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+        let mut signals = signal_hook::iterator::Signals::new(life_run::stop_signals())?;
         let (orphanage, folder) = (self.orphanage.clone(), self.folder.path().to_owned());
         let watch = move || {
             if let Some(signal) = signals.forever().next() {
                 let _gate = gate();
                 orphanage.kill_all();
                 let _ = std::fs::remove_dir_all(folder);
-                std::process::exit(life_run::status_after(signal));
+                life_run::die_of(signal);
             }
         };
         std::thread::Builder::new().spawn(watch).map(drop)

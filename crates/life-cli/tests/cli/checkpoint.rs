@@ -13,17 +13,10 @@ const R_PENTOMINO: &str = "x = 3, y = 3\nb2o$2o$bo!\n";
 /// A soup under a rule that never settles.
 const HOT: &str = "run --soup 0.5 --size 200x150 --edges wrap --rule B34/S34";
 
-/// All that there is to a saved board.
-fn state(folder: &Folder, file: &str) -> [Value; 8] {
-    let info = folder.life(&format!("info {file} --json"), "").summary();
-    ["generation", "digest", "x", "y", "width", "height", "rule", "edges"]
-        .map(|key| info[key].clone())
-}
-
-/// The same of the board that a command with no checkpoint ends on.
+/// The state of the board that a command with no checkpoint ends on.
 fn unbroken(folder: &Folder, command: &str) -> [Value; 8] {
     folder.life(&format!("{command} -o unbroken.rle"), "").success();
-    state(folder, "unbroken.rle")
+    folder.state("unbroken.rle")
 }
 
 #[test]
@@ -31,7 +24,7 @@ fn a_saved_board_goes_on_exactly() {
     let folder = Folder::new();
     folder.write("walled.rle", "x = 3, y = 3, rule = B3/S23:P64,64\nb2o$2o$bo!");
     folder.write("open.rle", "#CXRLE Pos=-70,900\nx = 3, y = 3, rule = B38/S23\nb2o$2o$bo!");
-    for kind in KINDS {
+    for kind in KINDS.into_iter().chain(["cells", "lif"]) {
         for start in ["open.rle", "walled.rle"] {
             folder.life(&format!("run {start} -n 37 -o saved.{kind}"), "").success();
             let ends = [&format!("saved.{kind}"), start]
@@ -65,7 +58,7 @@ fn after_a_kill_the_checkpoint_is_true_and_the_run_goes_on() {
         for micros in [0, 300, 1100, 2900] {
             let command = format!("{HOT} -n 1e15 {flags}");
             kill_after_a_save(&folder, &command, &file, Duration::from_micros(micros));
-            let found = state(&folder, &file);
+            let found = folder.state(&file);
             let generation = found[0].as_u64().unwrap();
             assert!(generation > std::mem::replace(&mut reached, generation));
             assert_eq!(found, unbroken(&folder, &format!("{HOT} -n {generation}")), "{kind}");
@@ -74,7 +67,7 @@ fn after_a_kill_the_checkpoint_is_true_and_the_run_goes_on() {
         for _again in 0..2 {
             assert_eq!(folder.life(&format!("{whole} {flags} -o end.pbm"), "").success(), "");
             assert_eq!(
-                [state(&folder, &file), state(&folder, "end.pbm")],
+                [folder.state(&file), folder.state("end.pbm")],
                 [(); 2].map(|()| unbroken(&folder, &whole))
             );
         }
@@ -133,6 +126,9 @@ fn a_checkpoint_of_another_run_is_refused_and_kept() {
         .assert_refused(1, "another board");
     folder.write("cut.rle", &saved[..saved.len() / 2]);
     folder.life(&format!("{HOT} --checkpoint cut.rle --resume"), "").assert_refused(1, "truncated");
+    folder.write("cut.rle", saved[..saved.rfind('o').unwrap()].trim_end_matches(char::is_numeric));
+    let outcome = folder.life(&format!("{HOT} -n 99 --checkpoint cut.rle --resume"), "");
+    outcome.assert_refused(1, "truncated");
 }
 
 #[test]
@@ -158,7 +154,7 @@ fn the_same_command_ends_the_same_even_if_it_overwrites_its_input() {
         let expected = unbroken(&folder, command);
         for _again in 0..3 {
             folder.life(&format!("{command} {flags} --resume"), "").success();
-            assert_eq!(state(&folder, "board.rle"), expected, "{flags}");
+            assert_eq!(folder.state("board.rle"), expected, "{flags}");
         }
         assert!(folder.read("board.rle").contains("#N R-pentomino\n"));
     }
@@ -167,7 +163,7 @@ fn the_same_command_ends_the_same_even_if_it_overwrites_its_input() {
     folder.life("run - -n 10 --checkpoint board.rle", GLIDER).success();
     for (flags, generation) in [("--resume", 20), ("--resume", 20), ("--json", 30)] {
         folder.life(&format!("run board.rle -n 10 --checkpoint board.rle {flags}"), "").success();
-        assert_eq!(state(&folder, "board.rle")[0], generation);
+        assert_eq!(folder.state("board.rle")[0], generation);
     }
     assert!(!folder.life("run board.rle -n 0", "").success().contains("checkpoint"));
 }
@@ -203,7 +199,7 @@ fn a_redirected_file_counts_as_that_file() {
     let run = "$LIFE run -n 8 --checkpoint board.rle --resume < board.rle";
     folder.shell(&format!("{run} && {run}")).success();
     folder.shell(&format!("{run} --json >> board.rle")).assert_refused(2, "the same file");
-    assert_eq!(state(&folder, "board.rle")[0], 8);
+    assert_eq!(folder.state("board.rle")[0], 8);
     folder.shell("$LIFE run board.rle --json -o out > out").assert_refused(2, "standard output");
 }
 
@@ -236,6 +232,7 @@ fn checkpoints_that_cannot_work_are_refused_before_the_run() {
     let folder = Folder::new();
     folder.write("in.rle", GLIDER);
     for (flags, status, words) in [
+        ("--checkpoint a.cells", 2, ".rle, .mc or .pbm"),
         ("--checkpoint a.json", 2, ".rle, .mc or .pbm"),
         ("--checkpoint -", 2, "a checkpoint is a file"),
         ("--checkpoint a.rle -o ./a.rle", 2, "the same file"),
@@ -264,13 +261,16 @@ fn a_failed_save_warns_and_the_run_goes_on() {
     assert_eq!(outcome.success(), folder.life(&format!("{whole} --to json"), "").success());
 
     // With no other output, the last board is lost.
-    assert_eq!(folder.shell(&run).status, 1);
+    for flags in ["", "--scale 1/50 -o small.png", "--scale 1/50 --frame-every 1e6 -o small.gif"] {
+        assert_eq!(folder.shell(&format!("{run} {flags}")).status, 1, "{flags}");
+    }
+    assert_eq!(folder.shell("rm small.png small.gif").status, 0);
     assert_eq!(folder.names(), [""; 0]);
 
     // An input that had been overwritten would be stepped a second time.
     folder.life("run --soup 0.5 --size 80x80 -n 0 -o in.pbm", "").success();
     let run = "ulimit -f 2; $LIFE run in.pbm -o in.pbm --checkpoint saved.rle --resume";
-    assert_eq!((folder.shell(run).status, &state(&folder, "in.pbm")[0]), (1, &0.into()));
+    assert_eq!((folder.shell(run).status, &folder.state("in.pbm")[0]), (1, &0.into()));
 }
 
 #[test]
@@ -278,6 +278,20 @@ fn a_run_that_fails_saves_how_far_it_came() {
     let folder = Folder::new();
     let command = format!("run - --at {0},{0} -n 1e6 --checkpoint saved.rle", (1_i64 << 62) - 1000);
     let outcome = folder.life(&command, GLIDER);
-    outcome
-        .assert_refused(1, &format!("stopped at generation {}:", state(&folder, "saved.rle")[0]));
+    outcome.assert_refused(1, &format!("stopped at generation {}:", folder.state("saved.rle")[0]));
+}
+
+#[test]
+fn a_checkpoint_that_outgrows_its_format_goes_on_saving_and_resuming() {
+    let folder = Folder::new();
+    for end in ["1e6", "1000100"] {
+        let run = format!("run --pattern r-pentomino -n {end}");
+        let outcome = folder.life(&format!("{run} --checkpoint c.pbm --resume"), "");
+        assert!(outcome.status == 0 && outcome.stderr.contains("c.pbm holds RLE"), "{outcome:?}");
+        assert_eq!(folder.state("c.pbm"), unbroken(&folder, &run));
+    }
+    // An output that has been outgrown too does not stop the run from going on.
+    let run = "run --pattern r-pentomino -n 1000200 --checkpoint c.pbm --resume -o end.cells";
+    assert_eq!(folder.life(run, "").status, 1);
+    assert_eq!(folder.state("c.pbm")[0], 1_000_200);
 }

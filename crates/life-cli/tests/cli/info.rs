@@ -1,6 +1,9 @@
 //! `life info`.
 
-use crate::common::{Folder, GLIDER, life};
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use crate::common::{Folder, GLIDER, LIFE, life};
 use serde_json::json;
 
 /// From `sha256sum` of a glider's P4 file.
@@ -61,4 +64,23 @@ fn a_box_too_large_to_hash_has_no_digest() {
 fn a_bad_file_is_refused() {
     life("info -", "x = 3, y = 9\nbo$2bo").assert_refused(1, "standard input: line 2, column 7");
     life("info missing.rle", "").assert_refused(1, "missing.rle");
+}
+
+#[test]
+fn the_digest_comes_last_and_can_be_skipped() {
+    assert_eq!(life("info - --no-digest --json", GLIDER).summary()["digest"], json!(null));
+    assert!(life("info - --no-digest", GLIDER).success().ends_with("generation  0\n"));
+
+    // The box takes many seconds to hash, and the program is ended long before that.
+    let folder = Folder::new();
+    folder.write("vast.rle", "o130000$130000bo!");
+    let mut info = Command::new(LIFE);
+    let info = info.arg("info").arg(folder.path("vast.rle")).stdout(Stdio::piped());
+    let mut info = info.spawn().unwrap();
+    let mut start = [0; 4096];
+    let length = info.stdout.take().unwrap().read(&mut start).unwrap();
+    info.kill().unwrap();
+    info.wait().unwrap();
+    let start = String::from_utf8_lossy(&start[..length]);
+    assert!(start.contains("130001x130001") && !start.contains("digest"), "{start}");
 }

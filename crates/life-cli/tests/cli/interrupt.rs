@@ -1,8 +1,9 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C and the other signals that stop a run.
 
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
 use crate::common::wait::eventually;
@@ -17,8 +18,14 @@ struct Running(Child);
 impl Running {
     /// Its standard input stays open, and nothing reads its standard output.
     fn start(folder: &Folder, command: &str) -> Self {
-        let mut life = Command::new(LIFE);
-        life.args(command.split(' ')).current_dir(folder.path("."));
+        // The tests themselves may have been started with signals ignored.
+        Self::under("--default-signal", folder, command)
+    }
+
+    /// Starts it through `env`, with a flag that sets what signals do.
+    fn under(flag: &str, folder: &Folder, command: &str) -> Self {
+        let mut life = Command::new("env");
+        life.args([flag, LIFE]).args(command.split(' ')).current_dir(folder.path("."));
         Self(
             life.stdin(Stdio::piped())
                 .stdout(Stdio::piped())
@@ -31,9 +38,7 @@ impl Running {
     /// Returns once it is stepping, which it shows by flushing a row.
     fn stepping(folder: &Folder, command: &str) -> Self {
         let running = Self::start(folder, &format!("{command} --stats a.csv"));
-        let rows =
-            || std::fs::read_to_string(folder.path("a.csv")).unwrap_or_default().lines().count();
-        assert!(eventually(|| rows() > 2));
+        assert!(eventually(|| rows(folder) > 2));
         running
     }
 
@@ -41,14 +46,20 @@ impl Running {
         kill_process(Pid::from_child(&self.0), signal).unwrap();
     }
 
-    /// The exit status and the standard error.
-    fn stop(mut self, signal: Signal) -> (i32, String) {
+    /// The standard error, once it has died of this signal.
+    #[track_caller]
+    fn stop(mut self, signal: Signal) -> String {
         self.signal(signal);
         assert!(eventually(|| self.0.try_wait().unwrap().is_some()));
         let mut stderr = String::new();
         self.0.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
-        (self.0.wait().unwrap().code().expect("killed by the signal"), stderr)
+        assert_eq!(self.0.wait().unwrap().signal(), Some(signal.as_raw()), "{stderr}");
+        stderr
     }
+}
+
+fn rows(folder: &Folder) -> usize {
+    std::fs::read_to_string(folder.path("a.csv")).unwrap_or_default().lines().count()
 }
 
 impl Drop for Running {
@@ -59,9 +70,10 @@ impl Drop for Running {
 
 #[test]
 fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
-    for (signal, status, goal) in
-        [(Signal::INT, 130, "-n 1e15"), (Signal::TERM, 143, "--until stable")]
-    {
+    let others =
+        [Signal::INT, Signal::HUP, Signal::XCPU, Signal::USR1, Signal::USR2, Signal::ALARM];
+    let others = others.map(|signal| (signal, "-n 1e15"));
+    for (signal, goal) in [(Signal::TERM, "--until stable")].into_iter().chain(others) {
         let folder = Folder::new();
         folder.write("out.pbm", "precious");
         let command = format!("{HOT} {goal} --checkpoint c.pbm -o out.pbm");
@@ -73,7 +85,7 @@ fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
             "interrupted at generation {at}: c.pbm has generation {at}; to go on, run the same \
              command with --resume\n"
         );
-        assert_eq!(outcome, (status, message));
+        assert_eq!(outcome, message);
         assert_eq!(folder.read("out.pbm"), "precious");
         assert_eq!(folder.names(), ["a.csv", "c.pbm", "out.pbm"]);
 
@@ -94,12 +106,8 @@ fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
 fn a_film_that_is_stopped_leaves_its_file_untouched() {
     let folder = Folder::new();
     folder.write("run.gif", "precious");
-    let (status, stderr) =
-        Running::stepping(&folder, &format!("{HOT} -n 1e15 -o run.gif")).stop(Signal::INT);
-    assert!(
-        status == 130 && stderr.contains(": the board was not saved; with --checkpoint"),
-        "{stderr}"
-    );
+    let stderr = Running::stepping(&folder, &format!("{HOT} -n 1e15 -o run.gif")).stop(Signal::INT);
+    assert!(stderr.contains(": the board was not saved; with --checkpoint"), "{stderr}");
     assert_eq!(folder.read("run.gif"), "precious");
     assert_eq!(folder.names(), ["a.csv", "run.gif"]);
 }
@@ -110,12 +118,12 @@ fn a_run_that_waits_on_a_pipe_is_stopped_too() {
     let reading = Running::start(&folder, "run -");
     // A pipe holds less than this, so the program has begun to read it.
     std::io::Write::write_all(&mut reading.0.stdin.as_ref().unwrap(), &[b'\n'; 1 << 21]).unwrap();
-    assert_eq!(reading.stop(Signal::INT), (130, "interrupted before the stepping began\n".into()));
+    assert_eq!(reading.stop(Signal::INT), "interrupted before the stepping began\n");
 
     let mut writing = Running::start(&folder, &format!("{HOT} -n 7 --to json"));
     writing.0.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    let (status, stderr) = writing.stop(Signal::TERM);
-    assert!(status == 143 && stderr.contains("\ninterrupted at generation 7:"), "{stderr}");
+    let stderr = writing.stop(Signal::TERM);
+    assert!(stderr.contains("\ninterrupted at generation 7:"), "{stderr}");
 }
 
 #[test]
@@ -127,8 +135,8 @@ fn the_board_is_saved_even_if_the_reader_of_the_rows_has_stalled() {
     assert!(eventually(
         || rustix::io::ioctl_fionread(stuck.0.stdout.as_ref().unwrap()).unwrap() > 4000
     ));
-    let (status, stderr) = stuck.stop(Signal::INT);
-    assert!(status == 130 && stderr.contains("c.rle has generation"), "{stderr}");
+    let stderr = stuck.stop(Signal::INT);
+    assert!(stderr.contains("c.rle has generation"), "{stderr}");
     assert_eq!(folder.life("info c.rle --json", "").summary()["population"], 5);
 }
 
@@ -141,7 +149,7 @@ fn a_stopped_search_gives_a_pipe_the_rows_that_it_held_back() {
     let mut search = Running::start(&folder, &command);
     let stdout = search.0.stdout.take().unwrap();
     assert!(eventually(|| folder.path("c.pbm").exists()));
-    assert_eq!(search.stop(Signal::INT).0, 130);
+    search.stop(Signal::INT);
     assert!(std::io::read_to_string(stdout).unwrap().starts_with("generation,population\n0,"));
 }
 
@@ -156,6 +164,19 @@ fn a_second_signal_does_not_wait_for_the_checkpoint() {
     stuck.signal(Signal::INT);
     let line = BufReader::new(stuck.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
     assert!(line.ends_with("interrupt again to exit at once"), "{line}");
-    assert_eq!(stuck.stop(Signal::INT), (130, String::new()));
+    assert_eq!(stuck.stop(Signal::INT), "");
     assert!(folder.names().is_empty());
+}
+
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let folder = Folder::new();
+    let command = format!("{HOT} -n 1e15 --stats a.csv --every 1000");
+    let running = Running::under("--ignore-signal=HUP,INT", &folder, &command);
+    for signal in [Signal::HUP, Signal::INT, Signal::INT] {
+        let before = rows(&folder);
+        assert!(eventually(|| rows(&folder) > before + 20));
+        running.signal(signal);
+    }
+    running.stop(Signal::TERM);
 }

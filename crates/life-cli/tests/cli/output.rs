@@ -39,7 +39,11 @@ fn a_format_that_loses_the_rule_or_the_edges_says_so() {
         ("--to life105 --rule B2/S --edges wrap", None),
         ("--to text", Some("the text format cannot hold open edges")),
         ("--to life106 --edges dead", Some("the life106 format cannot hold dead edges")),
-        ("--to cells --rule B2/S", Some("the cells format cannot hold the rule B2/S;")),
+        ("--to cells --rule B2/S --edges wrap", None),
+        ("--to json --edges dead --rule B2/S", Some("the json format cannot hold the rule B2/S;")),
+        ("--to rle --at 2147483640,0", None),
+        ("--to rle --at 0,-2147483650", Some("for Golly, use macrocell")),
+        ("--to mc --at 0,-2147483650", None),
         ("--to csv --rule B2/S --edges wrap", Some("cannot hold the rule B2/S or wrap edges")),
     ] {
         let stderr = life(&format!("run - {flags}"), GLIDER).stderr;

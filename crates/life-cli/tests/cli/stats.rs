@@ -118,11 +118,44 @@ fn rows_that_cannot_be_written_do_not_cost_the_board() {
     outcome.assert_refused(1, "cannot write a.csv");
     assert!(generation("full.rle").as_u64() > Some(1000));
 
-    let outcome = folder.shell(&format!("{run} -n 1e15 --stats - --checkpoint gone.rle | head -3"));
-    assert!(outcome.stderr.is_empty() && generation("gone.rle").as_u64() > Some(0));
+    for (flag, file) in [("--checkpoint", "saved.rle"), ("-o", "wanted.rle")] {
+        let outcome = folder.shell(&format!("{run} -n 1e6 --stats - {flag} {file} | head -3"));
+        assert!(outcome.stderr.contains("goes on without statistics"), "{outcome:?}");
+        assert_eq!(generation(file), 1_000_000);
+    }
+    let script =
+        format!("mkfifo rows; head -2 rows > /dev/null & {run} -n 1e6 --stats rows --json");
+    assert_eq!(folder.shell(&script).summary()["generation"], 1_000_000);
+}
 
-    folder.shell(&format!("{run} -n 1e6 --stats - -o wanted.rle | head -3")).success();
-    assert_eq!(generation("wanted.rle"), 1_000_000);
+#[cfg(unix)]
+#[test]
+fn rows_that_a_full_disk_kept_out_are_written_on_resuming() {
+    // The second fails only as the run ends.
+    for end in [4000, 1300] {
+        let folder = Folder::new();
+        let run =
+            format!("$LIFE {SOUP} -n {end} --every 1 --stats a.csv --checkpoint c.rle --resume");
+        assert_eq!(folder.shell(&format!("ulimit -f 18; {run}")).status, 1);
+        assert!(folder.state("c.rle")[0].as_u64() > Some(1200));
+        let outcome = folder.shell(&run);
+        assert!(outcome.status == 0 && !outcome.stderr.contains("warning"), "{outcome:?}");
+        assert_eq!(folder.read("a.csv"), table(soup(), 0..=end));
+        assert!(!folder.read("c.rle").contains("life row"));
+    }
+}
+
+#[test]
+fn a_hard_link_is_the_same_file() {
+    let folder = Folder::new();
+    folder.write("a.rle", GLIDER);
+    std::fs::hard_link(folder.path("a.rle"), folder.path("link")).unwrap();
+    for flags in
+        ["a.rle", "--pattern acorn -o a.rle", "--pattern acorn --checkpoint a.rle --resume"]
+    {
+        folder.life(&format!("run {flags} --stats link"), "").assert_refused(2, "--stats link");
+        assert_eq!(folder.read("a.rle"), GLIDER);
+    }
 }
 
 #[test]
@@ -146,6 +179,9 @@ fn a_run_that_cannot_start_leaves_the_file_alone() {
         ("--stats c.rle --checkpoint c.rle", 2, "--checkpoint names the same file"),
         ("--stats - --json", 2, "--json wants standard output"),
         ("--stats - --to rle", 2, "the board wants standard output"),
+        ("--stats pop.png", 2, "plain CSV"),
+        ("--stats s.csv.gz", 2, "plain CSV"),
+        ("--stats s.json", 2, "plain CSV"),
         ("--stats a.csv --every 0", 2, "at least 1"),
         ("--every 5", 2, "--stats"),
         ("--stats missing/a.csv", 1, "cannot write missing/a.csv"),

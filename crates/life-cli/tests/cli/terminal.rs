@@ -32,6 +32,21 @@ fn the_viewer_runs_a_glider_into_the_far_corner_and_saves_it() {
 }
 
 #[test]
+fn pasted_text_is_not_run_as_keys_and_edits_are_not_dropped_unasked() {
+    let folder = Folder::new();
+    let mut terminal = folder.terminal("$LIFE play --paused --soup 0 --size 3x1");
+    terminal.wait_for("paused");
+    assert!(terminal.screen().bracketed_paste());
+    terminal.press("\x1b[200~nnt sx\rq\x1b[201~");
+    terminal.wait_for("pasted text is ignored");
+    terminal.press("tq");
+    terminal.wait_for("lose your unsaved edits?");
+    terminal.press("ns\x1b[200~a.txt\r\x1b[201~\rq");
+    assert_eq!(terminal.finish(), 0);
+    assert_eq!((folder.names(), folder.read("a.txt")), (vec!["a.txt".into()], "^X^\n".into()));
+}
+
+#[test]
 fn the_viewer_follows_a_resize() {
     let folder = Folder::new();
     let terminal = folder.terminal("$LIFE play --paused");
@@ -62,10 +77,10 @@ fn the_terminal_is_given_back_however_the_viewer_ends() {
     type Ending = fn(&mut Terminal);
     let endings: [(Ending, i32); 5] = [
         (|terminal| terminal.press("q"), 0),
-        (|terminal| terminal.press("\x03"), 130),
-        (|terminal| terminal.signal(Signal::INT), 130),
-        (|terminal| terminal.signal(Signal::TERM), 143),
-        (|terminal| terminal.signal(Signal::HUP), 129),
+        (|terminal| terminal.press("\x03"), -2),
+        (|terminal| terminal.signal(Signal::INT), -2),
+        (|terminal| terminal.signal(Signal::TERM), -15),
+        (|terminal| terminal.signal(Signal::HUP), -1),
     ];
     for (end, status) in endings {
         let folder = Folder::new();
@@ -156,7 +171,7 @@ fn a_long_run_shows_a_bar_unless_it_is_quiet() {
     search.wait_for("/s, for 2s");
     for terminal in [&mut quiet, &mut loud] {
         terminal.signal(Signal::TERM);
-        assert_eq!(terminal.finish(), 143);
+        assert_eq!(terminal.finish(), -15);
         assert!(terminal.screen().contents().starts_with("interrupted at generation"));
     }
     assert!(!quiet.transcript().contains("stepping"));

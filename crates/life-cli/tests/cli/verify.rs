@@ -167,6 +167,7 @@ fn no_process_or_file_is_left_behind() {
         (format!("{family}; {fugitive}; {RIGHT_ENGINE}; sleep 600"), "--size 4x4".into(), 0),
         (format!("{family}; {fugitive}; trap \"\" TERM; wait"), "--timeout 2s".into(), 1),
         (format!("{family}; {fugitive}; touch ready; wait"), signalled("TERM"), 143),
+        (format!("{family}; {fugitive}; touch ready; wait"), signalled("USR1"), 138),
         (format!("{family}; touch ready; wait"), signalled("KILL"), 137),
     ] {
         let folder = Folder::new();
@@ -182,6 +183,17 @@ fn no_process_or_file_is_left_behind() {
         );
         assert!(status == 137 || !folder.names().iter().any(|name| name.starts_with("life-")));
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_folder_for_a_users_program_is_private() {
+    let folder = Folder::new();
+    let command = format!("stat -c %a life-* > mode; {RIGHT_ENGINE}");
+    folder
+        .shell(&format!("umask 022; TMPDIR=. $LIFE verify --size 2x2 --command '{command}'"))
+        .success();
+    assert_eq!(folder.read("mode"), "700\n");
 }
 
 #[test]

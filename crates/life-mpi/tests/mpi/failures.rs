@@ -41,6 +41,7 @@ fn a_bad_input_is_told_once() {
         ("cut.pbm", "cut.pbm: "),
         ("long.pbm", "there is more data than 8x70000000 cells take"),
         ("- < large.pbm", "takes a large board only as a binary PBM file"),
+        ("--soup 0.5 --size 20000x20000 --memory 4M", "may use"),
         ("--soup 0.5 --size 2000000000x2000000000", "the board is too large"),
     ] {
         assert_fails(site.mpi(3, flags), 1, words);
@@ -102,7 +103,11 @@ fn the_launcher_of_another_mpi_is_noticed() {
         let output = site.run(&format!("env {variable}=4 $JOB {ENDLESS}"));
         assert_fails(output, 1, &format!("4 ranks ({variable}=4), but each is alone"));
     }
-    success(site.run("$JOB --soup 0.5 --size 9x9"));
+    for variable in ["PALS_RANKID", "PMIX_RANK", "PMI_ID"] {
+        let output = site.run(&format!("env {variable}=3 $JOB {ENDLESS}"));
+        assert_fails(output, 1, &format!("several ranks ({variable}=3), but each is alone"));
+    }
+    success(site.run("env PMI_ID=0 $JOB --soup 0.5 --size 9x9"));
 }
 
 #[test]

@@ -78,8 +78,8 @@ fn signal_the_last(site: &Site, input: &str, signal: Signal) -> Output {
 }
 
 #[track_caller]
-fn assert_saved_and_stopped(site: &Site, input: &str, output: Output) {
-    assert_eq!(output.status.code(), Some(128 + 15), "{output:?}");
+fn assert_saved_and_stopped(site: &Site, input: &str, signal: Signal, output: Output) {
+    assert_eq!(output.status.code(), Some(128 + signal.as_raw()), "{output:?}");
     let generation = assert_true(site, input, "saved.pbm");
     let words = format!("interrupted at generation {generation}: saved.pbm has generation");
     assert!(String::from_utf8_lossy(&output.stderr).contains(&words), "{output:?}");
@@ -100,11 +100,11 @@ fn a_killed_rank_ends_the_job_and_leaves_the_checkpoint_true() {
 }
 
 #[test]
-fn sigterm_to_any_rank_saves_and_stops_them_all() {
+fn a_signal_to_any_rank_saves_and_stops_them_all() {
     // The last rank has no band of the second board.
-    for input in [HOT, "--soup 0.5 --size 70x4"] {
+    for (input, signal) in [(HOT, Signal::TERM), ("--soup 0.5 --size 70x4", Signal::USR1)] {
         let site = Site::new();
-        assert_saved_and_stopped(&site, input, signal_the_last(&site, input, Signal::TERM));
+        assert_saved_and_stopped(&site, input, signal, signal_the_last(&site, input, signal));
     }
 }
 
@@ -120,5 +120,5 @@ fn one_signal_to_each_rank_is_not_a_second_signal() {
         signal_rank(&site, rank, signal);
         std::thread::sleep(Duration::from_millis(200));
     }
-    assert_saved_and_stopped(&site, input, job.wait_with_output().unwrap());
+    assert_saved_and_stopped(&site, input, Signal::TERM, job.wait_with_output().unwrap());
 }

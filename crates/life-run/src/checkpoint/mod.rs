@@ -50,7 +50,7 @@ impl<'a> Checkpoint<'a> {
         let is_stdout_used =
             args.output.json || output.is_some_and(|output| output.destination.is_stdout());
 
-        if !file.format().is_some_and(Format::keeps_generation) {
+        if !matches!(file.format(), Some(Format::Rle | Format::Macrocell | Format::Pbm)) {
             return refuse("a checkpoint is .rle, .mc or .pbm, with or without .gz");
         } else if !matches!(file.destination, Destination::File(_)) {
             return refuse("a checkpoint is a file, and not a pipe or a device");
@@ -80,6 +80,12 @@ impl<'a> Checkpoint<'a> {
 
     /// What is left of the run, and what saves it.
     pub fn begin(self, input: Input, memory: MemoryBudget) -> Result<(Leg, Saver)> {
+        if let Some(part) = input.left_out.filter(|_| self.is_the_input) {
+            bail!(
+                "{}: saving over it would lose {part}; give --checkpoint another file",
+                input.name
+            );
+        }
         let manner = input.manner.clone();
         let (leg, note) = self.find_start(input, memory)?;
         let writer = file_at(self.path)?.settle_for(&leg, manner, self.args)?;

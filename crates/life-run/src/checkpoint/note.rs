@@ -4,6 +4,9 @@
 //! life checkpoint start=0 input=3f9c0a1e5b7d2c48 flags=9a41c07d66e0b215
 //! ```
 //!
+//! If rows of `--stats` could not be written, each follows in a comment of its own, such as
+//! `life row 4000,161`, so that the resumed run can write them.
+//!
 //! A later release must work out the same hashes, or it would refuse the checkpoints of this one.
 
 use std::fmt;
@@ -17,9 +20,11 @@ use sha2::{Digest, Sha256};
 use super::fingerprint;
 use crate::args::{BoardArgs, RunArgs};
 use crate::goal::Goal;
+use crate::stats::Row;
 use crate::trip::Stability;
 
 const PREFIX: &str = "life checkpoint ";
+const ROW_PREFIX: &str = "life row ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Note {
@@ -31,6 +36,8 @@ pub(crate) struct Note {
     pub flags: String,
     /// What `--until stable` came to, once it has ended.
     pub repeats: Stability,
+    /// The rows of `--stats` that may not be in its file.
+    pub unsaved_rows: Vec<Row>,
 }
 
 impl Note {
@@ -39,13 +46,16 @@ impl Note {
         let mut notes = metadata.comments.iter().map(|comment| Self::parse(comment)).enumerate();
         let (index, note) = notes.find(|(_, note)| note.is_some())?;
         metadata.comments.remove(index);
-        note
+        let row = |comment: &str| Row::parse(comment.strip_prefix(ROW_PREFIX)?);
+        let rows = metadata.comments.extract_if(.., |comment| row(comment).is_some());
+        Some(Self { unsaved_rows: rows.filter_map(|comment| row(&comment)).collect(), ..note? })
     }
 
     /// Makes this the first comment, in place of any other note.
     pub fn put_in(&self, metadata: &mut Metadata) {
         Self::take_from(metadata);
-        metadata.comments.insert(0, self.to_string());
+        let rows = self.unsaved_rows.iter().map(|row| format!("{ROW_PREFIX}{row}"));
+        metadata.comments.splice(..0, [self.to_string()].into_iter().chain(rows));
     }
 
     fn parse(comment: &str) -> Option<Self> {
@@ -61,7 +71,8 @@ impl Note {
             },
         };
         let (input, flags) = (field("input")?.into(), field("flags")?.into());
-        Some(Self { start: field("start")?.parse().ok()?, input, flags, repeats })
+        let start = field("start")?.parse().ok()?;
+        Some(Self { start, input, flags, repeats, unsaved_rows: Vec::new() })
     }
 }
 

@@ -47,6 +47,7 @@ impl Checkpoint<'_> {
             input: hash_of_input(&leg.board, self.args).with_context(|| leg.name.clone())?,
             flags: hash_of_flags(self.args, self.goal, self.is_the_input),
             repeats: Stability::NotAsked,
+            unsaved_rows: Vec::new(),
         };
         Ok((leg, note))
     }
@@ -79,7 +80,9 @@ impl Checkpoint<'_> {
             saved = saved.with_position(x, y)?;
         }
         match saved_note {
-            Some(theirs) if theirs.input == note.input => note.repeats = theirs.repeats,
+            Some(theirs) if theirs.input == note.input => {
+                (note.repeats, note.unsaved_rows) = (theirs.repeats, theirs.unsaved_rows);
+            }
             Some(_) => return refuse("it began with another board".into()),
             None if self.leads_to(first.clone(), &saved, memory)? => {}
             None => return refuse(format!("the run has other cells at generation {generation}")),

@@ -4,11 +4,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use life_core::View;
+use life_formats::{Error, Format};
 
 use super::{Checkpoint, Note};
-use crate::exit::say;
+use crate::exit::{say, warn};
 use crate::interrupt::{self, Hold};
-use crate::output::BoardWriter;
+use crate::output::{BoardWriter, golly_caveat};
+use crate::stats::Row;
 use crate::trip::Arrival;
 
 pub(crate) struct Saver {
@@ -57,16 +59,22 @@ impl Saver {
         (self.since, self.hold) = (Instant::now(), Some(Hold::new()));
     }
 
+    /// The rows of `--stats` that the checkpoint came with.
+    pub fn unsaved_rows(&self) -> Vec<Row> {
+        self.note.unsaved_rows.clone()
+    }
+
     pub fn is_due(&self) -> bool {
         self.since.elapsed() >= self.every
     }
 
     /// Saves the board, if the run has come further than the checkpoint. A failure only warns, and
     /// only once for as long as its cause stays.
-    pub fn save_progress(&mut self, board: View) {
+    pub fn save_progress(&mut self, board: View, unsaved_rows: Vec<Row>) {
         if board.generation() <= self.safe {
             return;
         }
+        self.note.unsaved_rows = unsaved_rows;
         let failure = self.save(board).err().map(|error| format!("{error:#}"));
         match &failure {
             None => self.safe = board.generation(),
@@ -79,16 +87,38 @@ impl Saver {
         (self.failure, self.since) = (failure, Instant::now());
     }
 
-    pub fn save_last(mut self, arrival: &Arrival) -> Result<()> {
-        self.note.repeats = arrival.repeats;
-        self.save(arrival.cells.view())
+    pub fn save_last(mut self, arrival: &Arrival, unsaved_rows: Vec<Row>) -> Result<()> {
+        (self.note.repeats, self.note.unsaved_rows) = (arrival.repeats, unsaved_rows);
+        self.save(arrival.cells.view())?;
+        golly_caveat(self.writer.options.format, arrival.cells.view()).inspect(warn);
+        Ok(())
     }
 
     fn save(&mut self, board: View) -> Result<()> {
         self.note.put_in(&mut self.writer.options.metadata);
-        self.writer.write(board)?;
+        while let Err(error) = self.writer.write(board) {
+            let is_outgrown = matches!(error.downcast_ref(), Some(Error::Unwritable { .. }));
+            if !is_outgrown || !self.change_to_a_roomier_format() {
+                return Err(error);
+            }
+        }
         self.advise(board.generation());
         Ok(())
+    }
+
+    /// Changes to RLE, and then to RLE that is not gzipped, which holds any board. The file keeps
+    /// its name, and resumes all the same, since a format is told from the content.
+    fn change_to_a_roomier_format(&mut self) -> bool {
+        let options = &mut self.writer.options;
+        let (old, new) = match (options.format, options.style.gzip) {
+            (Format::Rle, false) => return false,
+            (Format::Rle, true) => ("gzip", "plain RLE"),
+            (format, _) => (format.name(), "RLE"),
+        };
+        options.style.gzip &= options.format != Format::Rle;
+        options.format = Format::Rle;
+        warn(&format!("the board has outgrown {old}, so {} holds {new} from now on", self.name));
+        true
     }
 
     fn advise(&self, saved: u64) {

@@ -1,16 +1,17 @@
 //! Writing a board in one of the pattern formats.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use life_core::{Rect, View};
-use life_formats::WriteOptions;
+use life_formats::{Format, WriteOptions};
 
 use super::shared::SharedFile;
 use crate::cluster::Cluster;
 use crate::destination::Destination;
-use crate::exit::say;
+use crate::exit::{say, warn};
 use crate::interrupt;
 
 /// The most that a terminal is shown: a screen or two.
@@ -47,7 +48,7 @@ impl BoardWriter {
         if !self.may_show(board)? {
             return Ok(None);
         } else if let Some(losses) = self.losses(board) {
-            say(format_args!("warning: {losses}"));
+            warn(&losses);
         }
         Ok(Some(self))
     }
@@ -73,16 +74,19 @@ impl BoardWriter {
         written.with_context(|| self.complaint.clone())
     }
 
-    /// Writes the board as [the last act](Destination::write_last) of a run.
-    pub fn write_last(&self, board: View) -> Result<()> {
+    /// Writes the board as [the last act](Destination::write_last) of a run. Returns whether it
+    /// did: a terminal does not get every board.
+    pub fn write_last(&self, board: View) -> Result<bool> {
         if !self.may_show(board)? {
-            return Ok(());
+            return Ok(false);
         }
         let written = match self.shared_file() {
             Some(file) => file.write(board, interrupt::commit),
             None => self.destination.write_last(|out| self.fill(out, board)),
         };
-        written.with_context(|| self.complaint.clone())
+        written.with_context(|| self.complaint.clone())?;
+        golly_caveat(self.options.format, board).inspect(warn);
+        Ok(true)
     }
 
     fn fill(&self, out: &mut dyn Write, board: View) -> Result<()> {
@@ -103,6 +107,20 @@ impl BoardWriter {
         say(format_args!("the board is {why} to show in a terminal; -o FILE or a pipe gets it"));
         Ok(false)
     }
+}
+
+/// A warning, if Golly would open the file as another board.
+pub(crate) fn golly_caveat(format: Format, board: View) -> Option<String> {
+    let bounds = (format == Format::Rle).then(|| board.bounds())?;
+    let (across, down) = (bounds.columns(), bounds.rows());
+    let fits = |range: Range<i64>| {
+        [range.start, range.end, range.end.saturating_sub(range.start)]
+            .into_iter()
+            .all(|number| i32::try_from(number).is_ok())
+    };
+    let caveat =
+        "Golly misreads RLE whose positions or runs pass 2^31; for Golly, use macrocell (.mc)";
+    (!fits(across) || !fits(down)).then(|| caveat.into())
 }
 
 fn fits_terminal(board: View, options: &WriteOptions) -> Result<bool> {

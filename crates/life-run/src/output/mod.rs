@@ -1,16 +1,18 @@
 //! Whether the board is written, where, and in which form.
 
 mod board;
+mod rescue;
 mod shared;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-pub(crate) use board::BoardWriter;
-use life_core::{Board, Edges, View};
+use anyhow::{Context, Result, bail};
+pub(crate) use board::{BoardWriter, golly_caveat};
+use life_core::{Board, Edges, MemoryBudget, View};
 use life_formats::{Format, WriteOptions};
+pub(crate) use rescue::rescue;
 pub use shared::write_band;
 
 use crate::args::{PictureArgs, RunArgs};
@@ -18,8 +20,9 @@ use crate::choice::suggestion;
 use crate::destination::{Destination, complaint_about};
 use crate::exit::{bad_usage, say};
 use crate::goal::End;
+use crate::input::Input;
 use crate::picture::{Kind, Picture};
-use crate::trip::Leg;
+use crate::trip::{Leg, Trip};
 
 /// What `--to` or an extension asks for.
 #[derive(Clone)]
@@ -29,7 +32,7 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    fn for_path(path: &Path) -> Option<Self> {
+    pub fn for_path(path: &Path) -> Option<Self> {
         let is_named = |name| extension(path).is_some_and(|found| found.eq_ignore_ascii_case(name));
         let picture = Kind::ALL.into_iter().find(|&(name, _)| is_named(name));
         let picture = picture.map(|(_, kind)| Self::Picture(kind));
@@ -149,6 +152,20 @@ impl Output {
         if let Some(Form::Picture(kind)) = self.asked { Some(kind) } else { None }
     }
 
+    /// Refuses to write over an input that has more in it than the board and its comments.
+    pub fn check_nothing_is_lost(&self, input: &Input, args: &RunArgs) -> Result<()> {
+        let is_at_risk = args.output.to.is_none() && self.destination.is_the_input(&args.board);
+        match input.left_out.filter(|_| is_at_risk) {
+            Some(part) => bail!(
+                "{}: writing over it would lose {part}; give -o another file, or add --to {} if \
+                 that is meant",
+                input.name,
+                input.manner.format
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Tries the board as it stands, so that no one waits for a long run only to be refused.
     /// `None` if a terminal is not to get it. `manner` is that of the input.
     pub fn prepare(
@@ -168,7 +185,7 @@ impl Output {
             );
             return Ok(None);
         }
-        let picture = self.into_picture(kind, args.picture);
+        let picture = self.into_picture(kind, args.picture, Trip::beside(&leg.board, args).memory);
         picture.check(leg)?;
         Ok(Some(match (kind, leg.end) {
             (Kind::Png, _) => Product::Still(picture),
@@ -177,8 +194,8 @@ impl Output {
         }))
     }
 
-    pub fn into_picture(self, kind: Kind, args: PictureArgs) -> Picture {
-        Picture { kind, args, destination: self.destination, complaint: self.complaint }
+    pub fn into_picture(self, kind: Kind, args: PictureArgs, memory: MemoryBudget) -> Picture {
+        Picture { kind, args, memory, destination: self.destination, complaint: self.complaint }
     }
 
     /// Settles the format, and checks that it can hold the board. `options` are those of the input.
@@ -186,21 +203,13 @@ impl Output {
         self,
         board: View,
         is_size_meant: bool,
-        mut options: WriteOptions,
+        options: WriteOptions,
     ) -> Result<BoardWriter> {
-        let Self { complaint, destination, asked, is_gzipped } = self;
-        if let Some(Form::Board(asked)) = asked {
-            (options.format, options.style.separator) = (asked.format, asked.style.separator);
-            options.style.plain_pbm = asked.style.plain_pbm;
-        }
-        options.style.gzip = is_gzipped.unwrap_or(options.style.gzip);
-
-        // A finite board that passes now must not be refused later, for having died down.
-        let is_finite = board.edges() != Edges::Open;
-        options.allow_mostly_dead = is_finite && is_size_meant;
-        options.check(board).with_context(|| complaint.clone())?;
-        options.allow_mostly_dead = is_finite;
-        Ok(BoardWriter { complaint, destination, options, cluster: None })
+        let writer = self.into_writer(board.edges(), options);
+        let mut options = writer.options.clone();
+        options.allow_mostly_dead &= is_size_meant;
+        options.check(board).with_context(|| writer.complaint.clone())?;
+        Ok(writer)
     }
 
     /// [Settles](Self::settle) it for a run, whose cluster may write it.
@@ -210,12 +219,29 @@ impl Output {
         manner: WriteOptions,
         args: &RunArgs,
     ) -> Result<BoardWriter> {
-        let writer = self.settle((&leg.board).into(), leg.is_size_meant, manner)?;
+        // A resumed run must get as far as the unbroken one would.
+        let writer = if leg.may_have_grown() {
+            self.into_writer(leg.board.edges(), manner)
+        } else {
+            self.settle((&leg.board).into(), leg.is_size_meant, manner)?
+        };
         writer.shared_with(args.cluster.clone(), leg.board.bounds())
+    }
+
+    fn into_writer(self, edges: Edges, mut options: WriteOptions) -> BoardWriter {
+        let Self { complaint, destination, asked, is_gzipped } = self;
+        if let Some(Form::Board(asked)) = asked {
+            (options.format, options.style.separator) = (asked.format, asked.style.separator);
+            options.style.plain_pbm = asked.style.plain_pbm;
+        }
+        options.style.gzip = is_gzipped.unwrap_or(options.style.gzip);
+        // A finite board that passes at the start must not be refused later, for having died down.
+        options.allow_mostly_dead = edges != Edges::Open;
+        BoardWriter { complaint, destination, options, cluster: None }
     }
 }
 
-fn is_gzipped(path: &Path) -> bool {
+pub(crate) fn is_gzipped(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 

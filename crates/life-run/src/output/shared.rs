@@ -10,7 +10,7 @@ use life_formats::{Format, Metadata, WriteOptions};
 
 use crate::cluster::Cluster;
 use crate::destination::Destination;
-use crate::draft::Draft;
+use crate::draft::{Draft, sync};
 use crate::spool;
 
 pub(super) struct SharedFile<'a> {
@@ -47,7 +47,7 @@ impl<'a> SharedFile<'a> {
         // Past the end of a file, an NFS client pads a write to a whole page, over others' rows.
         draft.file.set_len(start + width.div_ceil(8) * height)?;
         draft.file.write_all(&header)?;
-        draft.file.sync_all()?;
+        sync(&draft.file)?;
         self.cluster.write_rows(&name, start)?;
         may_publish()?;
         Ok(draft.publish()?)
@@ -59,5 +59,5 @@ pub fn write_band(path: &Path, start: u64, band: View) -> Result<()> {
     let mut file = File::options().write(true).open(path)?;
     file.seek(SeekFrom::Start(start))?;
     spool::fill_file(&file, |out| Ok(life_formats::write_pbm_rows(out, band)?))?;
-    Ok(file.sync_all()?)
+    Ok(sync(&file)?)
 }

@@ -1,15 +1,17 @@
 //! A run as a GIF.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
 use anyhow::{Result, ensure};
 use gif::{Encoder, Frame, Repeat};
-use life_core::{Rect, View};
+use life_core::{MemoryBudget, Rect, View};
 
 use super::Picture;
 use super::layout::Layout;
 use super::palette::Palette;
 use crate::escort::Escort;
+use crate::exit::warn;
+use crate::interrupt;
 use crate::trip::{Arrival, Leg, Trip};
 
 /// The generations that get a frame: the first, each `every` from there, and the last.
@@ -88,26 +90,60 @@ impl<'a> Frames<'a> {
     }
 }
 
+/// A run that has reached its end, whether or not its film could be written.
+pub(crate) struct Filmed {
+    pub arrival: Arrival,
+    pub written: Result<()>,
+}
+
 impl Picture {
     /// Makes the trip, whose end must be known, and writes its frames as they come.
-    pub fn film(&self, leg: Leg, trip: Trip, mut escort: Escort) -> Result<Arrival> {
+    pub fn film(&self, leg: Leg, mut trip: Trip, mut escort: Escort) -> Result<Filmed> {
         let first = &leg.board;
         let schedule = self.complain(self.schedule(first.generation(), leg.end.latest()))?;
-        let bounds = if Layout::is_fixed(&self.args, first.into()) {
-            first.bounds()
+        let layout = if Layout::is_fixed(&self.args, first.into()) {
+            self.layout_for(first.bounds(), first.edges())?
         } else {
-            bounds_of_all(schedule, leg.clone(), trip, std::mem::take(&mut escort))?
+            let (bounds, arrival) =
+                bounds_of_all(schedule, leg.clone(), trip, std::mem::take(&mut escort))?;
+            match self.layout_for(bounds, first.edges()) {
+                Ok(layout) => layout,
+                Err(error) => return Ok(Filmed { arrival, written: Err(error) }),
+            }
         };
-        let layout = self.complain(Layout::new(&self.args, self.kind, bounds, first.edges()))?;
+        trip.memory = MemoryBudget::bytes(trip.memory.limit().saturating_sub(layout.frame_bytes()));
 
-        self.complain(self.destination.write_last(|out| {
-            let mut reel = Reel::new(out, layout, schedule.delay())?;
-            let mut shoot = |board: View| reel.add(board);
+        let mut arrival = None;
+        let written = self.complain(self.destination.write_last(|out| {
+            let (mut reel, mut failure) = (Reel::new(out, layout, schedule.delay())?, None);
+            let mut shoot = |board: View| {
+                if failure.is_none() {
+                    failure =
+                        reel.add(board).err().map(|error| self.go_on_after(error)).transpose()?;
+                }
+                Ok(())
+            };
             let frames = Frames::new("filming", schedule, &mut shoot);
-            let arrival = trip.go(leg, escort.with(frames))?;
-            reel.encoder.into_inner()?.flush()?;
-            Ok(arrival)
-        }))
+            arrival = Some(trip.go(leg, escort.with(frames))?);
+            failure.map_or_else(|| Ok(reel.encoder.into_inner()?.flush()?), Err)
+        }));
+        match (arrival, written) {
+            (Some(arrival), written) => Ok(Filmed { arrival, written }),
+            (None, written) => Err(written.expect_err("a film that is written has arrived")),
+        }
+    }
+
+    /// Gives the error of a frame back to be told at the end, unless the run should stop for it.
+    fn go_on_after(&self, error: anyhow::Error) -> Result<anyhow::Error> {
+        let is_closed_pipe = matches!(
+            error.downcast_ref(),
+            Some(gif::EncodingError::Io(cause)) if cause.kind() == io::ErrorKind::BrokenPipe
+        );
+        if is_closed_pipe || interrupt::check().is_err() {
+            return Err(error);
+        }
+        warn(&format!("{}; the run goes on, to save its last board", self.complaint));
+        Ok(error)
     }
 
     pub(super) fn schedule(&self, first: u64, last: u64) -> Result<Schedule> {
@@ -116,15 +152,20 @@ impl Picture {
 }
 
 /// Makes the trip once beforehand, to find a steady frame that holds every generation shown.
-fn bounds_of_all(schedule: Schedule, leg: Leg, trip: Trip, escort: Escort) -> Result<Rect> {
+fn bounds_of_all(
+    schedule: Schedule,
+    leg: Leg,
+    trip: Trip,
+    escort: Escort,
+) -> Result<(Rect, Arrival)> {
     let mut bounds = Rect::EMPTY;
     let mut widen = |board: View| {
         bounds = bounds.union(board.bounds());
         Ok(())
     };
     let frames = Frames::new("framing", schedule, &mut widen);
-    trip.go(leg, escort.with(frames))?;
-    Ok(bounds)
+    let arrival = trip.go(leg, escort.with(frames))?;
+    Ok((bounds, arrival))
 }
 
 struct Reel<'a> {

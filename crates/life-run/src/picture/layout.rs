@@ -62,6 +62,11 @@ impl Layout {
         self.canvas.rows() * self.zoom
     }
 
+    /// The most that a frame of a GIF takes: its shades, its pixels, and those compressed.
+    pub fn frame_bytes(self) -> u64 {
+        3 * self.width() as u64 * self.height() as u64
+    }
+
     /// Whether each pixel shows one cell, and so is either dead or alive.
     pub fn is_sharp(self) -> bool {
         self.canvas.block == 1

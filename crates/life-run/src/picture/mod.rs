@@ -9,11 +9,11 @@ mod layout;
 mod palette;
 mod still;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 pub use density::Canvas;
-pub(crate) use film::Frames;
+pub(crate) use film::{Filmed, Frames};
 use layout::Layout;
-use life_core::View;
+use life_core::{Edges, MemoryBudget, Rect, View};
 
 use crate::args::PictureArgs;
 use crate::destination::Destination;
@@ -35,6 +35,7 @@ impl Kind {
 pub(crate) struct Picture {
     pub kind: Kind,
     pub args: PictureArgs,
+    pub memory: MemoryBudget,
     pub destination: Destination,
     /// How an error begins.
     pub complaint: String,
@@ -43,7 +44,10 @@ pub(crate) struct Picture {
 impl Picture {
     /// Tries the board as it stands, so that no one waits for a long run only to be refused.
     pub fn check(&self, leg: &Leg) -> Result<()> {
-        self.layout_of((&leg.board).into())?;
+        // A resumed run must get as far as the unbroken one would.
+        if !leg.may_have_grown() {
+            self.layout_for(leg.board.bounds(), leg.board.edges())?;
+        }
         if let (Kind::Gif, End::At(last)) = (self.kind, leg.end) {
             self.complain(self.schedule(leg.start, last))?;
         }
@@ -52,12 +56,20 @@ impl Picture {
 
     /// Draws one board.
     pub fn draw(&self, board: View) -> Result<()> {
-        let layout = self.layout_of(board)?;
+        let layout = self.layout_for(board.bounds(), board.edges())?;
         self.complain(self.destination.write_last(|out| still::write(out, board, layout)))
     }
 
-    fn layout_of(&self, board: View) -> Result<Layout> {
-        self.complain(Layout::new(&self.args, self.kind, board.bounds(), board.edges()))
+    fn layout_for(&self, bounds: Rect, edges: Edges) -> Result<Layout> {
+        let layout = self.complain(Layout::new(&self.args, self.kind, bounds, edges))?;
+        if self.kind == Kind::Gif && self.memory.check(layout.frame_bytes()).is_err() {
+            let (width, height) = (layout.width(), layout.height());
+            return self.complain(Err(anyhow!(
+                "a frame of {width}x{height} pixels needs more memory than there is; use a smaller \
+                 --scale or --view"
+            )));
+        }
+        Ok(layout)
     }
 
     fn complain<T>(&self, outcome: Result<T>) -> Result<T> {

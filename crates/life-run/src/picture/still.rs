@@ -11,7 +11,7 @@ use super::palette::Palette;
 
 /// Draws in bands, so that a large picture is never held whole.
 pub(super) fn write(out: &mut dyn Write, board: View, layout: Layout) -> Result<()> {
-    const BLOCKS_PER_BAND: usize = 1 << 24;
+    const BLOCKS_PER_BAND: usize = 1 << 22;
     let (palette, depth) = if layout.is_sharp() {
         (Palette::TWO, BitDepth::One)
     } else {

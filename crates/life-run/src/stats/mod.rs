@@ -7,13 +7,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use life_core::View;
+use life_formats::{Format, Separator};
+pub(crate) use table::Row;
 use table::Table;
 
 use crate::args::RunArgs;
 use crate::destination::{Destination, complaint_about};
-use crate::exit::{bad_usage, is_closed_pipe, say};
+use crate::exit::{bad_usage, is_closed_pipe, say, warn};
 use crate::goal::End;
-use crate::output::Output;
+use crate::output::{Form, Output, extension, is_gzipped};
 
 /// The generations that get a row, besides the first and the last.
 #[derive(Clone, Copy)]
@@ -34,11 +36,13 @@ pub(crate) struct Stats {
     complaint: String,
     destination: Destination,
     pub picks: Picks,
-    /// Whether the run has an output to make, and so goes on if the reader of the rows goes away.
+    /// Whether the run has another result to give, and so goes on if the reader of the rows goes away.
     is_a_sideline: bool,
     /// `None` until the board has loaded, so that a run which cannot start changes no file; and
     /// again after a failure.
     table: Option<Table>,
+    /// Rows that a failure has kept out of the file: of this run, or at first of the one resumed.
+    unsaved_rows: Vec<Row>,
     next: u64,
     /// The latest generation that the run can end on, once it has begun. A search may pass it.
     latest: Option<u64>,
@@ -51,15 +55,20 @@ impl Stats {
         let refuse = |why| Err(bad_usage(format!("--stats {}: {why}", path.display())));
         let complaint = complaint_about(path);
         let destination = Destination::check(path).with_context(|| complaint.clone())?;
-        let is = |other: Option<&Path>| other.is_some_and(|other| destination.is(other));
+        let is =
+            |other: Option<&Path>| other.is_some_and(|other| destination.shares_data_with(other));
         let is_board_on_stdout = output.is_some_and(|output| output.destination.is_stdout());
 
-        if destination.is_the_input(&args.board) {
+        if destination.is_the_input(&args.board) || is(args.board.path()) {
             return refuse("it would overwrite the input");
         } else if is(args.output.path.as_deref()) {
             return refuse("-o names the same file");
         } else if is(args.checkpoint.path.as_deref()) {
             return refuse("--checkpoint names the same file");
+        } else if matches!(destination, Destination::File(_)) && promises_another_format(path) {
+            return refuse(
+                "the statistics are plain CSV; name a .csv file, or pipe --stats - onward",
+            );
         } else if destination.is_stdout() && (args.output.json || is_board_on_stdout) {
             let rival = if args.output.json { "--json" } else { "the board" };
             return refuse(&format!("{rival} wants standard output too; give --stats a FILE"));
@@ -69,11 +78,21 @@ impl Stats {
             complaint,
             destination,
             picks,
-            is_a_sideline: output.is_some(),
+            is_a_sideline: output.is_some() || args.output.json || args.checkpoint.path.is_some(),
+            unsaved_rows: Vec::new(),
             table: None,
             next: u64::MAX,
             latest: None,
         }))
+    }
+
+    /// Takes the rows that an earlier failure left in the checkpoint, to write them first.
+    pub fn restore(&mut self, rows: Vec<Row>) {
+        self.unsaved_rows = rows;
+    }
+
+    pub fn unsaved_rows(&self) -> Vec<Row> {
+        self.unsaved_rows.clone()
     }
 
     /// Opens the table, the first time, for the rows from `generation` on of a run that began at
@@ -82,23 +101,28 @@ impl Stats {
         if self.latest.replace(end.latest()).is_some() {
             return Ok(());
         }
-        let resumed_at = (generation > start).then_some(generation);
-        let table = Table::open(&self.destination, resumed_at, matches!(end, End::Stable { .. }));
-        let table = match table {
-            Ok(table) => self.table.insert(table),
-            Err(error) => return self.judge(Err(error)),
-        };
-        self.next = resumed_at.map_or(generation, |generation| self.picks.after(generation - 1));
-        if resumed_at.is_some() && table.is_file() {
-            let missing = table.last_row().map_or(start, |last| self.picks.after(last));
-            if missing < generation {
-                say(format_args!(
-                    "warning: --stats has no rows from generation {missing} up to {generation}, \
-                     where the run goes on"
-                ));
-            }
+        let mut restored = std::mem::take(&mut self.unsaved_rows);
+        // A pipe gets only the new rows.
+        let is_file = matches!(self.destination, Destination::File(_));
+        restored.retain(|row| is_file && row.generation < generation);
+        let first_new = restored.first().map_or(generation, |row| row.generation);
+        let is_resumed = generation > start;
+
+        let may_overshoot = matches!(end, End::Stable { .. });
+        let table =
+            match Table::open(&self.destination, is_resumed.then_some(first_new), may_overshoot) {
+                Ok(table) => self.table.insert(table),
+                Err(error) => return self.judge(Err(error)),
+            };
+        self.next = if is_resumed { self.picks.after(generation - 1) } else { generation };
+        let missing = table.last_row().map_or(start, |last| self.picks.after(last));
+        if is_resumed && is_file && missing < first_new {
+            say(format_args!(
+                "warning: --stats has no rows from generation {missing} up to {first_new}, \
+                 where the run goes on"
+            ));
         }
-        Ok(())
+        self.on_table(|table| restored.into_iter().try_for_each(|row| table.add(row)))
     }
 
     pub fn next_stop(&self) -> u64 {
@@ -113,7 +137,7 @@ impl Stats {
         }
         self.next = self.picks.after(generation);
         let population = board.population()?;
-        self.on_table(|table| table.add(generation, population))
+        self.on_table(|table| table.add(Row { generation, population }))
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -125,23 +149,44 @@ impl Stats {
     }
 
     /// Makes this board's row the last.
-    pub fn finish(mut self, board: View) -> Result<()> {
+    pub fn finish(&mut self, board: View) -> Result<()> {
         let population = board.population()?;
-        self.on_table(|table| table.end_with(board.generation(), population))
+        self.on_table(|table| table.end_with(Row { generation: board.generation(), population }))
     }
 
     fn on_table(&mut self, work: impl FnOnce(&mut Table) -> Result<()>) -> Result<()> {
         let outcome = self.table.as_mut().map_or(Ok(()), work);
-        if outcome.is_err() {
-            (self.table, self.next) = (None, u64::MAX);
+        if let Some(table) = self.table.take_if(|_| outcome.is_err()) {
+            (self.unsaved_rows, self.next) = (table.into_unsaved_rows(), u64::MAX);
         }
         self.judge(outcome)
     }
 
     fn judge(&self, outcome: Result<()>) -> Result<()> {
         match outcome {
-            Err(error) if self.is_a_sideline && is_closed_pipe(&error) => Ok(()),
+            Err(error) if self.is_a_sideline && is_closed_pipe(&error) => {
+                warn(&"the reader of --stats has gone; the run goes on without statistics");
+                Ok(())
+            }
             outcome => outcome.with_context(|| self.complaint.clone()),
         }
+    }
+}
+
+/// Whether a file's name says that it is something other than plain CSV.
+fn promises_another_format(path: &Path) -> bool {
+    const OTHERS: [&str; 14] = [
+        "bz2", "xz", "zip", "zst", "jpeg", "jpg", "pdf", "svg", "html", "jsonl", "npy", "parquet",
+        "xls", "xlsx",
+    ];
+    let is_other = |name| extension(path).is_some_and(|found| found.eq_ignore_ascii_case(name));
+    match Form::for_path(path) {
+        _ if is_gzipped(path) => true,
+        Some(Form::Board(options)) => !matches!(
+            (options.format, options.style.separator),
+            (Format::Text | Format::Csv, Separator::Comma)
+        ),
+        Some(Form::Picture(_)) => true,
+        None => OTHERS.into_iter().any(is_other),
     }
 }

@@ -1,5 +1,6 @@
 //! The CSV that `--stats` writes, which grows at its end and can be cut back.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
@@ -7,14 +8,39 @@ use anyhow::{Result, bail, ensure};
 
 use super::courier::Courier;
 use crate::destination::Destination;
+use crate::draft;
 
 const HEADER: &str = "generation,population\n";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub generation: u64,
+    pub population: u64,
+}
+
+impl Row {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (generation, population) = text.trim_end().split_once(',')?;
+        Some(Self { generation: generation.parse().ok()?, population: population.parse().ok()? })
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.generation, self.population)
+    }
+}
 
 pub(super) struct Table {
     sink: Sink,
     /// Whole rows that are yet to be written.
     pending: Vec<u8>,
     last_row: Option<u64>,
+    /// The rows of a file that are not known to be on the disk, and how many of them have been
+    /// written. A network file system may tell of a full disk only when the file is synced.
+    unsynced: Vec<Row>,
+    written: usize,
+    has_sync_failed: bool,
 }
 
 enum Sink {
@@ -48,16 +74,21 @@ impl Table {
         if may_overshoot {
             return Self::in_file(Sink::Held(tempfile::tempfile()?, courier), 0);
         }
-        Ok(Self { sink: Sink::Stream(courier), pending: Vec::new(), last_row: None })
+        Ok(Self::new(Sink::Stream(courier)))
+    }
+
+    fn new(sink: Sink) -> Self {
+        let (pending, unsynced) = Default::default();
+        Self { sink, pending, last_row: None, unsynced, written: 0, has_sync_failed: false }
     }
 
     fn in_file(sink: Sink, generation: u64) -> Result<Self> {
-        let mut table = Self { sink, pending: Vec::new(), last_row: None };
+        let mut table = Self::new(sink);
         table.cut_at(generation)?;
         Ok(table)
     }
 
-    pub fn is_file(&self) -> bool {
+    fn is_file(&self) -> bool {
         matches!(self.sink, Sink::File(_))
     }
 
@@ -65,11 +96,22 @@ impl Table {
         self.last_row
     }
 
-    pub fn add(&mut self, generation: u64, population: u64) -> Result<()> {
-        const ENOUGH: usize = 1 << 16;
-        writeln!(self.pending, "{generation},{population}")?;
-        let is_first = self.last_row.replace(generation).is_none();
-        if is_first || self.pending.len() >= ENOUGH { self.flush() } else { Ok(()) }
+    pub fn add(&mut self, row: Row) -> Result<()> {
+        // After a failure the checkpoint has to hold these rows, so they are kept few.
+        const MOST_PENDING_FOR_A_FILE: usize = 1 << 10;
+        const MOST_UNSYNCED: usize = 1 << 18;
+        const MOST_PENDING: usize = 1 << 16;
+        writeln!(self.pending, "{row}")?;
+        self.unsynced.extend(self.is_file().then_some(row));
+        let is_first = self.last_row.replace(row.generation).is_none();
+        let most_pending = if self.is_file() { MOST_PENDING_FOR_A_FILE } else { MOST_PENDING };
+        if self.unsynced.len() >= MOST_UNSYNCED {
+            self.sync()
+        } else if is_first || self.pending.len() >= most_pending {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -79,24 +121,38 @@ impl Table {
         };
         // To try again would repeat the part that did get written.
         self.pending.clear();
-        Ok(written?)
+        written?;
+        self.written = self.unsynced.len();
+        Ok(())
     }
 
     /// Makes the rows so far last through a power cut.
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
         if let Sink::File(file) = &self.sink {
-            file.sync_data()?;
+            draft::sync(file).inspect_err(|_| self.has_sync_failed = true)?;
         }
+        self.unsynced.clear();
+        self.written = 0;
         Ok(())
     }
 
-    pub fn end_with(&mut self, generation: u64, population: u64) -> Result<()> {
-        if self.last_row > Some(generation) {
-            self.cut_at(generation)?;
+    /// After a failure, the rows that may be missing from the file.
+    pub fn into_unsaved_rows(mut self) -> Vec<Row> {
+        // A second sync can succeed though the first has lost the data.
+        let is_synced = !self.has_sync_failed
+            && matches!(&self.sink, Sink::File(file) if draft::sync(file).is_ok());
+        let rows = self.unsynced.split_off(if is_synced { self.written } else { 0 });
+        self.written = 0;
+        rows
+    }
+
+    pub fn end_with(&mut self, row: Row) -> Result<()> {
+        if self.last_row > Some(row.generation) {
+            self.cut_at(row.generation)?;
         }
-        if self.last_row != Some(generation) {
-            self.add(generation, population)?;
+        if self.last_row != Some(row.generation) {
+            self.add(row)?;
         }
         self.sync()?;
         self.release()
@@ -118,6 +174,8 @@ impl Table {
         let length;
         (length, self.last_row) = rows_before(generation, BufReader::new(&*file))?;
         file.set_len(length)?;
+        self.unsynced.retain(|row| row.generation < generation);
+        self.written = self.unsynced.len();
         file.seek(io::SeekFrom::End(0))?;
         if length == 0 {
             self.pending.extend(HEADER.bytes());
@@ -151,7 +209,7 @@ fn rows_before(generation: u64, mut table: impl BufRead) -> Result<(u64, Option<
                 HEADER.trim_end()
             );
         }
-        match generation_of(&text) {
+        match Row::parse(&text).map(|row| row.generation) {
             _ if is_torn => break,
             _ if number == 1 => {}
             Some(row) if row >= generation => break,
@@ -163,9 +221,4 @@ fn rows_before(generation: u64, mut table: impl BufRead) -> Result<(u64, Option<
         length += line.len() as u64;
     }
     Ok((length, last_row))
-}
-
-fn generation_of(row: &str) -> Option<u64> {
-    let (generation, population) = row.trim_end().split_once(',')?;
-    population.parse::<u64>().and(generation.parse()).ok()
 }

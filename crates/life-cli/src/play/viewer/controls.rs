@@ -40,6 +40,8 @@ pub enum Mode {
     Naming(String),
     /// Asking whether to replace this file.
     Confirming(PathBuf),
+    /// Asking whether to quit with edits that are not saved.
+    Quitting,
 }
 
 pub struct Controls {
@@ -55,6 +57,9 @@ pub struct Controls {
     pub news: Option<String>,
     orders: Vec<Order>,
     asked_for: Option<Canvas>,
+    /// How many cells have been toggled: in all, and before the last save.
+    edits: u64,
+    saved_edits: u64,
 }
 
 impl Controls {
@@ -74,6 +79,8 @@ impl Controls {
             news: None,
             orders: Vec::new(),
             asked_for: None,
+            edits: 0,
+            saved_edits: 0,
         };
         controls.set_running(!is_paused);
         controls
@@ -91,11 +98,28 @@ impl Controls {
     pub fn hear(&mut self, report: Report) {
         match report {
             Report::Frame(frame) => self.frame = frame,
-            Report::Saved(news) | Report::NotSaved(news) => self.news = Some(news),
+            Report::Saved(news, edits) => {
+                self.news = Some(news);
+                self.saved_edits = edits.unwrap_or(self.saved_edits);
+            }
+            Report::NotSaved(news) => self.news = Some(news),
             Report::Stopped(why) => {
                 self.set_running(false);
                 self.news = Some(why);
             }
+        }
+    }
+
+    /// Whether `q` came during a save, which has now kept all the edits.
+    pub fn is_ready_to_quit(&self) -> bool {
+        matches!(self.mode, Mode::Quitting) && self.edits == self.saved_edits
+    }
+
+    /// Pasted text can only be a name to save under.
+    pub fn paste(&mut self, text: &str) {
+        match &mut self.mode {
+            Mode::Naming(name) => name.extend(text.trim().chars().take_while(|c| !c.is_control())),
+            _ => self.news = Some("pasted text is ignored; life play FILE opens a pattern".into()),
         }
     }
 
@@ -115,6 +139,12 @@ impl Controls {
             (Mode::Confirming(path), KeyCode::Char('y' | 'Y')) => self.save(path),
             (Mode::Confirming(_), _) => self.news = Some("not saved".into()),
             (Mode::Helping, KeyCode::Char('?') | KeyCode::Esc | KeyCode::Enter) => {}
+            (Mode::Quitting, KeyCode::Char('y' | 'Y')) => return Some(Wish::Quit),
+            (Mode::Quitting, KeyCode::Char('s')) => self.command(code),
+            (Mode::Quitting, _) => {}
+            (_, KeyCode::Char('q' | 'Q')) if self.edits > self.saved_edits => {
+                self.mode = Mode::Quitting;
+            }
             (_, KeyCode::Char('q' | 'Q')) => return Some(Wish::Quit),
             _ => self.command(code),
         }
@@ -145,6 +175,7 @@ impl Controls {
             KeyCode::Esc => self.cursor = None,
             KeyCode::Char('t') | KeyCode::Enter => {
                 let (x, y) = *self.cursor.get_or_insert(self.camera.centre());
+                self.edits += 1;
                 self.pause_for(Order::Toggle(x, y));
             }
             KeyCode::Char('s') => {

@@ -27,7 +27,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use controls::{Controls, Wish};
 use crossterm::event::{self, Event};
-use life_run::{Game, status_after};
+use life_run::{Game, die_of};
 use signal_hook::consts::SIGINT;
 use stepper::{Order, Report, Stepper};
 use terminal::Terminal;
@@ -50,7 +50,7 @@ pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
         }
     }
     if wish.context("cannot use the terminal")? == Wish::Interrupt {
-        std::process::exit(status_after(SIGINT));
+        die_of(SIGINT);
     }
     Ok(())
 }
@@ -78,8 +78,15 @@ fn attend(
 
         for event in events.recv_timeout(GLANCE).into_iter().chain(events.try_iter()) {
             is_stale = true;
-            let Event::Key(key) = event? else { continue };
-            match controls.press(key) {
+            let wish = match event? {
+                Event::Key(key) => controls.press(key),
+                Event::Paste(text) => {
+                    controls.paste(&text);
+                    None
+                }
+                _ => None,
+            };
+            match wish {
                 None => {}
                 Some(Wish::Suspend) => terminal::suspend()?,
                 Some(wish) => {
@@ -95,6 +102,9 @@ fn attend(
                 Err(TryRecvError::Disconnected) => return Ok(Wish::Quit),
             }
             is_stale = true;
+        }
+        if controls.is_ready_to_quit() {
+            return Ok(Wish::Quit);
         }
     }
 }

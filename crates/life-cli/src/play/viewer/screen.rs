@@ -30,6 +30,7 @@ pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
             ask(screen, format!("save as [{}]: {name}", controls.usual_name()), last)
         }
         Mode::Confirming(path) => ask(screen, format!("replace {}? [y/n] ", path.display()), last),
+        Mode::Quitting => ask(screen, "quit and lose your unsaved edits? [y/n] ".into(), last),
     }
     if let Some(news) = &controls.news {
         draw_news(screen, &harmless(news), board);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use life_core::{Rect, Simulation};
-use life_run::{Canvas, Game};
+use life_run::{Canvas, Game, Saved};
 
 const FRAME_TIME: Duration = Duration::from_millis(33);
 
@@ -45,7 +45,8 @@ pub enum Order {
 
 pub enum Report {
     Frame(Frame),
-    Saved(String),
+    /// The news, and if the file is a board, how many edits it has in it.
+    Saved(String, Option<u64>),
     NotSaved(String),
     /// The board stands still, for this reason.
     Stopped(String),
@@ -82,11 +83,13 @@ pub struct Stepper<'a> {
     reports: Sender<Report>,
     canvas: Option<Canvas>,
     clock: Option<Clock>,
+    /// How many [`Order::Toggle`]s have come.
+    edits: u64,
 }
 
 impl<'a> Stepper<'a> {
     pub fn new(game: &'a mut Game, reports: Sender<Report>) -> Self {
-        Self { game, reports, canvas: None, clock: None }
+        Self { game, reports, canvas: None, clock: None, edits: 0 }
     }
 
     /// Works until there can be no more orders.
@@ -121,10 +124,18 @@ impl<'a> Stepper<'a> {
             }
             Order::Pause => self.clock = None,
             Order::Step => self.game.advance(1)?,
-            Order::Toggle(x, y) => self.game.toggle(x, y)?,
+            Order::Toggle(x, y) => {
+                self.edits += 1;
+                self.game.toggle(x, y)?;
+            }
             Order::Save(path) => self.report(match self.game.save(&path) {
-                Ok(None) => Report::Saved(format!("saved {}", path.display())),
-                Ok(Some(losses)) => Report::Saved(format!("saved, but {losses}")),
+                Ok(Saved::Picture) => Report::Saved(format!("saved {}", path.display()), None),
+                Ok(Saved::Board { caveat: None }) => {
+                    Report::Saved(format!("saved {}", path.display()), Some(self.edits))
+                }
+                Ok(Saved::Board { caveat: Some(caveat) }) => {
+                    Report::Saved(format!("saved, but {caveat}"), Some(self.edits))
+                }
                 Err(error) => Report::NotSaved(format!("{error:#}")),
             }),
         }

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Stdout, StdoutLock};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, terminal};
 use ratatui::backend::CrosstermBackend;
@@ -57,6 +58,8 @@ fn enter() -> io::Result<Surface> {
     IS_TAKEN.store(true, SeqCst);
     terminal::enable_raw_mode()?;
     execute!(out, EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
+    // This marks pasted text, so that it is not taken for keys. Old Windows consoles cannot.
+    let _ = execute!(out, EnableBracketedPaste);
     Surface::new(CrosstermBackend::new(BufWriter::with_capacity(A_FRAME, io::stdout())))
 }
 
@@ -66,6 +69,7 @@ fn give_back() -> StdoutLock<'static> {
     if IS_TAKEN.swap(false, SeqCst) {
         // A terminal that has gone needs nothing.
         let _ = terminal::disable_raw_mode();
+        let _ = execute!(out, DisableBracketedPaste);
         let _ = execute!(out, LeaveAlternateScreen, cursor::Show);
     }
     out
@@ -90,14 +94,14 @@ fn has_a_shell() -> bool {
 
 #[cfg(unix)]
 fn give_back_on_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    use signal_hook::consts::{SIGQUIT, SIGSTOP, SIGTSTP};
+    let caught = [life_run::stop_signals(), life_run::not_ignored(&[SIGQUIT, SIGTSTP])];
+    let mut signals = signal_hook::iterator::Signals::new(caught.concat())?;
     let watch = move || {
         for signal in signals.forever() {
             let _lock = give_back();
             if signal != SIGTSTP {
-                std::process::exit(life_run::status_after(signal));
+                life_run::die_of(signal);
             } else if has_a_shell() {
                 let _ = signal_hook::low_level::raise(SIGSTOP);
             }

@@ -255,3 +255,19 @@ fn no_size_of_screen_or_of_board_upsets_it() {
         }
     }
 }
+
+#[test]
+fn quitting_asks_until_the_edits_are_in_a_file_that_opens_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut viewer, name) = (Viewer::open("", 200, 9), folder.path().join("a"));
+    let name = name.display();
+    for keys in ["t".into(), format!("s{name}.png\n"), format!("s{name}/missing.rle\n")] {
+        viewer.press(&keys).press("q").assert_says("lose your unsaved edits?");
+        assert!(!viewer.controls.is_ready_to_quit());
+        viewer.press("n");
+    }
+    assert!(viewer.press(&format!("s{name}.rle\nq")).controls.is_ready_to_quit());
+
+    let mut viewer = Viewer::open("", 200, 9);
+    assert_eq!(viewer.press("tq").controls.press(KeyCode::Char('y').into()), Some(Wish::Quit));
+}

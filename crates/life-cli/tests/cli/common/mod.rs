@@ -26,7 +26,10 @@ pub fn reference_at(board: &Board, generation: u64) -> Box<dyn Simulation> {
     sim
 }
 
-pub struct Folder(TempDir);
+pub struct Folder {
+    root: TempDir,
+    scratch: TempDir,
+}
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -37,11 +40,11 @@ pub struct Outcome {
 
 impl Folder {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { root: TempDir::new().unwrap(), scratch: TempDir::new().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.root.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -53,7 +56,7 @@ impl Folder {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
+        let entries = fs::read_dir(self.root.path()).unwrap();
         let mut names: Vec<_> =
             entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -65,6 +68,16 @@ impl Folder {
         self.run(Command::new(LIFE).args(args.split(' ')), stdin)
     }
 
+    /// All that there is to a saved board.
+    pub fn state(&self, file: &str) -> [Value; 8] {
+        let info = self.life(&format!("info {file} --json --no-digest"), "").summary();
+        let cells = self.life(&format!("run {file} -n 0 --to life106"), "").success();
+        let [generation, x, y, width, height, rule, edges] =
+            ["generation", "x", "y", "width", "height", "rule", "edges"]
+                .map(|key| info[key].clone());
+        [generation, cells.into(), x, y, width, height, rule, edges]
+    }
+
     /// Runs a shell script, in which `$LIFE` is the binary.
     pub fn shell(&self, script: &str) -> Outcome {
         self.run(Command::new("sh").args(["-c", script]).env("LIFE", LIFE), "")
@@ -73,13 +86,16 @@ impl Folder {
     /// The same for one command, in a terminal.
     #[cfg(target_os = "linux")]
     pub fn terminal(&self, command: &str) -> terminal::Terminal {
-        terminal::Terminal::run(LIFE.as_ref(), self.0.path(), command)
+        terminal::Terminal::run(LIFE.as_ref(), self.root.path(), command)
     }
 
     fn run(&self, command: &mut Command, stdin: &str) -> Outcome {
         let input = tempfile::NamedTempFile::new().unwrap();
         fs::write(&input, stdin).unwrap();
-        let output = command.current_dir(&self.0).stdin(input.reopen().unwrap()).output().unwrap();
+        // A board that cannot be saved in the folder goes to the temporary one.
+        command.env("TMPDIR", self.scratch.path());
+        let output =
+            command.current_dir(&self.root).stdin(input.reopen().unwrap()).output().unwrap();
         Outcome {
             status: output.status.code().expect("killed by a signal"),
             stdout: String::from_utf8(output.stdout).unwrap(),

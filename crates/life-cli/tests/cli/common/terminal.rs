@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
@@ -36,7 +37,7 @@ impl Terminal {
         let name = pty::ptsname(&keyboard, []).unwrap();
         let device = rustix::fs::open(name, OFlags::from(flags), Mode::empty()).unwrap();
         let program = Command::new("setsid")
-            .args(["--ctty", "sh", "-c", &format!("exec env {command}")])
+            .args(["--ctty", "sh", "-c", &format!("exec env --default-signal {command}")])
             .env("LIFE", life)
             .env("TERM", "xterm-256color")
             .env_remove("NO_COLOR")
@@ -90,13 +91,14 @@ impl Terminal {
         assert!(has_come, "no {words:?} in\n{}", self.screen().contents());
     }
 
-    /// The exit status, once all the output has been read.
+    /// The exit status, or minus the signal that ended it, once all the output has been read.
     #[track_caller]
     pub fn finish(&mut self) -> i32 {
         let has_ended = eventually(|| self.program.try_wait().unwrap().is_some());
         assert!(has_ended, "still showing\n{}", self.screen().contents());
         self.reader.take().unwrap().join().unwrap();
-        self.program.wait().unwrap().code().expect("killed by a signal")
+        let status = self.program.wait().unwrap();
+        status.code().or(status.signal().map(|signal| -signal)).unwrap()
     }
 
     /// Whether a shell would find the terminal as it left it.
@@ -105,6 +107,7 @@ impl Terminal {
         modes.local_modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG)
             && !screen.alternate_screen()
             && !screen.hide_cursor()
+            && !screen.bracketed_paste()
     }
 }
 

@@ -1,0 +1,76 @@
+//! A run whose last write fails keeps its board.
+
+use crate::common::Folder;
+
+#[test]
+fn a_board_that_has_outgrown_its_output_is_saved_as_rle() {
+    const RUN: &str = "run --pattern r-pentomino -n 1e6";
+    let folder = Folder::new();
+    folder.life(&format!("{RUN} -o whole.rle"), "").success();
+    for (flags, saved) in [
+        ("-o end.pbm", "end.pbm.1000000.rle"),
+        ("-o end.pbm", "end.pbm.1000000-2.rle"),
+        ("-o end.cells", "end.cells.1000000.rle"),
+        ("-o end.png --scale 1", "end.png.1000000.rle"),
+        ("-o end.gif --scale 1", "end.gif.1000000.rle"),
+        ("--to json", "stdout.1000000.rle"),
+    ] {
+        let outcome = folder.life(&format!("{RUN} {flags}"), "");
+        let said = format!("; the last board is saved as {saved}\n");
+        assert!(outcome.status == 1 && outcome.stderr.ends_with(&said), "{outcome:?}");
+        assert_eq!(folder.read(saved), folder.read("whole.rle"));
+    }
+    assert_eq!(folder.names().len(), 7);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_that_the_system_refuses_does_not_cost_the_board() {
+    const RUN: &str = "run --pattern gosper-gun --size 2000x2000 -n 300";
+    let folder = Folder::new();
+    folder.life(&format!("{RUN} -o whole.rle"), "").success();
+    for (flags, saved) in [
+        ("-o a.pbm", "a.pbm.300.rle"),
+        ("-o a.gif", "a.gif.300.rle"),
+        ("-o b.gif --until stable", "b.gif.300.rle"),
+        ("--checkpoint c.pbm", "c.pbm.300.rle"),
+        ("--to text > /dev/full", "stdout.300.rle"),
+    ] {
+        let outcome = folder.shell(&format!("ulimit -f 8; $LIFE {RUN} {flags}"));
+        assert!(outcome.status == 1 && outcome.stderr.contains(saved), "{outcome:?}");
+        assert_eq!(folder.read(saved), folder.read("whole.rle"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_saved_board_is_as_private_as_the_output_and_needs_no_folder() {
+    let folder = Folder::new();
+    let script = "
+        touch a.pbm; chmod 600 a.pbm
+        $LIFE run --pattern r-pentomino -n 1e6 -o a.pbm; stat -c %a a.pbm.1000000.rle
+        mkdir gone; mkfifo rows
+        { exec 3< rows; rmdir gone; cat <&3 > /dev/null; } &
+        $LIFE run --pattern glider -n 1e5 --stats rows --every 1 -o gone/b.rle
+        stat -c %a $TMPDIR/life-*; head -1 $TMPDIR/life-*/b.rle.100000.rle";
+    assert_eq!(folder.shell(script).success(), "600\n700\n#CXRLE Pos=25000,25000 Gen=100000\n");
+}
+
+/// As macOS answers on an SMB share.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs strace"]
+fn a_file_system_that_cannot_sync_is_written_to_all_the_same() {
+    let run = |folder: &Folder, error: &str| {
+        folder.shell(&format!(
+            "strace -f -o /dev/null -e inject=fsync,fdatasync:error={error} \
+             $LIFE run --pattern glider -n 4 -o a.rle --checkpoint c.rle --stats a.csv --resume"
+        ))
+    };
+    for error in ["EINVAL", "EOPNOTSUPP"] {
+        let folder = Folder::new();
+        run(&folder, error).success();
+        assert_eq!(folder.names(), ["a.csv", "a.rle", "c.rle"]);
+    }
+    assert_eq!(run(&Folder::new(), "EIO").status, 1);
+}
