@@ -2,6 +2,8 @@
 //!
 //! It needs Debian's `golly` and `netpbm` packages: `cargo test -p life-cli -- --ignored peers::`.
 
+use std::collections::BTreeMap;
+
 use crate::common::Folder;
 use serde_json::Value;
 
@@ -25,18 +27,21 @@ fn golly(folder: &Folder, file: &str, generations: u64) {
 fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
     const MOST_CELLS_TO_LIST: u64 = 3_000_000;
     let folder = Folder::new();
-    let mut loaded = 0;
+    let mut counts = BTreeMap::new();
+    let mut count = |outcome| *counts.entry(outcome).or_insert(0) += 1;
     for file in folder.shell("find /usr/share/golly/Patterns -type f").success().lines() {
         let outcome = folder.life(&format!("run {file} -n 0 --json"), "");
         if outcome.status != 0 {
             let causes = ["cannot run the rule", "cannot run the grid", "not a pattern"];
             let cause = causes.into_iter().find(|cause| outcome.stderr.contains(cause));
-            outcome.assert_refused(1, cause.unwrap_or("a cause"));
+            let cause = cause.unwrap_or("a cause");
+            outcome.assert_refused(1, cause);
+            count(cause);
             continue;
         }
-        loaded += 1;
         // Golly keeps all the states of these.
         if folder.shell(&format!("zgrep -q 'rule = LifeHistory' {file}")).status == 0 {
+            count("LifeHistory, only loaded");
             continue;
         }
         let (ours, is_macrocell) = (outcome.summary(), file.contains(".mc"));
@@ -56,9 +61,20 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
                 folder.shell(&script).success()
             };
             assert!(shape(file) == shape("golly.rle"), "{file}");
+            count("all cells compared");
+        } else {
+            count("too large, only the population compared");
         }
     }
-    assert!(loaded >= 179, "{loaded}");
+    let expected = [
+        ("all cells compared", 179),
+        ("too large, only the population compared", 5),
+        ("LifeHistory, only loaded", 1),
+        ("cannot run the rule", 118),
+        ("cannot run the grid", 5),
+        ("not a pattern", 45),
+    ];
+    assert_eq!(counts, BTreeMap::from(expected));
 }
 
 #[test]
