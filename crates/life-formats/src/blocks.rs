@@ -43,12 +43,28 @@ pub(crate) fn for_each_band<const SIDE: u64>(
             let cells = u64::MAX >> (64 - length) << (x % SIDE);
             match slices.last_mut() {
                 Some(last) if (last.block, last.row) == (x / SIDE, y % SIDE) => last.cells |= cells,
-                _ => slices.push(Slice { block: x / SIDE, row: y % SIDE, cells }),
+                _ => {
+                    if slices.len() == slices.capacity() {
+                        grow(&mut slices, format)?;
+                    }
+                    slices.push(Slice { block: x / SIDE, row: y % SIDE, cells });
+                }
             }
             x += length;
         }
     }
     end_band(band, &mut slices)
+}
+
+/// Doubles the capacity, if the system has as much memory again. Sorting and writing the slices
+/// needs that, and would abort the process without it.
+#[cold]
+fn grow(slices: &mut Vec<Slice>, format: Format) -> Result<()> {
+    let capacity = (2 * slices.len()).max(64);
+    let too_large = |_| format.unwritable("there is too little memory for its long rows; use rle");
+    slices.try_reserve_exact(2 * capacity - slices.len()).map_err(too_large)?;
+    slices.shrink_to(capacity);
+    Ok(())
 }
 
 /// The slices of each block of a band.

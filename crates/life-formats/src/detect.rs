@@ -19,10 +19,11 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
     } else if hints::other_kind_of_file(head).is_some() || hints::is_list_of_coordinates(head) {
         return None;
     } else if head.bytes.trim_ascii_start().starts_with(b"> ") {
-        return Some(Content::Wrapped(Wrapper::Quote));
+        return Some(Content::Wrapped(Wrapper::QUOTE));
     } else if let Some((size, rows)) = SizedRows::find(head)
-        && are_rows(rows)
+        && are_rows(rows, &size)
         && !rle::recognizes(head)
+        && !rle::is_in_a_message(head)
     {
         return Some(Content::Wrapped(Wrapper::Size(Box::new(size))));
     }
@@ -44,7 +45,12 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
 fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
     match start {
-        [b'P' | b'p', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || *next == b'#' => {
+        // `p4` may also be the name of an array, or begin a title about an oscillator.
+        _ if after_pbm_magic(start).is_some_and(|rest| {
+            let next = rest.iter().find(|byte| !b" \t".contains(byte));
+            matches!(next, Some(b'0'..=b'9' | b'#' | b'\n' | b'\r' | 0x0c))
+        }) =>
+        {
             Some(Format::Pbm)
         }
         _ if begins(start, "[M2]") => Some(Format::Macrocell),
@@ -54,6 +60,11 @@ fn by_signature(head: Head) -> Option<Format> {
             version.filter(|_| begins(start, "#Life 1.0") || !rle::recognizes(head))
         }
     }
+}
+
+fn after_pbm_magic(start: &[u8]) -> Option<&[u8]> {
+    let [b'P' | b'p', b'1' | b'4', rest @ ..] = start else { return None };
+    rest.first().filter(|next| next.is_ascii_whitespace() || **next == b'#').and(Some(rest))
 }
 
 fn clean_format(head: Head) -> Option<Format> {
@@ -71,7 +82,7 @@ fn clean_format(head: Head) -> Option<Format> {
 fn pasted_content(head: Head) -> Option<Content> {
     let fences = head.lines().filter(|line| pasted::is_fence(line)).count();
     Some(match head.bytes.trim_ascii_start() {
-        _ if pasted::is_quoted(head) => Content::Wrapped(Wrapper::Quote),
+        _ if pasted::is_quoted(head) => Content::Wrapped(Wrapper::QUOTE),
         _ if rle::is_in_a_message(head) => Content::Board(Format::Rle),
         _ if (1..=2).contains(&fences) => Content::Wrapped(Wrapper::Fence(0)),
         _ if json::is_in_code(head) && hints::structured_text(head).is_none() => {
@@ -80,6 +91,8 @@ fn pasted_content(head: Head) -> Option<Content> {
         // The rest are damaged, and the reader will say where.
         _ if fences > 0 => Content::Wrapped(Wrapper::Fence(0)),
         [b'[', ..] => Content::Board(Format::Json),
+        start if after_pbm_magic(start).is_some() => Content::Board(Format::Pbm),
+        _ if rle::has_damaged_header(head) => Content::Board(Format::Rle),
         _ if csv::recognizes(head) => Content::Board(Format::Csv),
         _ => return None,
     })
@@ -88,13 +101,17 @@ fn pasted_content(head: Head) -> Option<Content> {
 fn is_picture(head: Head) -> bool {
     picture::recognizes(head)
         && (!csv::would_pass_for_a_picture(head) || picture::has_spaced_symbols(head))
+        && !pasted::wraps_a_picture(head)
 }
 
-/// Whether the lines below a size are a picture or a matrix.
-fn are_rows(rows: Head) -> bool {
+/// Whether the lines below a size are a picture or a matrix, or can only be meant as one.
+fn are_rows(rows: Head, size: &SizedRows) -> bool {
     let is_blank = rows.bytes.trim_ascii().is_empty();
     if is_blank {
         return !rows.is_whole;
     }
-    picture::recognizes(rows) || csv::recognizes(rows) || Sheet::find(rows).is_some()
+    size.is_first()
+        || picture::recognizes(rows)
+        || csv::recognizes(rows)
+        || Sheet::find(rows).is_some()
 }

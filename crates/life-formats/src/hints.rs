@@ -15,7 +15,7 @@ pub(crate) fn hint(head: Head) -> Option<String> {
     } else if is_list_of_coordinates(head) {
         "a list of coordinates, and not cells of 0 or 1. Nothing shows whether the row or the \
          column comes first, so write \"#Life 1.06\" in place of any count or size, and then each \
-         column and row in that order"
+         column and row in that order, as in \"3 4\""
             .into()
     } else if let Some(Sheet::Ambiguous) = Sheet::find(head) {
         "a sheet of marks or a picture, which is ambiguous; write its cells as 1 and 0".into()

@@ -102,6 +102,8 @@ pub(crate) struct Notes {
     pub comments: Comments,
     pub style: Style,
     pub has_cells_extension: bool,
+    /// Whether the board was pasted with a post or a reply round it.
+    pub is_in_a_message: bool,
     left_out: Option<&'static str>,
 }
 
@@ -113,6 +115,11 @@ impl Notes {
     /// Records a part of the file that is [left out](Pattern::left_out) of the pattern.
     pub fn leave_out(&mut self, part: &'static str) {
         self.left_out.get_or_insert(part);
+    }
+
+    pub fn leave_out_message(&mut self) {
+        self.is_in_a_message = true;
+        self.leave_out("the text round the board");
     }
 }
 
@@ -212,9 +219,7 @@ fn read_wrapped(
     notes: &mut Notes,
     wrappers: u32,
 ) -> Result<(Board, Format)> {
-    if let Some(description) = wrapper.description() {
-        notes.leave_out(description);
-    }
+    wrapper.record_in(notes);
     let line = scanner.place().line;
     let mut text = Unwrapped::new(scanner, &mut wrapper);
     let inner = &mut Scanner::new(&mut text, None).at_line(line);

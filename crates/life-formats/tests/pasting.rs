@@ -57,6 +57,9 @@ fn every_wrapper_comes_off_every_format() {
             quoted(&quoted(&text)).replace("> ", ">\u{a0}"),
             quoted(&fenced),
             format!("[code]\n{text}[/code]"),
+            format!("~~~\n{text}~~~\n"),
+            format!("```{text}```"),
+            quoted(&text).replace("> ", ">> "),
             fenced,
         ] {
             for saved in [pasted.replace('\n', "\r\n"), pasted] {
@@ -102,6 +105,22 @@ fn digits_are_a_size_only_where_they_cannot_be_rows() {
         ("2 2\n*.\n.*\n100\n", &["X.", ".X"]),
         ("2 2\n*.\n.*\n#\n# Notes\n", &["X.", ".X"]),
         ("P3 pulsar\n0,1\n", &[".X"]),
+        ("p4 blinkers\n0,1\n", &[".X"]),
+        ("2 3\n..\n..\nX\n", &["..", "..", "X."]),
+    ] {
+        assert_eq!(cells(&read(text).board), drawn(rows), "{text}");
+    }
+}
+
+#[test]
+fn separators_and_fences_are_told_from_dead_cells() {
+    for (text, rows) in [
+        (",,,\n1,1,,\n1,1,,\n", &["....", "XX..", "XX.."][..]),
+        (",,\n1,1,1\n,,\n", &["...", "XXX", "..."]),
+        ("1,1,\n1,1,\n", &["XX", "XX"]),
+        ("```\nXX\nX```\n", &["XX", "X."]),
+        ("~~~\nXXX\n~~~\n", &["...", "XXX", "..."]),
+        ("```X\n`X\nX\n", &["...X", ".X..", "X..."]),
     ] {
         assert_eq!(cells(&read(text).board), drawn(rows), "{text}");
     }
@@ -115,6 +134,15 @@ fn arrays_in_source_code_and_as_programs_print_them() {
         "int[][] b = new int[][] {\n{\n1, 0, 0, 1, 0\n},\n{0,1,1,1,0},{0,0,0,0,0}};",
         "#include <stdio.h>\nchar b[3][5] = {{1,0,0,1,0},{0,1,1,1,0},{0,0,0,0,0}};\nint main(void) {}",
         "{{1,0,0,1,0},{0,1,1,1,0},{0,0,0,0,0}}",
+        "X = np.array([[1,0,0,1,0],[0,1,1,1,0],[0,0,0,0,0]])",
+        "x = 3\np1 = step([[1,0,0,1,0],[0,1,1,1,0],[0,0,0,0,0]], 5);",
+        "p1 = [[1,0,0,1,0],[0,1,1,1,0],[0,0,0,0,0]]",
+        "int[][] b = {new int[]{1,0,0,1,0}, new[] {0,1,1,1,0}, new int[] {0,0,0,0,0}};",
+        "b := [3][]int{[]int{1,0,0,1,0}, []int{0,1,1,1,0}, {0,0,0,0,0}}",
+        "/*\nX..X.\n.XXX.\n*/\nb = [[1,0,0,1,0],[0,1,1,1,0],[0,0,0,0,0]]",
+        ">>> b = [[1,0,0,1,0],\n...      [0,1,1,1,0],\n...      [0,0,0,0,0]]",
+        "[1, 0, 0, 1, 0]\r\n[0, 1, 1, 1, 0]\r\n[0, 0, 0, 0, 0]\r\n",
+        "Generation 0:\n[1 0 0 1 0],\n[0 1 1 1 0],\n[0 0 0 0 0],\n",
         "let b = vec![vec![1,0,0,1,0], vec![0,1,1,1,0], vec![0,0,0,0,0]];",
         ">>> print(b)\n[[1. 0. 0.\n  1. 0.]\n [0. 1. 1.\n  1. 0.]\n [0. 0. 0.\n  0. 0.]]",
         "Out[3]: tensor([[ True False False True False] [False True True True False] [0 0 0 0 0]])",
@@ -138,6 +166,9 @@ fn rle_in_a_message_keeps_its_rule_place_and_words() {
             "At x = 1, y = 2 it is odd:\n#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo$b3o!\nit is odd"
         ),
         format!("it is odd #CXRLE Pos=4,-7 Gen=9 {HEADER} o2bo$ b3o!"),
+        format!("#CXRLE Pos=4,-7 Gen=9\n#C it is odd {HEADER} o2bo$\nb3o!"),
+        format!("#CXRLE Pos=4,-7 Gen=9\n#C it is odd {HEADER}\no2bo$b3o!"),
+        format!("p4, it is odd\n#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo\\$b3o\\!"),
         format!("[code]#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo$b3o![/code] it is odd"),
         format!("#CXRLE Pos=4,-7 Gen=9\n{} o2bo$b3o! it is odd", HEADER.replace(' ', "\u{a0}")),
     ] {
@@ -194,6 +225,18 @@ fn what_could_be_misread_is_refused() {
     for (text, words) in [
         (&*format!("10\n10\n{nine_rows}"), "10x10, but the rows below it are 10x9"),
         (&format!("10\n10\n100\n0110100101\n{nine_rows}"), "the size at the top"),
+        (&format!("10\n10\n01101001011\n{nine_rows}"), "10x10, but the rows below it are 11x10"),
+        (&format!("10\n10\n{nine_rows}0110100101\n100\n"), "the rows below it are 10x11"),
+        ("2 3\n...\n...\n.X\n", "2x3, but the rows below it are 3x3"),
+        ("2 3\n.X.\n...\n.s.\n", "not a pattern"),
+        (".*.\n0,0,1\n", "in row 1"),
+        ("Glider\n.X.\n..X\nXXX\nmoves by [(1,1)]", "both rows of cells and an array"),
+        ("0 1 0\n0 0 1\nkernel = [[1,1],[1,0]]", "both rows of cells and an array"),
+        ("> x = 2, y = 1\n> 2o!\n\nMine:\nx = 1, y = 1\no!", "more than one pattern"),
+        ("[0,1]\n[1,1]\n\n[1,1]\n[1,1]\n", "more than one array"),
+        ("np.array([[0,1],[1,1]]) == 0", "may change its cells"),
+        ("b := [9][9]int{{0,1},{1,1}}", "[9][9], but the array is [2][2]"),
+        ("int b[][9] = {{0,1},{1,1}};", "[2][9], but the array is [2][2]"),
         ("2 2\n*.\n.*\n*\n", "2x2, but the rows below it are 2x3"),
         ("^0^\n^^0\n000\n", "ambiguous"),
         ("1.0\n.10\n", "ambiguous"),

@@ -121,7 +121,7 @@ fn refusals_name_the_place_and_the_cause() {
         ("X,0,X\nX,X,0\n0,0,0\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
         ("nan nan\n0 1\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
         ("00,01\n0,1\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
-        ("1,1\n,\n1,1\n", "line 2, column 1: with no 0 anywhere, it is ambiguous"),
+        ("1.0,1.0\n,\n1.0,1.0\n", "line 2, column 1: with no 0 anywhere, it is ambiguous"),
         (".O.\n..O\nOOO\n\nO O\n", "line 5, column 2: a row has one character a cell"),
         ("1,,1\n", "line 1, column 3: in row 1, a cell is 0 or 1, but this one is empty"),
         ("1 0\n1\n", "line 2, column 1: row 2 has length 1, but the first row has length 2"),

@@ -60,6 +60,9 @@ impl<'a> Fields<'a> {
     /// Whether it is as long as `row`, and is cells such as `.,X,.` or `no,yes,no`. The names of
     /// columns are words, and differ from each other.
     fn is_in_other_symbols(&self, row: &Self) -> bool {
+        if self.is_drawn(row.values.len()) {
+            return true;
+        }
         let fields = texts(self.line, self.separator);
         let lengths = row.values.len().max(2)..=texts(row.line, row.separator).count();
         if self.separator != row.separator || !lengths.contains(&fields.clone().count()) {
@@ -77,6 +80,14 @@ impl<'a> Fields<'a> {
         let are_repeated = words.len() <= 2 && words.len() < count;
         words.iter().all(|word| is_symbol(word))
             || are_repeated && words.iter().all(|word| word.iter().any(u8::is_ascii_alphabetic))
+    }
+
+    /// Whether it is this many cells of a picture, such as `.*.`.
+    fn is_drawn(&self, cells: usize) -> bool {
+        let line = self.line.trim_ascii();
+        line.len() == cells
+            && line.iter().all(|byte| b".^-_*#@OoXx".contains(byte))
+            && line.iter().any(|&byte| byte != line[0])
     }
 
     /// Whether this is the header of a data frame as pandas prints it: right-aligned names, with

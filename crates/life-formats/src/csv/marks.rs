@@ -45,6 +45,7 @@ impl Sheet {
                 }
                 fields += 1;
             }
+            has_gap |= marks == 0 || marks + 1 < fields;
             has_marks_and_separators |= marks > 0 && fields > 1;
             rows.push((line, fields));
         }

@@ -29,17 +29,19 @@ pub(crate) fn is_in_code(head: Head) -> bool {
 }
 
 pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
-    let head = scanner.head()?;
+    let (top, head) = (scanner.place(), scanner.head()?);
     let start = if recognizes(head) { 0 } else { source::find_array(head.bytes).unwrap_or(0) };
-    let declared = source::declared_size(&head.bytes[..start]);
-    if !head.bytes[..start].trim_ascii().is_empty() {
+    let (before, array) = head.bytes.split_at(start);
+    source::check_for_rows(before).map_err(|why| top.invalid(why))?;
+    let [rows, columns] = source::declared_size(before);
+    let is_printed_by_rows = source::begins_with_printed_rows(array);
+    if !before.trim_ascii().is_empty() {
         notes.leave_out(CODE);
     }
     scanner.skip_text(start)?;
 
     let (mut raster, mut width) = (Raster::new(notes.memory), None);
-    let place = scanner.place();
-    read_list(scanner, notes, "\"[\" to begin the board", |scanner, notes| {
+    let mut read_row = |scanner: &mut Scanner, notes: &mut Notes| {
         let place = scanner.place();
         read_list(scanner, notes, "\"[\" to begin a row", |scanner, notes| {
             let booleans = notes.style.booleans;
@@ -49,17 +51,28 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
             raster.push(scanner, alive)
         })?;
         raster.end_even_row(scanner, place, &mut width)
-    })?;
+    };
+    let place = scanner.place();
+    if is_printed_by_rows {
+        read_row(scanner, notes)?;
+        while let Some(start) = source::next_printed_row(scanner.ahead(LONGEST_VALUE)?) {
+            scanner.skip_text(start)?;
+            read_row(scanner, notes)?;
+        }
+    } else {
+        read_list(scanner, notes, "\"[\" to begin the board", read_row)?;
+    }
     read_rest(scanner, notes)?;
 
     let (width, height) = (width.unwrap_or(0), raster.y);
-    match declared {
+    let (rows, columns) = (rows.unwrap_or(height), columns.unwrap_or(width));
+    if (rows, columns) != (height, width) {
         // C would fill in the rest with zeros.
-        Some((rows, columns)) if (rows, columns) != (height, width) => Err(place.invalid(format!(
+        return Err(place.invalid(format!(
             "the declared size is [{rows}][{columns}], but the array is [{height}][{width}]"
-        ))),
-        _ => raster.finish(width, height),
+        )));
     }
+    raster.finish(width, height)
 }
 
 /// Checks what follows the array.
@@ -102,7 +115,7 @@ fn read_list(
     mut read_item: impl FnMut(&mut Scanner, &mut Notes) -> Result<()>,
 ) -> Result<()> {
     skip_blanks(scanner, notes)?;
-    let prefix = source::prefix_length(scanner.ahead(4)?);
+    let prefix = source::prefix_length(scanner.ahead(source::LONGEST_PREFIX)?);
     scanner.skip(prefix);
     let Some(closer) = scanner.peek()?.and_then(source::closer_of) else {
         return Err(unexpected(scanner, opening)?);

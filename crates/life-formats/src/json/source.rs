@@ -20,10 +20,23 @@ pub(super) fn ends_value(byte: u8) -> bool {
         || byte.is_ascii_whitespace()
 }
 
-/// What Rust writes before the bracket of a row.
+/// No [prefix](prefix_length) is this long.
+pub(super) const LONGEST_PREFIX: usize = 32;
+
+/// The bytes before the bracket of a row: Rust's `vec!` or `&`, or a type such as `new int[]`.
 pub(super) fn prefix_length(code: &[u8]) -> usize {
-    let is_there = |prefix: &&str| code.starts_with(prefix.as_bytes());
-    ["vec!", "&"].into_iter().find(is_there).map_or(0, str::len)
+    let is_in_a_type = |byte: &&u8| byte.is_ascii_alphanumeric() || b" []".contains(byte);
+    let length = code.iter().take(LONGEST_PREFIX - 1).take_while(is_in_a_type).count();
+    match code {
+        [b'v', b'e', b'c', b'!', ..] => "vec!".len(),
+        [b'&', ..] => 1,
+        _ if code.get(length) == Some(&b'{')
+            && code[..length].windows(2).any(|pair| pair == b"[]") =>
+        {
+            length
+        }
+        _ => 0,
+    }
 }
 
 /// The bytes that begin and end the comment at the start of `code`, if there is one.
@@ -61,7 +74,9 @@ pub(super) fn find_array(code: &[u8]) -> Option<usize> {
         // In `array([0, 1])`, the first bracket belongs to the call.
         let is_call =
             *first == b'(' && code[..offset].last().is_some_and(u8::is_ascii_alphanumeric);
-        if closer_of(*first).is_some() && !is_call && begins_with_row(after_blanks(after)) {
+        let is_array =
+            closer_of(*first).is_some() && !is_call && after_row(after_blanks(after)).is_some();
+        if is_array || begins_with_printed_rows(rest) {
             return Some(offset);
         }
         rest = after_blanks(after);
@@ -69,10 +84,26 @@ pub(super) fn find_array(code: &[u8]) -> Option<usize> {
     None
 }
 
-/// Whether a list comes first that is mostly numbers, so that a row with a slip in it counts.
-fn begins_with_row(code: &[u8]) -> bool {
-    let [opener, rest @ ..] = &code[prefix_length(code)..] else { return false };
-    let Some(closer) = closer_of(*opener) else { return false };
+/// Whether it begins with a list on each line and no brackets round them all, as a loop prints rows.
+pub(super) fn begins_with_printed_rows(text: &[u8]) -> bool {
+    text.starts_with(b"[")
+        && after_row(text).is_some_and(|rest| {
+            next_printed_row(rest).is_some_and(|start| after_row(&rest[start..]).is_some())
+        })
+}
+
+/// The offset of the row on the next line, in what follows a printed row.
+pub(super) fn next_printed_row(text: &[u8]) -> Option<usize> {
+    let start = text.iter().position(|byte| !b", \t\r\n".contains(byte))?;
+    let lines = text[..start].iter().filter(|&&byte| byte == b'\n').count();
+    (lines == 1 && text[start] == b'[').then_some(start)
+}
+
+/// What follows the list at the start of `code`, if that is mostly numbers. So a row with a slip in
+/// it counts.
+fn after_row(code: &[u8]) -> Option<&[u8]> {
+    let (opener, rest) = code[prefix_length(code)..].split_first()?;
+    let closer = closer_of(*opener)?;
     let (mut rest, mut values, mut words) = (after_blanks(rest), 0, 0);
     while rest.first().is_some_and(|&byte| byte != closer) {
         let (word, after) =
@@ -82,26 +113,43 @@ fn begins_with_row(code: &[u8]) -> bool {
                 words += 1;
             }
             // An operator, or another bracket.
-            Value::Other => return false,
+            Value::Other => return None,
             _ => values += 1,
         }
         let after = after_blanks(after);
         rest = after_blanks(after.strip_prefix(b",").unwrap_or(after));
     }
     // `(1)` is only a number.
-    values > words && (values > 1 || closer != b')')
+    (values > words && (values > 1 || closer != b')')).then(|| rest.get(1..).unwrap_or_default())
 }
 
-/// The rows and columns in a declaration such as `int grid[4][6] =`.
-pub(super) fn declared_size(code: &[u8]) -> Option<(u64, u64)> {
-    fn last_index(code: &[u8]) -> Option<(&[u8], u64)> {
+/// The rows and the columns, if a declaration such as `int grid[4][6] =` or `[4][6]int` gives them.
+pub(super) fn declared_size(code: &[u8]) -> [Option<u64>; 2] {
+    fn last_index(code: &[u8]) -> Option<(&[u8], Option<u64>)> {
         let code = code.trim_ascii_end().strip_suffix(b"]")?;
         let start = code.iter().rposition(|&byte| byte == b'[')?;
-        Some((&code[..start], str::from_utf8(&code[start + 1..]).ok()?.trim().parse().ok()?))
+        Some((&code[..start], str::from_utf8(&code[start + 1..]).ok()?.trim().parse().ok()))
     }
-    let code = code.trim_ascii_end();
-    let (code, columns) = last_index(code.strip_suffix(b"=").unwrap_or(code))?;
-    Some((last_index(code)?.1, columns))
+    let type_name = code.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let code = code[..code.len() - type_name].trim_ascii_end();
+    let sizes = last_index(code.strip_suffix(b"=").unwrap_or(code))
+        .and_then(|(code, columns)| Some([last_index(code)?.1, columns]));
+    sizes.unwrap_or_default()
+}
+
+/// Refuses code round an array if it has rows of cells too, which could as well be the board.
+pub(super) fn check_for_rows(code: &[u8]) -> Result<(), &'static str> {
+    let (mut rest, mut last_row_length) = (after_blanks(code), None);
+    while !rest.is_empty() {
+        let length = rest.iter().position(|&byte| is_line_end(byte)).unwrap_or(rest.len());
+        let line = rest[..length].trim_ascii_end();
+        let is_a_row = line.len() > 2 && line.iter().all(|byte| b".^OX*01, \t".contains(byte));
+        if is_a_row && last_row_length == Some(line.len()) {
+            return Err("there are both rows of cells and an array; keep only the board");
+        }
+        (rest, last_row_length) = (after_blanks(&rest[length..]), is_a_row.then_some(line.len()));
+    }
+    Ok(())
 }
 
 /// Why the code after an array leaves the board in doubt, if it does.
@@ -109,21 +157,32 @@ pub(super) fn check_rest(code: &[u8], is_on_the_same_line: bool) -> Result<(), &
     if find_array(code).is_some() {
         return Err("there is more than one array; keep only the board's");
     }
+    check_for_rows(code)?;
     let next = after_blanks(code);
     let next = after_blanks(next.strip_prefix(b",").unwrap_or(next));
-    if matches!(next, [b'[' | b']' | b'{' | b'(' | b'0'..=b'9', ..]) {
+    // As in `step([[0, 1]], 5)`.
+    let is_in_a_call = code.iter().find(|byte| b"()[]{}".contains(byte)) == Some(&b')');
+    if matches!(next, [b'[' | b']' | b'{' | b'(', ..])
+        || next.first().is_some_and(u8::is_ascii_digit) && !is_in_a_call
+    {
         return Err("the array has ended, but its rows or brackets go on");
     }
 
-    // Such as `] * 3` or `]).T`.
+    // Such as `] * 3`, `]) == 0` or `]).T`.
     let ends_statement =
         |at: &usize| b";\r\n".contains(&code[*at]) || comment_marks(&code[*at..]).is_some();
     let length = (0..code.len()).find(ends_statement).unwrap_or(code.len());
     let statement = if is_on_the_same_line { &code[..length] } else { &[] };
     let is_method =
         |code: &[u8]| matches!(code, [b'.', letter, ..] if letter.is_ascii_alphabetic());
+    let is_operator = |code: &[u8]| {
+        matches!(
+            code.trim_ascii_start(),
+            [b'!', b'=', ..] | [b'=' | b'<' | b'>' | b'^' | b'&' | b'|' | b'%' | b'-', ..]
+        )
+    };
     if statement.iter().any(|byte| b"*+[".contains(byte))
-        || statement.split(|&byte| byte == b')').any(is_method)
+        || statement.split(|&byte| byte == b')').any(|code| is_method(code) || is_operator(code))
         || is_method(next)
     {
         return Err("the code after the array may change its cells; take that code out");

@@ -17,6 +17,7 @@ use std::io::{self, Read};
 pub(crate) use size::{SizedRows, is_title};
 
 use crate::Result;
+use crate::read::Notes;
 use crate::scanner::{Head, Scanner, is_line_end};
 
 /// How much of a line decides what becomes of it.
@@ -36,8 +37,8 @@ const ODD_SPACES: [(&str, &[u8]); 7] = [
 pub(crate) enum Wrapper {
     /// No-break spaces and their like.
     OddSpaces,
-    /// `>` before each line, as in a reply.
-    Quote,
+    /// `>` before each line, as in a reply, or Python's `>>>` and the `...` that continues it.
+    Quote { is_after_a_prompt: bool },
     /// A Markdown or BBCode block of code, with any text round it. It counts the fences passed.
     Fence(u32),
     /// Titles and a size above the rows, and notes below them.
@@ -55,12 +56,14 @@ enum Action {
 }
 
 impl Wrapper {
-    /// The wrapper's name, if it holds something that the user would miss.
-    pub fn description(&self) -> Option<&'static str> {
+    pub const QUOTE: Self = Self::Quote { is_after_a_prompt: false };
+
+    /// Records what taking this wrapper off leaves out of the pattern.
+    pub fn record_in(&self, notes: &mut Notes) {
         match self {
-            Self::OddSpaces => None,
-            Self::Quote | Self::Fence(_) => Some(TEXT_ROUND_THE_BOARD),
-            Self::Size(_) => Some("the size above the rows"),
+            Self::OddSpaces => {}
+            Self::Quote { .. } | Self::Fence(_) => notes.leave_out_message(),
+            Self::Size(_) => notes.leave_out("the size above the rows"),
         }
     }
 
@@ -70,11 +73,18 @@ impl Wrapper {
         let line = ahead.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
         Ok(match self {
             Self::OddSpaces => Action::KeepFrom(0),
-            Self::Quote => Action::KeepFrom(quote_length(line)),
+            Self::Quote { is_after_a_prompt: true } if line.starts_with(b"... ") => {
+                Action::KeepFrom("... ".len())
+            }
+            Self::Quote { is_after_a_prompt } => {
+                *is_after_a_prompt = line.starts_with(b">>> ");
+                Action::KeepFrom(quote_length(line))
+            }
             Self::Fence(2) if is_fence(line) => return Err(place.invalid(TWO_BLOCKS)),
             Self::Fence(passed) if is_fence(line) => {
                 *passed += 1;
-                Action::Clear
+                let start = row_after_fence(line).filter(|_| *passed == 1);
+                start.map_or(Action::Clear, Action::KeepFrom)
             }
             Self::Fence(1) => Action::KeepFrom(0),
             Self::Fence(_) => Action::Clear,
@@ -83,7 +93,7 @@ impl Wrapper {
     }
 }
 
-pub(crate) const TEXT_ROUND_THE_BOARD: &str = "the text round the board";
+const FENCE: &[u8] = b"```";
 const TWO_BLOCKS: &str = "there is more than one block of code; keep only the board's";
 
 /// Whether a line that is no comment has one of the [`ODD_SPACES`].
@@ -121,6 +131,32 @@ pub(crate) fn is_fence(line: &[u8]) -> bool {
         || line.eq_ignore_ascii_case(b"[/code]")
 }
 
+/// Where the board begins on the line of an opening fence, as people type it in a chat. `None` if
+/// nothing follows the fence but the name of a language.
+fn row_after_fence(line: &[u8]) -> Option<usize> {
+    let text = line.trim_ascii_start().strip_prefix(FENCE)?;
+    let rest = text.trim_ascii();
+    let is_a_name = rest.first().is_some_and(u8::is_ascii_alphabetic)
+        && rest.iter().all(|byte| byte.is_ascii_alphanumeric() || b"+#-_".contains(byte))
+        && is_title(rest);
+    (!is_a_name && !matches!(rest, [] | [b'`', ..])).then_some(line.len() - text.len())
+}
+
+/// Whether a picture of `X` stands in a wrapper, whose marks would pass for its dead cells.
+pub(crate) fn wraps_a_picture(head: Head) -> bool {
+    let mut rows = head.trimmed_lines();
+    let Some(first) = rows.clone().next() else { return false };
+    let has_no_mark = |row: &[u8]| match first[0] {
+        b'>' => !row[quote_length(row)..].contains(&b'>'),
+        mark => is_fence(row) || !row.strip_suffix(FENCE).unwrap_or(row).contains(&mark),
+    };
+    let is_a_whole_row =
+        |row: &[u8]| row.len() == first.len() && !row.iter().any(u8::is_ascii_whitespace);
+    (first[0] == b'>' || is_fence(first))
+        && rows.clone().all(has_no_mark)
+        && !rows.all(is_a_whole_row)
+}
+
 /// The text inside a wrapper.
 pub(crate) struct Unwrapped<'s, 'a> {
     scanner: &'s mut Scanner<'a>,
@@ -152,11 +188,17 @@ impl Read for Unwrapped<'_, '_> {
             }
 
             let ahead = scanner.ahead(LINE_START_BYTES)?;
+            if matches!(wrapper, Wrapper::Fence(1)) && ahead.starts_with(FENCE) {
+                // The closing fence is on the line of the last row.
+                **wrapper = Wrapper::Fence(2);
+                scanner.skip_line()?;
+                continue;
+            }
             let is_cleaning = matches!(wrapper, Wrapper::OddSpaces);
             let (taken, given) = match odd_space(ahead).filter(|_| is_cleaning) {
                 Some((odd, mut plain)) => (odd.len(), plain.read(out)?),
                 None => {
-                    let ends = |&byte: &u8| is_line_end(byte) || !byte.is_ascii();
+                    let ends = |&byte: &u8| is_line_end(byte) || byte == b'`' || !byte.is_ascii();
                     let length =
                         ahead.iter().skip(1).position(ends).map_or(ahead.len(), |at| at + 1);
                     let given = (&ahead[..length]).read(out)?;

@@ -18,6 +18,7 @@ use crate::{Place, Result};
 #[derive(Clone)]
 pub(crate) struct SizedRows {
     sides: [u64; 2],
+    is_first: bool,
     /// The titles and lines of the size that are yet to be passed, blank lines aside.
     lines_above: usize,
     rows: u64,
@@ -37,6 +38,7 @@ impl SizedRows {
         let sized = |sides, lines: usize| {
             let size = Self {
                 sides,
+                is_first: titles == 0,
                 lines_above: titles + lines,
                 rows: 0,
                 last_length: 0,
@@ -67,6 +69,11 @@ impl SizedRows {
         (size.sides != [1, 1] && !size.may_be_cells(rows)).then_some((size, rows))
     }
 
+    /// Whether nothing stands above the size, so that the file cannot be a matrix with titles.
+    pub fn is_first(&self) -> bool {
+        self.is_first
+    }
+
     /// Whether lines such as `10` are more likely short rows of the 0/1 board below them.
     fn may_be_cells(&self, rows: Head) -> bool {
         // A board whose size is written with only 0 and 1 is at least 10 wide, give or take a slip.
@@ -76,16 +83,13 @@ impl SizedRows {
         if !has_digits || !sides.iter().all(|side| is_binary(side.as_bytes())) {
             return false;
         }
-        // The first line may be a third number, and the last may be cut by the end of the head.
-        let mut lengths: Vec<_> = rows.trimmed_lines().skip(1).map(<[u8]>::len).collect();
-        lengths.truncate(lengths.len().saturating_sub((!rows.is_whole).into()));
-        lengths.dedup();
-        let is_wide_and_even = match lengths[..] {
-            [] => !rows.is_whole,
-            [width] => width >= WIDE && sides.iter().all(|side| side.len() < width),
-            _ => false,
-        };
-        !is_wide_and_even && !self.fits_digits(rows)
+        let mut lengths: Vec<_> = rows.trimmed_lines().map(<[u8]>::len).collect();
+        lengths.sort_unstable();
+        let usual = lengths[lengths.len() / 2];
+        let is_mostly_wide = usual >= WIDE
+            && sides.iter().all(|side| side.len() < usual)
+            && lengths.iter().filter(|&&length| length == usual).count() * 2 >= lengths.len();
+        !is_mostly_wide && !self.fits_digits(rows)
     }
 
     /// Whether these rows have this size, if each byte is a cell.
@@ -117,15 +121,30 @@ impl SizedRows {
             return Action::Clear;
         } else if line.is_empty() {
             return Action::KeepFrom(0);
-        }
-        let is_unlike_the_rows = line.len() != self.last_length
-            && line.iter().any(|&byte| !self.seen[usize::from(byte)]);
-        if has_words(line) || self.sides.contains(&self.rows) && is_unlike_the_rows {
+        } else if self.is_a_note(line) {
             return Action::Stop;
         }
         line.iter().for_each(|&byte| self.seen[usize::from(byte)] = true);
         (self.rows, self.last_length) = (self.rows + 1, line.len());
         Action::KeepFrom(0)
+    }
+
+    /// Whether a line that is not empty ends the rows. One that could be a row, even a damaged
+    /// one, does not.
+    fn is_a_note(&self, line: &[u8]) -> bool {
+        let begins_like_a_row = self.seen[usize::from(line[0])];
+        match letters_of_words(line) {
+            0 => {
+                let is_a_number_or_comment =
+                    line.iter().all(u8::is_ascii_digit) || b"#/!-=".contains(&line[0]);
+                is_a_number_or_comment
+                    && !begins_like_a_row
+                    && line.len() != self.last_length
+                    && self.sides.contains(&self.rows)
+            }
+            1 => !begins_like_a_row,
+            _ => true,
+        }
     }
 
     /// Refuses a board that is not of this size. The rows ended at `place`.
@@ -155,15 +174,17 @@ fn is_binary(line: &[u8]) -> bool {
 /// Whether a line, with no blanks round it, is words or a comment.
 pub(crate) fn is_title(line: &[u8]) -> bool {
     matches!(line, [b'!', ..] | [b'#'] | [b'/', b'/', ..])
-        || has_words(&line[..line.len().min(LINE_START_BYTES)])
+        || letters_of_words(&line[..line.len().min(LINE_START_BYTES)]) > 0
 }
 
-/// Whether it has letters that no picture and no matrix uses for cells.
-fn has_words(line: &[u8]) -> bool {
+/// How many letters it has, apart from those that a picture or a matrix uses for cells.
+fn letters_of_words(line: &[u8]) -> usize {
     // A value may be cut short, since only the start of a long line is looked at.
     let is_cells = |word: &str| {
         word.chars().all(|letter| "XxOo".contains(letter))
             || ["e", "true", "false"].iter().any(|value| begins(value.as_bytes(), word))
     };
-    !String::from_utf8_lossy(line).split(|c: char| !c.is_alphabetic()).all(is_cells)
+    let text = String::from_utf8_lossy(line);
+    let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !is_cells(word));
+    words.flat_map(str::chars).filter(|&letter| !"XO".contains(letter)).count()
 }

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! One with a `!` comment, with `O` for alive or with that extension is a `.cells` pattern, which
-//! lies on the open plane unless its `life` comment says otherwise. Any other is a text board, with dead edges.
+//! lies on the open plane unless its `life` comment says otherwise. Any other is a text board, with
+//! dead edges.
 
 mod palette;
 mod reader;

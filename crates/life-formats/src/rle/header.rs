@@ -4,7 +4,7 @@ use super::pasted::header_length;
 use crate::comments::Tagged;
 use crate::error::quoted;
 use crate::limits::LINE_BYTES;
-use crate::pasted::{TEXT_ROUND_THE_BOARD, is_fence};
+use crate::pasted::is_fence;
 use crate::read::Notes;
 use crate::scanner::{Head, Scanner, begins};
 use crate::universe::{Universe, middle};
@@ -65,7 +65,7 @@ impl Header {
         length: usize,
         notes: &mut Notes,
     ) -> Result<()> {
-        notes.leave_out(TEXT_ROUND_THE_BOARD);
+        notes.leave_out_message();
         let (place, head) = (scanner.place(), scanner.head()?);
         let prose = Head { bytes: &head.bytes[..length], is_whole: true };
         for line in prose.trimmed_lines().filter(|line| !is_fence(line)) {

@@ -18,8 +18,17 @@ pub(super) fn find_header(head: Head) -> Option<usize> {
     (!text[..start].contains(&0)).then_some(start)
 }
 
+/// Whether a comment ends in a header, as when a mail program has joined their lines. Without a
+/// rule or runs, the words could as well give a position.
+pub(super) fn has_joined_header(comment: &[u8]) -> bool {
+    let start = (0..comment.len()).find(|&at| begins_with_size(&comment[at..]));
+    start.map(|start| &comment[start..]).is_some_and(|header| {
+        header_length(header) < header.len() || header.windows(4).any(|word| word == b"rule")
+    })
+}
+
 /// Whether it begins like `x = 3, y =`.
-fn begins_with_size(text: &[u8]) -> bool {
+pub(super) fn begins_with_size(text: &[u8]) -> bool {
     fn after_key(text: &[u8], key: u8) -> Option<&[u8]> {
         let rest = text.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(&key))?.1;
         Some(rest.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())
@@ -49,7 +58,8 @@ pub(super) fn header_length(text: &[u8]) -> usize {
 /// Whether it is runs up to its end or to a `!`, and could not be a word or a number.
 fn is_runs(text: &[u8]) -> bool {
     let runs = text.split_inclusive(|&byte| byte == b'!').next().unwrap_or_default();
-    let is_allowed = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F' | b'x' | b'y' | b' ');
+    let is_allowed =
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'F' | b'x' | b'y' | b' ' | b'\\');
     let is_tag = |byte: &u8| b"bo.$!".contains(byte);
     runs.iter().all(|byte| is_tag(byte) || is_allowed(byte))
         && (runs.iter().any(|byte| b"bo$!".contains(byte)) || runs.contains(&b'A'))

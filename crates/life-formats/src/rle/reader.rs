@@ -5,7 +5,7 @@ use std::ops::Range;
 use life_core::{Board, BoardBuilder, Edges, Rect, Run};
 
 use super::header::{Header, is_header_line};
-use super::pasted::find_header;
+use super::pasted::{begins_with_size, find_header, has_joined_header};
 use super::token::{self, Tag};
 use crate::comments::Tagged;
 use crate::pasted::is_fence;
@@ -15,11 +15,12 @@ use crate::universe::Universe;
 use crate::{Place, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {
-    let mut lines = head.trimmed_lines().skip_while(|line| line.starts_with(b"#")).peekable();
+    let mut lines = head.trimmed_lines().skip_while(is_comment).peekable();
     match lines.peek() {
         // The comments fill the head.
         None => !head.is_whole && head.bytes.contains(&b'#'),
-        Some(line) if is_header_line(line) => true,
+        Some(line) if begins_with_size(line) => true,
+        Some(_) if head.trimmed_lines().take_while(is_comment).any(has_joined_header) => false,
         Some(_) => {
             // A first row may be longer than the head. Tags on two lines show that it is no
             // matrix with a title.
@@ -36,6 +37,15 @@ pub(crate) fn recognizes(head: Head) -> bool {
             has_rows || !head.is_whole && lines.take(2).all(has_tags)
         }
     }
+}
+
+fn is_comment(line: &&[u8]) -> bool {
+    line.starts_with(b"#")
+}
+
+/// Whether it begins with `x =`. So may source code, as in `X = np.array(`.
+pub(crate) fn has_damaged_header(head: Head) -> bool {
+    head.trimmed_lines().find(|line| !is_comment(line)).is_some_and(is_header_line)
 }
 
 /// Whether there is a header with runs anywhere in the text.
@@ -99,8 +109,12 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
 /// Keeps the text after the `!` as comments, unless there is too much of it to be notes.
 fn read_closing_notes(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
     scanner.note_cells();
-    let rest = scanner.head()?;
-    if !rest.is_whole {
+    let (place, rest) = (scanner.place(), scanner.head()?);
+    if notes.is_in_a_message && find_header(rest).is_some() {
+        return Err(
+            place.invalid("there is more than one pattern; keep only the one that you want")
+        );
+    } else if !rest.is_whole {
         notes.leave_out("the long text after its \"!\"");
         return Ok(());
     }

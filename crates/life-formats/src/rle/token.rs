@@ -53,6 +53,10 @@ pub(super) fn read(
 
     let place = scanner.place();
     let count = read_count(scanner)?;
+    // Markdown escapes these two.
+    if matches!(scanner.ahead(2)?, b"\\$" | b"\\!") {
+        scanner.skip(1);
+    }
     let Some(byte) = scanner.next()? else {
         return count.map_or(Ok(None), |_| Err(place.truncated("a count has no tag after it")));
     };
