@@ -71,14 +71,25 @@ impl<'a> Escort<'a> {
         self.frames.as_mut().map_or(Ok(()), |frames| frames.see(board))
     }
 
-    /// The rows go to the disk first. Any that cannot are saved in the checkpoint.
+    /// The rows go to the disk first, so that the checkpoint is not ahead of them.
     fn save(&mut self, board: View) -> Result<()> {
-        let synced = self.stats.as_mut().map_or(Ok(()), |stats| stats.sync());
+        self.stats.as_mut().map_or(Ok(()), |stats| stats.sync())?;
         if let Some(saver) = &mut self.saver {
-            let unsaved_rows = self.stats.as_deref().map(Stats::unsaved_rows).unwrap_or_default();
-            saver.save_progress(board, unsaved_rows);
+            saver.save_progress(board);
         }
-        synced
+        Ok(())
+    }
+
+    /// Any rows that cannot be written are saved in the checkpoint.
+    fn save_before_stopping(&mut self, board: View) {
+        let unsaved_rows = self.stats.as_mut().map(|stats| {
+            // The reason for stopping is the error to tell.
+            let _ = stats.sync();
+            stats.unsaved_rows()
+        });
+        if let Some(saver) = &mut self.saver {
+            saver.save_before_stopping(board, unsaved_rows.unwrap_or_default());
+        }
     }
 }
 
@@ -125,8 +136,7 @@ impl Underway<'_, '_> {
     pub fn rescue(&mut self, board: View) {
         // A search may have looked past its cap, and a run cannot resume from there.
         if board.generation() <= self.latest {
-            // The reason for stopping is the error to tell.
-            let _ = self.escort.save(board);
+            self.escort.save_before_stopping(board);
         }
     }
 

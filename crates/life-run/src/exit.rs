@@ -38,7 +38,7 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
     // Caught, it makes a write past the limit on file sizes an error, and not the end of a run.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
-    memory::prepare();
+    memory::share_heap_if_limited();
     let outcome = match Args::try_parse() {
         Ok(args) => command(args),
         Err(error) if is_help(&error) && IS_MUTE.load(Relaxed) => Ok(()),

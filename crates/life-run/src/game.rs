@@ -1,6 +1,6 @@
 //! A board that a person steps by hand, edits and saves.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -18,6 +18,9 @@ use crate::picture::Kind;
 /// The board that the flags describe, in the engine that they name.
 pub struct Game {
     sim: Box<dyn Simulation>,
+    /// The file that it came from, and what saving over that would lose.
+    input: Option<PathBuf>,
+    left_out: Option<&'static str>,
     manner: WriteOptions,
     is_size_meant: bool,
     fixes: Fixes,
@@ -42,12 +45,13 @@ impl Game {
         let memory = engine.memory();
         let input = Input::open(args, memory)?;
         let (name, manner) = (input.name.clone(), input.manner.clone());
-        let is_size_meant = input.is_size_meant(args);
+        let (is_size_meant, left_out) = (input.is_size_meant(args), input.left_out);
         let board = input.arranged(args)?;
         let fixes = Fixes::new(args, engine, board.edges());
         let loaded = engine.engine.load_with(board, &LoadOptions::default().with_memory(memory));
         let sim = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
-        Ok(Self { sim, manner, is_size_meant, fixes, pace: Pace::new(BRISK) })
+        let input = args.path().map(Path::to_owned);
+        Ok(Self { sim, input, left_out, manner, is_size_meant, fixes, pace: Pace::new(BRISK) })
     }
 
     /// The present generation.
@@ -75,13 +79,20 @@ impl Game {
 
     /// Writes the board as `life run -o` would.
     pub fn save(&self, path: &Path) -> Result<Saved> {
-        let (output, board) = (Output::new(path, None)?, View::from(&self.sim));
+        let (mut output, board) = (Output::new(path, None)?, View::from(&self.sim));
         ensure!(
             matches!(output.destination, Destination::File(_)),
             "{} is not a file",
             path.display()
         );
-        output.check_extension(path, "")?;
+        let is_the_input = self.input.as_ref().is_some_and(|input| output.destination.is(input));
+        match (is_the_input, self.left_out) {
+            (true, Some(part)) => {
+                bail!("saving over the input would lose {part}; use another name")
+            }
+            (true, None) => output.keep_the_inputs_format(),
+            (false, _) => output.check_extension(path, "")?,
+        }
         match output.picture() {
             Some(Kind::Gif) => bail!("only life run makes a GIF; .png draws this board"),
             Some(kind) => {

@@ -33,8 +33,9 @@ pub fn budget() -> MemoryBudget {
     room.map_or(MemoryBudget::UNLIMITED, |room| MemoryBudget::bytes(room - room / 16))
 }
 
-/// Must come before any thread is started, so that no thread uses up a limit on addresses.
-pub(crate) fn prepare() {
+/// Under `ulimit -v`, makes all threads share one heap, since a heap for each would use up the
+/// limit. It must be called before any thread is started.
+pub(crate) fn share_heap_if_limited() {
     #[cfg(target_os = "linux")]
     if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
         crate::sys::share_one_heap();
@@ -52,12 +53,13 @@ fn room_in_machine() -> Option<u64> {
 #[cfg(target_os = "linux")]
 fn room_under_ulimit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    const FOR_SAVING: u64 = 16 << 20;
+    const FOR_SAVING: u64 = 24 << 20;
     let room = |(resource, key): (Resource, &str)| {
         let limit = getrlimit(resource).current?;
         let used_kib = number_after(key, &fs::read_to_string("/proc/self/status").ok()?)?;
         let room = limit.saturating_sub(used_kib * 1024);
-        Some(room - FOR_SAVING.min(room / 2))
+        // A small board needs less for saving, and should still run.
+        Some(room.saturating_sub(FOR_SAVING).max(room / 64))
     };
     [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")].into_iter().filter_map(room).min()
 }

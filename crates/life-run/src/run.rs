@@ -77,33 +77,52 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     let mut last = ManuallyDrop::new(Some(arrival));
     let delivered = match product.filter(|_| has_checkpoint || !must_save) {
         Some(product) => filmed.and_then(|()| deliver(product, &mut last, has_checkpoint, args)),
-        None => Ok(false),
+        None => Ok(Delivered::NoBoard),
     };
-    let reported =
-        if delivered.is_ok() { recorded.and_then(|()| report(&summary, args)) } else { Ok(()) };
+    let delivered = match delivered {
+        Err(error) if is_closed_pipe(&error) => Ok(Delivered::ReaderLeft),
+        other => other,
+    };
+    let reported = match delivered {
+        Ok(Delivered::ReaderLeft) if !args.output.json => recorded,
+        Ok(_) => recorded.and_then(|()| report(&summary, args)),
+        Err(_) => Ok(()),
+    };
 
     let Some((error, path)) = last_failure(saved.and_then(Result::err), delivered, args) else {
         return reported;
     };
     // A cluster's board may be too large to pass through one process, so it goes only if it must.
-    match last.as_ref().filter(|_| !has_checkpoint || args.cluster.is_none()) {
+    let is_wanted = (!has_checkpoint || args.cluster.is_none()) && interrupt::check().is_ok();
+    match last.as_ref().filter(|_| is_wanted) {
         Some(last) => Err(rescue(error, path, last.cells.view(), metadata)),
         None => Err(error),
     }
 }
 
-/// Makes the output, and returns whether it is a board that can be opened again.
+/// What has become of the output.
+enum Delivered {
+    /// It is a board that can be opened again.
+    Board,
+    /// It is a picture, or there is none.
+    NoBoard,
+    /// It went to a pipe whose reader did not want all of it.
+    ReaderLeft,
+}
+
 fn deliver(
     product: Product,
     last: &mut Option<Arrival>,
     has_checkpoint: bool,
     args: &RunArgs,
-) -> Result<bool> {
-    let Some(board) = last.as_ref().map(|last| last.cells.view()) else { return Ok(false) };
+) -> Result<Delivered> {
+    let Some(board) = last.as_ref().map(|last| last.cells.view()) else {
+        return Ok(Delivered::NoBoard);
+    };
     match product {
-        Product::Board(writer) => return writer.write_last(board),
+        Product::Board(writer) if writer.write_last(board)? => return Ok(Delivered::Board),
+        Product::Board(_) | Product::Film(_) => {}
         Product::Still(picture) => picture.draw(board)?,
-        Product::Film(_) => {}
         Product::Replay(picture, start) => {
             let leg = Leg { end: End::At(board.generation()), ..*start };
             // The second pass needs the memory, unless that is the only copy of the last board.
@@ -112,20 +131,18 @@ fn deliver(
             picture.film(leg, trip, Escort::default())?.written?;
         }
     }
-    Ok(false)
+    Ok(Delivered::NoBoard)
 }
 
 /// The error that the run ends with, if it does, and the file that it is about. A failed checkpoint
 /// only warns if the output has the board, or has failed too.
 fn last_failure(
     of_checkpoint: Option<anyhow::Error>,
-    delivered: Result<bool>,
+    delivered: Result<Delivered>,
     args: &RunArgs,
 ) -> Option<(anyhow::Error, &Path)> {
-    let only_warns =
-        delivered.as_ref().map_or_else(|error| !is_closed_pipe(error), |&is_board| is_board);
     match of_checkpoint.zip(args.checkpoint.path.as_deref()) {
-        Some((error, _)) if only_warns => warn(&error),
+        Some((error, _)) if matches!(delivered, Ok(Delivered::Board) | Err(_)) => warn(&error),
         Some(failure) => return Some(failure),
         None => {}
     }

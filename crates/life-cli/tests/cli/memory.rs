@@ -35,3 +35,21 @@ fn limits_of_the_shell_are_kept_to() {
         Folder::new().shell(&format!("{life} {film}")).assert_refused(1, "a smaller --scale");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_board_that_fits_under_a_limit_is_not_lost_in_saving() {
+    let run = |folder: &Folder, flags| {
+        folder.shell(&format!("ulimit -v 80000; $LIFE run --soup 0.5 {flags}"))
+    };
+    for (flags, saved) in [
+        ("--size 2000000x64 --threads 2 -o a.lif", "a.lif.1.rle"),
+        ("--size 2000000x16 --threads 2 -o a.mc", "a.mc.1.rle"),
+    ] {
+        let folder = Folder::new();
+        run(&folder, flags).assert_refused(1, "too little memory");
+        assert_eq!(folder.names(), [saved]);
+    }
+    // The stacks of the threads leave too little for saving, so it is refused before it is made.
+    run(&Folder::new(), "--size 5000x5000 --threads 24 -o a.rle").assert_refused(1, "of memory");
+}

@@ -64,6 +64,11 @@ mod as_other_users {
             rewritten(list, 1002, "2000"),
             "1002:2000 user::rw- user:1001:rw- user:1002:rw- group::--- mask::rw- other::---"
         );
+        assert_eq!(
+            rewritten("chmod 640 a.rle; setfacl -m u:1002:rw a.rle", 1002, "3000"),
+            "1002:3000 user::rw- user:1001:rw- user:1002:rw- group::--- group:2000:r-- mask::rw- \
+             other::---"
+        );
     }
 
     #[test]

@@ -56,6 +56,50 @@ fn the_saved_board_is_as_private_as_the_output_and_needs_no_folder() {
     assert_eq!(folder.shell(script).success(), "600\n700\n#CXRLE Pos=25000,25000 Gen=100000\n");
 }
 
+#[test]
+fn a_name_that_is_too_long_to_add_to_is_shortened() {
+    let (folder, name) = (Folder::new(), "a".repeat(250));
+    folder.life(&format!("run --pattern r-pentomino -n 1e6 -o {name}.pbm"), "");
+    assert_eq!(folder.names(), [format!("{}.1000000.rle", &name[..200])]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_stops_early_and_cannot_save_its_checkpoint_keeps_its_board() {
+    let folder = Folder::new();
+    let script = "
+        mkdir gone; mkfifo rows
+        $LIFE run --pattern glider -n 1e18 --stats rows --every 1 --checkpoint gone/c.rle &
+        life=$!
+        exec 3< rows; head -c 100 <&3 > /dev/null; cat <&3 > /dev/null &
+        rmdir gone; kill $life; wait
+        $LIFE run $TMPDIR/life-*/c.rle.*.rle -n 0 --json";
+    let saved = folder.shell(script).summary();
+    assert!(saved["population"] == 5 && saved["generation"].as_u64() > Some(0), "{saved}");
+}
+
+#[test]
+fn a_checkpoint_that_has_outgrown_its_format_can_begin_a_new_run() {
+    let folder = Folder::new();
+    folder.life("run --pattern r-pentomino -n 1e6 --checkpoint c.pbm", "").success();
+    let summary = folder.life("run c.pbm -n 10 --checkpoint c.pbm --resume --json", "").summary();
+    assert_eq!((&summary["generation"], &summary["population"]), (&1_000_010.into(), &116.into()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_other_results_are_finished_when_the_reader_of_the_output_goes_away() {
+    for format in ["gif", "csv"] {
+        let folder = Folder::new();
+        let summary = folder.shell(&format!(
+            "mkfifo out; head -c 1 out > /dev/null &
+             $LIFE run --soup 0.4 --size 500x500 -n 100 --json --stats a.csv -o out --to {format}"
+        ));
+        let last_row = format!("\n100,{}\n", summary.summary()["population"]);
+        assert!(folder.read("a.csv").ends_with(&last_row), "{format}");
+    }
+}
+
 /// As macOS answers on an SMB share.
 #[cfg(target_os = "linux")]
 #[test]

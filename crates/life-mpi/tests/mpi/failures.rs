@@ -87,7 +87,7 @@ fn a_write_that_fails_on_one_rank_leaves_the_old_file() {
     let limited = format!("prlimit --fsize=30000000 {job}");
     assert_fails(site.run(&format!("{MPIRUN} -n 2 {job} : -n 1 {limited}")), 1, "rank 2 on ");
     assert_eq!(fs::read(site.path("end.pbm")).unwrap(), b"old");
-    assert_eq!(site.listing(), "end.pbm");
+    assert_eq!(site.listing(), "end.pbm end.pbm.1.rle");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 pub use fingerprint::fingerprint;
-use life_core::MemoryBudget;
+use life_core::{Edges, MemoryBudget};
 use life_formats::{Format, WriteOptions};
 pub(crate) use note::Note;
 pub(crate) use saver::Saver;
@@ -88,7 +88,10 @@ impl<'a> Checkpoint<'a> {
         }
         let manner = input.manner.clone();
         let (leg, note) = self.find_start(input, memory)?;
-        let writer = file_at(self.path)?.settle_for(&leg, manner, self.args)?;
+        // A checkpoint that has outgrown the format of its name can be the input of a new run.
+        let may_be_outgrown = self.is_the_input && leg.board.edges() == Edges::Open;
+        let is_checked = !may_be_outgrown && !leg.may_have_grown();
+        let writer = file_at(self.path)?.settle_for(&leg, is_checked, manner, self.args)?;
         cluster::check_checkpoint(self.args, &leg.board, &writer)?;
         let saver = Saver::new(&self, writer, note, leg.board.generation());
         Ok((leg, saver))

@@ -1,5 +1,6 @@
 //! Saving the board as a run goes on.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,7 +10,7 @@ use life_formats::{Error, Format};
 use super::{Checkpoint, Note};
 use crate::exit::{say, warn};
 use crate::interrupt::{self, Hold};
-use crate::output::{BoardWriter, golly_caveat};
+use crate::output::{BoardWriter, golly_caveat, rescue};
 use crate::stats::Row;
 use crate::trip::Arrival;
 
@@ -17,8 +18,8 @@ pub(crate) struct Saver {
     writer: BoardWriter,
     note: Note,
     pub every: Duration,
-    /// The file's name, and how to go on from it.
-    name: String,
+    /// The file, and how to go on from it.
+    path: PathBuf,
     how_to_go_on: &'static str,
     /// The latest generation that there is no need to save.
     safe: u64,
@@ -33,14 +34,13 @@ pub(crate) struct Saver {
 
 impl Saver {
     pub(super) fn new(checkpoint: &Checkpoint, writer: BoardWriter, note: Note, safe: u64) -> Self {
-        let (name, how_to_go_on) =
-            (checkpoint.path.display().to_string(), checkpoint.how_to_go_on());
+        let (path, how_to_go_on) = (checkpoint.path.to_owned(), checkpoint.how_to_go_on());
         let (every, since) = (checkpoint.args.checkpoint.every, Instant::now());
         let saver = Self {
             writer,
             note,
             every,
-            name,
+            path,
             how_to_go_on,
             safe,
             since,
@@ -50,7 +50,7 @@ impl Saver {
         if safe > saver.note.start {
             saver.advise(safe);
         } else {
-            interrupt::advise(format!("nothing was saved in {}", saver.name));
+            interrupt::advise(format!("nothing was saved in {}", saver.path.display()));
         }
         saver
     }
@@ -70,11 +70,11 @@ impl Saver {
 
     /// Saves the board, if the run has come further than the checkpoint. A failure only warns, and
     /// only once for as long as its cause stays.
-    pub fn save_progress(&mut self, board: View, unsaved_rows: Vec<Row>) {
+    pub fn save_progress(&mut self, board: View) {
         if board.generation() <= self.safe {
             return;
         }
-        self.note.unsaved_rows = unsaved_rows;
+        self.note.unsaved_rows.clear();
         let failure = self.save(board).err().map(|error| format!("{error:#}"));
         match &failure {
             None => self.safe = board.generation(),
@@ -85,6 +85,18 @@ impl Saver {
             Some(_) => {}
         }
         (self.failure, self.since) = (failure, Instant::now());
+    }
+
+    /// The same for a run that stops short of its end. There will be no other try, so after a
+    /// failure the board is saved under another name.
+    pub fn save_before_stopping(&mut self, board: View, unsaved_rows: Vec<Row>) {
+        if board.generation() <= self.safe {
+            return;
+        }
+        self.note.unsaved_rows = unsaved_rows;
+        if let Err(error) = self.save(board) {
+            warn(&rescue(error, &self.path, board, self.writer.options.metadata.clone()));
+        }
     }
 
     pub fn save_last(mut self, arrival: &Arrival, unsaved_rows: Vec<Row>) -> Result<()> {
@@ -117,12 +129,13 @@ impl Saver {
         };
         options.style.gzip &= options.format != Format::Rle;
         options.format = Format::Rle;
-        warn(&format!("the board has outgrown {old}, so {} holds {new} from now on", self.name));
+        let name = self.path.display();
+        warn(&format!("the board has outgrown {old}, so {name} holds {new} from now on"));
         true
     }
 
     fn advise(&self, saved: u64) {
-        let Self { name, how_to_go_on, .. } = self;
+        let (name, how_to_go_on) = (self.path.display(), self.how_to_go_on);
         interrupt::advise(format!("{name} has generation {saved}; to go on, {how_to_go_on}"));
     }
 }

@@ -62,7 +62,7 @@ impl BoardWriter {
             (true, false) => format!("{edges} edges"),
             (false, false) => format!("the rule {rule} or {edges} edges"),
         };
-        Some(format!("the {format} format cannot hold {lost}; rle, mc and pbm can"))
+        Some(format!("the {format} format cannot hold {lost}; rle, mc, pbm and cells can"))
     }
 
     /// Writes the board, whatever signal may come.

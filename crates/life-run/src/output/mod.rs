@@ -102,8 +102,7 @@ impl Output {
                 "--json and the board both want standard output; give the board -o FILE",
             ));
         } else if args.to.is_none() && output.destination.is_the_input(board) {
-            // Whatever its name, a file that is stepped in place stays the kind of file that it is.
-            (output.asked, output.is_gzipped) = (None, None);
+            output.keep_the_inputs_format();
         } else {
             output.check_extension(path, ", and --to names no format")?;
         }
@@ -122,6 +121,11 @@ impl Output {
         let asked = named.or_else(|| Form::for_path(path));
         let is_gzipped = Some(is_gzipped(path));
         Ok(Self { complaint, destination, asked, is_gzipped })
+    }
+
+    /// Whatever its name, a file that is written over itself stays the kind of file that it is.
+    pub fn keep_the_inputs_format(&mut self) {
+        (self.asked, self.is_gzipped) = (None, None);
     }
 
     /// Refuses a name that promises what would not be written. `besides` adds to the reason.
@@ -176,7 +180,8 @@ impl Output {
     ) -> Result<Option<Product>> {
         let board = View::from(&leg.board);
         let Some(kind) = self.picture() else {
-            let writer = self.settle_for(leg, manner, args)?;
+            // A resumed run must get as far as the unbroken one would.
+            let writer = self.settle_for(leg, !leg.may_have_grown(), manner, args)?;
             return Ok(writer.announce(board)?.map(Product::Board));
         };
         if self.destination.is_terminal() {
@@ -212,18 +217,19 @@ impl Output {
         Ok(writer)
     }
 
-    /// [Settles](Self::settle) it for a run, whose cluster may write it.
+    /// [Settles](Self::settle) it for a run, whose cluster may write it. Unless it `is_checked`, a
+    /// board that the format cannot hold is not refused yet.
     pub fn settle_for(
         self,
         leg: &Leg,
+        is_checked: bool,
         manner: WriteOptions,
         args: &RunArgs,
     ) -> Result<BoardWriter> {
-        // A resumed run must get as far as the unbroken one would.
-        let writer = if leg.may_have_grown() {
-            self.into_writer(leg.board.edges(), manner)
-        } else {
+        let writer = if is_checked {
             self.settle((&leg.board).into(), leg.is_size_meant, manner)?
+        } else {
+            self.into_writer(leg.board.edges(), manner)
         };
         writer.shared_with(args.cluster.clone(), leg.board.bounds())
     }

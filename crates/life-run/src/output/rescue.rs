@@ -9,8 +9,8 @@ use life_formats::{Format, Metadata, WriteOptions};
 use super::golly_caveat;
 use crate::destination::{names_stdout, write_file_like};
 use crate::draft::{folder_of, private_folder};
-use crate::exit::{is_closed_pipe, warn};
-use crate::interrupt::{self, Hold};
+use crate::exit::warn;
+use crate::interrupt::Hold;
 
 /// Saves the board as RLE, which holds any board, under a new name that begins with that of the
 /// `output`. Returns `error` with that name added.
@@ -20,10 +20,6 @@ pub(crate) fn rescue(
     board: View,
     metadata: Metadata,
 ) -> anyhow::Error {
-    // In both cases the user no longer wants the board.
-    if is_closed_pipe(&error) || interrupt::check().is_err() {
-        return error;
-    }
     let _hold = Hold::new();
     let options = WriteOptions::new(Format::Rle).with_metadata(metadata);
     let save_in = |folder: &Path| -> Result<PathBuf> {
@@ -52,6 +48,11 @@ pub(crate) fn rescue(
 /// Such as `end.pbm.1000.rle`, or `end.pbm.1000-2.rle` if that exists.
 fn unused_name(folder: &Path, output: &Path, generation: u64) -> PathBuf {
     let start = output.file_name().filter(|_| !names_stdout(output)).unwrap_or("stdout".as_ref());
+    // Most file systems take names of up to 255 bytes.
+    const LONGEST_START: usize = 200;
+    let shortened = start.to_string_lossy();
+    let end = (0..=LONGEST_START).rfind(|&end| shortened.is_char_boundary(end)).unwrap_or(0);
+    let start = if start.len() > LONGEST_START { shortened[..end].as_ref() } else { start };
     let path_with = |suffix: String| {
         let mut name = start.to_owned();
         name.push(format!(".{generation}{suffix}.rle"));

@@ -9,6 +9,7 @@ use life_core::{MemoryBudget, Rect, View};
 use super::Picture;
 use super::layout::Layout;
 use super::palette::Palette;
+use crate::args::RunArgs;
 use crate::escort::Escort;
 use crate::exit::warn;
 use crate::interrupt;
@@ -117,9 +118,13 @@ impl Picture {
         let written = self.complain(self.destination.write_last(|out| {
             let (mut reel, mut failure) = (Reel::new(out, layout, schedule.delay())?, None);
             let mut shoot = |board: View| {
-                if failure.is_none() {
-                    failure =
-                        reel.add(board).err().map(|error| self.go_on_after(error)).transpose()?;
+                if failure.is_none()
+                    && let Err(error) = reel.add(board)
+                {
+                    if !self.announce_going_on(&error, trip.args) {
+                        return Err(error);
+                    }
+                    failure = Some(error);
                 }
                 Ok(())
             };
@@ -127,23 +132,24 @@ impl Picture {
             arrival = Some(trip.go(leg, escort.with(frames))?);
             failure.map_or_else(|| Ok(reel.encoder.into_inner()?.flush()?), Err)
         }));
-        match (arrival, written) {
-            (Some(arrival), written) => Ok(Filmed { arrival, written }),
-            (None, written) => Err(written.expect_err("a film that is written has arrived")),
+        match arrival {
+            Some(arrival) => Ok(Filmed { arrival, written }),
+            None => Err(written.expect_err("the film cannot be finished before the run is")),
         }
     }
 
-    /// Gives the error of a frame back to be told at the end, unless the run should stop for it.
-    fn go_on_after(&self, error: anyhow::Error) -> Result<anyhow::Error> {
+    /// Whether the run has a reason to go on after a frame could not be written. If so, warns.
+    fn announce_going_on(&self, error: &anyhow::Error, args: &RunArgs) -> bool {
         let is_closed_pipe = matches!(
             error.downcast_ref(),
             Some(gif::EncodingError::Io(cause)) if cause.kind() == io::ErrorKind::BrokenPipe
         );
-        if is_closed_pipe || interrupt::check().is_err() {
-            return Err(error);
+        let has_other_results = args.output.json || args.stats.path.is_some();
+        let goes_on = interrupt::check().is_ok() && (!is_closed_pipe || has_other_results);
+        if goes_on {
+            warn(&format!("{}; the run goes on without it", self.complaint));
         }
-        warn(&format!("{}; the run goes on, to save its last board", self.complaint));
-        Ok(error)
+        goes_on
     }
 
     pub(super) fn schedule(&self, first: u64, last: u64) -> Result<Schedule> {

@@ -65,8 +65,9 @@ impl Picture {
         if self.kind == Kind::Gif && self.memory.check(layout.frame_bytes()).is_err() {
             let (width, height) = (layout.width(), layout.height());
             return self.complain(Err(anyhow!(
-                "a frame of {width}x{height} pixels needs more memory than there is; use a smaller \
-                 --scale or --view"
+                "a frame of {width}x{height} pixels needs {} MiB of memory, which is more than the \
+                 run may use; use a smaller --scale or --view",
+                layout.frame_bytes().div_ceil(1 << 20)
             )));
         }
         Ok(layout)

@@ -271,3 +271,18 @@ fn quitting_asks_until_the_edits_are_in_a_file_that_opens_again() {
     let mut viewer = Viewer::open("", 200, 9);
     assert_eq!(viewer.press("tq").controls.press(KeyCode::Char('y').into()), Some(Wish::Quit));
 }
+
+#[test]
+fn saving_over_the_input_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.txt");
+    let saved_over = |text: &str| {
+        std::fs::write(&path, text).unwrap();
+        let name = path.display().to_string();
+        Viewer::open(&name, 200, 9).press(&format!("s{name}\ny"));
+        std::fs::read_to_string(&path).unwrap()
+    };
+    let marked = "x = 2, y = 1, rule = LifeHistory\nAD!";
+    assert_eq!(saved_over(marked), marked);
+    assert!(saved_over("#C Mine\no!").ends_with("#C Mine\nx = 1, y = 1, rule = B3/S23\no!\n"));
+}
