@@ -7,11 +7,15 @@ use std::fs;
 use std::path::Path;
 
 use life_core::{Board, Edges};
+use life_formats::{Format, Pattern};
 use serde_json::{Map, Value, json};
 
 fn declared_board(path: &Path) -> life_formats::Result<Board> {
-    let board = life_formats::open(path)?.board;
-    let board = if board.edges() == Edges::Open { board.with_edges(Edges::Dead) } else { board };
+    let Pattern { board, format, .. } = life_formats::open(path)?;
+    // The other formats are exactly their rectangle already.
+    let is_a_pattern = !matches!(format, Format::Pbm | Format::Json | Format::Csv | Format::Text);
+    let is_open = is_a_pattern && board.edges() == Edges::Open;
+    let board = if is_open { board.with_edges(Edges::Dead) } else { board };
     board.validate()?;
     Ok(board)
 }

@@ -1,6 +1,6 @@
 use std::fs::File;
 
-use life_core::{Board, BoardBuilder, MemoryBudget, Rect};
+use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 
 use super::header::{Header, skip_blanks};
 use super::unpack;
@@ -19,7 +19,7 @@ pub(crate) fn read(scanner: &mut Scanner, file: Option<&File>, notes: &mut Notes
     } else {
         read_bytes(scanner, file, &header, notes.memory)?
     };
-    notes.comments.apply_life_comment(board)
+    notes.comments.apply_life_comment(board.with_edges(Edges::Dead))
 }
 
 fn read_digits(scanner: &mut Scanner, header: &Header, notes: &mut Notes) -> Result<Board> {
