@@ -41,7 +41,7 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
     }
 }
 
-/// The formats that name themselves.
+/// The formats whose first bytes leave no doubt.
 fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
     match start {
@@ -54,6 +54,8 @@ fn by_signature(head: Head) -> Option<Format> {
             Some(Format::Pbm)
         }
         _ if begins(start, "[M2]") => Some(Format::Macrocell),
+        // Only text that is not ASCII can have no-break spaces to take out first.
+        _ if json::recognizes(head) && head.bytes.is_ascii() => Some(Format::Json),
         _ => {
             let mut comments = head.trimmed_lines().take_while(|line| line.starts_with(b"#"));
             let version = comments.find_map(life105::version);

@@ -117,6 +117,7 @@ fn separators_and_fences_are_told_from_dead_cells() {
     for (text, rows) in [
         (",,,\n1,1,,\n1,1,,\n", &["....", "XX..", "XX.."][..]),
         (",,\n1,1,1\n,,\n", &["...", "XXX", "..."]),
+        ("X,,X,\n", &["X.X."]),
         ("1,1,\n1,1,\n", &["XX", "XX"]),
         ("```\nXX\nX```\n", &["XX", "X."]),
         ("~~~\nXXX\n~~~\n", &["...", "XXX", "..."]),

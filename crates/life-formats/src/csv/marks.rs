@@ -49,7 +49,8 @@ impl Sheet {
             has_marks_and_separators |= marks > 0 && fields > 1;
             rows.push((line, fields));
         }
-        if head.is_whole && (rows.len() < 2 || !has_marks_and_separators) {
+        let has_enough_rows = rows.len() > 1 || mark == Some('X');
+        if head.is_whole && !(has_enough_rows && has_marks_and_separators) {
             return None;
         }
         let whole_rows = &rows[..rows.len().saturating_sub((!head.is_whole).into())];
