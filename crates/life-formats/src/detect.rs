@@ -45,14 +45,7 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
 fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
     match start {
-        // `p4` may also be the name of an array, or begin a title about an oscillator.
-        _ if after_pbm_magic(start).is_some_and(|rest| {
-            let next = rest.iter().find(|byte| !b" \t".contains(byte));
-            matches!(next, Some(b'0'..=b'9' | b'#' | b'\n' | b'\r' | 0x0c))
-        }) =>
-        {
-            Some(Format::Pbm)
-        }
+        _ if after_pbm_magic(start).is_some_and(continues_a_pbm_header) => Some(Format::Pbm),
         _ if begins(start, "[M2]") => Some(Format::Macrocell),
         // Only text that is not ASCII can have no-break spaces to take out first.
         _ if json::recognizes(head) && head.bytes.is_ascii() => Some(Format::Json),
@@ -67,6 +60,12 @@ fn by_signature(head: Head) -> Option<Format> {
 fn after_pbm_magic(start: &[u8]) -> Option<&[u8]> {
     let [b'P' | b'p', b'1' | b'4', rest @ ..] = start else { return None };
     rest.first().filter(|next| next.is_ascii_whitespace() || **next == b'#').and(Some(rest))
+}
+
+/// `p4` may also be the name of an array, or begin a title about an oscillator.
+fn continues_a_pbm_header(rest: &[u8]) -> bool {
+    let next = rest.iter().find(|byte| !b" \t".contains(byte));
+    next.is_some_and(|&next| next.is_ascii_digit() || next.is_ascii_whitespace() || next == b'#')
 }
 
 fn clean_format(head: Head) -> Option<Format> {

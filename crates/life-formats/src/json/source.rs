@@ -84,7 +84,7 @@ pub(super) fn find_array(code: &[u8]) -> Option<usize> {
     None
 }
 
-/// Whether it begins with a list on each line and no brackets round them all, as a loop prints rows.
+/// Whether it begins with a list on each line and no outer brackets, as a loop prints rows.
 pub(super) fn begins_with_printed_rows(text: &[u8]) -> bool {
     text.starts_with(b"[")
         && after_row(text).is_some_and(|rest| {
