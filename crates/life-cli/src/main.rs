@@ -8,7 +8,6 @@ mod manual;
 mod outside;
 mod play;
 mod spinner;
-mod stdout;
 mod verify;
 
 use std::process::ExitCode;

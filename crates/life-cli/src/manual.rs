@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
+use life_run::print;
 
 use crate::command::Command;
-use crate::stdout::print;
 
 pub fn print_completions(shell: Shell) -> Result<()> {
     // The generator offers hidden subcommands too, and clap cannot take one away.

@@ -124,10 +124,10 @@ fn title_hint(head: Head) -> Option<String> {
     const MOST_LINES: usize = 5;
     let title = head.trimmed_lines().next()?;
     let lines = head.lines_with_offsets().filter(|(_, line)| !line.trim_ascii().is_empty());
-    let mut rests = lines.skip(1).map(|(offset, _)| Head { bytes: &head.bytes[offset..], ..head });
+    let rests = lines.skip(1).map(|(offset, _)| Head { bytes: &head.bytes[offset..], ..head });
     let is_board =
         |rest| picture::recognizes(rest) || rle::recognizes(rest) || Sheet::find(rest).is_some();
-    rests.by_ref().take(MOST_LINES).any(is_board).then(|| {
+    rests.take(MOST_LINES).any(is_board).then(|| {
         format!(
             "it is ambiguous whether {} is a title or cells; take out a title, or write cells as O and .",
             quoted(title)

@@ -149,7 +149,7 @@ pub(crate) fn unquoted(field: &[u8]) -> &[u8] {
 }
 
 /// What numpy, pandas and PyTorch print in place of the middle of a large array.
-pub(crate) fn is_ellipsis(text: &[u8]) -> bool {
+fn is_ellipsis(text: &[u8]) -> bool {
     matches!(text, b".." | b"...") || text == "…".as_bytes()
 }
 

@@ -1,7 +1,7 @@
 //! Sharing a machine's CPUs and memory among the ranks that run on it.
 
 use life_core::MemoryBudget;
-use life_run::{EngineArgs, cpu_count, memory_budget, say};
+use life_run::{EngineArgs, cpu_count, memory_budget, warn};
 
 use crate::wire::Wire;
 
@@ -50,8 +50,8 @@ impl Share {
 
     pub fn warn_if_bound(&self) {
         if let Some((bound, offered)) = self.binding {
-            say(format_args!(
-                "warning: this machine's ranks are bound to {bound} of its {offered} CPUs; \
+            warn(&format_args!(
+                "this machine's ranks are bound to {bound} of its {offered} CPUs; \
                  mpirun --bind-to none, or srun --cpus-per-task, gives them the rest"
             ));
         }

@@ -73,7 +73,7 @@ pub fn say(message: impl fmt::Display) {
 }
 
 /// Prints a warning to stderr.
-pub(crate) fn warn(message: &impl fmt::Display) {
+pub fn warn(message: &impl fmt::Display) {
     say(format_args!("warning: {message:#}"));
 }
 

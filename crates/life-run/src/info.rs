@@ -1,7 +1,5 @@
 //! `life info`: what a file holds, without loading it into an engine.
 
-use std::io::{self, Write};
-
 use anyhow::{Context, Result};
 use life_core::{Edges, Rect};
 use life_formats::{Format, Metadata};
@@ -10,6 +8,7 @@ use crate::args::InfoArgs;
 use crate::exit::harmless;
 use crate::input::{Input, trimmed};
 use crate::memory;
+use crate::stdout::print;
 use crate::summary::Facts;
 
 /// Does `life info`.
@@ -27,18 +26,15 @@ pub fn info(args: &InfoArgs) -> Result<()> {
 
     let report = Report { facts, format: manner.format, metadata: manner.metadata };
     if args.json {
-        return print(&report.into_json(digest()?));
+        return print(report.into_json(digest()?).as_bytes());
     }
     // The digest can take many seconds, so the rest is shown first.
-    print(&report.into_text())?;
+    print(report.into_text().as_bytes())?;
     if args.no_digest {
         return Ok(());
     }
-    print(&line("digest", digest()?.as_deref().unwrap_or("none: the box is too large to hash")))
-}
-
-fn print(text: &str) -> Result<()> {
-    io::stdout().write_all(text.as_bytes()).context("cannot write standard output")
+    let digest = digest()?.unwrap_or_else(|| "none: the box is too large to hash".into());
+    print(line("digest", &digest).as_bytes())
 }
 
 fn line(label: &str, value: &str) -> String {

@@ -29,7 +29,7 @@ pub(crate) fn copy(path: &Path, old: &Metadata, file: &File) -> io::Result<()> {
         mode = (mode & !0o070) | (group & others) << 3;
     }
     // A file system with one mode for all its files, such as FAT, refuses any change.
-    if file.metadata()?.mode() & 0o7777 == mode {
+    if new.mode() & 0o7777 == mode {
         return Ok(());
     }
     file.set_permissions(Permissions::from_mode(mode))

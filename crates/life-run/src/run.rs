@@ -1,6 +1,5 @@
 //! `life run`: read a board, step it, write it, and say what happened.
 
-use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
@@ -15,6 +14,7 @@ use crate::input::Input;
 use crate::output::{Output, Product, rescue};
 use crate::picture::Filmed;
 use crate::stats::Stats;
+use crate::stdout::print;
 use crate::summary::Summary;
 use crate::trip::{Arrival, Leg, Trip};
 use crate::{cluster, interrupt};
@@ -151,7 +151,7 @@ fn last_failure(
 
 fn report(summary: &Summary, args: &RunArgs) -> Result<()> {
     if args.output.json {
-        writeln!(io::stdout(), "{}", summary.to_json()).context("cannot write standard output")?;
+        print(format!("{}\n", summary.to_json()).as_bytes())?;
     } else if !args.output.quiet {
         say(summary);
     }

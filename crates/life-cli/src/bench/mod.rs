@@ -18,14 +18,13 @@ use anyhow::{Result, bail};
 pub use args::BenchArgs;
 use course::Course;
 use entrant::Entrant;
-use life_run::say;
+use life_run::{print, say};
 use race::Race;
 use results::{Heat, Miss, Results};
 pub use worker::work;
 
 use crate::outside::{Yard, quoted};
 use crate::spinner;
-use crate::stdout::print;
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
     life_run::on_pool(None, || {

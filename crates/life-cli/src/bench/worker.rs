@@ -6,11 +6,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use life_core::{Error, LoadOptions};
-use life_run::EngineArgs;
+use life_run::{EngineArgs, print};
 use serde_json::{Value, json};
 
 use crate::outside::{read_board, write_board};
-use crate::stdout::print;
 
 pub fn work(args: &EngineArgs) -> Result<()> {
     args.on_pool(|| {

@@ -12,13 +12,12 @@ use anyhow::{Context, Result, bail, ensure};
 pub use args::VerifyArgs;
 use life_conformance::{Case, Options, Suite, named_cases};
 use life_core::{Board, Edges, Rect, Reference, Rule};
-use life_run::bad_usage;
+use life_run::{bad_usage, print};
 use subject::Subject;
 use verdict::{Check, Verdict};
 
 use crate::outside::Yard;
 use crate::spinner;
-use crate::stdout::print;
 
 /// Any rule but Life tries the general circuit. This one neither dies out at once nor fills the plane.
 const OTHER_RULE: &str = "B368/S245";

@@ -6,7 +6,7 @@ use anyhow::Result;
 use life_conformance::{Case, Failure, Refusal};
 use life_core::{Board, Edges, Rule};
 use life_formats::{Format, WriteOptions};
-use life_run::say;
+use life_run::warn;
 
 use super::VerifyArgs;
 use super::subject::{self, Subject};
@@ -25,7 +25,6 @@ pub fn finding(subject: &mut Subject, failure: Failure, args: &VerifyArgs) -> Re
         }
     };
 
-    let warn = |error: &anyhow::Error| say(format_args!("warning: {error:#}"));
     let saved = (cause == Cause::Board).then(|| save(case, args).inspect_err(warn).ok()).flatten();
     let which = match (&saved, &args.cases.replay) {
         (Some(file), _) => one_board(file, case.generations()),

@@ -8,7 +8,7 @@ use life_core::View;
 use life_formats::{Error, Format};
 
 use super::{Checkpoint, Note};
-use crate::exit::{say, warn};
+use crate::exit::warn;
 use crate::interrupt::{self, Hold};
 use crate::output::{BoardWriter, golly_caveat, rescue};
 use crate::stats::Row;
@@ -78,8 +78,8 @@ impl Saver {
         let failure = self.save(board).err().map(|error| format!("{error:#}"));
         match &failure {
             None => self.safe = board.generation(),
-            Some(why) if failure != self.failure => say(format_args!(
-                "warning: {why}; generation {} has no checkpoint, and the run goes on",
+            Some(why) if failure != self.failure => warn(&format_args!(
+                "{why}; generation {} has no checkpoint, and the run goes on",
                 board.generation()
             )),
             Some(_) => {}

@@ -22,7 +22,7 @@ use crate::exit::{bad_usage, say};
 use crate::goal::End;
 use crate::input::Input;
 use crate::picture::{Kind, Picture};
-use crate::trip::{Leg, Trip};
+use crate::trip::Leg;
 
 /// What `--to` or an extension asks for.
 #[derive(Clone)]
@@ -190,7 +190,8 @@ impl Output {
             );
             return Ok(None);
         }
-        let picture = self.into_picture(kind, args.picture, Trip::beside(&leg.board, args).memory);
+        let memory = args.engine.memory_beside(leg.board.memory_used());
+        let picture = self.into_picture(kind, args.picture, memory);
         picture.check(leg)?;
         Ok(Some(match (kind, leg.end) {
             (Kind::Png, _) => Product::Still(picture),

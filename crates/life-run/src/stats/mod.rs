@@ -13,7 +13,7 @@ use table::Table;
 
 use crate::args::RunArgs;
 use crate::destination::{Destination, complaint_about};
-use crate::exit::{bad_usage, is_closed_pipe, say, warn};
+use crate::exit::{bad_usage, is_closed_pipe, warn};
 use crate::goal::End;
 use crate::output::{Form, Output, extension, is_gzipped};
 
@@ -117,8 +117,8 @@ impl Stats {
         self.next = if is_resumed { self.picks.after(generation - 1) } else { generation };
         let missing = table.last_row().map_or(start, |last| self.picks.after(last));
         if is_resumed && is_file && missing < first_new {
-            say(format_args!(
-                "warning: --stats has no rows from generation {missing} up to {first_new}, \
+            warn(&format_args!(
+                "--stats has no rows from generation {missing} up to {first_new}, \
                  where the run goes on"
             ));
         }

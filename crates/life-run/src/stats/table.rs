@@ -142,9 +142,7 @@ impl Table {
         // A second sync can succeed though the first has lost the data.
         let is_synced = !self.has_sync_failed
             && matches!(&self.sink, Sink::File(file) if draft::sync(file).is_ok());
-        let rows = self.unsynced.split_off(if is_synced { self.written } else { 0 });
-        self.written = 0;
-        rows
+        self.unsynced.split_off(if is_synced { self.written } else { 0 })
     }
 
     pub fn end_with(&mut self, row: Row) -> Result<()> {
