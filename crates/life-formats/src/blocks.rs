@@ -56,8 +56,8 @@ pub(crate) fn for_each_band<const SIDE: u64>(
     end_band(band, &mut slices)
 }
 
-/// Doubles the capacity, if the system has as much memory again. Sorting and writing the slices
-/// needs that, and would abort the process without it.
+/// Doubles the capacity, but only if the system could give twice that. The other half is for
+/// sorting and writing the slices, which would abort the process if they ran out of memory.
 #[cold]
 fn grow(slices: &mut Vec<Slice>, format: Format) -> Result<()> {
     let capacity = (2 * slices.len()).max(64);

@@ -126,7 +126,7 @@ impl Value {
         }
     }
 
-    /// The same of a value that may be in quotes.
+    /// Like [`of`](Self::of), for a value that may be in quotes.
     pub fn of_field(text: &[u8]) -> Self {
         Self::of(unquoted(text))
     }

@@ -173,7 +173,7 @@ fn read_unpacked(
     })
 }
 
-/// One of each kind.
+/// How deeply wrappers may nest: enough for one of each kind.
 const MOST_WRAPPERS: u32 = 4;
 
 /// Tells what the input is, takes off up to `wrappers` wrappers, and calls the format's reader.
@@ -190,7 +190,7 @@ fn read_text(
         return Err(Error::Empty);
     }
     let format = match (detect::content_of(head), named) {
-        // Its pairs would pass for a size.
+        // Life 1.06's first pair of coordinates would be taken for a size.
         (_, Some(Format::Life106)) => Format::Life106,
         (Some(Content::Wrapped(wrapper)), _) if wrappers > 0 => {
             return read_wrapped(scanner, wrapper, named, notes, wrappers - 1);

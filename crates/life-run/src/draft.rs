@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Until it has the permissions of its `model`, no one else may open it.
+/// Creates a file. If `model` exists, the new file is private until it gets those permissions.
 fn create(name: &Path, model: &Path) -> io::Result<File> {
     let mut options = File::options();
     if model.is_file() {

@@ -55,7 +55,7 @@ pub(crate) fn watch() -> io::Result<()> {
         return Ok(());
     }
     for signal in stop_signals() {
-        // The others may come again by themselves, as SIGXCPU does each second.
+        // Only these two are fatal the second time. Others may repeat unasked, as SIGXCPU does.
         if matches!(signal, SIGINT | SIGTERM) {
             let is_fatal = Arc::clone(&is_next_fatal);
             if can_die_of_a_signal() {
@@ -125,7 +125,8 @@ pub fn stop_as_for(signal: i32) {
     let _ = SIGNAL.compare_exchange(0, signal as usize, Relaxed, Relaxed);
 }
 
-/// If a signal has come in time, says where the run stands and ends the process.
+/// If a signal has come before the output was committed, says where the run stands and ends the
+/// process.
 pub(crate) fn leave_if_asked() {
     if check().is_err() && !IS_COMMITTED.load(Relaxed) {
         leave(&stakes());

@@ -14,7 +14,7 @@ impl EngineArgs {
         self.memory_beside(0)
     }
 
-    /// The same, when this many bytes have been taken already.
+    /// The memory that is left for a run which has taken this many bytes already.
     pub(crate) fn memory_beside(&self, taken: u64) -> MemoryBudget {
         self.memory.map_or_else(budget, |asked| {
             // Past these limits an allocation fails, whatever the user allows.

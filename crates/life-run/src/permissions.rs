@@ -24,7 +24,7 @@ pub(crate) fn copy(path: &Path, old: &Metadata, file: &File) -> io::Result<()> {
 
     let mut mode = old.mode() & 0o7777;
     if new.gid() != old.gid() {
-        // The members of this other group must get no more than strangers had.
+        // The members of this other group must get no more rights than other users had.
         let (group, others) = (mode >> 3 & 0o7, mode & 0o7);
         mode = (mode & !0o070) | (group & others) << 3;
     }

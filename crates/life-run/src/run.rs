@@ -92,7 +92,8 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     let Some((error, path)) = last_failure(saved.and_then(Result::err), delivered, args) else {
         return reported;
     };
-    // A cluster's board may be too large to pass through one process, so it goes only if it must.
+    // A cluster's board may be too large to pass through one process, so it is rescued only if no
+    // checkpoint has it. After a signal, the user does not want to wait for a rescue.
     let is_wanted = (!has_checkpoint || args.cluster.is_none()) && interrupt::check().is_ok();
     match last.as_ref().filter(|_| is_wanted) {
         Some(last) => Err(rescue(error, path, last.cells.view(), metadata)),
@@ -125,7 +126,7 @@ fn deliver(
         Product::Still(picture) => picture.draw(board)?,
         Product::Replay(picture, start) => {
             let leg = Leg { end: End::At(board.generation()), ..*start };
-            // The second pass needs the memory, unless that is the only copy of the last board.
+            // Free the last board for the second pass, unless it is the only copy.
             last.take_if(|_| has_checkpoint);
             let trip = Trip::beside(&leg.board, args);
             picture.film(leg, trip, Escort::default())?.written?;

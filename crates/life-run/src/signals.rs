@@ -15,12 +15,13 @@ pub fn stop_signals() -> Vec<i32> {
     not_ignored(STOP_SIGNALS)
 }
 
-/// Those of these signals that the process does not ignore.
+/// The `signals` that the process does not ignore.
 pub fn not_ignored(signals: &[i32]) -> Vec<i32> {
     signals.iter().copied().filter(|&signal| !sys::is_ignored(signal)).collect()
 }
 
-/// Whether a signal that is not caught ends this process. The first one in a container is immune.
+/// Whether a signal that is not caught ends this process. Such a signal does not end process 1,
+/// which is the first process in a container.
 pub(crate) fn can_die_of_a_signal() -> bool {
     cfg!(unix) && std::process::id() != 1
 }

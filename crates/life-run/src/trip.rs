@@ -86,8 +86,8 @@ impl Leg {
         Ok(Self { name, board, origin, start, end, repeats, first: None, is_size_meant })
     }
 
-    /// Whether the board has spread since the run began, and so may be past a limit on outputs
-    /// that its first board was within.
+    /// Whether this is a resumed run on the open plane. Its board may have grown past a limit on
+    /// outputs that the first board was within.
     pub fn may_have_grown(&self) -> bool {
         self.origin == Origin::Checkpoint && self.board.edges() == Edges::Open
     }

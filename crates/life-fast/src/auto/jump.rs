@@ -29,13 +29,13 @@ pub(super) enum Repeats {
 pub(super) struct Hasher {
     state: RandomState,
     /// A dense board gets the cheap hash until that has given a false match.
-    is_wary: bool,
+    uses_full_hash: bool,
 }
 
 impl Hasher {
     fn hash(&self, active: &Active) -> Result<u64> {
         match active {
-            Active::Dense(_) if self.is_wary => fingerprint(active.sim(), &self.state),
+            Active::Dense(_) if self.uses_full_hash => fingerprint(active.sim(), &self.state),
             Active::Dense(_) => glance(active.sim(), &self.state),
             Active::Sparse(colony) => Ok(colony.fingerprint(&self.state)),
         }
@@ -48,9 +48,9 @@ impl Repeats {
         Self::watching(generation, stride, false)
     }
 
-    fn watching(generation: u64, stride: u64, is_wary: bool) -> Self {
+    fn watching(generation: u64, stride: u64, uses_full_hash: bool) -> Self {
         let watch = Watch::new(generation.saturating_add(stride), stride);
-        Self::Watching { watch, hasher: Hasher { state: RandomState::default(), is_wary } }
+        Self::Watching { watch, hasher: Hasher { state: RandomState::default(), uses_full_hash } }
     }
 
     /// The generations, out of `wanted`, that can be jumped over.

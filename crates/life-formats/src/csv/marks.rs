@@ -55,19 +55,19 @@ impl Sheet {
         }
         let whole_rows = &rows[..rows.len().saturating_sub((!head.is_whole).into())];
         let &(first, columns) = rows.first().filter(|_| rows.iter().any(|row| row.1 > 1))?;
-        let is_even = whole_rows.iter().all(|&(_, fields)| fields == columns);
-        let are_lines_even = whole_rows.iter().all(|(line, _)| line.len() == first.len());
+        let has_equal_fields = whole_rows.iter().all(|&(_, fields)| fields == columns);
+        let has_equal_lines = whole_rows.iter().all(|(line, _)| line.len() == first.len());
         let is_a_column = whole_rows.iter().all(|&(line, _)| line.trim_ascii_start().len() == 1);
         let is_framed = |line: &[u8]| line.starts_with(b"|") && line.ends_with(b"|");
 
         match (mark, separator) {
             // A picture that is one cell wide, and indented.
-            (_, Separator::Tab) if is_a_column && is_even && head.is_whole => None,
+            (_, Separator::Tab) if is_a_column && has_equal_fields && head.is_whole => None,
             // A matrix of ones may have a separator at the end of each row.
-            (Some('1'), _) if !has_gap || !is_even && separator != Separator::Tab => None,
-            // Editors trim the tabs at the end of a line, so uneven rows are usual.
+            (Some('1'), _) if !has_gap || !has_equal_fields && separator != Separator::Tab => None,
+            // Editors trim the tabs at the end of a line, so short rows are usual.
             (_, Separator::Tab) => Some(Self::Of(separator)),
-            (Some('X'), _) if !is_even => (!are_lines_even).then_some(Self::Ambiguous),
+            (Some('X'), _) if !has_equal_fields => (!has_equal_lines).then_some(Self::Ambiguous),
             _ if whole_rows.iter().all(|(line, _)| is_framed(line)) && is_framed(first) => {
                 Some(Self::Ambiguous)
             }
@@ -76,8 +76,8 @@ impl Sheet {
     }
 }
 
-/// Whether a field has the sheet's `mark`, which is the first one seen. `None` if it is not empty
-/// either.
+/// Whether a field has the sheet's `mark`, which is the first one seen. `None` if the field is
+/// neither that mark nor empty.
 fn is_marked(field: &[u8], separator: Separator, mark: &mut Option<char>) -> Option<bool> {
     const NEVER_ALIVE: &str = "023456789.^-_,;|";
     // Beside tabs and bars, spaces may be the dead cells of a picture.

@@ -60,7 +60,7 @@ fn after_blanks(mut code: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether the text is nothing but an array from its start, however that goes on.
+/// Whether an array begins at the very start of the text, with no code before it.
 pub(super) fn begins_with_array(text: &[u8]) -> bool {
     let inside = text.trim_ascii_start().strip_prefix(b"[").map(after_blanks);
     matches!(inside, Some([] | [b'[' | b']' | b'(', ..]))
@@ -99,8 +99,8 @@ pub(super) fn next_printed_row(text: &[u8]) -> Option<usize> {
     (lines == 1 && text[start] == b'[').then_some(start)
 }
 
-/// What follows the list at the start of `code`, if that is mostly numbers. So a row with a slip in
-/// it counts.
+/// What follows the list at the start of `code`, if that is mostly numbers. A row with a typing
+/// mistake still counts, so that the reader can point to the mistake.
 fn after_row(code: &[u8]) -> Option<&[u8]> {
     let (opener, rest) = code[prefix_length(code)..].split_first()?;
     let closer = closer_of(*opener)?;

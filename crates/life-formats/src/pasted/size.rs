@@ -76,7 +76,8 @@ impl SizedRows {
 
     /// Whether lines such as `10` are more likely short rows of the 0/1 board below them.
     fn may_be_cells(&self, rows: Head) -> bool {
-        // A board whose size is written with only 0 and 1 is at least 10 wide, give or take a slip.
+        // A board whose size is written with only 0 and 1 is at least 10 wide. This allows for
+        // rows that lack a cell or two.
         const WIDE: usize = 8;
         let sides = self.sides.map(|side| side.to_string());
         let has_digits = rows.bytes.iter().any(|byte| b"01".contains(byte));

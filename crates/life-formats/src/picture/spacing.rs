@@ -9,7 +9,7 @@ pub(super) enum Spacing {
     Margins,
     /// They are the dead cells, as in ` X `.
     DeadCells,
-    /// One space or tab parts each cell from the next, as in `^ X ^`.
+    /// One space or tab separates each cell from the next, as in `^ X ^`.
     AfterEachCell,
 }
 

@@ -43,7 +43,8 @@ fn is_comment(line: &&[u8]) -> bool {
     line.starts_with(b"#")
 }
 
-/// Whether it begins with `x =`. So may source code, as in `X = np.array(`.
+/// Whether the first line below the comments begins with `x =`. Source code may begin so too, as
+/// in `X = np.array(`, so this is asked only after no array has been found.
 pub(crate) fn has_damaged_header(head: Head) -> bool {
     head.trimmed_lines().find(|line| !is_comment(line)).is_some_and(is_header_line)
 }

@@ -90,8 +90,8 @@ impl<'a> Checkpoint<'a> {
         let (leg, note) = self.find_start(input, memory)?;
         // A checkpoint that has outgrown the format of its name can be the input of a new run.
         let may_be_outgrown = self.is_the_input && leg.board.edges() == Edges::Open;
-        let is_checked = !may_be_outgrown && !leg.may_have_grown();
-        let writer = file_at(self.path)?.settle_for(&leg, is_checked, manner, self.args)?;
+        let should_check = !may_be_outgrown && !leg.may_have_grown();
+        let writer = file_at(self.path)?.settle_for(&leg, should_check, manner, self.args)?;
         cluster::check_checkpoint(self.args, &leg.board, &writer)?;
         let saver = Saver::new(&self, writer, note, leg.board.generation());
         Ok((leg, saver))

@@ -87,8 +87,8 @@ impl Saver {
         (self.failure, self.since) = (failure, Instant::now());
     }
 
-    /// The same for a run that stops short of its end. There will be no other try, so after a
-    /// failure the board is saved under another name.
+    /// Saves the board of a run that stops short of its end. There will be no later save, so if
+    /// this one fails, the board is saved under another name.
     pub fn save_before_stopping(&mut self, board: View, unsaved_rows: Vec<Row>) {
         if board.generation() <= self.safe {
             return;

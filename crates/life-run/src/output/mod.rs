@@ -180,7 +180,7 @@ impl Output {
     ) -> Result<Option<Product>> {
         let board = View::from(&leg.board);
         let Some(kind) = self.picture() else {
-            // A resumed run must get as far as the unbroken one would.
+            // A resumed run must not be refused sooner than an uninterrupted one would be.
             let writer = self.settle_for(leg, !leg.may_have_grown(), manner, args)?;
             return Ok(writer.announce(board)?.map(Product::Board));
         };
@@ -218,16 +218,16 @@ impl Output {
         Ok(writer)
     }
 
-    /// [Settles](Self::settle) it for a run, whose cluster may write it. Unless it `is_checked`, a
-    /// board that the format cannot hold is not refused yet.
+    /// [Settles](Self::settle) it for a run, whose cluster may write it. Only with `should_check`
+    /// does it refuse a board that the format cannot hold.
     pub fn settle_for(
         self,
         leg: &Leg,
-        is_checked: bool,
+        should_check: bool,
         manner: WriteOptions,
         args: &RunArgs,
     ) -> Result<BoardWriter> {
-        let writer = if is_checked {
+        let writer = if should_check {
             self.settle((&leg.board).into(), leg.is_size_meant, manner)?
         } else {
             self.into_writer(leg.board.edges(), manner)

@@ -121,7 +121,7 @@ impl Picture {
                 if failure.is_none()
                     && let Err(error) = reel.add(board)
                 {
-                    if !self.announce_going_on(&error, trip.args) {
+                    if !self.goes_on_after(&error, trip.args) {
                         return Err(error);
                     }
                     failure = Some(error);
@@ -139,7 +139,7 @@ impl Picture {
     }
 
     /// Whether the run has a reason to go on after a frame could not be written. If so, warns.
-    fn announce_going_on(&self, error: &anyhow::Error, args: &RunArgs) -> bool {
+    fn goes_on_after(&self, error: &anyhow::Error, args: &RunArgs) -> bool {
         let is_closed_pipe = matches!(
             error.downcast_ref(),
             Some(gif::EncodingError::Io(cause)) if cause.kind() == io::ErrorKind::BrokenPipe

@@ -44,7 +44,7 @@ pub(crate) struct Picture {
 impl Picture {
     /// Tries the board as it stands, so that no one waits for a long run only to be refused.
     pub fn check(&self, leg: &Leg) -> Result<()> {
-        // A resumed run must get as far as the unbroken one would.
+        // A resumed run must not be refused sooner than an uninterrupted one would be.
         if !leg.may_have_grown() {
             self.layout_for(leg.board.bounds(), leg.board.edges())?;
         }

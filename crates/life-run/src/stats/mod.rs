@@ -41,7 +41,8 @@ pub(crate) struct Stats {
     /// `None` until the board has loaded, so that a run which cannot start changes no file; and
     /// again after a failure.
     table: Option<Table>,
-    /// Rows that a failure has kept out of the file: of this run, or at first of the one resumed.
+    /// Rows that a failure has kept out of the file. Before `begin`, they are those that the
+    /// checkpoint came with.
     unsaved_rows: Vec<Row>,
     next: u64,
     /// The latest generation that the run can end on, once it has begun. A search may pass it.

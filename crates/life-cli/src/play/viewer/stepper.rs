@@ -45,7 +45,7 @@ pub enum Order {
 
 pub enum Report {
     Frame(Frame),
-    /// The news, and if the file is a board, how many edits it has in it.
+    /// The message to show and, if the file is a board, how many edits were saved in it.
     Saved(String, Option<u64>),
     NotSaved(String),
     /// The board stands still, for this reason.

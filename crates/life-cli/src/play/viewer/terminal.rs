@@ -58,7 +58,7 @@ fn enter() -> io::Result<Surface> {
     IS_TAKEN.store(true, SeqCst);
     terminal::enable_raw_mode()?;
     execute!(out, EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
-    // This marks pasted text, so that it is not taken for keys. Old Windows consoles cannot.
+    // This marks pasted text, so that it is not taken for keys. It fails on old Windows consoles.
     let _ = execute!(out, EnableBracketedPaste);
     Surface::new(CrosstermBackend::new(BufWriter::with_capacity(A_FRAME, io::stdout())))
 }
