@@ -20,6 +20,25 @@ pub trait Engine: Send + Sync {
     fn load(&self, board: Board) -> Result<Box<dyn Simulation>> {
         self.load_with(board, &LoadOptions::default())
     }
+
+    /// How the engine stores cells, which decides the boards that it suits.
+    fn cell_storage(&self) -> CellStorage {
+        CellStorage::Unspecified
+    }
+}
+
+/// How an [`Engine`] stores cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CellStorage {
+    /// Every cell of a rectangle, packed. Memory and time depend on the area alone.
+    Dense,
+    /// Only the regions that have live cells. A crowded board takes more memory than when dense.
+    Sparse,
+    /// Whichever of these suits the board as it evolves.
+    Adaptive,
+    /// The engine does not say.
+    Unspecified,
 }
 
 /// The limits that an engine works within.

@@ -45,7 +45,7 @@ mod window;
 
 pub use board::{Board, BoardBuilder, RowSource};
 pub use edges::Edges;
-pub use engine::{Engine, LoadOptions};
+pub use engine::{CellStorage, Engine, LoadOptions};
 pub use error::{Error, Result};
 pub use grid::Grid;
 pub use memory::MemoryBudget;

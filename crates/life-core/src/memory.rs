@@ -18,6 +18,18 @@ impl MemoryBudget {
         self.0
     }
 
+    /// What is left once `bytes` are taken, if anything. An unlimited budget stays unlimited.
+    #[must_use]
+    pub const fn minus(self, bytes: u64) -> Self {
+        if self.0 == u64::MAX { self } else { Self(self.0.saturating_sub(bytes)) }
+    }
+
+    /// One of `parts` equal shares; 0 counts as 1. An unlimited budget stays unlimited.
+    #[must_use]
+    pub const fn divided_by(self, parts: u64) -> Self {
+        if self.0 == u64::MAX || parts == 0 { self } else { Self(self.0 / parts) }
+    }
+
     /// Checks that `needed` bytes in all may be taken, before any are.
     ///
     /// # Errors

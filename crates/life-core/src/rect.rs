@@ -1,5 +1,5 @@
-use std::fmt;
 use std::ops::Range;
+use std::{fmt, iter};
 
 use crate::{Error, MAX_SIDE, Result};
 
@@ -72,6 +72,40 @@ impl Rect {
         } else {
             Self::spanning(hull(self.columns(), other.columns()), hull(self.rows(), other.rows()))
         }
+    }
+
+    /// Cuts the rectangle into chunks of `width` by `height` cells, in reading order. The last
+    /// chunks across and down may be smaller. A side of 0 counts as 1.
+    ///
+    /// ```
+    /// use life_core::Rect;
+    ///
+    /// let chunks: Vec<_> = Rect::new(-1, 0, 5, 2).chunks(3, 8).collect();
+    /// assert_eq!(chunks, [Rect::new(-1, 0, 3, 2), Rect::new(2, 0, 2, 2)]);
+    /// ```
+    pub fn chunks(self, width: u64, height: u64) -> impl Iterator<Item = Self> {
+        let split = |range: Range<i64>, step: u64| {
+            let part = move |start: i64| start..start.saturating_add_unsigned(step).min(range.end);
+            iter::successors(Some(part(range.start)), move |last| Some(part(last.end)))
+                .take_while(|part| !part.is_empty())
+        };
+        let rows = if self.is_empty() { 0..0 } else { self.rows() };
+        split(rows, height.max(1)).flat_map(move |rows| {
+            split(self.columns(), width.max(1))
+                .map(move |columns| Self::spanning(columns, rows.clone()))
+        })
+    }
+
+    /// Cuts the rectangle into strips of whole rows, from the top. Each has as many rows as fit in
+    /// a [`Window`](crate::Window) of `words` 64-bit words, and at least one.
+    pub fn strips(self, words: u64) -> impl Iterator<Item = Self> {
+        self.chunks(self.width, words / self.width.div_ceil(64).max(1))
+    }
+
+    /// Like [`strips`](Self::strips), but also cuts up a row that is longer than `words` words.
+    pub fn strips_or_row_parts(self, words: u64) -> impl Iterator<Item = Self> {
+        let words_across = self.width.div_ceil(64).min(words).max(1);
+        self.chunks(words_across.saturating_mul(64), words / words_across)
     }
 
     /// Checks that a finite board may be this wide and this high.

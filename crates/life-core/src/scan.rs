@@ -11,15 +11,8 @@ pub(crate) fn windows<E>(
     area: Rect,
     read: impl Fn(&mut Window) -> Result<(), E>,
 ) -> impl Iterator<Item = Result<Window, E>> {
-    let area = area.intersection(Rect::PLANE);
-    let words = area.width.div_ceil(64).clamp(1, WORDS_PER_WINDOW);
-    let (width, height) = (words * 64, WORDS_PER_WINDOW / words);
-    let corners = area
-        .rows()
-        .step_by(height as usize)
-        .flat_map(move |y| area.columns().step_by(width as usize).map(move |x| (x, y)));
-    corners.map(move |(x, y)| {
-        let mut window = Window::small(Rect::new(x, y, width, height).intersection(area));
+    area.intersection(Rect::PLANE).strips_or_row_parts(WORDS_PER_WINDOW).map(move |part| {
+        let mut window = Window::small(part);
         read(&mut window).map(|()| window)
     })
 }

@@ -142,7 +142,7 @@ pub trait Simulation: Send + Sync {
             windows(self).for_each(|window| grid.copy_from((x, y), &window));
             Board::from(grid).with_position(x, y)?
         };
-        Ok(board.with_rule(self.rule()).with_edges(self.edges()).with_generation(self.generation()))
+        Ok(board.with_settings_of(self))
     }
 }
 

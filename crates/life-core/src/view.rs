@@ -71,6 +71,29 @@ impl<'a> View<'a> {
         Ok(())
     }
 
+    /// A new window with the cells of `area`. Those outside the board are dead.
+    ///
+    /// # Errors
+    /// Those of [`Window::new`] and [`read_window`](Self::read_window).
+    pub fn window(self, area: Rect) -> Result<Window> {
+        let mut window = Window::new(area)?;
+        self.read_window(&mut window)?;
+        Ok(window)
+    }
+
+    /// Overwrites these areas of `target` with the cells here, one window at a time. Cut a large
+    /// area up first, as [`Rect::strips`] does.
+    ///
+    /// # Errors
+    /// Those of [`window`](Self::window) and [`Simulation::write_window`]. Earlier areas stay copied.
+    pub fn copy_to(
+        self,
+        target: &mut dyn Simulation,
+        areas: impl IntoIterator<Item = Rect>,
+    ) -> Result<()> {
+        areas.into_iter().try_for_each(|area| target.write_window(&self.window(area)?))
+    }
+
     /// The runs of live cells, in reading order.
     pub fn runs(self) -> Box<dyn Iterator<Item = Result<Run>> + 'a> {
         match self.0 {

@@ -24,6 +24,7 @@
 
 mod auto;
 mod dense;
+mod engines;
 mod gates;
 mod pieces;
 mod repeat;
@@ -36,6 +37,7 @@ mod vector;
 
 pub use auto::Auto;
 pub use dense::Dense;
+pub use engines::{EngineInfo, engines};
 use life_core::{Board, Engine, Result};
 pub use repeat::{Cycle, CycleSearch, SearchOutcome};
 pub use sparse::Sparse;

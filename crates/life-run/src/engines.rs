@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use life_core::{Engine, Reference};
-use life_fast::{Auto, Backend, Dense, Sparse};
 use rayon::ThreadPoolBuilder;
 
 use crate::args::EngineArgs;
@@ -17,23 +16,9 @@ pub type SharedEngine = Arc<dyn Engine>;
 
 /// Each engine that this CPU can run, and what it is for.
 fn all() -> Vec<(SharedEngine, String)> {
-    let mut engines: Vec<(SharedEngine, String)> = vec![
-        (
-            Arc::new(Auto::new()),
-            "dense or sparse, as suits the board; jumps when it repeats (default)".into(),
-        ),
-        (Arc::new(Dense::new()), "steps every cell, on the widest back end".into()),
-    ];
-    for backend in Backend::available() {
-        let engine = Dense::new().with_backend(backend);
-        engines.push((Arc::new(engine), format!("steps every cell, on {}", backend.name())));
-    }
-    let purpose = "steps only what changes";
-    engines.push((Arc::new(Sparse::new()), format!("{purpose}, on the widest back end")));
-    for backend in Backend::available() {
-        let engine = Sparse::new().with_backend(backend);
-        engines.push((Arc::new(engine), format!("{purpose}, on {}", backend.name())));
-    }
+    let mut engines: Vec<_> =
+        life_fast::engines().into_iter().map(|info| (info.engine, info.description)).collect();
+    engines[0].1 += " (default)";
     engines.push((
         Arc::new(Reference::new()),
         "naive and slow; the others are tested against it".into(),

@@ -12,7 +12,7 @@ pub use strip::RowSource;
 use strip::{Storage, Strip};
 
 use crate::run::batched;
-use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
+use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Simulation, Window, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
 ///
@@ -62,6 +62,15 @@ impl Board {
         builder.finish()
     }
 
+    /// A board at `bounds` with dead edges and no live cells. It takes no memory.
+    ///
+    /// # Errors
+    /// [`Error::BeyondPlane`].
+    pub fn blank(bounds: Rect) -> Result<Self> {
+        bounds.check_on_plane()?;
+        Ok(Self::from_strips(bounds, Edges::Dead, VecDeque::new()))
+    }
+
     /// A board with dead edges whose cells are asked of `source` when they are needed.
     ///
     /// # Errors
@@ -100,6 +109,12 @@ impl Board {
     #[must_use]
     pub fn with_generation(self, generation: u64) -> Self {
         Self { generation, ..self }
+    }
+
+    /// The same cells with the rule, edges and generation of `sim`.
+    #[must_use]
+    pub fn with_settings_of(self, sim: &(impl Simulation + ?Sized)) -> Self {
+        Self { rule: sim.rule(), edges: sim.edges(), generation: sim.generation(), ..self }
     }
 
     /// The board moved, cells and all, so that its top-left is at (`x`, `y`).

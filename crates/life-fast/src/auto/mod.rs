@@ -10,7 +10,7 @@ mod review;
 mod tests;
 
 use driver::Driver;
-use life_core::{Board, Edges, Engine, LoadOptions, Result, Simulation};
+use life_core::{Board, CellStorage, Edges, Engine, LoadOptions, Result, Simulation};
 
 use crate::repeat::STRIDE;
 
@@ -52,6 +52,10 @@ impl Default for Auto {
 impl Engine for Auto {
     fn name(&self) -> &str {
         "auto"
+    }
+
+    fn cell_storage(&self) -> CellStorage {
+        CellStorage::Adaptive
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {

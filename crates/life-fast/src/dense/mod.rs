@@ -71,7 +71,9 @@ mod wide;
 mod words;
 
 use finite::Finite;
-use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Result, Simulation};
+use life_core::{
+    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Result, Simulation,
+};
 use plan::Tuning;
 use plane::Plane;
 pub(crate) use plane::frame_round;
@@ -125,6 +127,10 @@ impl Default for Dense {
 impl Engine for Dense {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn cell_storage(&self) -> CellStorage {
+        CellStorage::Dense
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {

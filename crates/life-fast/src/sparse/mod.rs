@@ -54,7 +54,9 @@ mod visit;
 pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
 use colony::TILE_BYTES;
 pub(crate) use colony::{AWAKE_TILE_BYTES, Colony, TILES_IN_CACHE};
-use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Rule, Simulation};
+use life_core::{
+    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Rule, Simulation,
+};
 use tiling::Tiling;
 
 use crate::Backend;
@@ -126,6 +128,10 @@ impl Default for Sparse {
 impl Engine for Sparse {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn cell_storage(&self) -> CellStorage {
+        CellStorage::Sparse
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
