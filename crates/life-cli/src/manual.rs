@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
-use life_run::print;
+use life_run::print_stdout;
 
 use crate::command::Command;
 
@@ -19,7 +19,7 @@ pub fn print_completions(shell: Shell) -> Result<()> {
     // It panics if a write fails, so it is given no pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut life, "life", &mut script);
-    print(&script)
+    print_stdout(&script)
 }
 
 /// One page, with a section for each subcommand.
@@ -42,7 +42,7 @@ pub fn print_man_page() -> Result<()> {
         let subsections = String::from_utf8(sections)?.replace("\n.SH", "\n.SS");
         page.extend(subsections.replace("\n.SS DESCRIPTION", &heading).bytes());
     }
-    print(&page)
+    print_stdout(&page)
 }
 
 fn shown_subcommands(life: &clap::Command) -> impl Iterator<Item = &clap::Command> {

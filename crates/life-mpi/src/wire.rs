@@ -127,7 +127,7 @@ impl Wire {
 
 /// Ends the whole job, for an error that cannot wait to be told: other ranks wait for this one.
 pub fn abort(error: impl Display) -> ! {
-    let line = format!("error: {}\n", life_run::harmless(blame(error)));
+    let line = format!("error: {}\n", life_run::escape_control(blame(error)));
     let _ = io::stderr().write_all(line.as_bytes());
     world().abort(1)
 }

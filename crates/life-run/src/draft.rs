@@ -113,7 +113,7 @@ fn create(name: &Path, model: &Path) -> io::Result<File> {
 }
 
 /// A temporary folder that only this user can look into.
-pub fn private_folder() -> io::Result<TempDir> {
+pub fn private_temp_dir() -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

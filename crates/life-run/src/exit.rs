@@ -51,7 +51,7 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            say(format_args!("error: {error:#}"));
+            print_stderr(format_args!("error: {error:#}"));
             ExitCode::from(if error.is::<BadUsage>() { BAD_USAGE } else { FAILED })
         }
     }
@@ -63,22 +63,22 @@ pub fn mute() {
 }
 
 /// Prints a line to stderr.
-pub fn say(message: impl fmt::Display) {
+pub fn print_stderr(message: impl fmt::Display) {
     if IS_MUTE.load(Relaxed) {
         return;
     }
     // If stderr is gone there is no one left to tell.
-    let line = harmless(message) + "\n";
+    let line = escape_control(message) + "\n";
     let _ = progress::above(|| io::stderr().write_all(line.as_bytes()));
 }
 
 /// Prints a warning to stderr.
 pub fn warn(message: &impl fmt::Display) {
-    say(format_args!("warning: {message:#}"));
+    print_stderr(format_args!("warning: {message:#}"));
 }
 
 /// Text from a file, or a file's name, such that it cannot break the line or drive the terminal.
-pub fn harmless(text: impl fmt::Display) -> String {
+pub fn escape_control(text: impl fmt::Display) -> String {
     let mut line = String::new();
     for c in text.to_string().chars() {
         if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }

@@ -5,10 +5,10 @@ use life_core::{Edges, Rect};
 use life_formats::{Format, Metadata};
 
 use crate::args::InfoArgs;
-use crate::exit::harmless;
+use crate::exit::escape_control;
 use crate::input::{Input, trimmed};
 use crate::memory;
-use crate::stdout::print;
+use crate::stdout::print_stdout;
 use crate::summary::Facts;
 
 /// Does `life info`.
@@ -26,19 +26,19 @@ pub fn info(args: &InfoArgs) -> Result<()> {
 
     let report = Report { facts, format: manner.format, metadata: manner.metadata };
     if args.json {
-        return print(report.into_json(digest()?).as_bytes());
+        return print_stdout(report.into_json(digest()?).as_bytes());
     }
     // The digest can take many seconds, so the rest is shown first.
-    print(report.into_text().as_bytes())?;
+    print_stdout(report.into_text().as_bytes())?;
     if args.no_digest {
         return Ok(());
     }
     let digest = digest()?.unwrap_or_else(|| "none: the box is too large to hash".into());
-    print(line("digest", &digest).as_bytes())
+    print_stdout(line("digest", &digest).as_bytes())
 }
 
 fn line(label: &str, value: &str) -> String {
-    format!("{label:12}{}\n", harmless(value))
+    format!("{label:12}{}\n", escape_control(value))
 }
 
 /// Whether hashing this box takes a few seconds at most, or not much longer than reading did.

@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::exit::say;
+use crate::exit::print_stderr;
 use crate::progress;
-use crate::signals::{can_die_of_a_signal, die_of, status_after, stop_signals};
+use crate::signals::{can_die_of_a_signal, exit_by_signal, status_after, stop_signals};
 
 const TICK: Duration = Duration::from_millis(20);
 /// How long a run that is stepping has to stop by itself.
@@ -88,7 +88,7 @@ fn watchdog(has_come: &AtomicBool, is_next_fatal: &AtomicBool) {
             leave(&stakes);
         } else if is_late && !has_explained {
             has_explained = true;
-            say("stopping as soon as the board is saved; interrupt again to exit at once");
+            print_stderr("stopping as soon as the board is saved; interrupt again to exit at once");
         }
     }
 }
@@ -143,11 +143,11 @@ fn leave(stakes: &MutexGuard<Stakes>) -> ! {
         (GENERATION.load(Relaxed), stakes.advice.as_deref().unwrap_or(unsaved));
     let of_what = if stakes.is_filming { " of the film" } else { "" };
     if stakes.has_begun {
-        say(format_args!("interrupted at generation {generation}{of_what}: {advice}"));
+        print_stderr(format_args!("interrupted at generation {generation}{of_what}: {advice}"));
     } else {
-        say("interrupted before the stepping began");
+        print_stderr("interrupted before the stepping began");
     }
-    die_of(SIGNAL.load(Relaxed) as i32)
+    exit_by_signal(SIGNAL.load(Relaxed) as i32)
 }
 
 /// While one exists, the watchdog waits.

@@ -42,9 +42,9 @@ pub use args::{BoardArgs, EngineArgs, InfoArgs, RunArgs};
 pub use checkpoint::fingerprint;
 pub use choice::OneOf;
 pub use cluster::{Cluster, SMALL_FILE, run_on};
-pub use draft::private_folder;
+pub use draft::private_temp_dir;
 pub use engines::{SharedEngine, all_engines, engine_choices, list_engines, on_pool};
-pub use exit::{bad_usage, harmless, main, mute, say, warn};
+pub use exit::{bad_usage, escape_control, main, mute, print_stderr, warn};
 pub use game::{Game, Saved};
 pub use info::info;
 pub use input::read_board;
@@ -53,11 +53,11 @@ pub use machine::{cpu_count, cpu_name};
 pub use memory::budget as memory_budget;
 pub use output::{save_board, write_band};
 pub use picture::Canvas;
-pub use progress::in_brief;
+pub use progress::si_suffix;
 pub use run::run;
-pub use signals::{die_of, not_ignored, stop_signals};
-pub use stdout::print;
-pub use summary::counted;
+pub use signals::{exit_by_signal, not_ignored, stop_signals};
+pub use stdout::print_stdout;
+pub use summary::pluralize;
 pub use trip::Origin;
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.

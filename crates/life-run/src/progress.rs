@@ -76,11 +76,11 @@ impl Drop for Progress {
 }
 
 fn write_rate(state: &ProgressState, out: &mut dyn fmt::Write) {
-    let _ = out.write_str(&in_brief(state.per_sec()));
+    let _ = out.write_str(&si_suffix(state.per_sec()));
 }
 
 /// A rate to about three figures, such as `7.5`, `120` or `3.4M`.
-pub fn in_brief(mut rate: f64) -> String {
+pub fn si_suffix(mut rate: f64) -> String {
     let mut suffix = "";
     for larger in ["k", "M", "G", "T", "P", "E"] {
         if rate >= 999.5 {
@@ -98,6 +98,9 @@ mod tests {
     #[test]
     fn rates_are_brief() {
         let rates = [0.0, 0.26, 2.0, 7.46, 9.99, 120.4, 999.7, 3_440_000.0, 1.8e19];
-        assert_eq!(rates.map(in_brief), ["0", "0.3", "2", "7.5", "10", "120", "1k", "3.4M", "18E"]);
+        assert_eq!(
+            rates.map(si_suffix),
+            ["0", "0.3", "2", "7.5", "10", "120", "1k", "3.4M", "18E"]
+        );
     }
 }

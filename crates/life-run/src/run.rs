@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 use crate::args::RunArgs;
 use crate::checkpoint::Checkpoint;
 use crate::escort::Escort;
-use crate::exit::{is_closed_pipe, say, warn};
+use crate::exit::{is_closed_pipe, print_stderr, warn};
 use crate::goal::{End, Goal};
 use crate::input::Input;
 use crate::output::{Output, Product, rescue};
 use crate::picture::Filmed;
 use crate::stats::Stats;
-use crate::stdout::print;
+use crate::stdout::print_stdout;
 use crate::summary::Summary;
 use crate::trip::{Arrival, Leg, Trip};
 use crate::{cluster, interrupt};
@@ -152,9 +152,9 @@ fn last_failure(
 
 fn report(summary: &Summary, args: &RunArgs) -> Result<()> {
     if args.output.json {
-        print(format!("{}\n", summary.to_json()).as_bytes())?;
+        print_stdout(format!("{}\n", summary.to_json()).as_bytes())?;
     } else if !args.output.quiet {
-        say(summary);
+        print_stderr(summary);
     }
     Ok(())
 }

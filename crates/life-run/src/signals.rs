@@ -33,7 +33,7 @@ pub(crate) fn status_after(signal: i32) -> i32 {
 
 /// Ends the process by this signal. After a plain exit, a shell would take Ctrl-C as dealt with,
 /// and go on with its loop or script.
-pub fn die_of(signal: i32) -> ! {
+pub fn exit_by_signal(signal: i32) -> ! {
     #[cfg(unix)]
     if signal == SIGXCPU {
         // It would dump core, which is as large as the board.

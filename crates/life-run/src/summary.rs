@@ -130,7 +130,7 @@ impl fmt::Display for Summary {
         }
         write!(f, "{seconds:.3} s on {engine}")?;
         if let Some(ranks) = self.ranks {
-            write!(f, ", {} of {}", counted(ranks, "rank"), counted(self.threads, "thread"))?;
+            write!(f, ", {} of {}", pluralize(ranks, "rank"), pluralize(self.threads, "thread"))?;
         }
         match self.rate {
             // The rate of a shorter run says more of the clock than of the engine.
@@ -143,6 +143,6 @@ impl fmt::Display for Summary {
 }
 
 /// Such as `1 rank` or `2 ranks`.
-pub fn counted(count: usize, noun: &str) -> String {
+pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,7 +10,7 @@ use life_fast::CycleSearch;
 
 use crate::args::RunArgs;
 use crate::escort::Escort;
-use crate::exit::say;
+use crate::exit::print_stderr;
 use crate::fixes::Fixes;
 use crate::goal::{End, Goal};
 use crate::input::Input;
@@ -155,8 +155,10 @@ impl<'a> Trip<'a> {
             // long to fit between the checkpoint and the cap may.
             (Some(leg), _) => {
                 drop(arrival);
-                say("the board may have begun to repeat before the checkpoint, so the search \
-                     starts again from the input");
+                print_stderr(
+                    "the board may have begun to repeat before the checkpoint, so the search \
+                     starts again from the input",
+                );
                 self.search(leg, cap, &mut escort)
             }
         }
@@ -225,7 +227,7 @@ impl<'a> Trip<'a> {
             (generation, passed) = (sim.generation(), underway.pass(sim.into()));
             if may_be_endless && underway.time_so_far() > PATIENCE {
                 may_be_endless = false;
-                say(format_args!(
+                print_stderr(format_args!(
                     "still searching at generation {generation}: on the open plane a pattern that \
                      sends out a glider never repeats in place, so this may never end; -n N caps the search"
                 ));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use life_conformance::{Workload, workloads};
 use life_core::{Board, Edges, Engine, LoadOptions, Rect, Reference, Rule, Simulation, View};
 use life_fast::Auto;
-use life_run::{bad_usage, harmless};
+use life_run::{bad_usage, escape_control};
 
 use super::BenchArgs;
 
@@ -92,7 +92,7 @@ impl Course {
         board.validate()?;
         anyhow::ensure!(!board.bounds().is_empty(), "it has no cells to time");
         Ok(Self {
-            name: harmless(name),
+            name: escape_control(name),
             about: about.into(),
             population: board.population()?,
             board: board.with_position(0, 0)?.with_generation(0),

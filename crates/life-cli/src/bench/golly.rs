@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use life_conformance::Refusal;
 use life_core::{Board, Edges};
-use life_run::harmless;
+use life_run::escape_control;
 
 use crate::outside::{Process, Reply, Yard, read_board, write_board};
 
@@ -55,7 +55,9 @@ impl<'a> Golly<'a> {
             let line = process.line(start, limit, 1 << 20)?;
             // It tells its own errors on stdout.
             if line.starts_with(b"Fatal error") {
-                return Err(Refusal::Error(harmless(String::from_utf8_lossy(line.trim_ascii()))));
+                return Err(Refusal::Error(escape_control(String::from_utf8_lossy(
+                    line.trim_ascii(),
+                ))));
             } else if let Some((seconds, _)) =
                 timestamp(&line).filter(|&(_, reached)| reached == generation)
             {

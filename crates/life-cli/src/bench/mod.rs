@@ -18,7 +18,7 @@ use anyhow::{Result, bail};
 pub use args::BenchArgs;
 use course::Course;
 use entrant::Entrant;
-use life_run::{print, say};
+use life_run::{print_stderr, print_stdout};
 use race::Race;
 use results::{Heat, Miss, Results};
 pub use worker::work;
@@ -35,11 +35,11 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
             (.., true) => page::markdown(&results),
             _ => page::text(&results),
         };
-        let printed = print(text.as_bytes());
+        let printed = print_stdout(text.as_bytes());
         let faulty: Vec<_> = results.entries.iter().filter(|entry| entry.fault.is_some()).collect();
         for entry in faulty.iter().filter(|entry| !entry.stderr.is_empty()) {
-            say(format_args!("the end of the stderr of {}:", entry.name));
-            quoted(&entry.stderr).for_each(say);
+            print_stderr(format_args!("the end of the stderr of {}:", entry.name));
+            quoted(&entry.stderr).for_each(print_stderr);
         }
         // A closed pipe must not turn this into a success.
         match faulty.first().and_then(|entry| Some((&entry.name, entry.fault.as_ref()?))) {

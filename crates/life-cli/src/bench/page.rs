@@ -1,7 +1,7 @@
 //! The results for people to read: a table for each workload, in plain text or as a Markdown page.
 
 use life_fast::Backend;
-use life_run::{counted, in_brief};
+use life_run::{pluralize, si_suffix};
 
 use super::results::{Entry, Heat, Results};
 use super::timing::{Clock, Timing};
@@ -55,8 +55,9 @@ pub fn text(results: &Results) -> String {
 pub fn markdown(results: &Results) -> String {
     let words: Vec<_> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let command =
-        life_run::harmless(shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default());
+    let command = life_run::escape_control(
+        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
+    );
     let (machine, start_ups) = (escaped(&machine(results)), start_ups(results, escaped));
     let mut page = format!(
         "# Speed\n\nThis page is the output of\n\n    life {command}\n\n{machine}\n{start_ups}\n\n{}",
@@ -114,7 +115,7 @@ fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.l
         Clock::Overruled => Some("measured; its own time is far too short"),
         Clock::Whole => Some("at most: it includes the transfer"),
     };
-    let few_runs = (runs < 3).then(|| counted(runs, "run"));
+    let few_runs = (runs < 3).then(|| pluralize(runs, "run"));
     let notes = [timing.backend.as_deref(), clock, few_runs.as_deref()];
     [
         entry.name.clone(),
@@ -126,7 +127,7 @@ fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.l
                 format!("{}{}", if is_short { "~" } else { "" }, three_figures(ratio))
             }),
         ),
-        or_dash(heat.rate(timing).map(in_brief)),
+        or_dash(heat.rate(timing).map(si_suffix)),
         or_dash(timing.overhead.map(time)),
         or_dash(timing.peak_bytes.map(|bytes| format!("{:.0} MiB", bytes as f64 / 1048576.0))),
         or_dash(timing.threads.map(|threads| threads.to_string())),

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use life_core::{Error, LoadOptions};
-use life_run::{EngineArgs, print};
+use life_run::{EngineArgs, print_stdout};
 use serde_json::{Value, json};
 
 use crate::outside::{read_board, write_board};
@@ -23,7 +23,7 @@ pub fn work(args: &EngineArgs) -> Result<()> {
                         other => Err(anyhow::Error::from(other)),
                     }
                 })?;
-            print(format!("{reply}\n").as_bytes())?;
+            print_stdout(format!("{reply}\n").as_bytes())?;
         }
         Ok(())
     })

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use life_run::{OneOf, bad_usage, say};
+use life_run::{OneOf, bad_usage, print_stderr};
 
 use super::{Program, Transport, Yard};
 
@@ -126,7 +126,7 @@ fn compile(compiler: &mut Command, name: &str) -> Result<()> {
     let tool = compiler.get_program().display().to_string();
     let output = compiler.output().with_context(|| format!("cannot start {tool}"))?;
     if !output.status.success() {
-        String::from_utf8_lossy(&output.stderr).lines().take(40).for_each(say);
+        String::from_utf8_lossy(&output.stderr).lines().take(40).for_each(print_stderr);
     }
     ensure!(output.status.success(), "{name}: {tool} cannot compile it with the adapter");
     Ok(())

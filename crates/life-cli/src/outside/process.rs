@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use life_conformance::Refusal;
-use life_run::harmless;
+use life_run::escape_control;
 
 use super::family::{self, Group};
 use super::yard::gate;
@@ -168,7 +168,7 @@ impl Drop for Process {
 /// The lines of some [last words](Process::last_words), indented and safe to print.
 pub fn quoted(last_words: &str) -> impl Iterator<Item = String> {
     // Stack traces are indented with tabs, which would be shown escaped.
-    last_words.lines().map(|line| format!("  {}", harmless(line.replace('\t', "    "))))
+    last_words.lines().map(|line| format!("  {}", escape_control(line.replace('\t', "    "))))
 }
 
 /// The end of a stream.

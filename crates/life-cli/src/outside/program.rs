@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use life_conformance::Refusal::{self, Malformed, Unsupported};
 use life_core::{Board, Edges, Rect};
 use life_formats::{Format, ReadOptions, WriteOptions};
-use life_run::harmless;
+use life_run::escape_control;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -73,7 +73,7 @@ pub struct Reply {
 impl<'a> Program<'a> {
     /// `words` are its command line. It starts when it is first asked.
     pub fn new(name: &str, words: Vec<OsString>, transport: Transport, yard: &'a Yard) -> Self {
-        let (name, flags, last_words) = (harmless(name), Vec::new(), String::new());
+        let (name, flags, last_words) = (escape_control(name), Vec::new(), String::new());
         Self { name, flags, transport, last_words, has_spoken: false, words, yard, process: None }
     }
 
@@ -217,6 +217,6 @@ pub fn read_board(path: &Path) -> Result<Board, Refusal> {
 /// The start of a program's text, safe to print.
 fn excerpt(bytes: &[u8]) -> String {
     const MOST: usize = 120;
-    let text = harmless(String::from_utf8_lossy(bytes[..bytes.len().min(MOST)].trim_ascii()));
+    let text = escape_control(String::from_utf8_lossy(bytes[..bytes.len().min(MOST)].trim_ascii()));
     if bytes.len() > MOST { text + "…" } else { text }
 }

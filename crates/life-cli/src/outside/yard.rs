@@ -22,7 +22,7 @@ pub(super) fn gate() -> MutexGuard<'static, ()> {
 
 impl Yard {
     pub fn new() -> Result<Self> {
-        let folder = life_run::private_folder().context("cannot make a temporary folder")?;
+        let folder = life_run::private_temp_dir().context("cannot make a temporary folder")?;
         let yard = Self { orphanage: Orphanage::open(), folder };
         #[cfg(unix)]
         yard.clear_on_signals().context("cannot take over Ctrl-C")?;
@@ -42,7 +42,7 @@ impl Yard {
                 let _gate = gate();
                 orphanage.kill_all();
                 let _ = std::fs::remove_dir_all(folder);
-                life_run::die_of(signal);
+                life_run::exit_by_signal(signal);
             }
         };
         std::thread::Builder::new().spawn(watch).map(drop)

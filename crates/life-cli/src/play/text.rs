@@ -6,23 +6,23 @@ use anyhow::{Context, Result};
 use life_core::{Edges, Rect, Simulation};
 use life_formats::Format;
 use life_run::values::count;
-use life_run::{Game, say};
+use life_run::{Game, print_stderr};
 
 pub fn play(game: &mut Game) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout());
     loop {
-        print(game.board(), &mut output).context("cannot print the board")?;
+        print_stdout(game.board(), &mut output).context("cannot print the board")?;
         let Some(generations) = ask(&mut input, game.board())? else { return Ok(()) };
         game.advance(generations)?;
         writeln!(output).context("cannot print the board")?;
     }
 }
 
-fn print(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
+fn print_stdout(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
     const A_SCREEN_OR_TWO: (u64, u64) = (200, 100);
     let bounds @ Rect { width, height, .. } = board.bounds();
     if output.is_terminal() && (width > A_SCREEN_OR_TWO.0 || height > A_SCREEN_OR_TWO.1) {
-        say(format_args!(
+        print_stderr(format_args!(
             "population {}; at {width}x{height} the board is too large to print in a terminal",
             board.population()
         ));
@@ -42,7 +42,7 @@ fn ask(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>>
         let Some(line) = read_line(input).context("cannot read standard input")? else {
             if input.is_terminal() {
                 // Ctrl-D has left the cursor after the prompt.
-                say("");
+                print_stderr("");
             }
             return Ok(None);
         };
@@ -50,7 +50,7 @@ fn ask(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>>
         let is_vast = line.parse().is_ok_and(|number: f64| number.is_finite() && number > 1e19);
         match count(&line) {
             Ok(generations) => return Ok(Some(generations)),
-            Err(problem) if is_vast => say(format_args!("{line} is {problem}")),
+            Err(problem) if is_vast => print_stderr(format_args!("{line} is {problem}")),
             Err(_) => return Ok((!line.eq_ignore_ascii_case("quit")).then_some(1)),
         }
     }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub use args::VerifyArgs;
 use life_conformance::{Case, Options, Suite, named_cases};
 use life_core::{Board, Edges, Rect, Reference, Rule};
-use life_run::{bad_usage, print};
+use life_run::{bad_usage, print_stdout};
 use subject::Subject;
 use verdict::{Check, Verdict};
 
@@ -26,7 +26,7 @@ const REFERENCE: &str = "reference";
 
 pub fn verify(args: &VerifyArgs) -> Result<()> {
     match args.print_adapter {
-        Some(language) => print(language.adapter().1.as_bytes()),
+        Some(language) => print_stdout(language.adapter().1.as_bytes()),
         None => life_run::on_pool(args.threads, || check_and_tell(args)),
     }
 }
@@ -46,7 +46,7 @@ fn check_and_tell(args: &VerifyArgs) -> Result<()> {
         check_the_reference(&mut verdict, args)?;
     }
     let text = if args.json { format!("{}\n", verdict.to_json()) } else { verdict.to_string() };
-    let printed = print(text.as_bytes());
+    let printed = print_stdout(text.as_bytes());
     match verdict.failed_engine() {
         // A closed pipe must not turn this into a success.
         Some(name) => bail!("{name} failed the check"),

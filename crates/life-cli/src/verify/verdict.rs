@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use life_conformance::{Failure, Refusal, Report};
 use life_core::{Edges, Grid, Rule};
-use life_run::harmless;
+use life_run::escape_control;
 use serde_json::{Map, Value, json};
 
 use crate::outside::quoted;
@@ -191,8 +191,8 @@ impl fmt::Display for Finding {
             writeln!(
                 f,
                 "\n{}To replay it:\n  {}",
-                harmless(saved.unwrap_or_default()),
-                harmless(replay)
+                escape_control(saved.unwrap_or_default()),
+                escape_control(replay)
             )?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use life_core::{Board, Edges, MemoryBudget, Rect, Run, View};
 use super::Checkpoint;
 use super::note::{Note, hash_of_flags, hash_of_input};
 use crate::cluster;
-use crate::exit::say;
+use crate::exit::print_stderr;
 use crate::goal::End;
 use crate::input::{Input, trimmed};
 use crate::trip::{Leg, Origin, Stability};
@@ -23,7 +23,7 @@ impl Checkpoint<'_> {
                 return self.go_on_from(input.board, note, None);
             } else if input.note.is_some() {
                 let (name, generation) = (&input.name, input.board.generation());
-                say(format_args!(
+                print_stderr(format_args!(
                     "{name} was saved by another command; a new run begins from generation {generation}"
                 ));
             }
@@ -93,7 +93,9 @@ impl Checkpoint<'_> {
     /// Whether stepping the run's first board gives `saved`.
     fn leads_to(&self, first: Option<Board>, saved: &Board, memory: MemoryBudget) -> Result<bool> {
         let name = self.path.display();
-        say(format_args!("{name} does not say which run saved it; stepping there to check it"));
+        print_stderr(format_args!(
+            "{name} does not say which run saved it; stepping there to check it"
+        ));
         let first = first.map_or_else(|| self.args.board_from(Origin::Input, memory), Ok)?;
         let mut sim = self.args.load(first, Origin::Input, memory)?;
         sim.advance(saved.generation().saturating_sub(sim.generation()))?;
@@ -110,7 +112,7 @@ impl Checkpoint<'_> {
         }
         let first = first.filter(|_| self.needs_first(end) && generation > note.start);
         let board = trimmed(saved).with_context(|| name.clone())?;
-        say(format_args!("resuming from generation {generation} in {name}"));
+        print_stderr(format_args!("resuming from generation {generation} in {name}"));
         let (start, origin) = (note.start, Origin::Checkpoint);
         let leg = Leg { name, board, origin, start, end, repeats, first, is_size_meant: true };
         Ok((leg, Note { repeats: Stability::NotAsked, ..note }))

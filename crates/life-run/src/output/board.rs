@@ -11,7 +11,7 @@ use life_formats::{Format, WriteOptions};
 use super::shared::SharedFile;
 use crate::cluster::Cluster;
 use crate::destination::Destination;
-use crate::exit::{say, warn};
+use crate::exit::{print_stderr, warn};
 use crate::interrupt;
 
 /// The most that a terminal is shown: a screen or two.
@@ -104,7 +104,9 @@ impl BoardWriter {
         } else {
             return Ok(true);
         };
-        say(format_args!("the board is {why} to show in a terminal; -o FILE or a pipe gets it"));
+        print_stderr(format_args!(
+            "the board is {why} to show in a terminal; -o FILE or a pipe gets it"
+        ));
         Ok(false)
     }
 }

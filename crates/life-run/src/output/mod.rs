@@ -18,7 +18,7 @@ pub use shared::write_band;
 use crate::args::{PictureArgs, RunArgs};
 use crate::choice::suggestion;
 use crate::destination::{Destination, complaint_about};
-use crate::exit::{bad_usage, say};
+use crate::exit::{bad_usage, print_stderr};
 use crate::goal::End;
 use crate::input::Input;
 use crate::picture::{Kind, Picture};
@@ -185,7 +185,7 @@ impl Output {
             return Ok(writer.announce(board)?.map(Product::Board));
         };
         if self.destination.is_terminal() {
-            say(
+            print_stderr(
                 "a picture is binary, and not fit to show in a terminal; -o FILE or a pipe gets it",
             );
             return Ok(None);

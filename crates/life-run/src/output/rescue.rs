@@ -8,7 +8,7 @@ use life_formats::{Format, Metadata, WriteOptions};
 
 use super::golly_caveat;
 use crate::destination::{names_stdout, write_file_like};
-use crate::draft::{folder_of, private_folder};
+use crate::draft::{folder_of, private_temp_dir};
 use crate::exit::warn;
 use crate::interrupt::Hold;
 
@@ -32,7 +32,7 @@ pub(crate) fn rescue(
     // The output's folder may be full or gone.
     let is_a_file = !names_stdout(output) && (output.is_file() || !output.exists());
     let saved = save_in(if is_a_file { folder_of(output) } else { Path::new(".") }).or_else(|_| {
-        let folder = private_folder()?;
+        let folder = private_temp_dir()?;
         save_in(folder.path()).inspect(|_| drop(folder.keep()))
     });
     match saved {

@@ -27,7 +27,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use controls::{Controls, Wish};
 use crossterm::event::{self, Event};
-use life_run::{Game, die_of};
+use life_run::{Game, exit_by_signal};
 use signal_hook::consts::SIGINT;
 use stepper::{Order, Report, Stepper};
 use terminal::Terminal;
@@ -50,7 +50,7 @@ pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
         }
     }
     if wish.context("cannot use the terminal")? == Wish::Interrupt {
-        die_of(SIGINT);
+        exit_by_signal(SIGINT);
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The screen: the board, the status line under it, and a last line for hints and questions.
 
 use indicatif::HumanCount;
-use life_run::{harmless, in_brief};
+use life_run::{escape_control, si_suffix};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
@@ -33,7 +33,7 @@ pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
         Mode::Quitting => ask(screen, "quit and lose your unsaved edits? [y/n] ".into(), last),
     }
     if let Some(news) = &controls.news {
-        draw_news(screen, &harmless(news), board);
+        draw_news(screen, &escape_control(news), board);
     }
 }
 
@@ -43,12 +43,12 @@ fn status_line(
 ) -> Line<'static> {
     let pace = match frame.rate.or(speed.limit()) {
         _ if !is_running => "paused".into(),
-        Some(rate) => format!("{} gen/s", in_brief(rate)),
+        Some(rate) => format!("{} gen/s", si_suffix(rate)),
         None => "running".into(),
     };
     let (generation, population) = (HumanCount(frame.generation), HumanCount(frame.population));
     let [about_generation, about_population] =
-        [frame.generation, frame.population].map(|n| in_brief(n as f64));
+        [frame.generation, frame.population].map(|n| si_suffix(n as f64));
     first_that_fits(
         [
             format!(" generation {generation}   population {population}   {rule}   {pace}"),
@@ -63,7 +63,7 @@ fn hints(
     Controls { camera, cursor, speed, is_running, .. }: &Controls,
     width: u16,
 ) -> Line<'static> {
-    let speed = speed.limit().map_or("full".into(), in_brief);
+    let speed = speed.limit().map_or("full".into(), si_suffix);
     let cursor = cursor.map(|(x, y)| format!("   cursor {x},{y}")).unwrap_or_default();
     let settings = format!(" speed {speed}   zoom {}{cursor}", camera.ratio());
     let space = if *is_running { "pause" } else { "run" };
@@ -107,7 +107,7 @@ fn draw_news(screen: &mut Frame, news: &str, board: Rect) {
 
 /// Keeps the end of the line in sight, with the cursor after it.
 fn ask(screen: &mut Frame, question: String, last: Rect) {
-    let line = Line::from(harmless(question));
+    let line = Line::from(escape_control(question));
     let width = u16::try_from(line.width()).unwrap_or(u16::MAX);
     let hidden = width.saturating_sub(last.width.saturating_sub(1));
     screen.render_widget(Paragraph::new(line).scroll((0, hidden)), last);

@@ -101,7 +101,7 @@ fn give_back_on_signals() -> io::Result<()> {
         for signal in signals.forever() {
             let _lock = give_back();
             if signal != SIGTSTP {
-                life_run::die_of(signal);
+                life_run::exit_by_signal(signal);
             } else if has_a_shell() {
                 let _ = signal_hook::low_level::raise(SIGSTOP);
             }
