@@ -2,17 +2,15 @@
 
 #![forbid(unsafe_code)]
 
-mod bench;
-mod command;
-mod manual;
-mod outside;
-mod play;
+mod cli;
+mod commands;
+mod external;
 mod spinner;
-mod verify;
 
 use std::process::ExitCode;
 
-use command::Command;
+use cli::Command;
+use commands::{bench, completions, man, play, verify};
 
 fn main() -> ExitCode {
     life_run::main(|command| match command {
@@ -23,7 +21,7 @@ fn main() -> ExitCode {
         Command::Verify(args) => verify::verify(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Worker(args) => bench::work(&args),
-        Command::Completions { shell } => manual::print_completions(shell),
-        Command::Man => manual::print_man_page(),
+        Command::Completions { shell } => completions::print_completions(shell),
+        Command::Man => man::print_man_page(),
     })
 }

@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-#[path = "../../src/play/viewer/terminal.rs"]
+#[path = "../../src/commands/play/viewer/terminal.rs"]
 #[allow(dead_code, reason = "only the taking is tested here")]
 mod viewer_terminal;
 

@@ -8,7 +8,7 @@ use life_core::{Edges, Rule};
 use life_formats::WriteOptions;
 use life_run::{SharedEngine, engine_choices, values};
 
-use crate::outside::{Language, OutsideArgs};
+use crate::external::{Language, OutsideArgs};
 
 #[derive(Args)]
 pub struct VerifyArgs {

@@ -16,7 +16,7 @@ use life_run::{bad_usage, print_stdout};
 use subject::Subject;
 use verdict::{Check, Verdict};
 
-use crate::outside::Yard;
+use crate::external::Yard;
 use crate::spinner;
 
 /// Any rule but Life tries the general circuit. This one neither dies out at once nor fills the plane.

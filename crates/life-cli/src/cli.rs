@@ -4,9 +4,9 @@ use clap::Parser;
 use clap_complete::Shell;
 use life_run::{EngineArgs, InfoArgs, RunArgs};
 
-use crate::bench::BenchArgs;
-use crate::play::PlayArgs;
-use crate::verify::VerifyArgs;
+use crate::commands::bench::BenchArgs;
+use crate::commands::play::PlayArgs;
+use crate::commands::verify::VerifyArgs;
 
 const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
 
@@ -118,4 +118,8 @@ pub enum Command {
     /// Print the man page
     #[command(before_help = MAN_EXAMPLES)]
     Man,
+}
+
+pub fn shown_subcommands(life: &clap::Command) -> impl Iterator<Item = &clap::Command> {
+    life.get_subcommands().filter(|command| !command.is_hide_set())
 }

@@ -9,13 +9,13 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
 use super::controls::{Controls, KEYS, Mode};
-use super::picture;
+use super::pixels;
 
 pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
     let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
     let [board, status, last] = Layout::vertical(rows).areas(screen.area());
     controls.camera.resize(board.width.into(), 2 * u64::from(board.height));
-    if let Some(cursor) = picture::draw(screen.buffer_mut(), board, controls, has_colour) {
+    if let Some(cursor) = pixels::draw(screen.buffer_mut(), board, controls, has_colour) {
         screen.set_cursor_position(cursor);
     }
     screen.render_widget(status_line(controls, status.width).reversed(), status);

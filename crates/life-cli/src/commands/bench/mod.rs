@@ -23,7 +23,7 @@ use race::Race;
 use results::{Heat, Miss, Results};
 pub use worker::work;
 
-use crate::outside::{Yard, quoted};
+use crate::external::{Yard, quoted};
 use crate::spinner;
 
 pub fn bench(args: &BenchArgs) -> Result<()> {

@@ -11,7 +11,7 @@ use super::course::Course;
 use super::golly::{self, Golly};
 use super::results::{Entry, Miss};
 use super::timing::Sample;
-use crate::outside::{Process, Program, Reply, Transport, Yard};
+use crate::external::{Process, Program, Reply, Transport, Yard};
 
 pub struct Entrant<'a> {
     pub entry: Entry,

@@ -9,7 +9,7 @@ use life_core::{Edges, Grid, Rule};
 use life_run::escape_control;
 use serde_json::{Map, Value, json};
 
-use crate::outside::quoted;
+use crate::external::quoted;
 
 pub struct Verdict {
     seed: u64,

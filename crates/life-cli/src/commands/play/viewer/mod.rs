@@ -12,12 +12,12 @@
 
 mod camera;
 mod controls;
-mod picture;
+mod pixels;
 mod screen;
-mod stepper;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::io;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
@@ -29,8 +29,8 @@ use controls::{Controls, Wish};
 use crossterm::event::{self, Event};
 use life_run::{Game, exit_by_signal};
 use signal_hook::consts::SIGINT;
-use stepper::{Order, Report, Stepper};
 use terminal::Terminal;
+use worker::{Order, Report, Stepper};
 
 pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
     let (orders, orders_given) = mpsc::channel();

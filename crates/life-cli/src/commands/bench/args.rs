@@ -9,7 +9,7 @@ use clap::{Arg, Args, Command};
 use life_conformance::{Workload, workloads};
 use life_run::{BoardArgs, OneOf, SharedEngine, engine_choices, values};
 
-use crate::outside::OutsideArgs;
+use crate::external::OutsideArgs;
 
 // The flags of a board do more here than in `life run`.
 const EDGES_HELP: &str = "What lies beyond the sides, on each workload that can have these edges \

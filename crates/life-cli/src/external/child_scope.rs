@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::family::Orphanage;
+use super::process_tree::Orphanage;
 
 /// Where other programs run: a folder for their files, and a promise to clear up after them, on a
 /// drop and on Ctrl-C.

@@ -9,7 +9,7 @@ use life_core::{Error, LoadOptions};
 use life_run::{EngineArgs, print_stdout};
 use serde_json::{Value, json};
 
-use crate::outside::{read_board, write_board};
+use crate::external::{read_board, write_board};
 
 pub fn work(args: &EngineArgs) -> Result<()> {
     args.on_pool(|| {

@@ -7,7 +7,7 @@ use life_core::{Edges, Rect, Rule, Simulation};
 use life_run::Canvas;
 
 use super::camera::{Camera, Cell};
-use super::stepper::{Frame, Order, Report, Speed};
+use super::worker::{Frame, Order, Report, Speed};
 
 /// What `?` shows.
 pub const KEYS: [(&str, &str); 11] = [

@@ -6,7 +6,7 @@ use ratatui::layout::{self, Position};
 use ratatui::style::Color;
 
 use super::controls::Controls;
-use super::stepper::Frame;
+use super::worker::Frame;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pixel {

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use life_conformance::Refusal;
 use life_run::escape_control;
 
-use super::family::{self, Group};
-use super::yard::gate;
+use super::child_scope::gate;
+use super::process_tree::{self, Group};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long a program has to end, once it has lost its input or closed its output.
@@ -114,11 +114,11 @@ impl Process {
 
     /// `None` once it has ended, and where the system does not tell.
     pub fn peak_bytes(&self) -> Option<u64> {
-        family::peak_bytes(self.child.id())
+        process_tree::peak_bytes(self.child.id())
     }
 
     pub fn forget_peak(&self) {
-        family::forget_peaks(self.child.id());
+        process_tree::forget_peaks(self.child.id());
     }
 
     fn status(&mut self) -> Option<ExitStatus> {

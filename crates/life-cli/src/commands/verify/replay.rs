@@ -11,7 +11,7 @@ use life_run::warn;
 use super::VerifyArgs;
 use super::subject::{self, Subject};
 use super::verdict::{Cause, Finding};
-use crate::outside::Program;
+use crate::external::Program;
 
 pub fn finding(subject: &mut Subject, failure: Failure, args: &VerifyArgs) -> Result<Finding> {
     let (case, engine) = (failure.case(), subject.name().to_owned());

@@ -10,8 +10,8 @@ use ratatui::style::Color;
 
 use super::controls::{Controls, KEYS, Wish};
 use super::screen;
-use super::stepper::{Order, Report, Speed, Stepper};
-use crate::command::Command;
+use super::worker::{Order, Report, Speed, Stepper};
+use crate::cli::Command;
 
 struct Viewer {
     terminal: ratatui::Terminal<TestBackend>,

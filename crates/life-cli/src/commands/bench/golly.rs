@@ -8,7 +8,7 @@ use life_conformance::Refusal;
 use life_core::{Board, Edges};
 use life_run::escape_control;
 
-use crate::outside::{Process, Reply, Yard, read_board, write_board};
+use crate::external::{Process, Reply, Yard, read_board, write_board};
 
 pub fn is_installed() -> bool {
     // With no file it only prints its usage.

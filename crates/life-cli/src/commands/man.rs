@@ -1,26 +1,13 @@
-//! Shell completions and the man page, both made from the definitions of the flags.
+//! `life man`: the man page, made from the definitions of the flags.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::CommandFactory;
-use clap_complete::Shell;
 use clap_mangen::Man;
 use life_run::print_stdout;
 
-use crate::command::Command;
-
-pub fn print_completions(shell: Shell) -> Result<()> {
-    // The generator offers hidden subcommands too, and clap cannot take one away.
-    let all = Command::command();
-    let mut life = clap::Command::new("life")
-        .version(env!("CARGO_PKG_VERSION"))
-        .subcommands(shown_subcommands(&all).cloned());
-    // It panics if a write fails, so it is given no pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut life, "life", &mut script);
-    print_stdout(&script)
-}
+use crate::cli::{Command, shown_subcommands};
 
 /// One page, with a section for each subcommand.
 pub fn print_man_page() -> Result<()> {
@@ -43,10 +30,6 @@ pub fn print_man_page() -> Result<()> {
         page.extend(subsections.replace("\n.SS DESCRIPTION", &heading).bytes());
     }
     print_stdout(&page)
-}
-
-fn shown_subcommands(life: &clap::Command) -> impl Iterator<Item = &clap::Command> {
-    life.get_subcommands().filter(|command| !command.is_hide_set())
 }
 
 fn write_examples(command: &clap::Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {

@@ -125,7 +125,7 @@ impl Results {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::timing::Sample;
+    use crate::commands::bench::timing::Sample;
 
     #[test]
     fn ratios_are_for_each_generation_and_to_a_whole_run() {

@@ -8,7 +8,7 @@ use life_conformance::{Answer, Case, Failure, Refusal, Report, Suite};
 use life_core::Rect;
 use life_run::SharedEngine;
 
-use crate::outside::Program;
+use crate::external::Program;
 
 pub enum Subject<'a> {
     Ours(SharedEngine),

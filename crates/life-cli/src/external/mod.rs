@@ -5,13 +5,13 @@
 
 mod adapter;
 mod args;
-mod family;
+mod child_scope;
 mod process;
+mod process_tree;
 mod program;
-mod yard;
 
 pub use adapter::Language;
 pub use args::OutsideArgs;
+pub use child_scope::Yard;
 pub use process::{Process, quoted};
 pub use program::{Program, Reply, Transport, read_board, write_board};
-pub use yard::Yard;

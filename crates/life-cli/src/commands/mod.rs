@@ -1,0 +1,7 @@
+//! One module for each subcommand.
+
+pub mod bench;
+pub mod completions;
+pub mod man;
+pub mod play;
+pub mod verify;
