@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use life_run::{OneOf, bad_usage, print_stderr};
 
-use super::{Program, Transport, Yard};
+use super::{ChildScope, Program, Transport};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -60,9 +60,9 @@ pub(super) struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// Puts the adapter in a folder of the yard, and compiles both if the language needs that.
-    pub fn build<'a>(&self, yard: &'a Yard, folder: &str) -> Result<Program<'a>> {
-        let (language, folder) = (Language::of(self.file)?, yard.path(folder));
+    /// Puts the adapter in a folder of the scope, and compiles both if the language needs that.
+    pub fn build<'a>(&self, scope: &'a ChildScope, folder: &str) -> Result<Program<'a>> {
+        let (language, folder) = (Language::of(self.file)?, scope.path(folder));
         let name = self.file.display().to_string();
         let text = String::from_utf8_lossy(&fs::read(self.file).with_context(|| name.clone())?)
             .into_owned();
@@ -92,7 +92,7 @@ impl Source<'_> {
         words.extend(flags.clone().map(OsString::from));
 
         let transport = if language == Language::C { Transport::Pbm } else { Transport::Json };
-        let mut program = Program::new(&name, words, transport, yard);
+        let mut program = Program::new(&name, words, transport, scope);
         program.flags = ["--source", &name].into_iter().chain(flags).map(String::from).collect();
         Ok(program)
     }

@@ -7,11 +7,11 @@ use clap::Args;
 use life_run::{OneOf, bad_usage};
 
 use super::adapter::Source;
-use super::{Program, Transport, Yard};
+use super::{ChildScope, Program, Transport};
 
 #[derive(Args)]
 #[command(next_help_heading = "Your engine")]
-pub struct OutsideArgs {
+pub struct ExternalArgs {
     /// A .js, .py, .java or .c file with a function that steps a board. May be repeated
     #[arg(long, value_name = "FILE")]
     source: Vec<PathBuf>,
@@ -34,12 +34,12 @@ pub struct OutsideArgs {
     transport: Vec<Transport>,
 }
 
-impl OutsideArgs {
+impl ExternalArgs {
     pub fn is_empty(&self) -> bool {
         self.source.is_empty() && self.command.is_empty()
     }
 
-    pub fn programs<'a>(&self, yard: &'a Yard) -> Result<Vec<Program<'a>>> {
+    pub fn programs<'a>(&self, scope: &'a ChildScope) -> Result<Vec<Program<'a>>> {
         if self.transport.len() > 1 && self.transport.len() != self.command.len() {
             return Err(bad_usage("give --transport once, or once for each --command"));
         }
@@ -47,14 +47,14 @@ impl OutsideArgs {
         for (index, file) in self.source.iter().enumerate() {
             let source =
                 Source { file, function: self.function.as_deref(), cells: self.cells.as_deref() };
-            programs.push(source.build(yard, &format!("source-{index}"))?);
+            programs.push(source.build(scope, &format!("source-{index}"))?);
         }
         let mut transports = self.transport.iter().copied().cycle();
         for command in &self.command {
             let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
             let words = shell.into_iter().chain([command.as_str()]).map(Into::into).collect();
             let transport = transports.next().unwrap_or(Transport::Json);
-            let mut program = Program::new(command, words, transport, yard);
+            let mut program = Program::new(command, words, transport, scope);
             program.flags = vec!["--command".into(), command.clone()];
             if transport == Transport::Pbm {
                 program.flags.extend(["--transport".into(), "pbm".into()]);

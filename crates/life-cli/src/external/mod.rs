@@ -1,7 +1,7 @@
 //! Engines that are other programs.
 //!
 //! A [`Program`] speaks the protocol of `docs/verify.md` to a [`Process`], which may crash, hang
-//! or flood at any moment. The [`Yard`] holds their files, and sees that none outlives the command.
+//! or flood at any moment. The [`ChildScope`] holds their files, and sees that none outlives the command.
 
 mod adapter;
 mod args;
@@ -11,7 +11,7 @@ mod process_tree;
 mod program;
 
 pub use adapter::Language;
-pub use args::OutsideArgs;
-pub use child_scope::Yard;
-pub use process::{Process, quoted};
+pub use args::ExternalArgs;
+pub use child_scope::ChildScope;
+pub use process::{Process, indented_lines};
 pub use program::{Program, Reply, Transport, read_board, write_board};

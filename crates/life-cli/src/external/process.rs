@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use life_conformance::Refusal;
 use life_run::escape_control;
 
-use super::child_scope::gate;
-use super::process_tree::{self, Group};
+use super::child_scope::lock_children;
+use super::process_tree::{self, ProcessGroup};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long a program has to end, once it has lost its input or closed its output.
@@ -19,7 +19,7 @@ const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Process {
     child: Child,
-    group: Option<Group>,
+    group: Option<ProcessGroup>,
     stdin: Option<Sender<Vec<u8>>>,
     stdout: Receiver<Vec<u8>>,
     /// What has come after the last line taken.
@@ -32,8 +32,8 @@ impl Process {
     pub fn start(command: &mut Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (group, mut child) = {
-            let _gate = gate();
-            Group::spawn(command)?
+            let _lock = lock_children();
+            ProcessGroup::spawn(command)?
         };
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut input, output), errors) = pipes.expect("all three are piped");
@@ -60,7 +60,7 @@ impl Process {
     }
 
     /// The next line that is not blank, if it comes by `since + limit` and within `most_bytes`.
-    pub fn line(
+    pub fn read_line(
         &mut self,
         since: Instant,
         limit: Duration,
@@ -93,7 +93,7 @@ impl Process {
     }
 
     /// Whether it has written more than the lines taken.
-    pub fn has_more_to_say(&mut self) -> bool {
+    pub fn has_unread_output(&mut self) -> bool {
         self.unread.extend(self.stdout.try_recv().unwrap_or_default());
         !self.unread.trim_ascii().is_empty()
     }
@@ -106,7 +106,7 @@ impl Process {
     }
 
     /// Kills it, and gives the end of its stderr.
-    pub fn last_words(mut self) -> String {
+    pub fn kill_and_read_stderr(mut self) -> String {
         self.kill();
         wait_until(4 * TICK, || self.stderr_reader.is_finished());
         locked(&self.stderr).text()
@@ -117,8 +117,8 @@ impl Process {
         process_tree::peak_bytes(self.child.id())
     }
 
-    pub fn forget_peak(&self) {
-        process_tree::forget_peaks(self.child.id());
+    pub fn reset_peak(&self) {
+        process_tree::reset_peaks(self.child.id());
     }
 
     fn status(&mut self) -> Option<ExitStatus> {
@@ -150,7 +150,7 @@ impl Process {
     }
 
     fn kill(&mut self) {
-        let _gate = gate();
+        let _lock = lock_children();
         self.group = None;
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -165,10 +165,10 @@ impl Drop for Process {
     }
 }
 
-/// The lines of some [last words](Process::last_words), indented and safe to print.
-pub fn quoted(last_words: &str) -> impl Iterator<Item = String> {
+/// The lines of some [last words](Process::kill_and_read_stderr), indented and safe to print.
+pub fn indented_lines(stderr_tail: &str) -> impl Iterator<Item = String> {
     // Stack traces are indented with tabs, which would be shown escaped.
-    last_words.lines().map(|line| format!("  {}", escape_control(line.replace('\t', "    "))))
+    stderr_tail.lines().map(|line| format!("  {}", escape_control(line.replace('\t', "    "))))
 }
 
 /// The end of a stream.

@@ -8,13 +8,13 @@ use std::{fs, io};
 
 /// The process group of one program.
 #[cfg(unix)]
-pub(super) struct Group {
+pub(super) struct ProcessGroup {
     /// It leads the group, and kills it when its input closes: even a `kill -9` of ours does that.
     guard: Child,
 }
 
 #[cfg(unix)]
-impl Group {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
@@ -27,7 +27,7 @@ impl Group {
 }
 
 #[cfg(unix)]
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         use rustix::process::{Pid, Signal, kill_process_group};
         let _ = kill_process_group(Pid::from_child(&self.guard), Signal::KILL);
@@ -36,10 +36,10 @@ impl Drop for Group {
 }
 
 #[cfg(not(unix))]
-pub(super) struct Group;
+pub(super) struct ProcessGroup;
 
 #[cfg(not(unix))]
-impl Group {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
         Ok((Self, command.spawn()?))
     }
@@ -47,22 +47,22 @@ impl Group {
 
 /// Takes in the processes whose parents have ended, so that they can still be found.
 #[derive(Clone)]
-pub(super) struct Orphanage {
+pub(super) struct Subreaper {
     /// Children that a shell gave us, as with `> >(tee log)`. They are not ours to kill.
-    strangers: Vec<u32>,
+    inherited: Vec<u32>,
 }
 
-impl Orphanage {
-    pub fn open() -> Self {
+impl Subreaper {
+    pub fn new() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-        Self { strangers: descendants(std::process::id()) }
+        Self { inherited: descendants(std::process::id()) }
     }
 
     /// Kills child after child; their own children become ours as they go.
     pub fn kill_all(&self) {
         let is_ours = |&(id, parent): &(u32, u32)| {
-            parent == std::process::id() && !self.strangers.contains(&id)
+            parent == std::process::id() && !self.inherited.contains(&id)
         };
         while parents().into_iter().filter(is_ours).filter(|&(id, _)| kill_child(id)).count() > 0 {}
     }
@@ -92,7 +92,7 @@ pub(super) fn peak_bytes(root: u32) -> Option<u64> {
 }
 
 /// Makes [`peak_bytes`] count from now on.
-pub(super) fn forget_peaks(root: u32) {
+pub(super) fn reset_peaks(root: u32) {
     for id in descendants(root).into_iter().chain([root]) {
         let _ = fs::write(format!("/proc/{id}/clear_refs"), "5");
     }

@@ -16,7 +16,7 @@ use life_run::escape_control;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Process, Yard};
+use super::{ChildScope, Process};
 
 /// How the cells travel.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Transport {
 
 impl Transport {
     /// Why this board cannot go this way, if it cannot.
-    pub fn cannot_carry(self, board: &Board) -> Option<&'static str> {
+    pub fn unsupported_reason(self, board: &Board) -> Option<&'static str> {
         const MOST_JSON_CELLS: u64 = 1 << 24;
         const MOST_PBM_CELLS: u64 = 1 << 36;
         let cells = board.bounds().width.saturating_mul(board.bounds().height);
@@ -52,11 +52,11 @@ pub struct Program<'a> {
     pub flags: Vec<String>,
     pub transport: Transport,
     /// The end of its stderr when it last failed.
-    pub last_words: String,
+    pub stderr_tail: String,
     /// Whether it has ever sent a JSON object.
-    pub has_spoken: bool,
+    pub has_replied: bool,
     words: Vec<OsString>,
-    yard: &'a Yard,
+    scope: &'a ChildScope,
     process: Option<Process>,
 }
 
@@ -72,19 +72,34 @@ pub struct Reply {
 
 impl<'a> Program<'a> {
     /// `words` are its command line. It starts when it is first asked.
-    pub fn new(name: &str, words: Vec<OsString>, transport: Transport, yard: &'a Yard) -> Self {
-        let (name, flags, last_words) = (escape_control(name), Vec::new(), String::new());
-        Self { name, flags, transport, last_words, has_spoken: false, words, yard, process: None }
+    pub fn new(
+        name: &str,
+        words: Vec<OsString>,
+        transport: Transport,
+        scope: &'a ChildScope,
+    ) -> Self {
+        let (name, flags, stderr_tail) = (escape_control(name), Vec::new(), String::new());
+        Self {
+            name,
+            flags,
+            transport,
+            stderr_tail,
+            has_replied: false,
+            words,
+            scope,
+            process: None,
+        }
     }
 
     /// What is the program's fault comes back as a [`Refusal`]. Unless that is only a declining, the
     /// program is ended, and starts afresh when it is next asked.
-    pub fn ask(&mut self, board: &Board, generations: u64, limit: Duration) -> Result<Reply> {
+    pub fn step(&mut self, board: &Board, generations: u64, limit: Duration) -> Result<Reply> {
         let outcome = self.exchange(board, generations, limit);
         if let Err(error) = &outcome
             && !matches!(error.downcast_ref(), Some(Unsupported(_)))
         {
-            self.last_words = self.process.take().map(Process::last_words).unwrap_or_default();
+            self.stderr_tail =
+                self.process.take().map(Process::kill_and_read_stderr).unwrap_or_default();
         }
         outcome
     }
@@ -108,20 +123,20 @@ impl<'a> Program<'a> {
                 )
             }
         };
-        if process.has_more_to_say() {
+        if process.has_unread_output() {
             bail!(Malformed("it wrote more than one line for a request; debug on stderr".into()));
         }
         // Room for the board with spaces, and for any other keys.
         let most_bytes = 4 * request.len() + (1 << 20);
         let start = Instant::now();
         process.send(request);
-        let line = process.line(start, limit, most_bytes)?;
+        let line = process.read_line(start, limit, most_bytes)?;
         self.understand(&line, start.elapsed())
     }
 
     fn request(&self, board: &Board, generations: u64) -> Result<Vec<u8>> {
         let Rect { width, height, .. } = board.bounds();
-        if let Some(why) = self.transport.cannot_carry(board) {
+        if let Some(why) = self.transport.unsupported_reason(board) {
             bail!(Unsupported(why.into()));
         }
         let mut line = Vec::new();
@@ -150,14 +165,14 @@ impl<'a> Program<'a> {
 
     fn files(&self) -> [std::path::PathBuf; 2] {
         let extension = if self.transport == Transport::Rle { "rle" } else { "pbm" };
-        ["input", "output"].map(|name| self.yard.path(name).with_extension(extension))
+        ["input", "output"].map(|name| self.scope.path(name).with_extension(extension))
     }
 
     fn understand(&mut self, line: &[u8], elapsed: Duration) -> Result<Reply> {
         let Ok(keys) = serde_json::from_slice::<HashMap<String, &RawValue>>(line) else {
             bail!(Malformed(format!("this line on stdout is no JSON object: {}", excerpt(line))));
         };
-        self.has_spoken = true;
+        self.has_replied = true;
         let value = |key| {
             let value = serde_json::from_str(keys.get(key)?.get()).ok();
             value.filter(|value| ![Value::Null, Value::Bool(false)].contains(value))

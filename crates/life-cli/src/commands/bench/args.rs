@@ -9,7 +9,7 @@ use clap::{Arg, Args, Command};
 use life_conformance::{Workload, workloads};
 use life_run::{BoardArgs, OneOf, SharedEngine, engine_choices, values};
 
-use crate::external::OutsideArgs;
+use crate::external::ExternalArgs;
 
 // The flags of a board do more here than in `life run`.
 const EDGES_HELP: &str = "What lies beyond the sides, on each workload that can have these edges \
@@ -67,7 +67,7 @@ pub struct BenchArgs {
     pub markdown: bool,
 
     #[command(flatten)]
-    pub outside: OutsideArgs,
+    pub external: ExternalArgs,
 
     #[command(flatten)]
     pub board: BoardArgs,

@@ -11,7 +11,7 @@ use super::course::Course;
 use super::golly::{self, Golly};
 use super::results::{Entry, Miss};
 use super::timing::Sample;
-use crate::external::{Process, Program, Reply, Transport, Yard};
+use crate::external::{ChildScope, Process, Program, Reply, Transport};
 
 pub struct Entrant<'a> {
     pub entry: Entry,
@@ -26,7 +26,7 @@ pub struct Entrant<'a> {
 
 enum Runner<'a> {
     Ours(Program<'a>),
-    Outside(Program<'a>),
+    External(Program<'a>),
     Golly(Golly<'a>),
 }
 
@@ -34,7 +34,7 @@ enum Runner<'a> {
 pub type Attempt = Result<Sample, Miss>;
 
 impl<'a> Entrant<'a> {
-    pub fn all(args: &BenchArgs, yard: &'a Yard) -> Result<Vec<Self>> {
+    pub fn all(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<Self>> {
         let life = std::env::current_exe().context("cannot find this program's own file")?;
         let threads = args.threads.unwrap_or_else(life_run::cpu_count);
         let ours = args.engine.iter().map(|engine| {
@@ -42,13 +42,13 @@ impl<'a> Entrant<'a> {
                 ["internal-worker", "--engine", engine.name(), "--threads", &threads.to_string()];
             let words = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
             let entry = Entry::new(engine.name());
-            (entry, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, yard)))
+            (entry, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, scope)))
         });
-        let outside = args.outside.programs(yard)?.into_iter().map(|program| {
-            (Entry { is_outside: true, ..Entry::new(&program.name) }, Runner::Outside(program))
+        let outside = args.external.programs(scope)?.into_iter().map(|program| {
+            (Entry { is_external: true, ..Entry::new(&program.name) }, Runner::External(program))
         });
         let golly = (!args.no_bgolly && golly::is_installed())
-            .then(|| (Entry::new("bgolly"), Runner::Golly(Golly::new(yard))));
+            .then(|| (Entry::new("bgolly"), Runner::Golly(Golly::new(scope))));
 
         let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
         let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
@@ -95,13 +95,13 @@ impl<'a> Entrant<'a> {
         if has_ended && self.entry.fault.is_none() { self.qualify() } else { Ok(()) }
     }
 
-    pub fn forget_peak(&self) {
-        self.process().into_iter().for_each(Process::forget_peak);
+    pub fn reset_peak(&self) {
+        self.process().into_iter().for_each(Process::reset_peak);
     }
 
     /// What the time of a short run grows with.
     pub fn load(&self, course: &Course) -> f64 {
-        (if self.entry.is_outside { course.cells() } else { course.population }).max(1) as f64
+        (if self.entry.is_external { course.cells() } else { course.population }).max(1) as f64
     }
 
     /// Why it is not even asked to run this course, if it is not.
@@ -109,12 +109,14 @@ impl<'a> Entrant<'a> {
         let (rule, edges) = (course.board.rule(), course.board.edges());
         let why = match &self.runner {
             _ if self.entry.fault.is_some() => return self.entry.fault.clone(),
-            Runner::Outside(program) => match program.transport.cannot_carry(&course.board) {
-                Some(why) => why.into(),
-                None if rule != self.world.0 => format!("asked only with --rule {rule}"),
-                None if edges != self.world.1 => format!("asked only with --edges {edges}"),
-                None => return None,
-            },
+            Runner::External(program) => {
+                match program.transport.unsupported_reason(&course.board) {
+                    Some(why) => why.into(),
+                    None if rule != self.world.0 => format!("asked only with --rule {rule}"),
+                    None if edges != self.world.1 => format!("asked only with --edges {edges}"),
+                    None => return None,
+                }
+            }
             _ => return None,
         };
         Some(Miss::Skipped(why))
@@ -131,7 +133,7 @@ impl<'a> Entrant<'a> {
         let start = Instant::now();
         let mut attempt = self.attempt(course, generations, limit)?;
         if let Ok(sample) = &mut attempt
-            && self.entry.is_outside
+            && self.entry.is_external
         {
             match self.attempt(course, 0, limit)? {
                 Ok(idle) => sample.transfer = Some(idle.elapsed),
@@ -195,7 +197,7 @@ impl<'a> Entrant<'a> {
         let board = &course.board;
         let program = match &mut self.runner {
             Runner::Golly(golly) => return golly.run(board, generations, limit),
-            Runner::Outside(program) => program,
+            Runner::External(program) => program,
             Runner::Ours(program) => {
                 let is_sparse =
                     board.edges() == Edges::Open || course.population < course.cells() / 4096;
@@ -203,22 +205,22 @@ impl<'a> Entrant<'a> {
                 program
             }
         };
-        let reply = program.ask(board, generations, limit)?;
+        let reply = program.step(board, generations, limit)?;
         Ok((reply, self.process().and_then(Process::peak_bytes)))
     }
 
     /// The engine takes no further part.
     fn blame(&mut self, fault: Miss) -> Miss {
         self.entry.stderr = match &self.runner {
-            Runner::Ours(program) | Runner::Outside(program) => program.last_words.clone(),
-            Runner::Golly(golly) => golly.last_words.clone(),
+            Runner::Ours(program) | Runner::External(program) => program.stderr_tail.clone(),
+            Runner::Golly(golly) => golly.stderr_tail.clone(),
         };
         self.entry.fault.insert(fault).clone()
     }
 
     fn program(&self) -> Option<&Program<'a>> {
         match &self.runner {
-            Runner::Ours(program) | Runner::Outside(program) => Some(program),
+            Runner::Ours(program) | Runner::External(program) => Some(program),
             Runner::Golly(_) => None,
         }
     }

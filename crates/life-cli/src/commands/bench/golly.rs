@@ -8,7 +8,7 @@ use life_conformance::Refusal;
 use life_core::{Board, Edges};
 use life_run::escape_control;
 
-use crate::external::{Process, Reply, Yard, read_board, write_board};
+use crate::external::{ChildScope, Process, Reply, read_board, write_board};
 
 pub fn is_installed() -> bool {
     // With no file it only prints its usage.
@@ -16,14 +16,14 @@ pub fn is_installed() -> bool {
 }
 
 pub struct Golly<'a> {
-    yard: &'a Yard,
+    scope: &'a ChildScope,
     /// The end of its stderr in the last run.
-    pub last_words: String,
+    pub stderr_tail: String,
 }
 
 impl<'a> Golly<'a> {
-    pub fn new(yard: &'a Yard) -> Self {
-        Self { yard, last_words: String::new() }
+    pub fn new(scope: &'a ChildScope) -> Self {
+        Self { scope, stderr_tail: String::new() }
     }
 
     /// The reply and the peak memory. The cells come back without their position.
@@ -39,7 +39,7 @@ impl<'a> Golly<'a> {
         } else if longest_side > 1_000_000_000 {
             bail!(Refusal::Unsupported("Golly saves no pattern that is so large".into()));
         }
-        let [input, output] = ["input.rle", "output.rle"].map(|name| self.yard.path(name));
+        let [input, output] = ["input.rle", "output.rle"].map(|name| self.scope.path(name));
         write_board(&input, board)?;
         let _ = std::fs::remove_file(&output);
 
@@ -52,7 +52,7 @@ impl<'a> Golly<'a> {
             Process::start(command.arg(&output).arg(input)).context("cannot start bgolly")?;
 
         let mut time_at = |generation: u64| loop {
-            let line = process.line(start, limit, 1 << 20)?;
+            let line = process.read_line(start, limit, 1 << 20)?;
             // It tells its own errors on stdout.
             if line.starts_with(b"Fatal error") {
                 return Err(Refusal::Error(escape_control(String::from_utf8_lossy(
@@ -78,7 +78,7 @@ impl<'a> Golly<'a> {
             }
         });
         let elapsed = start.elapsed();
-        self.last_words = process.last_words();
+        self.stderr_tail = process.kill_and_read_stderr();
 
         let (seconds, backend) =
             (Some(ended?).filter(|&seconds| seconds > 0.0), Some("QuickLife".into()));

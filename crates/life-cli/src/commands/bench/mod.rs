@@ -23,7 +23,7 @@ use race::Race;
 use results::{Heat, Miss, Results};
 pub use worker::work;
 
-use crate::external::{Yard, quoted};
+use crate::external::{ChildScope, indented_lines};
 use crate::spinner;
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
@@ -39,7 +39,7 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
         let faulty: Vec<_> = results.entries.iter().filter(|entry| entry.fault.is_some()).collect();
         for entry in faulty.iter().filter(|entry| !entry.stderr.is_empty()) {
             print_stderr(format_args!("the end of the stderr of {}:", entry.name));
-            quoted(&entry.stderr).for_each(print_stderr);
+            indented_lines(&entry.stderr).for_each(print_stderr);
         }
         // A closed pipe must not turn this into a success.
         match faulty.first().and_then(|entry| Some((&entry.name, entry.fault.as_ref()?))) {
@@ -51,9 +51,9 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
 }
 
 fn run(args: &BenchArgs) -> Result<Results> {
-    let (start, yard) = (Instant::now(), Yard::new()?);
+    let (start, scope) = (Instant::now(), ChildScope::new()?);
     let courses = Course::all(args)?;
-    let mut entrants = Entrant::all(args, &yard)?;
+    let mut entrants = Entrant::all(args, &scope)?;
     let spinner = spinner::start();
     for entrant in &mut entrants {
         spinner.set_message(format!("checking {}", entrant.entry.name));

@@ -110,7 +110,7 @@ fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.l
     let (runs, is_short) = (timing.times.len(), timing.generations < heat.generations);
     let spread = (timing.most - timing.least) / 2.0 / timing.median;
     let clock = match timing.clock {
-        Clock::Own => entry.is_outside.then_some("self-reported"),
+        Clock::Own => entry.is_external.then_some("self-reported"),
         Clock::Difference => Some("less a request for 0 generations"),
         Clock::Overruled => Some("measured; its own time is far too short"),
         Clock::Whole => Some("at most: it includes the transfer"),

@@ -77,7 +77,7 @@ impl<'a> Race<'a> {
             return Ok(Err(excuse));
         }
         entrant.ready()?;
-        entrant.forget_peak();
+        entrant.reset_peak();
         let free = (self.left() - self.promised) / sharing as f64;
         let allowance = (free / (self.repeats as f64 + 2.0)).max(LEAST_ALLOWANCE);
         let mut stops = self.course.stops.clone().into_iter();

@@ -68,7 +68,7 @@ fn rows(results: &Results) -> impl Iterator<Item = Value> {
 fn row(cpu: &str, heat: &Heat, entry: &Entry, outcome: &Result<Timing, Miss>) -> Value {
     let (timing, miss) = (outcome.as_ref().ok(), outcome.as_ref().err());
     let clock = |timing: &Timing| match timing.clock {
-        Clock::Own if entry.is_outside => "self-reported",
+        Clock::Own if entry.is_external => "self-reported",
         Clock::Own => "engine",
         Clock::Difference | Clock::Overruled => "difference",
         Clock::Whole => "whole-request",

@@ -40,7 +40,7 @@ impl fmt::Display for Miss {
 #[derive(Default)]
 pub struct Entry {
     pub name: String,
-    pub is_outside: bool,
+    pub is_external: bool,
     /// The seconds to its first reply, which is to a request for no generations.
     pub start_up: Option<f64>,
     pub has_taken_a_soup: bool,
@@ -114,7 +114,7 @@ impl Results {
             let is_skipped = |heat: &Heat| matches!(heat.outcomes[index], Err(Miss::Skipped(_)));
             if let Some(wrong @ Miss::Wrong(_)) = &entry.fault {
                 heats.iter_mut().for_each(|heat| heat.outcomes[index] = Err(wrong.clone()));
-            } else if entry.is_outside && !entry.has_taken_a_soup && heats.iter().all(is_skipped) {
+            } else if entry.is_external && !entry.has_taken_a_soup && heats.iter().all(is_skipped) {
                 entry.fault.get_or_insert(Miss::Failed("declined every board".into()));
             }
         }

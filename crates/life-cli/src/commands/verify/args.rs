@@ -8,7 +8,7 @@ use life_core::{Edges, Rule};
 use life_formats::WriteOptions;
 use life_run::{SharedEngine, engine_choices, values};
 
-use crate::external::{Language, OutsideArgs};
+use crate::external::{ExternalArgs, Language};
 
 #[derive(Args)]
 pub struct VerifyArgs {
@@ -29,7 +29,7 @@ pub struct VerifyArgs {
     pub save: Option<(PathBuf, WriteOptions)>,
 
     #[command(flatten)]
-    pub outside: OutsideArgs,
+    pub external: ExternalArgs,
 
     /// How long one answer may take [default: 10s, and 20 microseconds for each cell update]
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
@@ -45,7 +45,7 @@ pub struct VerifyArgs {
 
 impl VerifyArgs {
     pub fn names_no_engine(&self) -> bool {
-        self.engine.is_empty() && self.outside.is_empty()
+        self.engine.is_empty() && self.external.is_empty()
     }
 }
 

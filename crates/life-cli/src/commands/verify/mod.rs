@@ -16,7 +16,7 @@ use life_run::{bad_usage, print_stdout};
 use subject::Subject;
 use verdict::{Check, Verdict};
 
-use crate::external::Yard;
+use crate::external::ChildScope;
 use crate::spinner;
 
 /// Any rule but Life tries the general circuit. This one neither dies out at once nor fills the plane.
@@ -32,14 +32,14 @@ pub fn verify(args: &VerifyArgs) -> Result<()> {
 }
 
 fn check_and_tell(args: &VerifyArgs) -> Result<()> {
-    let yard = (!args.outside.is_empty()).then(Yard::new).transpose()?;
-    let programs = yard.as_ref().map_or(Ok(Vec::new()), |yard| args.outside.programs(yard))?;
+    let scope = (!args.external.is_empty()).then(ChildScope::new).transpose()?;
+    let programs = scope.as_ref().map_or(Ok(Vec::new()), |scope| args.external.programs(scope))?;
     let engines = match (&args.engine[..], &programs[..]) {
         ([], []) => life_run::all_engines().filter(|engine| engine.name() != REFERENCE).collect(),
         (named, _) => named.to_vec(),
     };
     let mut subjects: Vec<_> = engines.into_iter().map(Subject::Ours).collect();
-    subjects.extend(programs.into_iter().map(Box::new).map(Subject::Outside));
+    subjects.extend(programs.into_iter().map(Box::new).map(Subject::External));
 
     let mut verdict = check(&mut subjects, args)?;
     if args.names_no_engine() && args.cases.replay.is_none() && verdict.finding.is_none() {
@@ -117,7 +117,7 @@ fn check_the_reference(verdict: &mut Verdict, args: &VerifyArgs) -> Result<()> {
 
 /// The rules and edges to check. Only our engines are asked for more than the flags say.
 fn worlds(args: &VerifyArgs, given: Option<&Board>) -> Result<Vec<(Rule, Edges)>> {
-    let is_ours_only = args.outside.is_empty();
+    let is_ours_only = args.external.is_empty();
     let rules = match args.cases.rule.or(given.map(Board::rule)) {
         None if is_ours_only => vec![Rule::LIFE, OTHER_RULE.parse()?],
         rule => vec![rule.unwrap_or_default()],

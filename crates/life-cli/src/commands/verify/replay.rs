@@ -18,9 +18,9 @@ pub fn finding(subject: &mut Subject, failure: Failure, args: &VerifyArgs) -> Re
     let (cause, stderr, engine_flags) = match subject {
         _ if failure.is_all_declined() => (Cause::Declining, String::new(), Vec::new()),
         Subject::Ours(_) => (Cause::Board, String::new(), vec!["--engine".into(), engine.clone()]),
-        Subject::Outside(program) => {
+        Subject::External(program) => {
             let cause = cause(program, &failure, args);
-            let stderr = failure.answer().is_err().then(|| program.last_words.clone());
+            let stderr = failure.answer().is_err().then(|| program.stderr_tail.clone());
             (cause, stderr.unwrap_or_default(), program.flags.clone())
         }
     };
@@ -52,7 +52,7 @@ fn cause(program: &mut Program, failure: &Failure, args: &VerifyArgs) -> Cause {
             return Cause::History;
         }
     }
-    if program.has_spoken { Cause::Board } else { Cause::Silence }
+    if program.has_replied { Cause::Board } else { Cause::Silence }
 }
 
 /// The usual name comes from the cells, so it replaces no other board.

@@ -12,14 +12,14 @@ use crate::external::Program;
 
 pub enum Subject<'a> {
     Ours(SharedEngine),
-    Outside(Box<Program<'a>>),
+    External(Box<Program<'a>>),
 }
 
 impl Subject<'_> {
     pub fn name(&self) -> &str {
         match self {
             Self::Ours(engine) => engine.name(),
-            Self::Outside(program) => &program.name,
+            Self::External(program) => &program.name,
         }
     }
 
@@ -32,7 +32,7 @@ impl Subject<'_> {
     ) -> Result<Result<Report, Failure>> {
         let program = match self {
             Self::Ours(engine) => return Ok(suite.check_engine(&**engine)),
-            Self::Outside(program) => program,
+            Self::External(program) => program,
         };
         let outcome = suite.check(|case| {
             spinner.set_message(format!("{}: {}", case.kind(), case.name()));
@@ -48,7 +48,7 @@ impl Subject<'_> {
 pub fn ask(program: &mut Program, case: &Case, timeout: Option<Duration>) -> Answer {
     let cells = case.frame().width * case.frame().height;
     let usual = Duration::from_secs(10) + Duration::from_micros(20 * cells * case.generations());
-    let reply = program.ask(&case.to_board(), case.generations(), timeout.unwrap_or(usual));
+    let reply = program.step(&case.to_board(), case.generations(), timeout.unwrap_or(usual));
     let aborted = |error: anyhow::Error| Refusal::Aborted(format!("{error:#}"));
     let board = reply.map_err(|error| error.downcast().unwrap_or_else(aborted))?.board;
     // A board of the wrong size is worth drawing, unless it is far too large to be a slip.

@@ -9,7 +9,7 @@ use life_core::{Edges, Grid, Rule};
 use life_run::escape_control;
 use serde_json::{Map, Value, json};
 
-use crate::external::quoted;
+use crate::external::indented_lines;
 
 pub struct Verdict {
     seed: u64,
@@ -181,7 +181,7 @@ impl fmt::Display for Finding {
         f.write_str(advice)?;
         if !self.stderr.is_empty() {
             writeln!(f, "\nThe end of its stderr:")?;
-            quoted(&self.stderr).try_for_each(|line| writeln!(f, "{line}"))?;
+            indented_lines(&self.stderr).try_for_each(|line| writeln!(f, "{line}"))?;
         }
         if let Some(replay) = &self.replay {
             let saved = self
