@@ -2,8 +2,6 @@
 //! `cargo bench -p life-benches --bench cluster`. It needs Open MPI, ten minutes,
 //! 5 GiB of memory and 8 GiB of disk.
 
-#[path = "../crates/life-mpi/tests/mpi/common/launch.rs"]
-mod launch;
 mod machine;
 mod programs;
 
@@ -12,7 +10,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use launch::{MPIRUN, off_the_network};
+use life_testing::mpi::{MPIRUN, off_the_network};
 use programs::{Bench, built, medians, scratch, timed};
 use serde_json::Value;
 

@@ -10,9 +10,7 @@ use std::time::{Duration, Instant};
 use life_core::Run;
 use serde_json::Value;
 
-#[path = "../crates/life-mpi/tests/mpi/common/built.rs"]
-mod built;
-pub use built::built;
+pub use life_testing::built;
 
 /// What a run printed, and how long it took.
 pub struct Timed {

@@ -7,8 +7,6 @@ mod programs;
 #[path = "../crates/life-cli/tests/cli/common/terminal.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod terminal;
-#[path = "../crates/life-cli/tests/cli/common/wait.rs"]
-mod wait;
 
 use std::path::Path;
 use std::thread::sleep;
@@ -120,7 +118,10 @@ impl Bench {
                 };
                 let (before, start) = (read(&viewer), Instant::now());
                 viewer.press(key);
-                assert!(wait::eventually(|| read(&viewer) != before), "{key:?} has no answer");
+                assert!(
+                    life_testing::eventually(|| read(&viewer) != before),
+                    "{key:?} has no answer"
+                );
                 times.push(start.elapsed().as_secs_f64() * 1000.0);
             }
         }

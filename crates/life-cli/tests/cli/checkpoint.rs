@@ -3,8 +3,8 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::common::wait::eventually;
 use crate::common::{Folder, GLIDER, LIFE};
+use life_testing::eventually;
 use serde_json::Value;
 
 const KINDS: [&str; 5] = ["rle", "rle.gz", "pbm", "mc", "pbm.gz"];

@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
-use crate::common::wait::eventually;
 use crate::common::{Folder, LIFE};
+use life_testing::eventually;
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A soup under a rule that never settles.

@@ -9,8 +9,8 @@ mod viewer_terminal;
 use std::time::Duration;
 
 use crate::common::terminal::Terminal;
-use crate::common::wait::eventually;
 use crate::common::{ENDLESS, Folder};
+use life_testing::eventually;
 use rustix::process::Signal;
 
 #[test]

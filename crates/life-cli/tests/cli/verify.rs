@@ -178,7 +178,7 @@ fn no_process_or_file_is_left_behind() {
                 .map_or(true, |stat| stat.contains(") Z"))
         };
         assert!(
-            crate::common::wait::eventually(|| folder.read("ids").lines().all(has_ended)),
+            life_testing::eventually(|| folder.read("ids").lines().all(has_ended)),
             "{command}"
         );
         assert!(status == 137 || !folder.names().iter().any(|name| name.starts_with("life-")));

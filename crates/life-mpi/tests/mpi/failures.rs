@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::common::launch::MPIRUN;
 use crate::common::{Site, assert_fails, success};
+use life_testing::mpi::MPIRUN;
 
 /// A run that never ends, so a refusal must have come before the stepping.
 const ENDLESS: &str = "--soup 0.5 --size 5000x5000 -n 1e15";

@@ -3,8 +3,8 @@
 use std::fs;
 use std::ops::RangeInclusive;
 
-use crate::common::launch::MPIRUN;
 use crate::common::{Site, success};
+use life_testing::mpi::MPIRUN;
 use serde_json::Value;
 
 /// Never settles, and spreads a wrong cell at the speed of light.

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Output};
 use std::time::Duration;
 
-use crate::common::launch::MPIRUN;
-use crate::common::wait::eventually;
 use crate::common::{Site, assert_fails, success};
+use life_testing::eventually;
+use life_testing::mpi::MPIRUN;
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A soup that never settles, and whose bitmap is large enough for each rank to read its own rows.

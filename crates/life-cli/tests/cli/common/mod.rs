@@ -2,7 +2,6 @@
 
 #[cfg(target_os = "linux")]
 pub mod terminal;
-pub mod wait;
 
 use std::fs;
 use std::path::PathBuf;

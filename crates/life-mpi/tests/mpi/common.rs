@@ -1,20 +1,15 @@
 //! Runs the built `life-mpi`, and `life` to compare it with, in a folder of their own.
 
-mod built;
-pub mod launch;
-#[path = "../../../../life-cli/tests/cli/common/wait.rs"]
-pub mod wait;
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::LazyLock;
 
-use launch::{MPIRUN, off_the_network};
+use life_testing::mpi::{MPIRUN, off_the_network};
 use serde_json::Value;
 use tempfile::TempDir;
 
-static LIFE: LazyLock<PathBuf> = LazyLock::new(|| built::built("life-cli", "life"));
+static LIFE: LazyLock<PathBuf> = LazyLock::new(|| life_testing::built("life-cli", "life"));
 
 pub struct Site {
     folder: TempDir,
