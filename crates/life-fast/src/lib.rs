@@ -23,12 +23,11 @@
 //! both load and step inside its `install`. The cells never depend on the number of threads.
 
 mod auto;
+mod circuit;
+mod cycle;
 mod dense;
 mod engines;
-mod gates;
 mod pieces;
-mod repeat;
-mod sample;
 mod sparse;
 mod stepper;
 #[cfg(test)]
@@ -36,10 +35,10 @@ mod testing;
 mod vector;
 
 pub use auto::Auto;
+pub use cycle::{Cycle, CycleSearch, SearchOutcome};
 pub use dense::Dense;
 pub use engines::{EngineInfo, engines};
 use life_core::{Board, Engine, Result};
-pub use repeat::{Cycle, CycleSearch, SearchOutcome};
 pub use sparse::Sparse;
 pub use vector::Backend;
 

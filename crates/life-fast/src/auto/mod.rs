@@ -1,18 +1,18 @@
 //! The engine that chooses: dense or sparse, whichever is cheaper for the board as it is now.
 //!
-//! The [`driver`] steps one of them, and stops now and then to [`review`] the choice and to look
-//! whether it can [`jump`].
+//! The [`simulation`] steps one of them, and stops now and then to [`active`] the choice and to look
+//! whether it can [`period`].
 
-mod driver;
-mod jump;
-mod review;
+mod active;
+mod period;
+mod simulation;
 #[cfg(test)]
 mod tests;
 
-use driver::Driver;
 use life_core::{Board, CellStorage, Edges, Engine, LoadOptions, Result, Simulation};
+use simulation::Driver;
 
-use crate::repeat::STRIDE;
+use crate::cycle::STRIDE;
 
 /// The best engine for the board and the CPU. Use this one unless you are measuring another.
 ///

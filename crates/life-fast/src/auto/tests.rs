@@ -153,16 +153,16 @@ fn a_hash_that_matches_is_not_believed() {
     let board =
         Board::from_cells(things.into_iter().flat_map(|(picture, at)| cells_of(picture, 0, at)));
     let mut active =
-        super::review::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
+        super::active::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
             .unwrap();
-    let mut repeats = super::jump::Repeats::unknown(0, 80);
+    let mut repeats = super::period::Repeats::unknown(0, 80);
     // Two looks to see the hash again, and then one for each divisor of 80.
     for look in 0..12 {
         let generations = repeats.next_look() - active.sim().generation();
         active.sim_mut().advance(generations).unwrap();
         repeats.look(&active, MemoryBudget::UNLIMITED);
         if look == 1 {
-            assert!(matches!(repeats, super::jump::Repeats::Proving { .. }));
+            assert!(matches!(repeats, super::period::Repeats::Proving { .. }));
             cells_of(BLOCK, 0, (300, 10))
                 .for_each(|(x, y)| active.sim_mut().set(x, y, true).unwrap());
         }

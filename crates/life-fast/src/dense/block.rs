@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::kernel::{Strip, walk};
 use super::layout::Layout;
-use super::sides::Sides;
-use crate::gates::{Circuit, Sum};
+use super::row_ends::Sides;
+use crate::circuit::{Circuit, Sum};
 use crate::vector::Vector;
 
 /// Some rows of a column. They are `Cell`s because a walk writes columns that it also reads.

@@ -6,7 +6,7 @@
 // The loops over `0..N` index several arrays in step, and unroll into registers.
 #![allow(clippy::needless_range_loop)]
 
-use crate::gates::{Circuit, Sum};
+use crate::circuit::{Circuit, Sum};
 use crate::vector::Vector;
 
 /// `N` columns: the rows to step, with one more above and below.

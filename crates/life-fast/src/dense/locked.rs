@@ -2,7 +2,7 @@
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-/// The [`crew`](super::crew) sees to it that no one ever has to wait for one of these. The lock is
+/// The [`workers`](super::workers) sees to it that no one ever has to wait for one of these. The lock is
 /// there to prove that to the compiler.
 pub(super) struct Locked<T>(RwLock<T>);
 

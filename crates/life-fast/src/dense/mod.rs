@@ -15,7 +15,7 @@
 //!
 //! A cell's neighbours are the same bit of the vectors round it, so the [`kernel`] needs no shifts.
 //! Only the two *ghosts* do: the last column moved up a place, and the first moved down. Dead and
-//! wrapped sides differ only in what is put at the dots ([`sides`]).
+//! wrapped sides differ only in what is put at the dots ([`row_ends`]).
 //!
 //! # A board is cut into tiles
 //!
@@ -34,32 +34,31 @@
 //!
 //! # Tiles step alone
 //!
-//! Each slab has [`margins`], copies of the cells round it. A generation spoils one more layer of
+//! Each slab has [`halo`], copies of the cells round it. A generation spoils one more layer of
 //! them, so with margins 64 deep a tile waits for its neighbours once in 64 generations. The loops,
 //! outermost first:
 //!
 //! | Module | Steps | Through |
 //! |---|---|---|
-//! | [`finite`] | the board, its tiles shared among a [`crew`] of threads | a [`schedule`] of sweeps |
+//! | [`simulation`] | the board, its tiles shared among a [`workers`] of threads | a [`schedule`] of sweeps |
 //! | [`sweep`] | a tile, a [`block`] of rows at a time while that is in cache | as many as its margins last |
 //! | [`wide`], [`narrow`] | a block, in place, a strip of two columns at a time | one |
-//! | [`kernel`] | a strip, two rows at a time, with the rule's [`gates`](crate::gates) | one |
+//! | [`kernel`] | a strip, two rows at a time, with the rule's [`circuit`](crate::circuit) | one |
 //!
 //! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`].
 
 mod block;
-mod census;
-mod crew;
-mod finite;
+mod count;
+mod growing;
+mod halo;
 mod kernel;
 mod layout;
 mod locked;
-mod margins;
 mod narrow;
 mod plan;
-mod plane;
+mod row_ends;
 mod schedule;
-mod sides;
+mod simulation;
 mod store;
 mod sweep;
 #[cfg(test)]
@@ -69,14 +68,15 @@ mod transfer;
 mod transpose;
 mod wide;
 mod words;
+mod workers;
 
-use finite::Finite;
+use growing::Plane;
+pub(crate) use growing::frame_round;
 use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Result, Simulation,
 };
 use plan::Tuning;
-use plane::Plane;
-pub(crate) use plane::frame_round;
+use simulation::Finite;
 
 use crate::Backend;
 use crate::stepper::{self, Stepper, pinned_name};

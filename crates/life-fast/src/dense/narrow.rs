@@ -5,8 +5,8 @@
 
 use super::block::{Block, Column, Width};
 use super::kernel::Strip;
-use super::sides::Sides;
-use crate::gates::Circuit;
+use super::row_ends::Sides;
+use crate::circuit::Circuit;
 use crate::vector::Vector;
 
 pub(super) struct Narrow<const N: usize, const WRAP: bool>;

@@ -4,14 +4,14 @@ use std::sync::OnceLock;
 
 use life_core::{Board, Rect, Result, Window};
 
-use super::crew::{Job, share};
+use super::halo::{Outbox, Post};
 use super::layout::Layout;
 use super::locked::Locked;
-use super::margins::{Outbox, Post};
 use super::sweep::scratch_words;
 use super::tile::Tile;
 use super::transfer::Write;
 use super::words::{Pages, Words};
+use super::workers::{Job, share};
 use crate::Backend;
 
 #[derive(Default)]

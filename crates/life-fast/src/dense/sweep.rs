@@ -19,14 +19,14 @@ use std::ops::Range;
 use life_core::Rule;
 
 use super::block::{Block, Column, Width};
+use super::halo::{DeadRows, Inbox, Joins, Outbox};
 use super::layout::{Layout, overlap};
-use super::margins::{DeadRows, Inbox, Joins, Outbox};
 use super::narrow::Narrow;
-use super::sides::Sides;
+use super::row_ends::Sides;
 use super::tile::Tile;
 use super::wide::Wide;
 use crate::Backend;
-use crate::gates::{Circuit, RuleTask};
+use crate::circuit::{Circuit, RuleTask};
 use crate::vector::{MAX_LANES, Vector, prefetch};
 
 pub(super) struct Sweep<'a> {

@@ -17,7 +17,7 @@ use std::iter::zip;
 
 use super::block::{Block, Column, Width};
 use super::kernel::Strip;
-use crate::gates::Circuit;
+use crate::circuit::Circuit;
 use crate::vector::Vector;
 
 pub(super) struct Wide;

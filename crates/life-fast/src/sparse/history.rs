@@ -1,11 +1,11 @@
 //! The inner loop: the generations of one visit, and the cells that change in them.
 
-use super::catalog::UNTAGGED;
 use super::cells::Touched;
+use super::interner::UNTAGGED;
 use super::patch::Patch;
 use super::tiling::Shape;
 use super::visit::{Outcome, Summary};
-use crate::gates::Circuit;
+use crate::circuit::Circuit;
 use crate::vector::Vector;
 
 /// What is kept of a visit's generations. Outside the tile's own cells it is rubbish.

@@ -1,15 +1,15 @@
 //! Visits that have been made before.
 //!
 //! Ships, guns and oscillators bring the same 3×3 tiles round again and again. The memo keeps what
-//! a visit made of nine [tags](super::catalog), so that the next such visit touches no cells.
+//! a visit made of nine [tags](super::interner), so that the next such visit touches no cells.
 //!
 //! Learning a visit costs more than making it. So the memo keeps an account of what it has spent
 //! and saved, and is put aside while the board is too chaotic to pay.
 
 use foldhash::HashMap;
 
-use super::catalog::{Tag, UNTAGGED};
 use super::cells::CENTRE;
+use super::interner::{Tag, UNTAGGED};
 use super::tiles::{Id, Tiles};
 use super::visit::{Outcome, Step, Summary};
 

@@ -25,7 +25,7 @@
 //! neighbour changed in the generation before. So a tile in which nothing changes, and which no
 //! change touches, can sleep: its two phases stay right, turn and turn about.
 //!
-//! In a *round*, the [`colony`] visits the tiles that have changes. If a change touches another
+//! In a *round*, the [`rounds`] visits the tiles that have changes. If a change touches another
 //! tile on the way, that one is woken and visited in the same round. Visits read the old cells and
 //! write to spare memory, so their order does not matter, threads can share them, and a round that
 //! fails has changed nothing.
@@ -33,16 +33,17 @@
 //! # Memory of visits
 //!
 //! Where the same few patterns come round again, as with ships and guns, a [`memo`] of earlier
-//! visits and a [`catalog`] of their cells stand in for the stepping.
+//! visits and a [`interner`] of their cells stand in for the stepping.
 //!
 //! Cells go in and out by [`transfer`].
 
-mod catalog;
 mod cells;
-mod colony;
 mod history;
+mod interner;
 mod memo;
 mod patch;
+mod rounds;
+mod sample;
 mod simulation;
 #[cfg(test)]
 mod tests;
@@ -52,15 +53,15 @@ mod transfer;
 mod visit;
 
 pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
-use colony::TILE_BYTES;
-pub(crate) use colony::{AWAKE_TILE_BYTES, Colony, TILES_IN_CACHE};
 use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Rule, Simulation,
 };
+use rounds::TILE_BYTES;
+pub(crate) use rounds::{AWAKE_TILE_BYTES, Colony, TILES_IN_CACHE};
+pub(crate) use sample::{Sample, tiles_in};
 use tiling::Tiling;
 
 use crate::Backend;
-use crate::sample::{Sample, tiles_in};
 use crate::stepper::{self, pinned_name};
 
 /// The engine that steps only where the board changes, so that empty space and settled ash cost

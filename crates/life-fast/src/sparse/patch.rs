@@ -19,7 +19,7 @@
 
 use super::cells::{CENTRE, HALO, HEIGHT, Phase, WIDTH, columns, word_of};
 use super::tiling::Shape;
-use crate::gates::{Circuit, Sum};
+use crate::circuit::{Circuit, Sum};
 use crate::vector::Vector;
 
 /// The rows of a patch that are not the tile's own.

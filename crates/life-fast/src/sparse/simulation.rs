@@ -3,8 +3,8 @@
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::cells::HEIGHT;
-use super::colony::Colony;
-use crate::repeat::copy;
+use super::rounds::Colony;
+use crate::cycle::copy;
 use crate::stepper::Stepper;
 use crate::vector::{Task, Vector};
 

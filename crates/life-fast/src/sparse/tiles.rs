@@ -7,8 +7,8 @@ use std::ops::{Index, IndexMut};
 use foldhash::HashMap;
 use life_core::Rect;
 
-use super::catalog::{Catalog, DEAD, Tag, UNTAGGED};
 use super::cells::{Phase, Phases, Touched, WIDTH, opposite};
+use super::interner::{Catalog, DEAD, Tag, UNTAGGED};
 use super::tiling::{Place, Shape, Tiling};
 
 /// A tile's number. It lasts until a tile is removed.

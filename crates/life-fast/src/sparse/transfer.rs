@@ -3,7 +3,7 @@
 use life_core::{Board, Rect, Result, Run, Window};
 
 use super::cells::{HALO, HEIGHT, Phase, Touched, columns, word_of};
-use super::colony::{Colony, TILE_BYTES};
+use super::rounds::{Colony, TILE_BYTES};
 use super::tiles::Id;
 use crate::pieces::pieces;
 

@@ -2,14 +2,14 @@
 
 use std::slice;
 
-use super::catalog::Tag;
 use super::cells::{CENTRE, HEIGHT, Phase, Phases, Touched, columns};
 use super::history::History;
+use super::interner::Tag;
 use super::memo::Memo;
 use super::patch::{HALO_ROWS, Patch, vectors};
 use super::tiles::{Id, Tiles};
 use super::tiling::Shape;
-use crate::gates::{Circuit, RuleTask};
+use crate::circuit::{Circuit, RuleTask};
 use crate::vector::{MAX_LANES, Vector, prefetch};
 
 /// What a visit makes of a tile. A cell *changes* if it differs from two generations before.

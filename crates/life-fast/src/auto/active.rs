@@ -5,8 +5,9 @@ use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, Window};
 use super::Tuning;
 use crate::dense::{Framed, frame_round};
 use crate::pieces::pieces;
-use crate::sample::{Sample, tiles_in};
-use crate::sparse::{AWAKE_TILE_BYTES, Colony, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE};
+use crate::sparse::{
+    AWAKE_TILE_BYTES, Colony, Sample, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE, tiles_in,
+};
 use crate::stepper::{Stepper, set_like};
 use crate::{Dense, Sparse};
 

@@ -12,7 +12,7 @@ use super::tiles::{Id, Tiles, VOID, dead_phases};
 use super::tiling::{Place, Tiling};
 use super::visit::{Outcome, Step, Summary, Visits};
 use super::{Setup, Tuning};
-use crate::gates::RuleTask;
+use crate::circuit::RuleTask;
 
 /// What a tile may take: its cells, the allocator's padding, and its entries in lists and maps
 /// that have just doubled.

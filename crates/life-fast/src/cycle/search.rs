@@ -8,7 +8,7 @@ use foldhash::quality::RandomState;
 use life_core::{Board, Engine, LoadOptions, Result, Simulation};
 
 use super::STRIDE;
-use super::lookout::Lookout;
+use super::detector::Lookout;
 use super::stages::{Found, NextStop, Search, share_of};
 
 /// How a board repeats.

@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 use life_core::{Board, Edges, Engine, Rect, Result, Simulation, Window};
 
 use super::Watch;
-use super::evidence::{fingerprint, glance, middle_of, peek};
+use super::compare::{fingerprint, glance, middle_of, peek};
 use crate::Dense;
 
 pub(super) struct Lookout<H> {

@@ -5,17 +5,17 @@ use life_core::{
 };
 use rayon::prelude::*;
 
-use super::census::{LiveBounds, Population};
-use super::crew::{Job, share};
+use super::count::{LiveBounds, Population};
+use super::halo::{Inbox, Post};
 use super::layout::Layout;
 use super::locked::Locked;
-use super::margins::{Inbox, Post};
 use super::plan::Plan;
 use super::schedule::{Orders, Schedule};
 use super::store::{Store, rows_per_window, windows};
 use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
+use super::workers::{Job, share};
 use super::{Framed, Setup};
 use crate::stepper::Stepper;
 

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
 
-use super::evidence::{copy, is_same};
-use super::lookout::Lookout;
+use super::compare::{copy, is_same};
+use super::detector::Lookout;
 use super::{Cycle, SearchOutcome};
 
 pub(super) enum Found {

@@ -6,14 +6,14 @@
 //!
 //! Slabs of one tile need no outbox: they are [`Joins`].
 
-mod joins;
+mod local;
 mod rows;
 mod sides;
 
 use std::ops::Range;
 
-pub(super) use joins::{DeadRows, Joins};
 use life_core::Result;
+pub(super) use local::{DeadRows, Joins};
 
 use super::layout::{Layout, overlap};
 use super::locked::Locked;

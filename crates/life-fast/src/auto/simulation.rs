@@ -3,8 +3,8 @@
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::Tuning;
-use super::jump::Repeats;
-use super::review::Active;
+use super::active::Active;
+use super::period::Repeats;
 use crate::stepper::Stepper;
 
 pub(super) struct Driver {

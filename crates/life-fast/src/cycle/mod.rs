@@ -1,17 +1,17 @@
 //! Boards that come again.
 //!
-//! A [`watch`] keeps hashes of some past generations and says when one recurs. That only suggests
+//! A [`history`] keeps hashes of some past generations and says when one recurs. That only suggests
 //! a period. It is proved by taking a [`copy`], stepping on and comparing every cell.
 //! [`Auto`](crate::Auto) then jumps; a [`search`] goes on to find where the cycle began.
 
-mod evidence;
-mod lookout;
+mod compare;
+mod detector;
+mod history;
 mod search;
 mod stages;
 #[cfg(test)]
 mod tests;
-mod watch;
 
-pub(crate) use evidence::{copy, fingerprint, glance, is_same};
+pub(crate) use compare::{copy, fingerprint, glance, is_same};
+pub(crate) use history::{STRIDE, Watch};
 pub use search::{Cycle, CycleSearch, SearchOutcome};
-pub(crate) use watch::{STRIDE, Watch};

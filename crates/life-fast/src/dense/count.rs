@@ -4,7 +4,7 @@ use life_core::Rect;
 
 use super::layout::Layout;
 use super::tile::{Shape, Tile};
-use crate::gates::Sum;
+use crate::circuit::Sum;
 use crate::vector::{Lanes, MAX_LANES, Task, Vector};
 
 pub(super) struct Population<'a>(pub &'a Tile, pub &'a Layout);

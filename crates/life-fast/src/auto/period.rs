@@ -3,8 +3,8 @@
 use foldhash::quality::RandomState;
 use life_core::{Board, MemoryBudget, Result};
 
-use super::review::{Active, after_taking};
-use crate::repeat::{Watch, copy, fingerprint, glance, is_same};
+use super::active::{Active, after_taking};
+use crate::cycle::{Watch, copy, fingerprint, glance, is_same};
 
 /// How much is known of whether a board repeats. Generations are the active engine's.
 pub(super) enum Repeats {

@@ -5,7 +5,7 @@
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
-use super::finite::Finite;
+use super::simulation::Finite;
 use super::{Framed, Setup};
 use crate::stepper::Stepper;
 

@@ -2,8 +2,8 @@
 
 use life_core::{Rect, Result, View, Window};
 
-use crate::gates::{AnyRule, Circuit, Sum};
-use crate::sparse::{TILE_HEIGHT, TILE_WIDTH};
+use super::cells::{HEIGHT, WIDTH};
+use crate::circuit::{AnyRule, Circuit, Sum};
 
 /// Patches are taken side by side, in strips, because the dense engine reads whole rows at a time.
 const PATCHES_IN_A_STRIP: u64 = 16;
@@ -15,7 +15,7 @@ const ONE_TILE_IN: u64 = 48;
 /// Two generations spoil this many cells on each side of a patch.
 const MARGIN: usize = 2;
 
-const ROWS: usize = TILE_HEIGHT + 2 * MARGIN;
+const ROWS: usize = HEIGHT + 2 * MARGIN;
 
 /// Shares, from 0 to 1, of patches that are the size of a sparse tile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +33,7 @@ impl Sample {
         if area.is_empty() {
             return Ok(sample);
         }
-        let patches = area.width.div_ceil(TILE_WIDTH as u64).min(PATCHES_IN_A_STRIP);
+        let patches = area.width.div_ceil(WIDTH as u64).min(PATCHES_IN_A_STRIP);
         let strips = (tiles_in(area) as u64 / ONE_TILE_IN / patches).clamp(2, MOST_STRIPS);
         let share = |found: bool| f64::from(u8::from(found)) / (strips * patches) as f64;
         let circuit = AnyRule::new((), board.rule());
@@ -43,7 +43,7 @@ impl Sample {
             let strip = nth_strip(area, patches, first.wrapping_add(strip));
             let mut window = Window::new(strip.intersection(Rect::PLANE))?;
             board.read_window(&mut window)?;
-            for x in strip.columns().step_by(TILE_WIDTH).take(patches as usize) {
+            for x in strip.columns().step_by(WIDTH).take(patches as usize) {
                 let mut now = [0; ROWS];
                 for (y, row) in strip.rows().zip(&mut now) {
                     window.read_row(x, y, std::slice::from_mut(row));
@@ -58,7 +58,7 @@ impl Sample {
 
 /// The sparse tiles that it takes to fill an area.
 pub(crate) fn tiles_in(area: Rect) -> f64 {
-    area.width.div_ceil(TILE_WIDTH as u64) as f64 * area.height.div_ceil(TILE_HEIGHT as u64) as f64
+    area.width.div_ceil(WIDTH as u64) as f64 * area.height.div_ceil(HEIGHT as u64) as f64
 }
 
 /// A strip of patches somewhere in `area`, with its margins.
@@ -69,9 +69,9 @@ fn nth_strip(area: Rect, patches: u64, n: u64) -> Rect {
     let offset = |room: u64, step: u64| {
         ((u128::from(n.wrapping_mul(step)) * u128::from(room + 1)) >> 64) as i64 - MARGIN as i64
     };
-    let width = patches * TILE_WIDTH as u64;
+    let width = patches * WIDTH as u64;
     let x = area.x + offset(area.width.saturating_sub(width), ACROSS);
-    let y = area.y + offset(area.height.saturating_sub(TILE_HEIGHT as u64), DOWN);
+    let y = area.y + offset(area.height.saturating_sub(HEIGHT as u64), DOWN);
     Rect::new(x, y, width + 2 * MARGIN as u64, ROWS as u64)
 }
 
@@ -86,6 +86,6 @@ fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
 
 /// Whether two patches differ inside their margins.
 fn differ(a: &[u64; ROWS], b: &[u64; ROWS]) -> bool {
-    let inside = ((1 << TILE_WIDTH) - 1) << MARGIN;
+    let inside = ((1 << WIDTH) - 1) << MARGIN;
     (MARGIN..ROWS - MARGIN).any(|y| (a[y] ^ b[y]) & inside != 0)
 }
