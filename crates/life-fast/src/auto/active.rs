@@ -3,10 +3,10 @@
 use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, Window};
 
 use super::Tuning;
-use crate::dense::{Framed, frame_round};
+use crate::dense::{DenseBacked, padded_bounds};
 use crate::pieces::pieces;
 use crate::sparse::{
-    AWAKE_TILE_BYTES, Colony, Sample, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE, tiles_in,
+    AWAKE_TILE_BYTES, Sample, SparseSim, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE, tiles_in,
 };
 use crate::stepper::{Stepper, set_like};
 use crate::{Dense, Sparse};
@@ -19,8 +19,8 @@ const MODEST_BYTES: u64 = 16 << 20;
 
 /// The engine that has the cells.
 pub(super) enum Active {
-    Dense(Box<dyn Framed>),
-    Sparse(Box<Colony>),
+    Dense(Box<dyn DenseBacked>),
+    Sparse(Box<SparseSim>),
 }
 
 impl Active {
@@ -34,7 +34,8 @@ impl Active {
         let tiles = dense_tiles(edges, if edges == Edges::Open { extent } else { board.bounds() });
         let is_modest = sparse_bytes < MODEST_BYTES.min(memory.limit() / 4) as f64;
         let is_dense = if edges == Edges::Open && is_modest {
-            sparse_time(sample.changing * tiles_in(extent)) > tiles * tuning.lead_for_dense(edges)
+            sparse_time(sample.changing * tiles_in(extent))
+                > tiles * tuning.speedup_for_dense(edges)
         } else {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
@@ -50,8 +51,12 @@ impl Active {
     fn allow(&mut self, memory: MemoryBudget) {
         match self {
             Self::Dense(dense) => dense.set_memory(memory),
-            Self::Sparse(colony) => {
-                keep_room_to_retreat(colony, dense_tiles(colony.edges(), colony.bounds()), memory);
+            Self::Sparse(sparse) => {
+                reserve_room_for_dense(
+                    sparse,
+                    dense_tiles(sparse.edges(), sparse.bounds()),
+                    memory,
+                );
             }
         }
     }
@@ -59,39 +64,39 @@ impl Active {
     pub fn sim(&self) -> &dyn Stepper {
         match self {
             Self::Dense(dense) => &**dense,
-            Self::Sparse(colony) => &**colony,
+            Self::Sparse(sparse) => &**sparse,
         }
     }
 
     pub fn sim_mut(&mut self) -> &mut dyn Stepper {
         match self {
             Self::Dense(dense) => &mut **dense,
-            Self::Sparse(colony) => &mut **colony,
+            Self::Sparse(sparse) => &mut **sparse,
         }
     }
 
     /// Whether the other engine should be faster, and may well fit.
-    pub fn should_change(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<bool> {
+    pub fn should_switch(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<bool> {
         match self {
             Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
             Self::Dense(dense) => {
-                let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.frame());
+                let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
                 let (sample, tiles) = (Sample::of(sim.into(), frame)?, tiles_in(frame));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
-                Ok(sparse_time(sample.changing * tiles) * tuning.lead_for_sparse
+                Ok(sparse_time(sample.changing * tiles) * tuning.speedup_for_sparse
                     <= cells_as_tiles(frame)
                     && memory.check(bytes.saturating_add(dense.bytes())).is_ok())
             }
-            Self::Sparse(colony) => {
-                let time = sparse_time(colony.effort());
-                let lead = tuning.lead_for_dense(colony.edges());
-                let is_worth = |dense_tiles: f64| dense_tiles * lead <= time;
+            Self::Sparse(sparse) => {
+                let time = sparse_time(sparse.round_cost());
+                let speedup = tuning.speedup_for_dense(sparse.edges());
+                let is_worth = |dense_tiles: f64| dense_tiles * speedup <= time;
                 // Finding the bounds of the open plane takes a look at every tile.
-                if colony.edges() == Edges::Open && !is_worth(colony.tile_count() as f64) {
+                if sparse.edges() == Edges::Open && !is_worth(sparse.tile_count() as f64) {
                     return Ok(false);
                 }
-                let tiles = dense_tiles(colony.edges(), colony.bounds());
-                keep_room_to_retreat(colony, tiles, memory);
+                let tiles = dense_tiles(sparse.edges(), sparse.bounds());
+                reserve_room_for_dense(sparse, tiles, memory);
                 Ok(is_worth(tiles))
             }
         }
@@ -99,13 +104,13 @@ impl Active {
 
     /// The generations until the next review. On a small dense board one costs as much as many
     /// generations, and on a sparse board next to nothing.
-    pub fn time_to_review(&self, tuning: &Tuning) -> u64 {
+    pub fn check_interval(&self, tuning: &Tuning) -> u64 {
         match self {
             Self::Dense(dense) => {
-                let smallness = tuning.small_tiles / tiles_in(dense.frame()).max(1.0);
-                tuning.review_dense_every.saturating_mul(smallness.clamp(1.0, 16.0) as u64)
+                let smallness = tuning.small_tiles / tiles_in(dense.stepped_area()).max(1.0);
+                tuning.dense_check_interval.saturating_mul(smallness.clamp(1.0, 16.0) as u64)
             }
-            Self::Sparse(_) => tuning.review_sparse_every,
+            Self::Sparse(_) => tuning.sparse_check_interval,
         }
     }
 
@@ -113,11 +118,11 @@ impl Active {
     /// these cells.
     pub fn is_far_from(&self, window: &Window) -> bool {
         matches!(self, Self::Dense(dense) if dense.edges() == Edges::Open
-            && tiles_in(dense.frame().union(window.live_bounds())) > 2.0 * tiles_in(dense.frame()))
+            && tiles_in(dense.stepped_area().union(window.live_bounds())) > 2.0 * tiles_in(dense.stepped_area()))
     }
 
     /// The same board in the other engine, if that fits in `memory` beside this one.
-    pub fn changed_over(&self, memory: MemoryBudget) -> Result<Self> {
+    pub fn switched(&self, memory: MemoryBudget) -> Result<Self> {
         let (old, live) = (self.sim(), self.sim().live_bounds());
         let (blank, spare) = (blank_like(old, live)?, after_taking(memory, old.bytes()));
         let mut new = match self {
@@ -136,12 +141,12 @@ impl Active {
 
 /// Sets a colony's budget. Sparse tiles take several times the memory of dense cells, so they must
 /// stop growing while there is still room to retreat to dense, unless that needs most of it.
-fn keep_room_to_retreat(colony: &mut Colony, dense_tiles: f64, memory: MemoryBudget) {
+fn reserve_room_for_dense(sparse: &mut SparseSim, dense_tiles: f64, memory: MemoryBudget) {
     // The margins of a small board weigh more.
     let bytes = ((dense_tiles + dense_tiles.min(2000.0)) * DENSE_TILE_BYTES) as u64;
     let has_room =
-        bytes <= memory.limit() / 3 * 2 && colony.bytes().saturating_add(bytes) <= memory.limit();
-    colony.set_memory(if has_room { after_taking(memory, bytes) } else { memory });
+        bytes <= memory.limit() / 3 * 2 && sparse.bytes().saturating_add(bytes) <= memory.limit();
+    sparse.set_memory(if has_room { after_taking(memory, bytes) } else { memory });
 }
 
 /// The time that the sparse engine takes over this many tiles, if the dense one takes 1 for each.
@@ -160,7 +165,7 @@ fn sparse_time(tiles: f64) -> f64 {
 /// The work that the dense engine would do on a board with these bounds, in sparse tiles.
 fn dense_tiles(edges: Edges, bounds: Rect) -> f64 {
     match edges {
-        Edges::Open => frame_round(bounds).map_or(f64::INFINITY, cells_as_tiles),
+        Edges::Open => padded_bounds(bounds).map_or(f64::INFINITY, cells_as_tiles),
         _ => cells_as_tiles(bounds),
     }
 }

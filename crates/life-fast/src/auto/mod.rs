@@ -10,9 +10,9 @@ mod simulation;
 mod tests;
 
 use life_core::{Board, CellStorage, Edges, Engine, LoadOptions, Result, Simulation};
-use simulation::Driver;
+use simulation::AutoSim;
 
-use crate::cycle::STRIDE;
+use crate::cycle::HASH_INTERVAL;
 
 /// The best engine for the board and the CPU. Use this one unless you are measuring another.
 ///
@@ -59,7 +59,7 @@ impl Engine for Auto {
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(Driver::load(self.tuning, board, options.memory)?))
+        Ok(Box::new(AutoSim::load(self.tuning, board, options.memory)?))
     }
 }
 
@@ -68,36 +68,36 @@ impl Engine for Auto {
 struct Tuning {
     /// The generations between reviews of a dense board, at first. A change-over costs about as
     /// many.
-    review_dense_every: u64,
+    dense_check_interval: u64,
     /// The same for a sparse board, which has more to lose by waiting.
-    review_sparse_every: u64,
+    sparse_check_interval: u64,
     /// How many times longer those get after each retreat or failure, so that a board on the
     /// borderline does not go to and fro.
-    patience: u64,
+    backoff: u64,
     /// A dense board of fewer sparse tiles than this is reviewed less often.
     small_tiles: f64,
     /// How many times cheaper sparse must seem, before dense gives way to it...
-    lead_for_sparse: f64,
+    speedup_for_sparse: f64,
     /// ...and dense, before sparse does.
-    lead_for_dense: f64,
+    speedup_for_dense: f64,
     /// The generations between looks for a repeat.
-    stride: u64,
+    hash_interval: u64,
 }
 
 impl Tuning {
     const DEFAULT: Self = Self {
-        review_dense_every: 320,
-        review_sparse_every: 64,
-        patience: 2,
+        dense_check_interval: 320,
+        sparse_check_interval: 64,
+        backoff: 2,
         small_tiles: 1000.0,
-        lead_for_sparse: 1.3,
-        lead_for_dense: 1.3,
-        stride: STRIDE,
+        speedup_for_sparse: 1.3,
+        speedup_for_dense: 1.3,
+        hash_interval: HASH_INTERVAL,
     };
 
     /// On the open plane dense must do better still: its frame has to be regrown, and patterns
     /// there are often regular enough for sparse to recall its visits.
-    fn lead_for_dense(&self, edges: Edges) -> f64 {
-        self.lead_for_dense * if edges == Edges::Open { 1.6 } else { 1.0 }
+    fn speedup_for_dense(&self, edges: Edges) -> f64 {
+        self.speedup_for_dense * if edges == Edges::Open { 1.6 } else { 1.0 }
     }
 }

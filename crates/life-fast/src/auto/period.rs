@@ -4,12 +4,12 @@ use foldhash::quality::RandomState;
 use life_core::{Board, MemoryBudget, Result};
 
 use super::active::{Active, after_taking};
-use crate::cycle::{Watch, copy, fingerprint, glance, is_same};
+use crate::cycle::{HashHistory, copy, full_hash, is_same, summary_hash};
 
 /// How much is known of whether a board repeats. Generations are the active engine's.
-pub(super) enum Repeats {
-    Watching {
-        watch: Watch,
+pub(super) enum PeriodSearch {
+    Hashing {
+        history: HashHistory,
         hasher: Hasher,
     },
     /// A hash has come again, and the board should be this one once more after some number of
@@ -19,10 +19,10 @@ pub(super) enum Repeats {
         hash: u64,
         hasher: Hasher,
         divisors: Vec<u64>,
-        stride: u64,
+        hash_interval: u64,
     },
     /// The board comes again after this many generations.
-    Every(u64),
+    Known(u64),
 }
 
 #[derive(Clone)]
@@ -35,68 +35,69 @@ pub(super) struct Hasher {
 impl Hasher {
     fn hash(&self, active: &Active) -> Result<u64> {
         match active {
-            Active::Dense(_) if self.uses_full_hash => fingerprint(active.sim(), &self.state),
-            Active::Dense(_) => glance(active.sim(), &self.state),
-            Active::Sparse(colony) => Ok(colony.fingerprint(&self.state)),
+            Active::Dense(_) if self.uses_full_hash => full_hash(active.sim(), &self.state),
+            Active::Dense(_) => summary_hash(active.sim(), &self.state),
+            Active::Sparse(sparse) => Ok(sparse.awake_hash(&self.state)),
         }
     }
 }
 
-impl Repeats {
+impl PeriodSearch {
     /// Nothing is known. The first look is a stride away, so that short runs pay nothing.
-    pub fn unknown(generation: u64, stride: u64) -> Self {
-        Self::watching(generation, stride, false)
+    pub fn unknown(generation: u64, hash_interval: u64) -> Self {
+        Self::hashing(generation, hash_interval, false)
     }
 
-    fn watching(generation: u64, stride: u64, uses_full_hash: bool) -> Self {
-        let watch = Watch::new(generation.saturating_add(stride), stride);
-        Self::Watching { watch, hasher: Hasher { state: RandomState::default(), uses_full_hash } }
+    fn hashing(generation: u64, hash_interval: u64, uses_full_hash: bool) -> Self {
+        let history = HashHistory::new(generation.saturating_add(hash_interval), hash_interval);
+        Self::Hashing { history, hasher: Hasher { state: RandomState::default(), uses_full_hash } }
     }
 
     /// The generations, out of `wanted`, that can be jumped over.
     pub fn jumpable(&self, wanted: u64) -> u64 {
         match self {
-            Self::Every(period) => wanted - wanted % period,
+            Self::Known(period) => wanted - wanted % period,
             _ => 0,
         }
     }
 
-    /// The generation that must be shown to [`look`](Self::look) next.
-    pub fn next_look(&self) -> u64 {
+    /// The generation that must be shown to [`observe`](Self::observe) next.
+    pub fn next_due(&self) -> u64 {
         match self {
-            Self::Watching { watch, .. } => watch.next_look(),
+            Self::Hashing { history, .. } => history.next_due(),
             Self::Proving { board, divisors, .. } => board.generation().saturating_add(divisors[0]),
-            Self::Every(_) => u64::MAX,
+            Self::Known(_) => u64::MAX,
         }
     }
 
-    pub fn look(&mut self, active: &Active, memory: MemoryBudget) {
+    pub fn observe(&mut self, active: &Active, memory: MemoryBudget) {
         let (sim, generation) = (active.sim(), active.sim().generation());
         // Each false hope costs a copy of the board, so it makes the next one rarer.
-        let start_again = |stride: u64| Self::watching(generation, stride.saturating_mul(2), true);
+        let start_again =
+            |hash_interval: u64| Self::hashing(generation, hash_interval.saturating_mul(2), true);
         match self {
-            Self::Watching { watch, hasher } => {
-                let (stride, hasher) = (watch.stride(), hasher.clone());
-                let seen = |hash| Some((hash, watch.see(generation, hash)?));
+            Self::Hashing { history, hasher } => {
+                let (hash_interval, hasher) = (history.interval(), hasher.clone());
+                let seen = |hash| Some((hash, history.record(generation, hash)?));
                 let Some(repeat) = hasher.hash(active).map(seen).transpose() else { return };
                 let room = MemoryBudget::bytes(after_taking(memory, sim.bytes()).limit() / 2);
                 let proving = repeat.and_then(|(hash, gap)| {
                     let (board, divisors) = (copy(sim, room)?, divisors(gap));
-                    Ok(Self::Proving { board, hash, hasher, divisors, stride })
+                    Ok(Self::Proving { board, hash, hasher, divisors, hash_interval })
                 });
-                *self = proving.unwrap_or_else(|_| start_again(stride));
+                *self = proving.unwrap_or_else(|_| start_again(hash_interval));
             }
-            Self::Proving { board, hash, hasher, divisors, stride } => {
+            Self::Proving { board, hash, hasher, divisors, hash_interval } => {
                 // To compare every cell costs far more than the hash.
                 if hasher.hash(active).is_ok_and(|now| now == *hash) && is_same(sim, board) {
-                    *self = Self::Every(generation - board.generation());
+                    *self = Self::Known(generation - board.generation());
                 } else if divisors.len() > 1 {
                     divisors.remove(0);
                 } else {
-                    *self = start_again(*stride);
+                    *self = start_again(*hash_interval);
                 }
             }
-            Self::Every(_) => {}
+            Self::Known(_) => {}
         }
     }
 }

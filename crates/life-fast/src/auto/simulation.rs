@@ -4,79 +4,87 @@ use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simu
 
 use super::Tuning;
 use super::active::Active;
-use super::period::Repeats;
+use super::period::PeriodSearch;
 use crate::stepper::Stepper;
 
-pub(super) struct Driver {
+pub(super) struct AutoSim {
     tuning: Tuning,
     memory: MemoryBudget,
     active: Active,
-    repeats: Repeats,
+    period_search: PeriodSearch,
     /// How far the board is ahead of the active engine's count of generations.
     jumped: u64,
     /// What the engines before the active one skipped by themselves.
     skipped_before: u64,
     /// The generations still to step before the next review.
-    until_review: u64,
+    until_check: u64,
 }
 
-impl Driver {
+impl AutoSim {
     pub fn load(tuning: Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
-        let repeats = Repeats::unknown(board.generation(), tuning.stride);
+        let period_search = PeriodSearch::unknown(board.generation(), tuning.hash_interval);
         let active = Active::load(&tuning, board, memory)?;
-        let until_review = active.time_to_review(&tuning);
-        Ok(Self { tuning, memory, active, repeats, jumped: 0, skipped_before: 0, until_review })
+        let until_check = active.check_interval(&tuning);
+        Ok(Self {
+            tuning,
+            memory,
+            active,
+            period_search,
+            jumped: 0,
+            skipped_before: 0,
+            until_check,
+        })
     }
 
     /// Steps some or all of the `wanted` generations, up to the next review or look.
     fn step(&mut self, wanted: u64) -> Result<()> {
         let start = self.active.sim().generation();
         let batch = match &self.active {
-            Active::Sparse(colony) if colony.awake_count() == 0 => {
-                self.repeats = Repeats::Every(2);
+            Active::Sparse(sparse) if sparse.awake_count() == 0 => {
+                self.period_search = PeriodSearch::Known(2);
                 wanted
             }
-            _ => wanted.min(self.until_review).min(self.repeats.next_look() - start),
+            _ => wanted.min(self.until_check).min(self.period_search.next_due() - start),
         };
         let end = start + batch;
         self.on_either_engine(|sim| sim.advance(end - sim.generation()))?;
 
-        if end == self.repeats.next_look() {
-            self.repeats.look(&self.active, self.memory);
-        } else if end > self.repeats.next_look() {
+        if end == self.period_search.next_due() {
+            self.period_search.observe(&self.active, self.memory);
+        } else if end > self.period_search.next_due() {
             // A watch that began in the middle of the batch has missed its first look.
-            self.forget_repeats();
+            self.forget_period();
         }
-        self.until_review = self.until_review.saturating_sub(batch);
-        if self.until_review == 0 {
-            self.review();
+        self.until_check = self.until_check.saturating_sub(batch);
+        if self.until_check == 0 {
+            self.check_engine();
         }
         Ok(())
     }
 
-    fn review(&mut self) {
+    fn check_engine(&mut self) {
         // While a period is being proved, the spare memory holds a copy.
-        if !matches!(self.repeats, Repeats::Proving { .. })
-            && self.active.should_change(&self.tuning, self.memory).unwrap_or(false)
+        if !matches!(self.period_search, PeriodSearch::Proving { .. })
+            && self.active.should_switch(&self.tuning, self.memory).unwrap_or(false)
         {
-            let has_changed = self.change_over();
+            let has_switched = self.switch_engine();
             let tuning = &mut self.tuning;
             let slowed = match self.active {
-                Active::Dense(_) => Some(&mut tuning.review_dense_every),
-                Active::Sparse(_) => (!has_changed).then_some(&mut tuning.review_sparse_every),
+                Active::Dense(_) => Some(&mut tuning.dense_check_interval),
+                Active::Sparse(_) => (!has_switched).then_some(&mut tuning.sparse_check_interval),
             };
             if let Some(interval) = slowed {
-                *interval = interval.saturating_mul(tuning.patience);
+                *interval = interval.saturating_mul(tuning.backoff);
             }
         }
-        self.until_review = self.active.time_to_review(&self.tuning);
+        self.until_check = self.active.check_interval(&self.tuning);
     }
 
     /// Whether there was room to.
-    fn change_over(&mut self) -> bool {
-        let Ok(other) = self.active.changed_over(self.memory) else { return false };
+    fn switch_engine(&mut self) -> bool {
+        let Ok(other) = self.active.switched(self.memory) else { return false };
         self.skipped_before += self.active.sim().generations_skipped();
-        self.until_review = other.time_to_review(&self.tuning);
+        self.until_check = other.check_interval(&self.tuning);
         self.active = other;
         true
     }
@@ -87,22 +95,23 @@ impl Driver {
             Err(Error::OutOfMemory { .. } | Error::Unsupported(_) | Error::BeyondPlane) => {}
             outcome => return outcome,
         }
-        if matches!(self.repeats, Repeats::Proving { .. }) {
-            self.forget_repeats();
+        if matches!(self.period_search, PeriodSearch::Proving { .. }) {
+            self.forget_period();
         }
-        if !self.change_over() {
+        if !self.switch_engine() {
             // The room that was kept for a change-over is no use.
             self.active.sim_mut().set_memory(self.memory);
         }
         work(self.active.sim_mut())
     }
 
-    fn forget_repeats(&mut self) {
-        self.repeats = Repeats::unknown(self.active.sim().generation(), self.tuning.stride);
+    fn forget_period(&mut self) {
+        self.period_search =
+            PeriodSearch::unknown(self.active.sim().generation(), self.tuning.hash_interval);
     }
 }
 
-impl Simulation for Driver {
+impl Simulation for AutoSim {
     fn engine_name(&self) -> &str {
         self.active.sim().engine_name()
     }
@@ -126,7 +135,7 @@ impl Simulation for Driver {
     fn advance(&mut self, generations: u64) -> Result<()> {
         let end = self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
         loop {
-            self.jumped += self.repeats.jumpable(end - self.generation());
+            self.jumped += self.period_search.jumpable(end - self.generation());
             match end - self.generation() {
                 0 => return Ok(()),
                 remaining => self.step(remaining)?,
@@ -135,7 +144,7 @@ impl Simulation for Driver {
     }
 
     fn generations_per_report(&self, remaining: u64) -> u64 {
-        match self.repeats.jumpable(remaining) {
+        match self.period_search.jumpable(remaining) {
             0 => self.active.sim().generations_per_report(remaining),
             jump => jump,
         }
@@ -150,9 +159,9 @@ impl Simulation for Driver {
     }
 
     fn write_window(&mut self, window: &Window) -> Result<()> {
-        self.forget_repeats();
+        self.forget_period();
         if self.active.is_far_from(window) {
-            self.change_over();
+            self.switch_engine();
         }
         self.on_either_engine(|sim| sim.write_window(window))
     }

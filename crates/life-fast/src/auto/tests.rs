@@ -10,21 +10,21 @@ use crate::testing::*;
 use crate::{Dense, Sparse};
 
 /// Changes over at every review, whatever the board is like.
-fn fickle(review_every: u64, stride: u64) -> Auto {
+fn always_switching(check_interval: u64, hash_interval: u64) -> Auto {
     let tuning = Tuning {
-        review_dense_every: review_every,
-        review_sparse_every: review_every,
-        patience: 1,
+        dense_check_interval: check_interval,
+        sparse_check_interval: check_interval,
+        backoff: 1,
         small_tiles: 0.0,
-        lead_for_sparse: 0.0,
-        lead_for_dense: 0.0,
-        stride,
+        speedup_for_sparse: 0.0,
+        speedup_for_dense: 0.0,
+        hash_interval,
     };
     Auto { tuning }
 }
 
-fn hasty(stride: u64) -> Auto {
-    Auto { tuning: Tuning { stride, ..Tuning::DEFAULT } }
+fn hashing_every(hash_interval: u64) -> Auto {
+    Auto { tuning: Tuning { hash_interval, ..Tuning::DEFAULT } }
 }
 
 fn is_dense(sim: &dyn Simulation) -> bool {
@@ -42,10 +42,10 @@ fn assert_same(a: &dyn Simulation, b: &dyn Simulation) {
 }
 
 #[test]
-fn change_overs_can_be_forced_on_all_edges() {
+fn engine_switches_can_be_forced_on_all_edges() {
     for edges in [Edges::Dead, Edges::Wrap, Edges::Open] {
         let board = board_with(cells_of(R_PENTOMINO, 0, (40, 30)), (99, 70), edges);
-        let mut sim = fickle(3, 1000).load(board).unwrap();
+        let mut sim = always_switching(3, 1000).load(board).unwrap();
         for _ in 0..6 {
             let was_dense = is_dense(&*sim);
             sim.advance(3).unwrap();
@@ -82,14 +82,14 @@ fn it_stays_dense_if_the_sparse_tiles_would_not_fit() {
 }
 
 #[test]
-fn it_retreats_to_dense_before_the_sparse_tiles_take_all_the_memory() {
+fn it_falls_back_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     let board =
         board_with([(1000, 1000)], (2000, 2000), Edges::Dead).with_rule("B12/S".parse().unwrap());
     let outcome = Sparse::new().load_with(board.clone(), &within(2_000_000)).unwrap().advance(900);
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 
     let never_by_choice =
-        Auto { tuning: Tuning { lead_for_dense: f64::INFINITY, ..Tuning::DEFAULT } };
+        Auto { tuning: Tuning { speedup_for_dense: f64::INFINITY, ..Tuning::DEFAULT } };
     let mut sim = never_by_choice.load_with(board.clone(), &within(2_000_000)).unwrap();
     let mut dense = Dense::new().load(board).unwrap();
     assert!(!is_dense(&*sim));
@@ -99,7 +99,7 @@ fn it_retreats_to_dense_before_the_sparse_tiles_take_all_the_memory() {
 }
 
 #[test]
-fn there_is_room_to_retreat_even_before_the_first_review() {
+fn there_is_room_to_fall_back_even_before_the_first_check() {
     let seeds = (0..400).map(|i| (i % 20 * 100 + 50, i / 20 * 100 + 50));
     let board = board_with(seeds, (2048, 2048), Edges::Dead).with_rule("B1/S1".parse().unwrap());
     let board = board.with_bounds(Rect::new(0, 0, 4096, 2048)).unwrap();
@@ -113,7 +113,7 @@ fn there_is_room_to_retreat_even_before_the_first_review() {
 }
 
 #[test]
-fn a_far_edit_does_not_stretch_a_dense_frame() {
+fn a_far_edit_does_not_stretch_the_dense_area() {
     let soup = Board::soup(1500, 1500, 0.5, 1).unwrap().with_edges(Edges::Open);
     let mut sim = Auto::new().load(soup).unwrap();
     assert!(is_dense(&*sim));
@@ -129,7 +129,9 @@ fn a_jump_lands_on_the_right_phase_and_an_edit_forgets_the_period() {
     let ash = things.into_iter().flat_map(|(picture, x)| cells_of(picture, 0, (x, 0)));
     let flicker = Board::soup(5, 4, 0.0, 0).unwrap().with_rule("B0/S".parse().unwrap());
     for (board, period) in [(glider, 252), (Board::from_cells(ash).unwrap(), 30), (flicker, 2)] {
-        for (engine, far) in [Auto::new(), hasty(3), hasty(7)].into_iter().zip(1 << 50..) {
+        for (engine, far) in
+            [Auto::new(), hashing_every(3), hashing_every(7)].into_iter().zip(1 << 50..)
+        {
             let (mut sim, mut slow) = (
                 engine.load(board.clone()).unwrap(),
                 Reference::new().load(board.clone()).unwrap(),
@@ -155,19 +157,19 @@ fn a_hash_that_matches_is_not_believed() {
     let mut active =
         super::active::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
             .unwrap();
-    let mut repeats = super::period::Repeats::unknown(0, 80);
+    let mut period_search = super::period::PeriodSearch::unknown(0, 80);
     // Two looks to see the hash again, and then one for each divisor of 80.
-    for look in 0..12 {
-        let generations = repeats.next_look() - active.sim().generation();
+    for observe in 0..12 {
+        let generations = period_search.next_due() - active.sim().generation();
         active.sim_mut().advance(generations).unwrap();
-        repeats.look(&active, MemoryBudget::UNLIMITED);
-        if look == 1 {
-            assert!(matches!(repeats, super::period::Repeats::Proving { .. }));
+        period_search.observe(&active, MemoryBudget::UNLIMITED);
+        if observe == 1 {
+            assert!(matches!(period_search, super::period::PeriodSearch::Proving { .. }));
             cells_of(BLOCK, 0, (300, 10))
                 .for_each(|(x, y)| active.sim_mut().set(x, y, true).unwrap());
         }
     }
-    assert_eq!(repeats.jumpable(1 << 40), 0);
+    assert_eq!(period_search.jumpable(1 << 40), 0);
 }
 
 #[test]
@@ -187,10 +189,10 @@ proptest! {
     #[test]
     fn ships_oscillators_and_ash_match_the_reference(
         (board, actions) in any_menagerie(),
-        (review_every, stride) in (1..30_u64, 1..13_u64),
+        (check_interval, hash_interval) in (1..30_u64, 1..13_u64),
         pool in 0..2_usize,
     ) {
-        let engines = [Auto::new(), hasty(stride), fickle(review_every, stride)];
+        let engines = [Auto::new(), hashing_every(hash_interval), always_switching(check_interval, hash_interval)];
         compare(engines, &board, &actions, &POOLS[pool..=pool]);
     }
 
@@ -199,9 +201,9 @@ proptest! {
         (board, actions) in any_case((0..14_u64, 0..14_u64), 400),
         rule in any_rule(),
         wrap in any::<bool>(),
-        (review_every, stride) in (1..90_u64, 1..13_u64),
+        (check_interval, hash_interval) in (1..90_u64, 1..13_u64),
     ) {
         let board = board.with_rule(rule).with_edges(if wrap { Edges::Wrap } else { Edges::Dead });
-        compare([hasty(stride), fickle(review_every, stride)], &board, &actions, &POOLS[..1]);
+        compare([hashing_every(hash_interval), always_switching(check_interval, hash_interval)], &board, &actions, &POOLS[..1]);
     }
 }

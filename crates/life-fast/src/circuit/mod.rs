@@ -55,17 +55,17 @@ pub(crate) trait RuleTask: Sized {
     /// Does it with the best circuit for the rule on that back end.
     fn run_under(self, rule: Rule, backend: Backend) {
         if rule == Rule::LIFE {
-            backend.run(Wired::<_, true>(self, rule));
+            backend.run(WithCircuit::<_, true>(self, rule));
         } else {
-            backend.run(Wired::<_, false>(self, rule));
+            backend.run(WithCircuit::<_, false>(self, rule));
         }
     }
 }
 
 /// Each circuit is a task of its own, so that it has the registers to itself.
-struct Wired<T, const LIFE: bool>(T, Rule);
+struct WithCircuit<T, const LIFE: bool>(T, Rule);
 
-impl<T: RuleTask, const LIFE: bool> Task for Wired<T, LIFE> {
+impl<T: RuleTask, const LIFE: bool> Task for WithCircuit<T, LIFE> {
     type Output = ();
 
     #[inline(always)]

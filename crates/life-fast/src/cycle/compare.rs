@@ -8,29 +8,34 @@ use crate::pieces::pieces;
 use crate::stepper::set_like;
 
 /// The side of the square of cells that a cheap hash takes in.
-const FEW: u64 = 128;
+const PATCH_SIDE: u64 = 128;
 
 /// A few cells in the middle of `area`.
 pub(super) fn middle_of(area: Rect) -> Rect {
-    let start = |from: i64, length: u64| from + (length.saturating_sub(FEW) / 2) as i64;
-    Rect::new(start(area.x, area.width), start(area.y, area.height), FEW, FEW).intersection(area)
+    let start = |from: i64, length: u64| from + (length.saturating_sub(PATCH_SIDE) / 2) as i64;
+    Rect::new(start(area.x, area.width), start(area.y, area.height), PATCH_SIDE, PATCH_SIDE)
+        .intersection(area)
 }
 
 /// A hash of the cells in a small area.
-pub(super) fn peek(sim: &dyn Simulation, area: Rect, hasher: &impl BuildHasher) -> Result<u64> {
+pub(super) fn patch_hash(
+    sim: &dyn Simulation,
+    area: Rect,
+    hasher: &impl BuildHasher,
+) -> Result<u64> {
     let mut hash = hasher.build_hasher();
     hash_area(sim, area, &mut hash)?;
     Ok(hash.finish())
 }
 
 /// A hash of the population, the reach and a few cells. It costs about a generation or two.
-pub(crate) fn glance(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
+pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     let live = sim.live_bounds();
-    Ok(hasher.hash_one((sim.population(), live, peek(sim, middle_of(live), hasher)?)))
+    Ok(hasher.hash_one((sim.population(), live, patch_hash(sim, middle_of(live), hasher)?)))
 }
 
 /// A hash of every cell, whichever engine holds them.
-pub(crate) fn fingerprint(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
+pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     /// A run costs about as much to find as this many cells do to read.
     const CELLS_PER_RUN: u64 = 512;
     let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());

@@ -8,71 +8,73 @@ use std::hash::BuildHasher;
 
 use life_core::{Board, Edges, Engine, Rect, Result, Simulation, Window};
 
-use super::Watch;
-use super::compare::{fingerprint, glance, middle_of, peek};
+use super::HashHistory;
+use super::compare::{full_hash, middle_of, patch_hash, summary_hash};
 use crate::Dense;
 
-pub(super) struct Lookout<H> {
+pub(super) struct CycleDetector<H> {
     hasher: H,
-    pub fingerprints: Watch,
+    pub full: HashHistory,
     /// Only under a limit.
     pub hints: Option<Hints>,
 }
 
 pub(super) struct Hints {
-    spot: Rect,
-    peeks: Watch,
-    pub glances: Watch,
+    patch: Rect,
+    patches: HashHistory,
+    pub summaries: HashHistory,
     /// Whether a glance has come again.
-    pub has_glimpsed: bool,
+    pub summary_matched: bool,
 }
 
-impl<H: BuildHasher> Lookout<H> {
-    pub fn new(start: &Board, stride: u64, limit: Option<u64>, hasher: H) -> Self {
-        const LEAST_STRIDE: u64 = 64;
+impl<H: BuildHasher> CycleDetector<H> {
+    pub fn new(start: &Board, interval: u64, limit: Option<u64>, hasher: H) -> Self {
+        const MIN_INTERVAL: u64 = 64;
         let origin = start.generation();
         let hints = limit.map(|limit| {
             // At the square root, the looks on the way and the burst at the end cost the same.
-            let stride = limit.isqrt().max(LEAST_STRIDE.min(stride));
-            let [peeks, glances] = [(); 2].map(|()| Watch::new(origin, stride).without_bursts());
-            Hints { spot: middle_of(start.extent()), peeks, glances, has_glimpsed: false }
+            let interval = limit.isqrt().max(MIN_INTERVAL.min(interval));
+            let [patches, summaries] =
+                [(); 2].map(|()| HashHistory::new(origin, interval).without_scans());
+            Hints { patch: middle_of(start.extent()), patches, summaries, summary_matched: false }
         });
-        Self { hasher, fingerprints: Watch::new(origin, stride), hints }
+        Self { hasher, full: HashHistory::new(origin, interval), hints }
     }
 
-    pub fn next_look(&self) -> u64 {
-        let glance = self.hints.as_ref().map_or(u64::MAX, |hints| hints.glances.next_look());
-        glance.min(self.fingerprints.next_look())
+    pub fn next_due(&self) -> u64 {
+        let summary_hash = self.hints.as_ref().map_or(u64::MAX, |hints| hints.summaries.next_due());
+        summary_hash.min(self.full.next_due())
     }
 
     /// If the board's fingerprint has come before, how many generations ago.
-    pub fn look(&mut self, sim: &dyn Simulation) -> Result<Option<u64>> {
+    pub fn observe(&mut self, sim: &dyn Simulation) -> Result<Option<u64>> {
         let now = sim.generation();
         if let Some(hints) = &mut self.hints {
-            if hints.peeks.next_look() == now {
-                hints.peeks.see(now, peek(sim, hints.spot, &self.hasher)?);
+            if hints.patches.next_due() == now {
+                hints.patches.record(now, patch_hash(sim, hints.patch, &self.hasher)?);
             }
-            if hints.glances.next_look() == now {
-                hints.has_glimpsed |= hints.glances.see(now, glance(sim, &self.hasher)?).is_some();
+            if hints.summaries.next_due() == now {
+                hints.summary_matched |=
+                    hints.summaries.record(now, summary_hash(sim, &self.hasher)?).is_some();
             }
         }
-        if self.fingerprints.next_look() != now {
+        if self.full.next_due() != now {
             return Ok(None);
         }
-        Ok(self.fingerprints.see(now, fingerprint(sim, &self.hasher)?))
+        Ok(self.full.record(now, full_hash(sim, &self.hasher)?))
     }
 
     /// Whether a burst of peeks shows that the board has not repeated in the last `longest`
     /// generations. The burst is run on a copy of just the cells that can reach the spot in time.
     pub fn rules_out_a_repeat(&mut self, sim: &dyn Simulation, longest: u64) -> Result<bool> {
-        const MOST_REACH: u64 = 1024;
-        let Some(Hints { spot, peeks, .. }) = &mut self.hints else { return Ok(false) };
-        let (first, reach) = (sim.generation(), peeks.stride().min(longest));
-        if reach > MOST_REACH {
+        const MAX_REACH: u64 = 1024;
+        let Some(Hints { patch, patches, .. }) = &mut self.hints else { return Ok(false) };
+        let (first, reach) = (sim.generation(), patches.interval().min(longest));
+        if reach > MAX_REACH {
             return Ok(false);
         }
-        let (x, y) = (spot.x - reach as i64, spot.y - reach as i64);
-        let cone = Rect::new(x, y, spot.width + 2 * reach, spot.height + 2 * reach);
+        let (x, y) = (patch.x - reach as i64, patch.y - reach as i64);
+        let cone = Rect::new(x, y, patch.width + 2 * reach, patch.height + 2 * reach);
         let board = if sim.edges() == Edges::Open { Rect::PLANE } else { sim.bounds() };
         if !board.covers(cone) {
             return Ok(false);
@@ -80,14 +82,14 @@ impl<H: BuildHasher> Lookout<H> {
         let mut cells = Window::new(cone)?;
         sim.read_window(&mut cells);
         let blank = Board::from_cells([])?.with_bounds(cone)?.with_edges(Edges::Dead);
-        let mut scout = Dense::new().load(blank.with_rule(sim.rule()))?;
-        scout.write_window(&cells)?;
+        let mut copy = Dense::new().load(blank.with_rule(sim.rule()))?;
+        copy.write_window(&cells)?;
 
-        for generation in first..=peeks.burst(first, longest)? {
-            if peeks.see(generation, peek(&*scout, *spot, &self.hasher)?).is_some() {
+        for generation in first..=patches.scan(first, longest)? {
+            if patches.record(generation, patch_hash(&*copy, *patch, &self.hasher)?).is_some() {
                 return Ok(false);
             }
-            scout.advance(1)?;
+            copy.advance(1)?;
         }
         Ok(true)
     }

@@ -9,102 +9,102 @@ use foldhash::HashMap;
 use life_core::{Error, Result};
 
 /// Long enough that looking costs next to nothing, and a multiple of most periods found in ash.
-pub(crate) const STRIDE: u64 = 960;
+pub(crate) const HASH_INTERVAL: u64 = 960;
 
 /// Past this many hashes, every other one is dropped and the stride doubles.
-const MOST_KEPT: usize = 4096;
+const MAX_KEPT: usize = 4096;
 
 /// A burst costs as much as dozens of strides, so the first waits for this many.
-const STRIDES_TO_A_BURST: u64 = 1024;
+const INTERVALS_BEFORE_SCAN: u64 = 1024;
 
-pub(crate) struct Watch {
+pub(crate) struct HashHistory {
     /// The generation of the first look.
     origin: u64,
-    stride: u64,
+    interval: u64,
     /// A hash for each stride so far.
     kept: Vec<u64>,
     /// The first generation that each of them was seen in.
     first_seen: HashMap<u64, u64>,
-    burst: Option<Burst>,
+    scan: Option<Scan>,
     /// How long after `origin` the next burst begins.
-    next_burst: u64,
-    next_look: u64,
+    next_scan: u64,
+    next_due: u64,
 }
 
-struct Burst {
+struct Scan {
     first: u64,
     last: u64,
     /// That of generation `first`, for periods that are shorter than the burst.
     hash: Option<u64>,
 }
 
-impl Watch {
-    pub fn new(origin: u64, stride: u64) -> Self {
+impl HashHistory {
+    pub fn new(origin: u64, interval: u64) -> Self {
         let (kept, first_seen) = Default::default();
-        let next_burst = stride.saturating_mul(STRIDES_TO_A_BURST);
-        Self { origin, stride, kept, first_seen, burst: None, next_burst, next_look: origin }
+        let next_scan = interval.saturating_mul(INTERVALS_BEFORE_SCAN);
+        Self { origin, interval, kept, first_seen, scan: None, next_scan, next_due: origin }
     }
 
     /// The watch, with no bursts but those that are asked for.
-    pub fn without_bursts(self) -> Self {
-        Self { next_burst: u64::MAX, ..self }
+    pub fn without_scans(self) -> Self {
+        Self { next_scan: u64::MAX, ..self }
     }
 
-    pub fn stride(&self) -> u64 {
-        self.stride
+    pub fn interval(&self) -> u64 {
+        self.interval
     }
 
-    /// The generation that must be shown to [`see`](Self::see) next.
-    pub fn next_look(&self) -> u64 {
-        self.next_look
+    /// The generation that must be shown to [`record`](Self::record) next.
+    pub fn next_due(&self) -> u64 {
+        self.next_due
     }
 
     /// Begins a burst, which is sure to find a period of up to `longest` if the board has been
     /// round it since the watch began. Returns the burst's last generation.
-    pub fn burst(&mut self, generation: u64, longest: u64) -> Result<u64> {
+    pub fn scan(&mut self, generation: u64, longest: u64) -> Result<u64> {
         let last =
-            generation.checked_add(self.stride.min(longest)).ok_or(Error::GenerationOverflow)?;
-        self.burst = Some(Burst { first: generation, last, hash: None });
-        self.next_look = generation;
+            generation.checked_add(self.interval.min(longest)).ok_or(Error::GenerationOverflow)?;
+        self.scan = Some(Scan { first: generation, last, hash: None });
+        self.next_due = generation;
         Ok(last)
     }
 
     /// If the hash has come before, how many generations ago.
-    pub fn see(&mut self, generation: u64, hash: u64) -> Option<u64> {
+    pub fn record(&mut self, generation: u64, hash: u64) -> Option<u64> {
         let elapsed = generation - self.origin;
-        if elapsed >= self.next_burst && self.burst.is_none() {
-            self.next_burst = elapsed.saturating_mul(2);
+        if elapsed >= self.next_scan && self.scan.is_none() {
+            self.next_scan = elapsed.saturating_mul(2);
             // So near the end of the count, there is nothing left to gain from one.
-            self.burst(generation, u64::MAX).ok();
+            self.scan(generation, u64::MAX).ok();
         }
         let mut before = self.first_seen.get(&hash).copied();
-        if let Some(burst) = &mut self.burst {
-            if *burst.hash.get_or_insert(hash) == hash {
-                before = before.or(Some(burst.first));
+        if let Some(scan) = &mut self.scan {
+            if *scan.hash.get_or_insert(hash) == hash {
+                before = before.or(Some(scan.first));
             }
-            self.burst.take_if(|burst| generation >= burst.last);
+            self.scan.take_if(|scan| generation >= scan.last);
         }
-        if elapsed / self.stride == self.kept.len() as u64 {
+        if elapsed / self.interval == self.kept.len() as u64 {
             self.keep(hash);
         }
-        if self.kept.len() > MOST_KEPT && self.burst.is_none() {
-            self.stride *= 2;
+        if self.kept.len() > MAX_KEPT && self.scan.is_none() {
+            self.interval *= 2;
             self.first_seen.clear();
             std::mem::take(&mut self.kept).into_iter().step_by(2).for_each(|hash| self.keep(hash));
         }
-        self.next_look =
-            if self.burst.is_some() { generation.saturating_add(1) } else { self.next_stride() };
+        self.next_due =
+            if self.scan.is_some() { generation.saturating_add(1) } else { self.next_sample() };
         before.map(|before| generation - before).filter(|&gap| gap > 0)
     }
 
     fn keep(&mut self, hash: u64) {
-        let generation = self.next_stride();
+        let generation = self.next_sample();
         self.first_seen.entry(hash).or_insert(generation);
         self.kept.push(hash);
     }
 
-    fn next_stride(&self) -> u64 {
-        self.origin.saturating_add(self.stride.saturating_mul(self.kept.len() as u64))
+    fn next_sample(&self) -> u64 {
+        self.origin.saturating_add(self.interval.saturating_mul(self.kept.len() as u64))
     }
 }
 
@@ -113,11 +113,11 @@ mod tests {
     use super::*;
 
     /// Watches up to `end` a run that enters a cycle at `since`, and gives the first gap reported.
-    fn first_gap(watch: &mut Watch, (since, period): (u64, u64), end: u64) -> Option<u64> {
-        while watch.next_look() <= end {
-            let generation = watch.next_look();
+    fn first_gap(history: &mut HashHistory, (since, period): (u64, u64), end: u64) -> Option<u64> {
+        while history.next_due() <= end {
+            let generation = history.next_due();
             let state = generation.checked_sub(since).map_or(generation, |n| since + n % period);
-            if let Some(gap) = watch.see(generation, state) {
+            if let Some(gap) = history.record(generation, state) {
                 return Some(gap);
             }
         }
@@ -125,24 +125,24 @@ mod tests {
     }
 
     #[test]
-    fn a_burst_finds_every_cycle_that_has_been_gone_round() {
-        for (stride, end) in [(1, 20), (7, 40), (7, 42), (60, 25)] {
+    fn a_scan_finds_every_completed_cycle() {
+        for (interval, end) in [(1, 20), (7, 40), (7, 42), (60, 25)] {
             for cycle in (3..=end).flat_map(|since| (1..=end - since).map(move |p| (since, p))) {
-                let watch = &mut Watch::new(3, stride);
-                let gap = first_gap(watch, cycle, end).or_else(|| {
-                    let last = watch.burst(end, end - 3).unwrap();
-                    first_gap(watch, cycle, last)
+                let history = &mut HashHistory::new(3, interval);
+                let gap = first_gap(history, cycle, end).or_else(|| {
+                    let last = history.scan(end, end - 3).unwrap();
+                    first_gap(history, cycle, last)
                 });
-                assert_eq!(gap.map(|gap| gap % cycle.1), Some(0), "{cycle:?}, stride {stride}");
+                assert_eq!(gap.map(|gap| gap % cycle.1), Some(0), "{cycle:?}, stride {interval}");
             }
         }
     }
 
     #[test]
     fn a_long_period_is_found_soon_and_in_fixed_memory() {
-        let (mut watch, prime) = (Watch::new(0, STRIDE), 100_000_007);
-        let gap = first_gap(&mut watch, (12_345, prime), 3 * prime);
+        let (mut history, prime) = (HashHistory::new(0, HASH_INTERVAL), 100_000_007);
+        let gap = first_gap(&mut history, (12_345, prime), 3 * prime);
         assert_eq!(gap.map(|gap| gap % prime), Some(0));
-        assert!(watch.first_seen.len() <= MOST_KEPT + 1);
+        assert!(history.first_seen.len() <= MAX_KEPT + 1);
     }
 }

@@ -12,6 +12,6 @@ mod stages;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use compare::{copy, fingerprint, glance, is_same};
-pub(crate) use history::{STRIDE, Watch};
+pub(crate) use compare::{copy, full_hash, is_same, summary_hash};
+pub(crate) use history::{HASH_INTERVAL, HashHistory};
 pub use search::{Cycle, CycleSearch, SearchOutcome};

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use foldhash::quality::RandomState;
 use life_core::{Board, Engine, LoadOptions, Result, Simulation};
 
-use super::STRIDE;
-use super::detector::Lookout;
+use super::HASH_INTERVAL;
+use super::detector::CycleDetector;
 use super::stages::{Found, NextStop, Search, share_of};
 
 /// How a board repeats.
@@ -117,13 +117,13 @@ impl<'a> CycleSearch<'a> {
         self,
         report: &mut dyn FnMut(&dyn Simulation) -> ControlFlow<()>,
     ) -> Result<SearchOutcome> {
-        self.run_hashing(report, STRIDE, RandomState::default)
+        self.run_hashing(report, HASH_INTERVAL, RandomState::default)
     }
 
     pub(super) fn run_hashing<H: BuildHasher>(
         self,
         report: &mut dyn FnMut(&dyn Simulation) -> ControlFlow<()>,
-        stride: u64,
+        interval: u64,
         mut new_hasher: impl FnMut() -> H,
     ) -> Result<SearchOutcome> {
         let Self { engine, start, mut sim, options, limit, next_stop } = self;
@@ -131,8 +131,8 @@ impl<'a> CycleSearch<'a> {
         let mut search =
             Search { engine, options, report, end, next_stop, furthest: start.generation() };
         loop {
-            let mut lookout = Lookout::new(&start, stride, limit, new_hasher());
-            let gap = match search.find_gap(&mut *sim, &mut lookout)? {
+            let mut detector = CycleDetector::new(&start, interval, limit, new_hasher());
+            let gap = match search.find_gap(&mut *sim, &mut detector)? {
                 Found::Gap(gap) => gap,
                 Found::Nothing => return Ok(SearchOutcome { cycle: None, simulation: sim }),
                 Found::NothingLater(at_the_limit) => {

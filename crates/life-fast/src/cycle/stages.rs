@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
 
 use super::compare::{copy, is_same};
-use super::detector::Lookout;
+use super::detector::CycleDetector;
 use super::{Cycle, SearchOutcome};
 
 pub(super) enum Found {
@@ -38,18 +38,18 @@ impl Search<'_> {
     pub fn find_gap(
         &mut self,
         sim: &mut dyn Simulation,
-        lookout: &mut Lookout<impl BuildHasher>,
+        detector: &mut CycleDetector<impl BuildHasher>,
     ) -> Result<Found> {
         let first = sim.generation();
-        if let Some(gap) = self.watch_until(sim, lookout, self.end.unwrap_or(u64::MAX))? {
+        if let Some(gap) = self.hash_until(sim, detector, self.end.unwrap_or(u64::MAX))? {
             return Ok(Found::Gap(gap));
         }
         let longest = sim.generation() - first;
-        if lookout.rules_out_a_repeat(sim, longest)? {
+        if detector.rules_out_a_repeat(sim, longest)? {
             return Ok(Found::Nothing);
         }
         let at_the_limit = self.copy(sim).ok();
-        match self.look_past_the_limit(sim, lookout, longest) {
+        match self.scan_past_the_limit(sim, detector, longest) {
             Ok(Some(gap)) => Ok(Found::Gap(gap)),
             // A board that repeats does not leave the plane.
             Ok(None) | Err(Error::BeyondPlane) => Ok(Found::NothingLater(at_the_limit)),
@@ -57,35 +57,35 @@ impl Search<'_> {
         }
     }
 
-    fn look_past_the_limit(
+    fn scan_past_the_limit(
         &mut self,
         sim: &mut dyn Simulation,
-        lookout: &mut Lookout<impl BuildHasher>,
+        detector: &mut CycleDetector<impl BuildHasher>,
         longest: u64,
     ) -> Result<Option<u64>> {
-        let hints = lookout.hints.as_mut().ok_or(Error::GenerationOverflow)?;
-        let last = hints.glances.burst(sim.generation(), longest)?;
-        hints.has_glimpsed = false;
-        let gap = self.watch_until(sim, lookout, last)?;
-        if gap.is_some() || lookout.hints.as_ref().is_some_and(|hints| !hints.has_glimpsed) {
+        let hints = detector.hints.as_mut().ok_or(Error::GenerationOverflow)?;
+        let last = hints.summaries.scan(sim.generation(), longest)?;
+        hints.summary_matched = false;
+        let gap = self.hash_until(sim, detector, last)?;
+        if gap.is_some() || detector.hints.as_ref().is_some_and(|hints| !hints.summary_matched) {
             return Ok(gap);
         }
-        let last = lookout.fingerprints.burst(sim.generation(), longest)?;
-        self.watch_until(sim, lookout, last)
+        let last = detector.full.scan(sim.generation(), longest)?;
+        self.hash_until(sim, detector, last)
     }
 
-    fn watch_until(
+    fn hash_until(
         &mut self,
         sim: &mut dyn Simulation,
-        lookout: &mut Lookout<impl BuildHasher>,
+        detector: &mut CycleDetector<impl BuildHasher>,
         last: u64,
     ) -> Result<Option<u64>> {
         loop {
-            let gap = lookout.look(sim)?;
+            let gap = detector.observe(sim)?;
             if gap.is_some() || sim.generation() == last {
                 return Ok(gap);
             }
-            self.advance_to(sim, lookout.next_look().min(last))?;
+            self.advance_to(sim, detector.next_due().min(last))?;
         }
     }
 
@@ -170,9 +170,9 @@ impl Search<'_> {
             let remaining = generation.min(stop).saturating_sub(sim.generation()).max(1);
             let outcome = sim.advance(sim.generations_per_report(remaining).clamp(1, remaining));
             self.furthest = self.furthest.max(sim.generation());
-            let wish = (self.report)(sim);
+            let flow = (self.report)(sim);
             outcome?;
-            if wish.is_break() {
+            if flow.is_break() {
                 return Err(Error::Cancelled { generation: sim.generation() });
             }
         }

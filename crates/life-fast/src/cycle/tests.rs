@@ -8,7 +8,7 @@ use foldhash::quality::FixedState;
 use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Reference, Run};
 use proptest::prelude::*;
 
-use super::{Cycle, CycleSearch, STRIDE};
+use super::{Cycle, CycleSearch, HASH_INTERVAL};
 use crate::testing::*;
 use crate::{Auto, Dense, Sparse};
 
@@ -57,7 +57,7 @@ fn search(
     engine: &dyn Engine,
     board: &Board,
     limit: Option<u64>,
-    stride: u64,
+    interval: u64,
     mut bits: u32,
 ) -> Answer {
     let mut search = CycleSearch::new(engine, board.clone()).unwrap();
@@ -69,7 +69,7 @@ fn search(
         bits += 4;
         Weak(FixedState::default(), mask)
     };
-    let outcome = search.run_hashing(&mut |_| ControlFlow::Continue(()), stride, hasher).unwrap();
+    let outcome = search.run_hashing(&mut |_| ControlFlow::Continue(()), interval, hasher).unwrap();
     (outcome.cycle, outcome.simulation.generation(), outcome.simulation.runs().collect())
 }
 
@@ -194,18 +194,18 @@ proptest! {
     fn the_cycle_is_exact_at_any_limit_and_with_any_hash(
         (width, height, seed) in (1..12_u64, 1..12_u64, any::<u64>()),
         (edges, rule, first) in (any_edges(), any_rule_without_b0(), 0..5_u64),
-        stride in prop_oneof![1..20_u64, Just(STRIDE)],
+        interval in prop_oneof![1..20_u64, Just(HASH_INTERVAL)],
         bits in prop_oneof![0..6_u32, Just(64)],
     ) {
         let soup = Board::soup(width, height, 0.4, seed).unwrap().with_generation(first);
         let board = if edges == Edges::Open { soup } else { soup.with_rule(rule) }.with_edges(edges);
         let expected = by_keeping_every_board(&board, 150);
         if expected.0.is_some() {
-            prop_assert_eq!(&search(&Auto::new(), &board, None, stride, bits), &expected);
+            prop_assert_eq!(&search(&Auto::new(), &board, None, interval, bits), &expected);
         }
         let steps = expected.1 - first;
         for limit in [0, steps / 2, steps - 1, steps, steps + 1] {
-            let found = search(&Auto::new(), &board, Some(limit), stride, bits);
+            let found = search(&Auto::new(), &board, Some(limit), interval, bits);
             prop_assert_eq!(found, by_keeping_every_board(&board, limit), "limit {}", limit);
         }
     }

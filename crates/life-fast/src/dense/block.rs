@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::kernel::{Strip, walk};
+use super::kernel::{ColumnGroup, walk};
 use super::layout::Layout;
-use super::row_ends::Sides;
+use super::row_ends::RowEnds;
 use crate::circuit::{Circuit, Sum};
 use crate::vector::Vector;
 
@@ -28,7 +28,7 @@ pub(super) struct Block<'a, V> {
     pub cells: &'a [Cell<V>],
     pub stride: usize,
     pub spare_first: bool,
-    pub sides: &'a Sides<V>,
+    pub ends: &'a RowEnds<V>,
     /// The rows to step, with one more above and below.
     pub seen: Range<usize>,
     /// Room for one ghost column.
@@ -56,7 +56,7 @@ impl<'a, V: Vector> Block<'a, V> {
     #[inline(always)]
     pub fn walk<const N: usize>(
         &mut self,
-        strip: &impl Strip<V, N>,
+        group: &impl ColumnGroup<V, N>,
         circuit: &impl Circuit<V>,
         done: usize,
     ) {
@@ -65,7 +65,7 @@ impl<'a, V: Vector> Block<'a, V> {
             Some(carries) if self.resumes => Some(carries.map(|[ones, twos]| Sum { ones, twos })),
             _ => None,
         };
-        let sums = walk(strip, circuit, above);
+        let sums = walk(group, circuit, above);
         if let Some(carries) = carries {
             *carries = sums.map(|sum| [sum.ones, sum.twos]);
         }

@@ -21,7 +21,7 @@ impl Task for Population<'_> {
         let mut count = 0;
         for column in 0..layout.columns {
             let owned = V::from_lanes(cpu, &owned_places(layout, shape, column));
-            let rows = &V::view(cpu, columns.get(column))[layout.margin_rows..];
+            let rows = &V::view(cpu, columns.get(column))[layout.halo_rows..];
             count += count_ones(cpu, &rows[..shortest], owned);
             count += (rows[shortest] & owned & tall).count_ones();
         }
@@ -41,7 +41,7 @@ impl Task for LiveBounds<'_> {
         let mut found = Rect::EMPTY;
         for column in 0..layout.columns {
             let owned = owned_places(layout, shape, column);
-            let words = &columns.get(column)[layout.margin_rows * V::LANES..];
+            let words = &columns.get(column)[layout.halo_rows * V::LANES..];
             // The places that are alive in any of the rows that all slabs have.
             let mut places = [0; MAX_LANES];
             for row in words.chunks_exact(V::LANES).take(layout.slabs.shortest()) {

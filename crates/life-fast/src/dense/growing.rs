@@ -5,36 +5,36 @@
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
-use super::simulation::Finite;
-use super::{Framed, Setup};
+use super::simulation::DenseSim;
+use super::{DenseBacked, Setup};
 use crate::stepper::Stepper;
 
 /// Finding the live cells costs about as much as this many generations, so a frame that leaves
 /// less room is not worth keeping.
-const LEAST_ROOM: u64 = 64;
+const MIN_ROOM: u64 = 64;
 
-pub(super) struct Plane {
-    frame: Finite,
+pub(super) struct GrowingSim {
+    inner: DenseSim,
     /// The generations that are known to be safe.
     room: u64,
     /// The generations that passed with no live cells.
     skipped: u64,
 }
 
-impl Plane {
+impl GrowingSim {
     pub fn load(board: Board, setup: Setup) -> Result<Self> {
         let extent = board.extent();
-        let bounds = frame_round(extent)?;
-        let frame = Finite::load(board.with_bounds(bounds)?.with_edges(Edges::Dead), setup, 0)?;
-        Ok(Self { frame, room: room_between(extent, bounds), skipped: 0 })
+        let bounds = padded_bounds(extent)?;
+        let inner = DenseSim::load(board.with_bounds(bounds)?.with_edges(Edges::Dead), setup, 0)?;
+        Ok(Self { inner, room: room_between(extent, bounds), skipped: 0 })
     }
 
     fn make_room(&mut self) -> Result<()> {
-        let live = self.frame.live_bounds();
-        if room_between(live, self.frame.bounds()) < LEAST_ROOM {
-            self.frame = self.frame.reframed(frame_round(live)?, live)?;
+        let live = self.inner.live_bounds();
+        if room_between(live, self.inner.bounds()) < MIN_ROOM {
+            self.inner = self.inner.resized(padded_bounds(live)?, live)?;
         }
-        self.room = room_between(live, self.frame.bounds());
+        self.room = room_between(live, self.inner.bounds());
         if self.room == 0 { Err(Error::BeyondPlane) } else { Ok(()) }
     }
 }
@@ -53,8 +53,8 @@ fn room_between(live: Rect, frame: Rect) -> u64 {
 }
 
 /// A frame with room in proportion to the pattern, so that regrowing stays a small share of the work.
-pub(crate) fn frame_round(live: Rect) -> Result<Rect> {
-    let room = |side: u64| 2 * LEAST_ROOM + side / 16;
+pub(crate) fn padded_bounds(live: Rect) -> Result<Rect> {
+    let room = |side: u64| 2 * MIN_ROOM + side / 16;
     let (across, down) = (room(live.width), room(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
     let frame = Rect::new(x, y, live.width + 2 * across, live.height + 2 * down);
@@ -67,13 +67,13 @@ pub(crate) fn frame_round(live: Rect) -> Result<Rect> {
     Ok(frame.intersection(Rect::PLANE))
 }
 
-impl Simulation for Plane {
+impl Simulation for GrowingSim {
     fn engine_name(&self) -> &str {
-        self.frame.engine_name()
+        self.inner.engine_name()
     }
 
     fn rule(&self) -> Rule {
-        self.frame.rule()
+        self.inner.rule()
     }
 
     fn edges(&self) -> Edges {
@@ -81,11 +81,11 @@ impl Simulation for Plane {
     }
 
     fn generation(&self) -> u64 {
-        self.frame.generation()
+        self.inner.generation()
     }
 
     fn bounds(&self) -> Rect {
-        self.frame.live_bounds()
+        self.inner.live_bounds()
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {
@@ -95,11 +95,11 @@ impl Simulation for Plane {
             match self.room {
                 0 => self.make_room()?,
                 ENDLESS => {
-                    self.frame.skip(remaining);
+                    self.inner.skip(remaining);
                     self.skipped += remaining;
                 }
                 room => {
-                    self.frame.advance(room.min(remaining))?;
+                    self.inner.advance(room.min(remaining))?;
                     self.room -= room.min(remaining);
                 }
             }
@@ -111,7 +111,7 @@ impl Simulation for Plane {
         match self.room {
             ENDLESS => u64::MAX,
             // Past the present room the frame may grow, and its generations get dearer.
-            room => self.frame.generations_per_report(remaining).min(room.max(LEAST_ROOM)),
+            room => self.inner.generations_per_report(remaining).min(room.max(MIN_ROOM)),
         }
     }
 
@@ -120,46 +120,46 @@ impl Simulation for Plane {
     }
 
     fn read_window(&self, window: &mut Window) {
-        self.frame.read_window(window);
+        self.inner.read_window(window);
     }
 
     fn write_window(&mut self, window: &Window) -> Result<()> {
         let added = window.live_bounds();
-        if !self.frame.bounds().covers(added) {
-            let live = self.frame.live_bounds();
-            self.frame = self.frame.reframed(frame_round(live.union(added))?, live)?;
-            self.room = room_between(live, self.frame.bounds());
+        if !self.inner.bounds().covers(added) {
+            let live = self.inner.live_bounds();
+            self.inner = self.inner.resized(padded_bounds(live.union(added))?, live)?;
+            self.room = room_between(live, self.inner.bounds());
         }
-        self.frame.write_inside(window);
-        self.room = self.room.min(room_between(added, self.frame.bounds()));
+        self.inner.write_inside(window);
+        self.room = self.room.min(room_between(added, self.inner.bounds()));
         Ok(())
     }
 
     fn population(&self) -> u64 {
-        self.frame.population()
+        self.inner.population()
     }
 
     fn live_bounds(&self) -> Rect {
-        self.frame.live_bounds()
+        self.inner.live_bounds()
     }
 
     fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
-        self.frame.runs()
+        self.inner.runs()
     }
 }
 
-impl Stepper for Plane {
+impl Stepper for GrowingSim {
     fn bytes(&self) -> u64 {
-        self.frame.bytes()
+        self.inner.bytes()
     }
 
     fn set_memory(&mut self, memory: MemoryBudget) {
-        self.frame.set_memory(memory);
+        self.inner.set_memory(memory);
     }
 }
 
-impl Framed for Plane {
-    fn frame(&self) -> Rect {
-        self.frame.bounds()
+impl DenseBacked for GrowingSim {
+    fn stepped_area(&self) -> Rect {
+        self.inner.bounds()
     }
 }

@@ -10,7 +10,7 @@ use crate::circuit::{Circuit, Sum};
 use crate::vector::Vector;
 
 /// `N` columns: the rows to step, with one more above and below.
-pub(super) trait Strip<V, const N: usize> {
+pub(super) trait ColumnGroup<V, const N: usize> {
     fn rows(&self) -> usize;
 
     /// The strip without its first few rows. Its columns are cut to one length, so that checking
@@ -36,15 +36,15 @@ struct Row<V, const N: usize> {
 /// If the first row has been stepped already, `above` must give its sums.
 #[inline(always)]
 pub(super) fn walk<V: Vector, const N: usize>(
-    strip: &impl Strip<V, N>,
+    group: &impl ColumnGroup<V, N>,
     circuit: &impl Circuit<V>,
     above: Option<[Sum<V>; N]>,
 ) -> [Sum<V>; N] {
     let mut above = match above {
         Some(sums) => sums,
-        None => read(strip, 0).sums,
+        None => read(group, 0).sums,
     };
-    let (mut upper, mut rest) = (read(strip, 1), strip.skip(1));
+    let (mut upper, mut rest) = (read(group, 1), group.skip(1));
     // Two pairs a turn, so that the carried values end in the registers where they began.
     while rest.rows() > 4 {
         (above, upper) = step_pair(&rest, circuit, 0, above, upper);
@@ -70,21 +70,21 @@ pub(super) fn walk<V: Vector, const N: usize>(
 /// Steps rows `y` and `y + 1`, and returns the `above` and `upper` of the next pair.
 #[inline(always)]
 fn step_pair<V: Vector, const N: usize>(
-    strip: &impl Strip<V, N>,
+    group: &impl ColumnGroup<V, N>,
     circuit: &impl Circuit<V>,
     y: usize,
     above: [Sum<V>; N],
     upper: Row<V, N>,
 ) -> ([Sum<V>; N], Row<V, N>) {
-    let lower = read(strip, y + 1);
+    let lower = read(group, y + 1);
     if V::REGISTERS >= 32 {
-        let below = read(strip, y + 2);
+        let below = read(group, y + 2);
         for i in 0..N {
             let shared = circuit.share(upper.sums[i], lower.sums[i]);
             let first = circuit.next(shared, above[i], upper.cells[i]);
             let second = circuit.next(shared, below.sums[i], lower.cells[i]);
-            strip.write(i, y, first);
-            strip.write(i, y + 1, second);
+            group.write(i, y, first);
+            group.write(i, y + 1, second);
         }
         return (lower.sums, below);
     }
@@ -93,18 +93,18 @@ fn step_pair<V: Vector, const N: usize>(
     let mut shared = [[lower.cells[0]; 3]; N];
     for i in 0..N {
         shared[i] = circuit.share(upper.sums[i], lower.sums[i]);
-        strip.write(i, y, circuit.next(shared[i], above[i], strip.read(y).1[i]));
+        group.write(i, y, circuit.next(shared[i], above[i], group.read(y).1[i]));
     }
-    let below = read(strip, y + 2);
+    let below = read(group, y + 2);
     for i in 0..N {
-        strip.write(i, y + 1, circuit.next(shared[i], below.sums[i], strip.read(y + 1).1[i]));
+        group.write(i, y + 1, circuit.next(shared[i], below.sums[i], group.read(y + 1).1[i]));
     }
     (lower.sums, below)
 }
 
 #[inline(always)]
-fn read<V: Vector, const N: usize>(strip: &impl Strip<V, N>, y: usize) -> Row<V, N> {
-    let (before, cells, after) = strip.read(y);
+fn read<V: Vector, const N: usize>(group: &impl ColumnGroup<V, N>, y: usize) -> Row<V, N> {
+    let (before, cells, after) = group.read(y);
     let mut sums = [Sum { ones: before, twos: before }; N];
     if N == 1 {
         sums[0] = Sum::of(cells[0], after, before);

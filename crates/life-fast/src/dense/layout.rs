@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The cells in a left or right margin: a word for each row.
-pub(super) const MARGIN_CELLS: usize = 64;
+pub(super) const HALO_WIDTH: usize = 64;
 
 /// A length cut into parts that differ by at most one. The last is one of the longest.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ pub(super) struct Layout {
     /// The board's height, cut into slabs: as many as fill the lanes of every band.
     pub slabs: Split,
     /// The rows in a slab's upper or lower margin.
-    pub margin_rows: usize,
+    pub halo_rows: usize,
     /// The rows that a sweep takes together, or `None` if the whole tile stays in cache.
     pub block_rows: Option<usize>,
     /// The most generations in a sweep: as many as the margins last, if there are other tiles.
@@ -62,7 +62,7 @@ pub(super) struct Layout {
 
 /// Where a cell is in a row of a slab.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct CellPosition {
     pub column: usize,
     /// Counted from the slab's first lane.
     pub lane: usize,
@@ -71,12 +71,12 @@ pub(super) struct Spot {
 
 impl Layout {
     /// The slabs that fit in a tile.
-    pub fn folds(&self) -> usize {
+    pub fn slabs_per_tile(&self) -> usize {
         self.lanes / self.slab_lanes
     }
 
     pub fn bands(&self) -> usize {
-        self.slabs.parts / self.folds()
+        self.slabs.parts / self.slabs_per_tile()
     }
 
     /// Tiles are numbered in reading order.
@@ -105,12 +105,12 @@ impl Layout {
 
     /// The board's rows that a band owns.
     pub fn band_rows(&self, band: usize) -> Range<usize> {
-        let last = (band + 1) * self.folds() - 1;
-        self.slabs.part(band * self.folds()).start..self.slabs.part(last).end
+        let last = (band + 1) * self.slabs_per_tile() - 1;
+        self.slabs.part(band * self.slabs_per_tile()).start..self.slabs.part(last).end
     }
 
     /// Whether any slab has live cells above or below it.
-    pub fn has_row_seams(&self) -> bool {
+    pub fn needs_row_halos(&self) -> bool {
         self.wrap || self.slabs.parts > 1
     }
 
@@ -122,7 +122,7 @@ impl Layout {
 
     /// Whether a tile has the board's whole height in cache. It then refreshes its upper and lower
     /// margins from its own rows in every generation, and they are one row deep.
-    pub fn joins_each_generation(&self) -> bool {
+    pub fn refreshes_each_generation(&self) -> bool {
         self.block_rows.is_none() && self.bands() == 1
     }
 
@@ -138,7 +138,7 @@ impl Layout {
 
     /// The rows of a tile, with its margins.
     pub fn rows(&self) -> usize {
-        self.slabs.longest() + 2 * self.margin_rows
+        self.slabs.longest() + 2 * self.halo_rows
     }
 
     /// The words in a row of a tile.
@@ -162,9 +162,9 @@ impl Layout {
     }
 
     /// The spot of the cell that is `offset` along a tile's row.
-    pub fn spot(&self, offset: usize) -> Spot {
+    pub fn position_of(&self, offset: usize) -> CellPosition {
         let place = offset / self.columns;
-        Spot { column: offset % self.columns, lane: place / 64, bit: place as u32 % 64 }
+        CellPosition { column: offset % self.columns, lane: place / 64, bit: place as u32 % 64 }
     }
 }
 

@@ -70,13 +70,13 @@ mod wide;
 mod words;
 mod workers;
 
-use growing::Plane;
-pub(crate) use growing::frame_round;
+use growing::GrowingSim;
+pub(crate) use growing::padded_bounds;
 use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Result, Simulation,
 };
 use plan::Tuning;
-use simulation::Finite;
+use simulation::DenseSim;
 
 use crate::Backend;
 use crate::stepper::{self, Stepper, pinned_name};
@@ -106,13 +106,13 @@ impl Dense {
         Self { backend, name: pinned_name("dense", backend), ..self }
     }
 
-    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Box<dyn Framed>> {
+    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Box<dyn DenseBacked>> {
         board.validate()?;
         let Self { backend, tuning, .. } = *self;
         let setup = Setup { name: pinned_name("dense", backend), backend, tuning, memory };
         match board.edges() {
-            Edges::Dead | Edges::Wrap => Ok(Box::new(Finite::load(board, setup, 0)?)),
-            Edges::Open => Ok(Box::new(Plane::load(board, setup)?)),
+            Edges::Dead | Edges::Wrap => Ok(Box::new(DenseSim::load(board, setup, 0)?)),
+            Edges::Open => Ok(Box::new(GrowingSim::load(board, setup)?)),
             edges => Err(Error::Unsupported(format!("dense does not take {edges} edges"))),
         }
     }
@@ -139,9 +139,9 @@ impl Engine for Dense {
 }
 
 /// A simulation of the dense engine.
-pub(crate) trait Framed: Stepper {
+pub(crate) trait DenseBacked: Stepper {
     /// The rectangle whose every cell is stepped.
-    fn frame(&self) -> Rect;
+    fn stepped_area(&self) -> Rect;
 }
 
 type Setup = stepper::Setup<Tuning>;

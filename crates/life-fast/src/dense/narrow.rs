@@ -4,8 +4,8 @@
 //! comes after it, and its results go where its cells were.
 
 use super::block::{Block, Column, Width};
-use super::kernel::Strip;
-use super::row_ends::Sides;
+use super::kernel::ColumnGroup;
+use super::row_ends::RowEnds;
 use crate::circuit::Circuit;
 use crate::vector::Vector;
 
@@ -17,16 +17,16 @@ impl<const N: usize, const WRAP: bool> Width for Narrow<N, WRAP> {
     #[inline(always)]
     fn step<V: Vector>(mut block: Block<V>, circuit: &impl Circuit<V>) {
         let columns = std::array::from_fn(|index| block.stored(index));
-        block.walk(&WholeRow::<V, N, WRAP> { columns, sides: block.sides }, circuit, 0);
+        block.walk(&WholeRow::<V, N, WRAP> { columns, ends: block.ends }, circuit, 0);
     }
 }
 
 struct WholeRow<'a, V, const N: usize, const WRAP: bool> {
     columns: [Column<'a, V>; N],
-    sides: &'a Sides<V>,
+    ends: &'a RowEnds<V>,
 }
 
-impl<V: Vector, const N: usize, const WRAP: bool> Strip<V, N> for WholeRow<'_, V, N, WRAP> {
+impl<V: Vector, const N: usize, const WRAP: bool> ColumnGroup<V, N> for WholeRow<'_, V, N, WRAP> {
     #[inline(always)]
     fn rows(&self) -> usize {
         self.columns[0].len()
@@ -39,14 +39,14 @@ impl<V: Vector, const N: usize, const WRAP: bool> Strip<V, N> for WholeRow<'_, V
 
     #[inline(always)]
     fn read(&self, y: usize) -> (V, [V; N], V) {
-        let (sides, mut cells) = (self.sides, self.columns.map(|column| column[y].get()));
+        let (ends, mut cells) = (self.ends, self.columns.map(|column| column[y].get()));
         let (first, last) = (cells[0], cells[N - 1]);
         let mut end = last;
         if N == 2 {
-            end = sides.end_of_two(first, last);
-            cells[1] = sides.fence::<WRAP, false>(last, first);
+            end = ends.end_of_two(first, last);
+            cells[1] = ends.terminate_row::<WRAP, false>(last, first);
         }
-        (sides.left_ghost::<WRAP, false>(last, end), cells, sides.right_ghost::<WRAP, false>(first))
+        (ends.left_ghost::<WRAP, false>(last, end), cells, ends.right_ghost::<WRAP, false>(first))
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Choosing the fastest layout for a board.
 
-use super::layout::{Layout, MARGIN_CELLS, Split};
+use super::layout::{HALO_WIDTH, Layout, Split};
 use super::store::Store;
 use super::transpose::MAX_COLUMNS;
 
@@ -16,7 +16,7 @@ pub(super) struct Tuning {
     pub cached_bytes: usize,
     /// No tile is much larger than this, so that loading never holds much of a board twice.
     pub tile_bytes: u64,
-    /// The deepest margins, at most [`MARGIN_CELLS`].
+    /// The deepest margins, at most [`HALO_WIDTH`].
     pub depth: usize,
     /// Fewer cells than this are not worth a thread.
     pub cells_per_thread: u64,
@@ -62,23 +62,23 @@ impl Plan {
         let panels = self.fewest_panels();
         let panel_bytes = self.width.div_ceil(64 * panels) as u64 * 8 * self.height as u64;
         let bands = panel_bytes.div_ceil(self.tuning.tile_bytes) as usize;
-        let alone = self.best_fold(panels, bands);
+        let alone = self.best_slabs(panels, bands);
         if self.threads == 1 {
             return alone;
         }
         // Try some cuts that give every thread the same number of tiles, or nearly. More tiles
         // balance better, but their margins take time, and memory.
         const CHOICES: usize = 8;
-        const NEVER_MIND: u64 = 32 << 20;
-        let most_bytes =
-            Store::bytes(&alone).saturating_add((self.cells() / 8 / 25).max(NEVER_MIND));
-        let least_each = alone.tiles().div_ceil(self.threads);
-        let mut best = self.best_fold(panels, least_each * self.threads / panels);
+        const NEGLIGIBLE_BYTES: u64 = 32 << 20;
+        let max_bytes =
+            Store::bytes(&alone).saturating_add((self.cells() / 8 / 25).max(NEGLIGIBLE_BYTES));
+        let min_each = alone.tiles().div_ceil(self.threads);
+        let mut best = self.best_slabs(panels, min_each * self.threads / panels);
         for panels in panels..panels + panels.min(self.threads) {
-            for tiles_each in least_each..least_each + CHOICES {
+            for tiles_each in min_each..min_each + CHOICES {
                 let layout =
-                    self.best_fold(panels, (tiles_each * self.threads / panels).max(bands));
-                if Store::bytes(&layout) <= most_bytes {
+                    self.best_slabs(panels, (tiles_each * self.threads / panels).max(bands));
+                if Store::bytes(&layout) <= max_bytes {
                     best = faster(best, layout);
                 }
             }
@@ -87,12 +87,12 @@ impl Plan {
     }
 
     /// The fastest way to fold the bands into slabs.
-    fn best_fold(&self, panels: usize, bands: usize) -> Layout {
+    fn best_slabs(&self, panels: usize, bands: usize) -> Layout {
         let (panels, bands) = (Split { length: self.width, parts: panels }, bands.min(self.height));
         (0..self.lanes.ilog2())
             .filter(|power| panels.parts == 1 && bands * (self.lanes >> power) <= self.height)
             .map(|power| self.layout(panels, bands, 1 << power))
-            .filter(|folded| folded.columns <= self.most_columns())
+            .filter(|layout| layout.columns <= self.max_columns())
             .fold(self.layout(panels, bands, self.lanes), faster)
     }
 
@@ -101,26 +101,26 @@ impl Plan {
     }
 
     /// A row has room for at least 512 cells, so that any panel can fill its neighbour's margin.
-    fn most_columns(&self) -> usize {
+    fn max_columns(&self) -> usize {
         self.tuning.columns.max(8 / self.lanes)
     }
 
     fn fewest_panels(&self) -> usize {
-        let (most, places) = (self.most_columns(), 64 * self.lanes);
+        let (most, places) = (self.max_columns(), 64 * self.lanes);
         if self.width <= most * places {
             return 1;
         }
         // A low board does better with somewhat narrower panels, if they then stay in cache.
         let cached = self.tuning.cached_bytes / (8 * self.lanes) / self.height;
         let columns = if cached >= MAX_COLUMNS / 2 { cached.min(most) } else { most };
-        self.width.div_ceil(columns * places - 2 * MARGIN_CELLS)
+        self.width.div_ceil(columns * places - 2 * HALO_WIDTH)
     }
 
     fn layout(&self, panels: Split, bands: usize, slab_lanes: usize) -> Layout {
         let Self { height, wrap, lanes, threads, tuning, .. } = *self;
         let slabs = Split { length: height, parts: bands * lanes / slab_lanes };
-        let margins = if panels.parts > 1 { 2 * MARGIN_CELLS } else { 0 };
-        let columns = (panels.longest() + margins).div_ceil(64 * slab_lanes);
+        let halos = if panels.parts > 1 { 2 * HALO_WIDTH } else { 0 };
+        let columns = (panels.longest() + halos).div_ceil(64 * slab_lanes);
         let is_cached = slabs.longest() <= tuning.cached_bytes / (8 * lanes * columns);
         let mut layout = Layout {
             wrap,
@@ -129,16 +129,16 @@ impl Plan {
             columns,
             panels,
             slabs,
-            margin_rows: 1,
+            halo_rows: 1,
             block_rows: (!is_cached).then_some(tuning.block_rows),
             depth: tuning.depth,
             threads,
         };
-        if layout.has_row_seams() && !layout.joins_each_generation() {
+        if layout.needs_row_halos() && !layout.refreshes_each_generation() {
             // Deep margins waste steps and memory, and shallow ones make for many sweeps.
             layout.depth = slabs.shortest().isqrt().min(tuning.depth);
-            layout.margin_rows = layout.depth;
-        } else if layout.joins_each_generation() && panels.parts == 1 {
+            layout.halo_rows = layout.depth;
+        } else if layout.refreshes_each_generation() && panels.parts == 1 {
             // It has no one to wait for, and may be so small that starting a sweep is the main
             // cost.
             layout.depth *= 16;
@@ -161,7 +161,7 @@ fn generation_time(layout: &Layout) -> f64 {
     const FIXED_ROWS: usize = 3;
 
     let ghosts = if layout.is_narrow() { 0.4 } else { 1.0 };
-    let rows = layout.slabs.longest() + layout.margin_rows + FIXED_ROWS;
+    let rows = layout.slabs.longest() + layout.halo_rows + FIXED_ROWS;
     let stays_in_cache = layout.block_rows.is_none() && layout.tiles() <= layout.threads;
     let fetching = if stays_in_cache { 0.0 } else { FETCHING / layout.depth as f64 };
     let tile = (layout.columns as f64 + ghosts) * rows as f64 * (1.0 + fetching);
@@ -179,7 +179,7 @@ mod tests {
     /// The rows that two slabs both step, as a share of the board. A margin loses a row a
     /// generation.
     fn repeated_rows(layout: &Layout) -> f64 {
-        ((layout.margin_rows - 1) * layout.slabs.parts) as f64 / layout.slabs.length as f64
+        ((layout.halo_rows - 1) * layout.slabs.parts) as f64 / layout.slabs.length as f64
     }
 
     #[test]

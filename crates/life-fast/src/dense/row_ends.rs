@@ -4,13 +4,13 @@
 //! loops: whether the ends of a row meet (`WRAP`), and whether places cross between lanes
 //! (`CROSS`).
 
-use super::layout::{Layout, Spot};
+use super::layout::{CellPosition, Layout};
 use super::tile::Shape;
 use crate::vector::{MAX_LANES, Vector};
 
-pub(super) struct Sides<V> {
+pub(super) struct RowEnds<V> {
     /// Where the last cell is.
-    pub end: Spot,
+    pub end: CellPosition,
     /// In each slab, the place of the first cell.
     first_place: V,
     /// In each slab, the place of the last cell.
@@ -19,10 +19,10 @@ pub(super) struct Sides<V> {
     early_end: V,
 }
 
-impl<V: Vector> Sides<V> {
+impl<V: Vector> RowEnds<V> {
     #[inline(always)]
     pub fn new(cpu: V::Cpu, layout: &Layout, shape: &Shape) -> Self {
-        let end = layout.spot(shape.width - 1);
+        let end = layout.position_of(shape.width - 1);
         let mut first_place = [0; MAX_LANES];
         for slab in &shape.slabs {
             first_place[slab.lanes.start] = 1;
@@ -60,7 +60,7 @@ impl<V: Vector> Sides<V> {
 
     /// If a row ends before its last column, puts the right cell in the `next` column along.
     #[inline(always)]
-    pub fn fence<const WRAP: bool, const CROSS: bool>(&self, next: V, first: V) -> V {
+    pub fn terminate_row<const WRAP: bool, const CROSS: bool>(&self, next: V, first: V) -> V {
         self.put_beyond_end::<WRAP, CROSS>(self.early_end, next, first)
     }
 

@@ -6,20 +6,20 @@ use life_core::{
 use rayon::prelude::*;
 
 use super::count::{LiveBounds, Population};
-use super::halo::{Inbox, Post};
+use super::halo::{NeighborBorders, SaveBorders};
 use super::layout::Layout;
 use super::locked::Locked;
 use super::plan::Plan;
-use super::schedule::{Orders, Schedule};
+use super::schedule::{Schedule, SweepSpec};
 use super::store::{Store, rows_per_window, windows};
 use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
-use super::workers::{Job, share};
-use super::{Framed, Setup};
+use super::workers::{Job, for_each_tile};
+use super::{DenseBacked, Setup};
 use crate::stepper::Stepper;
 
-pub(super) struct Finite {
+pub(super) struct DenseSim {
     setup: Setup,
     bounds: Rect,
     rule: Rule,
@@ -31,7 +31,7 @@ pub(super) struct Finite {
     schedule: Option<Schedule>,
 }
 
-impl Finite {
+impl DenseSim {
     /// Loads a board with dead or wrapped edges, while `held` bytes of the budget are in use.
     pub fn load(board: Board, setup: Setup, held: u64) -> Result<Self> {
         board.validate()?;
@@ -58,7 +58,7 @@ impl Finite {
     }
 
     /// A dead-edged board at `bounds` that has this one's cells in `keep`, and no others.
-    pub fn reframed(&self, bounds: Rect, keep: Rect) -> Result<Self> {
+    pub fn resized(&self, bounds: Rect, keep: Rect) -> Result<Self> {
         let blank = Board::from_cells([])?.with_bounds(bounds)?.with_edges(Edges::Dead);
         let blank = blank.with_rule(self.rule).with_generation(self.generation);
         let mut copy = Self::load(blank, self.setup.clone(), Store::bytes(&self.layout))?;
@@ -80,14 +80,14 @@ impl Finite {
             backend.run(Write { tile, layout, bounds, window });
             // To post every row again would read the whole board.
             if let Some(set) = waiting {
-                let outbox = &mut *self.store.outboxes[set][index].write();
+                let own_borders = &mut *self.store.borders[set][index].write();
                 let ys = (rows.start - bounds.y) as usize..(rows.end - bounds.y) as usize;
-                backend.run(Post { tile, layout, outbox, ys });
+                backend.run(SaveBorders { tile, layout, own_borders, ys });
             }
         };
         match self.threads_to_copy(window.area()) {
             1 => self.tiles_under(window.area()).for_each(write),
-            threads => share(layout, threads, 1, |job| write(job.tile)),
+            threads => for_each_tile(layout, threads, 1, |job| write(job.tile)),
         }
         self.schedule.take_if(|_| waiting.is_none());
     }
@@ -123,7 +123,8 @@ impl Finite {
         if !common.is_empty() {
             let (x, y) = ((common.x - self.bounds.x) as usize, (common.y - self.bounds.y) as usize);
             let slabs = layout.slabs.parts_of(y..y + common.height as usize);
-            bands = slabs.start / layout.folds()..slabs.end.div_ceil(layout.folds());
+            bands =
+                slabs.start / layout.slabs_per_tile()..slabs.end.div_ceil(layout.slabs_per_tile());
             panels = layout.panels.parts_of(x..x + common.width as usize);
         }
         bands.flat_map(move |band| {
@@ -133,37 +134,47 @@ impl Finite {
 
     /// Steps some or all of the `wanted` generations, and says how many.
     fn step(&mut self, mut wanted: u64) -> u64 {
-        const MOST_SWEEPS: usize = 256;
+        const MAX_SWEEPS: usize = 256;
         let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
-        let (threads, Store { tiles, outboxes, scratch }) =
+        let (threads, Store { tiles, borders, scratch }) =
             (self.threads_to_step(wanted), &self.store);
         let schedule = self.schedule.get_or_insert_with(|| {
-            share(layout, threads, 1, |Job { tile, .. }| {
-                let (tile, outbox) = (&*tiles[tile].read(), &mut *outboxes[0][tile].write());
-                backend.run(Post { tile, layout, outbox, ys: 0..layout.slabs.length });
+            for_each_tile(layout, threads, 1, |Job { tile, .. }| {
+                let (tile, own_borders) = (&*tiles[tile].read(), &mut *borders[0][tile].write());
+                backend.run(SaveBorders { tile, layout, own_borders, ys: 0..layout.slabs.length });
             });
             Schedule::default()
         });
-        let mut sweeps: Vec<Orders> = Vec::new();
-        while wanted > 0 && sweeps.len() < MOST_SWEEPS {
-            let orders = schedule.next(layout, wanted);
-            wanted -= orders.generations as u64;
-            sweeps.push(orders);
+        let mut sweeps: Vec<SweepSpec> = Vec::new();
+        while wanted > 0 && sweeps.len() < MAX_SWEEPS {
+            let spec = schedule.next(layout, wanted);
+            wanted -= spec.generations as u64;
+            sweeps.push(spec);
         }
-        share(layout, threads, sweeps.len(), |Job { tile, round, worker }| {
-            let Orders { generations, spare_rows, takes_from, posts_to } = sweeps[round];
-            let inbox = takes_from.map(|set| Inbox { layout, outboxes: &outboxes[set] });
-            let mut outbox = posts_to.map(|set| outboxes[set][tile].write());
+        for_each_tile(layout, threads, sweeps.len(), |Job { tile, round, worker }| {
+            let SweepSpec { generations, valid_halo_rows, loads_from, saves_to } = sweeps[round];
+            let neighbors =
+                loads_from.map(|set| NeighborBorders { layout, borders: &borders[set] });
+            let mut own_borders = saves_to.map(|set| borders[set][tile].write());
             let (tile, scratch) = (&mut *tiles[tile].write(), &mut *scratch[worker].write());
-            let outbox = outbox.as_deref_mut();
-            Sweep { tile, layout, scratch, rule, generations, spare_rows, inbox, outbox }
-                .run(backend);
+            let own_borders = own_borders.as_deref_mut();
+            Sweep {
+                tile,
+                layout,
+                scratch,
+                rule,
+                generations,
+                valid_halo_rows,
+                neighbors,
+                own_borders,
+            }
+            .run(backend);
         });
-        sweeps.iter().map(|orders| orders.generations as u64).sum()
+        sweeps.iter().map(|spec| spec.generations as u64).sum()
     }
 
     /// Asks each tile something, and puts the answers together.
-    fn survey<T: Send + Sync + Copy>(
+    fn map_reduce<T: Send + Sync + Copy>(
         &self,
         none: T,
         ask: impl Fn(&Tile) -> T + Sync,
@@ -177,7 +188,7 @@ impl Finite {
     }
 }
 
-impl Simulation for Finite {
+impl Simulation for DenseSim {
     fn engine_name(&self) -> &str {
         &self.setup.name
     }
@@ -246,17 +257,17 @@ impl Simulation for Finite {
 
     fn population(&self) -> u64 {
         let count = |tile: &Tile| self.setup.backend.run(Population(tile, &self.layout));
-        self.survey(0, count, |a, b| a + b)
+        self.map_reduce(0, count, |a, b| a + b)
     }
 
     fn live_bounds(&self) -> Rect {
         let find =
             |tile: &Tile| self.setup.backend.run(LiveBounds(tile, &self.layout, self.bounds));
-        self.survey(Rect::EMPTY, find, Rect::union)
+        self.map_reduce(Rect::EMPTY, find, Rect::union)
     }
 }
 
-impl Stepper for Finite {
+impl Stepper for DenseSim {
     fn bytes(&self) -> u64 {
         Store::bytes(&self.layout)
     }
@@ -266,8 +277,8 @@ impl Stepper for Finite {
     }
 }
 
-impl Framed for Finite {
-    fn frame(&self) -> Rect {
+impl DenseBacked for DenseSim {
+    fn stepped_area(&self) -> Rect {
         self.bounds
     }
 }

@@ -4,14 +4,14 @@ use std::sync::OnceLock;
 
 use life_core::{Board, Rect, Result, Window};
 
-use super::halo::{Outbox, Post};
+use super::halo::{Borders, SaveBorders};
 use super::layout::Layout;
 use super::locked::Locked;
 use super::sweep::scratch_words;
 use super::tile::Tile;
 use super::transfer::Write;
 use super::words::{Pages, Words};
-use super::workers::{Job, share};
+use super::workers::{Job, for_each_tile};
 use crate::Backend;
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) struct Store {
     /// In reading order.
     pub tiles: Vec<Locked<Tile>>,
     /// Two for each tile.
-    pub outboxes: [Vec<Locked<Outbox>>; 2],
+    pub borders: [Vec<Locked<Borders>>; 2],
     /// One for each thread.
     pub scratch: Vec<Locked<Words>>,
 }
@@ -28,7 +28,7 @@ impl Store {
     /// The memory that a board takes.
     pub fn bytes(layout: &Layout) -> u64 {
         const BOOKKEEPING: u64 = 1024;
-        let tile = Tile::bytes(layout) + 2 * Outbox::bytes(layout) + BOOKKEEPING;
+        let tile = Tile::bytes(layout) + 2 * Borders::bytes(layout) + BOOKKEEPING;
         let scratch = layout.threads as u64 * scratch_words(layout) as u64 * 8;
         tile.saturating_mul(layout.tiles() as u64).saturating_add(scratch)
     }
@@ -56,7 +56,7 @@ impl Store {
                 let pieces =
                     bands[wave..].iter_mut().step_by(waves).map(|band| band.take_rows(rows));
                 let (pieces, failure) = (pieces.collect::<Vec<_>>(), OnceLock::new());
-                share(layout, layout.threads, 1, |Job { tile, .. }| {
+                for_each_tile(layout, layout.threads, 1, |Job { tile, .. }| {
                     let band = tile / layout.panels.parts;
                     if band % waves == wave
                         && failure.get().is_none()
@@ -74,16 +74,16 @@ impl Store {
 
     fn new(layout: &Layout, pages: Pages) -> Result<Self> {
         let made: Vec<_> = (0..layout.tiles()).map(|_| OnceLock::new()).collect();
-        share(layout, layout.threads, 1, |Job { tile, .. }| {
+        for_each_tile(layout, layout.threads, 1, |Job { tile, .. }| {
             made[tile].get_or_init(|| {
-                (Tile::new(layout, tile, pages), [(); 2].map(|()| Outbox::new(layout)))
+                (Tile::new(layout, tile, pages), [(); 2].map(|()| Borders::new(layout)))
             });
         });
         let mut store = Self::default();
         for (tile, [first, second]) in made.into_iter().filter_map(OnceLock::into_inner) {
             store.tiles.push(Locked::new(tile?));
-            store.outboxes[0].push(Locked::new(first?));
-            store.outboxes[1].push(Locked::new(second?));
+            store.borders[0].push(Locked::new(first?));
+            store.borders[1].push(Locked::new(second?));
         }
         for _ in 0..layout.threads {
             store.scratch.push(Locked::new(Words::zeros(scratch_words(layout))?));
@@ -100,8 +100,8 @@ impl Store {
         bounds: Rect,
         backend: Backend,
     ) -> Result<()> {
-        let (tile, outbox) =
-            (&mut *self.tiles[index].write(), &mut *self.outboxes[0][index].write());
+        let (tile, own_borders) =
+            (&mut *self.tiles[index].write(), &mut *self.borders[0][index].write());
         let Rect { x, width, .. } = tile.shape.area_of(tile.shape.first_slab(), bounds);
         // A new tile is dead already, so leave out the rows that are known to be.
         let live = Rect { x, width, ..piece.bounds() }.intersection(piece.extent());
@@ -110,7 +110,12 @@ impl Store {
             piece.read_window(&mut window)?;
             backend.run(Write { tile, layout, bounds, window: &window });
             let top = (area.y - bounds.y) as usize;
-            backend.run(Post { tile, layout, outbox, ys: top..top + area.height as usize });
+            backend.run(SaveBorders {
+                tile,
+                layout,
+                own_borders,
+                ys: top..top + area.height as usize,
+            });
         }
         Ok(())
     }

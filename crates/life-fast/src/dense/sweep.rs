@@ -19,10 +19,10 @@ use std::ops::Range;
 use life_core::Rule;
 
 use super::block::{Block, Column, Width};
-use super::halo::{DeadRows, Inbox, Joins, Outbox};
+use super::halo::{Borders, DeadRows, NeighborBorders, SlabHalos};
 use super::layout::{Layout, overlap};
 use super::narrow::Narrow;
-use super::row_ends::Sides;
+use super::row_ends::RowEnds;
 use super::tile::Tile;
 use super::wide::Wide;
 use crate::Backend;
@@ -35,13 +35,13 @@ pub(super) struct Sweep<'a> {
     /// [`scratch_words`] for a ghost column and the carries. Nothing in it outlives the sweep.
     pub scratch: &'a mut [u64],
     pub rule: Rule,
-    /// As in [`Orders`](super::schedule::Orders).
+    /// As in [`SweepSpec`](super::schedule::SweepSpec).
     pub generations: usize,
-    pub spare_rows: usize,
+    pub valid_halo_rows: usize,
     /// What to refresh the margins from first, if they are spoilt.
-    pub inbox: Option<Inbox<'a>>,
+    pub neighbors: Option<NeighborBorders<'a>>,
     /// Where to leave the tile's borders afterwards, if its neighbours will want them.
-    pub outbox: Option<&'a mut Outbox>,
+    pub own_borders: Option<&'a mut Borders>,
 }
 
 impl Sweep<'_> {
@@ -57,73 +57,82 @@ impl Sweep<'_> {
 
     fn run_as<W: Width>(self, backend: Backend) {
         let rule = self.rule;
-        Compiled::<W>(self, PhantomData).run_under(rule, backend);
+        WithWidth::<W>(self, PhantomData).run_under(rule, backend);
     }
 
     #[inline(always)]
     fn run_with<V: Vector, W: Width>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Self { tile, layout, scratch, generations, spare_rows, inbox, mut outbox, .. } = self;
+        let Self {
+            tile,
+            layout,
+            scratch,
+            generations,
+            valid_halo_rows,
+            neighbors,
+            mut own_borders,
+            ..
+        } = self;
         let Tile { shape, columns } = tile;
         let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
-        let mut stepper = Stepper {
+        let mut state = SweepState {
             layout,
             stride: layout.stride(),
             began_spare_first: columns.spare_first,
-            joins_each_generation: layout.joins_each_generation(),
-            sides: Sides::new(cpu, layout, shape),
-            joins: Joins::new(cpu, layout, shape),
+            refreshes_each_generation: layout.refreshes_each_generation(),
+            ends: RowEnds::new(cpu, layout, shape),
+            slab_halos: SlabHalos::new(cpu, layout, shape),
             dead_rows: DeadRows::new(cpu, layout, shape),
             ghost: shared(ghost),
             carries: carries.as_chunks_mut().0,
             width: PhantomData::<W>,
         };
-        if let Some(inbox) = &inbox {
-            let cells = stepper.cells_after(0, shared(V::view_mut(cpu, &mut columns.words)));
-            stepper.joins.copy(cells, stepper.stride, layout.margin_rows);
-            inbox.take_rows::<V>(cpu, shape, columns);
+        if let Some(neighbors) = &neighbors {
+            let cells = state.cells_after(0, shared(V::view_mut(cpu, &mut columns.words)));
+            state.slab_halos.copy(cells, state.stride, layout.halo_rows);
+            neighbors.load_rows::<V>(cpu, shape, columns);
         }
 
-        let own = layout.margin_rows..layout.rows() - layout.margin_rows;
-        let tops = own.start - spare_rows..own.end + spare_rows + generations;
+        let own = layout.halo_rows..layout.rows() - layout.halo_rows;
+        let tops = own.start - valid_halo_rows..own.end + valid_halo_rows + generations;
         let height = layout.block_rows.unwrap_or(tops.len());
         for top in tops.clone().step_by(height) {
             let block = |generation: usize| {
                 top.saturating_sub(generation)..(top + height).saturating_sub(generation)
             };
-            if let Some(inbox) = &inbox {
+            if let Some(neighbors) = &neighbors {
                 let unseen = if top == tops.start { 0 } else { top + 1 };
-                columns.spare_first = stepper.spare_first_after(0);
-                inbox.take_sides::<V>(shape, columns, unseen..top + height + 1);
+                columns.spare_first = state.spare_first_after(0);
+                neighbors.load_sides::<V>(shape, columns, unseen..top + height + 1);
             }
             let cells = shared(V::view_mut(cpu, &mut columns.words));
             for generation in 0..generations {
-                let spare = spare_rows.saturating_sub(generation);
-                let good = own.start - spare..own.end + spare;
-                let rows = overlap(block(generation), &good);
+                let spare = valid_halo_rows.saturating_sub(generation);
+                let valid = own.start - spare..own.end + spare;
+                let rows = overlap(block(generation), &valid);
                 if layout.block_rows.is_some() {
                     // Each generation fetches its share of the next block.
                     let next = top + height + 1..top + 2 * height + 1;
-                    stepper.prefetch(cells, (generation, generations), next);
+                    state.prefetch(cells, (generation, generations), next);
                 }
                 if !rows.is_empty() {
-                    stepper.step(circuit, cells, generation, rows.start > good.start, rows);
+                    state.step(circuit, cells, generation, rows.start > valid.start, rows);
                 }
             }
-            columns.spare_first = stepper.spare_first_after(generations);
-            if let Some(outbox) = &mut outbox {
-                outbox.post_sides::<V>(layout, shape, columns, block(generations - 1));
+            columns.spare_first = state.spare_first_after(generations);
+            if let Some(own_borders) = &mut own_borders {
+                own_borders.save_sides::<V>(layout, shape, columns, block(generations - 1));
             }
         }
-        if let Some(outbox) = outbox {
-            outbox.post_rows::<V>(cpu, layout, shape, columns);
+        if let Some(own_borders) = own_borders {
+            own_borders.save_rows::<V>(cpu, layout, shape, columns);
         }
     }
 }
 
 /// Each width is a task of its own, so that it has the registers to itself.
-struct Compiled<'a, W>(Sweep<'a>, PhantomData<W>);
+struct WithWidth<'a, W>(Sweep<'a>, PhantomData<W>);
 
-impl<W: Width> RuleTask for Compiled<'_, W> {
+impl<W: Width> RuleTask for WithWidth<'_, W> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
         self.0.run_with::<V, W>(cpu, circuit);
@@ -131,13 +140,13 @@ impl<W: Width> RuleTask for Compiled<'_, W> {
 }
 
 /// What stays the same all through a sweep.
-struct Stepper<'a, V, W> {
+struct SweepState<'a, V, W> {
     layout: &'a Layout,
     stride: usize,
     began_spare_first: bool,
-    joins_each_generation: bool,
-    sides: Sides<V>,
-    joins: Joins<V>,
+    refreshes_each_generation: bool,
+    ends: RowEnds<V>,
+    slab_halos: SlabHalos<V>,
     dead_rows: DeadRows<V>,
     ghost: Column<'a, V>,
     /// For each generation, the sum that each column's walk stopped with.
@@ -145,7 +154,7 @@ struct Stepper<'a, V, W> {
     width: PhantomData<W>,
 }
 
-impl<V: Vector, W: Width> Stepper<'_, V, W> {
+impl<V: Vector, W: Width> SweepState<'_, V, W> {
     /// Steps `rows` of a tile, which have been through `done` generations of the sweep.
     #[inline(always)]
     fn step(
@@ -158,16 +167,16 @@ impl<V: Vector, W: Width> Stepper<'_, V, W> {
     ) {
         let (stride, seen) = (self.stride, rows.start - 1..rows.end + 1);
         let current = self.cells_after(done, cells);
-        if self.joins_each_generation {
-            self.joins.copy(current, stride, 1);
+        if self.refreshes_each_generation {
+            self.slab_halos.copy(current, stride, 1);
         } else {
             self.dead_rows.clear(current, stride, seen.clone());
         }
         let (spare_first, first_carry) = (self.spare_first_after(done), done * self.columns());
         let carries = self.carries.get_mut(first_carry..).unwrap_or_default();
-        let (layout, sides, ghost) = (self.layout, &self.sides, self.ghost);
+        let (layout, ends, ghost) = (self.layout, &self.ends, self.ghost);
         W::step(
-            Block { layout, cells, stride, spare_first, sides, seen, ghost, carries, resumes },
+            Block { layout, cells, stride, spare_first, ends, seen, ghost, carries, resumes },
             circuit,
         );
     }

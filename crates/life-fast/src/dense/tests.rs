@@ -8,7 +8,7 @@ use proptest::sample::select;
 use rayon::ThreadPool;
 
 use super::Dense;
-use super::layout::{Layout, MARGIN_CELLS};
+use super::layout::{HALO_WIDTH, Layout};
 use super::plan::{Plan, Tuning};
 use crate::Backend;
 use crate::testing::*;
@@ -67,7 +67,7 @@ fn every_tiny_size() {
 }
 
 #[test]
-fn widths_round_each_word_vector_and_panel() {
+fn widths_around_each_word_vector_and_panel() {
     let words = (1..=9).map(|words| words * 64);
     let vectors = [768, 1024, 1536, 2048, 4096, 8192, 16_384, 32_768];
     for width in around(words.chain(vectors)) {
@@ -78,7 +78,7 @@ fn widths_round_each_word_vector_and_panel() {
 }
 
 #[test]
-fn heights_round_each_block_slab_and_band() {
+fn heights_around_each_block_slab_and_band() {
     let tuning = Tuning { cached_bytes: 1024, cells_per_thread: 1, ..Tuning::DEFAULT };
     for height in around([8, 16, 64, 128, 256, 512, 1024]) {
         for board in both_edges_and_circuits(33, height) {
@@ -88,7 +88,7 @@ fn heights_round_each_block_slab_and_band() {
 }
 
 #[test]
-fn every_kind_of_tile_with_every_kind_of_seam() {
+fn every_kind_of_tile_with_every_kind_of_boundary() {
     // Uneven calls leave margins half spoilt, and the spare column at either end.
     let actions = [1, 1, 3, 12, 2].map(Action::Advance);
     let mut kinds = BTreeSet::new();
@@ -128,7 +128,7 @@ fn edits_between_whole_sweeps_reach_the_neighbouring_tiles() {
 }
 
 #[test]
-fn the_side_margins_last_to_their_last_cell() {
+fn the_side_halos_last_to_their_last_cell() {
     // These widths put the seams at all sorts of columns, and across the ends of lanes.
     for (columns, width) in (1..=7).zip([1155, 2222, 1731, 2181, 2763, 3131, 4099]) {
         let tuning = Tuning { columns, ..Tuning::DEFAULT };
@@ -140,13 +140,13 @@ fn the_side_margins_last_to_their_last_cell() {
 }
 
 #[test]
-fn runs_that_outlast_the_full_sized_margins() {
+fn runs_that_outlast_the_full_sized_halos() {
     let blocks = Tuning { cached_bytes: 0, ..Tuning::DEFAULT };
     for (width, height, tuning) in [(32_769, 3, Tuning::DEFAULT), (3, 33_000, blocks)] {
         for board in both_edges_and_circuits(width, height).skip(2) {
             let layout = layout_of(&board, Backend::widest(), tuning, &POOLS[0]);
-            assert!(layout.depth == MARGIN_CELLS);
-            assert!(layout.panels.parts > 1 || !layout.has_row_seams() || layout.margin_rows > 1);
+            assert!(layout.depth == HALO_WIDTH);
+            assert!(layout.panels.parts > 1 || !layout.needs_row_halos() || layout.halo_rows > 1);
             check(&board, &[Action::Advance(130)], tuning, &POOLS[..1]);
         }
     }
@@ -260,7 +260,7 @@ proptest! {
 }
 
 #[test]
-fn the_frame_stays_ahead_of_the_speed_of_light() {
+fn the_stepped_area_stays_ahead_of_the_speed_of_light() {
     // Under B2/S this ship moves one cell a generation. Try it toward each side of the frame.
     let ship = [(0, 1), (0, 2), (1, 0), (1, 3)];
     for (sign, swap) in [(1, false), (-1, false), (1, true), (-1, true)] {
@@ -275,7 +275,7 @@ fn the_frame_stays_ahead_of_the_speed_of_light() {
 }
 
 #[test]
-fn edits_far_outside_the_frame_grow_it() {
+fn edits_far_outside_the_stepped_area_grow_it() {
     let board = Board::from_cells([(0, 0), (1, 0), (2, 0)]).unwrap();
     let far = |x, y| Action::Write(Rect::new(x, y, 12, 12), 5);
     let actions = [far(-700, 3), Action::Advance(9), far(120, 900), Action::Advance(140)];

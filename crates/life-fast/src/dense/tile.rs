@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use life_core::{Rect, Result};
 
-use super::layout::{Layout, MARGIN_CELLS};
+use super::layout::{HALO_WIDTH, Layout};
 use super::words::{Pages, Words};
 use crate::vector::{Lanes, MAX_LANES};
 
@@ -27,7 +27,7 @@ pub(super) struct Shape {
 }
 
 pub(super) struct Slab {
-    /// The board's rows that the slab owns. They begin at the tile's row `margin_rows`.
+    /// The board's rows that the slab owns. They begin at the tile's row `halo_rows`.
     pub ys: Range<usize>,
     pub lanes: Range<usize>,
 }
@@ -62,19 +62,19 @@ impl Tile {
 impl Shape {
     fn new(layout: &Layout, index: usize) -> Self {
         let (band, panel) = (index / layout.panels.parts, index % layout.panels.parts);
-        let margin = |step| match layout.neighbor(index, (step, 0)) {
-            Some(neighbor) if neighbor != index => MARGIN_CELLS,
+        let halo = |step| match layout.neighbor(index, (step, 0)) {
+            Some(neighbor) if neighbor != index => HALO_WIDTH,
             _ => 0,
         };
-        let (xs, left) = (layout.panels.part(panel), margin(-1));
-        let slabs = (band * layout.folds()..)
+        let (xs, left) = (layout.panels.part(panel), halo(-1));
+        let slabs = (band * layout.slabs_per_tile()..)
             .zip((0..layout.lanes).step_by(layout.slab_lanes))
             .map(|(slab, lane)| Slab {
                 ys: layout.slabs.part(slab),
                 lanes: lane..lane + layout.slab_lanes,
             })
             .collect();
-        Self { index, width: left + xs.len() + margin(1), xs, left, slabs }
+        Self { index, width: left + xs.len() + halo(1), xs, left, slabs }
     }
 
     /// The cells of a row that are the tile's own, between its margins.

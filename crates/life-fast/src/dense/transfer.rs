@@ -77,7 +77,7 @@ impl Task for Write<'_> {
 }
 
 /// Rows of one slab that fill no more than a vector.
-struct Batch {
+struct RowBatch {
     /// Where they lie on the plane.
     ys: Range<i64>,
     /// The word of a column where the first of them begins.
@@ -90,14 +90,14 @@ fn batches(
     shape: &Shape,
     bounds: Rect,
     area: Rect,
-) -> impl Iterator<Item = Batch> {
-    let folds = layout.folds();
+) -> impl Iterator<Item = RowBatch> {
+    let slabs_per_tile = layout.slabs_per_tile();
     shape.slabs.iter().flat_map(move |slab: &Slab| {
         let owned = shape.area_of(slab, bounds);
         let ys = owned.intersection(area).rows();
-        ys.clone().step_by(folds).map(move |y| Batch {
-            ys: y..ys.end.min(y + folds as i64),
-            start: (layout.margin_rows + (y - owned.y) as usize) * layout.lanes + slab.lanes.start,
+        ys.clone().step_by(slabs_per_tile).map(move |y| RowBatch {
+            ys: y..ys.end.min(y + slabs_per_tile as i64),
+            start: (layout.halo_rows + (y - owned.y) as usize) * layout.lanes + slab.lanes.start,
         })
     })
 }
@@ -109,7 +109,7 @@ const WORDS: usize = MAX_COLUMNS * MAX_LANES;
 struct Buffers {
     rows: [u64; WORDS],
     plain: [u64; WORDS],
-    dealt: [u64; WORDS],
+    interleaved: [u64; WORDS],
     columns: usize,
     slab_lanes: usize,
     transpose: Transpose,
@@ -119,7 +119,7 @@ impl Buffers {
     #[inline(always)]
     fn new(&Layout { columns, slab_lanes, .. }: &Layout) -> Self {
         let transpose = Transpose::new(columns);
-        Self { rows: [0; _], plain: [0; _], dealt: [0; _], columns, slab_lanes, transpose }
+        Self { rows: [0; _], plain: [0; _], interleaved: [0; _], columns, slab_lanes, transpose }
     }
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl Buffers {
 
     /// For each lane, its word in a column; and how many of the lanes the batch fills.
     #[inline(always)]
-    fn words<V: Vector>(&self, batch: &Batch) -> ([usize; MAX_LANES], usize) {
+    fn words<V: Vector>(&self, batch: &RowBatch) -> ([usize; MAX_LANES], usize) {
         let used = (batch.ys.end - batch.ys.start) as usize * self.slab_lanes;
         let (shift, mask) = (self.slab_lanes.trailing_zeros(), self.slab_lanes - 1);
         (std::array::from_fn(|lane| batch.start + (lane >> shift) * V::LANES + (lane & mask)), used)
@@ -137,23 +137,24 @@ impl Buffers {
 
     /// Makes `rows` from a batch of the tile.
     #[inline(always)]
-    fn fetch<V: Vector>(&mut self, cpu: V::Cpu, columns: &Columns, batch: &Batch) {
+    fn fetch<V: Vector>(&mut self, cpu: V::Cpu, columns: &Columns, batch: &RowBatch) {
         let (words, used) = self.words::<V>(batch);
-        for (column, dealt) in self.dealt.chunks_exact_mut(V::LANES).take(self.columns).enumerate()
+        for (column, interleaved) in
+            self.interleaved.chunks_exact_mut(V::LANES).take(self.columns).enumerate()
         {
             let column = columns.get(column);
-            look_ahead::<V>(column, batch);
+            prefetch_ahead::<V>(column, batch);
             if self.slab_lanes == V::LANES {
-                dealt.copy_from_slice(&column[batch.start..][..V::LANES]);
+                interleaved.copy_from_slice(&column[batch.start..][..V::LANES]);
             } else {
-                for (dealt, &word) in dealt.iter_mut().zip(&words[..used]) {
-                    *dealt = column[word];
+                for (interleaved, &word) in interleaved.iter_mut().zip(&words[..used]) {
+                    *interleaved = column[word];
                 }
             }
         }
-        self.transpose.collect(
+        self.transpose.deinterleave(
             cpu,
-            V::view_mut(cpu, &mut self.dealt),
+            V::view_mut(cpu, &mut self.interleaved),
             V::view_mut(cpu, &mut self.plain),
         );
         for (index, plain) in self.plain.chunks_exact(V::LANES).take(self.columns).enumerate() {
@@ -165,22 +166,28 @@ impl Buffers {
 
     /// Makes a batch of the tile from `rows`.
     #[inline(always)]
-    fn store<V: Vector>(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: &Batch) {
+    fn store<V: Vector>(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: &RowBatch) {
         for (index, plain) in self.plain.chunks_exact_mut(V::LANES).take(self.columns).enumerate() {
             for (lane, word) in plain.iter_mut().enumerate() {
                 *word = self.rows[(lane * self.columns + index) % WORDS];
             }
         }
-        self.transpose.deal(cpu, V::view(cpu, &self.plain), V::view_mut(cpu, &mut self.dealt));
+        self.transpose.interleave(
+            cpu,
+            V::view(cpu, &self.plain),
+            V::view_mut(cpu, &mut self.interleaved),
+        );
         let (words, used) = self.words::<V>(batch);
-        for (column, dealt) in self.dealt.chunks_exact(V::LANES).take(self.columns).enumerate() {
+        for (column, interleaved) in
+            self.interleaved.chunks_exact(V::LANES).take(self.columns).enumerate()
+        {
             let column = columns.get_mut(column);
-            look_ahead::<V>(column, batch);
+            prefetch_ahead::<V>(column, batch);
             if self.slab_lanes == V::LANES {
-                column[batch.start..][..V::LANES].copy_from_slice(dealt);
+                column[batch.start..][..V::LANES].copy_from_slice(interleaved);
             } else {
-                for (&dealt, &word) in dealt.iter().zip(&words[..used]) {
-                    column[word] = dealt;
+                for (&interleaved, &word) in interleaved.iter().zip(&words[..used]) {
+                    column[word] = interleaved;
                 }
             }
         }
@@ -190,7 +197,7 @@ impl Buffers {
 /// Starts to fetch the rows of a later batch. A tile has more columns than a CPU can follow by
 /// itself.
 #[inline(always)]
-fn look_ahead<V: Vector>(column: &[u64], batch: &Batch) {
+fn prefetch_ahead<V: Vector>(column: &[u64], batch: &RowBatch) {
     const LINES: usize = 8;
     for row in 0..(batch.ys.end - batch.ys.start) as usize {
         if let Some(word) = column.get(batch.start + LINES * MAX_LANES + row * V::LANES) {

@@ -50,48 +50,48 @@ impl Transpose {
         1 << self.digits
     }
 
-    /// Makes the first `W` vectors of `dealt` from those of `plain`.
+    /// Makes the first `W` vectors of `interleaved` from those of `plain`.
     #[inline(always)]
-    pub fn deal<V: Vector>(self, cpu: V::Cpu, plain: &[V], dealt: &mut [V]) {
-        let dealt = &mut dealt[..self.padded()];
-        for index in 0..dealt.len() {
+    pub fn interleave<V: Vector>(self, cpu: V::Cpu, plain: &[V], interleaved: &mut [V]) {
+        let interleaved = &mut interleaved[..self.padded()];
+        for index in 0..interleaved.len() {
             let (word, bit, spills) = self.fields(index);
             let mut fields = plain[word].shift_down(bit);
             if spills {
                 fields = fields | plain[word + 1].shift_up(64 - bit);
             }
-            dealt[self.home(index)] = fields;
+            interleaved[self.start_index(index)] = fields;
         }
         // Rubbish gets into the padding, and ends up in columns that do not exist.
         for digit in self.padding_steps().rev() {
             let (stay, gap) = (V::splat(cpu, LOW_HALVES[digit as usize]), self.gap(digit));
-            for fields in &mut *dealt {
+            for fields in &mut *interleaved {
                 *fields = stay.select(*fields, fields.shift_up(gap));
             }
         }
         for digit in (0..6).rev() {
-            self.exchange(cpu, dealt, digit);
+            self.exchange(cpu, interleaved, digit);
         }
     }
 
-    /// Makes the first `W` vectors of `plain` from those of `dealt`, which it spoils.
+    /// Makes the first `W` vectors of `plain` from those of `interleaved`, which it spoils.
     #[inline(always)]
-    pub fn collect<V: Vector>(self, cpu: V::Cpu, dealt: &mut [V], plain: &mut [V]) {
-        let dealt = &mut dealt[..self.padded()];
+    pub fn deinterleave<V: Vector>(self, cpu: V::Cpu, interleaved: &mut [V], plain: &mut [V]) {
+        let interleaved = &mut interleaved[..self.padded()];
         for digit in 0..6 {
-            self.exchange(cpu, dealt, digit);
+            self.exchange(cpu, interleaved, digit);
         }
         for digit in self.padding_steps() {
             let (low, gap) = (LOW_HALVES[digit as usize], self.gap(digit));
             let stay = V::splat(cpu, low & low >> gap);
-            for fields in &mut *dealt {
+            for fields in &mut *interleaved {
                 *fields = stay.select(*fields, fields.shift_down(gap));
             }
         }
         let used = V::splat(cpu, u64::MAX >> (64 - self.bits_per_word()));
-        for index in 0..dealt.len() {
+        for index in 0..interleaved.len() {
             let ((word, bit, spills), fields) =
-                (self.fields(index), dealt[self.home(index)] & used);
+                (self.fields(index), interleaved[self.start_index(index)] & used);
             plain[word] = if bit == 0 { fields } else { plain[word] | fields.shift_up(bit) };
             if spills {
                 plain[word + 1] = fields.shift_down(64 - bit);
@@ -114,7 +114,7 @@ impl Transpose {
 
     /// Where a padded word must start out, for the exchanges to leave the columns in order.
     #[inline(always)]
-    fn home(self, index: usize) -> usize {
+    fn start_index(self, index: usize) -> usize {
         let turn = [0, 0, 0, 0, 2, 1, 0][self.digits as usize]; // 6 modulo the digits
         (index << turn | index >> (self.digits - turn)) & (self.padded() - 1)
     }
@@ -164,12 +164,16 @@ mod tests {
                         |i| if i < columns { u64::from(i == word) << bit } else { !0 },
                     )
                 };
-                let (plain, dealt) =
+                let (plain, interleaved) =
                     (only(cell / 64, cell % 64), only(cell % columns, cell / columns));
                 let mut found = [!0; MAX_COLUMNS];
-                transpose.deal((), &plain, &mut found);
-                assert_eq!(found[..columns], dealt[..columns], "cell {cell} of {columns} columns");
-                transpose.collect((), &mut dealt.clone(), &mut found);
+                transpose.interleave((), &plain, &mut found);
+                assert_eq!(
+                    found[..columns],
+                    interleaved[..columns],
+                    "cell {cell} of {columns} columns"
+                );
+                transpose.deinterleave((), &mut interleaved.clone(), &mut found);
                 assert_eq!(found[..columns], plain[..columns], "cell {cell} of {columns} columns");
             }
         }

@@ -16,7 +16,7 @@
 use std::iter::zip;
 
 use super::block::{Block, Column, Width};
-use super::kernel::Strip;
+use super::kernel::ColumnGroup;
 use crate::circuit::Circuit;
 use crate::vector::Vector;
 
@@ -34,15 +34,15 @@ impl Width for Wide {
             (true, true) => block.make_ghosts::<true, true>(),
         }
         let columns = block.layout.columns;
-        let (mut behind, mut first) = (block.along_the_way(0), block.along_the_way(1));
+        let (mut behind, mut first) = (block.in_walk_order(0), block.in_walk_order(1));
         for done in (0..columns - 1).step_by(2) {
-            let (second, ahead) = (block.along_the_way(done + 2), block.along_the_way(done + 3));
-            block.walk(&Shifting { behind, columns: [first, second], ahead }, circuit, done);
+            let (second, ahead) = (block.in_walk_order(done + 2), block.in_walk_order(done + 3));
+            block.walk(&ShiftedGroup { behind, columns: [first, second], ahead }, circuit, done);
             (behind, first) = (second, ahead);
         }
         if columns % 2 == 1 {
-            let ahead = block.along_the_way(columns + 1);
-            block.walk(&Shifting { behind, columns: [first], ahead }, circuit, columns - 1);
+            let ahead = block.in_walk_order(columns + 1);
+            block.walk(&ShiftedGroup { behind, columns: [first], ahead }, circuit, columns - 1);
         }
     }
 }
@@ -50,7 +50,7 @@ impl Width for Wide {
 impl<'a, V: Vector> Block<'a, V> {
     /// The columns in the order that the walks meet them: the spare, the cells, the other ghost.
     #[inline(always)]
-    fn along_the_way(&self, count: usize) -> Column<'a, V> {
+    fn in_walk_order(&self, count: usize) -> Column<'a, V> {
         match self.layout.columns.checked_sub(count) {
             Some(remaining) => self.stored(if self.spare_first { count } else { remaining }),
             None => &self.ghost[..self.rows()],
@@ -60,34 +60,34 @@ impl<'a, V: Vector> Block<'a, V> {
     #[inline(always)]
     fn make_ghosts<const WRAP: bool, const CROSS: bool>(&self) {
         // A row that the block above has stepped is none of this block's business.
-        let (top, columns, sides) = (usize::from(self.resumes), self.layout.columns, self.sides);
+        let (top, columns, ends) = (usize::from(self.resumes), self.layout.columns, self.ends);
         let column = |index| &self.stored(index + usize::from(self.spare_first))[top..];
-        let (first, last, end) = (column(0), column(columns - 1), column(sides.end.column));
-        let (near, far) = (&self.along_the_way(0)[top..], &self.along_the_way(columns + 1)[top..]);
+        let (first, last, end) = (column(0), column(columns - 1), column(ends.end.column));
+        let (near, far) = (&self.in_walk_order(0)[top..], &self.in_walk_order(columns + 1)[top..]);
         let (left, right) = if self.spare_first { (near, far) } else { (far, near) };
 
         for ((left, right), (first, (last, end))) in
             zip(zip(left, right), zip(first, zip(last, end)))
         {
-            left.set(sides.left_ghost::<WRAP, CROSS>(last.get(), end.get()));
-            right.set(sides.right_ghost::<WRAP, CROSS>(first.get()));
+            left.set(ends.left_ghost::<WRAP, CROSS>(last.get(), end.get()));
+            right.set(ends.right_ghost::<WRAP, CROSS>(first.get()));
         }
-        if sides.end.column + 1 < columns {
-            for (next, first) in column(sides.end.column + 1).iter().zip(first) {
-                next.set(sides.fence::<WRAP, CROSS>(next.get(), first.get()));
+        if ends.end.column + 1 < columns {
+            for (next, first) in column(ends.end.column + 1).iter().zip(first) {
+                next.set(ends.terminate_row::<WRAP, CROSS>(next.get(), first.get()));
             }
         }
     }
 }
 
 /// A strip between two other columns, whose results go one column back.
-struct Shifting<'a, V, const N: usize> {
+struct ShiftedGroup<'a, V, const N: usize> {
     behind: Column<'a, V>,
     columns: [Column<'a, V>; N],
     ahead: Column<'a, V>,
 }
 
-impl<'a, V: Vector, const N: usize> Strip<V, N> for Shifting<'a, V, N> {
+impl<'a, V: Vector, const N: usize> ColumnGroup<V, N> for ShiftedGroup<'a, V, N> {
     #[inline(always)]
     fn rows(&self) -> usize {
         self.behind.len()

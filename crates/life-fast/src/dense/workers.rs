@@ -29,30 +29,35 @@ pub(super) struct Job {
 /// Does `work` on every tile in every round. One thread means the calling one.
 ///
 /// With several rounds, `work` must not wait for anything else on the pool.
-pub(super) fn share(layout: &Layout, threads: usize, rounds: usize, work: impl Fn(Job) + Sync) {
+pub(super) fn for_each_tile(
+    layout: &Layout,
+    threads: usize,
+    rounds: usize,
+    work: impl Fn(Job) + Sync,
+) {
     let tiles = layout.tiles();
-    let homes = Split { length: tiles, parts: threads.min(tiles) };
-    if homes.parts == 1 {
+    let ranges = Split { length: tiles, parts: threads.min(tiles) };
+    if ranges.parts == 1 {
         for round in 0..rounds {
             (0..tiles).for_each(|tile| work(Job { tile, round, worker: 0 }));
         }
         return;
     }
-    let crew = Crew {
+    let workers = Workers {
         layout,
-        homes,
+        ranges,
         rounds,
         progress: (0..tiles).map(|_| AtomicUsize::new(0)).collect(),
-        is_claimed: (0..homes.parts).map(|_| AtomicBool::new(false)).collect(),
-        is_looking: (0..homes.parts).map(|_| AtomicBool::new(false)).collect(),
+        is_claimed: (0..ranges.parts).map(|_| AtomicBool::new(false)).collect(),
+        is_idle: (0..ranges.parts).map(|_| AtomicBool::new(false)).collect(),
         unfinished: AtomicUsize::new(tiles),
     };
-    (0..homes.parts).into_par_iter().with_max_len(1).for_each(|_| crew.join(&work));
+    (0..ranges.parts).into_par_iter().with_max_len(1).for_each(|_| workers.join(&work));
 }
 
-struct Crew<'a> {
+struct Workers<'a> {
     layout: &'a Layout,
-    homes: Split,
+    ranges: Split,
     rounds: usize,
     /// For each tile, twice the rounds that it has finished, and one more while it is being worked
     /// on.
@@ -60,34 +65,34 @@ struct Crew<'a> {
     /// For each home, whether it has a thread yet.
     is_claimed: Vec<AtomicBool>,
     /// For each home, whether its thread is looking for work, and so needs no help.
-    is_looking: Vec<AtomicBool>,
+    is_idle: Vec<AtomicBool>,
     /// The tiles whose last round no one has begun.
     unfinished: AtomicUsize,
 }
 
-impl Crew<'_> {
+impl Workers<'_> {
     /// Works until there is nothing left to begin.
     fn join(&self, work: &impl Fn(Job)) {
-        let usual = rayon::current_thread_index().unwrap_or(0) % self.homes.parts;
-        let claim = |&home: &usize| !self.is_claimed[home].swap(true, Relaxed);
-        let Some(home) = circle(0..self.homes.parts, usual).find(claim) else { return };
-        let needs_help = |&tile: &usize| !self.is_looking[self.homes.part_of(tile)].load(Relaxed);
+        let usual = rayon::current_thread_index().unwrap_or(0) % self.ranges.parts;
+        let claim = |&worker: &usize| !self.is_claimed[worker].swap(true, Relaxed);
+        let Some(worker) = starting_at(0..self.ranges.parts, usual).find(claim) else { return };
+        let needs_help = |&tile: &usize| !self.is_idle[self.ranges.part_of(tile)].load(Relaxed);
 
-        let own = self.homes.part(home);
+        let own = self.ranges.part(worker);
         let (mut next_own, mut next_other, mut misses) = (own.start, own.end, 0);
         while self.unfinished.load(Relaxed) > 0 {
-            let others = circle(0..self.homes.length, next_other).filter(needs_help);
-            let turn =
-                circle(own.clone(), next_own).chain(others).find_map(|tile| self.begin(tile));
-            self.is_looking[home].store(turn.is_none(), Relaxed);
-            let Some(Turn { tile, round, .. }) = turn else {
+            let others = starting_at(0..self.ranges.length, next_other).filter(needs_help);
+            let guard =
+                starting_at(own.clone(), next_own).chain(others).find_map(|tile| self.begin(tile));
+            self.is_idle[worker].store(guard.is_none(), Relaxed);
+            let Some(RoundGuard { tile, round, .. }) = guard else {
                 misses += 1;
                 pause(misses);
                 continue;
             };
-            work(Job { tile, round, worker: home });
-            self.is_looking[home].store(true, Relaxed);
-            drop(turn);
+            work(Job { tile, round, worker });
+            self.is_idle[worker].store(true, Relaxed);
+            drop(guard);
 
             let next = if own.contains(&tile) { &mut next_own } else { &mut next_other };
             (*next, misses) = (tile + 1, 0);
@@ -95,7 +100,7 @@ impl Crew<'_> {
     }
 
     /// Takes a tile for its next round, if it is ready for that.
-    fn begin(&self, tile: usize) -> Option<Turn<'_>> {
+    fn begin(&self, tile: usize) -> Option<RoundGuard<'_>> {
         let progress = &self.progress[tile];
         let seen = progress.load(Relaxed);
         let round = seen / 2;
@@ -109,25 +114,25 @@ impl Crew<'_> {
         if round + 1 == self.rounds {
             self.unfinished.fetch_sub(1, Relaxed);
         }
-        Some(Turn { tile, round, progress })
+        Some(RoundGuard { tile, round, progress })
     }
 }
 
 /// A round that has begun. It ends when this is dropped, so that a panic leaves no thread waiting.
-struct Turn<'a> {
+struct RoundGuard<'a> {
     tile: usize,
     round: usize,
     progress: &'a AtomicUsize,
 }
 
-impl Drop for Turn<'_> {
+impl Drop for RoundGuard<'_> {
     fn drop(&mut self) {
         self.progress.fetch_add(1, Release);
     }
 }
 
 /// All of `range`, from `start` on and round again.
-fn circle(range: Range<usize>, start: usize) -> impl Iterator<Item = usize> {
+fn starting_at(range: Range<usize>, start: usize) -> impl Iterator<Item = usize> {
     (start..range.end).chain(range.start..start)
 }
 
@@ -160,11 +165,11 @@ mod tests {
     }
 
     #[test]
-    fn threads_that_keep_pace_do_their_own_stretches() {
+    fn threads_that_keep_pace_do_their_own_ranges() {
         const THREADS: usize = 5;
         let (done_by, in_step) = (Mutex::new([None; 3 * THREADS]), Barrier::new(THREADS));
         on_pool(THREADS, || {
-            share(&layout(1, 3 * THREADS), THREADS, 1, |Job { tile, .. }| {
+            for_each_tile(&layout(1, 3 * THREADS), THREADS, 1, |Job { tile, .. }| {
                 done_by.lock().unwrap()[tile] = rayon::current_thread_index();
                 in_step.wait();
             });
@@ -193,7 +198,7 @@ mod tests {
                     std::thread::sleep(Duration::from_micros(if tile % 7 == 0 { 200 } else { 0 }));
                     finished.lock().unwrap()[tile] += 1;
                 };
-                on_pool(pool, || share(&layout, threads, ROUNDS, work));
+                on_pool(pool, || for_each_tile(&layout, threads, ROUNDS, work));
                 assert_eq!(finished.into_inner().unwrap(), vec![ROUNDS; layout.tiles()]);
             }
         }
@@ -203,6 +208,6 @@ mod tests {
     #[should_panic = "a fault"]
     fn a_panic_reaches_the_caller() {
         let work = |Job { tile, round, .. }| assert!((tile, round) != (2, 3), "a fault");
-        on_pool(4, || share(&layout(1, 4), 4, 9, work));
+        on_pool(4, || for_each_tile(&layout(1, 4), 4, 9, work));
     }
 }

@@ -19,12 +19,12 @@ pub(super) struct History<V, const OWN: usize> {
 impl<V: Vector, const OWN: usize> History<V, OWN> {
     /// Steps a patch. `before` is the tile's generation before `now`.
     #[inline(always)]
-    pub fn of<const RIM: usize>(
+    pub fn of<const OUTER: usize>(
         cpu: V::Cpu,
         circuit: &impl Circuit<V>,
         mut before: [V; OWN],
-        mut now: Patch<V, OWN, RIM>,
-        board: Option<&Patch<V, OWN, RIM>>,
+        mut now: Patch<V, OWN, OUTER>,
+        board: Option<&Patch<V, OWN, OUTER>>,
         generations: usize,
     ) -> Self {
         let mut changed = [V::splat(cpu, 0); OWN];

@@ -19,14 +19,14 @@ pub(super) const DEAD: Tag = 1;
 /// The first tag that is given out.
 const FIRST: usize = 2;
 
-pub(super) struct Catalog {
+pub(super) struct Interner {
     /// By tag. The first is a stand-in, which spares [`get_or`](Self::get_or) a branch.
     phases: Vec<Phases>,
     /// By the hash of their phases.
     tags: HashMap<u64, Tag>,
 }
 
-impl Catalog {
+impl Interner {
     pub fn new() -> Self {
         Self { phases: vec![[Phase::DEAD; 2]; FIRST], tags: HashMap::default() }
     }
@@ -43,7 +43,7 @@ impl Catalog {
     }
 
     /// The tag of these phases, which are added if they are new. `None` if there is no room.
-    pub fn tag_of(&mut self, phases: &Phases) -> Option<Tag> {
+    pub fn intern(&mut self, phases: &Phases) -> Option<Tag> {
         if *phases == [Phase::DEAD; 2] {
             return Some(DEAD);
         }

@@ -21,34 +21,34 @@ const SAVING: i64 = 32;
 /// ...what learning one costs...
 const COST: i64 = 96;
 /// ...and what each plain visit puts by for the next trial, which bounds the waste.
-const TITHE: i64 = 1;
+const TRIAL_ALLOWANCE: i64 = 1;
 
 /// All that a visit to a whole tile depends on: the tags of its neighbours, and its own with the
 /// [`Step`].
-type Question = (u128, u32);
+type Key = (u128, u32);
 
 pub(super) struct Memo {
-    lessons: HashMap<Question, Summary>,
-    most_entries: usize,
+    results: HashMap<Key, Summary>,
+    max_entries: usize,
     /// The fewest lessons that there must be credit for, before the memo is taken up again.
     /// With none, it is never put aside.
-    least_trial: Option<usize>,
+    min_trial: Option<usize>,
     credit: i64,
     is_in_use: bool,
     /// The share of the last round's visits that were recalled.
-    recalled: f64,
+    hit_rate: f64,
 }
 
 impl Memo {
-    pub fn new(most_bytes: u64, least_trial: Option<usize>) -> Self {
-        let most_entries = (most_bytes / ENTRY_BYTES) as usize;
+    pub fn new(max_bytes: u64, min_trial: Option<usize>) -> Self {
+        let max_entries = (max_bytes / ENTRY_BYTES) as usize;
         Self {
-            lessons: HashMap::default(),
-            most_entries,
-            least_trial,
+            results: HashMap::default(),
+            max_entries,
+            min_trial,
             credit: 0,
             is_in_use: false,
-            recalled: 0.0,
+            hit_rate: 0.0,
         }
     }
 
@@ -63,51 +63,51 @@ impl Memo {
     /// The share of its time that the last round was spared.
     pub fn share_saved(&self) -> f64 {
         const SHARE_OF_A_VISIT: f64 = 0.8;
-        if self.is_in_use { self.recalled * SHARE_OF_A_VISIT } else { 0.0 }
+        if self.is_in_use { self.hit_rate * SHARE_OF_A_VISIT } else { 0.0 }
     }
 
     /// What a visit to a whole tile comes to, if that is known.
     #[inline(always)]
-    pub fn recall(&self, tiles: &Tiles, id: Id, step: Step) -> Option<Summary> {
-        self.lessons.get(&question(tiles, id, step)).copied()
+    pub fn get(&self, tiles: &Tiles, id: Id, step: Step) -> Option<Summary> {
+        self.results.get(&key(tiles, id, step)).copied()
     }
 
     /// Learns from the visits of a round, and decides whether to be used in the next.
-    pub fn learn(&mut self, tiles: &mut Tiles, ids: &[Id], step: Step, outcomes: &mut [Outcome]) {
+    pub fn update(&mut self, tiles: &mut Tiles, ids: &[Id], step: Step, outcomes: &mut [Outcome]) {
         // A trial shows nothing until its second round.
-        let trial = self.least_trial.map_or(0, |least| least.max(2 * ids.len()) as i64 * COST);
+        let trial = self.min_trial.map_or(0, |least| least.max(2 * ids.len()) as i64 * COST);
         if !self.is_in_use {
-            self.credit += ids.len() as i64 * TITHE;
-            self.is_in_use = self.credit >= trial && self.most_entries > 0;
+            self.credit += ids.len() as i64 * TRIAL_ALLOWANCE;
+            self.is_in_use = self.credit >= trial && self.max_entries > 0;
             return;
         }
-        let mut recalled = 0;
+        let mut hits = 0;
         for (&id, outcome) in ids.iter().zip(outcomes) {
             if outcome.summary.tag != UNTAGGED {
-                recalled += 1;
-            } else if tiles[id].is_whole && self.entries(tiles) < self.most_entries {
+                hits += 1;
+            } else if tiles[id].is_whole && self.entries(tiles) < self.max_entries {
                 // Several tiles may bring the same lesson, which is a good sign and costs little.
-                let is_new = self.learn_one(tiles, id, step, outcome) != Some(false);
-                self.credit -= if is_new { COST } else { TITHE };
+                let is_new = self.insert(tiles, id, step, outcome) != Some(false);
+                self.credit -= if is_new { COST } else { TRIAL_ALLOWANCE };
             }
         }
-        self.credit += recalled * SAVING;
-        self.recalled = recalled as f64 / ids.len() as f64;
+        self.credit += hits * SAVING;
+        self.hit_rate = hits as f64 / ids.len() as f64;
         // Savings from long ago must not hide that the board has changed.
-        self.credit = self.credit.min(trial + self.most_entries as i64 * COST);
-        self.is_in_use = self.credit > 0 || self.least_trial.is_none();
+        self.credit = self.credit.min(trial + self.max_entries as i64 * COST);
+        self.is_in_use = self.credit > 0 || self.min_trial.is_none();
     }
 
     /// Between rounds, starts afresh if full. That is simpler than telling what is still of use.
-    pub fn make_room(&mut self, tiles: &mut Tiles) {
-        if self.is_in_use && self.entries(tiles) >= self.most_entries {
-            self.lessons.clear();
-            tiles.clear_catalog();
+    pub fn clear_if_full(&mut self, tiles: &mut Tiles) {
+        if self.is_in_use && self.entries(tiles) >= self.max_entries {
+            self.results.clear();
+            tiles.clear_interner();
         }
     }
 
     /// Whether the lesson is new. `None` if there is no room for it.
-    fn learn_one(
+    fn insert(
         &mut self,
         tiles: &mut Tiles,
         id: Id,
@@ -115,20 +115,20 @@ impl Memo {
         outcome: &mut Outcome,
     ) -> Option<bool> {
         for neighbor in tiles[id].around {
-            tiles.put_in_catalog(neighbor)?;
+            tiles.intern(neighbor)?;
         }
-        outcome.summary.tag = tiles.catalog.tag_of(&outcome.phases)?;
-        self.lessons.try_reserve(1).ok()?;
-        Some(self.lessons.insert(question(tiles, id, step), outcome.summary).is_none())
+        outcome.summary.tag = tiles.interner.intern(&outcome.phases)?;
+        self.results.try_reserve(1).ok()?;
+        Some(self.results.insert(key(tiles, id, step), outcome.summary).is_none())
     }
 
     fn entries(&self, tiles: &Tiles) -> usize {
-        tiles.catalog.len().max(self.lessons.len())
+        tiles.interner.len().max(self.results.len())
     }
 }
 
 #[inline(always)]
-fn question(tiles: &Tiles, id: Id, Step { phase, generations }: Step) -> Question {
+fn key(tiles: &Tiles, id: Id, Step { phase, generations }: Step) -> Key {
     let (around, mut neighbors) = (&tiles[id].around, 0);
     for direction in [0, 1, 2, 3, 5, 6, 7, 8] {
         neighbors = neighbors << Tag::BITS | u128::from(tiles.tag(around[direction]));

@@ -57,7 +57,7 @@ use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Rule, Simulation,
 };
 use rounds::TILE_BYTES;
-pub(crate) use rounds::{AWAKE_TILE_BYTES, Colony, TILES_IN_CACHE};
+pub(crate) use rounds::{AWAKE_TILE_BYTES, SparseSim, TILES_IN_CACHE};
 pub(crate) use sample::{Sample, tiles_in};
 use tiling::Tiling;
 
@@ -93,7 +93,7 @@ impl Sparse {
         !rule.next_state(false, 0)
     }
 
-    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Colony> {
+    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<SparseSim> {
         board.validate()?;
         let (edges, rule) = (board.edges(), board.rule());
         if !matches!(edges, Edges::Dead | Edges::Wrap | Edges::Open) {
@@ -105,18 +105,18 @@ impl Sparse {
         }
         let Self { backend, tuning, .. } = *self;
         let setup = Setup { name: pinned_name("sparse", backend), backend, tuning, memory };
-        let mut colony =
-            Colony::new(setup, Tiling::new(edges, board.bounds()), rule, board.generation());
+        let mut sim =
+            SparseSim::new(setup, Tiling::new(edges, board.bounds()), rule, board.generation());
 
         let Sample { occupied, .. } = Sample::of((&board).into(), board.extent())?;
         if occupied < 0.5 {
-            colony.add_runs(&board)?;
+            sim.add_runs(&board)?;
         } else {
             // Refuse at once what is far too large, even if the sample is somewhat out.
             memory.check((tiles_in(board.extent()) * occupied / 2.0 * TILE_BYTES as f64) as u64)?;
-            colony.add_windows(&board)?;
+            sim.add_windows(&board)?;
         }
-        Ok(colony)
+        Ok(sim)
     }
 }
 
@@ -151,7 +151,7 @@ struct Tuning {
     /// The visits that a thread takes at a time.
     tiles_per_job: usize,
     /// How often empty tiles are freed.
-    rounds_to_tidy: u32,
+    cleanup_interval: u32,
     /// The most memory for the memo.
     memo_bytes: u64,
     /// The fewest visits that the memo is tried on, or `None` to use it all the time.
@@ -162,7 +162,7 @@ impl Tuning {
     const DEFAULT: Self = Self {
         tiles_for_threads: 2048,
         tiles_per_job: 64,
-        rounds_to_tidy: 64,
+        cleanup_interval: 64,
         memo_bytes: 10 << 20,
         memo_trial: Some(512),
     };

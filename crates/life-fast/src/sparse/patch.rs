@@ -25,17 +25,17 @@ use crate::vector::Vector;
 /// The rows of a patch that are not the tile's own.
 pub(super) const HALO_ROWS: usize = 2 * HALO;
 
-/// `OWN` and `RIM` are [`HEIGHT`] and [`HALO_ROWS`] over the lanes of a vector.
+/// `OWN` and `OUTER` are [`HEIGHT`] and [`HALO_ROWS`] over the lanes of a vector.
 #[derive(Clone, Copy)]
-pub(super) struct Patch<V, const OWN: usize, const RIM: usize> {
+pub(super) struct Patch<V, const OWN: usize, const OUTER: usize> {
     pub own: [V; OWN],
-    halo: [V; RIM],
+    halo: [V; OUTER],
 }
 
 /// The same generation of 3×3 tiles, in reading order.
 pub(super) type Around<'a> = [&'a Phase; 9];
 
-impl<V: Vector, const OWN: usize, const RIM: usize> Patch<V, OWN, RIM> {
+impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
     /// The patch of a tile of [`Shape::WHOLE`].
     #[inline(always)]
     pub fn gather(cpu: V::Cpu, tiles: &Around) -> Self {
@@ -54,17 +54,17 @@ impl<V: Vector, const OWN: usize, const RIM: usize> Patch<V, OWN, RIM> {
         }
         // The top rows of the tiles below and the bottom rows of those above are in different
         // lanes, so they can be put side by side in one go, and then dealt out again.
-        let mut rims = patch.own;
-        for (index, rim) in rims.iter_mut().enumerate() {
+        let mut edges = patch.own;
+        for (index, edge) in edges.iter_mut().enumerate() {
             let mut row: [V; 3] = vectors_across(cpu, tiles, CENTRE + 3, index);
             let above: [V; 3] = vectors_across(cpu, tiles, CENTRE - 3, index);
             for (below, above) in row.iter_mut().zip(above) {
                 *below = below.join_halves(above);
             }
-            *rim = side_by_side(row);
+            *edge = side_by_side(row);
         }
-        for index in 0..RIM {
-            patch.halo[index] = rims[index].zip_ends(rims[RIM + index]);
+        for index in 0..OUTER {
+            patch.halo[index] = edges[index].zip_ends(edges[OUTER + index]);
         }
         patch
     }
@@ -102,7 +102,7 @@ impl<V: Vector, const OWN: usize, const RIM: usize> Patch<V, OWN, RIM> {
 
     #[inline(always)]
     fn dead(cpu: V::Cpu) -> Self {
-        Self { own: [V::splat(cpu, 0); OWN], halo: [V::splat(cpu, 0); RIM] }
+        Self { own: [V::splat(cpu, 0); OWN], halo: [V::splat(cpu, 0); OUTER] }
     }
 
     /// Asks `row` for each row, counted from the tile's first.
@@ -123,7 +123,7 @@ impl<V: Vector, const OWN: usize, const RIM: usize> Patch<V, OWN, RIM> {
     #[inline(always)]
     pub fn next(&self, circuit: &impl Circuit<V>, board: Option<&Self>) -> Self {
         let own = [row_sums(self.own[0]), row_sums(self.own[OWN - 1])];
-        let halo = [row_sums(self.halo[0]), row_sums(self.halo[RIM - 1])];
+        let halo = [row_sums(self.halo[0]), row_sums(self.halo[OUTER - 1])];
         let mut next = Self {
             own: step_group(circuit, &self.own, own, halo),
             halo: step_group(circuit, &self.halo, halo, own),
@@ -132,7 +132,7 @@ impl<V: Vector, const OWN: usize, const RIM: usize> Patch<V, OWN, RIM> {
             for index in 0..OWN {
                 next.own[index] = next.own[index] & board.own[index];
             }
-            for index in 0..RIM {
+            for index in 0..OUTER {
                 next.halo[index] = next.halo[index] & board.halo[index];
             }
         }

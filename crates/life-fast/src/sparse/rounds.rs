@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::cells::{Direction, Phase, Touched};
 use super::memo::Memo;
-use super::tiles::{Id, Tiles, VOID, dead_phases};
-use super::tiling::{Place, Tiling};
+use super::tiles::{Id, NO_TILE, Tiles, dead_phases};
+use super::tiling::{TileCoord, Tiling};
 use super::visit::{Outcome, Step, Summary, Visits};
 use super::{Setup, Tuning};
 use crate::circuit::RuleTask;
@@ -27,7 +27,7 @@ pub(crate) const AWAKE_TILE_BYTES: u64 = TILE_BYTES + OUTCOME_BYTES;
 /// About how many awake tiles a second-level cache holds.
 pub(crate) const TILES_IN_CACHE: usize = 1000;
 
-pub(crate) struct Colony {
+pub(crate) struct SparseSim {
     pub(super) setup: Setup,
     pub(super) rule: Rule,
     pub(super) generation: u64,
@@ -39,8 +39,8 @@ pub(crate) struct Colony {
     /// In a round, one for each of `awake`.
     outcomes: Vec<Outcome>,
     /// Tiles that have fallen asleep, and may be empty.
-    drowsy: Vec<Place>,
-    rounds_since_tidying: u32,
+    maybe_empty: Vec<TileCoord>,
+    rounds_since_cleanup: u32,
     pub(super) memo: Memo,
     /// The most that it has held. What tiles give back stays with the allocator, in small pieces.
     pub(super) peak_bytes: u64,
@@ -48,7 +48,7 @@ pub(crate) struct Colony {
     pub(super) checked_bytes: u64,
 }
 
-impl Colony {
+impl SparseSim {
     pub(super) fn new(setup: Setup, tiling: Tiling, rule: Rule, generation: u64) -> Self {
         let Tuning { memo_bytes, memo_trial, .. } = setup.tuning;
         Self {
@@ -60,8 +60,8 @@ impl Colony {
             tiles: Tiles::new(tiling),
             awake: Vec::new(),
             outcomes: Vec::new(),
-            drowsy: Vec::new(),
-            rounds_since_tidying: 0,
+            maybe_empty: Vec::new(),
+            rounds_since_cleanup: 0,
             peak_bytes: 0,
             checked_bytes: 0,
         }
@@ -76,7 +76,7 @@ impl Colony {
     }
 
     /// The time that a round takes, in visits that are not recalled.
-    pub fn effort(&self) -> f64 {
+    pub fn round_cost(&self) -> f64 {
         self.awake.len() as f64 * (1.0 - self.memo.share_saved())
     }
 
@@ -87,8 +87,8 @@ impl Colony {
 
     /// A hash of all that moves. It is the same whenever a board that repeats comes again after an
     /// even number of generations, and takes no time for the tiles that sleep.
-    pub fn fingerprint(&self, hasher: &impl BuildHasher) -> u64 {
-        let hash = |&id: &Id| hasher.hash_one((self.tiles[id].place, &self.cells(id).0));
+    pub fn awake_hash(&self, hasher: &impl BuildHasher) -> u64 {
+        let hash = |&id: &Id| hasher.hash_one((self.tiles[id].coord, &self.cells(id).0));
         self.awake.iter().map(hash).fold(self.phase() as u64, u64::wrapping_add)
     }
 
@@ -98,11 +98,11 @@ impl Colony {
             + self.memo.bytes(&self.tiles)
     }
 
-    /// The tile at `place`, which is added if there is none, awake.
-    pub(super) fn rouse(&mut self, place: Place) -> Result<Id> {
-        let id = match self.tiles.find(place) {
+    /// The tile at `coord`, which is added if there is none, awake.
+    pub(super) fn wake_at(&mut self, coord: TileCoord) -> Result<Id> {
+        let id = match self.tiles.find(coord) {
             Some(id) => id,
-            None => self.add(place)?,
+            None => self.add(coord)?,
         };
         self.wake(id);
         Ok(id)
@@ -111,18 +111,19 @@ impl Colony {
     /// Steps at least one of the `wanted` generations, and as many as a visit can. If it fails,
     /// the cells are as they were.
     pub(super) fn round(&mut self, wanted: u64) -> Result<()> {
-        let depth = if self.tiles.near_the_end { 1 } else { self.tiles.tiling.depth() };
+        let depth = if self.tiles.near_plane_edge { 1 } else { self.tiles.tiling.depth() };
         let generations = wanted.min(depth);
         let step = Step { phase: self.phase(), generations: generations as usize };
         self.visit_all(step)?;
-        self.memo.learn(&mut self.tiles, &self.awake, step, &mut self.outcomes);
+        self.memo.update(&mut self.tiles, &self.awake, step, &mut self.outcomes);
         self.commit();
-        self.memo.make_room(&mut self.tiles);
+        self.memo.clear_if_full(&mut self.tiles);
         self.generation += generations;
 
-        self.rounds_since_tidying += 1;
-        if self.rounds_since_tidying >= self.setup.tuning.rounds_to_tidy || self.awake.is_empty() {
-            self.tidy();
+        self.rounds_since_cleanup += 1;
+        if self.rounds_since_cleanup >= self.setup.tuning.cleanup_interval || self.awake.is_empty()
+        {
+            self.free_empty_tiles();
         }
         Ok(())
     }
@@ -139,7 +140,7 @@ impl Colony {
                 self.wake_neighbors(self.awake[index], self.outcomes[index].summary.during)?;
             }
         }
-        if self.tiles.near_the_end { self.check_on_the_plane() } else { Ok(()) }
+        if self.tiles.near_plane_edge { self.check_on_the_plane() } else { Ok(()) }
     }
 
     /// Visits the awake tiles from number `first` on.
@@ -164,7 +165,7 @@ impl Colony {
     fn wake_neighbors(&mut self, id: Id, changes_since: Touched) -> Result<()> {
         for direction in (self.tiles[id].changes | changes_since).neighbors() {
             match self.tiles[id].around[direction] {
-                VOID => self.add_neighbor(id, direction)?,
+                NO_TILE => self.add_neighbor(id, direction)?,
                 neighbor => self.wake(neighbor),
             }
         }
@@ -180,8 +181,8 @@ impl Colony {
 
     #[cold]
     fn add_neighbor(&mut self, id: Id, direction: Direction) -> Result<()> {
-        if let Some(place) = self.tiles.tiling.neighbor(self.tiles[id].place, direction) {
-            let neighbor = self.add(place)?;
+        if let Some(coord) = self.tiles.tiling.neighbor(self.tiles[id].coord, direction) {
+            let neighbor = self.add(coord)?;
             self.wake(neighbor);
         }
         Ok(())
@@ -201,7 +202,7 @@ impl Colony {
             still_awake += usize::from(tile.is_awake);
             if !(tile.is_awake | tile.is_listed) {
                 tile.is_listed = true;
-                self.drowsy.push(tile.place);
+                self.maybe_empty.push(tile.coord);
             }
         }
         self.awake.truncate(still_awake);
@@ -209,11 +210,11 @@ impl Colony {
 
     /// Frees the tiles that have fallen asleep empty. Doing so only now and then spares those that
     /// are soon woken again.
-    fn tidy(&mut self) {
-        self.rounds_since_tidying = 0;
-        let mut awake: Vec<Place> = self.awake.iter().map(|&id| self.tiles[id].place).collect();
-        for place in self.drowsy.drain(..) {
-            let Some(id) = self.tiles.find(place) else { continue };
+    fn free_empty_tiles(&mut self) {
+        self.rounds_since_cleanup = 0;
+        let mut awake: Vec<TileCoord> = self.awake.iter().map(|&id| self.tiles[id].coord).collect();
+        for coord in self.maybe_empty.drain(..) {
+            let Some(id) = self.tiles.find(coord) else { continue };
             self.tiles[id].is_listed = false;
             if !self.tiles[id].is_awake && *self.tiles.phases(id) == [Phase::DEAD; 2] {
                 self.tiles.remove(id);
@@ -225,13 +226,13 @@ impl Colony {
         // In reading order, a tile finds its neighbours' cells in cache.
         awake.sort_unstable();
         self.awake.clear();
-        self.awake.extend(awake.into_iter().filter_map(|place| self.tiles.find(place)));
+        self.awake.extend(awake.into_iter().filter_map(|coord| self.tiles.find(coord)));
     }
 
     fn check_on_the_plane(&self) -> Result<()> {
         let lanes = self.setup.backend.lanes();
         for (&id, outcome) in self.awake.iter().zip(&self.outcomes) {
-            let phases = self.tiles.catalog.get_or(outcome.summary.tag, &outcome.phases);
+            let phases = self.tiles.interner.get_or(outcome.summary.tag, &outcome.phases);
             let live = phases[self.phase() ^ 1].live_bounds(self.tiles.area(id), lanes);
             if !Rect::PLANE.covers(live) {
                 return Err(Error::BeyondPlane);
@@ -240,7 +241,7 @@ impl Colony {
         Ok(())
     }
 
-    fn add(&mut self, place: Place) -> Result<Id> {
+    fn add(&mut self, coord: TileCoord) -> Result<Id> {
         let needed = self.check_room_for(TILE_BYTES)?;
         let refused = || Error::OutOfMemory { needed, budget: None };
         let count = self.tiles.len() + 1;
@@ -249,8 +250,8 @@ impl Colony {
         }
         // With room for every tile, the lists never have to grow in the middle of a round.
         self.awake.try_reserve(count - self.awake.len()).map_err(|_| refused())?;
-        self.drowsy.try_reserve(count - self.drowsy.len()).map_err(|_| refused())?;
-        self.tiles.add(place).map_err(|_| refused())
+        self.maybe_empty.try_reserve(count - self.maybe_empty.len()).map_err(|_| refused())?;
+        self.tiles.add(coord).map_err(|_| refused())
     }
 
     fn make_outcomes(&mut self) -> Result<()> {

@@ -6,16 +6,16 @@ use super::cells::{HEIGHT, WIDTH};
 use crate::circuit::{AnyRule, Circuit, Sum};
 
 /// Patches are taken side by side, in strips, because the dense engine reads whole rows at a time.
-const PATCHES_IN_A_STRIP: u64 = 16;
-const MOST_STRIPS: u64 = 64;
+const PATCHES_PER_GROUP: u64 = 16;
+const MAX_GROUPS: u64 = 64;
 
 /// The share of a large board that is looked at.
 const ONE_TILE_IN: u64 = 48;
 
 /// Two generations spoil this many cells on each side of a patch.
-const MARGIN: usize = 2;
+const SAMPLE_HALO: usize = 2;
 
-const ROWS: usize = HEIGHT + 2 * MARGIN;
+const ROWS: usize = HEIGHT + 2 * SAMPLE_HALO;
 
 /// Shares, from 0 to 1, of patches that are the size of a sparse tile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,19 +33,19 @@ impl Sample {
         if area.is_empty() {
             return Ok(sample);
         }
-        let patches = area.width.div_ceil(WIDTH as u64).min(PATCHES_IN_A_STRIP);
-        let strips = (tiles_in(area) as u64 / ONE_TILE_IN / patches).clamp(2, MOST_STRIPS);
-        let share = |found: bool| f64::from(u8::from(found)) / (strips * patches) as f64;
+        let patches = area.width.div_ceil(WIDTH as u64).min(PATCHES_PER_GROUP);
+        let groups = (tiles_in(area) as u64 / ONE_TILE_IN / patches).clamp(2, MAX_GROUPS);
+        let share = |found: bool| f64::from(u8::from(found)) / (groups * patches) as f64;
         let circuit = AnyRule::new((), board.rule());
         // Each generation has strips of its own.
-        let first = board.generation().wrapping_mul(strips);
-        for strip in 1..=strips {
-            let strip = nth_strip(area, patches, first.wrapping_add(strip));
-            let mut window = Window::new(strip.intersection(Rect::PLANE))?;
+        let first = board.generation().wrapping_mul(groups);
+        for group in 1..=groups {
+            let group = nth_group(area, patches, first.wrapping_add(group));
+            let mut window = Window::new(group.intersection(Rect::PLANE))?;
             board.read_window(&mut window)?;
-            for x in strip.columns().step_by(WIDTH).take(patches as usize) {
+            for x in group.columns().step_by(WIDTH).take(patches as usize) {
                 let mut now = [0; ROWS];
-                for (y, row) in strip.rows().zip(&mut now) {
+                for (y, row) in group.rows().zip(&mut now) {
                     window.read_row(x, y, std::slice::from_mut(row));
                 }
                 sample.occupied += share(differ(&now, &[0; ROWS]));
@@ -62,17 +62,18 @@ pub(crate) fn tiles_in(area: Rect) -> f64 {
 }
 
 /// A strip of patches somewhere in `area`, with its margins.
-fn nth_strip(area: Rect, patches: u64, n: u64) -> Rect {
+fn nth_group(area: Rect, patches: u64, n: u64) -> Rect {
     // Multiples of these fractions spread points evenly, and fall in with no lattice.
     const ACROSS: u64 = 0xc13f_a9a9_02a6_328f;
     const DOWN: u64 = 0x91e1_0da5_c79e_7b1c;
     let offset = |room: u64, step: u64| {
-        ((u128::from(n.wrapping_mul(step)) * u128::from(room + 1)) >> 64) as i64 - MARGIN as i64
+        ((u128::from(n.wrapping_mul(step)) * u128::from(room + 1)) >> 64) as i64
+            - SAMPLE_HALO as i64
     };
     let width = patches * WIDTH as u64;
     let x = area.x + offset(area.width.saturating_sub(width), ACROSS);
     let y = area.y + offset(area.height.saturating_sub(HEIGHT as u64), DOWN);
-    Rect::new(x, y, width + 2 * MARGIN as u64, ROWS as u64)
+    Rect::new(x, y, width + 2 * SAMPLE_HALO as u64, ROWS as u64)
 }
 
 fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
@@ -86,6 +87,6 @@ fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
 
 /// Whether two patches differ inside their margins.
 fn differ(a: &[u64; ROWS], b: &[u64; ROWS]) -> bool {
-    let inside = ((1 << WIDTH) - 1) << MARGIN;
-    (MARGIN..ROWS - MARGIN).any(|y| (a[y] ^ b[y]) & inside != 0)
+    let inside = ((1 << WIDTH) - 1) << SAMPLE_HALO;
+    (SAMPLE_HALO..ROWS - SAMPLE_HALO).any(|y| (a[y] ^ b[y]) & inside != 0)
 }

@@ -1,14 +1,14 @@
-//! A [`Colony`] as a simulation.
+//! A [`SparseSim`] as a simulation.
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::cells::HEIGHT;
-use super::rounds::Colony;
+use super::rounds::SparseSim;
 use crate::cycle::copy;
 use crate::stepper::Stepper;
 use crate::vector::{Task, Vector};
 
-impl Simulation for Colony {
+impl Simulation for SparseSim {
     fn engine_name(&self) -> &str {
         &self.setup.name
     }
@@ -43,10 +43,10 @@ impl Simulation for Colony {
     fn generations_per_report(&self, _: u64) -> u64 {
         // A few milliseconds of work. A pattern may grow fast, so not too many rounds either.
         const VISITS: u64 = 1 << 14;
-        const MOST_ROUNDS: u64 = 64;
+        const MAX_ROUNDS: u64 = 64;
         match self.awake_count() as u64 {
             0 => u64::MAX,
-            awake => (VISITS / awake).clamp(1, MOST_ROUNDS) * self.tiles.tiling.depth(),
+            awake => (VISITS / awake).clamp(1, MAX_ROUNDS) * self.tiles.tiling.depth(),
         }
     }
 
@@ -88,7 +88,7 @@ impl Simulation for Colony {
     }
 }
 
-impl Stepper for Colony {
+impl Stepper for SparseSim {
     fn bytes(&self) -> u64 {
         self.peak_bytes.max(self.held_bytes())
     }
@@ -98,7 +98,7 @@ impl Stepper for Colony {
     }
 }
 
-struct Population<'a>(&'a Colony);
+struct Population<'a>(&'a SparseSim);
 
 impl Task for Population<'_> {
     type Output = u64;

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rayon::ThreadPool;
 
-use super::{Colony, Sparse, Tuning};
+use super::{Sparse, SparseSim, Tuning};
 use crate::Backend;
 use crate::testing::*;
 
@@ -13,13 +13,13 @@ use crate::testing::*;
 const EAGER: Tuning = Tuning {
     tiles_for_threads: 1,
     tiles_per_job: 1,
-    rounds_to_tidy: 1,
+    cleanup_interval: 1,
     memo_bytes: 0,
     memo_trial: None,
 };
 
 /// Uses the memo all the time, whether it pays or not.
-const STUDIOUS: Tuning = Tuning { memo_bytes: 1 << 20, ..EAGER };
+const ALWAYS_MEMO: Tuning = Tuning { memo_bytes: 1 << 20, ..EAGER };
 
 #[track_caller]
 fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
@@ -27,7 +27,7 @@ fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]
     compare(Backend::available().map(engine), board, actions, pools);
 }
 
-fn colony_of(cells: impl IntoIterator<Item = (i64, i64)>) -> Colony {
+fn sim_of(cells: impl IntoIterator<Item = (i64, i64)>) -> SparseSim {
     Sparse::new().start(Board::from_cells(cells).unwrap(), MemoryBudget::UNLIMITED).unwrap()
 }
 
@@ -37,7 +37,7 @@ fn restless_rule() -> Rule {
 }
 
 #[test]
-fn every_size_round_a_halo_and_a_tile() {
+fn every_size_around_a_halo_and_a_tile() {
     let widths = (0..=10).chain(47..=57).chain(around([96, 104, 192]));
     let heights = (0..=10).chain(31..=41).chain(around([64, 72, 128]));
     let sizes =
@@ -62,7 +62,7 @@ fn light_spreads_from_each_cell_near_a_corner() {
 }
 
 #[test]
-fn a_glider_wakes_ash_across_each_corner_and_seam() {
+fn a_glider_wakes_ash_across_each_corner_and_tile_boundary() {
     for (turn, shift) in (0..4).flat_map(|turn| (-2..=2).map(move |shift| (turn, shift))) {
         let back = |bit: u8| if turn & bit == 0 { -1 } else { 1 };
         for (ash, edges) in [(BLOCK, Edges::Open), (BLINKER, Edges::Wrap)] {
@@ -80,7 +80,7 @@ fn an_edit_that_dies_at_once_does_not_come_back() {
     let board = Board::from_cells(cells_of(BLOCK, 0, (5, 5))).unwrap();
     let mut actions = vec![Action::Advance(20), Action::Set(20, 20)];
     actions.extend([1; 4].map(Action::Advance));
-    for tuning in [EAGER, STUDIOUS] {
+    for tuning in [EAGER, ALWAYS_MEMO] {
         check(&board, &actions, tuning, &POOLS[..1]);
     }
 }
@@ -89,25 +89,25 @@ fn an_edit_that_dies_at_once_does_not_come_back() {
 fn ash_sleeps_beside_an_oscillator_that_does_not() {
     let ash =
         (1..40).flat_map(|i| cells_of([BLOCK, BLINKER, BEACON][i % 3], 0, (47 * i as i64, 31)));
-    let mut colony = colony_of(ash.chain(cells_of(FIGURE_EIGHT, 0, (20, 12))));
-    colony.advance(100).unwrap();
-    assert_eq!((colony.awake_count(), colony.generations_skipped()), (1, 0));
-    assert!(colony.tile_count() > 40);
+    let mut sim = sim_of(ash.chain(cells_of(FIGURE_EIGHT, 0, (20, 12))));
+    sim.advance(100).unwrap();
+    assert_eq!((sim.awake_count(), sim.generations_skipped()), (1, 0));
+    assert!(sim.tile_count() > 40);
 }
 
 #[test]
 fn a_glider_leaves_no_tiles_behind_and_nothing_has_none() {
-    let mut colony = colony_of(cells_of(GLIDER, 0, (0, 0)));
-    colony.advance(50_000).unwrap();
-    assert!(colony.tile_count() < 20, "{}", colony.tile_count());
+    let mut sim = sim_of(cells_of(GLIDER, 0, (0, 0)));
+    sim.advance(50_000).unwrap();
+    assert!(sim.tile_count() < 20, "{}", sim.tile_count());
 
-    let mut colony = colony_of((0..500).map(|i| (i * 100, -i * 7)));
-    colony.advance(100).unwrap();
-    assert_eq!((colony.tile_count(), colony.held_bytes()), (0, 0));
+    let mut sim = sim_of((0..500).map(|i| (i * 100, -i * 7)));
+    sim.advance(100).unwrap();
+    assert_eq!((sim.tile_count(), sim.held_bytes()), (0, 0));
 }
 
 #[test]
-fn recalled_visits_are_right_in_both_phases_and_after_edits() {
+fn memoised_visits_are_right_in_both_phases_and_after_edits() {
     // Each group is in the same place in its tile, and so has the same visits.
     let things =
         [(GLIDER, (30, 20)), (BLINKER, (47, 3)), (FIGURE_EIGHT, (5, 29)), (BEACON, (15, 9))];
@@ -119,17 +119,17 @@ fn recalled_visits_are_right_in_both_phases_and_after_edits() {
     let mut actions = [400, 1, 400, 3, 3, 3, 3, 8].map(Action::Advance).to_vec();
     actions.extend([edit(44), Action::Advance(1), edit(236), Action::Advance(99)]);
     for memo_bytes in [20_000, 1 << 20] {
-        check(&board, &actions, Tuning { memo_bytes, ..STUDIOUS }, &POOLS[..2]);
+        check(&board, &actions, Tuning { memo_bytes, ..ALWAYS_MEMO }, &POOLS[..2]);
     }
 }
 
 #[test]
-fn the_memo_is_taken_up_for_ships_and_seldom_for_chaos() {
-    let share_in_use = |mut colony: Colony| {
-        let in_use = |_: &u32| colony.advance(8).is_ok() && colony.memo.is_in_use();
+fn the_memo_is_used_for_ships_and_seldom_for_chaos() {
+    let share_in_use = |mut sim: SparseSim| {
+        let in_use = |_: &u32| sim.advance(8).is_ok() && sim.memo.is_in_use();
         (0..4000).filter(in_use).count() as f64 / 4000.0
     };
-    assert!(share_in_use(colony_of((0..50).flat_map(|i| cells_of(GLIDER, 0, (96 * i, 0))))) > 0.7);
+    assert!(share_in_use(sim_of((0..50).flat_map(|i| cells_of(GLIDER, 0, (96 * i, 0))))) > 0.7);
     let chaos = Board::soup(480, 320, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
     assert!(share_in_use(Sparse::new().start(chaos, MemoryBudget::UNLIMITED).unwrap()) < 0.02);
 }
@@ -141,9 +141,9 @@ fn far_corners_of_the_plane_and_of_the_largest_torus() {
     let gliders = |shift| {
         corners.into_iter().flat_map(move |(x, y)| cells_of(GLIDER, 0, (x + shift, y + shift)))
     };
-    let mut colony = colony_of(gliders(0));
-    colony.advance(400).unwrap();
-    assert!(colony.runs().eq(Board::from_cells(gliders(100)).unwrap().runs().flatten()));
+    let mut sim = sim_of(gliders(0));
+    sim.advance(400).unwrap();
+    assert!(sim.runs().eq(Board::from_cells(gliders(100)).unwrap().runs().flatten()));
 
     let torus = |at| board_with(cells_of(GLIDER, 0, (at, at)), (1 << 31, 1 << 31), Edges::Wrap);
     let mut sim = Sparse::new().load(torus(-50)).unwrap();
@@ -156,10 +156,10 @@ fn far_corners_of_the_plane_and_of_the_largest_torus() {
 fn any_tuning() -> impl Strategy<Value = Tuning> {
     select(&[
         Tuning::DEFAULT,
-        STUDIOUS,
-        Tuning { memo_bytes: 30_000, ..STUDIOUS },
+        ALWAYS_MEMO,
+        Tuning { memo_bytes: 30_000, ..ALWAYS_MEMO },
         EAGER,
-        Tuning { rounds_to_tidy: 3, tiles_per_job: 2, ..EAGER },
+        Tuning { cleanup_interval: 3, tiles_per_job: 2, ..EAGER },
     ])
 }
 

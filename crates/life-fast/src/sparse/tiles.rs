@@ -8,20 +8,20 @@ use foldhash::HashMap;
 use life_core::Rect;
 
 use super::cells::{Phase, Phases, Touched, WIDTH, opposite};
-use super::interner::{Catalog, DEAD, Tag, UNTAGGED};
-use super::tiling::{Place, Shape, Tiling};
+use super::interner::{DEAD, Interner, Tag, UNTAGGED};
+use super::tiling::{Shape, TileCoord, Tiling};
 
 /// A tile's number. It lasts until a tile is removed.
 pub(super) type Id = u32;
 
 /// Stands for every tile that does not exist. It is dead, and is never visited.
-pub(super) const VOID: Id = 0;
+pub(super) const NO_TILE: Id = 0;
 
-const MOST_SPARE: usize = 512;
+const MAX_SPARE: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tile {
-    pub place: Place,
+    pub coord: TileCoord,
     /// Itself and its neighbours, by [`Direction`](super::cells::Direction).
     pub around: [Id; 9],
     /// Whether its shape is [`Shape::WHOLE`].
@@ -43,27 +43,27 @@ pub(super) struct Tiles {
     /// Both lists are apart from `tiles`, so that reading a neighbour touches little else.
     tags: Vec<Tag>,
     phases: Vec<Box<Phases>>,
-    pub catalog: Catalog,
-    ids: HashMap<Place, Id>,
+    pub interner: Interner,
+    ids: HashMap<TileCoord, Id>,
     /// The memory of removed tiles, which is cheaper to use again than to allocate.
     spare: Vec<Box<Phases>>,
     /// Whether a tile has ever come close to where coordinates end.
-    pub near_the_end: bool,
+    pub near_plane_edge: bool,
 }
 
 impl Tiles {
     pub fn new(tiling: Tiling) -> Self {
-        let void = Tile::new(Place { down: 0, across: 0 }, false);
-        let (tiles, phases) = (vec![void], vec![Box::new([Phase::DEAD; 2])]);
+        let no_tile = Tile::new(TileCoord { down: 0, across: 0 }, false);
+        let (tiles, phases) = (vec![no_tile], vec![Box::new([Phase::DEAD; 2])]);
         Self {
             tiling,
             tiles,
             phases,
             tags: vec![DEAD],
-            catalog: Catalog::new(),
+            interner: Interner::new(),
             ids: HashMap::default(),
             spare: Vec::new(),
-            near_the_end: false,
+            near_plane_edge: false,
         }
     }
 
@@ -75,13 +75,13 @@ impl Tiles {
         1..self.tiles.len() as Id
     }
 
-    pub fn find(&self, place: Place) -> Option<Id> {
-        self.ids.get(&place).copied()
+    pub fn find(&self, coord: TileCoord) -> Option<Id> {
+        self.ids.get(&coord).copied()
     }
 
     #[inline(always)]
     pub fn phases(&self, id: Id) -> &Phases {
-        self.catalog.get_or(self.tag(id), &self.phases[id as usize])
+        self.interner.get_or(self.tag(id), &self.phases[id as usize])
     }
 
     /// The phases, out of the catalog so that they can be changed.
@@ -101,18 +101,18 @@ impl Tiles {
     }
 
     /// Gives a tile a tag. `None` if there is no room.
-    pub fn put_in_catalog(&mut self, id: Id) -> Option<()> {
+    pub fn intern(&mut self, id: Id) -> Option<()> {
         if self.tag(id) == UNTAGGED {
-            self.tags[id as usize] = self.catalog.tag_of(&self.phases[id as usize])?;
+            self.tags[id as usize] = self.interner.intern(&self.phases[id as usize])?;
         }
         Some(())
     }
 
-    pub fn clear_catalog(&mut self) {
+    pub fn clear_interner(&mut self) {
         for id in self.ids() {
             self.phases_mut(id);
         }
-        self.catalog.clear();
+        self.interner.clear();
     }
 
     #[inline(always)]
@@ -121,11 +121,11 @@ impl Tiles {
     }
 
     pub fn area(&self, id: Id) -> Rect {
-        self.tiling.area(self[id].place)
+        self.tiling.area(self[id].coord)
     }
 
     /// Adds a dead tile where there is none.
-    pub fn add(&mut self, place: Place) -> Result<Id, TryReserveError> {
+    pub fn add(&mut self, coord: TileCoord) -> Result<Id, TryReserveError> {
         let phases = self.spare.pop().map_or_else(dead_phases, Ok)?;
         self.tiles.try_reserve(1)?;
         self.phases.try_reserve(1)?;
@@ -133,35 +133,35 @@ impl Tiles {
         self.ids.try_reserve(1)?;
 
         let id = self.tiles.len() as Id;
-        self.tiles.push(Tile::new(place, self.tiling.shape(place) == Shape::WHOLE));
+        self.tiles.push(Tile::new(coord, self.tiling.shape(coord) == Shape::WHOLE));
         self.phases.push(phases);
         self.tags.push(DEAD);
-        self.ids.insert(place, id);
+        self.ids.insert(coord, id);
         for direction in 0..9 {
             let neighbor =
-                self.tiling.neighbor(place, direction).and_then(|place| self.find(place));
-            self[id].around[direction] = neighbor.unwrap_or(VOID);
+                self.tiling.neighbor(coord, direction).and_then(|coord| self.find(coord));
+            self[id].around[direction] = neighbor.unwrap_or(NO_TILE);
         }
-        self.be_known_as(id, id);
+        self.relink(id, id);
 
         let Rect { x, y, .. } = self.area(id);
-        self.near_the_end |= x.abs().max(y.abs()) > Rect::PLANE.columns().end - 2 * WIDTH as i64;
+        self.near_plane_edge |= x.abs().max(y.abs()) > Rect::PLANE.columns().end - 2 * WIDTH as i64;
         Ok(id)
     }
 
     /// Removes a tile. The last one takes its number.
     pub fn remove(&mut self, id: Id) {
-        self.be_known_as(id, VOID);
-        self.ids.remove(&self.tiles[id as usize].place);
+        self.relink(id, NO_TILE);
+        self.ids.remove(&self.tiles[id as usize].coord);
         let last = self.len() as Id;
         if id != last {
-            self.be_known_as(last, id);
-            self.ids.insert(self[last].place, id);
+            self.relink(last, id);
+            self.ids.insert(self[last].coord, id);
         }
         self.tiles.swap_remove(id as usize);
         self.tags.swap_remove(id as usize);
         let phases = self.phases.swap_remove(id as usize);
-        if self.spare.len() < MOST_SPARE {
+        if self.spare.len() < MAX_SPARE {
             self.spare.push(phases);
         }
     }
@@ -178,9 +178,9 @@ impl Tiles {
     }
 
     /// Makes each tile round this one, and itself, link to it as `name`.
-    fn be_known_as(&mut self, id: Id, name: Id) {
+    fn relink(&mut self, id: Id, name: Id) {
         for (direction, neighbor) in self[id].around.into_iter().enumerate() {
-            if neighbor != VOID {
+            if neighbor != NO_TILE {
                 self[neighbor].around[opposite(direction)] = name;
             }
         }
@@ -188,10 +188,10 @@ impl Tiles {
 }
 
 impl Tile {
-    fn new(place: Place, is_whole: bool) -> Self {
-        let (around, changes) = ([VOID; 9], Touched::default());
+    fn new(coord: TileCoord, is_whole: bool) -> Self {
+        let (around, changes) = ([NO_TILE; 9], Touched::default());
         Self {
-            place,
+            coord,
             around,
             is_whole,
             changes,

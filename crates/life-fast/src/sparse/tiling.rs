@@ -8,7 +8,7 @@ use super::cells::{Direction, HALO, HEIGHT, WIDTH, step_of};
 
 /// Which tile, counted down and across. They sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
+pub(super) struct TileCoord {
     pub down: i64,
     pub across: i64,
 }
@@ -68,28 +68,28 @@ impl Tiling {
         }
     }
 
-    pub fn area(&self, Place { down, across }: Place) -> Rect {
+    pub fn area(&self, TileCoord { down, across }: TileCoord) -> Rect {
         let (x, y) = (self.across.start(across), self.down.start(down));
         Rect::new(x, y, self.across.length(across) as u64, self.down.length(down) as u64)
     }
 
-    pub fn shape(&self, place: Place) -> Shape {
-        Shape { across: self.across.span(place.across), down: self.down.span(place.down) }
+    pub fn shape(&self, coord: TileCoord) -> Shape {
+        Shape { across: self.across.span(coord.across), down: self.down.span(coord.down) }
     }
 
     /// `None` beyond a dead edge. On a small torus a tile may be its own neighbour.
-    pub fn neighbor(&self, place: Place, direction: Direction) -> Option<Place> {
+    pub fn neighbor(&self, coord: TileCoord, direction: Direction) -> Option<TileCoord> {
         let (right, down) = step_of(direction);
-        Some(Place {
-            down: self.down.wrapped(place.down + down)?,
-            across: self.across.wrapped(place.across + right)?,
+        Some(TileCoord {
+            down: self.down.wrapped(coord.down + down)?,
+            across: self.across.wrapped(coord.across + right)?,
         })
     }
 
     /// The places of the tiles that hold cells of `area`, in reading order.
-    pub fn places_under(&self, area: Rect) -> impl Iterator<Item = Place> + use<> {
+    pub fn coords_under(&self, area: Rect) -> impl Iterator<Item = TileCoord> + use<> {
         self.ranges_under(area).into_iter().flat_map(|(across, down)| {
-            down.flat_map(move |down| across.clone().map(move |across| Place { down, across }))
+            down.flat_map(move |down| across.clone().map(move |across| TileCoord { down, across }))
         })
     }
 

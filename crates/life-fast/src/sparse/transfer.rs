@@ -3,11 +3,11 @@
 use life_core::{Board, Rect, Result, Run, Window};
 
 use super::cells::{HALO, HEIGHT, Phase, Touched, columns, word_of};
-use super::rounds::{Colony, TILE_BYTES};
+use super::rounds::{SparseSim, TILE_BYTES};
 use super::tiles::Id;
 use crate::pieces::pieces;
 
-impl Colony {
+impl SparseSim {
     /// Adds the cells of a board that fills much of its extent.
     pub(super) fn add_windows(&mut self, board: &Board) -> Result<()> {
         for area in pieces(board.extent()) {
@@ -27,8 +27,8 @@ impl Colony {
             self.check_room_for(
                 count.saturating_sub(self.tiles.len() as u64).saturating_mul(TILE_BYTES),
             )?;
-            for place in tiling.places_under(run) {
-                let (id, area) = (self.rouse(place)?, tiling.area(place));
+            for coord in tiling.coords_under(run) {
+                let (id, area) = (self.wake_at(coord)?, tiling.area(coord));
                 let part = run.intersection(area);
                 let row = (part.y - area.y) as usize;
                 let word = self.cells(id).0[word_of(row, HEIGHT, lanes)];
@@ -41,11 +41,11 @@ impl Colony {
 
     /// Adds the tiles that `window` has live cells in, so that writing it cannot fail halfway.
     pub(super) fn make_room_for(&mut self, window: &Window) -> Result<()> {
-        for place in self.tiles.tiling.places_under(window.area()) {
-            let area = self.tiles.tiling.area(place);
+        for coord in self.tiles.tiling.coords_under(window.area()) {
+            let area = self.tiles.tiling.area(coord);
             let mut rows = area.intersection(window.area()).rows();
             if rows.any(|y| overwritten(0, window, area, y) != 0) {
-                self.rouse(place)?;
+                self.wake_at(coord)?;
             }
         }
         Ok(())
@@ -54,16 +54,16 @@ impl Colony {
     /// Overwrites the cells that `window` covers, and wakes the tiles that it changes.
     pub(super) fn write(&mut self, window: &Window) -> Result<()> {
         let (tiling, lanes) = (self.tiles.tiling, self.setup.backend.lanes());
-        for place in tiling.places_under(window.area()) {
-            let (area, mut roused) = (tiling.area(place), None);
-            let old = self.tiles.find(place).map_or(Phase::DEAD, |id| *self.cells(id));
+        for coord in tiling.coords_under(window.area()) {
+            let (area, mut woken) = (tiling.area(coord), None);
+            let old = self.tiles.find(coord).map_or(Phase::DEAD, |id| *self.cells(id));
             for y in area.intersection(window.area()).rows() {
                 let row = (y - area.y) as usize;
                 let old = old.0[word_of(row, HEIGHT, lanes)];
                 let new = overwritten(old, window, area, y);
                 if new != old {
-                    let id = roused.map_or_else(|| self.rouse(place), Ok)?;
-                    self.set_row(*roused.insert(id), area, row, new, lanes);
+                    let id = woken.map_or_else(|| self.wake_at(coord), Ok)?;
+                    self.set_row(*woken.insert(id), area, row, new, lanes);
                 }
             }
         }
@@ -88,11 +88,11 @@ impl Colony {
     pub(super) fn runs_in_order(&self) -> impl Iterator<Item = Run> {
         let lanes = self.setup.backend.lanes();
         let mut ids: Vec<Id> = self.tiles.ids().collect();
-        ids.sort_unstable_by_key(|&id| self.tiles[id].place);
+        ids.sort_unstable_by_key(|&id| self.tiles[id].coord);
         let mut ids = ids.into_iter().peekable();
         let bands = std::iter::from_fn(move || {
-            let down = self.tiles[*ids.peek()?].place.down;
-            let band = std::iter::from_fn(|| ids.next_if(|&id| self.tiles[id].place.down == down));
+            let down = self.tiles[*ids.peek()?].coord.down;
+            let band = std::iter::from_fn(|| ids.next_if(|&id| self.tiles[id].coord.down == down));
             Some(band.map(|id| (self.tiles.area(id), self.cells(id))).collect::<Vec<_>>())
         });
         bands.flat_map(move |band| (0..HEIGHT).flat_map(move |row| runs_of_row(&band, row, lanes)))
@@ -107,7 +107,7 @@ impl Colony {
     fn tiles_under(&self, area: Rect) -> Box<dyn Iterator<Item = Id> + '_> {
         let tiles = &self.tiles;
         if tiles.tiling.count_under(area) <= tiles.len() as u64 {
-            Box::new(tiles.tiling.places_under(area).filter_map(|place| tiles.find(place)))
+            Box::new(tiles.tiling.coords_under(area).filter_map(|coord| tiles.find(coord)))
         } else {
             Box::new(tiles.ids().filter(move |&id| !tiles.area(id).intersection(area).is_empty()))
         }

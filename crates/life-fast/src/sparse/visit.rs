@@ -50,7 +50,7 @@ pub(super) struct Visits<'a> {
 
 impl Visits<'_> {
     #[inline(always)]
-    fn run_as<V: Vector, const OWN: usize, const RIM: usize>(
+    fn run_as<V: Vector, const OWN: usize, const OUTER: usize>(
         self,
         cpu: V::Cpu,
         circuit: &impl Circuit<V>,
@@ -61,13 +61,13 @@ impl Visits<'_> {
             let tile = &tiles[id];
             if tile.is_whole
                 && let Some(memo) = memo
-                && let Some(summary) = memo.recall(tiles, id, step)
+                && let Some(summary) = memo.get(tiles, id, step)
             {
                 outcome.summary = summary;
                 continue;
             }
             if let Some(&coming) = ids.get(index + 1) {
-                look_ahead(tiles, coming, phase, outgrows_cache.then_some(&*outcome));
+                prefetch_ahead(tiles, coming, phase, outgrows_cache.then_some(&*outcome));
             }
             let mut around = [&Phase::DEAD; 9];
             for (cells, neighbor) in around.iter_mut().zip(tile.around) {
@@ -76,7 +76,7 @@ impl Visits<'_> {
             let before = vectors(cpu, &tiles.phases(id)[!phase & 1]);
             let last_phase = (phase + generations) & 1;
             if tile.is_whole {
-                let now = Patch::<V, OWN, RIM>::gather(cpu, &around);
+                let now = Patch::<V, OWN, OUTER>::gather(cpu, &around);
                 let owned = [V::splat(cpu, columns(Shape::WHOLE.across.own)); OWN];
                 History::of(cpu, circuit, before, now, None, generations).record(
                     &owned,
@@ -85,10 +85,10 @@ impl Visits<'_> {
                     outcome,
                 );
             } else {
-                let shape = tiles.tiling.shape(tile.place);
-                let now = Patch::<V, OWN, RIM>::gather_by_rows(cpu, &around, shape);
+                let shape = tiles.tiling.shape(tile.coord);
+                let now = Patch::<V, OWN, OUTER>::gather_by_rows(cpu, &around, shape);
                 let board = Patch::on_the_board(cpu, shape);
-                let owned = Patch::<V, OWN, RIM>::owned(cpu, shape);
+                let owned = Patch::<V, OWN, OUTER>::owned(cpu, shape);
                 History::of(cpu, circuit, before, now, Some(&board), generations)
                     .record(&owned, shape, last_phase, outcome);
             }
@@ -115,7 +115,7 @@ impl RuleTask for Visits<'_> {
 /// Starts to fetch the cells for the `coming` visit. In a large round it fetches more, and the
 /// memory that the present visit will end in.
 #[inline(always)]
-fn look_ahead(tiles: &Tiles, coming: Id, phase: usize, in_large_round: Option<&Outcome>) {
+fn prefetch_ahead(tiles: &Tiles, coming: Id, phase: usize, in_large_round: Option<&Outcome>) {
     fetch(tiles.phases(coming));
     if let Some(outcome) = in_large_round {
         // The neighbours before it in reading order have just been read.

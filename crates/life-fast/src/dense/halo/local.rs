@@ -9,7 +9,7 @@ use crate::vector::Vector;
 
 /// The seams between the slabs of one tile. Each slab's neighbour is the same number of lanes
 /// along, so one rotation serves them all.
-pub(in crate::dense) struct Joins<V> {
+pub(in crate::dense) struct SlabHalos<V> {
     is_needed: bool,
     slab_lanes: usize,
     /// The rows of a tall slab. The others have one fewer.
@@ -20,13 +20,13 @@ pub(in crate::dense) struct Joins<V> {
     has_below: V,
 }
 
-impl<V: Vector> Joins<V> {
+impl<V: Vector> SlabHalos<V> {
     #[inline(always)]
     pub fn new(cpu: V::Cpu, layout: &Layout, shape: &Shape) -> Self {
         let (is_ring, height) = (layout.wrap && layout.bands() == 1, layout.slabs.longest());
         let (top, bottom) = (shape.first_slab().ys.start, shape.last_slab().ys.end);
         Self {
-            is_needed: is_ring || layout.folds() > 1,
+            is_needed: is_ring || layout.slabs_per_tile() > 1,
             slab_lanes: layout.slab_lanes,
             height,
             tall: V::from_lanes(cpu, &shape.lanes_of(|slab| slab.ys.len() == height)),
@@ -41,13 +41,13 @@ impl<V: Vector> Joins<V> {
     pub fn copy(&self, mut cells: &[Cell<V>], stride: usize, depth: usize) {
         let Self { is_needed, slab_lanes, height, tall, has_above, has_below } = *self;
         while is_needed && let Some((column, rest)) = cells.split_at_checked(stride) {
-            let (margin, first_rows) = (&column[..depth], &column[depth..][..depth]);
+            let (halo, first_rows) = (&column[..depth], &column[depth..][..depth]);
             // What is at the bottom of a short slab is one row higher than in a tall one.
             let last_rows = &column[height - 1..][..depth + 1];
             let below = &column[depth + height - 1..][..depth + 1];
             for y in 0..depth {
                 let row = tall.select(last_rows[y + 1].get(), last_rows[y].get());
-                margin[y].set(row.rotate_lanes(slab_lanes) & has_above);
+                halo[y].set(row.rotate_lanes(slab_lanes) & has_above);
             }
             let mut previous = below[0].get();
             for y in 0..depth {
@@ -70,7 +70,7 @@ pub(in crate::dense) struct DeadRows<V>([Option<(usize, V)>; 2]);
 impl<V: Vector> DeadRows<V> {
     #[inline(always)]
     pub fn new(cpu: V::Cpu, layout: &Layout, shape: &Shape) -> Self {
-        let (depth, first, last) = (layout.margin_rows, shape.first_slab(), shape.last_slab());
+        let (depth, first, last) = (layout.halo_rows, shape.first_slab(), shape.last_slab());
         let mut rows = [None; 2];
         if !layout.wrap && depth > 1 && first.ys.start == 0 {
             rows[0] = Some((depth - 1, V::from_lanes(cpu, &first.mask())));

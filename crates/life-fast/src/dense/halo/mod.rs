@@ -1,10 +1,10 @@
 //! Refreshing each slab's copies of the cells round it.
 //!
-//! No tile ever touches another. At the end of a sweep it posts its borders to an [`Outbox`], and
+//! No tile ever touches another. At the end of a sweep it posts its borders to an [`Borders`], and
 //! at the start of the next it takes what it needs from those of its neighbours. A tile has two
 //! outboxes, so that it can fill one while they are still reading the other.
 //!
-//! Slabs of one tile need no outbox: they are [`Joins`].
+//! Slabs of one tile need no outbox: they are [`SlabHalos`].
 
 mod local;
 mod rows;
@@ -13,7 +13,7 @@ mod sides;
 use std::ops::Range;
 
 use life_core::Result;
-pub(super) use local::{DeadRows, Joins};
+pub(super) use local::{DeadRows, SlabHalos};
 
 use super::layout::{Layout, overlap};
 use super::locked::Locked;
@@ -22,14 +22,14 @@ use super::words::Words;
 use crate::vector::{Task, Vector};
 
 /// The cells along a tile's borders.
-pub(super) struct Outbox {
+pub(super) struct Borders {
     /// The top and the bottom rows, column after column, moved to the first lanes.
     rows: [Words; 2],
     /// The cells along the left and the right side, a word for each row.
     sides: [Words; 2],
 }
 
-impl Outbox {
+impl Borders {
     pub fn new(layout: &Layout) -> Result<Self> {
         let (rows, sides) = Self::words(layout);
         Ok(Self {
@@ -46,7 +46,7 @@ impl Outbox {
 
     fn words(layout: &Layout) -> (usize, usize) {
         (
-            if layout.bands() > 1 { layout.margin_rows * layout.row_words() } else { 0 },
+            if layout.bands() > 1 { layout.halo_rows * layout.row_words() } else { 0 },
             if layout.panels.parts > 1 { layout.slabs.longest() } else { 0 },
         )
     }
@@ -54,29 +54,29 @@ impl Outbox {
 
 /// What all the tiles posted at the end of the last sweep.
 #[derive(Clone, Copy)]
-pub(super) struct Inbox<'a> {
+pub(super) struct NeighborBorders<'a> {
     pub layout: &'a Layout,
-    pub outboxes: &'a [Locked<Outbox>],
+    pub borders: &'a [Locked<Borders>],
 }
 
 /// Posts what a tile has of its borders in some rows of the board, outside any sweep.
-pub(super) struct Post<'a> {
+pub(super) struct SaveBorders<'a> {
     pub tile: &'a Tile,
     pub layout: &'a Layout,
-    pub outbox: &'a mut Outbox,
+    pub own_borders: &'a mut Borders,
     pub ys: Range<usize>,
 }
 
-impl Task for Post<'_> {
+impl Task for SaveBorders<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
         // Each side has cells in every column, so do both while the rows are in cache.
         const ROWS_AT_ONCE: usize = 64;
-        let Self { tile: Tile { shape, columns }, layout, outbox, ys } = self;
+        let Self { tile: Tile { shape, columns }, layout, own_borders, ys } = self;
         let (depth, own) =
-            (layout.margin_rows, shape.first_slab().ys.start..shape.last_slab().ys.end);
+            (layout.halo_rows, shape.first_slab().ys.start..shape.last_slab().ys.end);
         let ys = overlap(ys, &own);
         if ys.is_empty() {
             return;
@@ -84,7 +84,7 @@ impl Task for Post<'_> {
         if layout.panels.parts > 1 {
             let rows = depth + ys.start - own.start..depth + ys.end - own.start;
             for top in rows.clone().step_by(ROWS_AT_ONCE) {
-                outbox.post_sides::<V>(
+                own_borders.save_sides::<V>(
                     layout,
                     shape,
                     columns,
@@ -93,7 +93,7 @@ impl Task for Post<'_> {
             }
         }
         if ys.start < own.start + depth || ys.end + depth > own.end {
-            outbox.post_rows::<V>(cpu, layout, shape, columns);
+            own_borders.save_rows::<V>(cpu, layout, shape, columns);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The upper and lower margins, between one band and the next.
 
-use super::{Inbox, Outbox};
+use super::{Borders, NeighborBorders};
 use crate::dense::layout::Layout;
 use crate::dense::tile::{Columns, Shape};
 use crate::vector::Vector;
 
-impl Outbox {
+impl Borders {
     /// Posts the top rows of the tile's first slab and the bottom rows of its last.
     #[inline(always)]
-    pub fn post_rows<V: Vector>(
+    pub fn save_rows<V: Vector>(
         &mut self,
         cpu: V::Cpu,
         layout: &Layout,
@@ -18,37 +18,37 @@ impl Outbox {
         if layout.bands() == 1 {
             return;
         }
-        let (depth, first, last) = (layout.margin_rows, shape.first_slab(), shape.last_slab());
-        for (posted, (slab, top)) in
+        let (depth, first, last) = (layout.halo_rows, shape.first_slab(), shape.last_slab());
+        for (saved, (slab, top)) in
             self.rows.iter_mut().zip([(first, depth), (last, last.ys.len())])
         {
-            for (column, posted) in V::view_mut(cpu, posted).chunks_mut(depth).enumerate() {
+            for (column, saved) in V::view_mut(cpu, saved).chunks_mut(depth).enumerate() {
                 let cells = &V::view(cpu, columns.get(column))[top..];
-                for (posted, cells) in posted.iter_mut().zip(cells) {
-                    *posted = cells.rotate_lanes(V::LANES - slab.lanes.start);
+                for (saved, cells) in saved.iter_mut().zip(cells) {
+                    *saved = cells.rotate_lanes(V::LANES - slab.lanes.start);
                 }
             }
         }
     }
 }
 
-impl Inbox<'_> {
+impl NeighborBorders<'_> {
     /// Refreshes the margins above the tile's first slab and below its last.
     #[inline(always)]
-    pub fn take_rows<V: Vector>(&self, cpu: V::Cpu, shape: &Shape, columns: &mut Columns) {
+    pub fn load_rows<V: Vector>(&self, cpu: V::Cpu, shape: &Shape, columns: &mut Columns) {
         if self.layout.bands() == 1 {
             return;
         }
-        let (depth, first, last) = (self.layout.margin_rows, shape.first_slab(), shape.last_slab());
+        let (depth, first, last) = (self.layout.halo_rows, shape.first_slab(), shape.last_slab());
         for (step, slab, top) in [(-1, first, 0), (1, last, depth + last.ys.len())] {
             let Some(neighbor) = self.layout.neighbor(shape.index, (0, step)) else { continue };
-            let outbox = self.outboxes[neighbor].read();
-            let posted = &outbox.rows[usize::from(step < 0)];
+            let own_borders = self.borders[neighbor].read();
+            let saved = &own_borders.rows[usize::from(step < 0)];
             let lanes = V::from_lanes(cpu, &slab.mask());
-            for (column, posted) in V::view(cpu, posted).chunks(depth).enumerate() {
+            for (column, saved) in V::view(cpu, saved).chunks(depth).enumerate() {
                 let cells = &mut V::view_mut(cpu, columns.get_mut(column))[top..];
-                for (cells, posted) in cells.iter_mut().zip(posted) {
-                    *cells = lanes.select(posted.rotate_lanes(slab.lanes.start), *cells);
+                for (cells, saved) in cells.iter_mut().zip(saved) {
+                    *cells = lanes.select(saved.rotate_lanes(slab.lanes.start), *cells);
                 }
             }
         }

@@ -5,22 +5,22 @@
 
 use std::ops::Range;
 
-use super::{Inbox, Outbox};
-use crate::dense::layout::{Layout, MARGIN_CELLS, overlap};
+use super::{Borders, NeighborBorders};
+use crate::dense::layout::{HALO_WIDTH, Layout, overlap};
 use crate::dense::tile::{Columns, Shape};
 use crate::vector::Vector;
 
-impl Outbox {
+impl Borders {
     /// Posts the first and the last cells that the tile owns in these rows.
     #[inline(never)]
-    pub fn post_sides<V: Vector>(
+    pub fn save_sides<V: Vector>(
         &mut self,
         layout: &Layout,
         shape: &Shape,
         columns: &Columns,
         rows: Range<usize>,
     ) {
-        let depth = layout.margin_rows;
+        let depth = layout.halo_rows;
         let rows = overlap(rows, &(depth..depth + shape.first_slab().ys.len()));
         if layout.panels.parts == 1 || rows.is_empty() {
             return;
@@ -28,13 +28,13 @@ impl Outbox {
         let mut sides =
             self.sides.each_mut().map(|side| &mut side[rows.start - depth..rows.end - depth]);
         sides.iter_mut().for_each(|side| side.fill(0));
-        let offsets = [shape.owned().start, shape.owned().end - MARGIN_CELLS];
+        let offsets = [shape.owned().start, shape.owned().end - HALO_WIDTH];
         for column in 0..layout.columns {
             let cells = &columns.get(column)[rows.start * V::LANES..];
             for (side, offset) in sides.iter_mut().zip(offsets) {
-                for Piece { lane, bits, turn } in pieces(layout, offset, column) {
-                    for (posted, row) in side.iter_mut().zip(cells.chunks_exact(V::LANES)) {
-                        *posted |= (row[lane] & bits).rotate_left(turn);
+                for BitRange { lane, bits, turn } in bit_ranges(layout, offset, column) {
+                    for (saved, row) in side.iter_mut().zip(cells.chunks_exact(V::LANES)) {
+                        *saved |= (row[lane] & bits).rotate_left(turn);
                     }
                 }
             }
@@ -42,15 +42,15 @@ impl Outbox {
     }
 }
 
-impl Inbox<'_> {
+impl NeighborBorders<'_> {
     /// Refreshes both margins in these rows, corners included.
     #[inline(never)]
-    pub fn take_sides<V: Vector>(&self, shape: &Shape, columns: &mut Columns, rows: Range<usize>) {
-        let Self { layout, outboxes } = *self;
+    pub fn load_sides<V: Vector>(&self, shape: &Shape, columns: &mut Columns, rows: Range<usize>) {
+        let Self { layout, borders } = *self;
         if layout.panels.parts == 1 {
             return;
         }
-        let (depth, height) = (layout.margin_rows, shape.first_slab().ys.len());
+        let (depth, height) = (layout.halo_rows, shape.first_slab().ys.len());
         let parts = [0..depth, depth..depth + height, depth + height..2 * depth + height];
         for (down, part) in (-1..).zip(parts) {
             let rows = overlap(rows.clone(), &part);
@@ -62,19 +62,19 @@ impl Inbox<'_> {
                 // The upper margin shows the neighbour's last rows, and the other parts its first.
                 let height = layout.slabs.part(neighbor / layout.panels.parts).len();
                 let first = rows.start - part.start + if down < 0 { height - depth } else { 0 };
-                Some((outboxes[neighbor].read(), usize::from(across < 0), first, offset))
+                Some((borders[neighbor].read(), usize::from(across < 0), first, offset))
             });
             let sides = sides.each_ref().map(|side| {
-                let (outbox, side, first, offset) = side.as_ref()?;
-                Some((&outbox.sides[*side][*first..][..rows.len()], *offset))
+                let (own_borders, side, first, offset) = side.as_ref()?;
+                Some((&own_borders.sides[*side][*first..][..rows.len()], *offset))
             });
             for column in 0..layout.columns {
                 let cells = &mut columns.get_mut(column)[rows.start * V::LANES..];
                 for (side, offset) in sides.into_iter().flatten() {
-                    for Piece { lane, bits, turn } in pieces(layout, offset, column) {
-                        for (row, posted) in cells.chunks_exact_mut(V::LANES).zip(side) {
+                    for BitRange { lane, bits, turn } in bit_ranges(layout, offset, column) {
+                        for (row, saved) in cells.chunks_exact_mut(V::LANES).zip(side) {
                             let word = &mut row[lane];
-                            *word ^= (*word ^ posted.rotate_right(turn)) & bits;
+                            *word ^= (*word ^ saved.rotate_right(turn)) & bits;
                         }
                     }
                 }
@@ -84,7 +84,7 @@ impl Inbox<'_> {
 }
 
 /// Cells of a margin that are side by side in one lane.
-struct Piece {
+struct BitRange {
     lane: usize,
     bits: u64,
     /// How far to rotate them to the left to reach their bits of a posted word.
@@ -96,14 +96,14 @@ struct Piece {
 /// A posted word holds the first cell and the others of its column, then the second and those of
 /// its column, and so on. So it means the same in any tile, wherever the cells begin.
 #[inline(always)]
-fn pieces(layout: &Layout, offset: usize, column: usize) -> impl Iterator<Item = Piece> {
-    let (each, extra) = (MARGIN_CELLS / layout.columns, MARGIN_CELLS % layout.columns);
+fn bit_ranges(layout: &Layout, offset: usize, column: usize) -> impl Iterator<Item = BitRange> {
+    let (each, extra) = (HALO_WIDTH / layout.columns, HALO_WIDTH % layout.columns);
     let first = (column + layout.columns - offset % layout.columns) % layout.columns;
-    let (count, posted_bit) = (each + usize::from(first < extra), first * each + first.min(extra));
+    let (count, saved_bit) = (each + usize::from(first < extra), first * each + first.min(extra));
 
     let place = (offset + first) / layout.columns;
-    let turn = (posted_bit as u32 + 64 - place as u32 % 64) % 64;
+    let turn = (saved_bit as u32 + 64 - place as u32 % 64) % 64;
     let bits = ((1_u128 << count) - 1) << (place % 64);
     let lanes = [bits as u64, (bits >> 64) as u64].into_iter().zip(place / 64..);
-    lanes.filter(|&(bits, _)| bits != 0).map(move |(bits, lane)| Piece { lane, bits, turn })
+    lanes.filter(|&(bits, _)| bits != 0).map(move |(bits, lane)| BitRange { lane, bits, turn })
 }
