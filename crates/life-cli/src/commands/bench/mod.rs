@@ -2,13 +2,13 @@
 //! turns. Every run's whole board is checked before its time counts.
 
 mod args;
-mod course;
-mod entrant;
+mod case;
+mod engine;
 mod golly;
-mod page;
-mod race;
 mod records;
 mod results;
+mod schedule;
+mod tables;
 mod timing;
 mod worker;
 
@@ -16,11 +16,11 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 pub use args::BenchArgs;
-use course::Course;
-use entrant::Entrant;
+use case::Course;
+use engine::Entrant;
 use life_run::{print_stderr, print_stdout};
-use race::Race;
 use results::{Heat, Miss, Results};
+use schedule::Race;
 pub use worker::work;
 
 use crate::external::{ChildScope, indented_lines};
@@ -32,8 +32,8 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
         let text = match (args.json, args.csv, args.markdown) {
             (true, ..) => format!("{}\n", records::json(&results)),
             (_, true, _) => records::csv(&results),
-            (.., true) => page::markdown(&results),
-            _ => page::text(&results),
+            (.., true) => tables::markdown(&results),
+            _ => tables::text(&results),
         };
         let printed = print_stdout(text.as_bytes());
         let faulty: Vec<_> = results.entries.iter().filter(|entry| entry.fault.is_some()).collect();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use life_core::{Edges, Rule};
 
-use super::course::Course;
+use super::case::Course;
 use super::timing::Timing;
 
 /// Why there is no time.

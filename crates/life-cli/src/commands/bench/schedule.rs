@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use life_core::Edges;
 
-use super::course::Course;
-use super::entrant::{Attempt, Entrant};
+use super::case::Course;
+use super::engine::{Attempt, Entrant};
 use super::results::Miss;
 use super::timing::{Sample, Timing};
 

@@ -7,7 +7,7 @@ use life_conformance::Refusal;
 use life_core::{Board, Edges, Rule};
 
 use super::BenchArgs;
-use super::course::Course;
+use super::case::Course;
 use super::golly::{self, Golly};
 use super::results::{Entry, Miss};
 use super::timing::Sample;
