@@ -11,21 +11,21 @@ use life_run::{bad_usage, escape_control};
 
 use super::BenchArgs;
 
-pub struct Course {
+pub struct BenchCase {
     pub name: String,
     pub about: String,
     /// At generation 0, with its top-left at (0, 0).
     pub board: Board,
     pub population: u64,
-    /// In rising order. The last is the whole course.
+    /// In rising order. The last is the whole case.
     pub stops: Vec<u64>,
     /// Whether the answers at the stops are checked-in data, and not worked out here.
     pub is_recorded: bool,
-    fingerprints: HashMap<u64, String>,
+    expected_hashes: HashMap<u64, String>,
     live_bounds: HashMap<u64, Rect>,
 }
 
-impl Course {
+impl BenchCase {
     /// The built-in workloads that the flags choose, and then the user's board.
     pub fn all(args: &BenchArgs) -> Result<Vec<Self>> {
         let own = args.board.named_board()?;
@@ -40,18 +40,18 @@ impl Course {
         let (rule, edges) = (args.board.rule, args.board.edges);
         let suited =
             chosen.into_iter().filter_map(|workload| Self::built_in(workload, rule, edges));
-        let mut courses = suited.collect::<Result<Vec<_>>>()?;
+        let mut cases = suited.collect::<Result<Vec<_>>>()?;
 
         if let Some((name, board)) = own {
             let last = args.generations.unwrap_or(1000);
             let quarters = std::iter::successors(Some(1_u64), |stop| stop.checked_mul(4));
             let stops = quarters.take_while(|&stop| stop <= last / 2).chain([last]).collect();
-            courses.push(Self::new(&name, "your board", board, stops).context(name)?);
+            cases.push(Self::new(&name, "your board", board, stops).context(name)?);
         }
-        if courses.is_empty() {
+        if cases.is_empty() {
             return Err(bad_usage("no chosen workload can have that --rule and --edges"));
         }
-        Ok(courses)
+        Ok(cases)
     }
 
     /// What each engine must get right before it is timed.
@@ -72,19 +72,18 @@ impl Course {
         let board = board.with_rule(rule).with_edges(edges);
         let suits = edges == own.1 || (own.1, edges) == (Edges::Dead, Edges::Wrap);
         (suits && board.validate().is_ok()).then(|| {
-            let mut course = Self::new(
+            let mut case = Self::new(
                 &name,
                 &about,
                 board,
                 stops.iter().map(|stop| stop.generations).collect(),
             )?;
             if (rule, edges) == own {
-                course.is_recorded = true;
-                course
-                    .fingerprints
+                case.is_recorded = true;
+                case.expected_hashes
                     .extend(stops.into_iter().map(|stop| (stop.generations, stop.digest)));
             }
-            Ok(course)
+            Ok(case)
         })
     }
 
@@ -98,7 +97,7 @@ impl Course {
             board: board.with_position(0, 0)?.with_generation(0),
             stops,
             is_recorded: false,
-            fingerprints: HashMap::new(),
+            expected_hashes: HashMap::new(),
             live_bounds: HashMap::new(),
         })
     }
@@ -114,9 +113,9 @@ impl Course {
 
     /// Works out the answer now, if need be, so that the time this takes is charged to no engine.
     pub fn prepare(&mut self, generations: u64) -> Result<()> {
-        if !self.fingerprints.contains_key(&generations) {
-            let fingerprint = fingerprint((&self.refereed(generations)?).into())?;
-            self.fingerprints.insert(generations, fingerprint);
+        if !self.expected_hashes.contains_key(&generations) {
+            let board_hash = board_hash((&self.expected_board(generations)?).into())?;
+            self.expected_hashes.insert(generations, board_hash);
         }
         Ok(())
     }
@@ -128,7 +127,7 @@ impl Course {
         if edges != Edges::Open && size(answer.bounds()) != size(own) {
             return Ok(false);
         }
-        Ok(fingerprint((&answer.with_edges(edges)).into())? == self.fingerprints[&generations])
+        Ok(board_hash((&answer.with_edges(edges)).into())? == self.expected_hashes[&generations])
     }
 
     /// Puts cells that have lost their position where the right ones lie. `None` if they do not fit.
@@ -136,14 +135,14 @@ impl Course {
         if self.board.edges() == Edges::Open {
             return Ok(Some(cells));
         } else if !self.live_bounds.contains_key(&generations) {
-            self.live_bounds.insert(generations, self.refereed(generations)?.live_bounds());
+            self.live_bounds.insert(generations, self.expected_board(generations)?.live_bounds());
         }
         let (Rect { x, y, .. }, live) = (self.live_bounds[&generations], cells.live_bounds()?);
         Ok(cells.with_bounds(live)?.with_position(x, y)?.with_bounds(self.board.bounds()).ok())
     }
 
     /// The board as the reference steps it, if that is quick, or else as `auto` does.
-    fn refereed(&self, generations: u64) -> Result<Box<dyn Simulation>> {
+    fn expected_board(&self, generations: u64) -> Result<Box<dyn Simulation>> {
         const QUICK_UPDATES: u64 = 1 << 24;
         let is_quick = self.board.edges() != Edges::Open
             && self.cells().saturating_mul(generations.max(1)) <= QUICK_UPDATES;
@@ -162,7 +161,7 @@ fn area(bounds: Rect) -> u64 {
 }
 
 /// The digest. That takes time in proportion to the area, so a vast board has its runs hashed.
-fn fingerprint(board: View) -> Result<String> {
+fn board_hash(board: View) -> Result<String> {
     const VAST_CELLS: u64 = 1 << 32;
     let bounds = if board.edges() == Edges::Open { board.live_bounds()? } else { board.bounds() };
     if area(bounds) < VAST_CELLS || board.population()? > area(bounds) / 1024 {

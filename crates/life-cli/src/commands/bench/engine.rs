@@ -7,14 +7,14 @@ use life_conformance::Refusal;
 use life_core::{Board, Edges, Rule};
 
 use super::BenchArgs;
-use super::case::Course;
+use super::case::BenchCase;
 use super::golly::{self, Golly};
-use super::results::{Entry, Miss};
+use super::results::{EngineStatus, NoTiming};
 use super::timing::Sample;
 use crate::external::{ChildScope, Process, Program, Reply, Transport};
 
-pub struct Entrant<'a> {
-    pub entry: Entry,
+pub struct BenchEngine<'a> {
+    pub status: EngineStatus,
     /// The [`load`](Self::load) a second that it has failed to keep up with, if any.
     pub missed_pace: Option<f64>,
     runner: Runner<'a>,
@@ -31,9 +31,9 @@ enum Runner<'a> {
 }
 
 /// A run's figures, or why it has none.
-pub type Attempt = Result<Sample, Miss>;
+pub type Attempt = Result<Sample, NoTiming>;
 
-impl<'a> Entrant<'a> {
+impl<'a> BenchEngine<'a> {
     pub fn all(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<Self>> {
         let life = std::env::current_exe().context("cannot find this program's own file")?;
         let threads = args.threads.unwrap_or_else(life_run::cpu_count);
@@ -41,26 +41,29 @@ impl<'a> Entrant<'a> {
             let flags =
                 ["internal-worker", "--engine", engine.name(), "--threads", &threads.to_string()];
             let words = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
-            let entry = Entry::new(engine.name());
-            (entry, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, scope)))
+            let status = EngineStatus::new(engine.name());
+            (status, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, scope)))
         });
         let outside = args.external.programs(scope)?.into_iter().map(|program| {
-            (Entry { is_external: true, ..Entry::new(&program.name) }, Runner::External(program))
+            (
+                EngineStatus { is_external: true, ..EngineStatus::new(&program.name) },
+                Runner::External(program),
+            )
         });
         let golly = (!args.no_bgolly && golly::is_installed())
-            .then(|| (Entry::new("bgolly"), Runner::Golly(Golly::new(scope))));
+            .then(|| (EngineStatus::new("bgolly"), Runner::Golly(Golly::new(scope))));
 
         let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
         let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
         let patience = (args.time / 4).max(Duration::from_secs(10));
-        let entrant = |(entry, runner)| Self { entry, missed_pace: None, runner, world, patience };
-        Ok(ours.chain(golly).chain(outside).map(entrant).collect())
+        let engine = |(status, runner)| Self { status, missed_pace: None, runner, world, patience };
+        Ok(ours.chain(golly).chain(outside).map(engine).collect())
     }
 
     /// Starts the engine, and checks it on the smallest soup that it takes.
-    pub fn qualify(&mut self) -> Result<()> {
+    pub fn check_on_small_soup(&mut self) -> Result<()> {
         for side in [64, 128, 256, 512, 1024] {
-            let mut soup = Course::small_soup(side, self.world.0, self.world.1)?;
+            let mut soup = BenchCase::small_soup(side, self.world.0, self.world.1)?;
             self.try_small_soup(&mut soup, 0)?;
             if self.try_small_soup(&mut soup, 8)? {
                 break;
@@ -70,16 +73,16 @@ impl<'a> Entrant<'a> {
     }
 
     /// False if it declines.
-    fn try_small_soup(&mut self, soup: &mut Course, generations: u64) -> Result<bool> {
+    fn try_small_soup(&mut self, soup: &mut BenchCase, generations: u64) -> Result<bool> {
         let start = Instant::now();
         let attempt = self.attempt(soup, generations, self.patience)?;
         let waited = attempt.as_ref().map_or(start.elapsed().as_secs_f64(), |run| run.elapsed);
-        self.entry.start_up.get_or_insert(waited);
+        self.status.startup_seconds.get_or_insert(waited);
         match attempt {
-            Ok(_) => self.entry.has_taken_a_soup = true,
-            Err(Miss::Skipped(_)) => return Ok(false),
-            Err(Miss::TimedOut(what)) => {
-                self.blame(Miss::Failed(format!(
+            Ok(_) => self.status.passed_small_soup = true,
+            Err(NoTiming::Skipped(_)) => return Ok(false),
+            Err(NoTiming::TimedOut(what)) => {
+                self.record_fault(NoTiming::Failed(format!(
                     "{what} on {}; if it is only slow, raise --time",
                     soup.name
                 )));
@@ -92,7 +95,7 @@ impl<'a> Entrant<'a> {
     /// Starts a program again that a time-out has ended, so that no timed run includes its start.
     pub fn ready(&mut self) -> Result<()> {
         let has_ended = self.program().is_some_and(|program| program.process().is_none());
-        if has_ended && self.entry.fault.is_none() { self.qualify() } else { Ok(()) }
+        if has_ended && self.status.fault.is_none() { self.check_on_small_soup() } else { Ok(()) }
     }
 
     pub fn reset_peak(&self) {
@@ -100,44 +103,42 @@ impl<'a> Entrant<'a> {
     }
 
     /// What the time of a short run grows with.
-    pub fn load(&self, course: &Course) -> f64 {
-        (if self.entry.is_external { course.cells() } else { course.population }).max(1) as f64
+    pub fn load(&self, case: &BenchCase) -> f64 {
+        (if self.status.is_external { case.cells() } else { case.population }).max(1) as f64
     }
 
-    /// Why it is not even asked to run this course, if it is not.
-    pub fn excuse(&self, course: &Course) -> Option<Miss> {
-        let (rule, edges) = (course.board.rule(), course.board.edges());
+    /// Why it is not even asked to run this case, if it is not.
+    pub fn skip_reason(&self, case: &BenchCase) -> Option<NoTiming> {
+        let (rule, edges) = (case.board.rule(), case.board.edges());
         let why = match &self.runner {
-            _ if self.entry.fault.is_some() => return self.entry.fault.clone(),
-            Runner::External(program) => {
-                match program.transport.unsupported_reason(&course.board) {
-                    Some(why) => why.into(),
-                    None if rule != self.world.0 => format!("asked only with --rule {rule}"),
-                    None if edges != self.world.1 => format!("asked only with --edges {edges}"),
-                    None => return None,
-                }
-            }
+            _ if self.status.fault.is_some() => return self.status.fault.clone(),
+            Runner::External(program) => match program.transport.unsupported_reason(&case.board) {
+                Some(why) => why.into(),
+                None if rule != self.world.0 => format!("asked only with --rule {rule}"),
+                None if edges != self.world.1 => format!("asked only with --edges {edges}"),
+                None => return None,
+            },
             _ => return None,
         };
-        Some(Miss::Skipped(why))
+        Some(NoTiming::Skipped(why))
     }
 
     /// One checked run. For an outside program, one of no generations follows it.
     pub fn measure(
         &mut self,
-        course: &mut Course,
+        case: &mut BenchCase,
         generations: u64,
         limit: Duration,
     ) -> Result<Attempt> {
-        course.prepare(generations)?;
+        case.prepare(generations)?;
         let start = Instant::now();
-        let mut attempt = self.attempt(course, generations, limit)?;
+        let mut attempt = self.attempt(case, generations, limit)?;
         if let Ok(sample) = &mut attempt
-            && self.entry.is_external
+            && self.status.is_external
         {
-            match self.attempt(course, 0, limit)? {
+            match self.attempt(case, 0, limit)? {
                 Ok(idle) => sample.transfer = Some(idle.elapsed),
-                Err(Miss::Skipped(_)) => {}
+                Err(NoTiming::Skipped(_)) => {}
                 Err(miss) => return Ok(Err(miss)),
             }
         }
@@ -146,32 +147,33 @@ impl<'a> Entrant<'a> {
 
     fn attempt(
         &mut self,
-        course: &mut Course,
+        case: &mut BenchCase,
         generations: u64,
         limit: Duration,
     ) -> Result<Attempt> {
-        if let Some(excuse) = self.excuse(course) {
-            return Ok(Err(excuse));
+        if let Some(skip_reason) = self.skip_reason(case) {
+            return Ok(Err(skip_reason));
         }
-        let (reply, peak_bytes) = match self.ask(course, generations, limit) {
+        let (reply, peak_bytes) = match self.ask(case, generations, limit) {
             Ok(answered) => answered,
             Err(error) => {
                 return Ok(Err(match error.downcast()? {
-                    Refusal::Unsupported(why) => Miss::Skipped(why),
-                    late @ Refusal::TimedOut(_) => Miss::TimedOut(late.to_string()),
-                    other => self.blame(Miss::Failed(format!("{other} on {}", course.name))),
+                    Refusal::Unsupported(why) => NoTiming::Skipped(why),
+                    late @ Refusal::TimedOut(_) => NoTiming::TimedOut(late.to_string()),
+                    other => {
+                        self.record_fault(NoTiming::Failed(format!("{other} on {}", case.name)))
+                    }
                 }));
             }
         };
         let Reply { board, elapsed, seconds, threads, backend } = reply;
         let board = match self.runner {
-            Runner::Golly(_) => course.placed(generations, board)?,
+            Runner::Golly(_) => case.placed(generations, board)?,
             _ => Some(board),
         };
-        if !board.map_or(Ok(false), |board: Board| course.is_right(generations, board))? {
-            let what =
-                format!("gave a wrong board for {} at generation {generations}", course.name);
-            return Ok(Err(self.blame(Miss::Wrong(what))));
+        if !board.map_or(Ok(false), |board: Board| case.is_right(generations, board))? {
+            let what = format!("gave a wrong board for {} at generation {generations}", case.name);
+            return Ok(Err(self.record_fault(NoTiming::Wrong(what))));
         }
         let elapsed = elapsed.as_secs_f64();
         // A time that is longer than the whole request is in the wrong unit.
@@ -190,17 +192,17 @@ impl<'a> Entrant<'a> {
 
     fn ask(
         &mut self,
-        course: &Course,
+        case: &BenchCase,
         generations: u64,
         limit: Duration,
     ) -> Result<(Reply, Option<u64>)> {
-        let board = &course.board;
+        let board = &case.board;
         let program = match &mut self.runner {
             Runner::Golly(golly) => return golly.run(board, generations, limit),
             Runner::External(program) => program,
             Runner::Ours(program) => {
                 let is_sparse =
-                    board.edges() == Edges::Open || course.population < course.cells() / 4096;
+                    board.edges() == Edges::Open || case.population < case.cells() / 4096;
                 program.transport = if is_sparse { Transport::Rle } else { Transport::Pbm };
                 program
             }
@@ -210,12 +212,12 @@ impl<'a> Entrant<'a> {
     }
 
     /// The engine takes no further part.
-    fn blame(&mut self, fault: Miss) -> Miss {
-        self.entry.stderr = match &self.runner {
+    fn record_fault(&mut self, fault: NoTiming) -> NoTiming {
+        self.status.stderr = match &self.runner {
             Runner::Ours(program) | Runner::External(program) => program.stderr_tail.clone(),
             Runner::Golly(golly) => golly.stderr_tail.clone(),
         };
-        self.entry.fault.insert(fault).clone()
+        self.status.fault.insert(fault).clone()
     }
 
     fn program(&self) -> Option<&Program<'a>> {

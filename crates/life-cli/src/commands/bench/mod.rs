@@ -1,4 +1,4 @@
-//! `life bench`: each [`Entrant`] is checked on a small soup, and then all run each [`Course`] in
+//! `life bench`: each [`BenchEngine`] is checked on a small soup, and then all run each [`BenchCase`] in
 //! turns. Every run's whole board is checked before its time counts.
 
 mod args;
@@ -16,11 +16,11 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 pub use args::BenchArgs;
-use case::Course;
-use engine::Entrant;
+use case::BenchCase;
+use engine::BenchEngine;
 use life_run::{print_stderr, print_stdout};
-use results::{Heat, Miss, Results};
-use schedule::Race;
+use results::{CaseResults, NoTiming, Results};
+use schedule::Scheduler;
 pub use worker::work;
 
 use crate::external::{ChildScope, indented_lines};
@@ -36,14 +36,17 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
             _ => tables::text(&results),
         };
         let printed = print_stdout(text.as_bytes());
-        let faulty: Vec<_> = results.entries.iter().filter(|entry| entry.fault.is_some()).collect();
-        for entry in faulty.iter().filter(|entry| !entry.stderr.is_empty()) {
-            print_stderr(format_args!("the end of the stderr of {}:", entry.name));
-            indented_lines(&entry.stderr).for_each(print_stderr);
+        let faulty: Vec<_> =
+            results.engines.iter().filter(|status| status.fault.is_some()).collect();
+        for status in faulty.iter().filter(|status| !status.stderr.is_empty()) {
+            print_stderr(format_args!("the end of the stderr of {}:", status.name));
+            indented_lines(&status.stderr).for_each(print_stderr);
         }
         // A closed pipe must not turn this into a success.
-        match faulty.first().and_then(|entry| Some((&entry.name, entry.fault.as_ref()?))) {
-            Some((name, Miss::Wrong(what))) => bail!("{name} {what}; `life verify` can tell why"),
+        match faulty.first().and_then(|status| Some((&status.name, status.fault.as_ref()?))) {
+            Some((name, NoTiming::Wrong(what))) => {
+                bail!("{name} {what}; `life verify` can tell why")
+            }
             Some((name, fault)) => bail!("{name} {fault}"),
             None => printed,
         }
@@ -52,23 +55,23 @@ pub fn bench(args: &BenchArgs) -> Result<()> {
 
 fn run(args: &BenchArgs) -> Result<Results> {
     let (start, scope) = (Instant::now(), ChildScope::new()?);
-    let courses = Course::all(args)?;
-    let mut entrants = Entrant::all(args, &scope)?;
+    let cases = BenchCase::all(args)?;
+    let mut engines = BenchEngine::all(args, &scope)?;
     let spinner = spinner::start();
-    for entrant in &mut entrants {
-        spinner.set_message(format!("checking {}", entrant.entry.name));
-        entrant.qualify()?;
+    for engine in &mut engines {
+        spinner.set_message(format!("checking {}", engine.status.name));
+        engine.check_on_small_soup()?;
     }
 
-    let weights: Vec<_> = courses.iter().map(Course::weight).collect();
-    let mut heats = Vec::new();
-    for (index, mut course) in courses.into_iter().enumerate() {
-        spinner.set_message(format!("{} ({} of {})", course.name, index + 1, weights.len()));
+    let weights: Vec<_> = cases.iter().map(BenchCase::weight).collect();
+    let mut case_results = Vec::new();
+    for (index, mut case) in cases.into_iter().enumerate() {
+        spinner.set_message(format!("{} ({} of {})", case.name, index + 1, weights.len()));
         // What a quick workload leaves of its share goes to the later ones.
         let part = weights[index] / weights[index..].iter().sum::<f64>();
         let share = args.time.saturating_sub(start.elapsed()).as_secs_f64() * part;
-        let outcomes = Race::new(&mut course, share, args.repeats).run(&mut entrants)?;
-        heats.push(Heat::new(&course, outcomes));
+        let outcomes = Scheduler::new(&mut case, share, args.repeats).run(&mut engines)?;
+        case_results.push(CaseResults::new(&case, outcomes));
     }
-    Ok(Results::new(entrants.into_iter().map(|entrant| entrant.entry).collect(), heats))
+    Ok(Results::new(engines.into_iter().map(|engine| engine.status).collect(), case_results))
 }

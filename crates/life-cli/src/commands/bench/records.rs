@@ -3,7 +3,7 @@
 use life_fast::Backend;
 use serde_json::{Value, json};
 
-use super::results::{Entry, Heat, Miss, Results};
+use super::results::{CaseResults, EngineStatus, NoTiming, Results};
 use super::timing::{Clock, Timing};
 
 const COLUMNS: [&str; 18] = [
@@ -28,27 +28,27 @@ const COLUMNS: [&str; 18] = [
 ];
 
 pub fn json(results: &Results) -> Value {
-    let engine = |entry: &Entry| {
+    let engine = |status: &EngineStatus| {
         json!({
-            "name": entry.name,
-            "status": entry.fault.as_ref().map_or("ok", Miss::name),
-            "message": entry.fault.as_ref().map(Miss::to_string),
-            "startup_seconds": entry.start_up.filter(|_| entry.fault.is_none()),
+            "name": status.name,
+            "status": status.fault.as_ref().map_or("ok", NoTiming::name),
+            "message": status.fault.as_ref().map(NoTiming::to_string),
+            "startup_seconds": status.startup_seconds.filter(|_| status.fault.is_none()),
         })
     };
-    let workload = |heat: &Heat| {
+    let workload = |case: &CaseResults| {
         json!({
-            "name": heat.name, "width": heat.size.0, "height": heat.size.1,
-            "rule": heat.rule.to_string(), "edges": heat.edges.to_string(),
-            "generations": heat.generations, "recorded": heat.is_recorded,
+            "name": case.name, "width": case.size.0, "height": case.size.1,
+            "rule": case.rule.to_string(), "edges": case.edges.to_string(),
+            "generations": case.generations, "recorded": case.is_recorded,
         })
     };
     json!({
-        "ok": results.entries.iter().all(|entry| entry.fault.is_none()),
+        "ok": results.engines.iter().all(|status| status.fault.is_none()),
         "version": env!("CARGO_PKG_VERSION"),
         "cpu": results.cpu, "cpus": results.cpus, "backend": Backend::widest().name(),
-        "engines": results.entries.iter().map(engine).collect::<Vec<_>>(),
-        "workloads": results.heats.iter().map(workload).collect::<Vec<_>>(),
+        "engines": results.engines.iter().map(engine).collect::<Vec<_>>(),
+        "workloads": results.cases.iter().map(workload).collect::<Vec<_>>(),
         "results": rows(results).collect::<Vec<_>>(),
     })
 }
@@ -59,39 +59,44 @@ pub fn csv(results: &Results) -> String {
 }
 
 fn rows(results: &Results) -> impl Iterator<Item = Value> {
-    results.heats.iter().flat_map(move |heat| {
-        let outcomes = results.entries.iter().zip(&heat.outcomes);
-        outcomes.map(move |(entry, outcome)| row(&results.cpu, heat, entry, outcome))
+    results.cases.iter().flat_map(move |case| {
+        let outcomes = results.engines.iter().zip(&case.outcomes);
+        outcomes.map(move |(status, outcome)| row(&results.cpu, case, status, outcome))
     })
 }
 
-fn row(cpu: &str, heat: &Heat, entry: &Entry, outcome: &Result<Timing, Miss>) -> Value {
+fn row(
+    cpu: &str,
+    case: &CaseResults,
+    status: &EngineStatus,
+    outcome: &Result<Timing, NoTiming>,
+) -> Value {
     let (timing, miss) = (outcome.as_ref().ok(), outcome.as_ref().err());
     let clock = |timing: &Timing| match timing.clock {
-        Clock::Own if entry.is_external => "self-reported",
+        Clock::Own if status.is_external => "self-reported",
         Clock::Own => "engine",
         Clock::Difference | Clock::Overruled => "difference",
         Clock::Whole => "whole-request",
     };
     json!({
-        "workload": heat.name,
-        "engine": entry.name,
-        "status": miss.map_or("ok", Miss::name),
+        "workload": case.name,
+        "engine": status.name,
+        "status": miss.map_or("ok", NoTiming::name),
         "generations": timing.map(|timing| timing.generations),
         "runs": timing.map(|timing| timing.times.len()),
         "seconds": timing.map(|timing| &timing.times),
         "median_seconds": timing.map(|timing| timing.median),
         "min_seconds": timing.map(|timing| timing.least),
         "max_seconds": timing.map(|timing| timing.most),
-        "ratio": timing.and_then(|timing| heat.ratio(timing)),
-        "cell_updates_per_second": timing.and_then(|timing| heat.rate(timing)),
+        "ratio": timing.and_then(|timing| case.ratio(timing)),
+        "cell_updates_per_second": timing.and_then(|timing| case.rate(timing)),
         "clock": timing.map(clock),
         "overhead_seconds": timing.and_then(|timing| timing.overhead),
-        "startup_seconds": timing.and(entry.start_up),
+        "startup_seconds": timing.and(status.startup_seconds),
         "peak_bytes": timing.and_then(|timing| timing.peak_bytes),
         "threads": timing.and_then(|timing| timing.threads),
         "backend": timing.and_then(|timing| timing.backend.as_ref()),
-        "message": miss.map(Miss::to_string),
+        "message": miss.map(NoTiming::to_string),
         "cpu": cpu,
     })
 }

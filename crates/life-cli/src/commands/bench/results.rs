@@ -4,19 +4,19 @@ use std::fmt;
 
 use life_core::{Edges, Rule};
 
-use super::case::Course;
+use super::case::BenchCase;
 use super::timing::Timing;
 
 /// Why there is no time.
 #[derive(Clone)]
-pub enum Miss {
+pub enum NoTiming {
     Skipped(String),
     TimedOut(String),
     Failed(String),
     Wrong(String),
 }
 
-impl Miss {
+impl NoTiming {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Skipped(_) => "skipped",
@@ -27,7 +27,7 @@ impl Miss {
     }
 }
 
-impl fmt::Display for Miss {
+impl fmt::Display for NoTiming {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Skipped(why) => write!(f, "skipped: {why}"),
@@ -38,25 +38,25 @@ impl fmt::Display for Miss {
 
 /// What holds of an engine on all workloads.
 #[derive(Default)]
-pub struct Entry {
+pub struct EngineStatus {
     pub name: String,
     pub is_external: bool,
     /// The seconds to its first reply, which is to a request for no generations.
-    pub start_up: Option<f64>,
-    pub has_taken_a_soup: bool,
-    pub fault: Option<Miss>,
+    pub startup_seconds: Option<f64>,
+    pub passed_small_soup: bool,
+    pub fault: Option<NoTiming>,
     /// The end of it, after a fault.
     pub stderr: String,
 }
 
-impl Entry {
+impl EngineStatus {
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 }
 
 /// One workload, and each engine's outcome on it.
-pub struct Heat {
+pub struct CaseResults {
     pub name: String,
     pub about: String,
     pub size: (u64, u64),
@@ -64,20 +64,20 @@ pub struct Heat {
     pub edges: Edges,
     pub generations: u64,
     pub is_recorded: bool,
-    pub outcomes: Vec<Result<Timing, Miss>>,
+    pub outcomes: Vec<Result<Timing, NoTiming>>,
 }
 
-impl Heat {
-    pub fn new(course: &Course, outcomes: Vec<Result<Timing, Miss>>) -> Self {
-        let board = &course.board;
+impl CaseResults {
+    pub fn new(case: &BenchCase, outcomes: Vec<Result<Timing, NoTiming>>) -> Self {
+        let board = &case.board;
         Self {
-            name: course.name.clone(),
-            about: course.about.clone(),
+            name: case.name.clone(),
+            about: case.about.clone(),
             size: (board.bounds().width, board.bounds().height),
             rule: board.rule(),
             edges: board.edges(),
-            generations: course.stops.last().copied().unwrap_or(0),
-            is_recorded: course.is_recorded,
+            generations: case.stops.last().copied().unwrap_or(0),
+            is_recorded: case.is_recorded,
             outcomes,
         }
     }
@@ -103,22 +103,26 @@ impl Heat {
 pub struct Results {
     pub cpu: String,
     pub cpus: usize,
-    pub entries: Vec<Entry>,
-    pub heats: Vec<Heat>,
+    pub engines: Vec<EngineStatus>,
+    pub cases: Vec<CaseResults>,
 }
 
 impl Results {
     /// An engine that was ever wrong loses all its times. One that declined everything has failed.
-    pub fn new(mut entries: Vec<Entry>, mut heats: Vec<Heat>) -> Self {
-        for (index, entry) in entries.iter_mut().enumerate() {
-            let is_skipped = |heat: &Heat| matches!(heat.outcomes[index], Err(Miss::Skipped(_)));
-            if let Some(wrong @ Miss::Wrong(_)) = &entry.fault {
-                heats.iter_mut().for_each(|heat| heat.outcomes[index] = Err(wrong.clone()));
-            } else if entry.is_external && !entry.has_taken_a_soup && heats.iter().all(is_skipped) {
-                entry.fault.get_or_insert(Miss::Failed("declined every board".into()));
+    pub fn new(mut engines: Vec<EngineStatus>, mut cases: Vec<CaseResults>) -> Self {
+        for (index, status) in engines.iter_mut().enumerate() {
+            let is_skipped =
+                |case: &CaseResults| matches!(case.outcomes[index], Err(NoTiming::Skipped(_)));
+            if let Some(wrong @ NoTiming::Wrong(_)) = &status.fault {
+                cases.iter_mut().for_each(|case| case.outcomes[index] = Err(wrong.clone()));
+            } else if status.is_external
+                && !status.passed_small_soup
+                && cases.iter().all(is_skipped)
+            {
+                status.fault.get_or_insert(NoTiming::Failed("declined every board".into()));
             }
         }
-        Self { cpu: life_run::cpu_name(), cpus: life_run::cpu_count(), entries, heats }
+        Self { cpu: life_run::cpu_name(), cpus: life_run::cpu_count(), engines, cases }
     }
 }
 
@@ -133,12 +137,13 @@ mod tests {
             Ok(Timing::of(&[Sample { generations, stepping: Some(seconds), ..Sample::default() }]))
         };
         let outcomes = vec![run(64, 32.0), run(64, 16.0), run(1, 2.0), run(4, 0.5)];
-        let heat = Heat::new(&Course::small_soup(8, Rule::LIFE, Edges::Dead).unwrap(), outcomes);
+        let case =
+            CaseResults::new(&BenchCase::small_soup(8, Rule::LIFE, Edges::Dead).unwrap(), outcomes);
         let ratios: Vec<_> =
-            heat.outcomes.iter().flatten().map(|timing| heat.ratio(timing)).collect();
+            case.outcomes.iter().flatten().map(|timing| case.ratio(timing)).collect();
         assert_eq!(ratios, [Some(2.0), Some(1.0), Some(8.0), None]);
         assert_eq!(
-            heat.outcomes[1].as_ref().ok().and_then(|timing| heat.rate(timing)),
+            case.outcomes[1].as_ref().ok().and_then(|timing| case.rate(timing)),
             Some(256.0)
         );
     }

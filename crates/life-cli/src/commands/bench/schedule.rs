@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use life_core::Edges;
 
-use super::case::Course;
-use super::engine::{Attempt, Entrant};
-use super::results::Miss;
+use super::case::BenchCase;
+use super::engine::{Attempt, BenchEngine};
+use super::results::NoTiming;
 use super::timing::{Sample, Timing};
 
 /// No run is given less, however short the time.
@@ -18,8 +18,8 @@ const LEAST_LIMIT: f64 = 2.0;
 /// A run of this length always fits, even if those who came first have taken the whole share.
 const LEAST_ALLOWANCE: f64 = 0.1;
 
-pub struct Race<'a> {
-    course: &'a mut Course,
+pub struct Scheduler<'a> {
+    case: &'a mut BenchCase,
     start: Instant,
     share: f64,
     repeats: u64,
@@ -27,18 +27,18 @@ pub struct Race<'a> {
     promised: f64,
 }
 
-impl<'a> Race<'a> {
+impl<'a> Scheduler<'a> {
     /// `share` is in seconds.
-    pub fn new(course: &'a mut Course, share: f64, repeats: u64) -> Self {
-        Self { course, start: Instant::now(), share, repeats, promised: 0.0 }
+    pub fn new(case: &'a mut BenchCase, share: f64, repeats: u64) -> Self {
+        Self { case, start: Instant::now(), share, repeats, promised: 0.0 }
     }
 
-    pub fn run(mut self, entrants: &mut [Entrant]) -> Result<Vec<Result<Timing, Miss>>> {
-        let (count, mut lanes) = (entrants.len(), Vec::new());
+    pub fn run(mut self, engines: &mut [BenchEngine]) -> Result<Vec<Result<Timing, NoTiming>>> {
+        let (count, mut lanes) = (engines.len(), Vec::new());
         for index in 0..count {
-            let runs = |entrant: &&Entrant| entrant.excuse(self.course).is_none();
-            let sharing = entrants[index..].iter().filter(runs).count();
-            let warm_up = self.warm_up(&mut entrants[index], sharing)?;
+            let runs = |engine: &&BenchEngine| engine.skip_reason(self.case).is_none();
+            let sharing = engines[index..].iter().filter(runs).count();
+            let warm_up = self.warm_up(&mut engines[index], sharing)?;
             self.promised += warm_up.as_ref().map_or(0.0, |run| run.cost * self.repeats as f64);
             lanes.push(warm_up.map(|warm_up| (warm_up, Vec::new())));
         }
@@ -57,9 +57,9 @@ impl<'a> Race<'a> {
                     continue;
                 }
                 has_any_run = true;
-                entrants[index].ready()?;
+                engines[index].ready()?;
                 let limit = limit_of(4.0 * warm_up.elapsed + LEAST_LIMIT);
-                match entrants[index].measure(self.course, warm_up.generations, limit)? {
+                match engines[index].measure(self.case, warm_up.generations, limit)? {
                     Ok(sample) => samples.push(sample),
                     Err(miss) => lanes[index] = Err(miss),
                 }
@@ -72,20 +72,20 @@ impl<'a> Race<'a> {
     }
 
     /// The run at the last stop that fits, when this many engines are still to share the time.
-    fn warm_up(&mut self, entrant: &mut Entrant, sharing: usize) -> Result<Attempt> {
-        if let Some(excuse) = entrant.excuse(self.course) {
-            return Ok(Err(excuse));
+    fn warm_up(&mut self, engine: &mut BenchEngine, sharing: usize) -> Result<Attempt> {
+        if let Some(skip_reason) = engine.skip_reason(self.case) {
+            return Ok(Err(skip_reason));
         }
-        entrant.ready()?;
-        entrant.reset_peak();
+        engine.ready()?;
+        engine.reset_peak();
         let free = (self.left() - self.promised) / sharing as f64;
         let allowance = (free / (self.repeats as f64 + 2.0)).max(LEAST_ALLOWANCE);
-        let mut stops = self.course.stops.clone().into_iter();
-        let mut first = self.first_run(entrant, stops.next().unwrap_or(1), sharing)?;
-        while let Err(Miss::Skipped(_)) = first
+        let mut stops = self.case.stops.clone().into_iter();
+        let mut first = self.first_run(engine, stops.next().unwrap_or(1), sharing)?;
+        while let Err(NoTiming::Skipped(_)) = first
             && let Some(stop) = stops.next()
         {
-            first = self.first_run(entrant, stop, sharing)?;
+            first = self.first_run(engine, stop, sharing)?;
         }
         let Ok(mut last) = first else { return Ok(first) };
         for stop in stops {
@@ -93,10 +93,10 @@ impl<'a> Race<'a> {
                 break;
             }
             let limit = limit_of(3.0 * allowance + 4.0 * last.elapsed);
-            match entrant.measure(self.course, stop, limit)? {
+            match engine.measure(self.case, stop, limit)? {
                 Ok(sample) => last = sample,
-                Err(Miss::Skipped(_)) => {}
-                Err(Miss::TimedOut(_)) => break,
+                Err(NoTiming::Skipped(_)) => {}
+                Err(NoTiming::TimedOut(_)) => break,
                 fault => return Ok(fault),
             }
         }
@@ -105,16 +105,21 @@ impl<'a> Race<'a> {
 
     /// It is not tried if the engine has timed out at an easier pace. A run that has only been slow
     /// proves nothing, since its time may be a fixed cost.
-    fn first_run(&mut self, entrant: &mut Entrant, stop: u64, sharing: usize) -> Result<Attempt> {
+    fn first_run(
+        &mut self,
+        engine: &mut BenchEngine,
+        stop: u64,
+        sharing: usize,
+    ) -> Result<Attempt> {
         let limit = limit_of(self.left() / (sharing as f64 + 2.0));
-        let pace = entrant.load(self.course) * stop as f64 / limit.as_secs_f64();
-        if entrant.missed_pace.is_some_and(|missed| pace >= missed) {
-            return Ok(Err(Miss::TimedOut("too slow for the time; raise --time".into())));
+        let pace = engine.load(self.case) * stop as f64 / limit.as_secs_f64();
+        if engine.missed_pace.is_some_and(|missed| pace >= missed) {
+            return Ok(Err(NoTiming::TimedOut("too slow for the time; raise --time".into())));
         }
-        let attempt = entrant.measure(self.course, stop, limit)?;
+        let attempt = engine.measure(self.case, stop, limit)?;
         // On the open plane the first cells say little of the work to come.
-        if matches!(attempt, Err(Miss::TimedOut(_))) && self.course.board.edges() != Edges::Open {
-            entrant.missed_pace = Some(pace);
+        if matches!(attempt, Err(NoTiming::TimedOut(_))) && self.case.board.edges() != Edges::Open {
+            engine.missed_pace = Some(pace);
         }
         Ok(attempt)
     }

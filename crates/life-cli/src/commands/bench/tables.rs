@@ -3,7 +3,7 @@
 use life_fast::Backend;
 use life_run::{pluralize, si_suffix};
 
-use super::results::{Entry, Heat, Results};
+use super::results::{CaseResults, EngineStatus, Results};
 use super::timing::{Clock, Timing};
 
 const HEADINGS: [&str; 10] = [
@@ -26,7 +26,7 @@ transfer and loading. Threads are those that ours kept busy, or as another engin
 ";
 
 pub fn text(results: &Results) -> String {
-    let tables: Vec<_> = results.heats.iter().map(|heat| rows(results, heat)).collect();
+    let tables: Vec<_> = results.cases.iter().map(|case| rows(results, case)).collect();
     let headings = HEADINGS.map(String::from).to_vec();
     let all = || tables.iter().flatten().chain([&headings]);
     let width = |column: usize| {
@@ -45,8 +45,8 @@ pub fn text(results: &Results) -> String {
     };
 
     let mut page = format!("{}\n{}\n", machine(results), start_ups(results, str::to_owned));
-    for (heat, table) in results.heats.iter().zip(&tables) {
-        page += &format!("\n{}: {}\n{}", heat.name, description(heat), line(&headings));
+    for (case, table) in results.cases.iter().zip(&tables) {
+        page += &format!("\n{}: {}\n{}", case.name, description(case), line(&headings));
         page.extend(table.iter().map(line));
     }
     page + "\n" + LEGEND
@@ -64,11 +64,11 @@ pub fn markdown(results: &Results) -> String {
         LEGEND.replace('~', r"\~")
     );
     let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
-    for heat in &results.heats {
-        page += &format!("\n## {}\n\n{}.\n\n", escaped(&heat.name), description(heat));
+    for case in &results.cases {
+        page += &format!("\n## {}\n\n{}.\n\n", escaped(&case.name), description(case));
         page += &line(&HEADINGS.map(String::from));
         page += &format!("|---|{}---|\n", "--:|".repeat(HEADINGS.len() - 2));
-        for row in rows(results, heat) {
+        for row in rows(results, case) {
             let mut cells: Vec<_> = row.iter().map(|cell| escaped(cell)).collect();
             cells.splice(1..1, vec![String::new(); HEADINGS.len() - row.len()]);
             page += &line(&cells);
@@ -83,34 +83,39 @@ fn machine(results: &Results) -> String {
 }
 
 fn start_ups(results: &Results, quote: fn(&str) -> String) -> String {
-    let passed = results.entries.iter().filter(|entry| entry.fault.is_none());
-    let times = passed
-        .filter_map(|entry| Some(format!("{} {}", quote(&entry.name), time(entry.start_up?))));
+    let passed = results.engines.iter().filter(|status| status.fault.is_none());
+    let times = passed.filter_map(|status| {
+        Some(format!("{} {}", quote(&status.name), time(status.startup_seconds?)))
+    });
     format!("Start-up: {}.", times.collect::<Vec<_>>().join(", "))
 }
 
-fn description(heat: &Heat) -> String {
-    let Heat { about, size: (width, height), rule, edges, .. } = heat;
-    let answers = if heat.is_recorded { "" } else { "; checked against our own answer" };
+fn description(case: &CaseResults) -> String {
+    let CaseResults { about, size: (width, height), rule, edges, .. } = case;
+    let answers = if case.is_recorded { "" } else { "; checked against our own answer" };
     format!("{width}x{height}, {edges} edges, {rule}; {about}{answers}")
 }
 
 /// A row without a time has only the engine and a note.
-fn rows(results: &Results, heat: &Heat) -> Vec<Vec<String>> {
-    let outcomes = results.entries.iter().zip(&heat.outcomes);
-    let row = |(entry, outcome): (&Entry, &Result<_, _>)| match outcome {
-        Ok(timing) => timed_row(heat, entry, timing).to_vec(),
-        Err(miss) => vec![entry.name.clone(), format!("{miss}")],
+fn rows(results: &Results, case: &CaseResults) -> Vec<Vec<String>> {
+    let outcomes = results.engines.iter().zip(&case.outcomes);
+    let row = |(status, outcome): (&EngineStatus, &Result<_, _>)| match outcome {
+        Ok(timing) => timed_row(case, status, timing).to_vec(),
+        Err(miss) => vec![status.name.clone(), format!("{miss}")],
     };
     outcomes.map(row).collect()
 }
 
-fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.len()] {
+fn timed_row(
+    case: &CaseResults,
+    status: &EngineStatus,
+    timing: &Timing,
+) -> [String; HEADINGS.len()] {
     let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
-    let (runs, is_short) = (timing.times.len(), timing.generations < heat.generations);
+    let (runs, is_short) = (timing.times.len(), timing.generations < case.generations);
     let spread = (timing.most - timing.least) / 2.0 / timing.median;
     let clock = match timing.clock {
-        Clock::Own => entry.is_external.then_some("self-reported"),
+        Clock::Own => status.is_external.then_some("self-reported"),
         Clock::Difference => Some("less a request for 0 generations"),
         Clock::Overruled => Some("measured; its own time is far too short"),
         Clock::Whole => Some("at most: it includes the transfer"),
@@ -118,16 +123,16 @@ fn timed_row(heat: &Heat, entry: &Entry, timing: &Timing) -> [String; HEADINGS.l
     let few_runs = (runs < 3).then(|| pluralize(runs, "run"));
     let notes = [timing.backend.as_deref(), clock, few_runs.as_deref()];
     [
-        entry.name.clone(),
+        status.name.clone(),
         timing.generations.to_string(),
         time(timing.median),
         or_dash((runs > 1).then(|| format!("±{:.0}%", 100.0 * spread))),
         or_dash(
-            heat.ratio(timing).map(|ratio| {
+            case.ratio(timing).map(|ratio| {
                 format!("{}{}", if is_short { "~" } else { "" }, three_figures(ratio))
             }),
         ),
-        or_dash(heat.rate(timing).map(si_suffix)),
+        or_dash(case.rate(timing).map(si_suffix)),
         or_dash(timing.overhead.map(time)),
         or_dash(timing.peak_bytes.map(|bytes| format!("{:.0} MiB", bytes as f64 / 1048576.0))),
         or_dash(timing.threads.map(|threads| threads.to_string())),
