@@ -33,9 +33,9 @@ impl FromStr for Edges {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const LONGEST_QUOTE: usize = 40;
+        const MAX_QUOTED_CHARS: usize = 40;
         let mut all = [Self::Dead, Self::Wrap, Self::Open].into_iter();
         all.find(|edges| edges.to_string().eq_ignore_ascii_case(text))
-            .ok_or_else(|| Error::InvalidEdges(text.chars().take(LONGEST_QUOTE).collect()))
+            .ok_or_else(|| Error::InvalidEdges(text.chars().take(MAX_QUOTED_CHARS).collect()))
     }
 }

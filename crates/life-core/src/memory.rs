@@ -37,7 +37,7 @@ impl MemoryBudget {
     pub fn check(self, needed: u64) -> Result<()> {
         if needed > self.0 {
             Err(Error::OutOfMemory { needed, budget: Some(self.0) })
-        } else if system_would_give(needed) {
+        } else if system_can_allocate(needed) {
             Ok(())
         } else {
             Err(Error::OutOfMemory { needed, budget: None })
@@ -53,9 +53,9 @@ impl Default for MemoryBudget {
 
 /// A system that overcommits grants any number of modest requests, and kills the process when
 /// they are used. It refuses one request for the total, so ask that way and touch nothing.
-fn system_would_give(bytes: u64) -> bool {
-    const NOT_WORTH_ASKING: u64 = 64 << 20;
-    if bytes <= NOT_WORTH_ASKING {
+fn system_can_allocate(bytes: u64) -> bool {
+    const MIN_PROBED_BYTES: u64 = 64 << 20;
+    if bytes <= MIN_PROBED_BYTES {
         return true;
     }
     let mut probe = Vec::<u8>::new();
@@ -77,14 +77,14 @@ pub(crate) fn zeros<T: Clone + Default>(len: u64) -> Result<Vec<T>> {
 }
 
 pub(crate) fn shortfall(needed: u64, budget: Option<u64>) -> String {
-    let needed = in_units(needed);
+    let needed = format_bytes(needed);
     match budget {
-        Some(budget) => format!("it needs {needed} of memory and may use {}", in_units(budget)),
+        Some(budget) => format!("it needs {needed} of memory and may use {}", format_bytes(budget)),
         None => format!("it needs {needed} of memory, more than the system will give"),
     }
 }
 
-fn in_units(bytes: u64) -> String {
+fn format_bytes(bytes: u64) -> String {
     const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match bytes.max(1).ilog(1024) as usize {
         0 => format!("{bytes} B"),

@@ -30,11 +30,11 @@ impl Run {
 /// Some runs in reading order. Finding them by the hundred, in a tight loop, is twice as fast as
 /// finding each when it is asked for.
 #[derive(Default)]
-pub(crate) struct Batch(Vec<Run>);
+pub(crate) struct RunBatch(Vec<Run>);
 
-impl Batch {
+impl RunBatch {
     /// A batch this long is worth handing on, and stays in cache.
-    pub const ENOUGH: usize = 512;
+    pub const TARGET_LEN: usize = 512;
 
     pub fn len(&self) -> usize {
         self.0.len()
@@ -66,19 +66,19 @@ impl Batch {
 
 /// The runs that `more` adds to a batch, until it returns `None`.
 pub(crate) fn batched<E>(
-    more: impl FnMut(&mut Batch) -> Option<Result<(), E>>,
+    more: impl FnMut(&mut RunBatch) -> Option<Result<(), E>>,
 ) -> impl Iterator<Item = Result<Run, E>> {
-    Batched { more: Some(more), batch: Batch::default(), next: 0 }
+    Batched { more: Some(more), batch: RunBatch::default(), next: 0 }
 }
 
 struct Batched<F> {
     /// `None` once it has ended.
     more: Option<F>,
-    batch: Batch,
+    batch: RunBatch,
     next: usize,
 }
 
-impl<E, F: FnMut(&mut Batch) -> Option<Result<(), E>>> Batched<F> {
+impl<E, F: FnMut(&mut RunBatch) -> Option<Result<(), E>>> Batched<F> {
     #[inline(never)]
     fn refill_and_take(&mut self) -> Option<Result<Run, E>> {
         self.batch.0.drain(..std::mem::take(&mut self.next));
@@ -97,7 +97,7 @@ impl<E, F: FnMut(&mut Batch) -> Option<Result<(), E>>> Batched<F> {
     }
 }
 
-impl<E, F: FnMut(&mut Batch) -> Option<Result<(), E>>> Iterator for Batched<F> {
+impl<E, F: FnMut(&mut RunBatch) -> Option<Result<(), E>>> Iterator for Batched<F> {
     type Item = Result<Run, E>;
 
     #[inline]

@@ -70,10 +70,10 @@ pub trait Simulation: Send + Sync {
             self.advance(batch)?;
             remaining -= batch;
             let generation = self.generation();
-            let wish = report(Progress::new(generation, remaining));
+            let flow = report(Progress::new(generation, remaining));
             if remaining == 0 {
                 return Ok(());
-            } else if wish.is_break() {
+            } else if flow.is_break() {
                 return Err(Error::Cancelled { generation });
             }
         }

@@ -1,6 +1,6 @@
 use std::ops::{Bound, Range, RangeBounds};
 
-use crate::run::Batch;
+use crate::run::RunBatch;
 use crate::{Rect, Result, Run, bits, memory};
 
 /// A rectangle of the plane as packed rows: the form in which cells move in bulk.
@@ -125,7 +125,7 @@ impl Window {
         self.occupied_rows().flat_map(move |y| bits::runs(self.row(y)).map(move |b| self.run(y, b)))
     }
 
-    pub(crate) fn add_runs_to(&self, batch: &mut Batch) {
+    pub(crate) fn add_runs_to(&self, batch: &mut RunBatch) {
         self.occupied_rows().for_each(|y| batch.push_row(self.area.x, y, self.row(y)));
     }
 

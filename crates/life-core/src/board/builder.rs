@@ -1,7 +1,7 @@
 use std::collections::{TryReserveError, VecDeque};
 use std::fmt;
 
-use super::sparse::{LONG, SparseRows};
+use super::sparse::{LONG_RUN, SparseRows};
 use super::strip::{Storage, Strip};
 use crate::{Board, Edges, Error, MemoryBudget, Rect, Result, Run, bits};
 
@@ -21,15 +21,15 @@ use crate::{Board, Edges, Error, MemoryBudget, Rect, Result, Run, bits};
 /// ```
 #[derive(Default)]
 pub struct BoardBuilder {
-    nearby: Nearby,
+    buffer: RowBuffer,
     current: SparseRows,
     strips: VecDeque<Strip>,
-    /// The memory in use apart from `current` and `strays`.
+    /// The memory in use apart from `current` and `out_of_order`.
     held_bytes: u64,
     /// The row of the last live cell in `current`, and the column just past it.
     end: Option<(i64, i64)>,
     /// Runs that came out of order, to be merged in at the end.
-    strays: Vec<Run>,
+    out_of_order: Vec<Run>,
     memory: MemoryBudget,
     /// The budget is known to allow this much.
     checked_bytes: u64,
@@ -37,24 +37,24 @@ pub struct BoardBuilder {
 
 /// A short stretch of a row, in which cells gather with no checks until one falls outside.
 #[derive(Default)]
-struct Nearby {
+struct RowBuffer {
     x: i64,
     y: i64,
     /// How many cells from `x` on a word may begin at; 0 while there is no stretch.
-    reach: u64,
-    words: [u64; NEARBY_WORDS],
+    offset_limit: u64,
+    words: [u64; BUFFER_WORDS],
 }
 
-const NEARBY_WORDS: usize = 9;
+const BUFFER_WORDS: usize = 9;
 
-impl Nearby {
+impl RowBuffer {
     /// Adds 64 cells, if they begin within reach.
     #[inline]
-    fn take(&mut self, x: i64, y: i64, word: u64) -> bool {
+    fn try_add(&mut self, x: i64, y: i64, word: u64) -> bool {
         let offset = x.wrapping_sub(self.x) as u64;
-        let is_within = y == self.y && offset < self.reach;
+        let is_within = y == self.y && offset < self.offset_limit;
         if is_within {
-            let index = (offset / 64) as usize % (NEARBY_WORDS - 1);
+            let index = (offset / 64) as usize % (BUFFER_WORDS - 1);
             self.words[index] |= word << (offset % 64);
             self.words[index + 1] |= word >> 1 >> (63 - offset % 64);
         }
@@ -83,7 +83,7 @@ impl BoardBuilder {
         match run.length {
             0 => Ok(()),
             1..=64 => self.add_word(run.x, run.y, bits::low_bits(run.length)),
-            _ => self.store_nearby().and_then(|()| self.store_run(run)),
+            _ => self.flush_buffer().and_then(|()| self.store_run(run)),
         }
     }
 
@@ -105,48 +105,50 @@ impl BoardBuilder {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn finish(mut self) -> Result<Board> {
-        self.store_nearby()?;
+        self.flush_buffer()?;
         self.end_strip();
         let held_bytes = self.bytes();
         let mut board = Board::from_strips(Rect::EMPTY, Edges::Open, self.strips);
         board.bounds = board.extent();
-        if self.strays.is_empty() {
+        if self.out_of_order.is_empty() {
             return Ok(board);
         }
 
-        self.strays.sort_unstable_by_key(|run| (run.y, run.x));
-        let mut strays = self.strays.into_iter().peekable();
+        self.out_of_order.sort_unstable_by_key(|run| (run.y, run.x));
+        let mut out_of_order = self.out_of_order.into_iter().peekable();
         let mut merged = Self { held_bytes, memory: self.memory, ..Self::new() };
         for run in board.runs() {
             let run = run?;
-            while let Some(stray) = strays.next_if(|stray| (stray.y, stray.x) < (run.y, run.x)) {
-                merged.store_sorted(stray)?;
+            while let Some(extra) =
+                out_of_order.next_if(|extra| (extra.y, extra.x) < (run.y, run.x))
+            {
+                merged.store_sorted(extra)?;
             }
             merged.store_sorted(run)?;
         }
-        strays.try_for_each(|stray| merged.store_sorted(stray))?;
+        out_of_order.try_for_each(|extra| merged.store_sorted(extra))?;
         merged.finish()
     }
 
     #[inline]
     fn add_word(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
-        if self.nearby.take(x, y, word) { Ok(()) } else { self.move_nearby(x, y, word) }
+        if self.buffer.try_add(x, y, word) { Ok(()) } else { self.restart_buffer(x, y, word) }
     }
 
-    fn move_nearby(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
-        const CELLS: u64 = NEARBY_WORDS as u64 * 64;
-        self.store_nearby()?;
+    fn restart_buffer(&mut self, x: i64, y: i64, word: u64) -> Result<()> {
+        const CELLS: u64 = BUFFER_WORDS as u64 * 64;
+        self.flush_buffer()?;
         if Rect::new(x, y, CELLS, 1).check_on_plane().is_err() {
             return self.store_row(x, y, &[word]);
         }
-        self.nearby = Nearby { x, y, reach: CELLS - 64, ..Nearby::default() };
-        self.nearby.words[0] = word;
+        self.buffer = RowBuffer { x, y, offset_limit: CELLS - 64, ..RowBuffer::default() };
+        self.buffer.words[0] = word;
         Ok(())
     }
 
-    fn store_nearby(&mut self) -> Result<()> {
-        let Nearby { x, y, reach, words } = std::mem::take(&mut self.nearby);
-        if reach == 0 {
+    fn flush_buffer(&mut self) -> Result<()> {
+        let RowBuffer { x, y, offset_limit, words } = std::mem::take(&mut self.buffer);
+        if offset_limit == 0 {
             return Ok(());
         }
         // In a far-flung pattern, most stretches are a word or less.
@@ -155,7 +157,7 @@ impl BoardBuilder {
     }
 
     fn store_row(&mut self, x: i64, y: i64, words: &[u64]) -> Result<()> {
-        self.store_nearby()?;
+        self.flush_buffer()?;
         self.store_words(x, y, words)
     }
 
@@ -163,14 +165,14 @@ impl BoardBuilder {
     #[inline(always)]
     fn store_words(&mut self, x: i64, y: i64, words: &[u64]) -> Result<()> {
         let mut next_word = 0;
-        while let Some(bits) = bits::cluster(words, next_word, LONG as usize / 64) {
+        while let Some(bits) = bits::cluster(words, next_word, LONG_RUN as usize / 64) {
             next_word = bits.end.div_ceil(64) as usize;
             let left = x.saturating_add_unsigned(bits.start);
-            let stretch = Run { x: left, y, length: bits.end - bits.start };
-            stretch.area().check_on_plane()?;
-            if self.is_next(stretch) {
-                self.store(stretch.length, |this| {
-                    this.rows_for(stretch).push_bits(stretch, words, bits.start)
+            let segment = Run { x: left, y, length: bits.end - bits.start };
+            segment.area().check_on_plane()?;
+            if self.is_in_order(segment) {
+                self.store(segment.length, |this| {
+                    this.rows_for(segment).push_bits(segment, words, bits.start)
                 })?;
                 continue;
             }
@@ -185,11 +187,11 @@ impl BoardBuilder {
 
     fn store_run(&mut self, run: Run) -> Result<()> {
         run.area().check_on_plane()?;
-        self.store(LONG, |this| {
-            if this.is_next(run) {
+        self.store(LONG_RUN, |this| {
+            if this.is_in_order(run) {
                 this.rows_for(run).push_run(run)
             } else {
-                this.strays.try_reserve(1).map(|()| this.strays.push(run))
+                this.out_of_order.try_reserve(1).map(|()| this.out_of_order.push(run))
             }
         })
     }
@@ -205,8 +207,8 @@ impl BoardBuilder {
         }
     }
 
-    fn is_next(&self, stretch: Run) -> bool {
-        self.end <= Some((stretch.y, stretch.x))
+    fn is_in_order(&self, segment: Run) -> bool {
+        self.end <= Some((segment.y, segment.x))
     }
 
     /// Does `push`, if there is memory for this many packed cells.
@@ -216,8 +218,8 @@ impl BoardBuilder {
         cells: u64,
         push: impl FnOnce(&mut Self) -> Result<(), TryReserveError>,
     ) -> Result<()> {
-        const MOST_OVERHEAD: u64 = 128;
-        let needed = self.bytes() + cells / 8 + MOST_OVERHEAD;
+        const MAX_OVERHEAD: u64 = 128;
+        let needed = self.bytes() + cells / 8 + MAX_OVERHEAD;
         if needed > self.checked_bytes {
             // A check can cost a system call, so check for a little more than is needed.
             let ahead = needed + needed / 16;
@@ -229,23 +231,23 @@ impl BoardBuilder {
 
     /// The strip that the next `stretch` goes into. One ends with the row in which it gets large.
     #[inline]
-    fn rows_for(&mut self, stretch: Run) -> &mut SparseRows {
-        const LEAST_STRIP_BYTES: u64 = 1 << 20;
-        let is_new_row = self.end.is_some_and(|(y, _)| y < stretch.y);
-        if is_new_row && self.current.bytes() >= LEAST_STRIP_BYTES.max(self.held_bytes / 64) {
+    fn rows_for(&mut self, segment: Run) -> &mut SparseRows {
+        const MIN_STRIP_BYTES: u64 = 1 << 20;
+        let is_new_row = self.end.is_some_and(|(y, _)| y < segment.y);
+        if is_new_row && self.current.bytes() >= MIN_STRIP_BYTES.max(self.held_bytes / 64) {
             self.end_strip();
             self.reserve_strip();
         }
-        self.end = Some((stretch.y, stretch.end()));
+        self.end = Some((segment.y, segment.end()));
         &mut self.current
     }
 
     /// An engine frees a large board strip by strip as it loads it. glibc is sure to give a block
     /// back to the system only if it was asked for as over 32 MiB, however small it is made later.
     fn reserve_strip(&mut self) {
-        const OWN_MAPPING: u64 = 33 << 20;
-        if self.held_bytes > OWN_MAPPING / 4 {
-            self.current.reserve(OWN_MAPPING as usize / 8);
+        const MMAP_BYTES: u64 = 33 << 20;
+        if self.held_bytes > MMAP_BYTES / 4 {
+            self.current.reserve(MMAP_BYTES as usize / 8);
         }
     }
 
@@ -259,7 +261,7 @@ impl BoardBuilder {
     }
 
     fn bytes(&self) -> u64 {
-        self.held_bytes + self.current.bytes() + size_of_val(&*self.strays) as u64
+        self.held_bytes + self.current.bytes() + size_of_val(&*self.out_of_order) as u64
     }
 }
 

@@ -221,7 +221,7 @@ impl Board {
 
     /// The runs of live cells in reading order, or the error of the board's [`RowSource`].
     pub fn runs(&self) -> impl Iterator<Item = Result<Run>> {
-        let mut strips = self.strips.iter().map(Strip::batches).peekable();
+        let mut strips = self.strips.iter().map(Strip::batch_filler).peekable();
         batched(move |batch| strips.peek_mut()?(batch).or_else(|| strips.next().map(|_| Ok(()))))
     }
 
@@ -265,12 +265,12 @@ impl Board {
 /// A board with dead edges.
 impl From<Grid> for Board {
     fn from(mut grid: Grid) -> Self {
-        const MOST_STRIPS: usize = 64;
-        const LEAST_CELLS: usize = 1 << 23;
+        const MAX_STRIPS: usize = 64;
+        const MIN_CELLS: usize = 1 << 23;
         let bounds = grid.area();
         let mut strips = VecDeque::new();
         if !bounds.is_empty() {
-            let rows = grid.height().div_ceil(MOST_STRIPS).max(LEAST_CELLS / grid.width());
+            let rows = grid.height().div_ceil(MAX_STRIPS).max(MIN_CELLS / grid.width());
             for y in (0..grid.height()).step_by(rows).rev() {
                 let part = if y > 0 { grid.split_off(y) } else { std::mem::take(&mut grid) };
                 let mut strip = Strip::new(part.area(), Storage::Dense(part));

@@ -8,7 +8,7 @@ use super::RowSource;
 use crate::{Error, Result, Window};
 
 const DIGITS: u64 = 32;
-const AT_ONCE: usize = 4;
+const WORDS_AT_ONCE: usize = 4;
 
 pub(super) struct Soup {
     words_per_row: u64,
@@ -26,11 +26,11 @@ impl Soup {
     }
 
     /// The words from number `first` on. Making several at once hides the time that a draw takes.
-    fn words(&self, first: u64) -> [u64; AT_ONCE] {
+    fn words(&self, first: u64) -> [u64; WORDS_AT_ONCE] {
         if self.threshold >> DIGITS != 0 {
-            return [u64::MAX; AT_ONCE];
+            return [u64::MAX; WORDS_AT_ONCE];
         }
-        let (mut below, mut tied) = ([0; AT_ONCE], [u64::MAX; AT_ONCE]);
+        let (mut below, mut tied) = ([0; WORDS_AT_ONCE], [u64::MAX; WORDS_AT_ONCE]);
         let (mut digits_left, mut draw) = (self.threshold as u32, first * DIGITS);
         // Once only zeros are left of the threshold, a cell that is still tied cannot fall below.
         while digits_left != 0 && tied.iter().fold(0, |any, tied| any | tied) != 0 {
@@ -51,10 +51,12 @@ impl RowSource for Soup {
     fn read(&self, window: &mut Window) -> Result<()> {
         let area = window.area();
         let columns = area.x as u64 / 64..(area.x as u64 + area.width).div_ceil(64);
-        let mut words =
-            vec![[0; AT_ONCE]; ((columns.end - columns.start) as usize).div_ceil(AT_ONCE)];
+        let mut words = vec![
+            [0; WORDS_AT_ONCE];
+            ((columns.end - columns.start) as usize).div_ceil(WORDS_AT_ONCE)
+        ];
         for y in area.rows() {
-            let firsts = (y as u64 * self.words_per_row + columns.start..).step_by(AT_ONCE);
+            let firsts = (y as u64 * self.words_per_row + columns.start..).step_by(WORDS_AT_ONCE);
             for (words, first) in words.iter_mut().zip(firsts) {
                 *words = self.words(first);
             }

@@ -6,11 +6,11 @@
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-use crate::run::Batch;
+use crate::run::RunBatch;
 use crate::{Rect, Run, Window, bits};
 
 /// A dead or live stretch of this many cells costs more as words than a span does.
-pub(super) const LONG: u64 = 256;
+pub(super) const LONG_RUN: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct SparseRows {
@@ -52,8 +52,8 @@ impl SparseRows {
 
     /// Adds a run that begins after the end of all the others, in reading order.
     pub fn push_run(&mut self, run: Run) -> Result<(), TryReserveError> {
-        if run.length < LONG {
-            return self.push_bits(run, &[u64::MAX; LONG as usize / 64], 0);
+        if run.length < LONG_RUN {
+            return self.push_bits(run, &[u64::MAX; LONG_RUN as usize / 64], 0);
         }
         self.spans.try_reserve(1)?;
         self.words.try_reserve(2)?;
@@ -68,18 +68,18 @@ impl SparseRows {
     #[inline(always)]
     pub fn push_bits(
         &mut self,
-        stretch: Run,
+        segment: Run,
         from: &[u64],
         start: u64,
     ) -> Result<(), TryReserveError> {
-        let Run { x, y, length } = stretch;
+        let Run { x, y, length } = segment;
         self.spans.try_reserve(1)?;
-        self.words.try_reserve(((length + LONG) / 64 + 2) as usize)?;
-        self.live_bounds = self.live_bounds.union(stretch.area());
+        self.words.try_reserve(((length + LONG_RUN) / 64 + 2) as usize)?;
+        self.live_bounds = self.live_bounds.union(segment.area());
 
         let is_near = |last: &Span| {
             let words = &self.words[last.first_word..];
-            last.y == y && words[0] != 0 && x.abs_diff(last.x) < words.len() as u64 * 64 + LONG
+            last.y == y && words[0] != 0 && x.abs_diff(last.x) < words.len() as u64 * 64 + LONG_RUN
         };
         let span = self.spans.last().copied().filter(is_near).unwrap_or_else(|| {
             let span = Span { x, y, first_word: self.words.len() };
@@ -130,12 +130,16 @@ impl SparseRows {
     }
 
     /// Each call adds some of the runs in these rows, moved by `shift`, and says whether it did.
-    pub fn batches(&self, rows: Range<i64>, shift: (i64, i64)) -> impl FnMut(&mut Batch) -> bool {
+    pub fn batch_filler(
+        &self,
+        rows: Range<i64>,
+        shift: (i64, i64),
+    ) -> impl FnMut(&mut RunBatch) -> bool {
         const WORDS_AT_ONCE: usize = 32;
         let (mut spans, mut words_done) = (self.spans_in(rows), 0);
         move |batch| {
             let has_more = !spans.is_empty();
-            while !spans.is_empty() && batch.len() < Batch::ENOUGH {
+            while !spans.is_empty() && batch.len() < RunBatch::TARGET_LEN {
                 let Span { x, y, .. } = self.spans[spans.start];
                 let (x, y) = (x.wrapping_add(shift.0), y.wrapping_add(shift.1));
                 match self.cells(spans.start) {

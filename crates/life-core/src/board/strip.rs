@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sparse::SparseRows;
-use crate::run::{Batch, batched};
+use crate::run::{RunBatch, batched};
 use crate::{Grid, Rect, Result, Window, scan};
 
 /// Cells that are made or fetched only when they are needed, such as a soup or a large file.
@@ -18,7 +18,7 @@ pub trait RowSource: Send + Sync {
     fn read(&self, window: &mut Window) -> Result<()>;
 }
 
-type Batches<'a> = Box<dyn FnMut(&mut Batch) -> Option<Result<()>> + 'a>;
+type BatchFiller<'a> = Box<dyn FnMut(&mut RunBatch) -> Option<Result<()>> + 'a>;
 
 pub(super) enum Storage {
     Dense(Grid),
@@ -69,9 +69,9 @@ impl Strip {
     }
 
     /// Each call adds some of the strip's runs to a batch, until there are no more.
-    pub fn batches(&self) -> Batches<'_> {
+    pub fn batch_filler(&self) -> BatchFiller<'_> {
         if let Storage::Sparse(rows) = &*self.storage {
-            let mut add = rows.batches(self.in_storage(self.area).rows(), self.origin);
+            let mut add = rows.batch_filler(self.in_storage(self.area).rows(), self.origin);
             return Box::new(move |batch| add(batch).then_some(Ok(())));
         }
         let mut windows = self.windows();
@@ -99,7 +99,7 @@ impl Strip {
             Storage::Sparse(rows) if rows.live_bounds() == self.in_storage(self.area) => {
                 Ok(self.area)
             }
-            Storage::Sparse(_) => union(batched(self.batches()).map(|run| Ok(run?.area()))),
+            Storage::Sparse(_) => union(batched(self.batch_filler()).map(|run| Ok(run?.area()))),
             _ => union(self.windows().map(|window| Ok(window?.live_bounds()))),
         }
     }

@@ -7,16 +7,16 @@ const GENERATIONS: &str = "Generations rules, with more than two states, are not
 const NON_TOTALISTIC: &str = "non-totalistic rules are not supported";
 
 /// `text` is in lower case. `is_life_like` tells whether a part of it is a rule that can be run.
-pub(super) fn why_refused(text: &str, is_life_like: impl Fn(&str) -> bool) -> &'static str {
+pub(super) fn rejection_reason(text: &str, is_life_like: impl Fn(&str) -> bool) -> &'static str {
     let (rule, has_grid) = text.split_once(':').map_or((text, false), |(rule, _)| (rule, true));
-    let is_in_digits = |text: &str| is_made_of(text, ARRANGEMENTS);
-    let ends_in = |suffix| rule.strip_suffix(suffix).is_some_and(is_in_digits);
+    let is_bs_notation = |text: &str| is_made_of(text, ARRANGEMENTS);
+    let ends_in = |suffix| rule.strip_suffix(suffix).is_some_and(is_bs_notation);
     let has_number_after =
         |prefix| rule.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(is_digit));
 
     if has_grid && is_life_like(rule) {
         "the part after the colon is a grid; give the size and the edges apart from the rule"
-    } else if let Some(reason) = by_name(rule) {
+    } else if let Some(reason) = reason_for_named_rule(rule) {
         reason
     } else if ends_in('h') {
         "hexagonal neighbourhoods are not supported"
@@ -24,9 +24,9 @@ pub(super) fn why_refused(text: &str, is_life_like: impl Fn(&str) -> bool) -> &'
         "von Neumann neighbourhoods are not supported"
     } else if ends_in('l') {
         "triangular neighbourhoods are not supported"
-    } else if is_in_digits(rule) && rule.matches('/').count() == 2 || has_number_after("g") {
+    } else if is_bs_notation(rule) && rule.matches('/').count() == 2 || has_number_after("g") {
         GENERATIONS
-    } else if is_in_digits(rule) && !is_made_of(rule, "") {
+    } else if is_bs_notation(rule) && !is_made_of(rule, "") {
         NON_TOTALISTIC
     } else if rule.starts_with("map") && rule.len() > 8 {
         "MAP rules, which are non-totalistic, are not supported"
@@ -51,7 +51,7 @@ pub(super) fn why_refused(text: &str, is_life_like: impl Fn(&str) -> bool) -> &'
 }
 
 /// The rules that people know by name.
-fn by_name(rule: &str) -> Option<&'static str> {
+fn reason_for_named_rule(rule: &str) -> Option<&'static str> {
     let letters: String = rule.chars().filter(char::is_ascii_alphanumeric).collect();
     Some(match letters.as_str() {
         "wireworld" => "WireWorld is a rule table with four states, and those are not supported",

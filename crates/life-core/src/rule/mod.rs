@@ -74,11 +74,11 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const LONGEST_QUOTE: usize = 80;
+        const MAX_QUOTED_CHARS: usize = 80;
         let lower = text.trim().to_ascii_lowercase();
         parse(&lower).ok_or_else(|| Error::InvalidRule {
-            rule: text.chars().take(LONGEST_QUOTE).collect(),
-            reason: families::why_refused(&lower, |text| parse(text).is_some()),
+            rule: text.chars().take(MAX_QUOTED_CHARS).collect(),
+            reason: families::rejection_reason(&lower, |text| parse(text).is_some()),
         })
     }
 }
@@ -87,9 +87,9 @@ fn parse(text: &str) -> Option<Rule> {
     let (births, survivals) = if text == "life" {
         return Some(Rule::LIFE);
     } else if let Some(rest) = text.strip_prefix('b') {
-        halves(rest, 's')
+        split_at_letter(rest, 's')
     } else if let Some(rest) = text.strip_prefix('s') {
-        let (survivals, births) = halves(rest, 'b');
+        let (survivals, births) = split_at_letter(rest, 'b');
         (births, survivals)
     } else {
         let (survivals, births) = text.split_once('/')?;
@@ -99,7 +99,7 @@ fn parse(text: &str) -> Option<Rule> {
 }
 
 /// The digits before and after `letter`, which may follow a slash or be missing.
-fn halves(text: &str, letter: char) -> (&str, &str) {
+fn split_at_letter(text: &str, letter: char) -> (&str, &str) {
     let (first, second) = text.split_once(letter).unwrap_or((text, ""));
     (first.strip_suffix('/').unwrap_or(first), second)
 }
