@@ -1,4 +1,3 @@
-use crate::memory::shortfall;
 use crate::{Rect, Rule};
 
 /// A result that fails with this crate's [`Error`].
@@ -90,4 +89,20 @@ pub enum Error {
     /// An engine or a [`RowSource`](crate::RowSource) failed in a way of its own.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+fn shortfall(needed: u64, budget: Option<u64>) -> String {
+    let needed = format_bytes(needed);
+    match budget {
+        Some(budget) => format!("it needs {needed} of memory and may use {}", format_bytes(budget)),
+        None => format!("it needs {needed} of memory, more than the system will give"),
+    }
+}
+
+fn format_bytes(bytes: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match bytes.max(1).ilog(1024) as usize {
+        0 => format!("{bytes} B"),
+        power => format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power]),
+    }
 }

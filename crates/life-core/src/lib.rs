@@ -33,6 +33,7 @@ mod edges;
 mod engine;
 mod error;
 mod grid;
+mod limits;
 mod memory;
 mod rect;
 mod reference;
@@ -49,13 +50,10 @@ pub use engine::{CellStorage, Engine, LoadOptions};
 pub use error::{Error, Result};
 pub use grid::Grid;
 pub use memory::MemoryBudget;
-pub use rect::Rect;
+pub use rect::{MAX_SIDE, Rect};
 pub use reference::{Reference, step_board};
 pub use rule::Rule;
 pub use run::Run;
 pub use simulation::{Progress, Simulation};
 pub use view::View;
 pub use window::{RowsMut, Window};
-
-/// The most cells that a side of a finite board may have: 2³¹.
-pub const MAX_SIDE: u64 = 1 << 31;

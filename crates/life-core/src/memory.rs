@@ -75,19 +75,3 @@ pub(crate) fn zeros<T: Clone + Default>(len: u64) -> Result<Vec<T>> {
     items.resize(len, T::default());
     Ok(items)
 }
-
-pub(crate) fn shortfall(needed: u64, budget: Option<u64>) -> String {
-    let needed = format_bytes(needed);
-    match budget {
-        Some(budget) => format!("it needs {needed} of memory and may use {}", format_bytes(budget)),
-        None => format!("it needs {needed} of memory, more than the system will give"),
-    }
-}
-
-fn format_bytes(bytes: u64) -> String {
-    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    match bytes.max(1).ilog(1024) as usize {
-        0 => format!("{bytes} B"),
-        power => format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power]),
-    }
-}

@@ -1,7 +1,8 @@
 use std::ops::Range;
 use std::{fmt, iter};
 
-use crate::{Error, MAX_SIDE, Result};
+/// The most cells that a side of a finite board may have: 2³¹.
+pub const MAX_SIDE: u64 = 1 << 31;
 
 /// A rectangle of cells on the plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -108,20 +109,6 @@ impl Rect {
         self.chunks(words_across.saturating_mul(64), words / words_across)
     }
 
-    /// Checks that a finite board may be this wide and this high.
-    ///
-    /// # Errors
-    /// [`Error::SideTooLong`] if a side is over [`MAX_SIDE`].
-    #[inline]
-    pub fn check_sides(self) -> Result<()> {
-        let Self { width, height, .. } = self;
-        if width.max(height) > MAX_SIDE {
-            Err(Error::SideTooLong { width, height })
-        } else {
-            Ok(())
-        }
-    }
-
     #[inline]
     fn spanning(columns: Range<i64>, rows: Range<i64>) -> Self {
         if columns.is_empty() || rows.is_empty() {
@@ -134,13 +121,6 @@ impl Rect {
     /// Wraps, because a move right across the plane is longer than an `i64` holds.
     pub(crate) fn moved_by(self, (right, down): (i64, i64)) -> Self {
         Self { x: self.x.wrapping_add(right), y: self.y.wrapping_add(down), ..self }
-    }
-
-    #[inline]
-    pub(crate) fn check_on_plane(self) -> Result<()> {
-        let plane = Self::PLANE.columns();
-        let fits = |range: Range<i64>| plane.start <= range.start && range.end <= plane.end;
-        if fits(self.columns()) && fits(self.rows()) { Ok(()) } else { Err(Error::BeyondPlane) }
     }
 }
 

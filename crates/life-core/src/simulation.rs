@@ -146,6 +146,14 @@ pub trait Simulation: Send + Sync {
     }
 }
 
+impl Board {
+    /// The same cells with the rule, edges and generation of `sim`.
+    #[must_use]
+    pub fn with_settings_of(self, sim: &(impl Simulation + ?Sized)) -> Self {
+        self.with_rule(sim.rule()).with_edges(sim.edges()).with_generation(sim.generation())
+    }
+}
+
 fn reader(sim: &(impl Simulation + ?Sized)) -> impl Fn(&mut Window) -> Result<(), Infallible> {
     |window| {
         sim.read_window(window);

@@ -265,6 +265,18 @@ impl BoardBuilder {
     }
 }
 
+impl Board {
+    /// The open plane with a live cell at each (`x`, `y`).
+    ///
+    /// # Errors
+    /// Those of [`BoardBuilder::add`].
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        let mut builder = BoardBuilder::new();
+        cells.into_iter().try_for_each(|(x, y)| builder.add(Run { x, y, length: 1 }))?;
+        builder.finish()
+    }
+}
+
 impl fmt::Debug for BoardBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("BoardBuilder").field("memory", &self.memory).finish_non_exhaustive()

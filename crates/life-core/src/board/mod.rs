@@ -12,7 +12,7 @@ pub use strip::RowSource;
 use strip::{Storage, Strip};
 
 use crate::run::batched;
-use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Simulation, Window, scan};
+use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
 ///
@@ -50,16 +50,6 @@ impl Board {
     /// Those of [`Grid::from_rows`].
     pub fn from_rows<R: AsRef<[bool]>>(rows: &[R]) -> Result<Self> {
         Grid::from_rows(rows).map(Self::from)
-    }
-
-    /// The open plane with a live cell at each (`x`, `y`).
-    ///
-    /// # Errors
-    /// Those of [`BoardBuilder::add`].
-    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        let mut builder = BoardBuilder::new();
-        cells.into_iter().try_for_each(|(x, y)| builder.add(Run { x, y, length: 1 }))?;
-        builder.finish()
     }
 
     /// A board at `bounds` with dead edges and no live cells. It takes no memory.
@@ -109,12 +99,6 @@ impl Board {
     #[must_use]
     pub fn with_generation(self, generation: u64) -> Self {
         Self { generation, ..self }
-    }
-
-    /// The same cells with the rule, edges and generation of `sim`.
-    #[must_use]
-    pub fn with_settings_of(self, sim: &(impl Simulation + ?Sized)) -> Self {
-        Self { rule: sim.rule(), edges: sim.edges(), generation: sim.generation(), ..self }
     }
 
     /// The board moved, cells and all, so that its top-left is at (`x`, `y`).

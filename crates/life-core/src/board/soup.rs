@@ -4,7 +4,7 @@
 //! a word draw together, one random word for each binary digit, highest first. Most comparisons
 //! are settled by the first few digits, so the rest are never made.
 
-use super::RowSource;
+use super::strip::RowSource;
 use crate::{Error, Result, Window};
 
 const DIGITS: u64 = 32;

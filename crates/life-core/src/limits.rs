@@ -1,0 +1,28 @@
+//! Checks of a rectangle against the limits of a finite board and of the plane.
+
+use std::ops::Range;
+
+use crate::{Error, MAX_SIDE, Rect, Result};
+
+impl Rect {
+    /// Checks that a finite board may be this wide and this high.
+    ///
+    /// # Errors
+    /// [`Error::SideTooLong`] if a side is over [`MAX_SIDE`].
+    #[inline]
+    pub fn check_sides(self) -> Result<()> {
+        let Self { width, height, .. } = self;
+        if width.max(height) > MAX_SIDE {
+            Err(Error::SideTooLong { width, height })
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check_on_plane(self) -> Result<()> {
+        let plane = Self::PLANE.columns();
+        let fits = |range: Range<i64>| plane.start <= range.start && range.end <= plane.end;
+        if fits(self.columns()) && fits(self.rows()) { Ok(()) } else { Err(Error::BeyondPlane) }
+    }
+}
