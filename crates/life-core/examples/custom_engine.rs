@@ -1,4 +1,4 @@
-//! The least that it takes to be an engine: this one keeps rows of bools and calls `step_board`.
+//! A minimal engine, which keeps rows of bools and calls `step_board`.
 //! Population, edits, runs, snapshots and cancelling all come with the trait.
 
 use life_core::{Board, Edges, Engine, Error, LoadOptions, Rect, Result, Rule, Simulation, Window};

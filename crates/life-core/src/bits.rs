@@ -49,7 +49,7 @@ pub(crate) fn copy(from: &[u64], start: u64, to: &mut [u64], target: Range<u64>)
     let (first, shift) = (word_index(source_of(head.end)), source_of(head.end) % 64);
     match &mut to[whole] {
         [] => {}
-        // A call to copy memory costs more than the row of a narrow board.
+        // On a narrow board, a call of `memcpy` would cost more than the copy itself.
         [word] if shift == 0 => *word = from[first],
         words if shift == 0 => words.copy_from_slice(&from[first..][..words.len()]),
         words => {
@@ -81,7 +81,7 @@ pub(crate) fn count(words: &[u64]) -> u64 {
     words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
-/// The stretches of set bits, in order.
+/// The ranges of consecutive set bits, in order.
 #[inline]
 pub(crate) fn runs(words: &[u64]) -> Runs<'_> {
     Runs { words, next_word: 0, changes: 0, carry: 0 }
@@ -90,9 +90,9 @@ pub(crate) fn runs(words: &[u64]) -> Runs<'_> {
 pub(crate) struct Runs<'a> {
     words: &'a [u64],
     next_word: usize,
-    /// The bits of the present word, not yet visited, that differ from the bit before them.
+    /// The bits of the current word, not yet visited, that differ from the bit before them.
     changes: u64,
-    /// The last bit of the present word.
+    /// The last bit of the current word.
     carry: u64,
 }
 
@@ -100,7 +100,7 @@ impl Runs<'_> {
     #[inline]
     fn next_change(&mut self) -> Option<u64> {
         while self.changes == 0 {
-            // A dead word after the last ends a run that reaches the end.
+            // An extra zero word after the last one terminates a run that includes the final bit.
             let word = self.words.get(self.next_word).copied().or((self.carry == 1).then_some(0))?;
             (self.changes, self.carry) = (word ^ (word << 1 | self.carry), word >> 63);
             self.next_word += 1;
@@ -126,7 +126,7 @@ pub(crate) fn span(words: &[u64]) -> Option<Range<u64>> {
     Some(between(words, words.iter().position(is_live)?, words.iter().rposition(is_live)?))
 }
 
-/// Like [`span`], but from word `from` on, and only up to where `gap` words in a row are 0.
+/// Like [`span`], but starts at word `from`, and stops at the first `gap` consecutive zero words.
 #[inline(always)]
 pub(crate) fn cluster(words: &[u64], from: usize, gap: usize) -> Option<Range<u64>> {
     let first = from + words[from..].iter().position(|&word| word != 0)?;
@@ -137,7 +137,7 @@ pub(crate) fn cluster(words: &[u64], from: usize, gap: usize) -> Option<Range<u6
     Some(between(words, first, last))
 }
 
-/// From the lowest set bit of one word to the highest of another.
+/// The bits from the lowest set bit of word `first` to the highest of word `last`.
 #[inline]
 fn between(words: &[u64], first: usize, last: usize) -> Range<u64> {
     let start = first as u64 * 64 + u64::from(words[first].trailing_zeros());

@@ -1,3 +1,5 @@
+//! A board's boundary condition.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -10,8 +12,8 @@ pub enum Edges {
     /// Cells outside the board are dead and stay dead.
     #[default]
     Dead,
-    /// Opposite sides meet, making a torus. On one under three cells wide or high, a neighbour
-    /// counts once for each direction that it is seen in.
+    /// Opposite sides meet, making a torus. On a torus less than three cells wide or high, one cell
+    /// can be a neighbour in several directions, and counts once for each.
     Wrap,
     /// There are no sides: the pattern spreads over the unbounded plane.
     Open,

@@ -1,22 +1,24 @@
+//! The trait for a stepping algorithm, and the options that it loads a board with.
+
 use crate::{Board, MemoryBudget, Result, Simulation};
 
-/// A way of stepping boards.
+/// A stepping algorithm, which turns a [`Board`] into a [`Simulation`].
 ///
 /// The crate's `custom_engine` example implements this trait and [`Simulation`].
 pub trait Engine: Send + Sync {
     /// The engine's name, such as `reference` or `dense:avx2`.
     fn name(&self) -> &str;
 
-    /// Takes the board into the engine's own layout, within the limits of `options`.
+    /// Converts the board to the engine's own layout, within the limits of `options`.
     ///
     /// An implementation calls [`Board::validate`] and checks the memory budget first. It then
-    /// pulls the cells in with [`Board::take_rows`], so that a large board is never held twice.
+    /// consumes the cells with [`Board::take_rows`], so that a large board is not in memory twice.
     ///
     /// # Errors
-    /// If the board is not valid, cannot be read, is too large, or is not one that this engine takes.
+    /// If the board is not valid, cannot be read, is too large, or is unsupported by this engine.
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>>;
 
-    /// [`load_with`](Self::load_with) the default options.
+    /// Calls [`load_with`](Self::load_with) with the default options.
     fn load(&self, board: Board) -> Result<Box<dyn Simulation>> {
         self.load_with(board, &LoadOptions::default())
     }
@@ -35,7 +37,7 @@ pub enum CellStorage {
     Dense,
     /// Only the regions that have live cells. A crowded board takes more memory than when dense.
     Sparse,
-    /// Whichever of these suits the board as it evolves.
+    /// Dense or sparse, whichever suits the board as it evolves.
     Adaptive,
     /// The engine does not say.
     Unspecified,

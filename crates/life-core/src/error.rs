@@ -1,3 +1,5 @@
+//! The crate's error type.
+
 use crate::{Rect, Rule};
 
 /// A result that fails with this crate's [`Error`].
@@ -22,14 +24,14 @@ pub enum Error {
     #[error("cannot run the rule {rule:?}: {reason}")]
     #[non_exhaustive]
     InvalidRule {
-        /// The rule as written, cut short if it is very long.
+        /// The rule as written, truncated if it is very long.
         rule: String,
         /// What is wrong with it, for people to read.
         reason: &'static str,
     },
 
-    /// The text, which is cut short if it is very long, names no kind of edges.
-    #[error("edges are one of dead, wrap, open, and not {0:?}")]
+    /// The text is not the name of any [`Edges`](crate::Edges). A very long text is truncated.
+    #[error("edges must be dead, wrap or open, not {0:?}")]
     InvalidEdges(String),
 
     /// A soup's density is not between 0 and 1.
@@ -45,19 +47,19 @@ pub enum Error {
         height: u64,
     },
 
-    /// The work needs more memory than the budget allows or the system gives.
+    /// The work needs more memory than the budget allows or the system can allocate.
     #[error("the board is too large: {}", shortfall(*.needed, *.budget))]
     OutOfMemory {
-        /// The bytes needed, or `u64::MAX` if they are more than that.
+        /// The bytes needed, saturating at `u64::MAX`.
         needed: u64,
-        /// The budget in bytes, or `None` if it was the system that refused.
+        /// The budget in bytes, or `None` if the system refused the allocation.
         budget: Option<u64>,
     },
 
     /// Cells lie outside the rectangle that should hold them.
     #[error("cells in {cells} lie outside the board, which is {bounds}")]
     OutOfBounds {
-        /// The rectangle round the cells.
+        /// The bounding box of the cells.
         cells: Rect,
         /// The rectangle that they had to be in.
         bounds: Rect,
@@ -72,7 +74,7 @@ pub enum Error {
     B0OnOpenPlane(Rule),
 
     /// The generation would pass `u64::MAX`.
-    #[error("the generation count is too large: it ends at {}", u64::MAX)]
+    #[error("the generation count is too large: the maximum is {}", u64::MAX)]
     GenerationOverflow,
 
     /// The caller stopped [`Simulation::advance_with`](crate::Simulation::advance_with).
@@ -82,11 +84,11 @@ pub enum Error {
         generation: u64,
     },
 
-    /// An engine does not take this kind of board. The text says why.
+    /// An engine does not support this kind of board. The text says why.
     #[error("{0}")]
     Unsupported(String),
 
-    /// An engine or a [`RowSource`](crate::RowSource) failed in a way of its own.
+    /// An engine or a [`RowSource`](crate::RowSource) failed with its own error type.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
 }

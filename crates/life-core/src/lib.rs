@@ -1,6 +1,7 @@
-//! Conway's Game of Life in its plainest form, and the vocabulary that faster engines share.
+//! Conway's Game of Life: boards, rules, the traits that every engine implements, and a simple
+//! reference engine.
 //!
-//! For one step of a small board, [`step_board`] is the whole job:
+//! To step a small board once, call [`step_board`]:
 //!
 //! ```
 //! let next = life_core::step_board(&[[true, false, true], [false, true, false]])?;
@@ -8,7 +9,7 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! For more, an [`Engine`] loads a [`Board`] and gives back a [`Simulation`] to step and read.
+//! For more, an [`Engine`] loads a [`Board`] and returns a [`Simulation`] to step and read.
 //! The engine here is the naive [`Reference`]; the fast ones are in `life-fast`.
 //!
 //! ```
@@ -23,7 +24,8 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! Everywhere, `x` runs across and `y` down, and a size is width, then height.
+//! Everywhere, `x` grows to the right and `y` downward, and a size is width, then height. *Reading
+//! order* is left to right within a row, with the rows from top to bottom.
 
 #![forbid(unsafe_code)]
 
@@ -44,7 +46,8 @@ mod simulation;
 mod view;
 mod window;
 
-pub use board::{Board, BoardBuilder, RowSource};
+pub use board::builder::BoardBuilder;
+pub use board::{Board, RowSource};
 pub use edges::Edges;
 pub use engine::{CellStorage, Engine, LoadOptions};
 pub use error::{Error, Result};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{Error, MAX_SIDE, Rect, Result};
 
 impl Rect {
-    /// Checks that a finite board may be this wide and this high.
+    /// Checks that the width and height are allowed for a finite board.
     ///
     /// # Errors
     /// [`Error::SideTooLong`] if a side is over [`MAX_SIDE`].

@@ -1,3 +1,5 @@
+//! The memory budget, and allocation that fails with an error instead of aborting.
+
 use crate::{Error, Result};
 
 /// The most memory that an engine or a reader may take for cells.
@@ -5,7 +7,7 @@ use crate::{Error, Result};
 pub struct MemoryBudget(u64);
 
 impl MemoryBudget {
-    /// No limit but what the system will give. The default.
+    /// No limit except the system's. The default.
     pub const UNLIMITED: Self = Self(u64::MAX);
 
     /// A budget of this many bytes.
@@ -13,12 +15,12 @@ impl MemoryBudget {
         Self(bytes)
     }
 
-    /// The bytes that it allows; `u64::MAX` if it is unlimited.
+    /// The limit in bytes; `u64::MAX` if the budget is unlimited.
     pub const fn limit(self) -> u64 {
         self.0
     }
 
-    /// What is left once `bytes` are taken, if anything. An unlimited budget stays unlimited.
+    /// The budget reduced by `bytes`, saturating at 0. An unlimited budget stays unlimited.
     #[must_use]
     pub const fn minus(self, bytes: u64) -> Self {
         if self.0 == u64::MAX { self } else { Self(self.0.saturating_sub(bytes)) }
@@ -30,10 +32,10 @@ impl MemoryBudget {
         if self.0 == u64::MAX || parts == 0 { self } else { Self(self.0 / parts) }
     }
 
-    /// Checks that `needed` bytes in all may be taken, before any are.
+    /// Checks that a total of `needed` bytes may be allocated. Call this before allocating.
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] if they are over the budget, or more than the system would give.
+    /// [`Error::OutOfMemory`] if `needed` is over the budget, or the system would refuse it.
     pub fn check(self, needed: u64) -> Result<()> {
         if needed > self.0 {
             Err(Error::OutOfMemory { needed, budget: Some(self.0) })
@@ -51,8 +53,8 @@ impl Default for MemoryBudget {
     }
 }
 
-/// A system that overcommits grants any number of modest requests, and kills the process when
-/// they are used. It refuses one request for the total, so ask that way and touch nothing.
+/// A system that overcommits grants any number of small allocations, then kills the process when
+/// they are used. It does refuse one allocation of the total, so try that and touch no page.
 fn system_can_allocate(bytes: u64) -> bool {
     const MIN_PROBED_BYTES: u64 = 64 << 20;
     if bytes <= MIN_PROBED_BYTES {

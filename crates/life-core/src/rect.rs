@@ -1,7 +1,9 @@
+//! Rectangles of cells, and ways to split them.
+
 use std::ops::Range;
 use std::{fmt, iter};
 
-/// The most cells that a side of a finite board may have: 2³¹.
+/// The maximum width or height of a finite board: 2³¹ cells.
 pub const MAX_SIDE: u64 = 1 << 31;
 
 /// A rectangle of cells on the plane.
@@ -118,7 +120,7 @@ impl Rect {
         Self::new(columns.start, rows.start, length(&columns), length(&rows))
     }
 
-    /// Wraps, because a move right across the plane is longer than an `i64` holds.
+    /// Uses wrapping arithmetic: an offset from one end of the plane to the other overflows `i64`.
     pub(crate) fn moved_by(self, (right, down): (i64, i64)) -> Self {
         Self { x: self.x.wrapping_add(right), y: self.y.wrapping_add(down), ..self }
     }

@@ -1,8 +1,10 @@
+//! Runs of live cells, and an iterator that finds them in batches.
+
 use crate::{Rect, bits};
 
 /// Live cells side by side in one row.
 ///
-/// Runs come in reading order, left to right and then top to bottom, and two never touch.
+/// Runs come in reading order, left to right and then top to bottom, and two are never adjacent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Run {
     /// The column of the first cell.
@@ -27,13 +29,13 @@ impl Run {
     }
 }
 
-/// Some runs in reading order. Finding them by the hundred, in a tight loop, is twice as fast as
-/// finding each when it is asked for.
+/// A buffer of runs in reading order. Finding hundreds at a time, in a tight loop, is twice as
+/// fast as finding one in each call of `next`.
 #[derive(Default)]
 pub(crate) struct RunBatch(Vec<Run>);
 
 impl RunBatch {
-    /// A batch this long is worth handing on, and stays in cache.
+    /// Long enough to amortise a refill, and short enough to stay in cache.
     pub const TARGET_LEN: usize = 512;
 
     pub fn len(&self) -> usize {
@@ -64,7 +66,7 @@ impl RunBatch {
     }
 }
 
-/// The runs that `more` adds to a batch, until it returns `None`.
+/// Iterates over the runs that calls of `more` add to a batch, until `more` returns `None`.
 pub(crate) fn batched<E>(
     more: impl FnMut(&mut RunBatch) -> Option<Result<(), E>>,
 ) -> impl Iterator<Item = Result<Run, E>> {
@@ -72,7 +74,7 @@ pub(crate) fn batched<E>(
 }
 
 struct Batched<F> {
-    /// `None` once it has ended.
+    /// `None` once the function has returned `None`.
     more: Option<F>,
     batch: RunBatch,
     next: usize,
@@ -102,7 +104,7 @@ impl<E, F: FnMut(&mut RunBatch) -> Option<Result<(), E>>> Iterator for Batched<F
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        // The last run is held back, since it may go on in the next batch.
+        // The last run is held back, since it may continue in the next batch.
         let [Run { x, y, length }, _, ..] = self.batch.0[self.next..] else {
             return self.refill_and_take();
         };

@@ -3,7 +3,7 @@
 use crate::run::batched;
 use crate::{Rect, Run, Window};
 
-/// Small enough to stay in cache, large enough that asking for a window costs nothing.
+/// Small enough to stay in cache, large enough that the overhead of each window is negligible.
 const WORDS_PER_WINDOW: u64 = 4096;
 
 /// Windows that cover `area` in reading order, each filled by `read`.

@@ -1,3 +1,5 @@
+//! The trait for a board that an engine has loaded.
+
 use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -7,7 +9,7 @@ use crate::{Board, BoardBuilder, Edges, Error, Grid, Rect, Result, Rule, Run, Wi
 /// A board inside an [`Engine`](crate::Engine), ready to be stepped, read and edited.
 ///
 /// Cells keep the coordinates that the loaded [`Board`] gave them. The provided methods work
-/// through windows; an engine overrides those that it can do faster.
+/// through [`Window`]s; an engine overrides those that it can do faster.
 pub trait Simulation: Send + Sync {
     /// The name of the engine that is doing the stepping.
     fn engine_name(&self) -> &str;
@@ -18,7 +20,7 @@ pub trait Simulation: Send + Sync {
     /// The edges.
     fn edges(&self) -> Edges;
 
-    /// The generation that the cells belong to.
+    /// The current generation number.
     fn generation(&self) -> u64;
 
     /// The board's rectangle; on the open plane, the smallest one that holds the live cells.
@@ -28,8 +30,7 @@ pub trait Simulation: Send + Sync {
     ///
     /// # Errors
     /// If the pattern outgrows the memory budget or the plane, or the generation count overflows.
-    /// The simulation then holds a whole generation, the one that
-    /// [`generation`](Self::generation) gives.
+    /// The simulation stays valid: its cells are those of [`generation`](Self::generation).
     fn advance(&mut self, generations: u64) -> Result<()>;
 
     /// Overwrites `window` with the cells that it covers. Those outside the board are dead.
@@ -38,11 +39,11 @@ pub trait Simulation: Send + Sync {
     /// Overwrites the cells that `window` covers, dead ones too.
     ///
     /// # Errors
-    /// [`Error::OutOfBounds`] if the window is not all inside a finite board, or
-    /// [`Error::OutOfMemory`] if the open plane cannot grow to it. Nothing is changed then.
+    /// [`Error::OutOfBounds`] if the window is not entirely inside a finite board, or
+    /// [`Error::OutOfMemory`] if an open-plane board cannot grow to cover it. No cell is changed.
     fn write_window(&mut self, window: &Window) -> Result<()>;
 
-    /// [`advance`](Self::advance), calling `report` now and then, and once at the end.
+    /// Like [`advance`](Self::advance), but calls `report` periodically and once at the end.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -57,7 +58,7 @@ pub trait Simulation: Send + Sync {
     /// ```
     ///
     /// # Errors
-    /// Those of `advance`, and [`Error::Cancelled`] if `report` breaks with work still to do.
+    /// Those of `advance`, and [`Error::Cancelled`] if `report` returns `Break` before the end.
     fn advance_with(
         &mut self,
         generations: u64,
@@ -87,8 +88,8 @@ pub trait Simulation: Send + Sync {
         1
     }
 
-    /// How many of the generations since the board was loaded were jumped over and not stepped,
-    /// because the board was known to repeat. A rate means nothing unless this is 0.
+    /// How many generations were skipped since loading, because the board was known to be in a
+    /// cycle. Generations per second is a measure of stepping speed only when this is 0.
     fn generations_skipped(&self) -> u64 {
         0
     }
@@ -126,8 +127,8 @@ pub trait Simulation: Send + Sync {
         Box::new(scan::runs(self.bounds(), reader(self)).flatten())
     }
 
-    /// A copy of the present generation, with its rule, edges and position. The copy is the
-    /// caller's, and is not counted in the simulation's memory budget.
+    /// A copy of the current generation, with its rule, edges and position. The copy does not
+    /// count against the simulation's memory budget.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
@@ -187,7 +188,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// For an engine that overrides [`Simulation::advance_with`].
+    /// Creates a report, for an engine that overrides [`Simulation::advance_with`].
     pub const fn new(generation: u64, remaining: u64) -> Self {
         Self { generation, remaining }
     }

@@ -1,3 +1,5 @@
+//! Read-only access to either a board or a simulation.
+
 use crate::{Board, Edges, Rect, Result, Rule, Run, Simulation, Window};
 
 /// A borrowed [`Board`] or [`Simulation`], so that code which only reads cells can take either
@@ -81,8 +83,8 @@ impl<'a> View<'a> {
         Ok(window)
     }
 
-    /// Overwrites these areas of `target` with the cells here, one window at a time. Cut a large
-    /// area up first, as [`Rect::strips`] does.
+    /// Overwrites these areas of `target` with this view's cells. Each area is held in memory
+    /// whole, so split a large one first, for example with [`Rect::strips`].
     ///
     /// # Errors
     /// Those of [`window`](Self::window) and [`Simulation::write_window`]. Earlier areas stay copied.

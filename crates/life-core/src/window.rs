@@ -1,3 +1,5 @@
+//! Rectangles of bit-packed cells, for reading and writing in bulk.
+
 use std::ops::{Bound, Range, RangeBounds};
 
 use crate::run::RunBatch;
@@ -34,12 +36,12 @@ impl Window {
         Ok(Self { area, words })
     }
 
-    /// A window that is known to be small.
+    /// Like `new` without the checks, for an area that is known to be small and on the plane.
     pub(crate) fn small(area: Rect) -> Self {
         Self { area, words: vec![0; (area.width.div_ceil(64) * area.height) as usize] }
     }
 
-    /// The cells that it covers.
+    /// The rectangle that the window covers.
     pub fn area(&self) -> Rect {
         self.area
     }
@@ -79,7 +81,7 @@ impl Window {
 
     /// Copies cells in: for each `i` in `bits`, cell (`x + i`, `y`) becomes bit `i` of `words`.
     ///
-    /// Cells outside the window, and bits past the end of `words`, are passed over.
+    /// Cells outside the window, and bits past the end of `words`, are ignored.
     #[inline]
     pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: impl RangeBounds<u64>) {
         RowsMut { area: self.area, words: &mut self.words }.write_row(x, y, words, bits);
@@ -167,7 +169,7 @@ pub struct RowsMut<'a> {
 }
 
 impl RowsMut<'_> {
-    /// The cells that they cover.
+    /// The rectangle that these rows cover.
     pub fn area(&self) -> Rect {
         self.area
     }
@@ -177,7 +179,7 @@ impl RowsMut<'_> {
         self.words.fill(0);
     }
 
-    /// Copies cells in, as [`Window::write_row`] does. Cells outside these rows are passed over.
+    /// Copies cells in, as [`Window::write_row`] does. Cells outside these rows are ignored.
     #[inline]
     pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: impl RangeBounds<u64>) {
         let start = match bits.start_bound() {
@@ -209,8 +211,8 @@ fn words_of_row(area: Rect, y: i64) -> Range<usize> {
     start..start + length
 }
 
-/// Those of `bits`, counted from (`x`, `y`), that are inside `area`, and the place in its row of
-/// the first of them.
+/// Clips `bits`, a range of cells counted from (`x`, `y`), to `area`. Returns the first remaining
+/// cell's offset from the left side of `area`, and the clipped range.
 #[inline]
 fn overlap(area: Rect, x: i64, y: i64, bits: Range<u64>) -> Option<(u64, Range<u64>)> {
     let left = i128::from(area.x) - i128::from(x);

@@ -172,7 +172,7 @@ proptest! {
     }
 
     #[test]
-    fn the_parts_of_a_window_share_out_its_rows(area in any_area(), rows in prop_oneof![0..6_u64, Just(u64::MAX)]) {
+    fn split_rows_gives_each_row_to_one_part(area in any_area(), rows in prop_oneof![0..6_u64, Just(u64::MAX)]) {
         let mut window = Window::new(area).unwrap();
         let mut expected = Cells::new();
         let mut next_row = area.y;

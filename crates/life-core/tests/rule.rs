@@ -60,7 +60,7 @@ fn other_rules_are_quoted_and_their_family_is_named() {
 }
 
 #[test]
-fn a_quoted_rule_cannot_drive_a_terminal() {
+fn control_characters_in_a_quoted_rule_are_escaped() {
     let message = "\x1b[2J\nB3".parse::<Rule>().unwrap_err().to_string();
     assert!(!message.contains(char::is_control), "{message:?}");
 }

@@ -1,4 +1,4 @@
-//! Soups never change: a failure here breaks a promise to users.
+//! A soup's cells are documented, and must be the same in every release.
 
 use life_core::{Board, Error, Rect, Window};
 

@@ -31,7 +31,7 @@ fn empty_boards_keep_their_shape() {
 }
 
 #[test]
-fn ragged_rows_are_named() {
+fn the_error_for_ragged_rows_gives_the_row_and_both_lengths() {
     let error = step_board(&[vec![true; 3], vec![true; 3], vec![true; 2]]).unwrap_err();
     assert!(matches!(error, Error::RaggedRows { row: 2, expected: 3, found: 2 }));
     assert_eq!(error.to_string(), "row 2 has length 2, but row 0 has length 3");
@@ -49,7 +49,7 @@ fn all_512_neighbourhoods_follow_the_three_rules() {
 
 /// OEIS A134963.
 #[test]
-fn so_many_square_boards_are_empty_after_one_step() {
+fn the_number_of_square_boards_that_die_in_one_step_is_as_published() {
     for (side, expected) in [(1, 2), (2, 11), (3, 51), (4, 860)] {
         let dies = |&cells: &u32| {
             let row =

@@ -131,7 +131,7 @@ fn refusals_name_the_place_and_the_cause() {
         ("P1 2 1 1 2", "line 1, column 10: a cell is 0 or 1, not \"2\""),
         ("P4\r\n8 1\r\n ", "line 2, column 4: there is more data"),
         ("P4\n8", "line 2, column 2: the input is truncated: the height is missing"),
-        ("P1\n# life edges=klein\n1 1 0", "line 2, column 1: edges are one of"),
+        ("P1\n# life edges=klein\n1 1 0", "line 2, column 1: edges must be dead, wrap or open"),
         ("P1\n# life rule=W22\n1 1 0", "line 2, column 1: cannot run the rule \"W22\""),
         ("#Life 1.05\n#P 1\n*", "line 2, column 1: expected an x and a y"),
         ("#Life 1.05\n.*x*", "line 2, column 3: expected . or *, but found \"x*\""),

@@ -1,3 +1,5 @@
+//! Building a sparse board from runs or packed rows.
+
 use std::collections::{TryReserveError, VecDeque};
 use std::fmt;
 
@@ -5,10 +7,10 @@ use super::sparse::{LONG_RUN, SparseRows};
 use super::strip::{Storage, Strip};
 use crate::{Board, Edges, Error, MemoryBudget, Rect, Result, Run, bits};
 
-/// Makes a [`Board`] from runs or packed rows of live cells, in memory that follows the cells and
-/// not the distances between them.
+/// Makes a [`Board`] from runs or packed rows of live cells. Memory use depends on the number of
+/// cells, not on the distances between them.
 ///
-/// They may overlap and may come in any order, though reading order is the cheapest.
+/// The runs and rows may overlap and may come in any order, though reading order is the cheapest.
 ///
 /// ```
 /// use life_core::{BoardBuilder, Rect, Run};
@@ -35,12 +37,13 @@ pub struct BoardBuilder {
     checked_bytes: u64,
 }
 
-/// A short stretch of a row, in which cells gather with no checks until one falls outside.
+/// Collects the cells of a short part of one row, so that bounds and memory are checked once for
+/// all of them.
 #[derive(Default)]
 struct RowBuffer {
     x: i64,
     y: i64,
-    /// How many cells from `x` on a word may begin at; 0 while there is no stretch.
+    /// An added word must begin fewer than this many cells after `x`; 0 while the buffer is unused.
     offset_limit: u64,
     words: [u64; BUFFER_WORDS],
 }
@@ -48,7 +51,7 @@ struct RowBuffer {
 const BUFFER_WORDS: usize = 9;
 
 impl RowBuffer {
-    /// Adds 64 cells, if they begin within reach.
+    /// Adds 64 cells if they fit in the buffer, and returns whether they did.
     #[inline]
     fn try_add(&mut self, x: i64, y: i64, word: u64) -> bool {
         let offset = x.wrapping_sub(self.x) as u64;
@@ -100,7 +103,7 @@ impl BoardBuilder {
         }
     }
 
-    /// The open plane with the cells that were added, bounded tightly.
+    /// An open-plane board with the cells that were added. Its bounds are their bounding box.
     ///
     /// # Errors
     /// [`Error::OutOfMemory`].
@@ -151,7 +154,7 @@ impl BoardBuilder {
         if offset_limit == 0 {
             return Ok(());
         }
-        // In a far-flung pattern, most stretches are a word or less.
+        // In a very sparse pattern, most buffers hold only one word.
         let is_short = words[1..].iter().fold(0, |any, word| any | word) == 0;
         if is_short { self.store_words(x, y, &words[..1]) } else { self.store_words(x, y, &words) }
     }
@@ -161,7 +164,7 @@ impl BoardBuilder {
         self.store_words(x, y, words)
     }
 
-    /// Stores a row in stretches that leave out its long gaps.
+    /// Stores a row as segments, leaving out its long gaps.
     #[inline(always)]
     fn store_words(&mut self, x: i64, y: i64, words: &[u64]) -> Result<()> {
         let mut next_word = 0;
@@ -196,7 +199,7 @@ impl BoardBuilder {
         })
     }
 
-    /// Stores a run that begins no sooner than any other, less what they already cover.
+    /// Stores the part of `run` that is not yet stored. Runs must come sorted by their first cell.
     fn store_sorted(&mut self, run: Run) -> Result<()> {
         match self.end {
             Some(end) if end >= (run.y, run.end()) => Ok(()),
@@ -211,7 +214,7 @@ impl BoardBuilder {
         self.end <= Some((segment.y, segment.x))
     }
 
-    /// Does `push`, if there is memory for this many packed cells.
+    /// Calls `push`, if the budget allows this many more packed cells.
     #[inline(always)]
     fn store(
         &mut self,
@@ -229,7 +232,7 @@ impl BoardBuilder {
         push(self).map_err(|_| Error::OutOfMemory { needed, budget: None })
     }
 
-    /// The strip that the next `stretch` goes into. One ends with the row in which it gets large.
+    /// The strip for `segment`. Once a strip is large, the next row starts a new one.
     #[inline]
     fn rows_for(&mut self, segment: Run) -> &mut SparseRows {
         const MIN_STRIP_BYTES: u64 = 1 << 20;
@@ -242,8 +245,8 @@ impl BoardBuilder {
         &mut self.current
     }
 
-    /// An engine frees a large board strip by strip as it loads it. glibc is sure to give a block
-    /// back to the system only if it was asked for as over 32 MiB, however small it is made later.
+    /// An engine frees a large board strip by strip while loading. glibc reliably returns a freed
+    /// block to the system only if it was allocated as over 32 MiB, even if it was shrunk later.
     fn reserve_strip(&mut self) {
         const MMAP_BYTES: u64 = 33 << 20;
         if self.held_bytes > MMAP_BYTES / 4 {

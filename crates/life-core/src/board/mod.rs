@@ -1,4 +1,6 @@
-mod builder;
+//! An immutable board, stored as a stack of horizontal strips.
+
+pub(crate) mod builder;
 mod soup;
 mod sparse;
 mod strip;
@@ -6,7 +8,6 @@ mod strip;
 use std::collections::VecDeque;
 use std::fmt;
 
-pub use builder::BoardBuilder;
 use soup::Soup;
 pub use strip::RowSource;
 use strip::{Storage, Strip};
@@ -16,8 +17,8 @@ use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
 ///
-/// The cells may be a dense grid, a far-flung pattern, or rows that are not yet made, such as a
-/// soup. They never change, so a clone shares them and is cheap.
+/// The cells may be a dense grid, a sparse pattern, or rows that are generated on demand, such as
+/// a soup. They never change, so a clone shares them and is cheap.
 ///
 /// ```
 /// use life_core::{Board, Edges};
@@ -61,7 +62,7 @@ impl Board {
         Ok(Self::from_strips(bounds, Edges::Dead, VecDeque::new()))
     }
 
-    /// A board with dead edges whose cells are asked of `source` when they are needed.
+    /// A board with dead edges whose cells are read from `source` when they are needed.
     ///
     /// # Errors
     /// [`Error::SideTooLong`].
@@ -89,19 +90,19 @@ impl Board {
         Self { rule, ..self }
     }
 
-    /// The same cells with other edges. Dead or wrapped edges lie round [`bounds`](Self::bounds).
+    /// The same cells with other edges. Dead or wrapped edges follow [`bounds`](Self::bounds).
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
         Self { edges, ..self }
     }
 
-    /// The same cells, counted as another generation.
+    /// The same cells with another generation number.
     #[must_use]
     pub fn with_generation(self, generation: u64) -> Self {
         Self { generation, ..self }
     }
 
-    /// The board moved, cells and all, so that its top-left is at (`x`, `y`).
+    /// The board and its cells, moved so that the top-left corner is at (`x`, `y`).
     ///
     /// # Errors
     /// [`Error::BeyondPlane`].
@@ -141,18 +142,18 @@ impl Board {
         self.edges
     }
 
-    /// The generation that the cells belong to.
+    /// The generation number.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
-    /// The board's rectangle. On the open plane it is a frame round the live cells, such as the
-    /// size that a file declared, and they are free to leave it.
+    /// The board's rectangle. On the open plane it is any rectangle that holds the live cells, such
+    /// as the size that a file declared, and the pattern may grow beyond it.
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
-    /// A rectangle that holds every live cell, found without reading any. It lies inside
+    /// A rectangle that holds every live cell, found without reading cells. It lies inside
     /// [`bounds`](Self::bounds), and is tight for a board that was built from cells or runs.
     pub fn extent(&self) -> Rect {
         self.strips.iter().map(Strip::area).fold(Rect::EMPTY, Rect::union)
@@ -166,7 +167,7 @@ impl Board {
         strip::union(self.strips.iter().map(Strip::live_bounds))
     }
 
-    /// The number of live cells, or `u64::MAX` if they are more.
+    /// The number of live cells, saturating at `u64::MAX`.
     ///
     /// # Errors
     /// If the board's [`RowSource`] fails.
@@ -174,7 +175,7 @@ impl Board {
         self.strips.iter().try_fold(0, |all, strip| Ok(strip.population()?.saturating_add(all)))
     }
 
-    /// About how many bytes of memory its cells take. Those of a [`RowSource`] take none.
+    /// About how many bytes of memory the cells take. The cells of a [`RowSource`] count as 0.
     pub fn memory_used(&self) -> u64 {
         self.strips.iter().map(Strip::bytes).sum()
     }
@@ -225,8 +226,8 @@ impl Board {
 
     /// Cuts up to `count` rows off the top and returns them as a board of their own.
     ///
-    /// No cells are copied. Their memory is freed as the pieces are dropped, which is how an
-    /// engine loads a board without holding it twice.
+    /// No cells are copied. Their memory is freed as the returned boards are dropped, so an engine
+    /// can load a board without having it in memory twice.
     #[must_use]
     pub fn take_rows(&mut self, count: u64) -> Self {
         let top = Rect { height: count.min(self.bounds.height), ..self.bounds };

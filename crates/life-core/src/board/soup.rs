@@ -1,8 +1,9 @@
-//! Random boards. The cells are a promise to users: `docs/library.md` defines them in Python.
+//! Random boards. A seed must give the same cells in every release: `docs/library.md` defines
+//! them in Python.
 //!
 //! Each cell draws a 32-bit number and is alive if that is below `density * 2^32`. The 64 cells of
 //! a word draw together, one random word for each binary digit, highest first. Most comparisons
-//! are settled by the first few digits, so the rest are never made.
+//! are decided by the first few digits, so the remaining digits are never drawn.
 
 use super::strip::RowSource;
 use crate::{Error, Result, Window};
@@ -25,7 +26,7 @@ impl Soup {
         Ok(Self { words_per_row: width.div_ceil(64), threshold, key: split_mix(seed, 0) })
     }
 
-    /// The words from number `first` on. Making several at once hides the time that a draw takes.
+    /// The words from number `first` on. Generating several at once hides the generator's latency.
     fn words(&self, first: u64) -> [u64; WORDS_AT_ONCE] {
         if self.threshold >> DIGITS != 0 {
             return [u64::MAX; WORDS_AT_ONCE];

@@ -1,4 +1,4 @@
-//! Rows as short spans of packed cells, with the long dead and live stretches left unwritten.
+//! Rows as short spans of packed cells, without storing long dead or live runs bit by bit.
 //!
 //! A lone cell costs one span and one word, a long run one span and two words, and a crowded row
 //! little more than its packed bits.
@@ -9,18 +9,18 @@ use std::ops::Range;
 use crate::run::RunBatch;
 use crate::{Rect, Run, Window, bits};
 
-/// A dead or live stretch of this many cells costs more as words than a span does.
+/// From this many equal cells on, starting a new span takes less memory than packing them.
 pub(super) const LONG_RUN: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct SparseRows {
-    /// In reading order. The dead end of a span's last word may reach over the next span.
+    /// In reading order. The trailing zeros of a span's last word may overlap the next span.
     spans: Vec<Span>,
     words: Vec<u64>,
     live_bounds: Rect,
 }
 
-/// Part of a row, from a live cell on.
+/// Part of a row, starting at a live cell.
 #[derive(Clone, Copy)]
 struct Span {
     x: i64,
@@ -32,7 +32,7 @@ struct Span {
 /// What a span's words mean.
 enum Cells<'a> {
     Packed(&'a [u64]),
-    /// This many live cells. It is stored as a 0, which begins no packed span, and the length.
+    /// This many live cells. Stored as `[0, length]`, since no packed span begins with a 0 word.
     Solid(u64),
 }
 
@@ -45,7 +45,7 @@ impl SparseRows {
         (size_of_val(&*self.spans) + size_of_val(&*self.words)) as u64
     }
 
-    /// Asks for room for this many words. A refusal matters only once they are needed.
+    /// Tries to reserve this many words. A failure is ignored: a later push reports it if need be.
     pub fn reserve(&mut self, words: usize) {
         let _ = self.words.try_reserve_exact(words);
     }
@@ -63,8 +63,8 @@ impl SparseRows {
         Ok(())
     }
 
-    /// Adds a stretch of cells that begins after the end of all the others, and whose first and
-    /// last are alive. They are the bits of `from` that begin at `start`.
+    /// Adds a segment of a row that begins after the end of all the others, and whose first and
+    /// last cells are alive. Its cells are the bits of `from` that begin at `start`.
     #[inline(always)]
     pub fn push_bits(
         &mut self,
@@ -120,7 +120,7 @@ impl SparseRows {
         }
     }
 
-    /// The live cells in these rows, or `u64::MAX` if they are more.
+    /// The live cells in these rows, saturating at `u64::MAX`.
     pub fn population(&self, rows: Range<i64>) -> u64 {
         let counts = self.spans_in(rows).map(|index| match self.cells(index) {
             Cells::Packed(words) => bits::count(words),
@@ -129,7 +129,8 @@ impl SparseRows {
         counts.fold(0, u64::saturating_add)
     }
 
-    /// Each call adds some of the runs in these rows, moved by `shift`, and says whether it did.
+    /// Returns a function that adds the next few runs of these rows to a batch, moved by `shift`.
+    /// The function returns false when there are none left.
     pub fn batch_filler(
         &self,
         rows: Range<i64>,

@@ -6,15 +6,15 @@ use super::sparse::SparseRows;
 use crate::run::{RunBatch, batched};
 use crate::{Grid, Rect, Result, Window, scan};
 
-/// Cells that are made or fetched only when they are needed, such as a soup or a large file.
+/// Cells that are generated or read only when they are needed, such as a soup or a large file.
 ///
 /// See [`Board::from_source`](crate::Board::from_source).
 pub trait RowSource: Send + Sync {
     /// Fills `window`, which is all dead and lies inside the source. The source's top-left cell
-    /// is (0, 0). Windows are asked for in any order, from any thread, perhaps more than once.
+    /// is (0, 0). Windows may be requested in any order, from any thread, perhaps more than once.
     ///
     /// # Errors
-    /// Whatever stops the source from giving the cells, as an [`Other`](crate::Error::Other).
+    /// Any failure of the source, wrapped in [`Other`](crate::Error::Other).
     fn read(&self, window: &mut Window) -> Result<()>;
 }
 
@@ -68,7 +68,7 @@ impl Strip {
         }
     }
 
-    /// Each call adds some of the strip's runs to a batch, until there are no more.
+    /// Returns a function that adds the strip's next few runs to a batch, or returns `None`.
     pub fn batch_filler(&self) -> BatchFiller<'_> {
         if let Storage::Sparse(rows) = &*self.storage {
             let mut add = rows.batch_filler(self.in_storage(self.area).rows(), self.origin);
@@ -86,7 +86,7 @@ impl Strip {
         }
     }
 
-    /// The number of live cells, or `u64::MAX` if they are more.
+    /// The number of live cells, saturating at `u64::MAX`.
     pub fn population(&self) -> Result<u64> {
         match &*self.storage {
             Storage::Sparse(rows) => Ok(rows.population(self.in_storage(self.area).rows())),

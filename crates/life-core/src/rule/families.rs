@@ -1,4 +1,4 @@
-//! Why a rule is refused: the family that its spelling shows, if it is a real rule.
+//! Explains why a rule is unsupported, by recognising its family from its spelling.
 
 /// Hensel's letters for the arrangements of neighbours, and the hexagonal ones.
 const ARRANGEMENTS: &str = "-cekainyqjrtwzomp";
@@ -50,7 +50,7 @@ pub(super) fn rejection_reason(text: &str, is_life_like: impl Fn(&str) -> bool) 
     }
 }
 
-/// The rules that people know by name.
+/// Recognises rules that are commonly known by a name.
 fn reason_for_named_rule(rule: &str) -> Option<&'static str> {
     let letters: String = rule.chars().filter(char::is_ascii_alphanumeric).collect();
     Some(match letters.as_str() {
@@ -64,7 +64,7 @@ fn reason_for_named_rule(rule: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether it is births and survivals, with no other letters than these among the digits.
+/// Whether `text` looks like B/S notation, allowing `letters` among the digits.
 fn is_made_of(text: &str, letters: &str) -> bool {
     let is_usual = |c: char| is_digit(c) || "bs/_".contains(c);
     text.starts_with(is_usual)

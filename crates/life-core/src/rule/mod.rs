@@ -1,3 +1,5 @@
+//! Life-like rules.
+
 mod families;
 mod parse;
 

@@ -34,7 +34,7 @@ fn parse(text: &str) -> Option<Rule> {
     Some(Rule { births: counts(births)?, survivals: counts(survivals)? })
 }
 
-/// The digits before and after `letter`, which may follow a slash or be missing.
+/// The digits before and after `letter`. The letter may follow a slash, or be missing.
 fn split_at_letter(text: &str, letter: char) -> (&str, &str) {
     let (first, second) = text.split_once(letter).unwrap_or((text, ""));
     (first.strip_suffix('/').unwrap_or(first), second)
