@@ -7,13 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use life_core::{LoadOptions, MemoryBudget, Simulation, View};
 use life_formats::WriteOptions;
 
-use crate::args::{BoardArgs, EngineArgs, PictureArgs};
-use crate::destination::Destination;
-use crate::fixes::Fixes;
+use crate::args::flags::{BoardArgs, EngineArgs, PictureArgs};
+use crate::fs::destination::Destination;
 use crate::input::Input;
 use crate::output::{Output, golly_caveat};
-use crate::pace::Pace;
 use crate::picture::Kind;
+use crate::run::batch_sizer::Pace;
+use crate::run::error_hints::Fixes;
 
 /// The board that the flags describe, in the engine that they name.
 pub struct Game {

@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 use life_core::Error;
 
-use crate::args::RunArgs;
-use crate::exit::bad_usage;
-use crate::values::Until;
+use crate::args::entry::bad_usage;
+use crate::args::flags::RunArgs;
+use crate::args::values::Until;
 
 /// What `-n` and `--until` ask for.
 #[derive(Clone, Copy)]

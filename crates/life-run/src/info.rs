@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 use life_core::{Edges, Rect};
 use life_formats::{Format, Metadata};
 
-use crate::args::InfoArgs;
-use crate::exit::escape_control;
+use crate::args::entry::escape_control;
+use crate::args::flags::InfoArgs;
 use crate::input::{Input, trimmed};
-use crate::memory;
-use crate::stdout::print_stdout;
-use crate::summary::Facts;
+use crate::run::summary::Facts;
+use crate::sys::memory;
+use crate::term::print::print_stdout;
 
 /// Does `life info`.
 pub fn info(args: &InfoArgs) -> Result<()> {

@@ -3,7 +3,6 @@
 //! A checkpoint is an ordinary pattern file. One of its comments, the [`Note`], says which run
 //! saved it. [`resume`] finds out where a run stands, and the [`Saver`] saves as it goes on.
 
-mod fingerprint;
 mod note;
 mod resume;
 mod saver;
@@ -11,21 +10,20 @@ mod saver;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-pub use fingerprint::fingerprint;
 use life_core::{Edges, MemoryBudget};
 use life_formats::{Format, WriteOptions};
 pub(crate) use note::Note;
 pub(crate) use saver::Saver;
 
-use crate::args::RunArgs;
-use crate::cluster;
-use crate::destination::Destination;
-use crate::exit::bad_usage;
+use crate::args::entry::bad_usage;
+use crate::args::flags::RunArgs;
+use crate::fs::destination::Destination;
 use crate::goal::Goal;
+use crate::host;
 use crate::input::Input;
 use crate::output::{Form, Output, extension};
 use crate::picture::Kind;
-use crate::trip::Leg;
+use crate::run::driver::Leg;
 
 /// The checkpoint that the flags name.
 pub(crate) struct Checkpoint<'a> {
@@ -92,7 +90,7 @@ impl<'a> Checkpoint<'a> {
         let may_be_outgrown = self.is_the_input && leg.board.edges() == Edges::Open;
         let should_check = !may_be_outgrown && !leg.may_have_grown();
         let writer = file_at(self.path)?.settle_for(&leg, should_check, manner, self.args)?;
-        cluster::check_checkpoint(self.args, &leg.board, &writer)?;
+        host::check_checkpoint(self.args, &leg.board, &writer)?;
         let saver = Saver::new(&self, writer, note, leg.board.generation());
         Ok((leg, saver))
     }

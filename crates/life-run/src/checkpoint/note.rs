@@ -17,11 +17,11 @@ use life_formats::Metadata;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::fingerprint;
-use crate::args::{BoardArgs, RunArgs};
+use crate::args::flags::{BoardArgs, RunArgs};
 use crate::goal::Goal;
+use crate::input::fingerprint::fingerprint;
+use crate::run::driver::Stability;
 use crate::stats::Row;
-use crate::trip::Stability;
 
 const PREFIX: &str = "life checkpoint ";
 const ROW_PREFIX: &str = "life row ";

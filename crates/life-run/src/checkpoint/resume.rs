@@ -5,11 +5,11 @@ use life_core::{Board, Edges, MemoryBudget, Rect, Run, View};
 
 use super::Checkpoint;
 use super::note::{Note, hash_of_flags, hash_of_input};
-use crate::cluster;
-use crate::exit::print_stderr;
+use crate::args::entry::print_stderr;
 use crate::goal::End;
+use crate::host;
 use crate::input::{Input, trimmed};
-use crate::trip::{Leg, Origin, Stability};
+use crate::run::driver::{Leg, Origin, Stability};
 
 impl Checkpoint<'_> {
     /// What is left of the run, and the note for its checkpoints.
@@ -125,7 +125,7 @@ impl Checkpoint<'_> {
     fn read_saved(&self, memory: MemoryBudget) -> Result<Input> {
         let saved = Input::read(Some(self.path), None, memory);
         saved
-            .map_err(|error| cluster::explain(self.args, error))
+            .map_err(|error| host::explain(self.args, error))
             .context("cannot resume from the checkpoint")
     }
 

@@ -8,11 +8,11 @@ use life_core::View;
 use life_formats::{Error, Format};
 
 use super::{Checkpoint, Note};
-use crate::exit::warn;
-use crate::interrupt::{self, Hold};
+use crate::args::entry::warn;
 use crate::output::{BoardWriter, golly_caveat, rescue};
+use crate::run::driver::Arrival;
 use crate::stats::Row;
-use crate::trip::Arrival;
+use crate::sys::shutdown::{self, Hold};
 
 pub(crate) struct Saver {
     writer: BoardWriter,
@@ -50,7 +50,7 @@ impl Saver {
         if safe > saver.note.start {
             saver.advise(safe);
         } else {
-            interrupt::advise(format!("nothing was saved in {}", saver.path.display()));
+            shutdown::advise(format!("nothing was saved in {}", saver.path.display()));
         }
         saver
     }
@@ -136,6 +136,6 @@ impl Saver {
 
     fn advise(&self, saved: u64) {
         let (name, how_to_go_on) = (self.path.display(), self.how_to_go_on);
-        interrupt::advise(format!("{name} has generation {saved}; to go on, {how_to_go_on}"));
+        shutdown::advise(format!("{name} has generation {saved}; to go on, {how_to_go_on}"));
     }
 }

@@ -9,10 +9,10 @@ use life_core::{Rect, View};
 use life_formats::{Format, WriteOptions};
 
 use super::shared::SharedFile;
-use crate::cluster::Cluster;
-use crate::destination::Destination;
-use crate::exit::{print_stderr, warn};
-use crate::interrupt;
+use crate::args::entry::{print_stderr, warn};
+use crate::fs::destination::Destination;
+use crate::host::Cluster;
+use crate::sys::shutdown;
 
 /// The most that a terminal is shown: a screen or two.
 const TERMINAL_BYTES: usize = 8192;
@@ -81,7 +81,7 @@ impl BoardWriter {
             return Ok(false);
         }
         let written = match self.shared_file() {
-            Some(file) => file.write(board, interrupt::commit),
+            Some(file) => file.write(board, shutdown::commit),
             None => self.destination.write_last(|out| self.fill(out, board)),
         };
         written.with_context(|| self.complaint.clone())?;

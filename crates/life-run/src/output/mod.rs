@@ -15,14 +15,14 @@ use life_formats::{Format, WriteOptions};
 pub(crate) use rescue::rescue;
 pub use shared::write_band;
 
-use crate::args::{PictureArgs, RunArgs};
-use crate::choice::suggestion;
-use crate::destination::{Destination, complaint_about};
-use crate::exit::{bad_usage, print_stderr};
+use crate::args::choice::suggestion;
+use crate::args::entry::{bad_usage, print_stderr};
+use crate::args::flags::{PictureArgs, RunArgs};
+use crate::fs::destination::{Destination, complaint_about};
 use crate::goal::End;
 use crate::input::Input;
 use crate::picture::{Kind, Picture};
-use crate::trip::Leg;
+use crate::run::driver::Leg;
 
 /// What `--to` or an extension asks for.
 #[derive(Clone)]

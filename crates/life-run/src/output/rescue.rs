@@ -7,10 +7,10 @@ use life_core::View;
 use life_formats::{Format, Metadata, WriteOptions};
 
 use super::golly_caveat;
-use crate::destination::{names_stdout, write_file_like};
-use crate::draft::{folder_of, private_temp_dir};
-use crate::exit::warn;
-use crate::interrupt::Hold;
+use crate::args::entry::warn;
+use crate::fs::atomic_file::{folder_of, private_temp_dir};
+use crate::fs::destination::{names_stdout, write_file_like};
+use crate::sys::shutdown::Hold;
 
 /// Saves the board as RLE, which holds any board, under a new name that begins with that of the
 /// `output`. Returns `error` with that name added.

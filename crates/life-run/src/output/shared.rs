@@ -8,10 +8,10 @@ use anyhow::Result;
 use life_core::{Rect, View};
 use life_formats::{Format, Metadata, WriteOptions};
 
-use crate::cluster::Cluster;
-use crate::destination::Destination;
-use crate::draft::{Draft, sync};
-use crate::spool;
+use crate::fs::atomic_file::{Draft, sync};
+use crate::fs::background_writer;
+use crate::fs::destination::Destination;
+use crate::host::Cluster;
 
 pub(super) struct SharedFile<'a> {
     cluster: &'a dyn Cluster,
@@ -58,6 +58,6 @@ impl<'a> SharedFile<'a> {
 pub fn write_band(path: &Path, start: u64, band: View) -> Result<()> {
     let mut file = File::options().write(true).open(path)?;
     file.seek(SeekFrom::Start(start))?;
-    spool::fill_file(&file, |out| Ok(life_formats::write_pbm_rows(out, band)?))?;
+    background_writer::fill_file(&file, |out| Ok(life_formats::write_pbm_rows(out, band)?))?;
     Ok(sync(&file)?)
 }

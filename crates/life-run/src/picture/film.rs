@@ -9,11 +9,11 @@ use life_core::{MemoryBudget, Rect, View};
 use super::Picture;
 use super::layout::Layout;
 use super::palette::Palette;
-use crate::args::RunArgs;
-use crate::escort::Escort;
-use crate::exit::warn;
-use crate::interrupt;
-use crate::trip::{Arrival, Leg, Trip};
+use crate::args::entry::warn;
+use crate::args::flags::RunArgs;
+use crate::run::driver::{Arrival, Leg, Trip};
+use crate::run::observers::Escort;
+use crate::sys::shutdown;
 
 /// The generations that get a frame: the first, each `every` from there, and the last.
 #[derive(Clone, Copy)]
@@ -145,7 +145,7 @@ impl Picture {
             Some(gif::EncodingError::Io(cause)) if cause.kind() == io::ErrorKind::BrokenPipe
         );
         let has_other_results = args.output.json || args.stats.path.is_some();
-        let goes_on = interrupt::check().is_ok() && (!is_closed_pipe || has_other_results);
+        let goes_on = shutdown::check().is_ok() && (!is_closed_pipe || has_other_results);
         if goes_on {
             warn(&format!("{}; the run goes on without it", self.complaint));
         }

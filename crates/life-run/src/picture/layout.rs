@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use life_core::{Edges, Rect, View};
 
 use super::{Canvas, Kind};
-use crate::args::PictureArgs;
-use crate::values::Scale;
+use crate::args::flags::PictureArgs;
+use crate::args::values::Scale;
 
 /// The most that a GIF can say, and that most programs open of a PNG.
 const LONGEST_SIDE: u64 = 65_535;

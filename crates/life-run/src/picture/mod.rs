@@ -15,10 +15,10 @@ pub(crate) use film::{Filmed, Frames};
 use layout::Layout;
 use life_core::{Edges, MemoryBudget, Rect, View};
 
-use crate::args::PictureArgs;
-use crate::destination::Destination;
+use crate::args::flags::PictureArgs;
+use crate::fs::destination::Destination;
 use crate::goal::End;
-use crate::trip::Leg;
+use crate::run::driver::Leg;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {

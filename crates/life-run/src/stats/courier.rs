@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use crate::{interrupt, progress};
+use crate::sys::shutdown;
+use crate::term::progress;
 
 /// Hands the bytes to a thread of its own, and waits for that.
 pub(super) struct Courier {
@@ -36,7 +37,7 @@ impl Write for Courier {
         while !self.is_stuck {
             match self.receipts.recv_timeout(PATIENCE) {
                 Ok(receipt) => return receipt.map(|()| bytes.len()),
-                Err(RecvTimeoutError::Timeout) => self.is_stuck = interrupt::check().is_err(),
+                Err(RecvTimeoutError::Timeout) => self.is_stuck = shutdown::check().is_err(),
                 Err(RecvTimeoutError::Disconnected) => self.is_stuck = true,
             }
         }

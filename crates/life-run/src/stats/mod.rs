@@ -11,9 +11,9 @@ use life_formats::{Format, Separator};
 pub(crate) use table::Row;
 use table::Table;
 
-use crate::args::RunArgs;
-use crate::destination::{Destination, complaint_about};
-use crate::exit::{bad_usage, is_closed_pipe, warn};
+use crate::args::entry::{bad_usage, is_closed_pipe, warn};
+use crate::args::flags::RunArgs;
+use crate::fs::destination::{Destination, complaint_about};
 use crate::goal::End;
 use crate::output::{Form, Output, extension, is_gzipped};
 

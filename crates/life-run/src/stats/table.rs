@@ -7,8 +7,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use anyhow::{Result, bail, ensure};
 
 use super::courier::Courier;
-use crate::destination::Destination;
-use crate::draft;
+use crate::fs::atomic_file;
+use crate::fs::destination::Destination;
 
 const HEADER: &str = "generation,population\n";
 
@@ -130,7 +130,7 @@ impl Table {
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
         if let Sink::File(file) = &self.sink {
-            draft::sync(file).inspect_err(|_| self.has_sync_failed = true)?;
+            atomic_file::sync(file).inspect_err(|_| self.has_sync_failed = true)?;
         }
         self.unsynced.clear();
         self.written = 0;
@@ -141,7 +141,7 @@ impl Table {
     pub fn into_unsaved_rows(mut self) -> Vec<Row> {
         // A second sync can succeed though the first has lost the data.
         let is_synced = !self.has_sync_failed
-            && matches!(&self.sink, Sink::File(file) if draft::sync(file).is_ok());
+            && matches!(&self.sink, Sink::File(file) if atomic_file::sync(file).is_ok());
         self.unsynced.split_off(if is_synced { self.written } else { 0 })
     }
 

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use life_core::{Board, Edges, MemoryBudget, Rect, Simulation};
 
-use crate::args::RunArgs;
-use crate::exit::bad_usage;
+use crate::args::entry::bad_usage;
+use crate::args::flags::RunArgs;
 use crate::goal::Goal;
 use crate::input::Input;
 use crate::output::{BoardWriter, Output};
 use crate::picture::Kind;
-use crate::trip::{Leg, Origin};
+use crate::run::driver::{Leg, Origin};
 
 /// The memory for a file that one process has to read whole: any but a binary bitmap.
 pub const SMALL_FILE: MemoryBudget = MemoryBudget::bytes(64 << 20);

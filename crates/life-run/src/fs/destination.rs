@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::args::BoardArgs;
-use crate::draft::{Draft, folder_of, sync};
-use crate::{interrupt, spool};
+use crate::args::flags::BoardArgs;
+use crate::fs::atomic_file::{Draft, folder_of, sync};
+use crate::fs::background_writer;
+use crate::sys::shutdown;
 
 pub(crate) enum Destination {
     Stdout {
@@ -129,7 +130,7 @@ impl Destination {
             // An encoder may hide the kind of an error, or the error itself.
             out.failure.map_or(filled, |failure| Err(failure.into()))
         })?;
-        interrupt::commit()?;
+        shutdown::commit()?;
         draft.map_or(Ok(()), Draft::publish)?;
         Ok(filled)
     }
@@ -164,7 +165,7 @@ pub(crate) fn write_file_like(
 }
 
 fn fill_and_sync<T>(draft: &Draft, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let filled = spool::fill_file(&draft.file, fill)?;
+    let filled = background_writer::fill_file(&draft.file, fill)?;
     sync(&draft.file)?;
     Ok(filled)
 }
@@ -177,7 +178,7 @@ struct Heedful<'a> {
 
 impl Heedful<'_> {
     fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
-        interrupt::check().and_then(|()| work(self.out)).map_err(|error| {
+        shutdown::check().and_then(|()| work(self.out)).map_err(|error| {
             let kind = error.kind();
             self.failure.get_or_insert(error);
             kind.into()

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 use life_core::{Edges, Error};
 
-use crate::args::{BoardArgs, EngineArgs};
+use crate::args::flags::{BoardArgs, EngineArgs};
 
 /// What is known of a run that can explain an error.
 #[derive(Clone, Copy)]

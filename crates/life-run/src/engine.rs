@@ -7,9 +7,9 @@ use anyhow::{Result, anyhow};
 use life_core::{Engine, Reference};
 use rayon::ThreadPoolBuilder;
 
-use crate::args::EngineArgs;
-use crate::choice::OneOf;
-use crate::machine::cpu_count;
+use crate::args::choice::OneOf;
+use crate::args::flags::EngineArgs;
+use crate::sys::cpu::cpu_count;
 
 /// An engine that a flag can hold.
 pub type SharedEngine = Arc<dyn Engine>;

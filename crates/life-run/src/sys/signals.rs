@@ -2,7 +2,7 @@
 
 use signal_hook::consts::signal::*;
 
-use crate::sys;
+use crate::sys::libc_calls;
 
 /// Those of terminals, job schedulers and time limits. SIGQUIT asks for a core dump at once.
 #[cfg(unix)]
@@ -17,7 +17,7 @@ pub fn stop_signals() -> Vec<i32> {
 
 /// The `signals` that the process does not ignore.
 pub fn not_ignored(signals: &[i32]) -> Vec<i32> {
-    signals.iter().copied().filter(|&signal| !sys::is_ignored(signal)).collect()
+    signals.iter().copied().filter(|&signal| !libc_calls::is_ignored(signal)).collect()
 }
 
 /// Whether a signal that is not caught ends this process. Such a signal does not end process 1,

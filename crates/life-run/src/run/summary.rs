@@ -5,9 +5,9 @@ use std::fmt;
 use life_core::{Edges, Rect, Result, Rule, View};
 use serde_json::{Value, json};
 
-use crate::args::RunArgs;
-use crate::cluster::Cluster;
-use crate::trip::{Arrival, Cells, Stability};
+use crate::args::flags::RunArgs;
+use crate::host::Cluster;
+use crate::run::driver::{Arrival, Cells, Stability};
 
 /// What there is to say of any board.
 pub(crate) struct Facts {

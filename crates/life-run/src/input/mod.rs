@@ -1,5 +1,9 @@
 //! The board that the flags describe.
 
+pub mod fingerprint;
+pub mod patterns;
+pub mod placement;
+
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -7,10 +11,10 @@ use anyhow::{Context, Result, bail};
 use life_core::{Board, Edges, MemoryBudget};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
-use crate::args::BoardArgs;
+use crate::args::entry::bad_usage;
+use crate::args::flags::BoardArgs;
 use crate::checkpoint::Note;
-use crate::exit::bad_usage;
-use crate::{memory, patterns, placement};
+use crate::sys::memory;
 
 pub(crate) struct Input {
     /// What to call it in a message.

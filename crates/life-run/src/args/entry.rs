@@ -9,7 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use clap::Parser;
 use clap::error::ErrorKind;
 
-use crate::{interrupt, memory, progress};
+use crate::sys::memory;
+use crate::sys::shutdown;
+use crate::term::progress;
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -46,7 +48,7 @@ pub fn main<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> E
         Err(error) => Err(bad_usage(in_one_line(&error))),
     };
     // If anything failed, the signal is the cause: it may have ended the rest of a pipeline too.
-    interrupt::leave_if_asked();
+    shutdown::leave_if_asked();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

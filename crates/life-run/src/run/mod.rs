@@ -1,38 +1,45 @@
 //! `life run`: read a board, step it, write it, and say what happened.
 
+pub mod batch_sizer;
+pub mod driver;
+pub mod error_hints;
+pub mod observers;
+pub mod summary;
+
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::args::RunArgs;
+use crate::args::entry::{is_closed_pipe, print_stderr, warn};
+use crate::args::flags::RunArgs;
 use crate::checkpoint::Checkpoint;
-use crate::escort::Escort;
-use crate::exit::{is_closed_pipe, print_stderr, warn};
 use crate::goal::{End, Goal};
+use crate::host;
 use crate::input::Input;
 use crate::output::{Output, Product, rescue};
 use crate::picture::Filmed;
+use crate::run::driver::{Arrival, Leg, Trip};
+use crate::run::observers::Escort;
+use crate::run::summary::Summary;
 use crate::stats::Stats;
-use crate::stdout::print_stdout;
-use crate::summary::Summary;
-use crate::trip::{Arrival, Leg, Trip};
-use crate::{cluster, interrupt};
+use crate::sys::shutdown;
+use crate::term::print::print_stdout;
 
 /// Does `life run`.
 pub fn run(args: &RunArgs) -> Result<()> {
-    interrupt::watch().context("cannot take over Ctrl-C")?;
+    shutdown::watch().context("cannot take over Ctrl-C")?;
     args.engine.on_pool(|| run_on_pool(args))
 }
 
 fn run_on_pool(args: &RunArgs) -> Result<()> {
     let goal = Goal::of(args)?;
     let output = Output::plan(args)?;
-    cluster::check_flags(args, goal, output.as_ref())?;
+    host::check_flags(args, goal, output.as_ref())?;
     let mut stats = Stats::plan(args, output.as_ref())?;
     let checkpoint = Checkpoint::plan(args, goal, output.as_ref())?;
     let (input, memory) = match args.cluster {
-        Some(_) => cluster::open_input(args)?,
+        Some(_) => host::open_input(args)?,
         None => {
             let memory = args.engine.memory();
             (Input::open(&args.board, memory)?, memory)
@@ -48,7 +55,7 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
         }
         None => (Leg::whole(input, args, goal)?, None),
     };
-    cluster::check_board(args, &leg, output.as_ref())?;
+    host::check_board(args, &leg, output.as_ref())?;
     let metadata = manner.metadata.clone();
     let product = output.map_or(Ok(None), |output| output.prepare(&leg, manner, args))?;
     if let (Some(stats), Some(saver)) = (&mut stats, &saver) {
@@ -94,7 +101,7 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     };
     // A cluster's board may be too large to pass through one process, so it is rescued only if no
     // checkpoint has it. After a signal, the user does not want to wait for a rescue.
-    let is_wanted = (!has_checkpoint || args.cluster.is_none()) && interrupt::check().is_ok();
+    let is_wanted = (!has_checkpoint || args.cluster.is_none()) && shutdown::check().is_ok();
     match last.as_ref().filter(|_| is_wanted) {
         Some(last) => Err(rescue(error, path, last.cells.view(), metadata)),
         None => Err(error),

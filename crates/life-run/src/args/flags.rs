@@ -8,11 +8,11 @@ use clap::Args;
 use life_core::{Edges, Rect, Rule};
 use life_formats::Format;
 
-use crate::cluster::Cluster;
-use crate::engines::{self, SharedEngine};
+use crate::args::values::{self, Scale, Until};
+use crate::engine::{self, SharedEngine};
+use crate::host::Cluster;
+use crate::input::patterns::{self, Classic};
 use crate::output::Form;
-use crate::patterns::{self, Classic};
-use crate::values::{self, Scale, Until};
 
 /// The flags of `life run`.
 #[derive(Args)]
@@ -56,7 +56,7 @@ pub struct RunArgs {
 #[derive(Args)]
 pub struct EngineArgs {
     /// The engine to step with; `life engines` lists them
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engines::engine_choices())]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engine::engine_choices())]
     #[arg(hide_possible_values = true)]
     pub engine: SharedEngine,
 

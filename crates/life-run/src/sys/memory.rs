@@ -6,7 +6,7 @@ use std::path::Path;
 use life_core::MemoryBudget;
 use sysinfo::{MemoryRefreshKind, System};
 
-use crate::args::EngineArgs;
+use crate::args::flags::EngineArgs;
 
 impl EngineArgs {
     /// The memory for a run: that of `--memory`, or else what is free now.
@@ -38,7 +38,7 @@ pub fn budget() -> MemoryBudget {
 pub(crate) fn share_heap_if_limited() {
     #[cfg(target_os = "linux")]
     if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
-        crate::sys::share_one_heap();
+        crate::sys::libc_calls::share_one_heap();
     }
 }
 

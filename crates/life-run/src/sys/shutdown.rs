@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::exit::print_stderr;
-use crate::progress;
-use crate::signals::{can_die_of_a_signal, exit_by_signal, status_after, stop_signals};
+use crate::args::entry::print_stderr;
+use crate::sys::signals::{can_die_of_a_signal, exit_by_signal, status_after, stop_signals};
+use crate::term::progress;
 
 const TICK: Duration = Duration::from_millis(20);
 /// How long a run that is stepping has to stop by itself.

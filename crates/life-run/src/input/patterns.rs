@@ -1,6 +1,6 @@
 //! The classic patterns that `--pattern` can name.
 
-use crate::choice::OneOf;
+use crate::args::choice::OneOf;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Classic {

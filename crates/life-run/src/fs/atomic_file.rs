@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use tempfile::{TempDir, TempPath};
 
-use crate::{interrupt, permissions};
+use crate::fs::permissions;
+use crate::sys::shutdown;
 
 const PREFIX: &str = ".life-";
 const SUFFIX: &str = ".tmp";
@@ -79,7 +80,7 @@ impl<'a> Draft<'a> {
         name: Option<TempPath>,
     ) -> io::Result<Self> {
         if let Some(name) = &name {
-            interrupt::remove_on_leaving(name);
+            shutdown::remove_on_leaving(name);
         }
         if let Some(old) = fs::metadata(model).ok().filter(fs::Metadata::is_file) {
             permissions::copy(model, &old, &file)?;

@@ -7,10 +7,10 @@ use life_core::View;
 
 use crate::checkpoint::Saver;
 use crate::goal::End;
-use crate::interrupt;
 use crate::picture::Frames;
-use crate::progress::Progress;
 use crate::stats::Stats;
+use crate::sys::shutdown;
+use crate::term::progress::Progress;
 
 #[derive(Default)]
 pub(crate) struct Escort<'a> {
@@ -50,8 +50,8 @@ impl<'a> Escort<'a> {
         if let Some(stats) = &mut self.stats {
             stats.begin(start, generation, end)?;
         }
-        interrupt::note_generation(generation);
-        interrupt::note_beginning(self.frames.is_some());
+        shutdown::note_generation(generation);
+        shutdown::note_beginning(self.frames.is_some());
         if let Some(saver) = &mut self.saver {
             saver.set_out();
         }
@@ -115,11 +115,11 @@ impl Underway<'_, '_> {
 
     fn attend(&mut self, board: View) -> Result<()> {
         let generation = board.generation();
-        interrupt::note_generation(generation);
+        shutdown::note_generation(generation);
         if generation == self.next_stop() {
             self.set_aside(|escort| escort.show(board))?;
         }
-        if interrupt::has_ticked() {
+        if shutdown::has_ticked() {
             if let Some(progress) = &mut self.progress {
                 progress.reach(generation);
             }
@@ -129,7 +129,7 @@ impl Underway<'_, '_> {
         if is_due && generation < self.latest {
             self.set_aside(|escort| escort.save(board))?;
         }
-        Ok(interrupt::check()?)
+        Ok(shutdown::check()?)
     }
 
     /// Saves what it can of a run that has to stop.

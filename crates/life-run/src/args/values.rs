@@ -5,7 +5,7 @@ use std::time::Duration;
 use life_core::{Edges, Rect};
 use life_formats::{Format, Separator, WriteOptions};
 
-use crate::choice::{OneOf, suggestion};
+use crate::args::choice::{OneOf, suggestion};
 use crate::output::Form;
 use crate::picture::Kind;
 

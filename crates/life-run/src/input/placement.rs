@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use life_core::{Board, Edges, Error, Rect};
 
-use crate::args::BoardArgs;
+use crate::args::flags::BoardArgs;
 
 /// A finite board comes back with its top-left at (0, 0), unless it was left as the file has it.
 pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {

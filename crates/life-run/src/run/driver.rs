@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 use life_core::{Board, Edges, LoadOptions, MemoryBudget, Simulation, View};
 use life_fast::CycleSearch;
 
-use crate::args::RunArgs;
-use crate::escort::Escort;
-use crate::exit::print_stderr;
-use crate::fixes::Fixes;
+use crate::args::entry::print_stderr;
+use crate::args::flags::RunArgs;
 use crate::goal::{End, Goal};
 use crate::input::Input;
-use crate::pace::Pace;
+use crate::run::batch_sizer::Pace;
+use crate::run::error_hints::Fixes;
+use crate::run::observers::Escort;
 
 /// Where a run, or what is left of it, begins and ends.
 #[derive(Clone)]

@@ -1,0 +1,4 @@
+//! The terminal.
+
+pub mod print;
+pub mod progress;
