@@ -22,8 +22,8 @@ use life_core::{Board, LoadOptions, MemoryBudget, Rect, Result, Simulation, Wind
 use life_fast::Dense;
 use life_run::SharedEngine;
 
+use crate::comm::{Comm, HaloBuffers, Side};
 use crate::split::Split;
-use crate::wire::{Mail, Side, Wire};
 
 /// What a rank makes its band with.
 pub struct Loader {
@@ -36,15 +36,15 @@ pub struct Loader {
 /// Its top-left is at (0, 0), wherever it lies in the board.
 pub struct Band {
     body: Box<dyn Simulation>,
-    seams: Vec<Seam>,
+    borders: Vec<BorderSim>,
     /// One for each seam.
-    mail: Vec<Mail>,
+    halos: Vec<HaloBuffers>,
     depth: u64,
     /// The rows of the board that lie above it.
     rows_above: u64,
 }
 
-struct Seam {
+struct BorderSim {
     end: End,
     cells: Box<dyn Simulation>,
 }
@@ -57,33 +57,33 @@ struct End {
 }
 
 impl Loader {
-    pub fn new(engine: &SharedEngine, memory: MemoryBudget, wire: &Wire) -> Self {
+    pub fn new(engine: &SharedEngine, memory: MemoryBudget, comm: &Comm) -> Self {
         let engine = if engine.name() == "auto" { Arc::new(Dense::new()) } else { engine.clone() };
-        Self { engine, memory, rank: wire.rank(), ranks: wire.ranks() }
+        Self { engine, memory, rank: comm.rank(), ranks: comm.ranks() }
     }
 
     /// Loads this rank's `rows` of a board.
     pub fn load(&self, rows: Board, split: Split) -> Result<Band> {
-        /// For each row of depth: three in the seam, two of mail, and the engine's overhead.
+        /// For each row of depth: three in the seam, two of halos, and the engine's overhead.
         const ROWS_FOR_A_SEAM: u64 = 6;
         let rows = rows.with_position(0, 0)?;
         let (body, rule, edges, depth) = (rows.bounds(), rows.rule(), rows.edges(), split.depth());
         let neighbors =
             [Side::Top, Side::Bottom].into_iter().zip(split.neighbors(self.rank, edges));
-        let mail: Vec<_> =
-            neighbors.filter_map(|(side, rank)| Some(Mail::new(side, rank?))).collect();
+        let halos: Vec<_> =
+            neighbors.filter_map(|(side, rank)| Some(HaloBuffers::new(side, rank?))).collect();
 
-        let set_aside = mail.len() as u64 * ROWS_FOR_A_SEAM * depth * body.width.div_ceil(8);
+        let set_aside = halos.len() as u64 * ROWS_FOR_A_SEAM * depth * body.width.div_ceil(8);
         let memory = MemoryBudget::bytes(self.memory.limit().saturating_sub(set_aside));
         let body_cells =
             self.engine.load_with(rows, &LoadOptions::default().with_memory(memory))?;
-        let seams = mail.iter().map(|&Mail { side, .. }| {
+        let borders = halos.iter().map(|&HaloBuffers { side, .. }| {
             let (end, depth) = (End { side, body }, depth as i64);
             let blank = Board::from_cells([])?.with_bounds(end.rows(-depth..2 * depth))?;
-            Ok(Seam { end, cells: self.engine.load(blank.with_rule(rule).with_edges(edges))? })
+            Ok(BorderSim { end, cells: self.engine.load(blank.with_rule(rule).with_edges(edges))? })
         });
-        let (seams, rows_above) = (seams.collect::<Result<_>>()?, split.rows(self.rank).start);
-        Ok(Band { body: body_cells, seams, mail, depth, rows_above })
+        let (borders, rows_above) = (borders.collect::<Result<_>>()?, split.rows(self.rank).start);
+        Ok(Band { body: body_cells, borders, halos, depth, rows_above })
     }
 }
 
@@ -100,31 +100,35 @@ impl Band {
 
     /// The generations that it best steps at a time.
     pub fn stride(&self) -> u64 {
-        if self.seams.is_empty() { self.body.generations_per_report(u64::MAX) } else { self.depth }
+        if self.borders.is_empty() {
+            self.body.generations_per_report(u64::MAX)
+        } else {
+            self.depth
+        }
     }
 
     /// All the ranks that have a band call this together.
-    pub fn advance(&mut self, mut generations: u64, wire: &mut Wire) -> Result<()> {
-        if self.seams.is_empty() {
+    pub fn advance(&mut self, mut generations: u64, comm: &mut Comm) -> Result<()> {
+        if self.borders.is_empty() {
             return self.body.advance(generations);
         }
         while generations > 0 {
             let round = generations.min(self.depth);
-            self.step(round, wire)?;
+            self.step(round, comm)?;
             generations -= round;
         }
         Ok(())
     }
 
-    fn step(&mut self, generations: u64, wire: &mut Wire) -> Result<()> {
-        let (Self { body, seams, mail, .. }, k) = (self, generations as i64);
-        for (Seam { end, cells }, mail) in seams.iter_mut().zip(&mut *mail) {
-            pack(&**body, end.rows(0..k), &mut mail.outgoing)?;
+    fn step(&mut self, generations: u64, comm: &mut Comm) -> Result<()> {
+        let (Self { body, borders, halos, .. }, k) = (self, generations as i64);
+        for (BorderSim { end, cells }, halos) in borders.iter_mut().zip(&mut *halos) {
+            pack(&**body, end.rows(0..k), &mut halos.outgoing)?;
             copy(&**body, end.rows(0..2 * k), &mut **cells)?;
         }
-        wire.swap_during(mail, || body.advance(generations))?;
-        for (Seam { end, cells }, mail) in seams.iter_mut().zip(&*mail) {
-            unpack(&mail.incoming, end.rows(-k..0), &mut **cells)?;
+        comm.swap_during(halos, || body.advance(generations))?;
+        for (BorderSim { end, cells }, halos) in borders.iter_mut().zip(&*halos) {
+            unpack(&halos.incoming, end.rows(-k..0), &mut **cells)?;
             cells.advance(generations)?;
             copy(&**cells, end.rows(0..k), &mut **body)?;
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Arg, Parser};
 use life_run::{RunArgs, bad_usage};
 
-use crate::wire::Wire;
+use crate::comm::Comm;
 
 const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
 
@@ -45,11 +45,11 @@ fn as_offered(flag: Arg) -> Arg {
 }
 
 /// Each rank makes its band from its own flags, so other flags would mean a wrong board.
-pub fn check_that_all_agree(wire: &mut Wire) -> Result<()> {
+pub fn check_that_all_agree(comm: &mut Comm) -> Result<()> {
     let mut hasher = DefaultHasher::new();
     let flags: Vec<_> = std::env::args_os().skip(1).collect();
     (env!("CARGO_PKG_VERSION"), flags).hash(&mut hasher);
-    let hashes = wire.gather(hasher.finish());
+    let hashes = comm.gather(hasher.finish());
     match hashes.iter().position(|&hash| hash != hashes[0]) {
         Some(rank) => Err(bad_usage(format!(
             "rank {rank} has other flags than rank 0, or is another version of life-mpi"

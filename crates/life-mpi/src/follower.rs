@@ -10,14 +10,14 @@ use life_run::{Origin, RunArgs, SMALL_FILE};
 use serde::Serialize;
 
 use crate::band::{self, Band, Loader};
-use crate::order::{self, Area, Order};
-use crate::outline::Outline;
-use crate::wire::{self, Wire};
+use crate::comm::{self, Comm};
+use crate::identity::BoardIdentity;
+use crate::request::{self, Area, Request};
 
 const LEADER: usize = 0;
 
 struct Follower<'a> {
-    wire: Wire,
+    comm: Comm,
     loader: &'a Loader,
     args: &'a RunArgs,
     /// The signal that has come, or 0. A rank must outlive it, to write its part of the checkpoint.
@@ -25,9 +25,9 @@ struct Follower<'a> {
 }
 
 /// Obeys orders until the last.
-pub fn serve(wire: Wire, loader: &Loader, args: &RunArgs) {
-    let mut follower = Follower { wire, loader, args, signal: Arc::default() };
-    args.engine.on_pool(|| follower.serve()).unwrap_or_else(|error| wire::abort(error));
+pub fn serve(comm: Comm, loader: &Loader, args: &RunArgs) {
+    let mut follower = Follower { comm, loader, args, signal: Arc::default() };
+    args.engine.on_pool(|| follower.serve()).unwrap_or_else(|error| comm::abort(error));
 }
 
 impl Follower<'_> {
@@ -38,37 +38,39 @@ impl Follower<'_> {
         }
         let mut band = None;
         loop {
-            match (order::hear(&mut self.wire, LEADER), &mut band) {
-                (Order::Leave, _) => return Ok(()),
-                (Order::Reach(file), _) => self.answer(order::reach(file.as_ref())),
-                (Order::Fingerprint(outline), _) => {
-                    let rows = self.open(&outline, Origin::Input);
+            match (request::receive(&mut self.comm, LEADER), &mut band) {
+                (Request::Exit, _) => return Ok(()),
+                (Request::CheckWritable(file), _) => {
+                    self.answer(request::check_writable(file.as_ref()))
+                }
+                (Request::Fingerprint(identity), _) => {
+                    let rows = self.open(&identity, Origin::Input);
                     self.answer(rows.and_then(|rows| Ok(life_run::fingerprint(&rows)?)));
                 }
-                (Order::Open(outline, origin), band) => {
-                    self.load(self.open(&outline, origin), &outline, band);
+                (Request::Open(identity, origin), band) => {
+                    self.load(self.open(&identity, origin), &identity, band);
                 }
-                (Order::Take(outline), band) => {
-                    let rows = life_formats::read(&self.wire.receive::<u8>(LEADER)[..]);
-                    self.load(rows.map(|rows| rows.board).map_err(Into::into), &outline, band);
+                (Request::Take(identity), band) => {
+                    let rows = life_formats::read(&self.comm.receive::<u8>(LEADER)[..]);
+                    self.load(rows.map(|rows| rows.board).map_err(Into::into), &identity, band);
                 }
-                (Order::Advance(generations), band) => {
+                (Request::Advance(generations), band) => {
                     if let Some(band) = band {
-                        band.advance(generations, &mut self.wire)?;
+                        band.advance(generations, &mut self.comm)?;
                     }
                     self.answer(Ok(Some(self.signal.load(Relaxed)).filter(|&signal| signal != 0)));
                 }
                 (_, None) => anyhow::bail!("an order came before the board"),
-                (Order::Population, Some(band)) => self.answer(Ok(band.cells().population())),
-                (Order::LiveBounds, Some(band)) => {
+                (Request::Population, Some(band)) => self.answer(Ok(band.cells().population())),
+                (Request::LiveBounds, Some(band)) => {
                     self.answer(Ok(Area(band.cells().live_bounds())))
                 }
-                (Order::Read(Area(area)), Some(band)) => {
+                (Request::Read(Area(area)), Some(band)) => {
                     let mut words = Vec::new();
                     band::pack(band.cells(), area, &mut words)?;
-                    self.wire.send(LEADER, &words);
+                    self.comm.send(LEADER, &words);
                 }
-                (Order::Write(file, start), Some(band)) => {
+                (Request::Write(file, start), Some(band)) => {
                     self.answer(band.write(file.as_ref(), start));
                 }
             }
@@ -76,20 +78,20 @@ impl Follower<'_> {
     }
 
     fn answer(&mut self, outcome: Result<impl Serialize>) {
-        order::tell(&mut self.wire, LEADER, &order::answer(outcome));
+        request::send(&mut self.comm, LEADER, &request::answer(outcome));
     }
 
     /// This rank's rows of the board that the leader has.
-    fn open(&self, outline: &Outline, origin: Origin) -> Result<Board> {
+    fn open(&self, identity: &BoardIdentity, origin: Origin) -> Result<Board> {
         let board = self.args.board_from(origin, SMALL_FILE)?;
-        Outline::of(&board, self.args.file_of(origin))?.check_against(outline)?;
-        Ok(outline.split(self.wire.ranks()).cut(&board, self.wire.rank()))
+        BoardIdentity::of(&board, self.args.file_of(origin))?.check_against(identity)?;
+        Ok(identity.split(self.comm.ranks()).cut(&board, self.comm.rank()))
     }
 
-    fn load(&mut self, rows: Result<Board>, outline: &Outline, band: &mut Option<Band>) {
+    fn load(&mut self, rows: Result<Board>, identity: &BoardIdentity, band: &mut Option<Band>) {
         *band = None;
         let loaded =
-            rows.and_then(|rows| Ok(self.loader.load(rows, outline.split(self.wire.ranks()))?));
+            rows.and_then(|rows| Ok(self.loader.load(rows, identity.split(self.comm.ranks()))?));
         self.answer(loaded.map(|loaded| *band = Some(loaded)));
     }
 }

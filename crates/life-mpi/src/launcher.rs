@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::wire;
+use crate::comm;
 
 /// The variables for the number of ranks and for this one's rank. Slurm's come last, since a
 /// launcher that runs under Slurm passes on those of its own helpers.
@@ -49,7 +49,7 @@ pub fn check(signs_of_other_ranks: Option<String>, ranks_found: usize) -> Result
         Some(started) if ranks_found == 1 => bail!(
             "the launcher started {started}, but each is alone: life-mpi was built for {}, so use \
              that MPI's mpirun, or srun --mpi=pmix",
-            wire::library()
+            comm::library()
         ),
         _ => Ok(()),
     }

@@ -10,11 +10,11 @@ use life_run::{Cluster, Origin};
 use serde::de::DeserializeOwned;
 
 use crate::band::{Band, Loader};
-use crate::order::{self, Answer, Area, Order};
-use crate::outline::Outline;
+use crate::comm::Comm;
+use crate::identity::BoardIdentity;
+use crate::request::{self, Area, Request, Response};
+use crate::simulation::DistributedSim;
 use crate::split::Split;
-use crate::spread::Spread;
-use crate::wire::Wire;
 
 pub struct Leader {
     followers: Followers,
@@ -27,7 +27,7 @@ pub struct Leader {
 
 /// The way to the other ranks.
 #[derive(Clone)]
-pub struct Followers(Arc<Mutex<Wire>>);
+pub struct Followers(Arc<Mutex<Comm>>);
 
 impl Followers {
     /// With the leader, and those that have no band.
@@ -40,33 +40,33 @@ impl Followers {
     pub fn ask<T: DeserializeOwned>(
         &self,
         ranks: usize,
-        order: &Order,
-        own_part: impl FnOnce(&mut Wire) -> Result<T>,
+        request: &Request,
+        own_part: impl FnOnce(&mut Comm) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let wire = &mut *lock(&self.0);
-        (1..ranks).for_each(|rank| order::tell(wire, rank, order));
-        let mut answers: Vec<Answer<T>> = vec![order::answer(own_part(wire))];
-        answers.extend((1..ranks).map(|rank| order::hear(wire, rank)));
+        let comm = &mut *lock(&self.0);
+        (1..ranks).for_each(|rank| request::send(comm, rank, request));
+        let mut answers: Vec<Response<T>> = vec![request::answer(own_part(comm))];
+        answers.extend((1..ranks).map(|rank| request::receive(comm, rank)));
         answers.into_iter().map(|answer| answer.map_err(|error| anyhow!(error))).collect()
     }
 
     /// Some cells of one rank's band, as packed rows.
     pub fn read(&self, rank: usize, area: Rect) -> Vec<u64> {
-        let wire = &mut *lock(&self.0);
-        order::tell(wire, rank, &Order::Read(Area(area)));
-        wire.receive(rank)
+        let comm = &mut *lock(&self.0);
+        request::send(comm, rank, &Request::Read(Area(area)));
+        comm.receive(rank)
     }
 }
 
 impl Leader {
-    pub fn new(wire: Wire, loader: Loader, fewest_threads: usize, is_launched: bool) -> Self {
-        let followers = Followers(Arc::new(Mutex::new(wire)));
+    pub fn new(comm: Comm, loader: Loader, fewest_threads: usize, is_launched: bool) -> Self {
+        let followers = Followers(Arc::new(Mutex::new(comm)));
         Self { followers, loader, fewest_threads, is_launched, loaded: Mutex::default() }
     }
 
-    pub fn dismiss(&self) {
-        let wire = &mut *lock(&self.followers.0);
-        (1..wire.ranks()).for_each(|rank| order::tell(wire, rank, &Order::Leave));
+    pub fn stop_followers(&self) {
+        let comm = &mut *lock(&self.followers.0);
+        (1..comm.ranks()).for_each(|rank| request::send(comm, rank, &Request::Exit));
     }
 }
 
@@ -87,12 +87,12 @@ impl Cluster for Leader {
         if !can_be_opened_by_each(board) {
             return Ok(life_run::fingerprint(board)?);
         }
-        let (split, order) =
-            (Split::of(board, self.ranks()), Order::Fingerprint(Outline::of(board, file)?));
-        let own_part = |_: &mut Wire| Ok(life_run::fingerprint(&split.cut(board, 0))?);
+        let (split, request) =
+            (Split::of(board, self.ranks()), Request::Fingerprint(BoardIdentity::of(board, file)?));
+        let own_part = |_: &mut Comm| Ok(life_run::fingerprint(&split.cut(board, 0))?);
         Ok(self
             .followers
-            .ask(split.bands, &order, own_part)?
+            .ask(split.bands, &request, own_part)?
             .into_iter()
             .fold(0, u64::wrapping_add))
     }
@@ -103,28 +103,30 @@ impl Cluster for Leader {
         origin: Origin,
         file: Option<&Path>,
     ) -> Result<Box<dyn Simulation>> {
-        let (split, outline) = (Split::of(&board, self.ranks()), Outline::of(&board, file)?);
-        let (order, enclosed) = if can_be_opened_by_each(&board) {
-            (Order::Open(outline, origin), Vec::new())
+        let (split, identity) = (Split::of(&board, self.ranks()), BoardIdentity::of(&board, file)?);
+        let (request, enclosed) = if can_be_opened_by_each(&board) {
+            (Request::Open(identity, origin), Vec::new())
         } else {
             let bands = (1..split.bands).map(|rank| as_rle(&split.cut(&board, rank)));
-            (Order::Take(outline), bands.collect::<Result<_>>()?)
+            (Request::Take(identity), bands.collect::<Result<_>>()?)
         };
         let mut own = None;
-        self.followers.ask(split.bands, &order, |wire| {
-            (1..).zip(enclosed).for_each(|(rank, rle)| wire.send(rank, &rle));
+        self.followers.ask(split.bands, &request, |comm| {
+            (1..).zip(enclosed).for_each(|(rank, rle)| comm.send(rank, &rle));
             own = Some(self.loader.load(split.cut(&board, 0), split)?);
             Ok(())
         })?;
         let own = Arc::new(RwLock::new(own.context("rank 0 has no band")?));
         *lock(&self.loaded) = Some((Arc::downgrade(&own), split));
-        Ok(Box::new(Spread::new(self.followers.clone(), own, split, board.bounds())))
+        Ok(Box::new(DistributedSim::new(self.followers.clone(), own, split, board.bounds())))
     }
 
     fn check_shared(&self, file: &Path, width: u64, height: u64) -> Result<()> {
         let split = Split::new(width, height, self.ranks());
         self.followers
-            .ask(split.bands, &Order::Reach(file.into()), |_| order::reach(file))
+            .ask(split.bands, &Request::CheckWritable(file.into()), |_| {
+                request::check_writable(file)
+            })
             .map(drop)
     }
 
@@ -133,8 +135,8 @@ impl Cluster for Leader {
         let loaded = loaded.and_then(|(own, split)| Some((own.upgrade()?, split)));
         let (own, split) = loaded.context("no board is loaded")?;
         let own = own.read().unwrap_or_else(PoisonError::into_inner);
-        let order = Order::Write(file.into(), start);
-        self.followers.ask(split.bands, &order, |_| own.write(file, start)).map(drop)
+        let request = Request::Write(file.into(), start);
+        self.followers.ask(split.bands, &request, |_| own.write(file, start)).map(drop)
     }
 }
 

@@ -12,8 +12,8 @@ use crate::fs::destination::Destination;
 use crate::input::Input;
 use crate::output::{Output, golly_caveat};
 use crate::picture::Kind;
-use crate::run::batch_sizer::Pace;
-use crate::run::error_hints::Fixes;
+use crate::run::batch_sizer::BatchSizer;
+use crate::run::error_hints::ErrorHints;
 
 /// The board that the flags describe, in the engine that they name.
 pub struct Game {
@@ -21,10 +21,10 @@ pub struct Game {
     /// The file that it came from, and what saving over that would lose.
     input: Option<PathBuf>,
     left_out: Option<&'static str>,
-    manner: WriteOptions,
-    is_size_meant: bool,
-    fixes: Fixes,
-    pace: Pace,
+    write_options: WriteOptions,
+    is_size_deliberate: bool,
+    hints: ErrorHints,
+    pace: BatchSizer,
 }
 
 /// What [`Game::save`] has written.
@@ -44,14 +44,22 @@ impl Game {
         const BRISK: Duration = Duration::from_millis(15);
         let memory = engine.memory();
         let input = Input::open(args, memory)?;
-        let (name, manner) = (input.name.clone(), input.manner.clone());
-        let (is_size_meant, left_out) = (input.is_size_meant(args), input.left_out);
+        let (name, write_options) = (input.name.clone(), input.write_options.clone());
+        let (is_size_deliberate, left_out) = (input.is_size_deliberate(args), input.left_out);
         let board = input.arranged(args)?;
-        let fixes = Fixes::new(args, engine, board.edges());
+        let hints = ErrorHints::new(args, engine, board.edges());
         let loaded = engine.engine.load_with(board, &LoadOptions::default().with_memory(memory));
-        let sim = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
+        let sim = loaded.map_err(|error| hints.add_to(error)).context(name)?;
         let input = args.path().map(Path::to_owned);
-        Ok(Self { sim, input, left_out, manner, is_size_meant, fixes, pace: Pace::new(BRISK) })
+        Ok(Self {
+            sim,
+            input,
+            left_out,
+            write_options,
+            is_size_deliberate,
+            hints,
+            pace: BatchSizer::new(BRISK),
+        })
     }
 
     /// The present generation.
@@ -62,19 +70,19 @@ impl Game {
     /// Steps this many generations.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         let outcome = self.sim.advance(generations);
-        outcome.map_err(|error| self.fixes.stopped(error, self.sim.generation()))
+        outcome.map_err(|error| self.hints.stopped(error, self.sim.generation()))
     }
 
     /// Steps as many of these generations as take a moment.
     pub fn advance_briefly(&mut self, most: u64) -> Result<()> {
         let outcome = self.pace.advance(&mut *self.sim, most);
-        outcome.map_err(|error| self.fixes.stopped(error, self.sim.generation()))
+        outcome.map_err(|error| self.hints.stopped(error, self.sim.generation()))
     }
 
     /// Makes a live cell dead, or a dead one alive.
     pub fn toggle(&mut self, x: i64, y: i64) -> Result<()> {
         let is_alive = self.sim.get(x, y);
-        self.sim.set(x, y, !is_alive).map_err(|error| self.fixes.add_to(error))
+        self.sim.set(x, y, !is_alive).map_err(|error| self.hints.add_to(error))
     }
 
     /// Writes the board as `life run -o` would.
@@ -101,7 +109,8 @@ impl Game {
                 picture.draw(board).map(|()| Saved::Picture)
             }
             None => {
-                let writer = output.settle(board, self.is_size_meant, self.manner.clone())?;
+                let writer =
+                    output.settle(board, self.is_size_deliberate, self.write_options.clone())?;
                 writer.write(board)?;
                 Ok(Saved::Board {
                     caveat: writer

@@ -15,7 +15,7 @@ use crate::goal::Goal;
 use crate::input::Input;
 use crate::output::{BoardWriter, Output};
 use crate::picture::Kind;
-use crate::run::driver::{Leg, Origin};
+use crate::run::driver::{Origin, RunSpec};
 
 /// The memory for a file that one process has to read whole: any but a binary bitmap.
 pub const SMALL_FILE: MemoryBudget = MemoryBudget::bytes(64 << 20);
@@ -96,18 +96,18 @@ pub(crate) fn explain(args: &RunArgs, error: anyhow::Error) -> anyhow::Error {
     )
 }
 
-pub(crate) fn check_board(args: &RunArgs, leg: &Leg, output: Option<&Output>) -> Result<()> {
+pub(crate) fn check_board(args: &RunArgs, spec: &RunSpec, output: Option<&Output>) -> Result<()> {
     let is_unasked = output.is_some() && args.output.path.is_none() && args.output.to.is_none();
     let refusal = if args.cluster.is_none() {
         return Ok(());
-    } else if leg.board.edges() == Edges::Open {
+    } else if spec.board.edges() == Edges::Open {
         "it lies on the open plane, which life-mpi does not offer; give it a board with --size WxH"
-    } else if is_unasked && !is_small(&leg.board) {
+    } else if is_unasked && !is_small(&spec.board) {
         "it is too large to print unasked; add -o FILE, or --json for the summary alone"
     } else {
         return Ok(());
     };
-    Err(bad_usage(format!("{}: {refusal}", leg.name)))
+    Err(bad_usage(format!("{}: {refusal}", spec.name)))
 }
 
 /// Refuses a checkpoint that the same command might not be able to resume from.

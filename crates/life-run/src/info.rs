@@ -13,18 +13,19 @@ use crate::term::print::print_stdout;
 
 /// Does `life info`.
 pub fn info(args: &InfoArgs) -> Result<()> {
-    let Input { name, board, manner, .. } =
+    let Input { name, board, write_options, .. } =
         Input::read(args.file.as_deref(), args.from, memory::budget())?;
     let board = trimmed(board).with_context(|| name.clone())?;
     let facts = Facts::of((&board).into()).with_context(|| name.clone())?;
     let file_bytes = args.file.as_ref().and_then(|path| path.metadata().ok()).map(|m| m.len());
-    let is_quick = manner.format == Format::Pbm || is_worth_hashing(facts.bounds, file_bytes);
+    let is_quick =
+        write_options.format == Format::Pbm || is_worth_hashing(facts.bounds, file_bytes);
     let digest = || {
         let is_wanted = is_quick && !args.no_digest;
         is_wanted.then(|| life_formats::digest(&board)).transpose().context(name)
     };
 
-    let report = Report { facts, format: manner.format, metadata: manner.metadata };
+    let report = Report { facts, format: write_options.format, metadata: write_options.metadata };
     if args.json {
         return print_stdout(report.into_json(digest()?).as_bytes());
     }

@@ -11,7 +11,7 @@ use life_formats::Format;
 use crate::args::values::{self, Scale, Until};
 use crate::engine::{self, SharedEngine};
 use crate::host::Cluster;
-use crate::input::patterns::{self, Classic};
+use crate::input::patterns::{self, NamedPattern};
 use crate::output::Form;
 
 /// The flags of `life run`.
@@ -105,7 +105,7 @@ pub struct BoardArgs {
     /// A classic pattern in place of FILE
     #[arg(long, value_name = "NAME", value_parser = patterns::choices())]
     #[arg(conflicts_with_all = ["file", "from", "soup", "seed"])]
-    pub(crate) pattern: Option<Classic>,
+    pub(crate) pattern: Option<NamedPattern>,
 
     /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
     #[arg(long, value_name = "DENSITY", requires = "size", conflicts_with_all = ["file", "from"])]

@@ -1,6 +1,6 @@
 //! `--checkpoint` and `--resume`.
 //!
-//! A checkpoint is an ordinary pattern file. One of its comments, the [`Note`], says which run
+//! A checkpoint is an ordinary pattern file. One of its comments, the [`CheckpointNote`], says which run
 //! saved it. [`resume`] finds out where a run stands, and the [`Saver`] saves as it goes on.
 
 mod note;
@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use life_core::{Edges, MemoryBudget};
 use life_formats::{Format, WriteOptions};
-pub(crate) use note::Note;
+pub(crate) use note::CheckpointNote;
 pub(crate) use saver::Saver;
 
 use crate::args::entry::bad_usage;
@@ -23,7 +23,7 @@ use crate::host;
 use crate::input::Input;
 use crate::output::{Form, Output, extension};
 use crate::picture::Kind;
-use crate::run::driver::Leg;
+use crate::run::driver::RunSpec;
 
 /// The checkpoint that the flags name.
 pub(crate) struct Checkpoint<'a> {
@@ -77,22 +77,23 @@ impl<'a> Checkpoint<'a> {
     }
 
     /// What is left of the run, and what saves it.
-    pub fn begin(self, input: Input, memory: MemoryBudget) -> Result<(Leg, Saver)> {
+    pub fn begin(self, input: Input, memory: MemoryBudget) -> Result<(RunSpec, Saver)> {
         if let Some(part) = input.left_out.filter(|_| self.is_the_input) {
             bail!(
                 "{}: saving over it would lose {part}; give --checkpoint another file",
                 input.name
             );
         }
-        let manner = input.manner.clone();
-        let (leg, note) = self.find_start(input, memory)?;
+        let write_options = input.write_options.clone();
+        let (spec, note) = self.find_start(input, memory)?;
         // A checkpoint that has outgrown the format of its name can be the input of a new run.
-        let may_be_outgrown = self.is_the_input && leg.board.edges() == Edges::Open;
-        let should_check = !may_be_outgrown && !leg.may_have_grown();
-        let writer = file_at(self.path)?.settle_for(&leg, should_check, manner, self.args)?;
-        host::check_checkpoint(self.args, &leg.board, &writer)?;
-        let saver = Saver::new(&self, writer, note, leg.board.generation());
-        Ok((leg, saver))
+        let may_be_outgrown = self.is_the_input && spec.board.edges() == Edges::Open;
+        let should_check = !may_be_outgrown && !spec.may_have_grown();
+        let writer =
+            file_at(self.path)?.settle_for(&spec, should_check, write_options, self.args)?;
+        host::check_checkpoint(self.args, &spec.board, &writer)?;
+        let saver = Saver::new(&self, writer, note, spec.board.generation());
+        Ok((spec, saver))
     }
 
     fn how_to_go_on(&self) -> &'static str {

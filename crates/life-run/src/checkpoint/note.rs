@@ -27,7 +27,7 @@ const PREFIX: &str = "life checkpoint ";
 const ROW_PREFIX: &str = "life row ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Note {
+pub(crate) struct CheckpointNote {
     /// The generation that the run began at.
     pub start: u64,
     /// A hash of the board that it began with.
@@ -40,7 +40,7 @@ pub(crate) struct Note {
     pub unsaved_rows: Vec<Row>,
 }
 
-impl Note {
+impl CheckpointNote {
     /// Finds the note among the comments, and takes it out: it is true of that file only.
     pub fn take_from(metadata: &mut Metadata) -> Option<Self> {
         let mut notes = metadata.comments.iter().map(|comment| Self::parse(comment)).enumerate();
@@ -76,7 +76,7 @@ impl Note {
     }
 }
 
-impl fmt::Display for Note {
+impl fmt::Display for CheckpointNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{PREFIX}start={} input={} flags={}", self.start, self.input, self.flags)?;
         match self.repeats {

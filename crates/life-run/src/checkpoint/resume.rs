@@ -4,16 +4,20 @@ use anyhow::{Context, Result, bail, ensure};
 use life_core::{Board, Edges, MemoryBudget, Rect, Run, View};
 
 use super::Checkpoint;
-use super::note::{Note, hash_of_flags, hash_of_input};
+use super::note::{CheckpointNote, hash_of_flags, hash_of_input};
 use crate::args::entry::print_stderr;
 use crate::goal::End;
 use crate::host;
 use crate::input::{Input, trimmed};
-use crate::run::driver::{Leg, Origin, Stability};
+use crate::run::driver::{Origin, RunSpec, Stability};
 
 impl Checkpoint<'_> {
     /// What is left of the run, and the note for its checkpoints.
-    pub(super) fn find_start(&self, input: Input, memory: MemoryBudget) -> Result<(Leg, Note)> {
+    pub(super) fn find_start(
+        &self,
+        input: Input,
+        memory: MemoryBudget,
+    ) -> Result<(RunSpec, CheckpointNote)> {
         if !self.args.checkpoint.resume || !self.path.exists() {
             return self.afresh(input);
         }
@@ -40,21 +44,25 @@ impl Checkpoint<'_> {
         self.check_and_go_on(input, memory)
     }
 
-    fn afresh(&self, input: Input) -> Result<(Leg, Note)> {
-        let leg = Leg::whole(input, self.args, self.goal)?;
-        let note = Note {
-            start: leg.board.generation(),
-            input: hash_of_input(&leg.board, self.args).with_context(|| leg.name.clone())?,
+    fn afresh(&self, input: Input) -> Result<(RunSpec, CheckpointNote)> {
+        let spec = RunSpec::whole(input, self.args, self.goal)?;
+        let note = CheckpointNote {
+            start: spec.board.generation(),
+            input: hash_of_input(&spec.board, self.args).with_context(|| spec.name.clone())?,
             flags: hash_of_flags(self.args, self.goal, self.is_the_input),
             repeats: Stability::NotAsked,
             unsaved_rows: Vec::new(),
         };
-        Ok((leg, note))
+        Ok((spec, note))
     }
 
     /// Goes on from the checkpoint, if it is a generation of the run that begins with `input`.
-    fn check_and_go_on(&self, input: Input, memory: MemoryBudget) -> Result<(Leg, Note)> {
-        let (Leg { board: first, end, .. }, mut note) = self.afresh(input)?;
+    fn check_and_go_on(
+        &self,
+        input: Input,
+        memory: MemoryBudget,
+    ) -> Result<(RunSpec, CheckpointNote)> {
+        let (RunSpec { board: first, end, .. }, mut note) = self.afresh(input)?;
         let (wanted, Rect { x, y, .. }) = (outline(&first), first.bounds());
         // The first board makes way for the saved one, unless it may be needed and cannot be had.
         let is_in_a_file = self.args.board.path().is_some_and(|path| path.is_file());
@@ -103,7 +111,12 @@ impl Checkpoint<'_> {
             && have_one_shape((&sim).into(), saved.into())?)
     }
 
-    fn go_on_from(&self, saved: Board, note: Note, first: Option<Board>) -> Result<(Leg, Note)> {
+    fn go_on_from(
+        &self,
+        saved: Board,
+        note: CheckpointNote,
+        first: Option<Board>,
+    ) -> Result<(RunSpec, CheckpointNote)> {
         let (name, generation) = (self.path.display().to_string(), saved.generation());
         let (mut end, mut repeats) = (self.goal.end(note.start)?, Stability::NotAsked);
         ensure!(generation <= end.latest(), "{name}: it is past the end of this run");
@@ -114,8 +127,9 @@ impl Checkpoint<'_> {
         let board = trimmed(saved).with_context(|| name.clone())?;
         print_stderr(format_args!("resuming from generation {generation} in {name}"));
         let (start, origin) = (note.start, Origin::Checkpoint);
-        let leg = Leg { name, board, origin, start, end, repeats, first, is_size_meant: true };
-        Ok((leg, Note { repeats: Stability::NotAsked, ..note }))
+        let spec =
+            RunSpec { name, board, origin, start, end, repeats, first, is_size_deliberate: true };
+        Ok((spec, CheckpointNote { repeats: Stability::NotAsked, ..note }))
     }
 
     fn needs_first(&self, end: End) -> bool {
@@ -130,13 +144,13 @@ impl Checkpoint<'_> {
     }
 
     /// The file's note, if this very command wrote it.
-    fn own_note(&self, file: &Input) -> Option<Note> {
+    fn own_note(&self, file: &Input) -> Option<CheckpointNote> {
         let flags = hash_of_flags(self.args, self.goal, self.is_the_input);
         file.note.clone().filter(|note| note.flags == flags)
     }
 
     /// Whether the run has nothing left to do, given a checkpoint with this note and generation.
-    fn has_ended(&self, note: &Note, generation: u64) -> Result<bool> {
+    fn has_ended(&self, note: &CheckpointNote, generation: u64) -> Result<bool> {
         Ok(match (self.goal.end(note.start)?, note.repeats) {
             (End::At(end), _) => generation == end,
             (End::Stable { .. }, Stability::NotAsked) => false,
@@ -156,8 +170,11 @@ fn outline(board: &Board) -> String {
 }
 
 /// Whether a file holds all that its format can of the board `last`.
-fn is_output_of(Input { board, manner, .. }: &Input, last: &Board) -> life_core::Result<bool> {
-    let format = manner.format;
+fn is_output_of(
+    Input { board, write_options, .. }: &Input,
+    last: &Board,
+) -> life_core::Result<bool> {
+    let format = write_options.format;
     // Where the live cells are: on the plane, or on a finite board of some size.
     let place = |board: &Board| -> life_core::Result<_> {
         let Rect { width, height, .. } = board.bounds();

@@ -7,16 +7,16 @@ use anyhow::Result;
 use life_core::View;
 use life_formats::{Error, Format};
 
-use super::{Checkpoint, Note};
+use super::{Checkpoint, CheckpointNote};
 use crate::args::entry::warn;
 use crate::output::{BoardWriter, golly_caveat, rescue};
-use crate::run::driver::Arrival;
+use crate::run::driver::RunResult;
 use crate::stats::Row;
-use crate::sys::shutdown::{self, Hold};
+use crate::sys::shutdown::{self, ExitGuard};
 
 pub(crate) struct Saver {
     writer: BoardWriter,
-    note: Note,
+    note: CheckpointNote,
     pub every: Duration,
     /// The file, and how to go on from it.
     path: PathBuf,
@@ -29,11 +29,16 @@ pub(crate) struct Saver {
     /// What the last save failed with, if it did.
     failure: Option<String>,
     /// From when there is something to save, a signal waits for that.
-    hold: Option<Hold>,
+    hold: Option<ExitGuard>,
 }
 
 impl Saver {
-    pub(super) fn new(checkpoint: &Checkpoint, writer: BoardWriter, note: Note, safe: u64) -> Self {
+    pub(super) fn new(
+        checkpoint: &Checkpoint,
+        writer: BoardWriter,
+        note: CheckpointNote,
+        safe: u64,
+    ) -> Self {
         let (path, how_to_go_on) = (checkpoint.path.to_owned(), checkpoint.how_to_go_on());
         let (every, since) = (checkpoint.args.checkpoint.every, Instant::now());
         let saver = Self {
@@ -55,8 +60,8 @@ impl Saver {
         saver
     }
 
-    pub fn set_out(&mut self) {
-        (self.since, self.hold) = (Instant::now(), Some(Hold::new()));
+    pub fn start(&mut self) {
+        (self.since, self.hold) = (Instant::now(), Some(ExitGuard::new()));
     }
 
     /// The rows of `--stats` that the checkpoint came with.
@@ -99,10 +104,10 @@ impl Saver {
         }
     }
 
-    pub fn save_last(mut self, arrival: &Arrival, unsaved_rows: Vec<Row>) -> Result<()> {
-        (self.note.repeats, self.note.unsaved_rows) = (arrival.repeats, unsaved_rows);
-        self.save(arrival.cells.view())?;
-        golly_caveat(self.writer.options.format, arrival.cells.view()).inspect(warn);
+    pub fn save_last(mut self, result: &RunResult, unsaved_rows: Vec<Row>) -> Result<()> {
+        (self.note.repeats, self.note.unsaved_rows) = (result.repeats, unsaved_rows);
+        self.save(result.cells.view())?;
+        golly_caveat(self.writer.options.format, result.cells.view()).inspect(warn);
         Ok(())
     }
 

@@ -13,14 +13,14 @@ use crate::sys::shutdown;
 const PREFIX: &str = ".life-";
 const SUFFIX: &str = ".tmp";
 
-pub(crate) struct Draft<'a> {
+pub(crate) struct AtomicFile<'a> {
     target: &'a Path,
     pub file: File,
     /// `None` while the file has no name, so that not even a kill leaves it behind.
     name: Option<TempPath>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> AtomicFile<'a> {
     /// Checks that a draft could be made, and could take the place of the target.
     pub fn check(target: &'a Path) -> io::Result<()> {
         if !target.exists() {

@@ -19,7 +19,7 @@ pub(crate) fn fill_file<T>(
     std::thread::scope(|scope| {
         let writer = std::thread::Builder::new()
             .spawn_scoped(scope, move || write_chunks(file, to_write, written))?;
-        let mut spool = Spool { chunk: Vec::new(), full, empty };
+        let mut spool = BackgroundWriter { chunk: Vec::new(), full, empty };
         let filled = fill(&mut spool).and_then(|filled| Ok(spool.flush().map(|()| filled)?));
         drop(spool);
         // If the writer failed, that is also why the filling did.
@@ -28,13 +28,13 @@ pub(crate) fn fill_file<T>(
     })
 }
 
-struct Spool {
+struct BackgroundWriter {
     chunk: Vec<u8>,
     full: SyncSender<Vec<u8>>,
     empty: Receiver<Vec<u8>>,
 }
 
-impl Write for Spool {
+impl Write for BackgroundWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.chunk.len() == CHUNK_BYTES {
             self.flush()?;

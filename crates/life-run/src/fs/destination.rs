@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::args::flags::BoardArgs;
-use crate::fs::atomic_file::{Draft, folder_of, sync};
+use crate::fs::atomic_file::{AtomicFile, folder_of, sync};
 use crate::fs::background_writer;
 use crate::sys::shutdown;
 
@@ -46,7 +46,7 @@ impl Destination {
         {
             Self::check_stream(target, &existing.ok_or(io::ErrorKind::NotFound)?)
         } else {
-            Draft::check(&target)?;
+            AtomicFile::check(&target)?;
             Ok(Self::File(target))
         }
     }
@@ -119,19 +119,19 @@ impl Destination {
     /// Gives `fill` a writer, and keeps what it wrote only if it succeeds.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let ((), draft) = self.draft(fill)?;
-        Ok(draft.map_or(Ok(()), Draft::publish)?)
+        Ok(draft.map_or(Ok(()), AtomicFile::publish)?)
     }
 
     /// The same as the last act of a run: a signal either leaves a file untouched, or comes too late.
     pub fn write_last<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let (filled, draft) = self.draft(|out| {
-            let mut out = Heedful { out, failure: None };
+            let mut out = CancelOnSignal { out, failure: None };
             let filled = fill(&mut out).and_then(|filled| Ok(out.flush().map(|()| filled)?));
             // An encoder may hide the kind of an error, or the error itself.
             out.failure.map_or(filled, |failure| Err(failure.into()))
         })?;
         shutdown::commit()?;
-        draft.map_or(Ok(()), Draft::publish)?;
+        draft.map_or(Ok(()), AtomicFile::publish)?;
         Ok(filled)
     }
 
@@ -139,14 +139,14 @@ impl Destination {
     fn draft<T>(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> Result<T>,
-    ) -> Result<(T, Option<Draft<'_>>)> {
+    ) -> Result<(T, Option<AtomicFile<'_>>)> {
         Ok(match self {
             Self::Stdout { .. } => (fill(&mut io::stdout())?, None),
             Self::Stream { path, .. } => {
                 (fill(&mut File::options().append(true).open(path)?)?, None)
             }
             Self::File(path) => {
-                let draft = Draft::beside(path)?;
+                let draft = AtomicFile::beside(path)?;
                 (fill_and_sync(&draft, fill)?, Some(draft))
             }
         })
@@ -159,24 +159,27 @@ pub(crate) fn write_file_like(
     model: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let draft = Draft::with_permissions_of(model, path)?;
+    let draft = AtomicFile::with_permissions_of(model, path)?;
     fill_and_sync(&draft, fill)?;
     Ok(draft.publish()?)
 }
 
-fn fill_and_sync<T>(draft: &Draft, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+fn fill_and_sync<T>(
+    draft: &AtomicFile,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
     let filled = background_writer::fill_file(&draft.file, fill)?;
     sync(&draft.file)?;
     Ok(filled)
 }
 
 /// A writer that stops at a signal, and remembers why it first failed.
-struct Heedful<'a> {
+struct CancelOnSignal<'a> {
     out: &'a mut dyn Write,
     failure: Option<io::Error>,
 }
 
-impl Heedful<'_> {
+impl CancelOnSignal<'_> {
     fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
         shutdown::check().and_then(|()| work(self.out)).map_err(|error| {
             let kind = error.kind();
@@ -186,7 +189,7 @@ impl Heedful<'_> {
     }
 }
 
-impl Write for Heedful<'_> {
+impl Write for CancelOnSignal<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.attempt(|out| out.write_all(bytes).map(|()| bytes.len()))
     }

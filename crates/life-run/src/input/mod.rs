@@ -13,7 +13,7 @@ use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
 use crate::args::entry::bad_usage;
 use crate::args::flags::BoardArgs;
-use crate::checkpoint::Note;
+use crate::checkpoint::CheckpointNote;
 use crate::sys::memory;
 
 pub(crate) struct Input {
@@ -21,9 +21,9 @@ pub(crate) struct Input {
     pub name: String,
     pub board: Board,
     /// The format and style to answer in, unless others are asked for, and the comments to keep.
-    pub manner: WriteOptions,
+    pub write_options: WriteOptions,
     /// The run that saved it, if it is a checkpoint.
-    pub note: Option<Note>,
+    pub note: Option<CheckpointNote>,
     /// A part of the file that would be lost if the board were written over it.
     pub left_out: Option<&'static str>,
 }
@@ -82,14 +82,14 @@ impl Input {
     }
 
     fn of(name: String, mut pattern: Pattern) -> Self {
-        let note = Note::take_from(&mut pattern.metadata);
-        let (manner, left_out) = (WriteOptions::like(&pattern), pattern.left_out);
-        Self { name, manner, board: pattern.board, note, left_out }
+        let note = CheckpointNote::take_from(&mut pattern.metadata);
+        let (write_options, left_out) = (WriteOptions::like(&pattern), pattern.left_out);
+        Self { name, write_options, board: pattern.board, note, left_out }
     }
 
     /// Whether it came as a bitmap, so that its size is known to be no slip.
-    pub fn is_size_meant(&self, args: &BoardArgs) -> bool {
-        self.manner.format == Format::Pbm && args.size.is_none()
+    pub fn is_size_deliberate(&self, args: &BoardArgs) -> bool {
+        self.write_options.format == Format::Pbm && args.size.is_none()
     }
 
     /// The board with the size, place, edges and rule that the flags give it.
@@ -114,7 +114,13 @@ impl Input {
         let board = Board::soup(width, height, density, args.seed())
             .and_then(|soup| soup.with_edges(edges).with_position(x, y))
             .with_context(|| name.clone())?;
-        Ok(Self { name, board, manner: WriteOptions::new(Format::Rle), note: None, left_out: None })
+        Ok(Self {
+            name,
+            board,
+            write_options: WriteOptions::new(Format::Rle),
+            note: None,
+            left_out: None,
+        })
     }
 }
 

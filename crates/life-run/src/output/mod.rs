@@ -22,7 +22,7 @@ use crate::fs::destination::{Destination, complaint_about};
 use crate::goal::End;
 use crate::input::Input;
 use crate::picture::{Kind, Picture};
-use crate::run::driver::Leg;
+use crate::run::driver::RunSpec;
 
 /// What `--to` or an extension asks for.
 #[derive(Clone)]
@@ -50,13 +50,13 @@ pub(crate) struct Output {
 }
 
 /// An output that is ready to be made.
-pub(crate) enum Product {
+pub(crate) enum OutputJob {
     Board(BoardWriter),
     Still(Picture),
     /// Shot during the run.
     Film(Picture),
     /// Shot afterwards, from this start, since the run may be resumed or its end is not known.
-    Replay(Picture, Box<Leg>),
+    Replay(Picture, Box<RunSpec>),
 }
 
 /// Writes a board just as `options` say, whole or not at all.
@@ -164,25 +164,25 @@ impl Output {
                 "{}: writing over it would lose {part}; give -o another file, or add --to {} if \
                  that is meant",
                 input.name,
-                input.manner.format
+                input.write_options.format
             ),
             None => Ok(()),
         }
     }
 
     /// Tries the board as it stands, so that no one waits for a long run only to be refused.
-    /// `None` if a terminal is not to get it. `manner` is that of the input.
+    /// `None` if a terminal is not to get it. `write_options` is that of the input.
     pub fn prepare(
         self,
-        leg: &Leg,
-        manner: WriteOptions,
+        spec: &RunSpec,
+        write_options: WriteOptions,
         args: &RunArgs,
-    ) -> Result<Option<Product>> {
-        let board = View::from(&leg.board);
+    ) -> Result<Option<OutputJob>> {
+        let board = View::from(&spec.board);
         let Some(kind) = self.picture() else {
             // A resumed run must not be refused sooner than an uninterrupted one would be.
-            let writer = self.settle_for(leg, !leg.may_have_grown(), manner, args)?;
-            return Ok(writer.announce(board)?.map(Product::Board));
+            let writer = self.settle_for(spec, !spec.may_have_grown(), write_options, args)?;
+            return Ok(writer.announce(board)?.map(OutputJob::Board));
         };
         if self.destination.is_terminal() {
             print_stderr(
@@ -190,13 +190,13 @@ impl Output {
             );
             return Ok(None);
         }
-        let memory = args.engine.memory_beside(leg.board.memory_used());
+        let memory = args.engine.memory_beside(spec.board.memory_used());
         let picture = self.into_picture(kind, args.picture, memory);
-        picture.check(leg)?;
-        Ok(Some(match (kind, leg.end) {
-            (Kind::Png, _) => Product::Still(picture),
-            (Kind::Gif, End::At(_)) if args.checkpoint.path.is_none() => Product::Film(picture),
-            (Kind::Gif, _) => Product::Replay(picture, Box::new(leg.rewound())),
+        picture.check(spec)?;
+        Ok(Some(match (kind, spec.end) {
+            (Kind::Png, _) => OutputJob::Still(picture),
+            (Kind::Gif, End::At(_)) if args.checkpoint.path.is_none() => OutputJob::Film(picture),
+            (Kind::Gif, _) => OutputJob::Replay(picture, Box::new(spec.rewound())),
         }))
     }
 
@@ -208,12 +208,12 @@ impl Output {
     pub fn settle(
         self,
         board: View,
-        is_size_meant: bool,
+        is_size_deliberate: bool,
         options: WriteOptions,
     ) -> Result<BoardWriter> {
         let writer = self.into_writer(board.edges(), options);
         let mut options = writer.options.clone();
-        options.allow_mostly_dead &= is_size_meant;
+        options.allow_mostly_dead &= is_size_deliberate;
         options.check(board).with_context(|| writer.complaint.clone())?;
         Ok(writer)
     }
@@ -222,17 +222,17 @@ impl Output {
     /// does it refuse a board that the format cannot hold.
     pub fn settle_for(
         self,
-        leg: &Leg,
+        spec: &RunSpec,
         should_check: bool,
-        manner: WriteOptions,
+        write_options: WriteOptions,
         args: &RunArgs,
     ) -> Result<BoardWriter> {
         let writer = if should_check {
-            self.settle((&leg.board).into(), leg.is_size_meant, manner)?
+            self.settle((&spec.board).into(), spec.is_size_deliberate, write_options)?
         } else {
-            self.into_writer(leg.board.edges(), manner)
+            self.into_writer(spec.board.edges(), write_options)
         };
-        writer.shared_with(args.cluster.clone(), leg.board.bounds())
+        writer.shared_with(args.cluster.clone(), spec.board.bounds())
     }
 
     fn into_writer(self, edges: Edges, mut options: WriteOptions) -> BoardWriter {

@@ -10,7 +10,7 @@ use super::golly_caveat;
 use crate::args::entry::warn;
 use crate::fs::atomic_file::{folder_of, private_temp_dir};
 use crate::fs::destination::{names_stdout, write_file_like};
-use crate::sys::shutdown::Hold;
+use crate::sys::shutdown::ExitGuard;
 
 /// Saves the board as RLE, which holds any board, under a new name that begins with that of the
 /// `output`. Returns `error` with that name added.
@@ -20,7 +20,7 @@ pub(crate) fn rescue(
     board: View,
     metadata: Metadata,
 ) -> anyhow::Error {
-    let _hold = Hold::new();
+    let _hold = ExitGuard::new();
     let options = WriteOptions::new(Format::Rle).with_metadata(metadata);
     let save_in = |folder: &Path| -> Result<PathBuf> {
         let path = unused_name(folder, output, board.generation());

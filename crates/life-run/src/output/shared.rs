@@ -8,7 +8,7 @@ use anyhow::Result;
 use life_core::{Rect, View};
 use life_formats::{Format, Metadata, WriteOptions};
 
-use crate::fs::atomic_file::{Draft, sync};
+use crate::fs::atomic_file::{AtomicFile, sync};
 use crate::fs::background_writer;
 use crate::fs::destination::Destination;
 use crate::host::Cluster;
@@ -33,7 +33,7 @@ impl<'a> SharedFile<'a> {
 
     /// Finds out before a long run whether the folder is one that all the processes see.
     pub fn check(&self, Rect { width, height, .. }: Rect) -> Result<()> {
-        let (_draft, name) = Draft::shared_beside(self.target)?;
+        let (_draft, name) = AtomicFile::shared_beside(self.target)?;
         self.cluster.check_shared(&name, width, height)
     }
 
@@ -43,7 +43,7 @@ impl<'a> SharedFile<'a> {
         life_formats::write_pbm_header(&mut header, board, self.metadata)?;
         let (start, Rect { width, height, .. }) = (header.len() as u64, board.bounds());
 
-        let (mut draft, name) = Draft::shared_beside(self.target)?;
+        let (mut draft, name) = AtomicFile::shared_beside(self.target)?;
         // Past the end of a file, an NFS client pads a write to a whole page, over others' rows.
         draft.file.set_len(start + width.div_ceil(8) * height)?;
         draft.file.write_all(&header)?;

@@ -11,8 +11,8 @@ use super::layout::Layout;
 use super::palette::Palette;
 use crate::args::entry::warn;
 use crate::args::flags::RunArgs;
-use crate::run::driver::{Arrival, Leg, Trip};
-use crate::run::observers::Escort;
+use crate::run::driver::{Driver, RunResult, RunSpec};
+use crate::run::observers::Observers;
 use crate::sys::shutdown;
 
 /// The generations that get a frame: the first, each `every` from there, and the last.
@@ -93,35 +93,41 @@ impl<'a> Frames<'a> {
 
 /// A run that has reached its end, whether or not its film could be written.
 pub(crate) struct Filmed {
-    pub arrival: Arrival,
+    pub result: RunResult,
     pub written: Result<()>,
 }
 
 impl Picture {
-    /// Makes the trip, whose end must be known, and writes its frames as they come.
-    pub fn film(&self, leg: Leg, mut trip: Trip, mut escort: Escort) -> Result<Filmed> {
-        let first = &leg.board;
-        let schedule = self.complain(self.schedule(first.generation(), leg.end.latest()))?;
+    /// Makes the driver, whose end must be known, and writes its frames as they come.
+    pub fn film(
+        &self,
+        spec: RunSpec,
+        mut driver: Driver,
+        mut observers: Observers,
+    ) -> Result<Filmed> {
+        let first = &spec.board;
+        let schedule = self.complain(self.schedule(first.generation(), spec.end.latest()))?;
         let layout = if Layout::is_fixed(&self.args, first.into()) {
             self.layout_for(first.bounds(), first.edges())?
         } else {
-            let (bounds, arrival) =
-                bounds_of_all(schedule, leg.clone(), trip, std::mem::take(&mut escort))?;
+            let (bounds, result) =
+                bounds_of_all(schedule, spec.clone(), driver, std::mem::take(&mut observers))?;
             match self.layout_for(bounds, first.edges()) {
                 Ok(layout) => layout,
-                Err(error) => return Ok(Filmed { arrival, written: Err(error) }),
+                Err(error) => return Ok(Filmed { result, written: Err(error) }),
             }
         };
-        trip.memory = MemoryBudget::bytes(trip.memory.limit().saturating_sub(layout.frame_bytes()));
+        driver.memory =
+            MemoryBudget::bytes(driver.memory.limit().saturating_sub(layout.frame_bytes()));
 
-        let mut arrival = None;
+        let mut result = None;
         let written = self.complain(self.destination.write_last(|out| {
             let (mut reel, mut failure) = (Reel::new(out, layout, schedule.delay())?, None);
             let mut shoot = |board: View| {
                 if failure.is_none()
                     && let Err(error) = reel.add(board)
                 {
-                    if !self.goes_on_after(&error, trip.args) {
+                    if !self.goes_on_after(&error, driver.args) {
                         return Err(error);
                     }
                     failure = Some(error);
@@ -129,11 +135,11 @@ impl Picture {
                 Ok(())
             };
             let frames = Frames::new("filming", schedule, &mut shoot);
-            arrival = Some(trip.go(leg, escort.with(frames))?);
+            result = Some(driver.go(spec, observers.with(frames))?);
             failure.map_or_else(|| Ok(reel.encoder.into_inner()?.flush()?), Err)
         }));
-        match arrival {
-            Some(arrival) => Ok(Filmed { arrival, written }),
+        match result {
+            Some(result) => Ok(Filmed { result, written }),
             None => Err(written.expect_err("the film cannot be finished before the run is")),
         }
     }
@@ -157,21 +163,21 @@ impl Picture {
     }
 }
 
-/// Makes the trip once beforehand, to find a steady frame that holds every generation shown.
+/// Makes the driver once beforehand, to find a steady frame that holds every generation shown.
 fn bounds_of_all(
     schedule: Schedule,
-    leg: Leg,
-    trip: Trip,
-    escort: Escort,
-) -> Result<(Rect, Arrival)> {
+    spec: RunSpec,
+    driver: Driver,
+    observers: Observers,
+) -> Result<(Rect, RunResult)> {
     let mut bounds = Rect::EMPTY;
     let mut widen = |board: View| {
         bounds = bounds.union(board.bounds());
         Ok(())
     };
     let frames = Frames::new("framing", schedule, &mut widen);
-    let arrival = trip.go(leg, escort.with(frames))?;
-    Ok((bounds, arrival))
+    let result = driver.go(spec, observers.with(frames))?;
+    Ok((bounds, result))
 }
 
 struct Reel<'a> {

@@ -18,7 +18,7 @@ use life_core::{Edges, MemoryBudget, Rect, View};
 use crate::args::flags::PictureArgs;
 use crate::fs::destination::Destination;
 use crate::goal::End;
-use crate::run::driver::Leg;
+use crate::run::driver::RunSpec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -43,13 +43,13 @@ pub(crate) struct Picture {
 
 impl Picture {
     /// Tries the board as it stands, so that no one waits for a long run only to be refused.
-    pub fn check(&self, leg: &Leg) -> Result<()> {
+    pub fn check(&self, spec: &RunSpec) -> Result<()> {
         // A resumed run must not be refused sooner than an uninterrupted one would be.
-        if !leg.may_have_grown() {
-            self.layout_for(leg.board.bounds(), leg.board.edges())?;
+        if !spec.may_have_grown() {
+            self.layout_for(spec.board.bounds(), spec.board.edges())?;
         }
-        if let (Kind::Gif, End::At(last)) = (self.kind, leg.end) {
-            self.complain(self.schedule(leg.start, last))?;
+        if let (Kind::Gif, End::At(last)) = (self.kind, spec.end) {
+            self.complain(self.schedule(spec.start, last))?;
         }
         Ok(())
     }

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use life_core::{Result, Simulation};
 
 /// A batch is a whole number of the engine's own [units](Simulation::generations_per_report).
-pub(crate) struct Pace {
+pub(crate) struct BatchSizer {
     target: Duration,
     units: u64,
 }
 
-impl Pace {
+impl BatchSizer {
     /// Batches of about this long.
     pub fn new(target: Duration) -> Self {
         Self { target, units: 1 }

@@ -12,13 +12,13 @@ use crate::args::entry::print_stderr;
 use crate::args::flags::RunArgs;
 use crate::goal::{End, Goal};
 use crate::input::Input;
-use crate::run::batch_sizer::Pace;
-use crate::run::error_hints::Fixes;
-use crate::run::observers::Escort;
+use crate::run::batch_sizer::BatchSizer;
+use crate::run::error_hints::ErrorHints;
+use crate::run::observers::Observers;
 
 /// Where a run, or what is left of it, begins and ends.
 #[derive(Clone)]
-pub(crate) struct Leg {
+pub(crate) struct RunSpec {
     /// What to call the board in a message.
     pub name: String,
     pub board: Board,
@@ -31,7 +31,7 @@ pub(crate) struct Leg {
     /// The run's first board, if a search or a film is resumed from a later one.
     pub first: Option<Board>,
     /// Whether the board came as a bitmap or a checkpoint, so that its size is known to be no slip.
-    pub is_size_meant: bool,
+    pub is_size_deliberate: bool,
 }
 
 /// Where the board that a run sets out with comes from.
@@ -70,20 +70,20 @@ impl RunArgs {
         if let Some(cluster) = &self.cluster {
             return cluster.load(board, origin, self.file_of(origin));
         }
-        let fixes = Fixes::new(&self.board, &self.engine, board.edges());
+        let hints = ErrorHints::new(&self.board, &self.engine, board.edges());
         let options = LoadOptions::default().with_memory(memory);
-        self.engine.engine.load_with(board, &options).map_err(|error| fixes.add_to(error))
+        self.engine.engine.load_with(board, &options).map_err(|error| hints.add_to(error))
     }
 }
 
-impl Leg {
+impl RunSpec {
     /// A run from its start.
     pub fn whole(input: Input, args: &RunArgs, goal: Goal) -> Result<Self> {
-        let is_size_meant = input.is_size_meant(&args.board) || args.cluster.is_some();
+        let is_size_deliberate = input.is_size_deliberate(&args.board) || args.cluster.is_some();
         let (name, board) = (input.name.clone(), input.arranged(&args.board)?);
         let (origin, start, repeats) = (Origin::Input, board.generation(), Stability::NotAsked);
         let end = goal.end(start).with_context(|| name.clone())?;
-        Ok(Self { name, board, origin, start, end, repeats, first: None, is_size_meant })
+        Ok(Self { name, board, origin, start, end, repeats, first: None, is_size_deliberate })
     }
 
     /// Whether this is a resumed run on the open plane. Its board may have grown past a limit on
@@ -102,7 +102,7 @@ impl Leg {
 }
 
 /// The board at the end.
-pub(crate) struct Arrival {
+pub(crate) struct RunResult {
     pub cells: Cells,
     pub steps: u64,
     pub time: Duration,
@@ -132,100 +132,101 @@ pub(crate) enum Stability {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Trip<'a> {
+pub(crate) struct Driver<'a> {
     pub args: &'a RunArgs,
     pub memory: MemoryBudget,
 }
 
-impl<'a> Trip<'a> {
-    /// A trip that has only the memory which is left, since the first board is kept.
+impl<'a> Driver<'a> {
+    /// A driver that has only the memory which is left, since the first board is kept.
     pub fn beside(board: &Board, args: &'a RunArgs) -> Self {
         Self { args, memory: args.engine.memory_beside(board.memory_used()) }
     }
 
-    pub fn go(self, mut leg: Leg, mut escort: Escort) -> Result<Arrival> {
-        let End::Stable { cap } = leg.end else { return self.step(leg, &mut escort) };
-        let (first, resumed_at) = (leg.first.take(), leg.board.generation());
-        let from_the_start = first.map(|board| Leg { board, origin: Origin::Input, ..leg.clone() });
-        let arrival = self.search(leg, cap, &mut escort)?;
-        match (from_the_start, arrival.repeats) {
-            (None, _) => Ok(arrival),
-            (_, Stability::Repeats { since, .. }) if since > resumed_at => Ok(arrival),
+    pub fn go(self, mut spec: RunSpec, mut observers: Observers) -> Result<RunResult> {
+        let End::Stable { cap } = spec.end else { return self.step(spec, &mut observers) };
+        let (first, resumed_at) = (spec.first.take(), spec.board.generation());
+        let from_the_start =
+            first.map(|board| RunSpec { board, origin: Origin::Input, ..spec.clone() });
+        let result = self.search(spec, cap, &mut observers)?;
+        match (from_the_start, result.repeats) {
+            (None, _) => Ok(result),
+            (_, Stability::Repeats { since, .. }) if since > resumed_at => Ok(result),
             // The cycle may begin before the checkpoint; or none was found, but one that is too
             // long to fit between the checkpoint and the cap may.
-            (Some(leg), _) => {
-                drop(arrival);
+            (Some(spec), _) => {
+                drop(result);
                 print_stderr(
                     "the board may have begun to repeat before the checkpoint, so the search \
                      starts again from the input",
                 );
-                self.search(leg, cap, &mut escort)
+                self.search(spec, cap, &mut observers)
             }
         }
     }
 
     fn step(
         self,
-        Leg { name, board, origin, start, end, repeats, .. }: Leg,
-        escort: &mut Escort,
-    ) -> Result<Arrival> {
+        RunSpec { name, board, origin, start, end, repeats, .. }: RunSpec,
+        observers: &mut Observers,
+    ) -> Result<RunResult> {
         let RunArgs { board: board_args, engine, output, cluster, .. } = self.args;
         let (last, steps) = (end.latest(), end.latest() - board.generation());
         // An engine makes a soup on all its threads, and one that is named is wanted.
         let is_engine_idle = board_args.soup.is_none() && engine.engine.name() == "auto";
         if steps == 0 && is_engine_idle && cluster.is_none() {
-            escort.set_out((&board).into(), start, end, output.quiet)?;
-            return Ok(Arrival {
+            observers.start((&board).into(), start, end, output.quiet)?;
+            return Ok(RunResult {
                 cells: Cells::AsRead(board),
                 steps,
                 time: Duration::ZERO,
                 repeats,
             });
         }
-        let fixes = Fixes::new(board_args, engine, board.edges());
+        let hints = ErrorHints::new(board_args, engine, board.edges());
         let mut sim = self.args.load(board, origin, self.memory).context(name)?;
 
-        let mut underway = escort.set_out((&sim).into(), start, end, output.quiet)?;
-        let mut pace = Pace::new(underway.batch_time());
+        let mut active = observers.start((&sim).into(), start, end, output.quiet)?;
+        let mut pace = BatchSizer::new(active.batch_time());
         while sim.generation() < last {
-            let most = underway.next_stop().min(last) - sim.generation();
+            let most = active.next_stop().min(last) - sim.generation();
             if let Err(error) = pace.advance(&mut *sim, most) {
-                underway.rescue((&sim).into());
-                return Err(fixes.stopped(error, sim.generation()));
+                active.rescue((&sim).into());
+                return Err(hints.stopped(error, sim.generation()));
             }
-            underway.pass((&sim).into())?;
+            active.pass((&sim).into())?;
         }
-        Ok(Arrival { cells: Cells::Loaded(sim), steps, time: underway.time_stepping(), repeats })
+        Ok(RunResult { cells: Cells::Loaded(sim), steps, time: active.time_stepping(), repeats })
     }
 
     /// Searches, and says so if that takes a while and may take for ever.
     fn search(
         self,
-        Leg { name, board, start, end, .. }: Leg,
+        RunSpec { name, board, start, end, .. }: RunSpec,
         cap: Option<u64>,
-        escort: &mut Escort,
-    ) -> Result<Arrival> {
+        observers: &mut Observers,
+    ) -> Result<RunResult> {
         const PATIENCE: Duration = Duration::from_millis(250);
         let RunArgs { board: board_args, engine, output, .. } = self.args;
         let (edges, first) = (board.edges(), board.generation());
-        let fixes = Fixes::new(board_args, engine, edges).of_a_search();
+        let hints = ErrorHints::new(board_args, engine, edges).of_a_search();
         // A search holds on to the board, so it has only the memory that is left.
         let options = LoadOptions::default().with_memory(engine.memory_beside(board.memory_used()));
         let loaded = CycleSearch::new_with(&*engine.engine, board, &options);
-        let mut search = loaded.map_err(|error| fixes.add_to(error)).context(name)?;
+        let mut search = loaded.map_err(|error| hints.add_to(error)).context(name)?;
         if let Some(cap) = cap {
             search = search.with_limit(cap - first);
         }
-        if let Some(picks) = escort.stats.as_ref().map(|stats| stats.picks) {
-            search = search.with_stops(move |generation| picks.after(generation));
+        if let Some(schedule) = observers.stats.as_ref().map(|stats| stats.schedule) {
+            search = search.with_stops(move |generation| schedule.after(generation));
         }
 
-        let mut underway = escort.set_out(search.simulation().into(), start, end, output.quiet)?;
+        let mut active = observers.start(search.simulation().into(), start, end, output.quiet)?;
         let (mut generation, mut passed) = (first, Ok(()));
         let mut may_be_endless = cap.is_none() && edges == Edges::Open;
         let outcome = search.run_with(&mut |sim| {
-            (generation, passed) = (sim.generation(), underway.pass(sim.into()));
-            if may_be_endless && underway.time_so_far() > PATIENCE {
+            (generation, passed) = (sim.generation(), active.pass(sim.into()));
+            if may_be_endless && active.time_so_far() > PATIENCE {
                 may_be_endless = false;
                 print_stderr(format_args!(
                     "still searching at generation {generation}: on the open plane a pattern that \
@@ -235,10 +236,10 @@ impl<'a> Trip<'a> {
             if passed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         passed?;
-        let outcome = outcome.map_err(|error| fixes.stopped(error, generation))?;
-        Ok(Arrival {
+        let outcome = outcome.map_err(|error| hints.stopped(error, generation))?;
+        Ok(RunResult {
             steps: outcome.simulation.generation() - first,
-            time: underway.time_stepping(),
+            time: active.time_stepping(),
             cells: Cells::Loaded(outcome.simulation),
             repeats: outcome.cycle.map_or(Stability::NotYet, |cycle| Stability::Repeats {
                 since: cycle.stable_since,

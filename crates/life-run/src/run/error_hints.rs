@@ -7,13 +7,13 @@ use crate::args::flags::{BoardArgs, EngineArgs};
 
 /// What is known of a run that can explain an error.
 #[derive(Clone, Copy)]
-pub(crate) struct Fixes {
+pub(crate) struct ErrorHints {
     boxes_the_plane: bool,
     is_sparse: bool,
     is_searching: bool,
 }
 
-impl Fixes {
+impl ErrorHints {
     pub fn new(board: &BoardArgs, EngineArgs { engine, .. }: &EngineArgs, edges: Edges) -> Self {
         let is_dense = engine.name().starts_with("dense");
         Self {

@@ -17,10 +17,10 @@ use crate::checkpoint::Checkpoint;
 use crate::goal::{End, Goal};
 use crate::host;
 use crate::input::Input;
-use crate::output::{Output, Product, rescue};
+use crate::output::{Output, OutputJob, rescue};
 use crate::picture::Filmed;
-use crate::run::driver::{Arrival, Leg, Trip};
-use crate::run::observers::Escort;
+use crate::run::driver::{Driver, RunResult, RunSpec};
+use crate::run::observers::Observers;
 use crate::run::summary::Summary;
 use crate::stats::Stats;
 use crate::sys::shutdown;
@@ -47,43 +47,45 @@ fn run_on_pool(args: &RunArgs) -> Result<()> {
     };
     output.iter().try_for_each(|output| output.check_nothing_is_lost(&input, args))?;
 
-    let manner = input.manner.clone();
+    let write_options = input.write_options.clone();
     let must_save = checkpoint.as_ref().is_some_and(Checkpoint::guards_the_output);
-    let (leg, mut saver) = match checkpoint {
+    let (spec, mut saver) = match checkpoint {
         Some(checkpoint) => {
-            checkpoint.begin(input, memory).map(|(leg, saver)| (leg, Some(saver)))?
+            checkpoint.begin(input, memory).map(|(spec, saver)| (spec, Some(saver)))?
         }
-        None => (Leg::whole(input, args, goal)?, None),
+        None => (RunSpec::whole(input, args, goal)?, None),
     };
-    host::check_board(args, &leg, output.as_ref())?;
-    let metadata = manner.metadata.clone();
-    let product = output.map_or(Ok(None), |output| output.prepare(&leg, manner, args))?;
+    host::check_board(args, &spec, output.as_ref())?;
+    let metadata = write_options.metadata.clone();
+    let job = output.map_or(Ok(None), |output| output.prepare(&spec, write_options, args))?;
     if let (Some(stats), Some(saver)) = (&mut stats, &saver) {
         stats.restore(saver.unsaved_rows());
     }
 
-    let escort = Escort { saver: saver.as_mut(), stats: stats.as_mut(), frames: None };
-    let (arrival, filmed) = match &product {
-        Some(Product::Film(picture)) => {
-            let trip = Trip::beside(&leg.board, args);
-            let Filmed { arrival, written } = picture.film(leg, trip, escort)?;
-            (arrival, written)
+    let observers = Observers { saver: saver.as_mut(), stats: stats.as_mut(), frames: None };
+    let (result, filmed) = match &job {
+        Some(OutputJob::Film(picture)) => {
+            let driver = Driver::beside(&spec.board, args);
+            let Filmed { result, written } = picture.film(spec, driver, observers)?;
+            (result, written)
         }
-        Some(Product::Replay(..)) => (Trip::beside(&leg.board, args).go(leg, escort)?, Ok(())),
-        _ => (Trip { args, memory }.go(leg, escort)?, Ok(())),
+        Some(OutputJob::Replay(..)) => {
+            (Driver::beside(&spec.board, args).go(spec, observers)?, Ok(()))
+        }
+        _ => (Driver { args, memory }.go(spec, observers)?, Ok(())),
     };
-    let summary = Summary::new(&arrival, args)?;
-    let recorded = stats.as_mut().map_or(Ok(()), |stats| stats.finish(arrival.cells.view()));
+    let summary = Summary::new(&result, args)?;
+    let recorded = stats.as_mut().map_or(Ok(()), |stats| stats.finish(result.cells.view()));
 
     // The checkpoint comes first, so that a run whose output fails can be finished at no cost.
     let unsaved_rows = stats.as_ref().map(Stats::unsaved_rows).unwrap_or_default();
-    let saved = saver.map(|saver| saver.save_last(&arrival, unsaved_rows));
+    let saved = saver.map(|saver| saver.save_last(&result, unsaved_rows));
     let has_checkpoint = matches!(saved, Some(Ok(())));
 
     // The process is about to end, which frees a million tiles faster than dropping them would.
-    let mut last = ManuallyDrop::new(Some(arrival));
-    let delivered = match product.filter(|_| has_checkpoint || !must_save) {
-        Some(product) => filmed.and_then(|()| deliver(product, &mut last, has_checkpoint, args)),
+    let mut last = ManuallyDrop::new(Some(result));
+    let delivered = match job.filter(|_| has_checkpoint || !must_save) {
+        Some(job) => filmed.and_then(|()| deliver(job, &mut last, has_checkpoint, args)),
         None => Ok(Delivered::NoBoard),
     };
     let delivered = match delivered {
@@ -119,24 +121,24 @@ enum Delivered {
 }
 
 fn deliver(
-    product: Product,
-    last: &mut Option<Arrival>,
+    job: OutputJob,
+    last: &mut Option<RunResult>,
     has_checkpoint: bool,
     args: &RunArgs,
 ) -> Result<Delivered> {
     let Some(board) = last.as_ref().map(|last| last.cells.view()) else {
         return Ok(Delivered::NoBoard);
     };
-    match product {
-        Product::Board(writer) if writer.write_last(board)? => return Ok(Delivered::Board),
-        Product::Board(_) | Product::Film(_) => {}
-        Product::Still(picture) => picture.draw(board)?,
-        Product::Replay(picture, start) => {
-            let leg = Leg { end: End::At(board.generation()), ..*start };
+    match job {
+        OutputJob::Board(writer) if writer.write_last(board)? => return Ok(Delivered::Board),
+        OutputJob::Board(_) | OutputJob::Film(_) => {}
+        OutputJob::Still(picture) => picture.draw(board)?,
+        OutputJob::Replay(picture, start) => {
+            let spec = RunSpec { end: End::At(board.generation()), ..*start };
             // Free the last board for the second pass, unless it is the only copy.
             last.take_if(|_| has_checkpoint);
-            let trip = Trip::beside(&leg.board, args);
-            picture.film(leg, trip, Escort::default())?.written?;
+            let driver = Driver::beside(&spec.board, args);
+            picture.film(spec, driver, Observers::default())?.written?;
         }
     }
     Ok(Delivered::NoBoard)

@@ -13,39 +13,39 @@ use crate::sys::shutdown;
 use crate::term::progress::Progress;
 
 #[derive(Default)]
-pub(crate) struct Escort<'a> {
+pub(crate) struct Observers<'a> {
     pub saver: Option<&'a mut Saver>,
     pub stats: Option<&'a mut Stats>,
     pub frames: Option<Frames<'a>>,
 }
 
-/// An escort that has set out.
-pub(crate) struct Underway<'e, 'a> {
-    escort: &'e mut Escort<'a>,
+/// An observers that has set out.
+pub(crate) struct ActiveObservers<'e, 'a> {
+    observers: &'e mut Observers<'a>,
     progress: Option<Progress>,
-    /// The latest generation that the run can end on. That board is saved on arrival.
+    /// The latest generation that the run can end on. That board is saved on result.
     latest: u64,
     since: Instant,
     /// The time that went on anything but stepping.
     aside: Duration,
 }
 
-impl<'a> Escort<'a> {
-    pub fn with<'b>(self, frames: Frames<'b>) -> Escort<'b>
+impl<'a> Observers<'a> {
+    pub fn with<'b>(self, frames: Frames<'b>) -> Observers<'b>
     where
         'a: 'b,
     {
-        Escort { saver: self.saver, stats: self.stats, frames: Some(frames) }
+        Observers { saver: self.saver, stats: self.stats, frames: Some(frames) }
     }
 
     /// Attends to the board as loaded, and starts the clock. The run began at generation `start`.
-    pub fn set_out(
+    pub fn start(
         &mut self,
         board: View,
         start: u64,
         end: End,
         is_quiet: bool,
-    ) -> Result<Underway<'_, 'a>> {
+    ) -> Result<ActiveObservers<'_, 'a>> {
         let generation = board.generation();
         if let Some(stats) = &mut self.stats {
             stats.begin(start, generation, end)?;
@@ -53,7 +53,7 @@ impl<'a> Escort<'a> {
         shutdown::note_generation(generation);
         shutdown::note_beginning(self.frames.is_some());
         if let Some(saver) = &mut self.saver {
-            saver.set_out();
+            saver.start();
         }
         self.show(board)?;
 
@@ -63,7 +63,7 @@ impl<'a> Escort<'a> {
         };
         let progress = if is_quiet { None } else { Progress::start(task, generation, goal) };
         let (latest, since, aside) = (end.latest(), Instant::now(), Duration::ZERO);
-        Ok(Underway { escort: self, progress, latest, since, aside })
+        Ok(ActiveObservers { observers: self, progress, latest, since, aside })
     }
 
     fn show(&mut self, board: View) -> Result<()> {
@@ -93,17 +93,17 @@ impl<'a> Escort<'a> {
     }
 }
 
-impl Underway<'_, '_> {
+impl ActiveObservers<'_, '_> {
     /// How long a batch of generations should take.
     pub fn batch_time(&self) -> Duration {
         // Threads wait for one another at the end of each batch, which can take 5 ms.
         const PROMPT: Duration = Duration::from_millis(500);
-        self.escort.saver.as_ref().map_or(PROMPT, |saver| PROMPT.min(saver.every / 4))
+        self.observers.saver.as_ref().map_or(PROMPT, |saver| PROMPT.min(saver.every / 4))
     }
 
     /// The next generation that must be passed, and not stepped over.
     pub fn next_stop(&self) -> u64 {
-        let Escort { stats, frames, .. } = &*self.escort;
+        let Observers { stats, frames, .. } = &*self.observers;
         let stops = [stats.as_ref().map(|s| s.next_stop()), frames.as_ref().map(Frames::next_stop)];
         stops.into_iter().flatten().min().unwrap_or(u64::MAX)
     }
@@ -117,17 +117,19 @@ impl Underway<'_, '_> {
         let generation = board.generation();
         shutdown::note_generation(generation);
         if generation == self.next_stop() {
-            self.set_aside(|escort| escort.show(board))?;
+            self.set_aside(|observers| observers.show(board))?;
         }
         if shutdown::has_ticked() {
             if let Some(progress) = &mut self.progress {
                 progress.reach(generation);
             }
-            self.set_aside(|escort| escort.stats.as_mut().map_or(Ok(()), |stats| stats.flush()))?;
+            self.set_aside(|observers| {
+                observers.stats.as_mut().map_or(Ok(()), |stats| stats.flush())
+            })?;
         }
-        let is_due = self.escort.saver.as_ref().is_some_and(|saver| saver.is_due());
+        let is_due = self.observers.saver.as_ref().is_some_and(|saver| saver.is_due());
         if is_due && generation < self.latest {
-            self.set_aside(|escort| escort.save(board))?;
+            self.set_aside(|observers| observers.save(board))?;
         }
         Ok(shutdown::check()?)
     }
@@ -136,7 +138,7 @@ impl Underway<'_, '_> {
     pub fn rescue(&mut self, board: View) {
         // A search may have looked past its cap, and a run cannot resume from there.
         if board.generation() <= self.latest {
-            self.escort.save_before_stopping(board);
+            self.observers.save_before_stopping(board);
         }
     }
 
@@ -148,9 +150,9 @@ impl Underway<'_, '_> {
         self.time_so_far().saturating_sub(self.aside)
     }
 
-    fn set_aside(&mut self, work: impl FnOnce(&mut Escort) -> Result<()>) -> Result<()> {
+    fn set_aside(&mut self, work: impl FnOnce(&mut Observers) -> Result<()>) -> Result<()> {
         let start = Instant::now();
-        let outcome = work(self.escort);
+        let outcome = work(self.observers);
         self.aside += start.elapsed();
         outcome
     }

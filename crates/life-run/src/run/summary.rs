@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::args::flags::RunArgs;
 use crate::host::Cluster;
-use crate::run::driver::{Arrival, Cells, Stability};
+use crate::run::driver::{Cells, RunResult, Stability};
 
 /// What there is to say of any board.
 pub(crate) struct Facts {
@@ -65,7 +65,10 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub fn new(Arrival { cells, steps, time, repeats }: &Arrival, args: &RunArgs) -> Result<Self> {
+    pub fn new(
+        RunResult { cells, steps, time, repeats }: &RunResult,
+        args: &RunArgs,
+    ) -> Result<Self> {
         let (facts, seconds) = (Facts::of(cells.view())?, time.as_secs_f64());
         let (engine, skipped) = match cells {
             Cells::Loaded(sim) => (sim.engine_name(), sim.generations_skipped()),

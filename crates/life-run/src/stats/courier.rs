@@ -8,13 +8,13 @@ use crate::sys::shutdown;
 use crate::term::progress;
 
 /// Hands the bytes to a thread of its own, and waits for that.
-pub(super) struct Courier {
+pub(super) struct InterruptibleWriter {
     parcels: Sender<Vec<u8>>,
     receipts: Receiver<io::Result<()>>,
     is_stuck: bool,
 }
 
-impl Courier {
+impl InterruptibleWriter {
     pub fn new(mut out: impl Write + Send + 'static, is_terminal: bool) -> io::Result<Self> {
         let (parcels, to_write) = mpsc::channel::<Vec<u8>>();
         let (written, receipts) = mpsc::channel();
@@ -28,7 +28,7 @@ impl Courier {
     }
 }
 
-impl Write for Courier {
+impl Write for InterruptibleWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         const PATIENCE: Duration = Duration::from_millis(200);
         if !self.is_stuck {

@@ -19,11 +19,11 @@ use crate::output::{Form, Output, extension, is_gzipped};
 
 /// The generations that get a row, besides the first and the last.
 #[derive(Clone, Copy)]
-pub(crate) struct Picks {
+pub(crate) struct SampleSchedule {
     every: Option<u64>,
 }
 
-impl Picks {
+impl SampleSchedule {
     pub fn after(self, generation: u64) -> u64 {
         // Each one to 1,000, each 10th to 10,000, and so on.
         let step = self.every.unwrap_or_else(|| 10_u64.pow(generation.max(100).ilog10() - 2));
@@ -35,7 +35,7 @@ pub(crate) struct Stats {
     /// How an error begins.
     complaint: String,
     destination: Destination,
-    pub picks: Picks,
+    pub schedule: SampleSchedule,
     /// Whether the run has another result to give, and so goes on if the reader of the rows goes away.
     is_a_sideline: bool,
     /// `None` until the board has loaded, so that a run which cannot start changes no file; and
@@ -74,11 +74,11 @@ impl Stats {
             let rival = if args.output.json { "--json" } else { "the board" };
             return refuse(&format!("{rival} wants standard output too; give --stats a FILE"));
         }
-        let picks = Picks { every: args.stats.every };
+        let schedule = SampleSchedule { every: args.stats.every };
         Ok(Some(Self {
             complaint,
             destination,
-            picks,
+            schedule,
             is_a_sideline: output.is_some() || args.output.json || args.checkpoint.path.is_some(),
             unsaved_rows: Vec::new(),
             table: None,
@@ -115,8 +115,8 @@ impl Stats {
                 Ok(table) => self.table.insert(table),
                 Err(error) => return self.judge(Err(error)),
             };
-        self.next = if is_resumed { self.picks.after(generation - 1) } else { generation };
-        let missing = table.last_row().map_or(start, |last| self.picks.after(last));
+        self.next = if is_resumed { self.schedule.after(generation - 1) } else { generation };
+        let missing = table.last_row().map_or(start, |last| self.schedule.after(last));
         if is_resumed && is_file && missing < first_new {
             warn(&format_args!(
                 "--stats has no rows from generation {missing} up to {first_new}, \
@@ -136,7 +136,7 @@ impl Stats {
         if generation != self.next || Some(generation) > self.latest {
             return Ok(());
         }
-        self.next = self.picks.after(generation);
+        self.next = self.schedule.after(generation);
         let population = board.population()?;
         self.on_table(|table| table.add(Row { generation, population }))
     }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use anyhow::{Result, bail, ensure};
 
-use super::courier::Courier;
+use super::courier::InterruptibleWriter;
 use crate::fs::atomic_file;
 use crate::fs::destination::Destination;
 
@@ -45,9 +45,9 @@ pub(super) struct Table {
 
 enum Sink {
     File(File),
-    Stream(Courier),
+    Stream(InterruptibleWriter),
     /// A stream cannot be cut, so rows that may be taken back wait in a temporary file.
-    Held(File, Courier),
+    Held(File, InterruptibleWriter),
 }
 
 impl Table {
@@ -59,9 +59,11 @@ impl Table {
     ) -> Result<Self> {
         let mut options = File::options();
         let mut courier = match destination {
-            Destination::Stdout { is_terminal } => Courier::new(io::stdout(), *is_terminal)?,
+            Destination::Stdout { is_terminal } => {
+                InterruptibleWriter::new(io::stdout(), *is_terminal)?
+            }
             Destination::Stream { path, is_terminal } => {
-                Courier::new(options.append(true).open(path)?, *is_terminal)?
+                InterruptibleWriter::new(options.append(true).open(path)?, *is_terminal)?
             }
             Destination::File(path) => {
                 options.read(true).write(true).create(true).truncate(resumed_at.is_none());

@@ -2,7 +2,7 @@
 //!
 //! A signal only sets a flag, which the run [checks](check) between two batches of generations.
 //! Work that cannot check, such as reading a pipe, is ended by a watchdog thread, unless a
-//! [`Hold`] says that something is worth waiting for. A second Ctrl-C or SIGTERM ends the
+//! [`ExitGuard`] says that something is worth waiting for. A second Ctrl-C or SIGTERM ends the
 //! process at once.
 
 use std::io;
@@ -29,10 +29,15 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static IS_COMMITTED: AtomicBool = AtomicBool::new(false);
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
 static GENERATION: AtomicU64 = AtomicU64::new(0);
-static STAKES: Mutex<Stakes> =
-    Mutex::new(Stakes { holds: 0, has_begun: false, is_filming: false, advice: None, draft: None });
+static STAKES: Mutex<ShutdownState> = Mutex::new(ShutdownState {
+    holds: 0,
+    has_begun: false,
+    is_filming: false,
+    advice: None,
+    draft: None,
+});
 
-struct Stakes {
+struct ShutdownState {
     holds: usize,
     has_begun: bool,
     is_filming: bool,
@@ -42,7 +47,7 @@ struct Stakes {
     draft: Option<PathBuf>,
 }
 
-fn stakes() -> MutexGuard<'static, Stakes> {
+fn stakes() -> MutexGuard<'static, ShutdownState> {
     STAKES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -134,7 +139,7 @@ pub(crate) fn leave_if_asked() {
 }
 
 /// The caller has the lock, so only one thread speaks, and no hold can begin.
-fn leave(stakes: &MutexGuard<Stakes>) -> ! {
+fn leave(stakes: &MutexGuard<ShutdownState>) -> ! {
     progress::hide();
     let _ = stakes.draft.as_ref().map(std::fs::remove_file);
     let unsaved =
@@ -151,16 +156,16 @@ fn leave(stakes: &MutexGuard<Stakes>) -> ! {
 }
 
 /// While one exists, the watchdog waits.
-pub(crate) struct Hold(());
+pub(crate) struct ExitGuard(());
 
-impl Hold {
+impl ExitGuard {
     pub fn new() -> Self {
         stakes().holds += 1;
         Self(())
     }
 }
 
-impl Drop for Hold {
+impl Drop for ExitGuard {
     fn drop(&mut self) {
         stakes().holds -= 1;
     }
@@ -168,7 +173,7 @@ impl Drop for Hold {
 
 /// The last chance to stop. If no signal has come, the run ends as if none ever did.
 pub(crate) fn commit() -> io::Result<()> {
-    let hold = Hold::new();
+    let hold = ExitGuard::new();
     check()?;
     IS_COMMITTED.store(true, Relaxed);
     std::mem::forget(hold);

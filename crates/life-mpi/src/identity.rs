@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::split::Split;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Outline {
+pub struct BoardIdentity {
     width: u64,
     height: u64,
     words: String,
@@ -20,7 +20,7 @@ pub struct Outline {
     samples: Vec<u64>,
 }
 
-impl Outline {
+impl BoardIdentity {
     pub fn of(board: &Board, file: Option<&Path>) -> Result<Self> {
         const SAMPLES: usize = 4;
         let Rect { width, height, .. } = board.bounds();

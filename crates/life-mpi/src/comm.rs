@@ -17,7 +17,7 @@ use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Equivalenc
 use mpi::traits::{MatchedReceiveVec, Source};
 
 /// This process's place in the job. There is one, and its calls take `&mut`, so no two overlap.
-pub struct Wire {
+pub struct Comm {
     rank: usize,
     ranks: usize,
 }
@@ -30,23 +30,23 @@ pub enum Side {
 }
 
 /// The tag of orders and of their answers.
-const TALK: i32 = 0;
+const REQUEST_TAG: i32 = 0;
 
 /// The rows that cross one side of a band.
-pub struct Mail {
+pub struct HaloBuffers {
     pub side: Side,
     neighbor: usize,
     pub outgoing: Vec<u64>,
     pub incoming: Vec<u64>,
 }
 
-impl Mail {
+impl HaloBuffers {
     pub fn new(side: Side, neighbor: usize) -> Self {
         Self { side, neighbor, outgoing: Vec::new(), incoming: Vec::new() }
     }
 }
 
-impl Wire {
+impl Comm {
     /// Joins the job. To drop the universe leaves it, and waits for all the others to.
     pub fn connect() -> Result<(Universe, Self)> {
         let (universe, threading) =
@@ -81,34 +81,34 @@ impl Wire {
     }
 
     pub fn send<T: Equivalence>(&mut self, to: usize, message: &[T]) {
-        world().process_at_rank(to as i32).send_with_tag(message, TALK);
+        world().process_at_rank(to as i32).send_with_tag(message, REQUEST_TAG);
     }
 
     pub fn receive<T: Equivalence>(&mut self, from: usize) -> Vec<T> {
         let world = world();
         let from = world.process_at_rank(from as i32);
-        wait_for(|| from.immediate_matched_probe_with_tag(TALK)).matched_receive_vec().0
+        wait_for(|| from.immediate_matched_probe_with_tag(REQUEST_TAG)).matched_receive_vec().0
     }
 
-    /// Sends and receives the mail of every side, and does `work` in the meantime.
-    pub fn swap_during<T>(&mut self, mail: &mut [Mail], work: impl FnOnce() -> T) -> T {
+    /// Sends and receives the halos of every side, and does `work` in the meantime.
+    pub fn swap_during<T>(&mut self, halos: &mut [HaloBuffers], work: impl FnOnce() -> T) -> T {
         /// Less than this is swapped in about the time that it takes to start a thread.
         const WORDS_WORTH_A_THREAD: usize = 1 << 13;
-        if mail.iter().all(|mail| mail.outgoing.len() < WORDS_WORTH_A_THREAD) {
-            self.swap(mail);
+        if halos.iter().all(|halos| halos.outgoing.len() < WORDS_WORTH_A_THREAD) {
+            self.swap(halos);
             return work();
         }
         // Many MPIs move a long message only while they are being called.
         thread::scope(|scope| {
-            scope.spawn(|| self.swap(mail));
+            scope.spawn(|| self.swap(halos));
             work()
         })
     }
 
-    fn swap(&mut self, mail: &mut [Mail]) {
+    fn swap(&mut self, halos: &mut [HaloBuffers]) {
         let world = world();
-        multiple_scope(2 * mail.len(), |scope, requests| {
-            for Mail { side, neighbor, outgoing, incoming } in mail {
+        multiple_scope(2 * halos.len(), |scope, requests| {
+            for HaloBuffers { side, neighbor, outgoing, incoming } in halos {
                 let neighbor = world.process_at_rank(*neighbor as i32);
                 let facing = if matches!(side, Side::Top) { Side::Bottom } else { Side::Top };
                 incoming.resize(outgoing.len(), 0);
@@ -127,13 +127,13 @@ impl Wire {
 
 /// Ends the whole job, for an error that cannot wait to be told: other ranks wait for this one.
 pub fn abort(error: impl Display) -> ! {
-    let line = format!("error: {}\n", life_run::escape_control(blame(error)));
+    let line = format!("error: {}\n", life_run::escape_control(with_rank(error)));
     let _ = io::stderr().write_all(line.as_bytes());
     world().abort(1)
 }
 
 /// An error, with the rank and the machine that it happened on.
-pub fn blame(error: impl Display) -> String {
+pub fn with_rank(error: impl Display) -> String {
     let machine = mpi::environment::processor_name().unwrap_or_default();
     format!("rank {} on {machine}: {error:#}", world().rank())
 }

@@ -10,17 +10,17 @@ use life_run::Origin;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::outline::Outline;
-use crate::wire::{self, Wire};
+use crate::comm::{self, Comm};
+use crate::identity::BoardIdentity;
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum Request {
     /// Open the board, and answer with the fingerprint of your band.
-    Fingerprint(Outline),
+    Fingerprint(BoardIdentity),
     /// Open the board, and load your band.
-    Open(Outline, #[serde(with = "OriginFields")] Origin),
+    Open(BoardIdentity, #[serde(with = "OriginFields")] Origin),
     /// Load the band that follows this order, as RLE.
-    Take(Outline),
+    Take(BoardIdentity),
     /// Step if you have a band, and answer with any signal that has come.
     Advance(u64),
     Population,
@@ -28,10 +28,10 @@ pub enum Order {
     /// Send these cells of your band as packed rows, in place of an answer.
     Read(Area),
     /// Check that you could write to this file.
-    Reach(OsString),
+    CheckWritable(OsString),
     /// Write your band of the bitmap in this file, whose first row begins at this byte.
     Write(OsString, u64),
-    Leave,
+    Exit,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -54,21 +54,21 @@ enum OriginFields {
 }
 
 /// What a rank has to say to an order, or why it failed.
-pub type Answer<T> = Result<T, String>;
+pub type Response<T> = Result<T, String>;
 
-pub fn answer<T>(outcome: Result<T>) -> Answer<T> {
-    outcome.map_err(wire::blame)
+pub fn answer<T>(outcome: Result<T>) -> Response<T> {
+    outcome.map_err(comm::with_rank)
 }
 
-pub fn reach(file: &Path) -> Result<()> {
+pub fn check_writable(file: &Path) -> Result<()> {
     let opened = File::options().write(true).open(file);
     opened.map(drop).context("the folder must be on a file system that all ranks share")
 }
 
-pub fn tell(wire: &mut Wire, to: usize, message: &impl Serialize) {
-    wire.send(to, &serde_json::to_vec(message).unwrap_or_else(|error| wire::abort(error)));
+pub fn send(comm: &mut Comm, to: usize, message: &impl Serialize) {
+    comm.send(to, &serde_json::to_vec(message).unwrap_or_else(|error| comm::abort(error)));
 }
 
-pub fn hear<T: DeserializeOwned>(wire: &mut Wire, from: usize) -> T {
-    serde_json::from_slice(&wire.receive(from)).unwrap_or_else(|error| wire::abort(error))
+pub fn receive<T: DeserializeOwned>(comm: &mut Comm, from: usize) -> T {
+    serde_json::from_slice(&comm.receive(from)).unwrap_or_else(|error| comm::abort(error))
 }

@@ -3,10 +3,10 @@
 use life_core::MemoryBudget;
 use life_run::{EngineArgs, cpu_count, memory_budget, warn};
 
-use crate::wire::Wire;
+use crate::comm::Comm;
 
 /// What one rank may use.
-pub struct Share {
+pub struct Resources {
     pub threads: usize,
     /// Of any rank in the job.
     pub fewest_threads: usize,
@@ -23,13 +23,13 @@ struct Cpus {
     count: u64,
 }
 
-impl Share {
+impl Resources {
     /// All ranks call this together, before any has taken memory.
-    pub fn agree(wire: &mut Wire, args: &EngineArgs) -> Self {
+    pub fn agree(comm: &mut Comm, args: &EngineArgs) -> Self {
         let threads_asked = args.threads;
         let (own, launcher) = affinities();
         let [firsts, counts, rooms] =
-            wire.gather_on_machine([own.first, own.count, memory_budget().limit()]);
+            comm.gather_on_machine([own.first, own.count, memory_budget().limit()]);
         let mut sets: Vec<_> =
             firsts.into_iter().zip(counts).map(|(first, count)| Cpus { first, count }).collect();
         let sharers = sets.iter().filter(|&&set| set == own).count();
@@ -42,7 +42,7 @@ impl Share {
         let wants_more = threads_asked.is_none_or(|asked| asked as u64 > own.count);
         Self {
             threads,
-            fewest_threads: wire.gather(threads as u64).into_iter().min().unwrap_or(1) as usize,
+            fewest_threads: comm.gather(threads as u64).into_iter().min().unwrap_or(1) as usize,
             memory: if args.memory.is_some() { args.memory() } else { MemoryBudget::bytes(room) },
             binding: (wants_more && bound < launcher.count).then_some((bound, launcher.count)),
         }

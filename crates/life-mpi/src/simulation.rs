@@ -6,12 +6,12 @@ use life_core::{Edges, Error, Rect, Result, Rule, Run, Simulation, Window};
 use serde::de::DeserializeOwned;
 
 use crate::band::{self, Band};
+use crate::comm;
 use crate::leader::Followers;
-use crate::order::{Area, Order};
+use crate::request::{Area, Request};
 use crate::split::Split;
-use crate::wire;
 
-pub struct Spread {
+pub struct DistributedSim {
     followers: Followers,
     own: Arc<RwLock<Band>>,
     split: Split,
@@ -19,7 +19,7 @@ pub struct Spread {
     engine_name: String,
 }
 
-impl Spread {
+impl DistributedSim {
     pub fn new(followers: Followers, own: Arc<RwLock<Band>>, split: Split, bounds: Rect) -> Self {
         let mut spread = Self { followers, own, split, bounds, engine_name: String::new() };
         let name = spread.own().cells().engine_name().into();
@@ -38,14 +38,19 @@ impl Spread {
     }
 
     /// Asks every band something that cannot fail.
-    fn survey<T: DeserializeOwned>(&self, order: &Order, own: fn(&dyn Simulation) -> T) -> Vec<T> {
-        let answers = self.followers.ask(self.split.bands, order, |_| Ok(own(self.own().cells())));
-        answers.unwrap_or_else(|error| wire::abort(error))
+    fn survey<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        own: fn(&dyn Simulation) -> T,
+    ) -> Vec<T> {
+        let answers =
+            self.followers.ask(self.split.bands, request, |_| Ok(own(self.own().cells())));
+        answers.unwrap_or_else(|error| comm::abort(error))
     }
 
     /// The rectangle round the live cells of each band that has any.
     fn live_areas(&self) -> impl Iterator<Item = Rect> {
-        let areas = self.survey(&Order::LiveBounds, |cells| Area(cells.live_bounds()));
+        let areas = self.survey(&Request::LiveBounds, |cells| Area(cells.live_bounds()));
         let areas = areas.into_iter().enumerate().filter(|(_, Area(live))| !live.is_empty());
         areas.map(|(rank, Area(live))| {
             let band = self.area_of(rank);
@@ -59,12 +64,12 @@ impl Spread {
             return self.followers.read(rank, area);
         }
         let mut words = Vec::new();
-        band::pack(self.own().cells(), area, &mut words).unwrap_or_else(|error| wire::abort(error));
+        band::pack(self.own().cells(), area, &mut words).unwrap_or_else(|error| comm::abort(error));
         words
     }
 }
 
-impl Simulation for Spread {
+impl Simulation for DistributedSim {
     fn engine_name(&self) -> &str {
         &self.engine_name
     }
@@ -90,8 +95,8 @@ impl Simulation for Spread {
         let mut own = self.own.write().unwrap_or_else(PoisonError::into_inner);
         // A rank that has no band may still have had a signal.
         let signals =
-            self.followers.ask(self.followers.ranks(), &Order::Advance(generations), |wire| {
-                own.advance(generations, wire).unwrap_or_else(|error| wire::abort(error));
+            self.followers.ask(self.followers.ranks(), &Request::Advance(generations), |comm| {
+                own.advance(generations, comm).unwrap_or_else(|error| comm::abort(error));
                 Ok(None)
             });
         let signals = signals.map_err(|error| Error::Other(error.into()))?;
@@ -122,7 +127,7 @@ impl Simulation for Spread {
     }
 
     fn population(&self) -> u64 {
-        self.survey(&Order::Population, |cells| cells.population()).into_iter().sum()
+        self.survey(&Request::Population, |cells| cells.population()).into_iter().sum()
     }
 
     fn live_bounds(&self) -> Rect {
@@ -135,7 +140,7 @@ impl Simulation for Spread {
         const WORDS: u64 = 1 << 13;
         let strips = self.live_areas().flat_map(|live| band::strips_of(WORDS, live));
         Box::new(strips.flat_map(|strip| {
-            let mut window = Window::new(strip).unwrap_or_else(|error| wire::abort(error));
+            let mut window = Window::new(strip).unwrap_or_else(|error| comm::abort(error));
             self.read_window(&mut window);
             window.runs().collect::<Vec<_>>()
         }))
