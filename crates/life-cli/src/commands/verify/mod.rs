@@ -1,8 +1,8 @@
 //! `life verify`: each engine goes through each suite, until one fails.
 
 mod args;
-mod replay;
-mod subject;
+mod diagnosis;
+mod engine;
 mod verdict;
 
 use std::sync::Arc;
@@ -10,10 +10,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use args::VerifyArgs;
+use engine::Subject;
 use life_conformance::{Case, Options, Suite, named_cases};
 use life_core::{Board, Edges, Rect, Reference, Rule};
 use life_run::{bad_usage, print_stdout};
-use subject::Subject;
 use verdict::{Check, Verdict};
 
 use crate::external::ChildScope;
@@ -81,7 +81,7 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
                 // When all our engines are checked, one that does not take the rule is passed over.
                 Err(failure) if failure.is_all_declined() && args.names_no_engine() => {}
                 Err(failure) => {
-                    verdict.finding = Some(replay::finding(subject, failure, args)?);
+                    verdict.finding = Some(diagnosis::finding(subject, failure, args)?);
                     return Ok(verdict);
                 }
                 Ok(_) => {}
@@ -110,7 +110,7 @@ fn check_the_reference(verdict: &mut Verdict, args: &VerifyArgs) -> Result<()> {
     verdict.checks.push(Check::new(REFERENCE, (Rule::LIFE, Edges::Dead), &outcome, start));
     if let Err(failure) = outcome {
         let subject = &mut Subject::Ours(Arc::new(reference));
-        verdict.finding = Some(replay::finding(subject, failure, args)?);
+        verdict.finding = Some(diagnosis::finding(subject, failure, args)?);
     }
     Ok(())
 }

@@ -11,9 +11,9 @@
 //! Until a new frame comes, the screen shows the last one, moved and scaled to suit the camera.
 
 mod camera;
-mod controls;
 mod pixels;
 mod screen;
+mod state;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -25,10 +25,10 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use controls::{Controls, Wish};
 use crossterm::event::{self, Event};
 use life_run::{Game, exit_by_signal};
 use signal_hook::consts::SIGINT;
+use state::{Controls, Wish};
 use terminal::Terminal;
 use worker::{Order, Report, Stepper};
 

@@ -5,7 +5,7 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{self, Position};
 use ratatui::style::Color;
 
-use super::controls::Controls;
+use super::state::Controls;
 use super::worker::Frame;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
-use super::controls::{Controls, KEYS, Mode};
 use super::pixels;
+use super::state::{Controls, KEYS, Mode};
 
 pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
     let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];

@@ -8,8 +8,8 @@ use life_run::Game;
 use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 
-use super::controls::{Controls, KEYS, Wish};
 use super::screen;
+use super::state::{Controls, KEYS, Wish};
 use super::worker::{Order, Report, Speed, Stepper};
 use crate::cli::Command;
 

@@ -9,7 +9,7 @@ use life_formats::{Format, WriteOptions};
 use life_run::warn;
 
 use super::VerifyArgs;
-use super::subject::{self, Subject};
+use super::engine::{self, Subject};
 use super::verdict::{Cause, Finding};
 use crate::external::Program;
 
@@ -48,7 +48,7 @@ fn cause(program: &mut Program, failure: &Failure, args: &VerifyArgs) -> Cause {
     if !matches!(failure.answer(), Err(Refusal::TimedOut(_) | Refusal::Flooded(_))) {
         program.stop();
         let case = failure.case();
-        if subject::ask(program, case, args.timeout).as_ref() == Ok(case.expected()) {
+        if engine::ask(program, case, args.timeout).as_ref() == Ok(case.expected()) {
             return Cause::History;
         }
     }
