@@ -18,7 +18,7 @@ fn the_viewer_runs_a_glider_into_the_far_corner_and_saves_it() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play");
     terminal.wait_for("population 5   B3/S23");
-    assert!(!terminal.is_as_usual());
+    assert!(!terminal.is_restored());
     terminal.press("++++++");
     assert!(eventually(|| {
         let screen = terminal.screen();
@@ -87,7 +87,7 @@ fn the_terminal_is_given_back_however_the_viewer_ends() {
         let mut terminal = folder.terminal("$LIFE play --pattern acorn");
         terminal.wait_for("generation");
         end(&mut terminal);
-        assert_eq!((terminal.finish(), terminal.is_as_usual()), (status, true));
+        assert_eq!((terminal.finish(), terminal.is_restored()), (status, true));
     }
 }
 
@@ -120,7 +120,7 @@ fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
 #[test]
 fn the_terminal_is_given_back_before_a_panic_is_reported() {
     if std::env::var_os("PANIC").is_some() {
-        let mut taken = viewer_terminal::Terminal::take().unwrap();
+        let mut taken = viewer_terminal::Terminal::new().unwrap();
         taken.draw(|_| {}).unwrap();
         std::thread::spawn(|| panic!("planted")).join().unwrap_err();
         taken.draw(|frame| frame.render_widget("too late", frame.area())).unwrap();
@@ -129,7 +129,7 @@ fn the_terminal_is_given_back_before_a_panic_is_reported() {
     let (folder, tests) = (Folder::new(), std::env::current_exe().unwrap());
     let command = format!("PANIC=1 '{}' before_a_panic --nocapture", tests.display());
     let mut terminal = folder.terminal(&command);
-    assert_eq!((terminal.finish(), terminal.is_as_usual()), (7, true));
+    assert_eq!((terminal.finish(), terminal.is_restored()), (7, true));
     let screen = terminal.screen().contents();
     assert!(screen.contains("\nplanted") && !screen.contains("too late"), "{screen}");
 }

@@ -9,16 +9,22 @@ use life_formats::{Format, WriteOptions};
 use life_run::warn;
 
 use super::VerifyArgs;
-use super::engine::{self, Subject};
-use super::verdict::{Cause, Finding};
+use super::engine::{self, TestedEngine};
+use super::verdict::{Cause, Diagnosis};
 use crate::external::Program;
 
-pub fn finding(subject: &mut Subject, failure: Failure, args: &VerifyArgs) -> Result<Finding> {
+pub fn diagnose(
+    subject: &mut TestedEngine,
+    failure: Failure,
+    args: &VerifyArgs,
+) -> Result<Diagnosis> {
     let (case, engine) = (failure.case(), subject.name().to_owned());
     let (cause, stderr, engine_flags) = match subject {
-        _ if failure.is_all_declined() => (Cause::Declining, String::new(), Vec::new()),
-        Subject::Ours(_) => (Cause::Board, String::new(), vec!["--engine".into(), engine.clone()]),
-        Subject::External(program) => {
+        _ if failure.is_all_declined() => (Cause::DeclinedAll, String::new(), Vec::new()),
+        TestedEngine::BuiltIn(_) => {
+            (Cause::Board, String::new(), vec!["--engine".into(), engine.clone()])
+        }
+        TestedEngine::External(program) => {
             let cause = cause(program, &failure, args);
             let stderr = failure.answer().is_err().then(|| program.stderr_tail.clone());
             (cause, stderr.unwrap_or_default(), program.flags.clone())
@@ -37,9 +43,9 @@ pub fn finding(subject: &mut Subject, failure: Failure, args: &VerifyArgs) -> Re
     };
     let words = [engine_flags, which, setting(case, args)].concat();
     let line = shlex::try_join(words.iter().map(String::as_str))?;
-    let replay =
-        matches!(cause, Cause::Board | Cause::History).then(|| format!("life verify {line}"));
-    Ok(Finding { engine, failure, cause, stderr, saved, replay })
+    let replay = matches!(cause, Cause::Board | Cause::EarlierRequests)
+        .then(|| format!("life verify {line}"));
+    Ok(Diagnosis { engine, failure, cause, stderr, saved, replay })
 }
 
 /// Asks for the shrunk case once more, in a new process. That also brings back its stderr, which
@@ -49,10 +55,10 @@ fn cause(program: &mut Program, failure: &Failure, args: &VerifyArgs) -> Cause {
         program.stop();
         let case = failure.case();
         if engine::ask(program, case, args.timeout).as_ref() == Ok(case.expected()) {
-            return Cause::History;
+            return Cause::EarlierRequests;
         }
     }
-    if program.has_replied { Cause::Board } else { Cause::Silence }
+    if program.has_replied { Cause::Board } else { Cause::NeverReplied }
 }
 
 /// The usual name comes from the cells, so it replaces no other board.

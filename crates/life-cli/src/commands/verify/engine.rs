@@ -10,15 +10,15 @@ use life_run::SharedEngine;
 
 use crate::external::Program;
 
-pub enum Subject<'a> {
-    Ours(SharedEngine),
+pub enum TestedEngine<'a> {
+    BuiltIn(SharedEngine),
     External(Box<Program<'a>>),
 }
 
-impl Subject<'_> {
+impl TestedEngine<'_> {
     pub fn name(&self) -> &str {
         match self {
-            Self::Ours(engine) => engine.name(),
+            Self::BuiltIn(engine) => engine.name(),
             Self::External(program) => &program.name,
         }
     }
@@ -31,7 +31,7 @@ impl Subject<'_> {
         spinner: &ProgressBar,
     ) -> Result<Result<Report, Failure>> {
         let program = match self {
-            Self::Ours(engine) => return Ok(suite.check_engine(&**engine)),
+            Self::BuiltIn(engine) => return Ok(suite.check_engine(&**engine)),
             Self::External(program) => program,
         };
         let outcome = suite.check(|case| {

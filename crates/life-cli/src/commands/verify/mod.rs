@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use args::VerifyArgs;
-use engine::Subject;
+use engine::TestedEngine;
 use life_conformance::{Case, Options, Suite, named_cases};
 use life_core::{Board, Edges, Rect, Reference, Rule};
 use life_run::{bad_usage, print_stdout};
@@ -38,11 +38,11 @@ fn check_and_tell(args: &VerifyArgs) -> Result<()> {
         ([], []) => life_run::all_engines().filter(|engine| engine.name() != REFERENCE).collect(),
         (named, _) => named.to_vec(),
     };
-    let mut subjects: Vec<_> = engines.into_iter().map(Subject::Ours).collect();
-    subjects.extend(programs.into_iter().map(Box::new).map(Subject::External));
+    let mut subjects: Vec<_> = engines.into_iter().map(TestedEngine::BuiltIn).collect();
+    subjects.extend(programs.into_iter().map(Box::new).map(TestedEngine::External));
 
     let mut verdict = check(&mut subjects, args)?;
-    if args.names_no_engine() && args.cases.replay.is_none() && verdict.finding.is_none() {
+    if args.names_no_engine() && args.cases.replay.is_none() && verdict.diagnosis.is_none() {
         check_the_reference(&mut verdict, args)?;
     }
     let text = if args.json { format!("{}\n", verdict.to_json()) } else { verdict.to_string() };
@@ -54,7 +54,7 @@ fn check_and_tell(args: &VerifyArgs) -> Result<()> {
     }
 }
 
-fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
+fn check(subjects: &mut [TestedEngine], args: &VerifyArgs) -> Result<Verdict> {
     let given = args.cases.replay.as_deref().map(life_run::read_board).transpose()?;
     let worlds = worlds(args, given.as_ref())?;
     let time_each = args.cases.time.map(|time| time / (worlds.len() * subjects.len()) as u32);
@@ -81,7 +81,7 @@ fn check(subjects: &mut [Subject], args: &VerifyArgs) -> Result<Verdict> {
                 // When all our engines are checked, one that does not take the rule is passed over.
                 Err(failure) if failure.is_all_declined() && args.names_no_engine() => {}
                 Err(failure) => {
-                    verdict.finding = Some(diagnosis::finding(subject, failure, args)?);
+                    verdict.diagnosis = Some(diagnosis::diagnose(subject, failure, args)?);
                     return Ok(verdict);
                 }
                 Ok(_) => {}
@@ -109,8 +109,8 @@ fn check_the_reference(verdict: &mut Verdict, args: &VerifyArgs) -> Result<()> {
     let outcome = Suite::of_cases(cases).check_engine(&reference);
     verdict.checks.push(Check::new(REFERENCE, (Rule::LIFE, Edges::Dead), &outcome, start));
     if let Err(failure) = outcome {
-        let subject = &mut Subject::Ours(Arc::new(reference));
-        verdict.finding = Some(diagnosis::finding(subject, failure, args)?);
+        let subject = &mut TestedEngine::BuiltIn(Arc::new(reference));
+        verdict.diagnosis = Some(diagnosis::diagnose(subject, failure, args)?);
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ pub struct Verdict {
     seed: u64,
     /// If there is a finding, the last of these is the one that failed.
     pub checks: Vec<Check>,
-    pub finding: Option<Finding>,
+    pub diagnosis: Option<Diagnosis>,
 }
 
 /// One engine under one rule and kind of edges.
@@ -39,7 +39,7 @@ impl Check {
     }
 }
 
-pub struct Finding {
+pub struct Diagnosis {
     pub engine: String,
     pub failure: Failure,
     pub stderr: String,
@@ -54,20 +54,20 @@ pub enum Cause {
     /// The board, even for a program that has just started.
     Board,
     /// The requests that came before it.
-    History,
+    EarlierRequests,
     /// The program never answers.
-    Silence,
+    NeverReplied,
     /// It takes no case.
-    Declining,
+    DeclinedAll,
 }
 
 impl Verdict {
     pub fn new(seed: u64) -> Self {
-        Self { seed, checks: Vec::new(), finding: None }
+        Self { seed, checks: Vec::new(), diagnosis: None }
     }
 
     pub fn failed_engine(&self) -> Option<&str> {
-        self.finding.as_ref().map(|finding| finding.engine.as_str())
+        self.diagnosis.as_ref().map(|diagnosis| diagnosis.engine.as_str())
     }
 
     pub fn to_json(&self) -> Value {
@@ -82,11 +82,11 @@ impl Verdict {
             })
         };
         json!({
-            "ok": self.finding.is_none(),
+            "ok": self.diagnosis.is_none(),
             "passed": self.checks.iter().map(|check| check.report.passed()).sum::<u64>(),
             "skipped": self.checks.iter().map(|check| check.report.skipped()).sum::<u64>(),
             "checks": self.checks.iter().map(check).collect::<Vec<_>>(),
-            "failure": self.finding.as_ref().map(Finding::to_json),
+            "failure": self.diagnosis.as_ref().map(Diagnosis::to_json),
             "seed": self.seed,
             "version": env!("CARGO_PKG_VERSION"),
         })
@@ -127,11 +127,11 @@ impl fmt::Display for Verdict {
                 self.write_passes(f, &engine)?;
             }
         }
-        self.finding.iter().try_for_each(|finding| finding.fmt(f))
+        self.diagnosis.iter().try_for_each(|diagnosis| diagnosis.fmt(f))
     }
 }
 
-impl Finding {
+impl Diagnosis {
     fn to_json(&self) -> Value {
         let (case, answer) = (self.failure.case(), self.failure.answer());
         let rows = |grid: &Grid| -> Vec<Vec<u8>> {
@@ -156,21 +156,23 @@ impl Finding {
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "FAIL  {}, after {}\n", self.engine, self.failure.report())?;
         match (self.cause, self.failure.answer()) {
-            (Cause::Silence, Err(refusal)) => writeln!(f, "It answered no request. It {refusal}")?,
-            (Cause::History, Err(refusal)) => writeln!(f, "It {refusal}")?,
+            (Cause::NeverReplied, Err(refusal)) => {
+                writeln!(f, "It answered no request. It {refusal}")?
+            }
+            (Cause::EarlierRequests, Err(refusal)) => writeln!(f, "It {refusal}")?,
             _ => writeln!(f, "{}", self.failure)?,
         }
         let advice = match (self.cause, self.failure.answer()) {
-            (Cause::Declining, _) => "If it takes only one size, give --size.\n",
-            (Cause::History, Err(Refusal::Crashed(_) | Refusal::Malformed(_))) => {
+            (Cause::DeclinedAll, _) => "If it takes only one size, give --size.\n",
+            (Cause::EarlierRequests, Err(Refusal::Crashed(_) | Refusal::Malformed(_))) => {
                 "Started afresh it can answer that board. It must read requests until its input ends, \
                  and write one line for each.\n"
             }
-            (Cause::History, _) => {
+            (Cause::EarlierRequests, _) => {
                 "Started afresh it gets that board right, so it keeps state between requests.\n"
             }
             (_, Err(Refusal::TimedOut(_))) => {

@@ -101,7 +101,7 @@ impl Terminal {
     }
 
     /// Whether a shell would find the terminal as it left it.
-    pub fn is_as_usual(&self) -> bool {
+    pub fn is_restored(&self) -> bool {
         let (screen, modes) = (self.screen(), termios::tcgetattr(&self.keyboard).unwrap());
         modes.local_modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG)
             && !screen.alternate_screen()

@@ -7,9 +7,9 @@ use life_core::Rect;
 use life_run::Canvas;
 
 /// Together these keep the screen's corners within an `i64`, wherever on the plane its centre is.
-const MOST_PIXELS: u64 = 1 << 12;
-const LARGEST_BLOCK: u64 = 1 << 48;
-const LARGEST_CELL: u64 = 4;
+const MAX_PIXELS: u64 = 1 << 12;
+const MAX_BLOCK: u64 = 1 << 48;
+const MAX_CELL: u64 = 4;
 
 pub type Cell = (i64, i64);
 
@@ -31,29 +31,29 @@ impl Camera {
     }
 
     pub fn resize(&mut self, width: u64, height: u64) {
-        self.pixels = (width.clamp(1, MOST_PIXELS), height.clamp(1, MOST_PIXELS));
-        if let Some((area, largest_cell)) = self.fitted {
-            self.fit(area, largest_cell);
+        self.pixels = (width.clamp(1, MAX_PIXELS), height.clamp(1, MAX_PIXELS));
+        if let Some((area, max_cell)) = self.fitted {
+            self.fit(area, max_cell);
         }
     }
 
     /// Shows all of `area`, at no more than `largest_cell` pixels to a cell.
-    pub fn fit(&mut self, area: Rect, largest_cell: u64) {
+    pub fn fit(&mut self, area: Rect, max_cell: u64) {
         let (width, height) = self.pixels;
         let room = (width / area.width.max(1)).min(height / area.height.max(1));
-        self.cell = 1 << room.clamp(1, largest_cell).ilog2();
+        self.cell = 1 << room.clamp(1, max_cell).ilog2();
         self.block = self.block_to_fit(area);
-        (self.centre, self.fitted) = (centre_of(area), Some((area, largest_cell)));
+        (self.centre, self.fitted) = (centre_of(area), Some((area, max_cell)));
     }
 
     fn block_to_fit(&self, area: Rect) -> u64 {
         let (width, height) = self.pixels;
-        area.width.div_ceil(width).max(area.height.div_ceil(height)).clamp(1, LARGEST_BLOCK)
+        area.width.div_ceil(width).max(area.height.div_ceil(height)).clamp(1, MAX_BLOCK)
     }
 
     pub fn zoom_in(&mut self, towards: Option<Cell>) {
         match self.block {
-            1 => self.cell = LARGEST_CELL.min(2 * self.cell),
+            1 => self.cell = MAX_CELL.min(2 * self.cell),
             block => self.block = block.next_power_of_two() / 2,
         }
         self.move_to(towards.unwrap_or(self.centre));
@@ -61,7 +61,7 @@ impl Camera {
 
     /// As far as the whole of a finite board.
     pub fn zoom_out(&mut self) {
-        let block = (self.block + 1).next_power_of_two().min(LARGEST_BLOCK);
+        let block = (self.block + 1).next_power_of_two().min(MAX_BLOCK);
         self.fitted = None;
         if self.cell > 1 {
             self.cell /= 2;
@@ -76,7 +76,7 @@ impl Camera {
     pub fn pan(&mut self, (right, down): Cell) {
         let canvas = self.canvas();
         let [across, along] = [canvas.columns(), canvas.rows()].map(|side| side.div_ceil(8) as i64);
-        self.move_to(self.beside(self.centre, (right * across, down * along)));
+        self.move_to(self.offset_by_blocks(self.centre, (right * across, down * along)));
     }
 
     /// Moves no more than it must to show this cell.
@@ -85,9 +85,10 @@ impl Camera {
         if nearest != cell {
             let block = self.block as i64;
             let blocks = |gap: i64| (gap + gap.signum() * (block - 1)) / block;
-            self.move_to(
-                self.beside(self.centre, (blocks(cell.0 - nearest.0), blocks(cell.1 - nearest.1))),
-            );
+            self.move_to(self.offset_by_blocks(
+                self.centre,
+                (blocks(cell.0 - nearest.0), blocks(cell.1 - nearest.1)),
+            ));
         }
     }
 
@@ -96,7 +97,7 @@ impl Camera {
     }
 
     /// The cell this many blocks away, or the last one before the edge.
-    pub fn beside(&self, (x, y): Cell, (right, down): Cell) -> Cell {
+    pub fn offset_by_blocks(&self, (x, y): Cell, (right, down): Cell) -> Cell {
         let block = self.block as i64;
         nearest_in(self.world, (x + right * block, y + down * block))
     }
@@ -124,7 +125,7 @@ impl Camera {
     /// The block that a pixel shows, if any.
     pub fn cells_at(&self, column: u64, row: u64) -> Rect {
         let Canvas { area, block } = self.canvas();
-        let offset = |pixel: u64| (pixel.min(MOST_PIXELS) / self.cell * block) as i64;
+        let offset = |pixel: u64| (pixel.min(MAX_PIXELS) / self.cell * block) as i64;
         Rect::new(area.x + offset(column), area.y + offset(row), block, block).intersection(area)
     }
 

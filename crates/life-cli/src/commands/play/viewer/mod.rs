@@ -28,89 +28,90 @@ use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event};
 use life_run::{Game, exit_by_signal};
 use signal_hook::consts::SIGINT;
-use state::{Controls, Wish};
+use state::{Action, State};
 use terminal::Terminal;
-use worker::{Order, Report, Stepper};
+use worker::{Request, Update, Worker};
 
 pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
-    let (orders, orders_given) = mpsc::channel();
-    let (reports, reports_made) = mpsc::channel();
-    let controls = Controls::new(game.board(), is_paused);
-    let (wish, reports_made) = thread::scope(|scope| -> Result<_> {
-        let front = thread::Builder::new()
-            .spawn_scoped(scope, move || (attend(controls, orders, &reports_made), reports_made))?;
-        Stepper::new(game, reports).serve(orders_given);
-        Ok(front.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    let (requests, request_receiver) = mpsc::channel();
+    let (updates, update_receiver) = mpsc::channel();
+    let state = State::new(game.board(), is_paused);
+    let (action, update_receiver) = thread::scope(|scope| -> Result<_> {
+        let ui = thread::Builder::new().spawn_scoped(scope, move || {
+            (event_loop(state, requests, &update_receiver), update_receiver)
+        })?;
+        Worker::new(game, updates).run(request_receiver);
+        Ok(ui.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
 
     // A save can still be under way when the viewer closes.
-    for report in reports_made {
-        if let Report::NotSaved(why) = report {
+    for update in update_receiver {
+        if let Update::NotSaved(why) = update {
             bail!(why);
         }
     }
-    if wish.context("cannot use the terminal")? == Wish::Interrupt {
+    if action.context("cannot use the terminal")? == Action::Interrupt {
         exit_by_signal(SIGINT);
     }
     Ok(())
 }
 
 /// Answers keys and draws, until the viewer is closed.
-fn attend(
-    mut controls: Controls,
-    orders: Sender<Order>,
-    reports: &Receiver<Report>,
-) -> Result<Wish> {
-    const GLANCE: Duration = Duration::from_millis(10);
+fn event_loop(
+    mut state: State,
+    requests: Sender<Request>,
+    updates: &Receiver<Update>,
+) -> Result<Action> {
+    const POLL_INTERVAL: Duration = Duration::from_millis(10);
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let pass_on = |controls: &mut Controls| {
+    let send_requests = |state: &mut State| {
         // The stepper has gone only if it has panicked, and its reports will show that.
-        let _ = controls.take_orders().into_iter().try_for_each(|order| orders.send(order));
+        let _ = state.take_requests().into_iter().try_for_each(|request| requests.send(request));
     };
-    let mut terminal = Terminal::take()?;
-    let events = listen()?;
-    let mut is_stale = true;
+    let mut terminal = Terminal::new()?;
+    let events = spawn_event_reader()?;
+    let mut needs_redraw = true;
     loop {
-        if terminal.resume()? | std::mem::take(&mut is_stale) {
-            terminal.draw(|frame| screen::draw(frame, &mut controls, has_colour))?;
-            pass_on(&mut controls);
+        if terminal.resume()? | std::mem::take(&mut needs_redraw) {
+            terminal.draw(|frame| screen::draw(frame, &mut state, has_colour))?;
+            send_requests(&mut state);
         }
 
-        for event in events.recv_timeout(GLANCE).into_iter().chain(events.try_iter()) {
-            is_stale = true;
-            let wish = match event? {
-                Event::Key(key) => controls.press(key),
+        for event in events.recv_timeout(POLL_INTERVAL).into_iter().chain(events.try_iter()) {
+            needs_redraw = true;
+            let action = match event? {
+                Event::Key(key) => state.press(key),
                 Event::Paste(text) => {
-                    controls.paste(&text);
+                    state.paste(&text);
                     None
                 }
                 _ => None,
             };
-            match wish {
+            match action {
                 None => {}
-                Some(Wish::Suspend) => terminal::suspend()?,
-                Some(wish) => {
-                    pass_on(&mut controls);
-                    return Ok(wish);
+                Some(Action::Suspend) => terminal::suspend()?,
+                Some(action) => {
+                    send_requests(&mut state);
+                    return Ok(action);
                 }
             }
         }
         loop {
-            match reports.try_recv() {
-                Ok(report) => controls.hear(report),
+            match updates.try_recv() {
+                Ok(update) => state.apply(update),
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => return Ok(Wish::Quit),
+                Err(TryRecvError::Disconnected) => return Ok(Action::Quit),
             }
-            is_stale = true;
+            needs_redraw = true;
         }
-        if controls.is_ready_to_quit() {
-            return Ok(Wish::Quit);
+        if state.is_ready_to_quit() {
+            return Ok(Action::Quit);
         }
     }
 }
 
 /// Keys and resizes. They are awaited on a thread, since a short `poll` spins for its last millisecond.
-fn listen() -> io::Result<Receiver<io::Result<Event>>> {
+fn spawn_event_reader() -> io::Result<Receiver<io::Result<Event>>> {
     // Resizes are noticed from the first call on, so it must come before the first frame.
     event::poll(Duration::ZERO)?;
     let (sender, events) = mpsc::sync_channel(64);

@@ -5,8 +5,8 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{self, Position};
 use ratatui::style::Color;
 
-use super::state::Controls;
-use super::worker::Frame;
+use super::state::State;
+use super::worker::BoardFrame;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pixel {
@@ -15,7 +15,7 @@ enum Pixel {
     /// From 0 for dead to 255 for alive.
     Shade(u8),
     Cursor {
-        is_on_life: bool,
+        is_on_live_cell: bool,
     },
 }
 
@@ -26,13 +26,13 @@ impl Pixel {
 
     /// From the 256 colours that nearly every terminal has.
     fn colour(self) -> Color {
-        const RISING: [u8; 12] = [61, 25, 31, 37, 73, 79, 114, 150, 151, 186, 187, 229];
+        const PALETTE: [u8; 12] = [61, 25, 31, 37, 73, 79, 114, 150, 151, 186, 187, 229];
         Color::Indexed(match self {
             Self::Outside => 237,
             Self::Shade(0) => 233,
-            Self::Shade(shade) => RISING[usize::from(shade) * RISING.len() / 256],
-            Self::Cursor { is_on_life: false } => 160,
-            Self::Cursor { is_on_life: true } => 213,
+            Self::Shade(shade) => PALETTE[usize::from(shade) * PALETTE.len() / 256],
+            Self::Cursor { is_on_live_cell: false } => 160,
+            Self::Cursor { is_on_live_cell: true } => 213,
         })
     }
 }
@@ -41,11 +41,11 @@ impl Pixel {
 pub fn draw(
     buffer: &mut Buffer,
     area: layout::Rect,
-    controls: &Controls,
+    state: &State,
     has_colour: bool,
 ) -> Option<Position> {
-    let Controls { camera, frame, cursor, .. } = controls;
-    let is_sharp = camera.canvas().block == 1;
+    let State { camera, frame, cursor, .. } = state;
+    let is_cell_exact = camera.canvas().block == 1;
     let mut cursor_at = None;
     for place in area.positions() {
         let [upper, lower] = [0, 1].map(|half| {
@@ -53,7 +53,7 @@ pub fn draw(
             let shade = shade_of(frame, cells);
             let has_cursor = cursor.is_some_and(|(x, y)| cells.contains(x, y));
             if has_cursor && has_colour {
-                return Pixel::Cursor { is_on_life: shade > 0 };
+                return Pixel::Cursor { is_on_live_cell: shade > 0 };
             } else if has_cursor {
                 cursor_at.get_or_insert(place);
             }
@@ -66,14 +66,14 @@ pub fn draw(
         if has_colour {
             paint(&mut buffer[place], upper, lower);
         } else {
-            buffer[place].set_char(in_plain(upper, lower, is_sharp));
+            buffer[place].set_char(monochrome_char(upper, lower, is_cell_exact));
         }
     }
     cursor_at
 }
 
 /// The frame may have been made for another view, and then has only a guess, or nothing.
-fn shade_of(Frame { canvas, shades, .. }: &Frame, cells: Rect) -> u8 {
+fn shade_of(BoardFrame { canvas, shades, .. }: &BoardFrame, cells: Rect) -> u8 {
     let seen = cells.intersection(canvas.area);
     if seen.is_empty() {
         return 0;
@@ -85,21 +85,21 @@ fn shade_of(Frame { canvas, shades, .. }: &Frame, cells: Rect) -> u8 {
 
 /// What is alive is the ink, so that the pattern survives being copied from the terminal as text.
 fn paint(cell: &mut Cell, upper: Pixel, lower: Pixel) {
-    let (symbol, ink, paper) = match (upper.is_lit(), lower.is_lit()) {
+    let (symbol, foreground, background) = match (upper.is_lit(), lower.is_lit()) {
         (true, true) if upper == lower => ('█', upper, lower),
         (false, false) if upper == lower => (' ', upper, lower),
         (false, true) => ('▄', lower, upper),
         _ => ('▀', upper, lower),
     };
-    cell.set_char(symbol).set_fg(ink.colour()).set_bg(paper.colour());
+    cell.set_char(symbol).set_fg(foreground.colour()).set_bg(background.colour());
 }
 
-fn in_plain(upper: Pixel, lower: Pixel, is_sharp: bool) -> char {
+fn monochrome_char(upper: Pixel, lower: Pixel, is_cell_exact: bool) -> char {
     let shade = |pixel| if let Pixel::Shade(shade) = pixel { usize::from(shade) } else { 0 };
     match (upper.is_lit(), lower.is_lit()) {
         (false, false) if (upper, lower) == (Pixel::Outside, Pixel::Outside) => '·',
         (false, false) => ' ',
-        _ if !is_sharp => ['░', '▒', '▓', '█'][(shade(upper) + shade(lower)) / 128],
+        _ if !is_cell_exact => ['░', '▒', '▓', '█'][(shade(upper) + shade(lower)) / 128],
         (true, false) => '▀',
         (false, true) => '▄',
         (true, true) => '█',

@@ -9,38 +9,39 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
 use super::pixels;
-use super::state::{Controls, KEYS, Mode};
+use super::state::{KEYS, Mode, State};
 
-pub fn draw(screen: &mut Frame, controls: &mut Controls, has_colour: bool) {
+pub fn draw(screen: &mut Frame, state: &mut State, has_colour: bool) {
     let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
     let [board, status, last] = Layout::vertical(rows).areas(screen.area());
-    controls.camera.resize(board.width.into(), 2 * u64::from(board.height));
-    if let Some(cursor) = pixels::draw(screen.buffer_mut(), board, controls, has_colour) {
+    state.camera.resize(board.width.into(), 2 * u64::from(board.height));
+    if let Some(cursor) = pixels::draw(screen.buffer_mut(), board, state, has_colour) {
         screen.set_cursor_position(cursor);
     }
-    screen.render_widget(status_line(controls, status.width).reversed(), status);
+    screen.render_widget(status_line(state, status.width).reversed(), status);
 
-    match &controls.mode {
-        Mode::Watching => screen.render_widget(hints(controls, last.width), last),
-        Mode::Helping => {
-            screen.render_widget(hints(controls, last.width), last);
+    match &state.mode {
+        Mode::Normal => screen.render_widget(hints(state, last.width), last),
+        Mode::Help => {
+            screen.render_widget(hints(state, last.width), last);
             draw_keys(screen, board);
         }
-        Mode::Naming(name) => {
-            ask(screen, format!("save as [{}]: {name}", controls.usual_name()), last)
+        Mode::SaveAs(name) => {
+            draw_prompt(screen, format!("save as [{}]: {name}", state.default_name()), last)
         }
-        Mode::Confirming(path) => ask(screen, format!("replace {}? [y/n] ", path.display()), last),
-        Mode::Quitting => ask(screen, "quit and lose your unsaved edits? [y/n] ".into(), last),
+        Mode::ConfirmReplace(path) => {
+            draw_prompt(screen, format!("replace {}? [y/n] ", path.display()), last)
+        }
+        Mode::ConfirmQuit => {
+            draw_prompt(screen, "quit and lose your unsaved edits? [y/n] ".into(), last)
+        }
     }
-    if let Some(news) = &controls.news {
-        draw_news(screen, &escape_control(news), board);
+    if let Some(message) = &state.message {
+        draw_message(screen, &escape_control(message), board);
     }
 }
 
-fn status_line(
-    Controls { frame, rule, speed, is_running, .. }: &Controls,
-    width: u16,
-) -> Line<'static> {
+fn status_line(State { frame, rule, speed, is_running, .. }: &State, width: u16) -> Line<'static> {
     let pace = match frame.rate.or(speed.limit()) {
         _ if !is_running => "paused".into(),
         Some(rate) => format!("{} gen/s", si_suffix(rate)),
@@ -59,10 +60,7 @@ fn status_line(
     )
 }
 
-fn hints(
-    Controls { camera, cursor, speed, is_running, .. }: &Controls,
-    width: u16,
-) -> Line<'static> {
+fn hints(State { camera, cursor, speed, is_running, .. }: &State, width: u16) -> Line<'static> {
     let speed = speed.limit().map_or("full".into(), si_suffix);
     let cursor = cursor.map(|(x, y)| format!("   cursor {x},{y}")).unwrap_or_default();
     let settings = format!(" speed {speed}   zoom {}{cursor}", camera.ratio());
@@ -96,17 +94,17 @@ fn draw_keys(screen: &mut Frame, board: Rect) {
 }
 
 /// Over the foot of the board.
-fn draw_news(screen: &mut Frame, news: &str, board: Rect) {
-    let lines = Line::from(news).width().div_ceil(board.width.max(1).into());
+fn draw_message(screen: &mut Frame, message: &str, board: Rect) {
+    let lines = Line::from(message).width().div_ceil(board.width.max(1).into());
     // Breaking between words can take a line more.
     let height = (lines + usize::from(lines > 1)).min(board.height.into()) as u16;
     let area = Rect { y: board.bottom() - height, height, ..board };
     screen.render_widget(Clear, area);
-    screen.render_widget(Paragraph::new(news).wrap(Wrap { trim: true }).bold(), area);
+    screen.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }).bold(), area);
 }
 
 /// Keeps the end of the line in sight, with the cursor after it.
-fn ask(screen: &mut Frame, question: String, last: Rect) {
+fn draw_prompt(screen: &mut Frame, question: String, last: Rect) {
     let line = Line::from(escape_control(question));
     let width = u16::try_from(line.width()).unwrap_or(u16::MAX);
     let hidden = width.saturating_sub(last.width.saturating_sub(1));

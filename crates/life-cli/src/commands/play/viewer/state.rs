@@ -7,7 +7,7 @@ use life_core::{Edges, Rect, Rule, Simulation};
 use life_run::Canvas;
 
 use super::camera::{Camera, Cell};
-use super::worker::{Frame, Order, Report, Speed};
+use super::worker::{BoardFrame, Request, Speed, Update};
 
 /// What `?` shows.
 pub const KEYS: [(&str, &str); 11] = [
@@ -26,7 +26,7 @@ pub const KEYS: [(&str, &str); 11] = [
 
 /// What a key asks of the process.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Wish {
+pub enum Action {
     Quit,
     Interrupt,
     Suspend,
@@ -34,19 +34,19 @@ pub enum Wish {
 
 /// What is shown besides the board and the status line.
 pub enum Mode {
-    Watching,
-    Helping,
+    Normal,
+    Help,
     /// Asking for a name to save under.
-    Naming(String),
+    SaveAs(String),
     /// Asking whether to replace this file.
-    Confirming(PathBuf),
+    ConfirmReplace(PathBuf),
     /// Asking whether to quit with edits that are not saved.
-    Quitting,
+    ConfirmQuit,
 }
 
-pub struct Controls {
+pub struct State {
     pub rule: Rule,
-    pub frame: Frame,
+    pub frame: BoardFrame,
     pub camera: Camera,
     /// `None` while it is hidden.
     pub cursor: Option<Cell>,
@@ -54,108 +54,110 @@ pub struct Controls {
     pub is_running: bool,
     pub mode: Mode,
     /// Shown until the next command.
-    pub news: Option<String>,
-    orders: Vec<Order>,
-    asked_for: Option<Canvas>,
+    pub message: Option<String>,
+    requests: Vec<Request>,
+    requested_canvas: Option<Canvas>,
     /// How many cells have been toggled: in all, and before the last save.
     edits: u64,
     saved_edits: u64,
 }
 
-impl Controls {
+impl State {
     pub fn new(board: &dyn Simulation, is_paused: bool) -> Self {
         let is_open = board.edges() == Edges::Open;
         let mut camera = Camera::new(if is_open { Rect::PLANE } else { board.bounds() });
         // A pattern on the plane needs room to grow.
         camera.fit(board.bounds(), if is_open { 1 } else { 4 });
-        let mut controls = Self {
+        let mut state = Self {
             rule: board.rule(),
-            frame: Frame::blank(board),
+            frame: BoardFrame::blank(board),
             camera,
             cursor: None,
-            speed: Speed::USUAL,
+            speed: Speed::DEFAULT,
             is_running: false,
-            mode: Mode::Watching,
-            news: None,
-            orders: Vec::new(),
-            asked_for: None,
+            mode: Mode::Normal,
+            message: None,
+            requests: Vec::new(),
+            requested_canvas: None,
             edits: 0,
             saved_edits: 0,
         };
-        controls.set_running(!is_paused);
-        controls
+        state.set_running(!is_paused);
+        state
     }
 
     /// What the stepper has yet to be told.
-    pub fn take_orders(&mut self) -> Vec<Order> {
+    pub fn take_requests(&mut self) -> Vec<Request> {
         let canvas = self.camera.canvas();
-        if self.asked_for.replace(canvas) != Some(canvas) {
-            self.orders.push(Order::Show(canvas));
+        if self.requested_canvas.replace(canvas) != Some(canvas) {
+            self.requests.push(Request::Show(canvas));
         }
-        std::mem::take(&mut self.orders)
+        std::mem::take(&mut self.requests)
     }
 
-    pub fn hear(&mut self, report: Report) {
-        match report {
-            Report::Frame(frame) => self.frame = frame,
-            Report::Saved(news, edits) => {
-                self.news = Some(news);
+    pub fn apply(&mut self, update: Update) {
+        match update {
+            Update::Frame(frame) => self.frame = frame,
+            Update::Saved(message, edits) => {
+                self.message = Some(message);
                 self.saved_edits = edits.unwrap_or(self.saved_edits);
             }
-            Report::NotSaved(news) => self.news = Some(news),
-            Report::Stopped(why) => {
+            Update::NotSaved(message) => self.message = Some(message),
+            Update::Stopped(why) => {
                 self.set_running(false);
-                self.news = Some(why);
+                self.message = Some(why);
             }
         }
     }
 
     /// Whether `q` came during a save, which has now kept all the edits.
     pub fn is_ready_to_quit(&self) -> bool {
-        matches!(self.mode, Mode::Quitting) && self.edits == self.saved_edits
+        matches!(self.mode, Mode::ConfirmQuit) && self.edits == self.saved_edits
     }
 
     /// Pasted text can only be a name to save under.
     pub fn paste(&mut self, text: &str) {
         match &mut self.mode {
-            Mode::Naming(name) => name.extend(text.trim().chars().take_while(|c| !c.is_control())),
-            _ => self.news = Some("pasted text is ignored; life play FILE opens a pattern".into()),
+            Mode::SaveAs(name) => name.extend(text.trim().chars().take_while(|c| !c.is_control())),
+            _ => {
+                self.message = Some("pasted text is ignored; life play FILE opens a pattern".into())
+            }
         }
     }
 
-    pub fn press(&mut self, key: KeyEvent) -> Option<Wish> {
+    pub fn press(&mut self, key: KeyEvent) -> Option<Action> {
         let is_control = key.modifiers == KeyModifiers::CONTROL;
         let code = match key.code {
             _ if key.kind == KeyEventKind::Release => return None,
-            KeyCode::Char('c') if is_control => return Some(Wish::Interrupt),
-            KeyCode::Char('z') if is_control => return Some(Wish::Suspend),
+            KeyCode::Char('c') if is_control => return Some(Action::Interrupt),
+            KeyCode::Char('z') if is_control => return Some(Action::Suspend),
             KeyCode::Char('h') if is_control => KeyCode::Backspace,
             KeyCode::Char('j') if is_control => KeyCode::Enter,
             KeyCode::Char(_) if is_control => return None,
             code => code,
         };
-        match (std::mem::replace(&mut self.mode, Mode::Watching), code) {
-            (Mode::Naming(name), _) => self.edit_name(name, code),
-            (Mode::Confirming(path), KeyCode::Char('y' | 'Y')) => self.save(path),
-            (Mode::Confirming(_), _) => self.news = Some("not saved".into()),
-            (Mode::Helping, KeyCode::Char('?') | KeyCode::Esc | KeyCode::Enter) => {}
-            (Mode::Quitting, KeyCode::Char('y' | 'Y')) => return Some(Wish::Quit),
-            (Mode::Quitting, KeyCode::Char('s')) => self.command(code),
-            (Mode::Quitting, _) => {}
+        match (std::mem::replace(&mut self.mode, Mode::Normal), code) {
+            (Mode::SaveAs(name), _) => self.edit_name(name, code),
+            (Mode::ConfirmReplace(path), KeyCode::Char('y' | 'Y')) => self.save(path),
+            (Mode::ConfirmReplace(_), _) => self.message = Some("not saved".into()),
+            (Mode::Help, KeyCode::Char('?') | KeyCode::Esc | KeyCode::Enter) => {}
+            (Mode::ConfirmQuit, KeyCode::Char('y' | 'Y')) => return Some(Action::Quit),
+            (Mode::ConfirmQuit, KeyCode::Char('s')) => self.command(code),
+            (Mode::ConfirmQuit, _) => {}
             (_, KeyCode::Char('q' | 'Q')) if self.edits > self.saved_edits => {
-                self.mode = Mode::Quitting;
+                self.mode = Mode::ConfirmQuit;
             }
-            (_, KeyCode::Char('q' | 'Q')) => return Some(Wish::Quit),
+            (_, KeyCode::Char('q' | 'Q')) => return Some(Action::Quit),
             _ => self.command(code),
         }
         None
     }
 
     fn command(&mut self, code: KeyCode) {
-        self.news = None;
+        self.message = None;
         match code {
             KeyCode::Char(' ') => self.set_running(!self.is_running),
-            KeyCode::Char('n' | '.') => self.pause_for(Order::Step),
+            KeyCode::Char('n' | '.') => self.pause_and_request(Request::Step),
             KeyCode::Char('+' | '=') => self.set_speed(self.speed.faster()),
             KeyCode::Char('-' | '_') => self.set_speed(self.speed.slower()),
             KeyCode::Left => self.camera.pan((-1, 0)),
@@ -165,7 +167,7 @@ impl Controls {
             KeyCode::Char('i') => self.camera.zoom_in(self.cursor),
             KeyCode::Char('o') => self.camera.zoom_out(),
             KeyCode::Char('f') if self.frame.population == 0 => {
-                self.news = Some("no cell is alive".into());
+                self.message = Some("no cell is alive".into());
             }
             KeyCode::Char('f') => self.camera.fit(self.frame.live_bounds, 2),
             KeyCode::Char('h') => self.move_cursor((-1, 0)),
@@ -176,13 +178,13 @@ impl Controls {
             KeyCode::Char('t') | KeyCode::Enter => {
                 let (x, y) = *self.cursor.get_or_insert(self.camera.centre());
                 self.edits += 1;
-                self.pause_for(Order::Toggle(x, y));
+                self.pause_and_request(Request::Toggle(x, y));
             }
             KeyCode::Char('s') => {
                 self.set_running(false);
-                self.mode = Mode::Naming(String::new());
+                self.mode = Mode::SaveAs(String::new());
             }
-            KeyCode::Char('?') => self.mode = Mode::Helping,
+            KeyCode::Char('?') => self.mode = Mode::Help,
             _ => {}
         }
         self.cursor = self.cursor.map(|cursor| self.camera.nearest_shown(cursor));
@@ -190,7 +192,7 @@ impl Controls {
 
     fn set_running(&mut self, is_running: bool) {
         self.is_running = is_running;
-        self.orders.push(if is_running { Order::Run(self.speed) } else { Order::Pause });
+        self.requests.push(if is_running { Request::Run(self.speed) } else { Request::Pause });
     }
 
     fn set_speed(&mut self, speed: Speed) {
@@ -198,19 +200,20 @@ impl Controls {
         self.set_running(self.is_running);
     }
 
-    fn pause_for(&mut self, order: Order) {
+    fn pause_and_request(&mut self, request: Request) {
         self.set_running(false);
-        self.orders.push(order);
+        self.requests.push(request);
     }
 
     fn move_cursor(&mut self, step: Cell) {
-        let cursor = self.camera.beside(self.cursor.unwrap_or(self.camera.centre()), step);
+        let cursor =
+            self.camera.offset_by_blocks(self.cursor.unwrap_or(self.camera.centre()), step);
         self.camera.reveal(cursor);
         self.cursor = Some(cursor);
     }
 
     /// The name to save under if none is typed.
-    pub fn usual_name(&self) -> String {
+    pub fn default_name(&self) -> String {
         format!("life-{}.rle", self.frame.generation)
     }
 
@@ -218,9 +221,9 @@ impl Controls {
         match code {
             KeyCode::Esc => return,
             KeyCode::Enter => {
-                let path = path_of(if name.is_empty() { self.usual_name() } else { name });
+                let path = expand_tilde(if name.is_empty() { self.default_name() } else { name });
                 return if path.is_file() {
-                    self.mode = Mode::Confirming(path)
+                    self.mode = Mode::ConfirmReplace(path)
                 } else {
                     self.save(path)
                 };
@@ -229,17 +232,17 @@ impl Controls {
             KeyCode::Char(letter) => name.push(letter),
             _ => {}
         }
-        self.mode = Mode::Naming(name);
+        self.mode = Mode::SaveAs(name);
     }
 
     fn save(&mut self, path: PathBuf) {
-        self.news = Some(format!("saving {}", path.display()));
-        self.orders.push(Order::Save(path));
+        self.message = Some(format!("saving {}", path.display()));
+        self.requests.push(Request::Save(path));
     }
 }
 
 /// No shell has seen the name, to expand a `~`.
-fn path_of(name: String) -> PathBuf {
+fn expand_tilde(name: String) -> PathBuf {
     let at_home = || Some(std::env::home_dir()?.join(name.strip_prefix("~/")?));
     at_home().unwrap_or_else(|| name.into())
 }

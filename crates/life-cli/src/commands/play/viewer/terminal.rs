@@ -10,8 +10,8 @@ use crossterm::{cursor, execute, terminal};
 use ratatui::backend::CrosstermBackend;
 
 /// Changed only with standard output locked, so that no frame is drawn on a screen given back.
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
-static HAS_GONE_ON: AtomicBool = AtomicBool::new(false);
+static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
+static WAS_CONTINUED: AtomicBool = AtomicBool::new(false);
 
 type Surface = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 
@@ -20,53 +20,53 @@ pub struct Terminal(Surface);
 impl Terminal {
     /// It is given back on a drop, on a panic in any thread, and on a signal that ends or suspends
     /// the process.
-    pub fn take() -> io::Result<Self> {
+    pub fn new() -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            drop(give_back());
+            drop(restore());
             report(panic);
         }));
         #[cfg(unix)]
         give_back_on_signals()?;
-        enter().map(Self).inspect_err(|_| drop(give_back()))
+        enter().map(Self).inspect_err(|_| drop(restore()))
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut ratatui::Frame)) -> io::Result<()> {
         let _lock = io::stdout().lock();
-        if IS_TAKEN.load(SeqCst) { self.0.draw(draw).map(drop) } else { Ok(()) }
+        if IS_ACTIVE.load(SeqCst) { self.0.draw(draw).map(drop) } else { Ok(()) }
     }
 
     /// Takes the terminal again if the job has been suspended and has gone on. Says whether it has.
     pub fn resume(&mut self) -> io::Result<bool> {
-        let has_gone_on = HAS_GONE_ON.swap(false, SeqCst);
-        if has_gone_on {
+        let was_continued = WAS_CONTINUED.swap(false, SeqCst);
+        if was_continued {
             self.0 = enter()?;
         }
-        Ok(has_gone_on)
+        Ok(was_continued)
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        drop(give_back());
+        drop(restore());
     }
 }
 
 fn enter() -> io::Result<Surface> {
-    const A_FRAME: usize = 1 << 18;
+    const FRAME_BYTES: usize = 1 << 18;
     let mut out = io::stdout().lock();
-    IS_TAKEN.store(true, SeqCst);
+    IS_ACTIVE.store(true, SeqCst);
     terminal::enable_raw_mode()?;
     execute!(out, EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
     // This marks pasted text, so that it is not taken for keys. It fails on old Windows consoles.
     let _ = execute!(out, EnableBracketedPaste);
-    Surface::new(CrosstermBackend::new(BufWriter::with_capacity(A_FRAME, io::stdout())))
+    Surface::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout())))
 }
 
 /// No other thread can take the terminal again while the lock is kept.
-fn give_back() -> StdoutLock<'static> {
+fn restore() -> StdoutLock<'static> {
     let mut out = io::stdout().lock();
-    if IS_TAKEN.swap(false, SeqCst) {
+    if IS_ACTIVE.swap(false, SeqCst) {
         // A terminal that has gone needs nothing.
         let _ = terminal::disable_raw_mode();
         let _ = execute!(out, DisableBracketedPaste);
@@ -78,9 +78,9 @@ fn give_back() -> StdoutLock<'static> {
 /// Does what Ctrl-Z would, to the whole job.
 pub fn suspend() -> io::Result<()> {
     #[cfg(unix)]
-    if has_a_shell() {
+    if has_job_control() {
         // The shell may take the terminal as soon as any process of the job has stopped.
-        drop(give_back());
+        drop(restore());
         rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
     }
     Ok(())
@@ -88,7 +88,7 @@ pub fn suspend() -> io::Result<()> {
 
 /// Whether something has made this a job of its own, and so can let it go on after a stop.
 #[cfg(unix)]
-fn has_a_shell() -> bool {
+fn has_job_control() -> bool {
     rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
 }
 
@@ -99,13 +99,13 @@ fn give_back_on_signals() -> io::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new(caught.concat())?;
     let watch = move || {
         for signal in signals.forever() {
-            let _lock = give_back();
+            let _lock = restore();
             if signal != SIGTSTP {
                 life_run::exit_by_signal(signal);
-            } else if has_a_shell() {
+            } else if has_job_control() {
                 let _ = signal_hook::low_level::raise(SIGSTOP);
             }
-            HAS_GONE_ON.store(true, SeqCst);
+            WAS_CONTINUED.store(true, SeqCst);
         }
     };
     std::thread::Builder::new().spawn(watch).map(drop)

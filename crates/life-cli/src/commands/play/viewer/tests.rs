@@ -9,15 +9,15 @@ use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 
 use super::screen;
-use super::state::{Controls, KEYS, Wish};
-use super::worker::{Order, Report, Speed, Stepper};
+use super::state::{Action, KEYS, State};
+use super::worker::{Request, Speed, Update, Worker};
 use crate::cli::Command;
 
 struct Viewer {
     terminal: ratatui::Terminal<TestBackend>,
-    controls: Controls,
-    stepper: Stepper<'static>,
-    reports: Receiver<Report>,
+    state: State,
+    worker: Worker<'static>,
+    updates: Receiver<Update>,
     has_colour: bool,
 }
 
@@ -28,33 +28,31 @@ impl Viewer {
         let Command::Play(args) = Command::parse_from(words) else { unreachable!() };
         let game =
             Box::leak(Box::new(Game::load(&args.board.or_a_glider(), &args.engine).unwrap()));
-        let (sender, reports) = mpsc::channel();
+        let (sender, updates) = mpsc::channel();
         let mut viewer = Self {
             terminal: ratatui::Terminal::new(TestBackend::new(width, height)).unwrap(),
-            controls: Controls::new(game.board(), true),
-            stepper: Stepper::new(game, sender),
-            reports,
+            state: State::new(game.board(), true),
+            worker: Worker::new(game, sender),
+            updates,
             has_colour: false,
         };
-        viewer.settle();
+        viewer.sync();
         viewer
     }
 
     fn draw(&mut self) {
-        self.terminal
-            .draw(|frame| screen::draw(frame, &mut self.controls, self.has_colour))
-            .unwrap();
+        self.terminal.draw(|frame| screen::draw(frame, &mut self.state, self.has_colour)).unwrap();
     }
 
-    fn settle(&mut self) {
+    fn sync(&mut self) {
         self.draw();
-        self.stepper.obey(self.controls.take_orders());
-        self.reports.try_iter().for_each(|report| self.controls.hear(report));
+        self.worker.handle_all(self.state.take_requests());
+        self.updates.try_iter().for_each(|update| self.state.apply(update));
         self.draw();
     }
 
     /// Presses keys without the stepper hearing of them.
-    fn tap(&mut self, keys: &str) {
+    fn press_without_worker(&mut self, keys: &str) {
         for key in keys.chars() {
             let code = match key {
                 '←' => KeyCode::Left,
@@ -66,14 +64,14 @@ impl Viewer {
                 '⎋' => KeyCode::Esc,
                 letter => KeyCode::Char(letter),
             };
-            assert_eq!(self.controls.press(code.into()), None);
+            assert_eq!(self.state.press(code.into()), None);
         }
         self.draw();
     }
 
     fn press(&mut self, keys: &str) -> &mut Self {
-        self.tap(keys);
-        self.settle();
+        self.press_without_worker(keys);
+        self.sync();
         self
     }
 
@@ -88,7 +86,7 @@ impl Viewer {
     }
 
     #[track_caller]
-    fn assert_says(&self, words: &str) {
+    fn assert_shows(&self, words: &str) {
         let screen = self.lines().join("\n");
         assert!(screen.contains(words), "no {words:?} in\n{screen}");
     }
@@ -121,14 +119,15 @@ fn single_steps_move_the_glider() {
 #[test]
 fn space_runs_and_pauses_and_the_speed_has_two_ends() {
     let mut viewer = Viewer::open("", 80, 24);
-    viewer.tap(" + ");
-    let orders = [Order::Run(Speed::USUAL), Order::Run(Speed::USUAL.faster()), Order::Pause];
-    assert_eq!(viewer.controls.take_orders(), orders);
-    viewer.press(" +").assert_says("B3/S23   50 gen/s");
-    viewer.press(&"+".repeat(30)).assert_says("speed full");
-    viewer.press("-").assert_says("speed 1M");
-    viewer.press(&"-".repeat(30)).assert_says("speed 1 ");
-    viewer.press("n").assert_says("generation 1   population 5   B3/S23   paused");
+    viewer.press_without_worker(" + ");
+    let requests =
+        [Request::Run(Speed::DEFAULT), Request::Run(Speed::DEFAULT.faster()), Request::Pause];
+    assert_eq!(viewer.state.take_requests(), requests);
+    viewer.press(" +").assert_shows("B3/S23   50 gen/s");
+    viewer.press(&"+".repeat(30)).assert_shows("speed full");
+    viewer.press("-").assert_shows("speed 1M");
+    viewer.press(&"-".repeat(30)).assert_shows("speed 1 ");
+    viewer.press("n").assert_shows("generation 1   population 5   B3/S23   paused");
 }
 
 #[test]
@@ -140,7 +139,7 @@ fn panning_and_zooming_show_at_once_and_agree_with_the_next_frame() {
         ("←←↑", ["        ", "     ▀▄ ", "    ▀▀▀ "]),
         ("→i", ["    ██  ", "      ██", "  ██████"]),
     ] {
-        viewer.tap(keys);
+        viewer.press_without_worker(keys);
         assert_eq!(viewer.board(), board, "{keys}");
         assert_eq!(viewer.press("").board(), board, "{keys}");
     }
@@ -150,9 +149,9 @@ fn panning_and_zooming_show_at_once_and_agree_with_the_next_frame() {
 fn zoom_goes_from_single_cells_to_the_whole_board() {
     let mut viewer = Viewer::open("--soup 0.5 --size 1000x600", 60, 12);
     let whole = viewer.board();
-    viewer.assert_says("zoom 1:30");
-    viewer.press("i").assert_says("zoom 1:16");
-    viewer.press("iiiiiiii").assert_says("zoom 4:1");
+    viewer.assert_shows("zoom 1:30");
+    viewer.press("i").assert_shows("zoom 1:16");
+    viewer.press("iiiiiiii").assert_shows("zoom 4:1");
     assert_eq!(viewer.press("→→↓oooooooooo").board(), whole);
 }
 
@@ -175,7 +174,7 @@ fn fit_finds_the_pattern_wherever_it_is() {
     let mut viewer = Viewer::open("--size 100000x100000 --at 90000,7", 8, 5);
     assert_eq!(viewer.board().concat().matches('░').count(), 1);
     assert_eq!(viewer.press("f").board(), ["    ██  ", "      ██", "  ██████"]);
-    Viewer::open("--soup 0 --size 9x9", 40, 5).press("f").assert_says("no cell is alive");
+    Viewer::open("--soup 0 --size 9x9", 40, 5).press("f").assert_shows("no cell is alive");
 }
 
 #[test]
@@ -186,7 +185,7 @@ fn the_cursor_toggles_cells_stops_at_the_edge_and_drags_the_view() {
     assert_eq!(viewer.press("n").board(), ["      ", "   █  ", "   ▀  "]);
 
     let mut viewer = Viewer::open("--soup 0 --size 200x4", 70, 6);
-    viewer.press("iiii").press(&"l".repeat(300)).press("kkkkt").assert_says("cursor 199,0");
+    viewer.press("iiii").press(&"l".repeat(300)).press("kkkkt").assert_shows("cursor 199,0");
     assert!(viewer.board()[0].ends_with("██"));
     viewer.has_colour = true;
     viewer.draw();
@@ -199,24 +198,24 @@ fn saving_asks_for_a_name_and_before_it_replaces_a_file() {
     let path = folder.path().join("q.txt");
     let (name, read) = (path.display(), || std::fs::read_to_string(&path).unwrap());
     let mut viewer = Viewer::open("--size 5x5", 200, 9);
-    viewer.press("s").assert_says("save as [life-0.rle]: ");
-    viewer.press(&format!("no⎋s{name}z⌫\n")).assert_says("saved ");
+    viewer.press("s").assert_shows("save as [life-0.rle]: ");
+    viewer.press(&format!("no⎋s{name}z⌫\n")).assert_shows("saved ");
     let first = "^^^^^\n^^X^^\n^^^X^\n^XXX^\n^^^^^\n";
     assert_eq!(read(), first);
 
-    viewer.press(&format!("nnnns{name}\n")).assert_says("replace ");
-    viewer.press("n").assert_says("not saved");
+    viewer.press(&format!("nnnns{name}\n")).assert_shows("replace ");
+    viewer.press("n").assert_shows("not saved");
     assert_eq!(read(), first);
     viewer.press(&format!("s{name}\ny"));
     assert_eq!(read(), "^^^^^\n^^^^^\n^^^X^\n^^^^X\n^^XXX\n");
 
     viewer.press(&format!("s{name}.png\n"));
     assert!(std::fs::read(format!("{name}.png")).unwrap().starts_with(b"\x89PNG"));
-    viewer.press("s-\nsab").assert_says("- is not a file");
-    viewer.assert_says(".rle]: ab");
+    viewer.press("s-\nsab").assert_shows("- is not a file");
+    viewer.assert_shows(".rle]: ab");
     Viewer::open("--edges wrap", 200, 9)
         .press(&format!("s{name}\ny"))
-        .assert_says("cannot hold wrap edges");
+        .assert_shows("cannot hold wrap edges");
 }
 
 #[test]
@@ -224,20 +223,20 @@ fn the_keys_are_listed_and_some_end_the_viewer() {
     let mut viewer = Viewer::open("", 80, 24);
     let before = viewer.lines();
     viewer.press("?");
-    KEYS.iter().for_each(|(keys, purpose)| viewer.assert_says(&format!("{keys:9}{purpose}")));
+    KEYS.iter().for_each(|(keys, purpose)| viewer.assert_shows(&format!("{keys:9}{purpose}")));
     assert_eq!(viewer.press("?").lines(), before);
 
     let control = |letter| KeyEvent::new(KeyCode::Char(letter), KeyModifiers::CONTROL);
-    assert_eq!(viewer.controls.press(KeyCode::Char('q').into()), Some(Wish::Quit));
-    assert_eq!(viewer.press("s").controls.press(control('c')), Some(Wish::Interrupt));
-    assert_eq!(viewer.controls.press(control('z')), Some(Wish::Suspend));
+    assert_eq!(viewer.state.press(KeyCode::Char('q').into()), Some(Action::Quit));
+    assert_eq!(viewer.press("s").state.press(control('c')), Some(Action::Interrupt));
+    assert_eq!(viewer.state.press(control('z')), Some(Action::Suspend));
 }
 
 #[test]
 fn a_step_that_fails_pauses_and_says_why() {
     let mut viewer = Viewer::open("--pattern glider --at 4611686018427387901,0", 200, 9);
-    viewer.press("nnnnnnnn ").assert_says("stopped at generation");
-    viewer.assert_says("paused");
+    viewer.press("nnnnnnnn ").assert_shows("stopped at generation");
+    viewer.assert_shows("paused");
 }
 
 #[test]
@@ -262,14 +261,14 @@ fn quitting_asks_until_the_edits_are_in_a_file_that_opens_again() {
     let (mut viewer, name) = (Viewer::open("", 200, 9), folder.path().join("a"));
     let name = name.display();
     for keys in ["t".into(), format!("s{name}.png\n"), format!("s{name}/missing.rle\n")] {
-        viewer.press(&keys).press("q").assert_says("lose your unsaved edits?");
-        assert!(!viewer.controls.is_ready_to_quit());
+        viewer.press(&keys).press("q").assert_shows("lose your unsaved edits?");
+        assert!(!viewer.state.is_ready_to_quit());
         viewer.press("n");
     }
-    assert!(viewer.press(&format!("s{name}.rle\nq")).controls.is_ready_to_quit());
+    assert!(viewer.press(&format!("s{name}.rle\nq")).state.is_ready_to_quit());
 
     let mut viewer = Viewer::open("", 200, 9);
-    assert_eq!(viewer.press("tq").controls.press(KeyCode::Char('y').into()), Some(Wish::Quit));
+    assert_eq!(viewer.press("tq").state.press(KeyCode::Char('y').into()), Some(Action::Quit));
 }
 
 #[test]

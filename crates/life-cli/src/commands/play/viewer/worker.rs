@@ -15,7 +15,7 @@ const FRAME_TIME: Duration = Duration::from_millis(33);
 pub struct Speed(u32);
 
 impl Speed {
-    pub const USUAL: Self = Self(3);
+    pub const DEFAULT: Self = Self(3);
     const FULL: Self = Self(19);
 
     pub fn faster(self) -> Self {
@@ -34,7 +34,7 @@ impl Speed {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Order {
+pub enum Request {
     Show(Canvas),
     Run(Speed),
     Pause,
@@ -43,8 +43,8 @@ pub enum Order {
     Save(PathBuf),
 }
 
-pub enum Report {
-    Frame(Frame),
+pub enum Update {
+    Frame(BoardFrame),
     /// The message to show and, if the file is a board, how many edits were saved in it.
     Saved(String, Option<u64>),
     NotSaved(String),
@@ -53,7 +53,7 @@ pub enum Report {
 }
 
 /// A generation as the viewer shows it.
-pub struct Frame {
+pub struct BoardFrame {
     pub generation: u64,
     pub population: u64,
     pub live_bounds: Rect,
@@ -64,7 +64,7 @@ pub struct Frame {
     pub shades: Vec<u8>,
 }
 
-impl Frame {
+impl BoardFrame {
     /// A frame that shows no cells.
     pub fn blank(board: &dyn Simulation) -> Self {
         Self {
@@ -78,72 +78,74 @@ impl Frame {
     }
 }
 
-pub struct Stepper<'a> {
+pub struct Worker<'a> {
     game: &'a mut Game,
-    reports: Sender<Report>,
+    updates: Sender<Update>,
     canvas: Option<Canvas>,
     clock: Option<Clock>,
     /// How many [`Order::Toggle`]s have come.
     edits: u64,
 }
 
-impl<'a> Stepper<'a> {
-    pub fn new(game: &'a mut Game, reports: Sender<Report>) -> Self {
-        Self { game, reports, canvas: None, clock: None, edits: 0 }
+impl<'a> Worker<'a> {
+    pub fn new(game: &'a mut Game, updates: Sender<Update>) -> Self {
+        Self { game, updates, canvas: None, clock: None, edits: 0 }
     }
 
     /// Works until there can be no more orders.
-    pub fn serve(mut self, orders: Receiver<Order>) {
+    pub fn run(mut self, requests: Receiver<Request>) {
         loop {
             let wait = self.clock.as_ref().map_or(Duration::MAX, Clock::time_to_tick);
-            match orders.recv_timeout(wait) {
-                Ok(first) => self.obey(std::iter::once(first).chain(orders.try_iter()).collect()),
+            match requests.recv_timeout(wait) {
+                Ok(first) => {
+                    self.handle_all(std::iter::once(first).chain(requests.try_iter()).collect())
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            let outcome = self.keep_time();
+            let outcome = self.step_if_due();
             self.stop_if_failed(outcome);
         }
     }
 
     /// Carries out some orders, and shows what came of them.
-    pub fn obey(&mut self, orders: Vec<Order>) {
-        for order in orders {
-            let outcome = self.obey_one(order);
+    pub fn handle_all(&mut self, requests: Vec<Request>) {
+        for request in requests {
+            let outcome = self.handle(request);
             self.stop_if_failed(outcome);
         }
         let outcome = self.show();
         self.stop_if_failed(outcome);
     }
 
-    fn obey_one(&mut self, order: Order) -> Result<()> {
-        match order {
-            Order::Show(canvas) => self.canvas = Some(canvas),
-            Order::Run(speed) => {
+    fn handle(&mut self, request: Request) -> Result<()> {
+        match request {
+            Request::Show(canvas) => self.canvas = Some(canvas),
+            Request::Run(speed) => {
                 self.clock = Some(Clock::start(speed, self.game.board().generation()))
             }
-            Order::Pause => self.clock = None,
-            Order::Step => self.game.advance(1)?,
-            Order::Toggle(x, y) => {
+            Request::Pause => self.clock = None,
+            Request::Step => self.game.advance(1)?,
+            Request::Toggle(x, y) => {
                 self.edits += 1;
                 self.game.toggle(x, y)?;
             }
-            Order::Save(path) => self.report(match self.game.save(&path) {
-                Ok(Saved::Picture) => Report::Saved(format!("saved {}", path.display()), None),
+            Request::Save(path) => self.send(match self.game.save(&path) {
+                Ok(Saved::Picture) => Update::Saved(format!("saved {}", path.display()), None),
                 Ok(Saved::Board { caveat: None }) => {
-                    Report::Saved(format!("saved {}", path.display()), Some(self.edits))
+                    Update::Saved(format!("saved {}", path.display()), Some(self.edits))
                 }
                 Ok(Saved::Board { caveat: Some(caveat) }) => {
-                    Report::Saved(format!("saved, but {caveat}"), Some(self.edits))
+                    Update::Saved(format!("saved, but {caveat}"), Some(self.edits))
                 }
-                Err(error) => Report::NotSaved(format!("{error:#}")),
+                Err(error) => Update::NotSaved(format!("{error:#}")),
             }),
         }
         Ok(())
     }
 
     /// Steps the generations that are due, or as many of them as fit in a frame's time.
-    fn keep_time(&mut self) -> Result<()> {
+    fn step_if_due(&mut self) -> Result<()> {
         let Some(clock) = &mut self.clock else { return Ok(()) };
         let Some(due @ 1..) = clock.tick() else { return Ok(()) };
         let end = self.game.board().generation().saturating_add(due);
@@ -160,9 +162,9 @@ impl<'a> Stepper<'a> {
     fn show(&self) -> Result<()> {
         let Some(canvas) = self.canvas else { return Ok(()) };
         let (board, rate) = (self.game.board(), self.clock.as_ref().and_then(|clock| clock.rate));
-        let blank = Frame::blank(board);
+        let blank = BoardFrame::blank(board);
         let shades = canvas.shade_quickly(board.into(), blank.population)?;
-        self.report(Report::Frame(Frame { rate, canvas, shades, ..blank }));
+        self.send(Update::Frame(BoardFrame { rate, canvas, shades, ..blank }));
         Ok(())
     }
 
@@ -171,58 +173,64 @@ impl<'a> Stepper<'a> {
             self.clock = None;
             // A step that fails may still have come some way.
             let _ = self.show();
-            self.report(Report::Stopped(format!("{error:#}")));
+            self.send(Update::Stopped(format!("{error:#}")));
         }
     }
 
-    fn report(&self, report: Report) {
+    fn send(&self, update: Update) {
         // The viewer may have closed.
-        let _ = self.reports.send(report);
+        let _ = self.updates.send(update);
     }
 }
 
 /// Says how many generations are due in each frame, and measures how many are done.
 struct Clock {
     speed: Speed,
-    ticked: Instant,
+    last_tick: Instant,
     /// The part of a generation that is due.
-    carried: f64,
-    measured: (Instant, u64),
+    fraction_due: f64,
+    last_measured: (Instant, u64),
     rate: Option<f64>,
 }
 
 impl Clock {
     fn start(speed: Speed, generation: u64) -> Self {
         let now = Instant::now();
-        Self { speed, ticked: now, carried: 0.0, measured: (now, generation), rate: None }
+        Self {
+            speed,
+            last_tick: now,
+            fraction_due: 0.0,
+            last_measured: (now, generation),
+            rate: None,
+        }
     }
 
     fn time_to_tick(&self) -> Duration {
-        FRAME_TIME.saturating_sub(self.ticked.elapsed())
+        FRAME_TIME.saturating_sub(self.last_tick.elapsed())
     }
 
     /// `None` if it is too soon. What the last frame left undone is forgotten.
     fn tick(&mut self) -> Option<u64> {
         /// A board that repeats has no top speed. At this one, the count lasts for hours.
-        const MOST: u64 = 1 << 44;
+        const MAX_PER_FRAME: u64 = 1 << 44;
         if !self.time_to_tick().is_zero() {
             return None;
         }
-        let elapsed = std::mem::replace(&mut self.ticked, Instant::now()).elapsed();
-        let Some(limit) = self.speed.limit() else { return Some(MOST) };
+        let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
+        let Some(limit) = self.speed.limit() else { return Some(MAX_PER_FRAME) };
         // A process that was suspended has nothing to catch up on.
-        let due = self.carried + limit * elapsed.as_secs_f64().min(1.0);
-        self.carried = due.fract();
+        let due = self.fraction_due + limit * elapsed.as_secs_f64().min(1.0);
+        self.fraction_due = due.fract();
         Some(due as u64)
     }
 
     fn measure(&mut self, generation: u64) {
-        const LONG_ENOUGH: f64 = 0.9;
-        let (since, first) = self.measured;
+        const MIN_SECONDS: f64 = 0.9;
+        let (since, first) = self.last_measured;
         let seconds = since.elapsed().as_secs_f64();
-        if seconds >= LONG_ENOUGH {
+        if seconds >= MIN_SECONDS {
             self.rate = Some((generation - first) as f64 / seconds);
-            self.measured = (Instant::now(), generation);
+            self.last_measured = (Instant::now(), generation);
         }
     }
 }
