@@ -18,7 +18,7 @@ fn main() -> ExitCode {
         Command::Play(args) => play::play(*args),
         Command::Info(args) => life_run::info(&args),
         Command::Engines => life_run::list_engines(),
-        Command::Verify(args) => verify::verify(&args),
+        Command::Verify(args) => verify::verify(*args),
         Command::Bench(args) => bench::bench(&args),
         Command::Worker(args) => bench::work(&args),
         Command::Completions { shell } => completions::print_completions(shell),

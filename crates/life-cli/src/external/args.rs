@@ -1,13 +1,14 @@
-//! The flags that name outside engines. Their doc comments are the text of `--help`.
+//! The flags that name external engines. Their doc comments are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
 use life_run::{OneOf, bad_usage};
 
-use super::adapter::Source;
-use super::{ChildScope, Program, Transport};
+use super::adapter::{Language, Source};
+use super::engines::ExternalEngines;
+use super::protocol::Transport;
 
 #[derive(Args)]
 #[command(next_help_heading = "Your engine")]
@@ -20,11 +21,11 @@ pub struct ExternalArgs {
     #[arg(long, value_name = "NAME", requires = "source", value_parser = identifier)]
     function: Option<String>,
 
-    /// The cells that it takes, in JavaScript or Python; numpy is for Python [default: bool]
+    /// The type of cell that the function takes, in JavaScript or Python; numpy is for Python [default: bool]
     #[arg(long, value_name = "TYPE", requires = "source", value_parser = ["bool", "int", "numpy"])]
     cells: Option<String>,
 
-    /// A shell command that answers one JSON request a line. May be repeated
+    /// A shell command that answers each line of JSON with one line. May be repeated
     #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     command: Vec<String>,
 
@@ -35,34 +36,47 @@ pub struct ExternalArgs {
 }
 
 impl ExternalArgs {
-    pub fn is_empty(&self) -> bool {
-        self.source.is_empty() && self.command.is_empty()
-    }
-
-    pub fn programs<'a>(&self, scope: &'a ChildScope) -> Result<Vec<Program<'a>>> {
+    pub fn check(&self) -> Result<ExternalEngines> {
         if self.transport.len() > 1 && self.transport.len() != self.command.len() {
             return Err(bad_usage("give --transport once, or once for each --command"));
         }
-        let mut programs = Vec::new();
-        for (index, file) in self.source.iter().enumerate() {
-            let source =
-                Source { file, function: self.function.as_deref(), cells: self.cells.as_deref() };
-            programs.push(source.build(scope, &format!("source-{index}"))?);
-        }
         let mut transports = self.transport.iter().copied().cycle();
-        for command in &self.command {
-            let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
-            let words = shell.into_iter().chain([command.as_str()]).map(Into::into).collect();
-            let transport = transports.next().unwrap_or(Transport::Json);
-            let mut program = Program::new(command, words, transport, scope);
-            program.flags = vec!["--command".into(), command.clone()];
-            if transport == Transport::Pbm {
-                program.flags.extend(["--transport".into(), "pbm".into()]);
-            }
-            programs.push(program);
-        }
-        Ok(programs)
+        let with_transport = |command| (command, transports.next().unwrap_or(Transport::Json));
+        Ok(ExternalEngines {
+            sources: self
+                .source
+                .iter()
+                .map(|file| self.check_source(file))
+                .collect::<Result<_>>()?,
+            commands: self.command.iter().cloned().map(with_transport).collect(),
+        })
     }
+
+    fn check_source(&self, file: &Path) -> Result<Source> {
+        let extension = file.extension().unwrap_or_default().to_string_lossy();
+        let extension = if extension == "mjs" || extension == "cjs" { "js" } else { &extension };
+        let Ok(language) = language_choices().find(extension) else {
+            let advice = "--source takes .js, .py, .java and .c; for any other, use --command";
+            return Err(bad_usage(format!("{}: {advice}", file.display())));
+        };
+        if self.cells.as_deref() == Some("numpy") && language != Language::Python {
+            return Err(bad_usage("--cells numpy is for Python"));
+        }
+        let (function, cells) = (self.function.clone(), self.cells.clone());
+        Ok(Source { file: file.into(), language, function, cells })
+    }
+}
+
+/// Each language by its name, and by its file extension.
+pub fn language_choices() -> OneOf<Language> {
+    OneOf::new([
+        ("javascript", Language::JavaScript),
+        ("js", Language::JavaScript),
+        ("python", Language::Python),
+        ("py", Language::Python),
+        ("java", Language::Java),
+        ("c", Language::C),
+    ])
 }
 
 fn identifier(text: &str) -> Result<String, &'static str> {

@@ -1,3 +1,5 @@
+//! Cleaning up after child processes, however the command ends.
+
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -6,15 +8,15 @@ use tempfile::TempDir;
 
 use super::process_tree::Subreaper;
 
-/// Where other programs run: a folder for their files, and a promise to clear up after them, on a
-/// drop and on Ctrl-C.
+/// A temporary folder for child processes. On a drop, and on a signal such as Ctrl-C, the children
+/// are killed and the folder is removed.
 pub struct ChildScope {
     subreaper: Subreaper,
     folder: TempDir,
 }
 
-/// Is held to start or end a process. After a signal it is never given back, so a program that the
-/// clearing up has killed is neither reported nor started again.
+/// The lock that is held to start or kill a process. The clean-up after a signal never releases it,
+/// so a program that the clean-up has killed is neither reported as crashed nor restarted.
 pub(super) fn lock_children() -> MutexGuard<'static, ()> {
     static CHILDREN: Mutex<()> = Mutex::new(());
     CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)

@@ -1,17 +1,22 @@
 //! Engines that are other programs.
 //!
-//! A [`Program`] speaks the protocol of `docs/verify.md` to a [`Process`], which may crash, hang
-//! or flood at any moment. The [`ChildScope`] holds their files, and sees that none outlives the command.
+//! A [`Program`] exchanges the messages of `docs/verify.md` with a [`Process`], which may crash,
+//! hang or flood its pipes at any moment. A [`ChildScope`] holds their temporary files, and makes
+//! sure that no process outlives the command.
 
 mod adapter;
 mod args;
 mod child_scope;
+mod engines;
 mod process;
 mod process_tree;
 mod program;
+mod protocol;
 
 pub use adapter::Language;
-pub use args::ExternalArgs;
+pub use args::{ExternalArgs, language_choices};
 pub use child_scope::ChildScope;
+pub use engines::ExternalEngines;
 pub use process::{Process, indented_lines};
-pub use program::{Program, Reply, Transport, read_board, write_board};
+pub use program::Program;
+pub use protocol::{Reply, Transport, read_board, write_board};

@@ -1,4 +1,4 @@
-//! A child process that is trusted in nothing. Each of its pipes has a thread, so that none blocks.
+//! A child process that may misbehave. Each pipe has its own thread, so the caller never blocks.
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -13,16 +13,16 @@ use life_run::escape_control;
 use super::child_scope::lock_children;
 use super::process_tree::{self, ProcessGroup};
 
-const TICK: Duration = Duration::from_millis(50);
-/// How long a program has to end, once it has lost its input or closed its output.
-const GRACE: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How long a program gets to exit after its stdin or its stdout has closed.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Process {
     child: Child,
     group: Option<ProcessGroup>,
     stdin: Option<Sender<Vec<u8>>>,
     stdout: Receiver<Vec<u8>>,
-    /// What has come after the last line taken.
+    /// Output that has arrived and has not yet been returned as a line.
     unread: Vec<u8>,
     stderr: Arc<Mutex<Tail>>,
     stderr_reader: JoinHandle<()>,
@@ -43,10 +43,10 @@ impl Process {
             .spawn(move || requests.iter().try_for_each(|bytes| input.write_all(&bytes)))?;
         // The queue is short, so a flood waits in the pipe and not in our memory.
         let (chunks, stdout) = mpsc::sync_channel(16);
-        drain(output, move |chunk| chunks.send(chunk.to_vec()).is_ok())?;
+        spawn_reader(output, move |chunk| chunks.send(chunk.to_vec()).is_ok())?;
         let stderr = Arc::<Mutex<Tail>>::default();
         let tail = Arc::clone(&stderr);
-        let stderr_reader = drain(errors, move |chunk| {
+        let stderr_reader = spawn_reader(errors, move |chunk| {
             locked(&tail).add(chunk);
             true
         })?;
@@ -55,64 +55,66 @@ impl Process {
     }
 
     pub fn send(&self, bytes: Vec<u8>) {
-        // If it has stopped reading, the wait for its answer will tell why.
+        // If the child has stopped reading, `read_line` will report why.
         let _ = self.stdin.as_ref().map(|stdin| stdin.send(bytes));
     }
 
-    /// The next line that is not blank, if it comes by `since + limit` and within `most_bytes`.
+    /// The next line that is not blank, if it comes by `since + limit` and within `max_bytes`.
     pub fn read_line(
         &mut self,
         since: Instant,
         limit: Duration,
-        most_bytes: usize,
+        max_bytes: usize,
     ) -> Result<Vec<u8>, Refusal> {
-        let errors_before = locked(&self.stderr).total;
+        let stderr_before = locked(&self.stderr).total;
         let (mut line, mut bytes, mut has_ended) = (Vec::new(), 0, false);
         loop {
-            let fresh = if line.is_empty() { self.unread.trim_ascii_start() } else { &self.unread };
-            if let Some(end) = fresh.iter().position(|&byte| byte == b'\n') {
-                line.extend(&fresh[..end]);
-                self.unread = fresh[end..].to_vec();
+            let pending =
+                if line.is_empty() { self.unread.trim_ascii_start() } else { &self.unread };
+            if let Some(end) = pending.iter().position(|&byte| byte == b'\n') {
+                line.extend(&pending[..end]);
+                self.unread = pending[end..].to_vec();
                 return Ok(line);
             }
-            line.extend(fresh);
+            line.extend(pending);
             bytes += std::mem::take(&mut self.unread).len();
-            if bytes > most_bytes {
-                return Err(Refusal::Flooded(format!("{most_bytes} bytes, and still no answer")));
+            if bytes > max_bytes {
+                return Err(Refusal::Flooded(format!("{max_bytes} bytes, and still no answer")));
             } else if since.elapsed() > limit {
-                return Err(self.lateness(limit, errors_before, !line.is_empty()));
+                return Err(self.timeout_refusal(limit, stderr_before, !line.is_empty()));
             }
-            match self.stdout.recv_timeout(TICK) {
+            match self.stdout.recv_timeout(POLL_INTERVAL) {
                 Ok(chunk) => self.unread = chunk,
-                // A child of its own may hold the pipe open. One more tick lets its last words in.
+                // A grandchild may hold the pipe open after the child has exited. Poll once more, to
+                // collect the child's last output.
                 Err(RecvTimeoutError::Timeout) if !has_ended => has_ended = self.status().is_some(),
-                Err(_) if line.is_empty() => return Err(self.cause_of_death()),
+                Err(_) if line.is_empty() => return Err(self.crash_refusal()),
                 Err(_) => return Ok(line),
             }
         }
     }
 
-    /// Whether it has written more than the lines taken.
+    /// Whether the child has written more than `read_line` has returned.
     pub fn has_unread_output(&mut self) -> bool {
         self.unread.extend(self.stdout.try_recv().unwrap_or_default());
         !self.unread.trim_ascii().is_empty()
     }
 
-    /// Closes its input, and waits this long for it to end.
+    /// Closes the child's stdin, and waits up to `limit` for it to exit.
     pub fn finish(&mut self, limit: Duration) -> Option<ExitStatus> {
         self.stdin = None;
         wait_until(limit, || self.status().is_some());
         self.status()
     }
 
-    /// Kills it, and gives the end of its stderr.
+    /// Kills the child, and returns the last lines of its stderr.
     pub fn kill_and_read_stderr(mut self) -> String {
         self.kill();
-        wait_until(4 * TICK, || self.stderr_reader.is_finished());
+        wait_until(4 * POLL_INTERVAL, || self.stderr_reader.is_finished());
         locked(&self.stderr).text()
     }
 
-    /// `None` once it has ended, and where the system does not tell.
+    /// The peak memory use. `None` after the child has exited, and on systems without `/proc`.
     pub fn peak_bytes(&self) -> Option<u64> {
         process_tree::peak_bytes(self.child.id())
     }
@@ -125,26 +127,29 @@ impl Process {
         self.child.try_wait().ok().flatten()
     }
 
-    fn lateness(&self, limit: Duration, errors_before: u64, has_begun_a_line: bool) -> Refusal {
+    fn timeout_refusal(
+        &self,
+        limit: Duration,
+        stderr_before: u64,
+        has_partial_line: bool,
+    ) -> Refusal {
         const FLOOD_BYTES: u64 = 4 << 20;
         let seconds = limit.as_secs_f64();
-        match locked(&self.stderr).total - errors_before {
+        match locked(&self.stderr).total - stderr_before {
             bytes @ FLOOD_BYTES.. => Refusal::Flooded(format!(
                 "{} MiB on stderr in {seconds:.1} s, and no answer",
                 bytes >> 20
             )),
-            _ if has_begun_a_line => Refusal::TimedOut(format!("no end of line in {seconds:.1} s")),
+            _ if has_partial_line => Refusal::TimedOut(format!("no end of line in {seconds:.1} s")),
             _ => Refusal::TimedOut(format!("no answer in {seconds:.1} s")),
         }
     }
 
-    fn cause_of_death(&mut self) -> Refusal {
-        wait_until(GRACE, || self.status().is_some());
+    fn crash_refusal(&mut self) -> Refusal {
+        wait_until(EXIT_TIMEOUT, || self.status().is_some());
         Refusal::Crashed(match self.status() {
-            Some(status) if status.success() => {
-                "it ended without an answer (exit status: 0)".into()
-            }
-            Some(status) => status.to_string(),
+            Some(exit) if exit.success() => "it ended without an answer (exit status: 0)".into(),
+            Some(exit) => exit.to_string(),
             None => "it closed its output".into(),
         })
     }
@@ -159,19 +164,19 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // A profiler or a coverage tool writes its findings when its program ends.
-        self.finish(GRACE);
+        // Let the child exit normally first, so that a profiler or coverage tool can save its data.
+        self.finish(EXIT_TIMEOUT);
         self.kill();
     }
 }
 
-/// The lines of some [last words](Process::kill_and_read_stderr), indented and safe to print.
+/// The lines of a child's stderr, indented and with control characters escaped.
 pub fn indented_lines(stderr_tail: &str) -> impl Iterator<Item = String> {
     // Stack traces are indented with tabs, which would be shown escaped.
     stderr_tail.lines().map(|line| format!("  {}", escape_control(line.replace('\t', "    "))))
 }
 
-/// The end of a stream.
+/// The last bytes of a stream, and its total length.
 #[derive(Default)]
 struct Tail {
     bytes: Vec<u8>,
@@ -199,8 +204,8 @@ fn locked(tail: &Mutex<Tail>) -> MutexGuard<'_, Tail> {
     tail.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Hands on what comes through a pipe, until it ends or `take` has had enough.
-fn drain(
+/// Passes each chunk from `pipe` to `take` on a new thread, until the end or until `take` is false.
+fn spawn_reader(
     mut pipe: impl Read + Send + 'static,
     mut take: impl FnMut(&[u8]) -> bool + Send + 'static,
 ) -> io::Result<JoinHandle<()>> {

@@ -1,7 +1,7 @@
-//! A program's children and their children: finding them, weighing them and ending them.
+//! Finding a program's descendants, measuring their memory and killing them.
 //!
-//! On any Unix a program runs in a process group of its own, which is killed as a whole. Linux also
-//! has `/proc`, which tells of memory, and of processes that have left the group.
+//! On any Unix a program runs in its own process group, which is killed as a whole. On Linux,
+//! `/proc` also gives memory use, and finds the processes that have left the group.
 
 use std::process::{Child, Command};
 use std::{fs, io};
@@ -9,7 +9,8 @@ use std::{fs, io};
 /// The process group of one program.
 #[cfg(unix)]
 pub(super) struct ProcessGroup {
-    /// It leads the group, and kills it when its input closes: even a `kill -9` of ours does that.
+    /// A shell that leads the group, and kills it when the shell's stdin closes. That happens even
+    /// if `life` dies of `kill -9`.
     guard: Child,
 }
 
@@ -45,10 +46,10 @@ impl ProcessGroup {
     }
 }
 
-/// Takes in the processes whose parents have ended, so that they can still be found.
+/// Makes this process adopt its orphaned descendants, so that they can still be found and killed.
 #[derive(Clone)]
 pub(super) struct Subreaper {
-    /// Children that a shell gave us, as with `> >(tee log)`. They are not ours to kill.
+    /// Children that we had at the start, as after `> >(tee log)` in a shell. They are left alone.
     inherited: Vec<u32>,
 }
 
@@ -59,7 +60,7 @@ impl Subreaper {
         Self { inherited: descendants(std::process::id()) }
     }
 
-    /// Kills child after child; their own children become ours as they go.
+    /// Kills our children until none is left: each kill can hand us that child's own children.
     pub fn kill_all(&self) {
         let is_ours = |&(id, parent): &(u32, u32)| {
             parent == std::process::id() && !self.inherited.contains(&id)
@@ -81,7 +82,7 @@ fn kill_child(_: u32) -> bool {
     false
 }
 
-/// The sum of the most memory that a process and each of its descendants has held.
+/// The sum of the peak resident memory of a process and of each of its descendants.
 pub(super) fn peak_bytes(root: u32) -> Option<u64> {
     let peak = |id| {
         let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
@@ -99,20 +100,20 @@ pub(super) fn reset_peaks(root: u32) {
 }
 
 fn descendants(root: u32) -> Vec<u32> {
-    let (mut others, mut family, mut next) = (parents(), vec![root], 0);
-    while let Some(&elder) = family.get(next) {
-        family.extend(others.extract_if(.., |(_, parent)| *parent == elder).map(|(id, _)| id));
+    let (mut others, mut tree, mut next) = (parents(), vec![root], 0);
+    while let Some(&ancestor) = tree.get(next) {
+        tree.extend(others.extract_if(.., |(_, parent)| *parent == ancestor).map(|(id, _)| id));
         next += 1;
     }
-    family.split_off(1)
+    tree.split_off(1)
 }
 
-/// Each process, and its parent.
+/// The id of each process, with the id of its parent.
 fn parents() -> Vec<(u32, u32)> {
     let with_parent = |entry: fs::DirEntry| {
         let id = entry.file_name().to_str()?.parse().ok()?;
         let stat = fs::read(entry.path().join("stat")).ok()?;
-        // The name, in brackets, may hold anything. The state and the parent follow it.
+        // The format is `id (name) state parent ...`, and the name may itself contain `)`.
         let stat = String::from_utf8_lossy(&stat);
         Some((id, stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?))
     };

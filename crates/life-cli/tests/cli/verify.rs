@@ -94,7 +94,7 @@ fn a_program_that_misbehaves_gets_a_verdict_and_its_stderr() {
         ("echo oh no >&2; exit 3", "crashed", "exit status: 3"),
         ("echo oh no >&2; kill -SEGV $$", "crashed", "SIGSEGV"),
         ("echo oh no >&2; sleep 600 & exit 0", "crashed", "ended without an answer"),
-        ("echo oh no >&2; while read l; do echo hello; done", "malformed", "no JSON object: hello"),
+        ("echo oh no >&2; while read l; do echo hello; done", "malformed", "a JSON object: hello"),
         ("echo oh no >&2; while read l; do echo {}; done", "malformed", "no \"board\""),
         (r#"echo oh no >&2; sed -u "s/.*/{\"board\":[[2]]}/""#, "malformed", "[[2]]"),
         (r#"echo oh no >&2; sed -u "s/.*/{\"error\":\"tired\"}/""#, "error", "tired"),

@@ -44,7 +44,7 @@ impl<'a> BenchEngine<'a> {
             let status = EngineStatus::new(engine.name());
             (status, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, scope)))
         });
-        let outside = args.external.programs(scope)?.into_iter().map(|program| {
+        let outside = args.external.check()?.programs(scope)?.into_iter().map(|program| {
             (
                 EngineStatus { is_external: true, ..EngineStatus::new(&program.name) },
                 Runner::External(program),

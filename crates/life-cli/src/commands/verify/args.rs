@@ -1,20 +1,26 @@
 //! The flags of `life verify`. Their doc comments are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use clap::Args;
-use life_core::{Edges, Rule};
+use life_core::{Board, Edges, Rect, Rule};
 use life_formats::WriteOptions;
-use life_run::{SharedEngine, engine_choices, values};
+use life_run::{SharedEngine, bad_usage, engine_choices, values};
 
-use crate::external::{ExternalArgs, Language};
+use super::options::{Options, Replay};
+use crate::external::{ExternalArgs, Language, language_choices};
+
+/// Life has its own circuit, so a second rule is needed to test the general one. Under this rule
+/// soups neither die out at once nor fill the plane.
+const SECOND_RULE: &str = "B368/S245";
 
 #[derive(Args)]
 pub struct VerifyArgs {
     /// One of our engines. May be repeated [default: all of them, unless yours is named]
     #[arg(long, value_name = "NAME", value_parser = engine_choices(), hide_possible_values = true)]
-    pub engine: Vec<SharedEngine>,
+    engine: Vec<SharedEngine>,
 
     /// The most threads for our engines [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
@@ -22,69 +28,131 @@ pub struct VerifyArgs {
 
     /// Print the verdict as one JSON object
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 
     /// Where to save a failing board [default: life-failure-DIGEST.json]
     #[arg(long, value_name = "FILE", value_parser = board_file)]
-    pub save: Option<(PathBuf, WriteOptions)>,
+    save: Option<(PathBuf, WriteOptions)>,
 
     #[command(flatten)]
-    pub external: ExternalArgs,
+    external: ExternalArgs,
 
     /// How long one answer may take [default: 10s, and 20 microseconds for each cell update]
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
-    pub timeout: Option<Duration>,
+    timeout: Option<Duration>,
 
     /// Print the adapter that --source uses, to run or change by hand
-    #[arg(long, value_name = "LANGUAGE", value_parser = Language::choices(), exclusive = true)]
+    #[arg(long, value_name = "LANGUAGE", value_parser = language_choices(), exclusive = true)]
     pub print_adapter: Option<Language>,
 
     #[command(flatten)]
-    pub cases: CaseArgs,
-}
-
-impl VerifyArgs {
-    pub fn names_no_engine(&self) -> bool {
-        self.engine.is_empty() && self.external.is_empty()
-    }
+    cases: CaseArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
-pub struct CaseArgs {
-    /// A Life-like rule [default: B3/S23; for our engines alone, B368/S245 too]
+struct CaseArgs {
+    /// A Life-like rule [default: B3/S23, and also B368/S245 if only our engines are checked]
     #[arg(long)]
-    pub rule: Option<Rule>,
+    rule: Option<Rule>,
 
-    /// What lies beyond the sides [default: dead; for our engines alone, each kind]
+    /// What lies beyond the sides [default: dead, or each kind if only our engines are checked]
     #[arg(long, value_parser = values::edges())]
-    pub edges: Option<Edges>,
+    edges: Option<Edges>,
 
     /// Give every board this size, even while a failing one is shrunk
     #[arg(long, value_name = "WxH", value_parser = values::size)]
-    pub size: Option<(u64, u64)>,
+    size: Option<(u64, u64)>,
 
-    /// Which soups to make
+    /// The seed of the random boards
     #[arg(long, value_name = "N", default_value = "0")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
-    pub seed: u64,
+    seed: u64,
 
     /// After the usual cases, try this many random ones
     #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
-    pub cases: Option<u64>,
+    cases: Option<u64>,
 
     /// Try random cases until about this long has passed in all, such as 30s or 10m
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
-    pub time: Option<Duration>,
+    time: Option<Duration>,
 
     /// Check only this board, in any format, by default under its own rule and edges
     #[arg(long, value_name = "FILE", conflicts_with_all = ["cases", "time"])]
-    pub replay: Option<PathBuf>,
+    replay: Option<PathBuf>,
 
-    /// The generations to step that board [default: 1]
+    /// How many generations to step that board [default: 1]
     #[arg(short = 'n', long, value_name = "N", requires = "replay")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
-    pub generations: Option<u64>,
+    generations: Option<u64>,
+}
+
+impl VerifyArgs {
+    pub fn check(self) -> Result<Options> {
+        let external = self.external.check()?;
+        let checks_all_engines = self.engine.is_empty() && external.is_empty();
+        let engines = if checks_all_engines {
+            life_fast::engines().into_iter().map(|info| info.engine).collect()
+        } else {
+            self.engine
+        };
+        let replay = self.cases.replay.as_ref().map(|file| self.cases.read(file)).transpose()?;
+        let board = replay.as_ref().map(|replay| &replay.board);
+        let rules_and_edges = self.cases.rules_and_edges(board, external.is_empty())?;
+
+        let suite_runs = rules_and_edges.len() * (engines.len() + external.len());
+        let mut cases = life_conformance::Options::default().with_seed(self.cases.seed);
+        (cases.size, cases.cases) = (self.cases.size, self.cases.cases);
+        cases.time = self.cases.time.map(|total| total / suite_runs as u32);
+        Ok(Options {
+            engines,
+            external,
+            checks_all_engines,
+            rules_and_edges,
+            cases,
+            replay,
+            threads: self.threads,
+            timeout: self.timeout,
+            save: self.save,
+            json: self.json,
+        })
+    }
+}
+
+impl CaseArgs {
+    fn read(&self, file: &Path) -> Result<Replay> {
+        let board = life_run::read_board(file)?;
+        let Rect { width, height, .. } = board.bounds();
+        ensure!(
+            self.size.is_none_or(|size| size == (width, height)),
+            "{}: it is {width}x{height}, which differs from --size; \
+             `life run -n 0 --size` can resize it",
+            file.display()
+        );
+        Ok(Replay { file: file.into(), board, generations: self.generations.unwrap_or(1) })
+    }
+
+    /// What the flags give, or else what the replayed board has, or else the defaults.
+    fn rules_and_edges(
+        &self,
+        board: Option<&Board>,
+        only_ours: bool,
+    ) -> Result<Vec<(Rule, Edges)>> {
+        let rules = match self.rule.or(board.map(Board::rule)) {
+            None if only_ours => vec![Rule::LIFE, SECOND_RULE.parse()?],
+            rule => vec![rule.unwrap_or_default()],
+        };
+        let has_b0 = rules[0].next_state(false, 0);
+        let edges = match self.edges.or(board.map(Board::edges)) {
+            Some(Edges::Open) if !only_ours => {
+                return Err(bad_usage("the protocol has no open plane; give --edges dead or wrap"));
+            }
+            None if only_ours && has_b0 => vec![Edges::Dead, Edges::Wrap],
+            None if only_ours => vec![Edges::Dead, Edges::Wrap, Edges::Open],
+            edges => vec![edges.unwrap_or_default()],
+        };
+        Ok(rules.iter().flat_map(|&rule| edges.iter().map(move |&edges| (rule, edges))).collect())
+    }
 }
 
 fn board_file(text: &str) -> Result<(PathBuf, WriteOptions), &'static str> {

@@ -1,70 +1,119 @@
-//! Making a failure repeatable: the saved board, and the command that asks for it again.
+//! Explaining a failure: its cause, the saved board, and the command that reproduces it.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use life_conformance::{Case, Failure, Refusal};
 use life_core::{Board, Edges, Rule};
 use life_formats::{Format, WriteOptions};
-use life_run::warn;
+use life_run::{escape_control, warn};
 
-use super::VerifyArgs;
-use super::engine::{self, TestedEngine};
-use super::verdict::{Cause, Diagnosis};
-use crate::external::Program;
+use super::engine::{TestedEngine, run_case};
+use super::options::Options;
+use crate::external::{Program, indented_lines};
 
-pub fn diagnose(
-    subject: &mut TestedEngine,
-    failure: Failure,
-    args: &VerifyArgs,
-) -> Result<Diagnosis> {
-    let (case, engine) = (failure.case(), subject.name().to_owned());
-    let (cause, stderr, engine_flags) = match subject {
-        _ if failure.is_all_declined() => (Cause::DeclinedAll, String::new(), Vec::new()),
-        TestedEngine::BuiltIn(_) => {
-            (Cause::Board, String::new(), vec!["--engine".into(), engine.clone()])
-        }
-        TestedEngine::External(program) => {
-            let cause = cause(program, &failure, args);
-            let stderr = failure.answer().is_err().then(|| program.stderr_tail.clone());
-            (cause, stderr.unwrap_or_default(), program.flags.clone())
-        }
-    };
-
-    let saved = (cause == Cause::Board).then(|| save(case, args).inspect_err(warn).ok()).flatten();
-    let which = match (&saved, &args.cases.replay) {
-        (Some(file), _) => one_board(file, case.generations()),
-        (None, Some(file)) => one_board(file, args.cases.generations.unwrap_or(1)),
-        (None, None) => {
-            let random = failure.report().kinds.iter().find(|tally| tally.kind == "random");
-            let cases = random.map_or(0, |tally| tally.passed + tally.skipped) + 1;
-            vec!["--seed".into(), args.cases.seed.to_string(), "--cases".into(), cases.to_string()]
-        }
-    };
-    let words = [engine_flags, which, setting(case, args)].concat();
-    let line = shlex::try_join(words.iter().map(String::as_str))?;
-    let replay = matches!(cause, Cause::Board | Cause::EarlierRequests)
-        .then(|| format!("life verify {line}"));
-    Ok(Diagnosis { engine, failure, cause, stderr, saved, replay })
+pub struct Diagnosis {
+    pub engine: String,
+    pub failure: Failure,
+    cause: Cause,
+    pub stderr: String,
+    pub saved: Option<PathBuf>,
+    pub replay_command: Option<String>,
 }
 
-/// Asks for the shrunk case once more, in a new process. That also brings back its stderr, which
-/// later tries have replaced.
-fn cause(program: &mut Program, failure: &Failure, args: &VerifyArgs) -> Cause {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    /// The board alone is enough: a new process fails on it too.
+    Board,
+    /// A new process gets the board right.
+    EarlierRequests,
+    NeverReplied,
+    DeclinedAll,
+}
+
+impl Diagnosis {
+    pub fn new(engine: &mut TestedEngine, failure: Failure, options: &Options) -> Result<Self> {
+        let (case, name) = (failure.case(), engine.name().to_owned());
+        let (cause, stderr, engine_flags) = match engine {
+            _ if failure.is_all_declined() => (Cause::DeclinedAll, None, Vec::new()),
+            TestedEngine::BuiltIn(_) => (Cause::Board, None, vec!["--engine".into(), name.clone()]),
+            TestedEngine::External(program) => {
+                let cause = find_cause(program, &failure, options);
+                let stderr = failure.answer().is_err().then(|| program.stderr_tail.clone());
+                (cause, stderr, program.flags.clone())
+            }
+        };
+        let saved = (cause == Cause::Board).then(|| save(case, options));
+        let saved = saved.and_then(|outcome| outcome.inspect_err(warn).ok());
+        let case_flags = case_flags(&failure, saved.as_deref(), options);
+        let flags = [engine_flags, case_flags, other_flags(case, options)].concat();
+        let flags = shlex::try_join(flags.iter().map(String::as_str))?;
+        let can_replay = matches!(cause, Cause::Board | Cause::EarlierRequests);
+        let replay_command = can_replay.then(|| format!("life verify {flags}"));
+        let stderr = stderr.unwrap_or_default();
+        Ok(Self { engine: name, failure, cause, stderr, saved, replay_command })
+    }
+
+    fn advice(&self) -> &'static str {
+        match (self.cause, self.failure.answer()) {
+            (Cause::DeclinedAll, _) => "If it takes only one size, give --size.\n",
+            (Cause::EarlierRequests, Err(Refusal::Crashed(_) | Refusal::Malformed(_))) => {
+                "After a restart it can answer that board. It must read requests until its input \
+                 ends, and write one line for each.\n"
+            }
+            (Cause::EarlierRequests, _) => {
+                "After a restart it gets that board right, so it keeps state between requests.\n"
+            }
+            (_, Err(Refusal::TimedOut(_))) => {
+                "It must answer each line as it comes, and flush. If it is slow, raise --timeout.\n"
+            }
+            _ => "",
+        }
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "FAIL  {}, after {}\n", self.engine, self.failure.report())?;
+        match (self.cause, self.failure.answer()) {
+            (Cause::NeverReplied, Err(why)) => writeln!(f, "It answered no request. It {why}")?,
+            (Cause::EarlierRequests, Err(why)) => writeln!(f, "It {why}")?,
+            _ => writeln!(f, "{}", self.failure)?,
+        }
+        f.write_str(self.advice())?;
+        if !self.stderr.is_empty() {
+            writeln!(f, "\nThe end of its stderr:")?;
+            indented_lines(&self.stderr).try_for_each(|line| writeln!(f, "{line}"))?;
+        }
+        if let Some(command) = &self.replay_command {
+            writeln!(f)?;
+            if let Some(file) = &self.saved {
+                write!(f, "The board is saved as {}. ", escape_control(file.display()))?;
+            }
+            writeln!(f, "To replay it:\n  {}", escape_control(command))?;
+        }
+        Ok(())
+    }
+}
+
+/// Runs the shrunk case again in a new process. That also brings back the case's stderr, which the
+/// later attempts at shrinking have overwritten.
+fn find_cause(program: &mut Program, failure: &Failure, options: &Options) -> Cause {
     if !matches!(failure.answer(), Err(Refusal::TimedOut(_) | Refusal::Flooded(_))) {
         program.stop();
         let case = failure.case();
-        if engine::ask(program, case, args.timeout).as_ref() == Ok(case.expected()) {
+        if run_case(program, case, options.timeout).as_ref() == Ok(case.expected()) {
             return Cause::EarlierRequests;
         }
     }
     if program.has_replied { Cause::Board } else { Cause::NeverReplied }
 }
 
-/// The usual name comes from the cells, so it replaces no other board.
-fn save(case: &Case, args: &VerifyArgs) -> Result<PathBuf> {
+/// The default file name holds a digest of the cells, so a different board is never overwritten.
+fn save(case: &Case, options: &Options) -> Result<PathBuf> {
     let board = Board::from(case.grid().clone());
-    let (file, options) = match args.save.clone() {
+    let (file, format) = match options.save.clone() {
         Some(chosen) => chosen,
         None => {
             let name = format!("life-failure-{}.json", &life_formats::digest(&board)?[..8]);
@@ -72,24 +121,35 @@ fn save(case: &Case, args: &VerifyArgs) -> Result<PathBuf> {
         }
     };
     let edges = if case.edges() == Edges::Open { Edges::Dead } else { case.edges() };
-    life_run::save_board(&file, &board.with_rule(case.rule()).with_edges(edges), &options)?;
+    life_run::save_board(&file, &board.with_rule(case.rule()).with_edges(edges), &format)?;
     Ok(file)
 }
 
-fn one_board(file: &Path, generations: u64) -> Vec<String> {
+/// The flags that lead to the failing case: its file, or else the whole suite up to that case.
+fn case_flags(failure: &Failure, saved: Option<&Path>, options: &Options) -> Vec<String> {
+    let (file, generations) = match (saved, &options.replay) {
+        (Some(file), _) => (file, failure.case().generations()),
+        (None, Some(replay)) => (replay.file.as_path(), replay.generations),
+        (None, None) => {
+            let random = failure.report().kinds.iter().find(|tally| tally.kind == "random");
+            let cases = random.map_or(0, |tally| tally.passed + tally.skipped) + 1;
+            let seed = options.cases.seed.to_string();
+            return vec!["--seed".into(), seed, "--cases".into(), cases.to_string()];
+        }
+    };
     vec!["--replay".into(), file.display().to_string(), "-n".into(), generations.to_string()]
 }
 
-/// The flags that the failure may depend on.
-fn setting(case: &Case, args: &VerifyArgs) -> Vec<String> {
-    // Some formats would open on the plane.
-    let names_edges = case.edges() != Edges::Dead || args.save.is_some();
+/// The other flags that the failure may depend on.
+fn other_flags(case: &Case, options: &Options) -> Vec<String> {
+    // A `--save` file may be in a format that is read back with open edges.
+    let needs_edges = case.edges() != Edges::Dead || options.save.is_some();
     let flags = [
         ("--rule", (case.rule() != Rule::LIFE).then(|| case.rule().to_string())),
-        ("--edges", names_edges.then(|| case.edges().to_string())),
-        ("--size", args.cases.size.map(|(width, height)| format!("{width}x{height}"))),
-        ("--threads", args.threads.map(|threads| threads.to_string())),
-        ("--timeout", args.timeout.map(|timeout| format!("{}s", timeout.as_secs_f64()))),
+        ("--edges", needs_edges.then(|| case.edges().to_string())),
+        ("--size", options.cases.size.map(|(width, height)| format!("{width}x{height}"))),
+        ("--threads", options.threads.map(|threads| threads.to_string())),
+        ("--timeout", options.timeout.map(|timeout| format!("{}s", timeout.as_secs_f64()))),
     ];
     flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
 }

@@ -1,4 +1,4 @@
-//! What is checked: one of our engines, or another program.
+//! The engine under test: one of ours, or another program.
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ impl TestedEngine<'_> {
         }
     }
 
-    /// The outer error is trouble of our own, such as a full disk, and no verdict on the engine.
+    /// The outer error is not the engine's fault: a full disk, for example.
     pub fn check(
         &mut self,
         suite: &Suite,
@@ -36,7 +36,7 @@ impl TestedEngine<'_> {
         };
         let outcome = suite.check(|case| {
             spinner.set_message(format!("{}: {}", case.kind(), case.name()));
-            ask(program, case, timeout)
+            run_case(program, case, timeout)
         });
         match outcome.as_ref().map_err(Failure::answer) {
             Err(Err(Refusal::Aborted(why))) => bail!("{why}"),
@@ -45,13 +45,13 @@ impl TestedEngine<'_> {
     }
 }
 
-pub fn ask(program: &mut Program, case: &Case, timeout: Option<Duration>) -> Answer {
+pub fn run_case(program: &mut Program, case: &Case, timeout: Option<Duration>) -> Answer {
     let cells = case.frame().width * case.frame().height;
-    let usual = Duration::from_secs(10) + Duration::from_micros(20 * cells * case.generations());
-    let reply = program.step(&case.to_board(), case.generations(), timeout.unwrap_or(usual));
+    let default = Duration::from_secs(10) + Duration::from_micros(20 * cells * case.generations());
+    let reply = program.step(&case.to_board(), case.generations(), timeout.unwrap_or(default));
     let aborted = |error: anyhow::Error| Refusal::Aborted(format!("{error:#}"));
     let board = reply.map_err(|error| error.downcast().unwrap_or_else(aborted))?.board;
-    // A board of the wrong size is worth drawing, unless it is far too large to be a slip.
+    // A board of the wrong size is drawn in the report, unless it is far too large.
     let Rect { width, height, .. } = board.bounds();
     if width.max(1).saturating_mul(height) > 4 * cells + 1024 {
         return Err(Refusal::Malformed(format!("its board is {width}x{height}")));

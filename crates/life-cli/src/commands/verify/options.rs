@@ -1,0 +1,48 @@
+//! What `life verify` is to do, after its flags have been checked.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use life_conformance::{Case, Suite};
+use life_core::{Board, Edges, Rule};
+use life_formats::WriteOptions;
+use life_run::{SharedEngine, bad_usage};
+
+use crate::external::ExternalEngines;
+
+pub struct Options {
+    pub engines: Vec<SharedEngine>,
+    pub external: ExternalEngines,
+    /// Whether no engine was named, so that `engines` holds all of ours.
+    pub checks_all_engines: bool,
+    /// Each engine goes through one suite for each of these.
+    pub rules_and_edges: Vec<(Rule, Edges)>,
+    /// The seed, size and limits of each suite.
+    pub cases: life_conformance::Options,
+    pub replay: Option<Replay>,
+    pub threads: Option<usize>,
+    pub timeout: Option<Duration>,
+    pub save: Option<(PathBuf, WriteOptions)>,
+    pub json: bool,
+}
+
+/// The one board that `--replay` checks, in place of the usual cases.
+pub struct Replay {
+    pub file: PathBuf,
+    pub board: Board,
+    pub generations: u64,
+}
+
+impl Options {
+    pub fn suite(&self, rule: Rule, edges: Edges) -> Result<Suite> {
+        let Some(Replay { file, board, generations }) = &self.replay else {
+            let cases = self.cases.clone().with_rule(rule).with_edges(edges);
+            return Suite::new(&cases).map_err(|error| bad_usage(error.to_string()));
+        };
+        let name = file.display().to_string();
+        let board = board.clone().with_rule(rule).with_edges(edges);
+        let suite = Suite::of_cases([Case::new(&name, &board, *generations).context(name)?]);
+        Ok(if self.cases.size.is_some() { suite.keeping_sizes() } else { suite })
+    }
+}

@@ -1,0 +1,187 @@
+//! The protocol: one line of JSON in each direction, with the board in the line or in a file.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use life_conformance::Refusal::{self, Malformed, Unsupported};
+use life_core::{Board, Edges, Rect};
+use life_formats::{Format, ReadOptions, WriteOptions};
+use life_run::escape_control;
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::child_scope::ChildScope;
+
+/// How boards are passed to and from a program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Transport {
+    Json,
+    Pbm,
+    /// Used only with our own engines, for boards that are open or nearly empty.
+    Rle,
+}
+
+/// Where the program reads the board, and where it writes the result.
+pub(super) struct Files {
+    input: PathBuf,
+    output: PathBuf,
+}
+
+impl Transport {
+    /// Why this transport cannot carry `board`, if it cannot.
+    pub fn unsupported_reason(self, board: &Board) -> Option<&'static str> {
+        const MAX_JSON_CELLS: u64 = 1 << 24;
+        const MAX_PBM_CELLS: u64 = 1 << 36;
+        let cells = board.bounds().width.saturating_mul(board.bounds().height);
+        let is_open = board.edges() == Edges::Open;
+        Some(match self {
+            Self::Json | Self::Pbm if is_open => "the protocol has no open plane",
+            Self::Json if cells > MAX_JSON_CELLS => "too large for JSON; it needs --transport pbm",
+            Self::Pbm if cells > MAX_PBM_CELLS => "too large for a PBM file",
+            Self::Pbm if cells == 0 => "a PBM file cannot hold a board with no cells",
+            _ => return None,
+        })
+    }
+
+    /// `None` if the boards go in the messages themselves.
+    pub(super) fn files(self, scope: &ChildScope) -> Option<Files> {
+        let extension = if self == Self::Rle { "rle" } else { "pbm" };
+        let path = |name| scope.path(name).with_extension(extension);
+        (self != Self::Json).then(|| Files { input: path("input"), output: path("output") })
+    }
+}
+
+#[derive(Serialize)]
+struct Request {
+    #[serde(flatten)]
+    cells: Cells,
+    width: u64,
+    height: u64,
+    generations: u64,
+    rule: String,
+    edges: String,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Cells {
+    Inline { board: Box<RawValue> },
+    InFiles { input: String, output: String },
+}
+
+/// Makes the line of a request, and writes its input file if it has one.
+pub(super) fn request(board: &Board, generations: u64, files: Option<&Files>) -> Result<Vec<u8>> {
+    let cells = if let Some(Files { input, output }) = files {
+        write_board(input, board)?;
+        // The previous answer must not be mistaken for this one.
+        let _ = fs::remove_file(output);
+        let [input, output] = [input, output].map(|path| path.display().to_string());
+        Cells::InFiles { input, output }
+    } else {
+        let (mut rows, mut options) = (Vec::new(), WriteOptions::new(Format::Json));
+        options.style.booleans = true;
+        life_formats::write_with(&mut rows, board, &options)?;
+        Cells::Inline { board: RawValue::from_string(String::from_utf8(rows)?)? }
+    };
+    let Rect { width, height, .. } = board.bounds();
+    let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
+    let mut line = serde_json::to_vec(&Request { cells, width, height, generations, rule, edges })?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+pub struct Reply {
+    pub board: Board,
+    /// The time from sending the request to receiving the end of the reply.
+    pub elapsed: Duration,
+    /// This and the next two are as the program reports them.
+    pub seconds: Option<f64>,
+    pub threads: Option<u64>,
+    pub backend: Option<String>,
+}
+
+/// A line that holds a JSON object. Each value is parsed only when it is needed.
+pub(super) struct ReplyLine<'a> {
+    line: &'a [u8],
+    fields: HashMap<String, &'a RawValue>,
+}
+
+impl<'a> ReplyLine<'a> {
+    pub fn parse(line: &'a [u8]) -> Result<Self, Refusal> {
+        let why = || format!("this line on stdout is not a JSON object: {}", excerpt(line));
+        Ok(Self { line, fields: serde_json::from_slice(line).map_err(|_| Malformed(why()))? })
+    }
+
+    pub fn to_reply(&self, files: Option<&Files>, elapsed: Duration) -> Result<Reply, Refusal> {
+        // `null` and `false` count as absent.
+        let value = |key| {
+            let value = serde_json::from_str(self.fields.get(key)?.get()).ok();
+            value.filter(|value| ![Value::Null, Value::Bool(false)].contains(value))
+        };
+        let text = |key| {
+            value(key).map(|value| excerpt(value.as_str().unwrap_or(&value.to_string()).as_bytes()))
+        };
+        if let Some(why) = text("unsupported") {
+            return Err(Unsupported(why));
+        } else if let Some(error) = text("error").filter(|error| !error.is_empty()) {
+            return Err(Refusal::Error(error));
+        }
+        let board = match (files, self.fields.get("board")) {
+            (Some(files), _) => read_board(&files.output)?,
+            (None, Some(rows)) => {
+                let rows = rows.get().as_bytes();
+                let options = ReadOptions::default().with_format(Format::Json);
+                let invalid = |why| Malformed(format!("its board is {} ({why})", excerpt(rows)));
+                life_formats::read_with(rows, &options).map_err(invalid)?.board
+            }
+            (None, None) => {
+                return Err(Malformed(format!("no \"board\" in {}", excerpt(self.line))));
+            }
+        };
+        let positive = |key| value(key)?.as_f64().filter(|&number| number > 0.0);
+        let threads = positive("threads").map(|threads| threads as u64);
+        Ok(Reply {
+            board,
+            elapsed,
+            seconds: positive("seconds"),
+            threads,
+            backend: text("backend"),
+        })
+    }
+}
+
+/// Writes a temporary file: PBM with no comments, or RLE, according to the extension.
+pub fn write_board<'a>(path: &Path, board: impl Into<life_core::View<'a>>) -> Result<()> {
+    let write = || {
+        let mut options = WriteOptions::for_path(path).context("it has no known extension")?;
+        (options.style.bare_pbm, options.allow_mostly_dead) = (true, true);
+        // Remove the old file first, since ext4 flushes a truncated file to disk when it is closed.
+        let _ = fs::remove_file(path);
+        anyhow::Ok(life_formats::write_with(File::create_new(path)?, board, &options)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Reads a program's output file, in the format that the extension names.
+pub fn read_board(path: &Path) -> Result<Board, Refusal> {
+    // Opening a named pipe would block for ever.
+    if !path.is_file() {
+        return Err(Malformed("it wrote no output file".into()));
+    }
+    let mut options = ReadOptions::default().with_memory(life_run::memory_budget());
+    options.format = WriteOptions::for_path(path).map(|written| written.format);
+    let pattern = life_formats::open_with(path, &options);
+    Ok(pattern.map_err(|error| Malformed(format!("its output file: {error}")))?.board)
+}
+
+/// The start of a program's output, with control characters escaped.
+fn excerpt(bytes: &[u8]) -> String {
+    const MAX_BYTES: usize = 120;
+    let text =
+        escape_control(String::from_utf8_lossy(bytes[..bytes.len().min(MAX_BYTES)].trim_ascii()));
+    if bytes.len() > MAX_BYTES { text + "…" } else { text }
+}
