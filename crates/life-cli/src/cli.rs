@@ -13,7 +13,7 @@ const EXAMPLES_FIRST: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\
 const EXAMPLES: &str = "\
 Examples:
   life play --pattern gosper-gun                  watch a pattern
-  life run --pattern gosper-gun -n 90 -o gun.gif  film it
+  life run --pattern gosper-gun -n 90 -o gun.gif  make a GIF of it
   life run board.rle -n 1000 -o later.rle         step a file
   life run --soup 0.5 --size 32768x32768 -n 100   step a billion random cells
   life verify --source life.js                    test an engine of your own
@@ -104,7 +104,7 @@ pub enum Command {
     #[command(before_help = BENCH_EXAMPLES)]
     Bench(Box<BenchArgs>),
 
-    /// How `life bench` runs one of our engines in a process of its own. Not for other use
+    /// Run one of our engines as a child process of `life bench`. For internal use only
     #[command(name = "internal-worker", hide = true)]
     Worker(EngineArgs),
 

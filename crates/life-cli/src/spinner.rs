@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// It draws nothing unless stderr is a terminal, and is cleared when it is dropped.
+/// The spinner is drawn only if stderr is a terminal, and is erased when it is dropped.
 pub fn start() -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner:.cyan} {elapsed} {wide_msg}");
     let bar = ProgressBar::new_spinner().with_style(style.expect("a valid template"));

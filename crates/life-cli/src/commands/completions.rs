@@ -8,12 +8,12 @@ use life_run::print_stdout;
 use crate::cli::{Command, shown_subcommands};
 
 pub fn print_completions(shell: Shell) -> Result<()> {
-    // The generator offers hidden subcommands too, and clap cannot take one away.
+    // clap_complete would offer hidden subcommands too, so build a command without them.
     let all = Command::command();
     let mut life = clap::Command::new("life")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommands(shown_subcommands(&all).cloned());
-    // It panics if a write fails, so it is given no pipe.
+    // `generate` panics if a write fails, so let it write to memory and not to stdout.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut life, "life", &mut script);
     print_stdout(&script)

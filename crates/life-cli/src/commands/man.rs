@@ -36,7 +36,7 @@ fn write_examples(command: &clap::Command, heading: &str, page: &mut Vec<u8>) ->
     let examples = command.get_before_help().map(ToString::to_string).unwrap_or_default();
     writeln!(page, "{heading} EXAMPLES\n.nf")?;
     for line in examples.lines().skip(1) {
-        // Unescaped, these would be typeset as characters that a shell does not know.
+        // Unless they are escaped, roff turns these into look-alikes that break a pasted command.
         let line = line.trim().replace('\\', r"\e").replace('-', r"\-");
         writeln!(page, "{}", line.replace('\'', r"\(aq").replace('~', r"\(ti"))?;
     }

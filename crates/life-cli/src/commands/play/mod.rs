@@ -12,12 +12,12 @@ use life_run::{BoardArgs, EngineArgs, Game};
 /// The flags of `life play`.
 #[derive(Args)]
 pub struct PlayArgs {
-    /// Play the text game, as when the input or the output is not a terminal: print the board
-    /// after each line, which is a number of generations, `quit`, or anything else for one
+    /// Play the text game: print the board, then read a line. A number steps that many generations,
+    /// `quit` ends the game, and anything else steps one [default if input or output is redirected]
     #[arg(long)]
     plain: bool,
 
-    /// Open the viewer with the board standing still
+    /// Start the viewer paused
     #[arg(long)]
     paused: bool,
 

@@ -11,17 +11,17 @@ use life_run::{Game, print_stderr};
 pub fn play(game: &mut Game) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout());
     loop {
-        print_stdout(game.board(), &mut output).context("cannot print the board")?;
-        let Some(generations) = ask(&mut input, game.board())? else { return Ok(()) };
+        print_board(game.board(), &mut output).context("cannot print the board")?;
+        let Some(generations) = read_generations(&mut input, game.board())? else { return Ok(()) };
         game.advance(generations)?;
         writeln!(output).context("cannot print the board")?;
     }
 }
 
-fn print_stdout(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
-    const A_SCREEN_OR_TWO: (u64, u64) = (200, 100);
+fn print_board(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
+    const MAX_IN_TERMINAL: (u64, u64) = (200, 100);
     let bounds @ Rect { width, height, .. } = board.bounds();
-    if output.is_terminal() && (width > A_SCREEN_OR_TWO.0 || height > A_SCREEN_OR_TWO.1) {
+    if output.is_terminal() && (width > MAX_IN_TERMINAL.0 || height > MAX_IN_TERMINAL.1) {
         print_stderr(format_args!(
             "population {}; at {width}x{height} the board is too large to print in a terminal",
             board.population()
@@ -33,7 +33,7 @@ fn print_stdout(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
 }
 
 /// The generations to step, or `None` at the end of the game.
-fn ask(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>> {
+fn read_generations(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>> {
     loop {
         if input.is_terminal() {
             let generation = board.generation();
@@ -46,23 +46,24 @@ fn ask(input: &mut io::StdinLock, board: &dyn Simulation) -> Result<Option<u64>>
             }
             return Ok(None);
         };
-        // A number too large to count to is a slip, and not a wish for one step.
-        let is_vast = line.parse().is_ok_and(|number: f64| number.is_finite() && number > 1e19);
+        // A number that overflows a `u64` is a typing mistake, so do not treat it as one step.
+        let is_too_large =
+            line.parse().is_ok_and(|number: f64| number.is_finite() && number > 1e19);
         match count(&line) {
             Ok(generations) => return Ok(Some(generations)),
-            Err(problem) if is_vast => print_stderr(format_args!("{line} is {problem}")),
+            Err(problem) if is_too_large => print_stderr(format_args!("{line} is {problem}")),
             Err(_) => return Ok((!line.eq_ignore_ascii_case("quit")).then_some(1)),
         }
     }
 }
 
-/// A line without the space around it. One that is too long to mean anything comes back empty.
+/// Reads a line and trims it. A line that is too long to be a command is returned as empty.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    const LONGEST: usize = 256;
+    const MAX_LENGTH: usize = 256;
     let mut line = Vec::new();
-    if input.take(LONGEST as u64).read_until(b'\n', &mut line)? == 0 {
+    if input.take(MAX_LENGTH as u64).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
-    } else if line.len() == LONGEST && !line.ends_with(b"\n") {
+    } else if line.len() == MAX_LENGTH && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
         line.clear();
     }

@@ -1,12 +1,12 @@
 //! Which cells are on the screen.
 //!
-//! A pixel is half a character, and so about square. It shows a part of a cell, a cell, or a block
-//! of cells.
+//! A pixel is the upper or lower half of a character, so it is about square. Depending on the zoom
+//! it shows part of a cell, one cell, or a square block of cells.
 
 use life_core::Rect;
 use life_run::Canvas;
 
-/// Together these keep the screen's corners within an `i64`, wherever on the plane its centre is.
+/// These limits keep the screen's corners within an `i64`, wherever on the plane its centre is.
 const MAX_PIXELS: u64 = 1 << 12;
 const MAX_BLOCK: u64 = 1 << 48;
 const MAX_CELL: u64 = 4;
@@ -14,14 +14,15 @@ const MAX_CELL: u64 = 4;
 pub type Cell = (i64, i64);
 
 pub struct Camera {
-    /// The board, or the plane.
+    /// Where the camera may go: a finite board, or the whole plane.
     pub world: Rect,
     centre: Cell,
-    /// The cells along a side of a pixel, and the pixels along a side of a cell. One of them is 1.
+    /// When zoomed out, the side of a pixel in cells; otherwise 1.
     block: u64,
+    /// When zoomed in, the side of a cell in pixels; otherwise 1.
     cell: u64,
     pixels: (u64, u64),
-    /// What it was fitted to, and the largest cell allowed, if it has not moved since.
+    /// The arguments of the last `fit`, which a resize repeats. `None` once the camera has moved.
     fitted: Option<(Rect, u64)>,
 }
 
@@ -37,7 +38,7 @@ impl Camera {
         }
     }
 
-    /// Shows all of `area`, at no more than `largest_cell` pixels to a cell.
+    /// Shows all of `area`, at no more than `max_cell` pixels to a cell.
     pub fn fit(&mut self, area: Rect, max_cell: u64) {
         let (width, height) = self.pixels;
         let room = (width / area.width.max(1)).min(height / area.height.max(1));
@@ -59,7 +60,7 @@ impl Camera {
         self.move_to(towards.unwrap_or(self.centre));
     }
 
-    /// As far as the whole of a finite board.
+    /// On a finite board, zooming out stops when the whole board is shown.
     pub fn zoom_out(&mut self) {
         let block = (self.block + 1).next_power_of_two().min(MAX_BLOCK);
         self.fitted = None;
@@ -72,23 +73,21 @@ impl Camera {
         }
     }
 
-    /// Moves by an eighth of the screen each way.
+    /// Moves in steps of an eighth of the screen.
     pub fn pan(&mut self, (right, down): Cell) {
         let canvas = self.canvas();
         let [across, along] = [canvas.columns(), canvas.rows()].map(|side| side.div_ceil(8) as i64);
         self.move_to(self.offset_by_blocks(self.centre, (right * across, down * along)));
     }
 
-    /// Moves no more than it must to show this cell.
+    /// Moves just far enough to show this cell.
     pub fn reveal(&mut self, cell: Cell) {
         let nearest = nearest_in(self.canvas().area, cell);
         if nearest != cell {
             let block = self.block as i64;
             let blocks = |gap: i64| (gap + gap.signum() * (block - 1)) / block;
-            self.move_to(self.offset_by_blocks(
-                self.centre,
-                (blocks(cell.0 - nearest.0), blocks(cell.1 - nearest.1)),
-            ));
+            let offset = (blocks(cell.0 - nearest.0), blocks(cell.1 - nearest.1));
+            self.move_to(self.offset_by_blocks(self.centre, offset));
         }
     }
 
@@ -122,14 +121,14 @@ impl Camera {
         Canvas { area: Rect::new(x, y, width, height), block: self.block }
     }
 
-    /// The block that a pixel shows, if any.
+    /// The cells that a pixel shows; empty if the pixel is off the canvas.
     pub fn cells_at(&self, column: u64, row: u64) -> Rect {
         let Canvas { area, block } = self.canvas();
         let offset = |pixel: u64| (pixel.min(MAX_PIXELS) / self.cell * block) as i64;
         Rect::new(area.x + offset(column), area.y + offset(row), block, block).intersection(area)
     }
 
-    /// Pixels to cells, such as `2:1` or `1:64`.
+    /// The zoom: at `2:1` a cell is 2×2 pixels, and at `1:8` a pixel shows 8×8 cells.
     pub fn ratio(&self) -> String {
         format!("{}:{}", self.cell, self.block)
     }

@@ -1,14 +1,14 @@
-//! The viewer.
+//! The full-screen viewer.
 //!
 //! ```text
-//!  keys ─▶ controls ── orders ─▶ stepper, which has the board
-//!             │     ◀─ reports ──
-//!             ▼
+//!  keys ─▶ State ── Request ─▶ Worker, which owns the board
+//!            │   ◀─ Update ───
+//!            ▼
 //!          screen
 //! ```
 //!
-//! The stepper has a thread to itself, so a key is answered at once however slow a generation is.
-//! Until a new frame comes, the screen shows the last one, moved and scaled to suit the camera.
+//! The worker and the event loop are on different threads, so keys respond at once however slow a
+//! generation is. Until a new frame arrives, the last one is moved and scaled to suit the camera.
 
 mod camera;
 mod pixels;
@@ -56,7 +56,7 @@ pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
     Ok(())
 }
 
-/// Answers keys and draws, until the viewer is closed.
+/// Handles keys and redraws the screen, until the viewer is closed.
 fn event_loop(
     mut state: State,
     requests: Sender<Request>,
@@ -65,7 +65,7 @@ fn event_loop(
     const POLL_INTERVAL: Duration = Duration::from_millis(10);
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let send_requests = |state: &mut State| {
-        // The stepper has gone only if it has panicked, and its reports will show that.
+        // Sending fails only if the worker has panicked, which the loop sees as a closed channel.
         let _ = state.take_requests().into_iter().try_for_each(|request| requests.send(request));
     };
     let mut terminal = Terminal::new()?;
@@ -110,9 +110,10 @@ fn event_loop(
     }
 }
 
-/// Keys and resizes. They are awaited on a thread, since a short `poll` spins for its last millisecond.
+/// Reads keys and resizes on a new thread, since crossterm's `poll` busy-waits for the last
+/// millisecond of each timeout.
 fn spawn_event_reader() -> io::Result<Receiver<io::Result<Event>>> {
-    // Resizes are noticed from the first call on, so it must come before the first frame.
+    // crossterm notices resizes only after its first `poll`, so call that before the first frame.
     event::poll(Duration::ZERO)?;
     let (sender, events) = mpsc::sync_channel(64);
     thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;

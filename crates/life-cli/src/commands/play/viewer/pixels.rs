@@ -1,4 +1,4 @@
-//! The board as characters, each of which is two pixels, one above the other.
+//! Drawing the board. Each character shows two pixels, one above the other.
 
 use life_core::Rect;
 use ratatui::buffer::{Buffer, Cell};
@@ -37,7 +37,7 @@ impl Pixel {
     }
 }
 
-/// Gives the place of the cursor, if that needs the terminal's own to show it.
+/// Without colour the cursor cannot be drawn, so this returns where to put the terminal's cursor.
 pub fn draw(
     buffer: &mut Buffer,
     area: layout::Rect,
@@ -72,7 +72,7 @@ pub fn draw(
     cursor_at
 }
 
-/// The frame may have been made for another view, and then has only a guess, or nothing.
+/// If the camera has moved since the frame was made, this is approximate, and 0 outside the frame.
 fn shade_of(BoardFrame { canvas, shades, .. }: &BoardFrame, cells: Rect) -> u8 {
     let seen = cells.intersection(canvas.area);
     if seen.is_empty() {
@@ -83,7 +83,7 @@ fn shade_of(BoardFrame { canvas, shades, .. }: &BoardFrame, cells: Rect) -> u8 {
     shades[row as usize * canvas.columns() + column as usize]
 }
 
-/// What is alive is the ink, so that the pattern survives being copied from the terminal as text.
+/// Live cells are the foreground, so that the pattern survives being copied as text.
 fn paint(cell: &mut Cell, upper: Pixel, lower: Pixel) {
     let (symbol, foreground, background) = match (upper.is_lit(), lower.is_lit()) {
         (true, true) if upper == lower => ('█', upper, lower),

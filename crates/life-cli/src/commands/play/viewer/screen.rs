@@ -41,23 +41,22 @@ pub fn draw(screen: &mut Frame, state: &mut State, has_colour: bool) {
     }
 }
 
-fn status_line(State { frame, rule, speed, is_running, .. }: &State, width: u16) -> Line<'static> {
+fn status_line(state: &State, width: u16) -> Line<'static> {
+    let State { frame, rule, speed, is_running, .. } = state;
     let pace = match frame.rate.or(speed.limit()) {
         _ if !is_running => "paused".into(),
         Some(rate) => format!("{} gen/s", si_suffix(rate)),
         None => "running".into(),
     };
     let (generation, population) = (HumanCount(frame.generation), HumanCount(frame.population));
-    let [about_generation, about_population] =
+    let [short_generation, short_population] =
         [frame.generation, frame.population].map(|n| si_suffix(n as f64));
-    first_that_fits(
-        [
-            format!(" generation {generation}   population {population}   {rule}   {pace}"),
-            format!(" gen {generation}  pop {population}  {rule}  {pace}"),
-            format!("gen {about_generation} pop {about_population} {rule} {pace}"),
-        ],
-        width,
-    )
+    let versions = [
+        format!(" generation {generation}   population {population}   {rule}   {pace}"),
+        format!(" gen {generation}  pop {population}  {rule}  {pace}"),
+        format!("gen {short_generation} pop {short_population} {rule} {pace}"),
+    ];
+    first_that_fits(versions, width)
 }
 
 fn hints(State { camera, cursor, speed, is_running, .. }: &State, width: u16) -> Line<'static> {
@@ -65,17 +64,15 @@ fn hints(State { camera, cursor, speed, is_running, .. }: &State, width: u16) ->
     let cursor = cursor.map(|(x, y)| format!("   cursor {x},{y}")).unwrap_or_default();
     let settings = format!(" speed {speed}   zoom {}{cursor}", camera.ratio());
     let space = if *is_running { "pause" } else { "run" };
-    first_that_fits(
-        [
-            format!("{settings}   │   space {space}   ? keys   q quit"),
-            format!("{settings}   ? keys"),
-            format!("? keys {settings}"),
-        ],
-        width,
-    )
+    let versions = [
+        format!("{settings}   │   space {space}   ? keys   q quit"),
+        format!("{settings}   ? keys"),
+        format!("? keys {settings}"),
+    ];
+    first_that_fits(versions, width)
 }
 
-/// Or else the last.
+/// The shortest version is used even if it does not fit.
 fn first_that_fits([long, short, shortest]: [String; 3], width: u16) -> Line<'static> {
     let fitting =
         [long, short].map(Line::from).into_iter().find(|line| line.width() <= width.into());
@@ -93,17 +90,17 @@ fn draw_keys(screen: &mut Frame, board: Rect) {
     screen.render_widget(Paragraph::new(lines.to_vec()).block(frame), area);
 }
 
-/// Over the foot of the board.
+/// Draws a message over the bottom lines of the board.
 fn draw_message(screen: &mut Frame, message: &str, board: Rect) {
     let lines = Line::from(message).width().div_ceil(board.width.max(1).into());
-    // Breaking between words can take a line more.
+    // Wrapping at word boundaries can need one more line.
     let height = (lines + usize::from(lines > 1)).min(board.height.into()) as u16;
     let area = Rect { y: board.bottom() - height, height, ..board };
     screen.render_widget(Clear, area);
     screen.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }).bold(), area);
 }
 
-/// Keeps the end of the line in sight, with the cursor after it.
+/// Draws a question with the cursor after it. A long one is scrolled so that its end is visible.
 fn draw_prompt(screen: &mut Frame, question: String, last: Rect) {
     let line = Line::from(escape_control(question));
     let width = u16::try_from(line.width()).unwrap_or(u16::MAX);

@@ -1,4 +1,4 @@
-//! What the keys do.
+//! The state of the viewer, and how keys change it.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ pub const KEYS: [(&str, &str); 11] = [
     ("q", "quit"),
 ];
 
-/// What a key asks of the process.
+/// A key's effect that the event loop must carry out.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Action {
     Quit,
@@ -57,8 +57,9 @@ pub struct State {
     pub message: Option<String>,
     requests: Vec<Request>,
     requested_canvas: Option<Canvas>,
-    /// How many cells have been toggled: in all, and before the last save.
+    /// How many times a cell has been toggled.
     edits: u64,
+    /// How many of those edits are in the last saved board.
     saved_edits: u64,
 }
 
@@ -86,7 +87,7 @@ impl State {
         state
     }
 
-    /// What the stepper has yet to be told.
+    /// The requests that have not yet been sent to the worker.
     pub fn take_requests(&mut self) -> Vec<Request> {
         let canvas = self.camera.canvas();
         if self.requested_canvas.replace(canvas) != Some(canvas) {
@@ -110,12 +111,12 @@ impl State {
         }
     }
 
-    /// Whether `q` came during a save, which has now kept all the edits.
+    /// Whether `q` was pressed during a save, and that save has now stored all the edits.
     pub fn is_ready_to_quit(&self) -> bool {
         matches!(self.mode, Mode::ConfirmQuit) && self.edits == self.saved_edits
     }
 
-    /// Pasted text can only be a name to save under.
+    /// Pasted text is accepted only as a file name, so that it cannot run commands.
     pub fn paste(&mut self, text: &str) {
         match &mut self.mode {
             Mode::SaveAs(name) => name.extend(text.trim().chars().take_while(|c| !c.is_control())),
@@ -241,7 +242,7 @@ impl State {
     }
 }
 
-/// No shell has seen the name, to expand a `~`.
+/// The name was not typed in a shell, so a leading `~/` has not been expanded.
 fn expand_tilde(name: String) -> PathBuf {
     let at_home = || Some(std::env::home_dir()?.join(name.strip_prefix("~/")?));
     at_home().unwrap_or_else(|| name.into())

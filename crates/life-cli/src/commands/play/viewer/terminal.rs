@@ -1,4 +1,4 @@
-//! Taking over the terminal, and giving it back however the viewer ends.
+//! Putting the terminal in full-screen raw mode, and restoring it however the viewer ends.
 
 use std::io::{self, BufWriter, Stdout, StdoutLock};
 use std::sync::atomic::AtomicBool;
@@ -9,8 +9,9 @@ use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, terminal};
 use ratatui::backend::CrosstermBackend;
 
-/// Changed only with standard output locked, so that no frame is drawn on a screen given back.
+/// Changed only with standard output locked, so that no frame is drawn on a restored terminal.
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
+/// Set when the process continues after Ctrl-Z.
 static WAS_CONTINUED: AtomicBool = AtomicBool::new(false);
 
 type Surface = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
@@ -18,8 +19,8 @@ type Surface = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 pub struct Terminal(Surface);
 
 impl Terminal {
-    /// It is given back on a drop, on a panic in any thread, and on a signal that ends or suspends
-    /// the process.
+    /// Enters full-screen mode. The terminal is restored on a drop, on a panic in any thread, and
+    /// on a signal that ends or suspends the process.
     pub fn new() -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -36,7 +37,7 @@ impl Terminal {
         if IS_ACTIVE.load(SeqCst) { self.0.draw(draw).map(drop) } else { Ok(()) }
     }
 
-    /// Takes the terminal again if the job has been suspended and has gone on. Says whether it has.
+    /// Enters full-screen mode again if the process has continued after Ctrl-Z, and says if it has.
     pub fn resume(&mut self) -> io::Result<bool> {
         let was_continued = WAS_CONTINUED.swap(false, SeqCst);
         if was_continued {
@@ -58,16 +59,16 @@ fn enter() -> io::Result<Surface> {
     IS_ACTIVE.store(true, SeqCst);
     terminal::enable_raw_mode()?;
     execute!(out, EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
-    // This marks pasted text, so that it is not taken for keys. It fails on old Windows consoles.
+    // This keeps pasted text from being read as keys. It fails on old Windows consoles.
     let _ = execute!(out, EnableBracketedPaste);
     Surface::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout())))
 }
 
-/// No other thread can take the terminal again while the lock is kept.
+/// No thread can enter full-screen mode again until the returned lock is dropped.
 fn restore() -> StdoutLock<'static> {
     let mut out = io::stdout().lock();
     if IS_ACTIVE.swap(false, SeqCst) {
-        // A terminal that has gone needs nothing.
+        // These fail only if the terminal has closed, and then there is nothing to restore.
         let _ = terminal::disable_raw_mode();
         let _ = execute!(out, DisableBracketedPaste);
         let _ = execute!(out, LeaveAlternateScreen, cursor::Show);
@@ -75,7 +76,7 @@ fn restore() -> StdoutLock<'static> {
     out
 }
 
-/// Does what Ctrl-Z would, to the whole job.
+/// Suspends the whole process group, as Ctrl-Z would if the terminal were not in raw mode.
 pub fn suspend() -> io::Result<()> {
     #[cfg(unix)]
     if has_job_control() {
@@ -86,7 +87,7 @@ pub fn suspend() -> io::Result<()> {
     Ok(())
 }
 
-/// Whether something has made this a job of its own, and so can let it go on after a stop.
+/// Whether a shell runs us as a job, and so can continue the process after it has stopped.
 #[cfg(unix)]
 fn has_job_control() -> bool {
     rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())

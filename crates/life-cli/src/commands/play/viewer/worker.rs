@@ -1,6 +1,6 @@
-//! The side of the viewer that has the board: it obeys orders, keeps time, and makes frames.
+//! The thread that owns the board: it handles requests, steps at the chosen speed and makes frames.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use life_run::{Canvas, Game, Saved};
 
 const FRAME_TIME: Duration = Duration::from_millis(33);
 
-/// Generations a second: 1, 2, 5, 10 and so on to a million, and then all that the engine can do.
+/// Generations a second: 1, 2, 5, 10 and so on to a million, and then no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed(u32);
 
@@ -48,7 +48,7 @@ pub enum Update {
     /// The message to show and, if the file is a board, how many edits were saved in it.
     Saved(String, Option<u64>),
     NotSaved(String),
-    /// The board stands still, for this reason.
+    /// Stepping has stopped because of this error.
     Stopped(String),
 }
 
@@ -57,7 +57,7 @@ pub struct BoardFrame {
     pub generation: u64,
     pub population: u64,
     pub live_bounds: Rect,
-    /// Generations a second of late, once the board has run long enough to tell.
+    /// Recent generations a second; `None` until the board has run long enough to measure that.
     pub rate: Option<f64>,
     pub canvas: Canvas,
     /// One for each block of the canvas.
@@ -92,7 +92,7 @@ impl<'a> Worker<'a> {
         Self { game, updates, canvas: None, clock: None, edits: 0 }
     }
 
-    /// Works until there can be no more orders.
+    /// Runs until the channel of requests is closed.
     pub fn run(mut self, requests: Receiver<Request>) {
         loop {
             let wait = self.clock.as_ref().map_or(Duration::MAX, Clock::time_to_tick);
@@ -108,7 +108,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Carries out some orders, and shows what came of them.
+    /// Carries out the requests, and then sends one frame.
     pub fn handle_all(&mut self, requests: Vec<Request>) {
         for request in requests {
             let outcome = self.handle(request);
@@ -130,18 +130,21 @@ impl<'a> Worker<'a> {
                 self.edits += 1;
                 self.game.toggle(x, y)?;
             }
-            Request::Save(path) => self.send(match self.game.save(&path) {
-                Ok(Saved::Picture) => Update::Saved(format!("saved {}", path.display()), None),
-                Ok(Saved::Board { caveat: None }) => {
-                    Update::Saved(format!("saved {}", path.display()), Some(self.edits))
-                }
-                Ok(Saved::Board { caveat: Some(caveat) }) => {
-                    Update::Saved(format!("saved, but {caveat}"), Some(self.edits))
-                }
-                Err(error) => Update::NotSaved(format!("{error:#}")),
-            }),
+            Request::Save(path) => self.send(self.save(&path)),
         }
         Ok(())
+    }
+
+    fn save(&self, path: &Path) -> Update {
+        let saved = format!("saved {}", path.display());
+        match self.game.save(path) {
+            Ok(Saved::Picture) => Update::Saved(saved, None),
+            Ok(Saved::Board { caveat }) => {
+                let message = caveat.map_or(saved, |caveat| format!("saved, but {caveat}"));
+                Update::Saved(message, Some(self.edits))
+            }
+            Err(error) => Update::NotSaved(format!("{error:#}")),
+        }
     }
 
     /// Steps the generations that are due, or as many of them as fit in a frame's time.
@@ -171,7 +174,7 @@ impl<'a> Worker<'a> {
     fn stop_if_failed(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.clock = None;
-            // A step that fails may still have come some way.
+            // A step that failed may still have advanced the board.
             let _ = self.show();
             self.send(Update::Stopped(format!("{error:#}")));
         }
@@ -187,8 +190,9 @@ impl<'a> Worker<'a> {
 struct Clock {
     speed: Speed,
     last_tick: Instant,
-    /// The part of a generation that is due.
+    /// The fraction of a generation that was left over from the last tick.
     fraction_due: f64,
+    /// The time and generation from which the next rate is measured.
     last_measured: (Instant, u64),
     rate: Option<f64>,
 }
@@ -209,16 +213,18 @@ impl Clock {
         FRAME_TIME.saturating_sub(self.last_tick.elapsed())
     }
 
-    /// `None` if it is too soon. What the last frame left undone is forgotten.
+    /// The generations that are due, or `None` if it is too soon. Generations that did not fit in
+    /// the last frame are not carried over.
     fn tick(&mut self) -> Option<u64> {
-        /// A board that repeats has no top speed. At this one, the count lasts for hours.
+        /// An engine can jump any distance on a periodic board. With this limit, the generation
+        /// count takes hours to overflow.
         const MAX_PER_FRAME: u64 = 1 << 44;
         if !self.time_to_tick().is_zero() {
             return None;
         }
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
         let Some(limit) = self.speed.limit() else { return Some(MAX_PER_FRAME) };
-        // A process that was suspended has nothing to catch up on.
+        // Count at most a second, so that the board does not rush to catch up after a suspension.
         let due = self.fraction_due + limit * elapsed.as_secs_f64().min(1.0);
         self.fraction_due = due.fract();
         Some(due as u64)
