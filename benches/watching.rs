@@ -4,9 +4,6 @@
 #[allow(dead_code, reason = "no memory is measured here")]
 mod machine;
 mod programs;
-#[path = "../crates/life-cli/tests/cli/common/terminal.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod terminal;
 
 use std::path::Path;
 use std::thread::sleep;
@@ -14,10 +11,10 @@ use std::time::{Duration, Instant};
 
 use life_core::{Board, Edges, Engine};
 use life_fast::{Auto, Dense};
+use life_testing::Terminal;
 use programs::{Bench, medians, scratch};
 use rustix::process::Signal;
 use serde_json::Value;
-use terminal::Terminal;
 
 /// A rule under which a soup never settles.
 const HOT: &str = "--soup 0.5 --edges wrap --rule B34/S34";

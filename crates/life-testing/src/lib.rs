@@ -8,7 +8,11 @@
 mod built;
 #[cfg(unix)]
 pub mod mpi;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod wait;
 
 pub use built::built;
+#[cfg(target_os = "linux")]
+pub use terminal::Terminal;
 pub use wait::eventually;

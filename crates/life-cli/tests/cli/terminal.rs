@@ -2,15 +2,10 @@
 
 #![cfg(target_os = "linux")]
 
-#[path = "../../src/commands/play/viewer/terminal.rs"]
-#[allow(dead_code, reason = "only the taking is tested here")]
-mod viewer_terminal;
-
 use std::time::Duration;
 
-use crate::common::terminal::Terminal;
 use crate::common::{ENDLESS, Folder};
-use life_testing::eventually;
+use life_testing::{Terminal, eventually};
 use rustix::process::Signal;
 
 #[test]
@@ -114,24 +109,6 @@ fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
     terminal.press("smissing/a.rle\rq");
     terminal.finish();
     assert!(terminal.transcript().contains("missing/a.rle:"));
-}
-
-/// Runs itself again in a terminal, where it takes that as the viewer does and another thread panics.
-#[test]
-fn the_terminal_is_given_back_before_a_panic_is_reported() {
-    if std::env::var_os("PANIC").is_some() {
-        let mut taken = viewer_terminal::Terminal::new().unwrap();
-        taken.draw(|_| {}).unwrap();
-        std::thread::spawn(|| panic!("planted")).join().unwrap_err();
-        taken.draw(|frame| frame.render_widget("too late", frame.area())).unwrap();
-        std::process::exit(7);
-    }
-    let (folder, tests) = (Folder::new(), std::env::current_exe().unwrap());
-    let command = format!("PANIC=1 '{}' before_a_panic --nocapture", tests.display());
-    let mut terminal = folder.terminal(&command);
-    assert_eq!((terminal.finish(), terminal.is_restored()), (7, true));
-    let screen = terminal.screen().contents();
-    assert!(screen.contains("\nplanted") && !screen.contains("too late"), "{screen}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Keys in, screens out, with the stepper driven by hand so that no test waits on a clock.
+//! Tests that press keys and read the screen. They call the worker directly, so none has to wait.
 
 use std::sync::mpsc::{self, Receiver};
 
@@ -22,7 +22,7 @@ struct Viewer {
 }
 
 impl Viewer {
-    /// Paused and without colour, on this many characters, of which two lines are not board.
+    /// Opens a paused viewer without colour. The last two lines of `height` do not show the board.
     fn open(flags: &str, width: u16, height: u16) -> Self {
         let words = ["life", "play"].into_iter().chain(flags.split_whitespace());
         let Command::Play(args) = Command::parse_from(words) else { unreachable!() };
@@ -51,7 +51,7 @@ impl Viewer {
         self.draw();
     }
 
-    /// Presses keys without the stepper hearing of them.
+    /// Presses keys and redraws, but leaves the requests unsent.
     fn press_without_worker(&mut self, keys: &str) {
         for key in keys.chars() {
             let code = match key {
@@ -117,7 +117,7 @@ fn single_steps_move_the_glider() {
 }
 
 #[test]
-fn space_runs_and_pauses_and_the_speed_has_two_ends() {
+fn space_runs_and_pauses_and_the_speed_has_limits() {
     let mut viewer = Viewer::open("", 80, 24);
     viewer.press_without_worker(" + ");
     let requests =
@@ -240,7 +240,7 @@ fn a_step_that_fails_pauses_and_says_why() {
 }
 
 #[test]
-fn no_size_of_screen_or_of_board_upsets_it() {
+fn no_size_of_screen_or_of_board_causes_a_panic() {
     let far = "--pattern glider --at -4611686018427387904,4611686018427387000";
     for flags in ["", "--soup 1 --size 0x0", "--soup 1 --size 1x999", far] {
         for (width, height) in [(0, 0), (1, 1), (2, 3), (300, 2), (5000, 3), (3, 3000)] {
@@ -284,4 +284,23 @@ fn saving_over_the_input_loses_nothing() {
     let marked = "x = 2, y = 1, rule = LifeHistory\nAD!";
     assert_eq!(saved_over(marked), marked);
     assert!(saved_over("#C Mine\no!").ends_with("#C Mine\nx = 1, y = 1, rule = B3/S23\no!\n"));
+}
+
+/// Runs this test again in a pseudo-terminal, where a thread panics in full-screen mode.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_terminal_is_restored_before_a_panic_is_reported() {
+    if std::env::var_os("PANIC").is_some() {
+        let mut terminal = super::terminal::Terminal::new().unwrap();
+        terminal.draw(|_| {}).unwrap();
+        std::thread::spawn(|| panic!("planted")).join().unwrap_err();
+        terminal.draw(|frame| frame.render_widget("too late", frame.area())).unwrap();
+        std::process::exit(7);
+    }
+    let (tests, command) =
+        (std::env::current_exe().unwrap(), "PANIC=1 \"$LIFE\" before_a_panic --nocapture");
+    let mut terminal = life_testing::Terminal::run(&tests, ".".as_ref(), command);
+    assert_eq!((terminal.finish(), terminal.is_restored()), (7, true));
+    let screen = terminal.screen().contents();
+    assert!(screen.contains("\nplanted") && !screen.contains("too late"), "{screen}");
 }

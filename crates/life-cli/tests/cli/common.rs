@@ -1,8 +1,5 @@
 //! Runs the built `life` in a folder of its own.
 
-#[cfg(target_os = "linux")]
-pub mod terminal;
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -84,8 +81,8 @@ impl Folder {
 
     /// The same for one command, in a terminal.
     #[cfg(target_os = "linux")]
-    pub fn terminal(&self, command: &str) -> terminal::Terminal {
-        terminal::Terminal::run(LIFE.as_ref(), self.root.path(), command)
+    pub fn terminal(&self, command: &str) -> life_testing::Terminal {
+        life_testing::Terminal::run(LIFE.as_ref(), self.root.path(), command)
     }
 
     fn run(&self, command: &mut Command, stdin: &str) -> Outcome {

@@ -1,4 +1,4 @@
-//! Runs a program in a terminal of its own, and reads its screen.
+//! Runs a program in a pseudo-terminal, and reads its screen.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -8,12 +8,14 @@ use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
-use life_testing::eventually;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, Winsize};
 
+use crate::wait::eventually;
+
+/// A pseudo-terminal with a program running in it. The program is killed on a drop.
 pub struct Terminal {
     program: Child,
     keyboard: File,
@@ -52,7 +54,7 @@ impl Terminal {
         let (mut screen, shared) = (keyboard.try_clone().unwrap(), Arc::clone(&shown));
         let reader = std::thread::spawn(move || {
             let mut buffer = [0; 4096];
-            // The reading ends in an error when the program closes the terminal.
+            // `read` fails when the program closes the terminal.
             while let Ok(count @ 1..) = screen.read(&mut buffer) {
                 let mut shown = shared.lock().unwrap();
                 shown.parser.process(&buffer[..count]);
@@ -62,19 +64,23 @@ impl Terminal {
         Self { program, keyboard, shown, reader: Some(reader) }
     }
 
+    /// Types these characters.
     pub fn press(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
     }
 
+    /// Changes the size of the screen.
     pub fn resize(&self, columns: u16, rows: u16) {
         self.shown.lock().unwrap().parser.screen_mut().set_size(rows, columns);
         set_size(&self.keyboard, columns, rows);
     }
 
+    /// Sends a signal to the program.
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.program), signal).unwrap();
     }
 
+    /// What the screen shows now.
     pub fn screen(&self) -> vt100::Screen {
         self.shown.lock().unwrap().parser.screen().clone()
     }
@@ -84,13 +90,14 @@ impl Terminal {
         String::from_utf8_lossy(&self.shown.lock().unwrap().bytes).into()
     }
 
+    /// Waits until the screen shows this text.
     #[track_caller]
     pub fn wait_for(&self, words: &str) {
         let has_come = eventually(|| self.screen().contents().contains(words));
         assert!(has_come, "no {words:?} in\n{}", self.screen().contents());
     }
 
-    /// The exit status, or minus the signal that ended it, once all the output has been read.
+    /// Waits for the program and its output to end. Returns its exit status, or minus its signal.
     #[track_caller]
     pub fn finish(&mut self) -> i32 {
         let has_ended = eventually(|| self.program.try_wait().unwrap().is_some());
@@ -100,7 +107,7 @@ impl Terminal {
         status.code().or(status.signal().map(|signal| -signal)).unwrap()
     }
 
-    /// Whether a shell would find the terminal as it left it.
+    /// Whether the terminal is back in the modes that a shell expects.
     pub fn is_restored(&self) -> bool {
         let (screen, modes) = (self.screen(), termios::tcgetattr(&self.keyboard).unwrap());
         modes.local_modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG)
