@@ -1,9 +1,9 @@
 //! Telling formats apart by their first bytes.
 
 use crate::csv::Sheet;
-use crate::pasted::{self, SizedRows, Wrapper};
-use crate::scanner::{Head, begins};
-use crate::{Format, csv, hints, json, life105, picture, rle};
+use crate::shared::pasted::{self, SizedRows, Wrapper};
+use crate::shared::scanner::{Head, begins};
+use crate::{Format, csv, hints, json, life105, plaintext, rle};
 
 /// What the input is.
 pub(crate) enum Content {
@@ -100,8 +100,8 @@ fn pasted_content(head: Head) -> Option<Content> {
 }
 
 fn is_picture(head: Head) -> bool {
-    picture::recognizes(head)
-        && (!csv::would_pass_for_a_picture(head) || picture::has_spaced_symbols(head))
+    plaintext::recognizes(head)
+        && (!csv::would_pass_for_a_picture(head) || plaintext::has_spaced_symbols(head))
         && !pasted::wraps_a_picture(head)
 }
 
@@ -112,7 +112,7 @@ fn are_rows(rows: Head, size: &SizedRows) -> bool {
         return !rows.is_whole;
     }
     size.is_first()
-        || picture::recognizes(rows)
+        || plaintext::recognizes(rows)
         || csv::recognizes(rows)
         || Sheet::find(rows).is_some()
 }

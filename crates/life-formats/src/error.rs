@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::{fmt, io};
 
 use crate::Format;
-use crate::limits::LINE_BYTES;
+use crate::shared::limits::LINE_BYTES;
 
 /// A result that fails with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -4,8 +4,9 @@ use life_core::Rule;
 
 use crate::csv::Sheet;
 use crate::error::quoted;
-use crate::scanner::{Head, begins};
-use crate::{csv, gzip, pasted, picture, rle};
+use crate::shared::scanner::{Head, begins};
+use crate::shared::{gzip, pasted};
+use crate::{csv, plaintext, rle};
 
 pub(crate) fn hint(head: Head) -> Option<String> {
     let kind = if let Some(kind) = other_kind_of_file(head) {
@@ -126,7 +127,7 @@ fn title_hint(head: Head) -> Option<String> {
     let lines = head.lines_with_offsets().filter(|(_, line)| !line.trim_ascii().is_empty());
     let rests = lines.skip(1).map(|(offset, _)| Head { bytes: &head.bytes[offset..], ..head });
     let is_board =
-        |rest| picture::recognizes(rest) || rle::recognizes(rest) || Sheet::find(rest).is_some();
+        |rest| plaintext::recognizes(rest) || rle::recognizes(rest) || Sheet::find(rest).is_some();
     rests.take(MOST_LINES).any(is_board).then(|| {
         format!(
             "it is ambiguous whether {} is a title or cells; take out a title, or write cells as O and .",

@@ -25,31 +25,21 @@ mod life105;
 mod life106;
 mod macrocell;
 mod pbm;
-mod picture;
+mod plaintext;
 mod rle;
 
-// What they share.
-mod blocks;
-mod comments;
+// The public API, format detection, and what the formats share.
 mod detect;
 mod error;
 mod format;
-mod gzip;
 mod hints;
-mod life_comment;
-mod limits;
-mod pasted;
-mod raster;
 mod read;
-mod rows;
-mod scanner;
-mod spelling;
-mod universe;
+mod shared;
 mod write;
 
-pub use comments::Metadata;
 pub use error::{Error, Place, Result};
 pub use format::{Format, Separator, Style};
 pub use pbm::{digest, write_pbm_header, write_pbm_rows};
 pub use read::{Pattern, ReadOptions, open, open_with, read, read_with};
+pub use shared::comments::Metadata;
 pub use write::{WriteOptions, write, write_with};

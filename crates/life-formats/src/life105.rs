@@ -14,14 +14,15 @@ use std::io::Write;
 
 use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Run, View};
 
-use crate::comments::{Labels, Tagged};
 use crate::error::quoted;
-use crate::life_comment::LifeComment;
 use crate::read::Notes;
-use crate::scanner::{Scanner, begins};
-use crate::universe::{self, Universe};
+use crate::shared::blocks;
+use crate::shared::comments::{Labels, Tagged};
+use crate::shared::golly_grid::{self, Universe};
+use crate::shared::life_comment::LifeComment;
+use crate::shared::scanner::{Scanner, begins};
 use crate::write::Output;
-use crate::{Format, Metadata, Result, blocks};
+use crate::{Format, Metadata, Result};
 
 /// What the `#` lines have said so far. Life 1.06 has the same ones.
 #[derive(Default)]
@@ -132,14 +133,14 @@ pub(crate) fn write(
         writeln!(out, "#D {}", LifeComment { generation, x, y, ..LifeComment::default() })?;
     }
     LABELS.write(out, metadata)?;
-    let (rule, grid) = (board.rule(), universe::grid_suffix(board, bounds));
+    let (rule, grid) = (board.rule(), golly_grid::grid_suffix(board, bounds));
     if rule == Rule::LIFE && grid.is_empty() {
         writeln!(out, "#N")?;
     } else {
         writeln!(out, "#R {}{grid}", rule_digits(rule))?;
     }
 
-    let (origin, mut text) = (universe::origin(board, bounds), Vec::new());
+    let (origin, mut text) = (golly_grid::origin(board, bounds), Vec::new());
     blocks::for_each_band::<SIDE>(board, (bounds.x, bounds.y), Format::Life105, |band, slices| {
         for block in blocks::by_block(slices) {
             let mut row = block[0].row;

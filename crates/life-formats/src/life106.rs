@@ -6,7 +6,7 @@ use life_core::{Board, BoardBuilder, Rule, Run, View};
 
 use crate::life105::{self, Directives};
 use crate::read::Notes;
-use crate::scanner::Scanner;
+use crate::shared::scanner::Scanner;
 use crate::write::Output;
 use crate::{Metadata, Result, Style};
 

@@ -8,13 +8,14 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use life_core::{Board, Edges, MemoryBudget};
 
-use crate::comments::Comments;
 use crate::detect::{self, Content};
-use crate::pasted::{Unwrapped, Wrapper};
-use crate::scanner::Scanner;
+use crate::shared::comments::Comments;
+use crate::shared::pasted::{Unwrapped, Wrapper};
+use crate::shared::scanner::Scanner;
+use crate::shared::{gzip, limits};
 use crate::{
-    Error, Format, Metadata, Result, Style, csv, format, gzip, hints, json, life105, life106,
-    limits, macrocell, pbm, picture, rle,
+    Error, Format, Metadata, Result, Style, csv, format, hints, json, life105, life106, macrocell,
+    pbm, plaintext, rle,
 };
 
 /// All that a file holds.
@@ -207,7 +208,7 @@ fn read_text(
         Format::Json => json::read(scanner, notes)?,
         Format::Csv => csv::read(scanner, notes)?,
         // Only the whole picture tells which of the two it is.
-        Format::Cells | Format::Text => return picture::read(scanner, named, notes),
+        Format::Cells | Format::Text => return plaintext::read(scanner, named, notes),
     };
     Ok((board, format))
 }

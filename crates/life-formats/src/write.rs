@@ -5,10 +5,11 @@ use std::path::Path;
 
 use life_core::{Edges, Rect, View};
 
-use crate::limits::{self, GIB};
+use crate::shared::limits::{self, GIB};
+use crate::shared::{comments, gzip};
 use crate::{
-    Format, Metadata, Pattern, Result, Style, comments, csv, format, gzip, json, life105, life106,
-    macrocell, pbm, picture, rle,
+    Format, Metadata, Pattern, Result, Style, csv, format, json, life105, life106, macrocell, pbm,
+    plaintext, rle,
 };
 
 pub(crate) type Output<'a> = BufWriter<&'a mut dyn Write>;
@@ -180,14 +181,14 @@ fn write_unpacked(
     let out = &mut Output::with_capacity(1 << 16, output);
     match format {
         Format::Rle => rle::write(out, board, bounds, metadata)?,
-        Format::Cells => picture::write_cells(out, board, bounds, metadata)?,
+        Format::Cells => plaintext::write_cells(out, board, bounds, metadata)?,
         Format::Life105 => life105::write(out, board, bounds, metadata)?,
         Format::Life106 => life106::write(out, board, *style, metadata)?,
         Format::Macrocell => macrocell::write(out, board, bounds, metadata)?,
         Format::Pbm => pbm::write(out, board, bounds, *style, metadata)?,
         Format::Json => json::write(out, board, bounds, style.booleans)?,
         Format::Csv => csv::write(out, board, bounds, style.separator)?,
-        Format::Text => picture::write_text(out, board, bounds)?,
+        Format::Text => plaintext::write_text(out, board, bounds)?,
     }
     Ok(out.flush()?)
 }

@@ -1,7 +1,7 @@
 //! The fields of a line, and whether they make a row, a header or a title.
 
 use crate::Separator;
-use crate::raster::{Value, unquoted};
+use crate::shared::raster::{Value, unquoted};
 
 pub(super) fn ends_field(separator: Separator, byte: u8) -> bool {
     byte == separator.byte() || byte == b'\t' && separator == Separator::Space

@@ -2,7 +2,7 @@
 
 use super::fields::{Fields, ends_field};
 use crate::Separator;
-use crate::scanner::Head;
+use crate::shared::scanner::Head;
 
 #[derive(Default)]
 pub(super) struct Layout {

@@ -9,9 +9,9 @@
 use life_core::Board;
 
 use crate::error::quoted;
-use crate::raster::{LONGEST_VALUE, Raster, unquoted};
 use crate::read::Notes;
-use crate::scanner::{Head, Scanner, is_line_end};
+use crate::shared::raster::{LONGEST_VALUE, Raster, unquoted};
+use crate::shared::scanner::{Head, Scanner, is_line_end};
 use crate::{Result, Separator};
 
 pub(crate) enum Sheet {

@@ -18,10 +18,10 @@ pub(crate) use layout::{has_index, is_clean, recognizes, would_pass_for_a_pictur
 use life_core::{Board, Rect, View};
 pub(crate) use marks::Sheet;
 
-use crate::raster::{LONGEST_VALUE, Raster, not_a_cell, unquoted};
 use crate::read::Notes;
-use crate::scanner::{Scanner, is_line_end};
-use crate::spelling::Spelling;
+use crate::shared::raster::{LONGEST_VALUE, Raster, not_a_cell, unquoted};
+use crate::shared::scanner::{Scanner, is_line_end};
+use crate::shared::text_rows::Spelling;
 use crate::write::Output;
 use crate::{Place, Result, Separator};
 

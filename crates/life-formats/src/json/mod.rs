@@ -10,10 +10,10 @@ use std::io::Write;
 use life_core::{Board, Rect, View};
 
 use crate::error::quoted;
-use crate::raster::{CELLS_LEFT_OUT, LONGEST_VALUE, Raster, Value, not_a_cell};
 use crate::read::Notes;
-use crate::scanner::{Head, Scanner};
-use crate::spelling::Spelling;
+use crate::shared::raster::{CELLS_LEFT_OUT, LONGEST_VALUE, Raster, Value, not_a_cell};
+use crate::shared::scanner::{Head, Scanner};
+use crate::shared::text_rows::Spelling;
 use crate::write::Output;
 use crate::{Error, Result};
 

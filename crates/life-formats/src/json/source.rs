@@ -2,8 +2,8 @@
 //!
 //! The code is not run or parsed. An array is two opening brackets and a row of values.
 
-use crate::raster::Value;
-use crate::scanner::is_line_end;
+use crate::shared::raster::Value;
+use crate::shared::scanner::is_line_end;
 
 /// The bracket that closes this one, if it opens a list in some language.
 pub(super) fn closer_of(byte: u8) -> Option<u8> {

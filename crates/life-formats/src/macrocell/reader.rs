@@ -2,12 +2,13 @@ use life_core::Board;
 
 use super::LEAF_LEVEL;
 use super::tree::Tree;
-use crate::comments::Tagged;
 use crate::error::quoted;
 use crate::read::Notes;
-use crate::scanner::{Scanner, begins, is_line_end};
-use crate::universe::Universe;
-use crate::{Place, Result, limits};
+use crate::shared::comments::Tagged;
+use crate::shared::golly_grid::Universe;
+use crate::shared::limits;
+use crate::shared::scanner::{Scanner, begins, is_line_end};
+use crate::{Place, Result};
 
 /// More bytes than we ever write in the line of a node.
 const LONGEST_NODE: usize = 128;

@@ -3,7 +3,8 @@
 use life_core::{Board, BoardBuilder, Error, MemoryBudget};
 
 use super::{LEAF_LEVEL, corner_of_root};
-use crate::{Place, Result, limits};
+use crate::shared::limits;
+use crate::{Place, Result};
 
 pub(super) struct Tree {
     /// Node `n` is at `n - 1`.

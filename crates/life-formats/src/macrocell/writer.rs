@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use life_core::{Rect, View};
 
 use super::{LEAF_LEVEL, corner_of_root};
-use crate::comments::Labels;
+use crate::shared::comments::Labels;
+use crate::shared::{blocks, golly_grid, limits};
 use crate::write::Output;
-use crate::{Format, Metadata, Result, blocks, limits, universe};
+use crate::{Format, Metadata, Result};
 
 pub(crate) fn write(
     out: &mut Output,
@@ -16,10 +17,10 @@ pub(crate) fn write(
     bounds: Rect,
     metadata: &Metadata,
 ) -> Result<()> {
-    let (level, corner) = root_round(bounds, universe::origin(board, bounds));
+    let (level, corner) = root_round(bounds, golly_grid::origin(board, bounds));
     let root = if board.population()? > 0 { level } else { 0 };
     writeln!(out, "[M2] (life {}) root={root}", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}{}", board.rule(), universe::grid_suffix(board, bounds))?;
+    writeln!(out, "#R {}{}", board.rule(), golly_grid::grid_suffix(board, bounds))?;
     if board.generation() > 0 {
         writeln!(out, "#G {}", board.generation())?;
     }

@@ -1,9 +1,10 @@
 use life_core::Rect;
 
-use crate::comments::Comments;
+use crate::Result;
 use crate::error::quoted;
-use crate::scanner::Scanner;
-use crate::{Result, limits};
+use crate::shared::comments::Comments;
+use crate::shared::limits;
+use crate::shared::scanner::Scanner;
 
 pub(super) struct Header {
     pub is_plain: bool,

@@ -5,9 +5,9 @@ use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 use super::header::{Header, skip_blanks};
 use super::unpack;
 use crate::error::quoted;
-use crate::raster::Raster;
 use crate::read::Notes;
-use crate::scanner::Scanner;
+use crate::shared::raster::Raster;
+use crate::shared::scanner::Scanner;
 use crate::{Error, Place, Result};
 
 /// `file` is the scanner's input, if that is a file and is read as it stands.

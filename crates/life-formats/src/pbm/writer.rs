@@ -4,11 +4,12 @@ use life_core::{Edges, Rect, View};
 use sha2::{Digest, Sha256};
 
 use super::flip;
-use crate::comments::Labels;
-use crate::life_comment::LifeComment;
-use crate::spelling::Spelling;
+use crate::shared::comments::Labels;
+use crate::shared::life_comment::LifeComment;
+use crate::shared::rows;
+use crate::shared::text_rows::Spelling;
 use crate::write::Output;
-use crate::{Format, Metadata, Result, Style, WriteOptions, rows};
+use crate::{Format, Metadata, Result, Style, WriteOptions};
 
 pub(crate) fn write(
     out: &mut Output,

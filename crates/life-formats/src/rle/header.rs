@@ -1,13 +1,13 @@
 //! The lines before the cells.
 
 use super::pasted::header_length;
-use crate::comments::Tagged;
 use crate::error::quoted;
-use crate::limits::LINE_BYTES;
-use crate::pasted::is_fence;
 use crate::read::Notes;
-use crate::scanner::{Head, Scanner, begins};
-use crate::universe::{Universe, middle};
+use crate::shared::comments::Tagged;
+use crate::shared::golly_grid::{Universe, middle};
+use crate::shared::limits::LINE_BYTES;
+use crate::shared::pasted::is_fence;
+use crate::shared::scanner::{Head, Scanner, begins};
 use crate::{Place, Result};
 
 const EXTRAS: &str = "#CXRLE";

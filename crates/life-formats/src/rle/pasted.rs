@@ -1,6 +1,6 @@
 //! RLE in a message, where words may stand before the header, and the lines may have been joined.
 
-use crate::scanner::{Head, is_line_end};
+use crate::shared::scanner::{Head, is_line_end};
 
 /// The offset of the first header that has runs after it.
 pub(super) fn find_header(head: Head) -> Option<usize> {

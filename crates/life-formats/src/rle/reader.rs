@@ -7,11 +7,11 @@ use life_core::{Board, BoardBuilder, Edges, Rect, Run};
 use super::header::{Header, is_header_line};
 use super::pasted::{begins_with_size, find_header, has_joined_header};
 use super::token::{self, Tag};
-use crate::comments::Tagged;
-use crate::pasted::is_fence;
 use crate::read::Notes;
-use crate::scanner::{Head, Scanner};
-use crate::universe::Universe;
+use crate::shared::comments::Tagged;
+use crate::shared::golly_grid::Universe;
+use crate::shared::pasted::is_fence;
+use crate::shared::scanner::{Head, Scanner};
 use crate::{Place, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {

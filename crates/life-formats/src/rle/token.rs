@@ -2,7 +2,7 @@
 
 use crate::error::quoted;
 use crate::read::Notes;
-use crate::scanner::Scanner;
+use crate::shared::scanner::Scanner;
 use crate::{Place, Result};
 
 #[derive(Clone, Copy)]

@@ -2,9 +2,10 @@ use std::io::{self, Write};
 
 use life_core::{Rect, View};
 
-use crate::comments::Labels;
+use crate::shared::comments::Labels;
+use crate::shared::golly_grid;
 use crate::write::Output;
-use crate::{Metadata, Result, universe};
+use crate::{Metadata, Result};
 
 /// The longest line that other readers are sure to take.
 const LINE_LENGTH: usize = 70;
@@ -15,11 +16,11 @@ pub(crate) fn write(
     bounds: Rect,
     metadata: &Metadata,
 ) -> Result<()> {
-    let (Rect { width, height, .. }, origin) = (bounds, universe::origin(board, bounds));
+    let (Rect { width, height, .. }, origin) = (bounds, golly_grid::origin(board, bounds));
     let (x, y) = (bounds.x - origin.0, bounds.y - origin.1);
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", board.generation())?;
     Labels::TAGS.write(out, metadata)?;
-    let (rule, grid) = (board.rule(), universe::grid_suffix(board, bounds));
+    let (rule, grid) = (board.rule(), golly_grid::grid_suffix(board, bounds));
     writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;
 
     let mut line = Line { bytes: [0; _], length: 0 };

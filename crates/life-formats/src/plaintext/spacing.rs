@@ -1,7 +1,7 @@
 //! What the spaces in a picture mean.
 
-use super::palette::{Palette, rows};
-use crate::scanner::Head;
+use super::alphabet::{Palette, rows};
+use crate::shared::scanner::Head;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spacing {

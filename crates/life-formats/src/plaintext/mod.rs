@@ -11,21 +11,21 @@
 //! lies on the open plane unless its `life` comment says otherwise. Any other is a text board, with
 //! dead edges.
 
-mod palette;
+mod alphabet;
 mod reader;
 mod spacing;
 
 use std::io::Write;
 
+use alphabet::Palette;
 use life_core::{Edges, Rect, Rule, View};
-use palette::Palette;
 pub(crate) use reader::read;
 use spacing::Spacing;
 
-use crate::comments::Labels;
-use crate::life_comment::LifeComment;
-use crate::scanner::Head;
-use crate::spelling::Spelling;
+use crate::shared::comments::Labels;
+use crate::shared::life_comment::LifeComment;
+use crate::shared::scanner::Head;
+use crate::shared::text_rows::Spelling;
 use crate::write::Output;
 use crate::{Metadata, Result};
 

@@ -2,7 +2,7 @@
 //! one other is dead, even `O`.
 
 use crate::error::quoted;
-use crate::scanner::Head;
+use crate::shared::scanner::Head;
 
 const DEAD: &str = ".^0";
 const ALIVE: &str = "O*X#1";

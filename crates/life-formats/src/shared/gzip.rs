@@ -7,7 +7,8 @@ use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::{Error, Format, Result, limits};
+use crate::shared::limits;
+use crate::{Error, Format, Result};
 
 pub(crate) const MAGIC: &[u8] = b"\x1f\x8b";
 

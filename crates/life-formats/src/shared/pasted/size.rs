@@ -11,7 +11,7 @@
 use life_core::Rect;
 
 use super::{Action, LINE_START_BYTES, is_fence};
-use crate::scanner::{Head, begins};
+use crate::shared::scanner::{Head, begins};
 use crate::{Place, Result};
 
 /// The size, and what has been seen of the lines so far.

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use life_core::Board;
 
-use crate::life_comment::LifeComment;
-use crate::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};
-use crate::scanner::{Scanner, begins, is_line_end};
+use crate::shared::life_comment::LifeComment;
+use crate::shared::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};
+use crate::shared::scanner::{Scanner, begins, is_line_end};
 use crate::{Place, Result};
 
 /// What a file says for people to read.

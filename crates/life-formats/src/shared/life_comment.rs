@@ -8,7 +8,7 @@ use std::fmt;
 
 use life_core::{Board, Edges, Rect, Rule, View};
 
-use crate::scanner::begins;
+use crate::shared::scanner::begins;
 use crate::{Metadata, Place, Result};
 
 /// Each key may be missing.
@@ -37,7 +37,9 @@ impl LifeComment {
     /// one must be written above it, since only the first counts.
     pub fn is_imitated_in(metadata: &Metadata) -> bool {
         let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
-        texts.flat_map(|text| crate::comments::lines(text)).any(|line| fields(&line).is_some())
+        texts
+            .flat_map(|text| crate::shared::comments::lines(text))
+            .any(|line| fields(&line).is_some())
     }
 
     /// `None` if `text` is an ordinary comment.

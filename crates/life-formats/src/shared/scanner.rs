@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use crate::limits::{self, GIB, LINE_BYTES, MIB};
+use crate::shared::limits::{self, GIB, LINE_BYTES, MIB};
 use crate::{Place, Result};
 
 /// How much of the input is read at once, and how much decides its format.

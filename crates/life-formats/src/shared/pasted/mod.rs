@@ -18,7 +18,7 @@ pub(crate) use size::{SizedRows, is_title};
 
 use crate::Result;
 use crate::read::Notes;
-use crate::scanner::{Head, Scanner, is_line_end};
+use crate::shared::scanner::{Head, Scanner, is_line_end};
 
 /// How much of a line decides what becomes of it.
 const LINE_START_BYTES: usize = 256;

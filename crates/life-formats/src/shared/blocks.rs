@@ -2,7 +2,8 @@
 
 use life_core::View;
 
-use crate::{Format, Result, limits};
+use crate::shared::limits;
+use crate::{Format, Result};
 
 /// The cells of one row of a block, lowest bit first.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 
 use crate::error::quoted;
-use crate::scanner::Scanner;
+use crate::shared::scanner::Scanner;
 use crate::{Place, Result};
 
 /// Gathers cells, dead and alive, in reading order.

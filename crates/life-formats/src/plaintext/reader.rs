@@ -1,10 +1,10 @@
 use life_core::{Board, Edges, MemoryBudget};
 
-use super::palette::{Palette, ZERO_OR_O, not_a_cell};
+use super::alphabet::{Palette, ZERO_OR_O, not_a_cell};
 use super::spacing::Spacing;
-use crate::raster::Raster;
 use crate::read::Notes;
-use crate::scanner::Scanner;
+use crate::shared::raster::Raster;
+use crate::shared::scanner::Scanner;
 use crate::{Format, Result};
 
 /// Reads a picture as the `named` format, or else as the one that it turns out to be.

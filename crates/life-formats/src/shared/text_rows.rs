@@ -4,8 +4,9 @@ use std::io::Write;
 
 use life_core::{Rect, View};
 
+use crate::Result;
+use crate::shared::rows;
 use crate::write::Output;
-use crate::{Result, rows};
 
 /// How a format spells the rows of a board.
 #[derive(Default)]
