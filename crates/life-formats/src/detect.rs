@@ -1,8 +1,8 @@
 //! Telling formats apart by their first bytes.
 
-use crate::csv::Sheet;
+use crate::csv::MarkSheet;
 use crate::shared::pasted::{self, SizedRows, Wrapper};
-use crate::shared::scanner::{Head, begins};
+use crate::shared::scanner::{Head, starts_with_nocase};
 use crate::{Format, csv, hints, json, life105, plaintext, rle};
 
 /// What the input is.
@@ -23,16 +23,16 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
     } else if let Some((size, rows)) = SizedRows::find(head)
         && are_rows(rows, &size)
         && !rle::recognizes(head)
-        && !rle::is_in_a_message(head)
+        && !rle::is_in_prose(head)
     {
         return Some(Content::Wrapped(Wrapper::Size(Box::new(size))));
     }
-    match Sheet::find(head) {
-        Some(Sheet::Of(_)) => return Some(Content::Board(Format::Csv)),
-        Some(Sheet::Ambiguous) => return None,
+    match MarkSheet::find(head) {
+        Some(MarkSheet::Of(_)) => return Some(Content::Board(Format::Csv)),
+        Some(MarkSheet::Ambiguous) => return None,
         None => {}
     }
-    match clean_format(head) {
+    match bare_format(head) {
         // A no-break space may be a picture's dead cell.
         Some(format @ (Format::Cells | Format::Text)) => Some(Content::Board(format)),
         _ if pasted::has_odd_spaces(head) => Some(Content::Wrapped(Wrapper::OddSpaces)),
@@ -46,13 +46,13 @@ fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
     match start {
         _ if after_pbm_magic(start).is_some_and(continues_a_pbm_header) => Some(Format::Pbm),
-        _ if begins(start, "[M2]") => Some(Format::Macrocell),
+        _ if starts_with_nocase(start, "[M2]") => Some(Format::Macrocell),
         // Only text that is not ASCII can have no-break spaces to take out first.
         _ if json::recognizes(head) && head.bytes.is_ascii() => Some(Format::Json),
         _ => {
             let mut comments = head.trimmed_lines().take_while(|line| line.starts_with(b"#"));
             let version = comments.find_map(life105::version);
-            version.filter(|_| begins(start, "#Life 1.0") || !rle::recognizes(head))
+            version.filter(|_| starts_with_nocase(start, "#Life 1.0") || !rle::recognizes(head))
         }
     }
 }
@@ -68,14 +68,14 @@ fn continues_a_pbm_header(rest: &[u8]) -> bool {
     next.is_some_and(|&next| next.is_ascii_digit() || next.is_ascii_whitespace() || next == b'#')
 }
 
-fn clean_format(head: Head) -> Option<Format> {
+fn bare_format(head: Head) -> Option<Format> {
     Some(match head.bytes.trim_ascii_start() {
         _ if json::recognizes(head) => Format::Json,
         [b'!', ..] => Format::Cells,
         // Before RLE, because `##..` is a row and not a comment.
-        _ if is_picture(head) => Format::Text,
+        _ if is_plaintext(head) => Format::Text,
         _ if rle::recognizes(head) => Format::Rle,
-        _ if csv::is_clean(head) => Format::Csv,
+        _ if csv::is_bare(head) => Format::Csv,
         _ => return None,
     })
 }
@@ -84,7 +84,7 @@ fn pasted_content(head: Head) -> Option<Content> {
     let fences = head.lines().filter(|line| pasted::is_fence(line)).count();
     Some(match head.bytes.trim_ascii_start() {
         _ if pasted::is_quoted(head) => Content::Wrapped(Wrapper::QUOTE),
-        _ if rle::is_in_a_message(head) => Content::Board(Format::Rle),
+        _ if rle::is_in_prose(head) => Content::Board(Format::Rle),
         _ if (1..=2).contains(&fences) => Content::Wrapped(Wrapper::Fence(0)),
         _ if json::is_in_code(head) && hints::structured_text(head).is_none() => {
             Content::Board(Format::Json)
@@ -99,10 +99,10 @@ fn pasted_content(head: Head) -> Option<Content> {
     })
 }
 
-fn is_picture(head: Head) -> bool {
+fn is_plaintext(head: Head) -> bool {
     plaintext::recognizes(head)
-        && (!csv::would_pass_for_a_picture(head) || plaintext::has_spaced_symbols(head))
-        && !pasted::wraps_a_picture(head)
+        && (!csv::could_be_plaintext(head) || plaintext::has_spaced_symbols(head))
+        && !pasted::wraps_plaintext(head)
 }
 
 /// Whether the lines below a size are a picture or a matrix, or can only be meant as one.
@@ -114,5 +114,5 @@ fn are_rows(rows: Head, size: &SizedRows) -> bool {
     size.is_first()
         || plaintext::recognizes(rows)
         || csv::recognizes(rows)
-        || Sheet::find(rows).is_some()
+        || MarkSheet::find(rows).is_some()
 }

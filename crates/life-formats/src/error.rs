@@ -150,12 +150,12 @@ impl Place {
         self.too_large(format!("this line is over {LINE_BYTES} bytes"))
     }
 
-    pub(crate) fn refused(self, error: life_core::Error) -> Error {
+    pub(crate) fn board_error(self, error: life_core::Error) -> Error {
         Error::Board { place: Some(self), error }
     }
 
     /// Parses a whole number that stands here, and that a message would call `name`.
-    pub(crate) fn number<T>(self, word: impl AsRef<[u8]>, name: &str) -> Result<T>
+    pub(crate) fn parse_number<T>(self, word: impl AsRef<[u8]>, name: &str) -> Result<T>
     where
         T: FromStr<Err = ParseIntError>,
     {
@@ -170,11 +170,13 @@ impl Place {
     }
 
     /// Parses `x y` or `x,y`.
-    pub(crate) fn position(self, text: &[u8]) -> Result<(i64, i64)> {
+    pub(crate) fn parse_position(self, text: &[u8]) -> Result<(i64, i64)> {
         let words = text.split(|byte| b" \t,;".contains(byte));
         let mut words = words.filter(|word| !word.is_empty());
         match (words.next(), words.next(), words.next()) {
-            (Some(x), Some(y), None) => Ok((self.number(x, "x")?, self.number(y, "y")?)),
+            (Some(x), Some(y), None) => {
+                Ok((self.parse_number(x, "x")?, self.parse_number(y, "y")?))
+            }
             _ => Err(self.invalid(format!("expected an x and a y, but found {}", quoted(text)))),
         }
     }
@@ -188,8 +190,8 @@ impl fmt::Display for Place {
 
 /// Text from the input, made safe and short enough for a message.
 pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 40;
+    const MAX_BYTES: usize = 40;
     let text = text.as_ref();
-    let more = if text.len() > LONGEST { "..." } else { "" };
-    format!("{:?}{more}", String::from_utf8_lossy(&text[..text.len().min(LONGEST)]))
+    let more = if text.len() > MAX_BYTES { "..." } else { "" };
+    format!("{:?}{more}", String::from_utf8_lossy(&text[..text.len().min(MAX_BYTES)]))
 }

@@ -2,9 +2,9 @@
 
 use life_core::Rule;
 
-use crate::csv::Sheet;
+use crate::csv::MarkSheet;
 use crate::error::quoted;
-use crate::shared::scanner::{Head, begins};
+use crate::shared::scanner::{Head, starts_with_nocase};
 use crate::shared::{gzip, pasted};
 use crate::{csv, plaintext, rle};
 
@@ -18,7 +18,7 @@ pub(crate) fn hint(head: Head) -> Option<String> {
          column comes first, so write \"#Life 1.06\" in place of any count or size, and then each \
          column and row in that order, as in \"3 4\""
             .into()
-    } else if let Some(Sheet::Ambiguous) = Sheet::find(head) {
+    } else if let Some(MarkSheet::Ambiguous) = MarkSheet::find(head) {
         "a sheet of marks or a picture, which is ambiguous; write its cells as 1 and 0".into()
     } else {
         return title_hint(head);
@@ -42,7 +42,7 @@ pub(crate) fn other_kind_of_file(head: Head) -> Option<String> {
         [0, b' '..=b'~', 0, _, ..] | [b' '..=b'~', 0, _, 0, ..] => {
             "UTF-16 with no byte order mark; save it as UTF-8"
         }
-        _ if begins(start, "#MCell") => return Some(mcell_hint(head)),
+        _ if starts_with_nocase(start, "#MCell") => return Some(mcell_hint(head)),
         _ => return None,
     };
     Some(kind.into())
@@ -73,7 +73,7 @@ fn zip_hint(archive: &[u8]) -> &'static str {
 /// To convert the file helps only if we can run its rule.
 fn mcell_hint(head: Head) -> String {
     let value = |key: &str| {
-        let line = head.trimmed_lines().find(|line| begins(line, key))?;
+        let line = head.trimmed_lines().find(|line| starts_with_nocase(line, key))?;
         Some(line[key.len()..].trim_ascii())
     };
     let rule = value("#RULE").map(|rule| String::from_utf8_lossy(rule).parse::<Rule>());
@@ -99,12 +99,12 @@ pub(crate) fn structured_text(head: Head) -> Option<&'static str> {
 
 /// Whether it is pairs of numbers that cannot all be cells, perhaps below titles and a count.
 pub(crate) fn is_list_of_coordinates(head: Head) -> bool {
-    const MOST_LINES: usize = 100;
+    const MAX_LINES: usize = 100;
     let numbers = |line: &[u8]| -> Option<Vec<i64>> {
         let words = line.split(|byte| b" \t,;()".contains(byte)).filter(|word| !word.is_empty());
         words.take(3).map(|word| str::from_utf8(word).ok()?.parse().ok()).collect()
     };
-    let lines = head.trimmed_lines().take(MOST_LINES).skip_while(|line| pasted::is_title(line));
+    let lines = head.trimmed_lines().take(MAX_LINES).skip_while(|line| pasted::is_title(line));
     let lines = lines.map(numbers).enumerate();
     let mut has_a_coordinate = false;
     for (index, numbers) in lines {
@@ -122,13 +122,14 @@ pub(crate) fn is_list_of_coordinates(head: Head) -> bool {
 
 /// Words above a picture could as well be damaged cells.
 fn title_hint(head: Head) -> Option<String> {
-    const MOST_LINES: usize = 5;
+    const MAX_LINES: usize = 5;
     let title = head.trimmed_lines().next()?;
     let lines = head.lines_with_offsets().filter(|(_, line)| !line.trim_ascii().is_empty());
     let rests = lines.skip(1).map(|(offset, _)| Head { bytes: &head.bytes[offset..], ..head });
-    let is_board =
-        |rest| plaintext::recognizes(rest) || rle::recognizes(rest) || Sheet::find(rest).is_some();
-    rests.take(MOST_LINES).any(is_board).then(|| {
+    let is_board = |rest| {
+        plaintext::recognizes(rest) || rle::recognizes(rest) || MarkSheet::find(rest).is_some()
+    };
+    rests.take(MAX_LINES).any(is_board).then(|| {
         format!(
             "it is ambiguous whether {} is a title or cells; take out a title, or write cells as O and .",
             quoted(title)

@@ -15,19 +15,19 @@ use std::io::Write;
 use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Run, View};
 
 use crate::error::quoted;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::blocks;
 use crate::shared::comments::{Labels, Tagged};
-use crate::shared::golly_grid::{self, Universe};
+use crate::shared::golly_grid::{self, GollyRule};
 use crate::shared::life_comment::LifeComment;
-use crate::shared::scanner::{Scanner, begins};
+use crate::shared::scanner::{Scanner, starts_with_nocase};
 use crate::write::Output;
 use crate::{Format, Metadata, Result};
 
 /// What the `#` lines have said so far. Life 1.06 has the same ones.
 #[derive(Default)]
 pub(crate) struct Directives {
-    pub universe: Universe,
+    pub golly_rule: GollyRule,
     /// Where the next row of a block begins.
     next_row: (i64, i64),
     is_life106: bool,
@@ -39,7 +39,7 @@ impl Directives {
     }
 
     /// Reads up to the next line of cells, and says whether there is one.
-    pub fn read(&mut self, scanner: &mut Scanner, notes: &mut Notes) -> Result<bool> {
+    pub fn read(&mut self, scanner: &mut Scanner, context: &mut ReadContext) -> Result<bool> {
         loop {
             scanner.skip_whitespace()?;
             let place = scanner.place();
@@ -48,21 +48,22 @@ impl Directives {
                 // A file may have millions of these, and they are no comments.
                 Some(b'#') if is_position(scanner.ahead(3)?) => {
                     let text = &scanner.short_line()?[2..];
-                    self.next_row = if text.is_empty() { (0, 0) } else { place.position(text)? };
+                    self.next_row =
+                        if text.is_empty() { (0, 0) } else { place.parse_position(text)? };
                 }
-                Some(b'#') => match notes.comments.read_tagged(scanner)? {
+                Some(b'#') => match context.comments.read_tagged(scanner)? {
                     Tagged { tag: Some('R' | 'r'), text } => {
-                        self.universe = Universe::parse(&text, place)?;
+                        self.golly_rule = GollyRule::parse(&text, place)?;
                     }
                     // It means the rule that there is anyway, unless `#R` says otherwise.
                     Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {}
                     Tagged { tag: Some('D' | 'd'), text } if self.is_life106 => {
-                        notes.comments.keep_labelled(text);
+                        context.comments.keep_labelled(text);
                     }
                     Tagged { tag: Some('D' | 'd'), text } => {
-                        notes.comments.keep_life_or_labelled(text, place)?;
+                        context.comments.keep_life_or_labelled(text, place)?;
                     }
-                    line => notes.comments.keep_tagged(line),
+                    line => context.comments.keep_tagged(line),
                 },
                 byte => return Ok(byte.is_some()),
             }
@@ -73,7 +74,7 @@ impl Directives {
 /// The format that a line such as `#Life 1.05` names.
 pub(crate) fn version(line: &[u8]) -> Option<Format> {
     let rest = line.strip_prefix(b"#")?.trim_ascii_start();
-    match begins(rest, "Life").then(|| rest["Life".len()..].trim_ascii_start())? {
+    match starts_with_nocase(rest, "Life").then(|| rest["Life".len()..].trim_ascii_start())? {
         [b'1', b'.', b'0', b'5', ..] => Some(Format::Life105),
         [b'1', b'.', b'0', b'6', ..] => Some(Format::Life106),
         _ => None,
@@ -81,18 +82,18 @@ pub(crate) fn version(line: &[u8]) -> Option<Format> {
 }
 
 fn is_position(line: &[u8]) -> bool {
-    begins(line, "#P") && !line.get(2).is_some_and(u8::is_ascii_alphabetic)
+    starts_with_nocase(line, "#P") && !line.get(2).is_some_and(u8::is_ascii_alphabetic)
 }
 
-pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
-    let mut cells = BoardBuilder::new().with_memory(notes.memory);
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
+    let mut cells = BoardBuilder::new().with_memory(context.memory);
     let mut directives = Directives::default();
-    while directives.read(scanner, notes)? {
+    while directives.read(scanner, context)? {
         let (mut x, y) = directives.next_row;
         while let Some(symbol) = scanner.next_if(|byte| b".*Oo".contains(&byte))? {
             if symbol != b'.' {
-                cells.add(Run { x, y, length: 1 }).map_err(|e| scanner.place().refused(e))?;
-                scanner.note_cells();
+                cells.add(Run { x, y, length: 1 }).map_err(|e| scanner.place().board_error(e))?;
+                scanner.mark_progress();
             }
             x = x.saturating_add(1);
         }
@@ -102,7 +103,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         }
         directives.next_row.1 = y.saturating_add(1);
     }
-    notes.comments.apply_life_comment(directives.universe.settle(cells.finish()?)?)
+    context.comments.apply_life_comment(directives.golly_rule.apply_to(cells.finish()?)?)
 }
 
 pub(crate) const LABELS: Labels =
@@ -127,7 +128,7 @@ pub(crate) fn write(
     writeln!(out, "#Life 1.05")?;
     // `#R` and `#P` say all the rest.
     let is_moved = board.edges() != Edges::Open && (bounds.x, bounds.y) != (0, 0);
-    if board.generation() > 0 || is_moved || LifeComment::is_imitated_in(metadata) {
+    if board.generation() > 0 || is_moved || LifeComment::has_lookalike_in(metadata) {
         let [x, y] = [bounds.x, bounds.y].map(|at| is_moved.then_some(at));
         let generation = Some(board.generation());
         writeln!(out, "#D {}", LifeComment { generation, x, y, ..LifeComment::default() })?;
@@ -141,17 +142,17 @@ pub(crate) fn write(
     }
 
     let (origin, mut text) = (golly_grid::origin(board, bounds), Vec::new());
-    blocks::for_each_band::<SIDE>(board, (bounds.x, bounds.y), Format::Life105, |band, slices| {
-        for block in blocks::by_block(slices) {
-            let mut row = block[0].row;
+    blocks::for_each_band::<SIDE>(board, (bounds.x, bounds.y), Format::Life105, |band, rows| {
+        for block in blocks::by_block(rows) {
+            let mut next_row = block[0].row;
             let x = (bounds.x - origin.0).wrapping_add_unsigned(block[0].block * SIDE);
-            let y = (bounds.y - origin.1).wrapping_add_unsigned(band * SIDE + row);
+            let y = (bounds.y - origin.1).wrapping_add_unsigned(band * SIDE + next_row);
             text.clear();
             writeln!(text, "#P {x} {y}")?;
-            for slice in block {
-                (row..slice.row).for_each(|_| text.extend(b".\n"));
-                text.extend(blocks::spelled(slice.cells).chain([b'\n']));
-                row = slice.row + 1;
+            for block_row in block {
+                (next_row..block_row.row).for_each(|_| text.extend(b".\n"));
+                text.extend(blocks::row_text(block_row.cells).chain([b'\n']));
+                next_row = block_row.row + 1;
             }
             out.write_all(&text)?;
         }

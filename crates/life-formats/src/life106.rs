@@ -5,27 +5,27 @@ use std::io::Write;
 use life_core::{Board, BoardBuilder, Rule, Run, View};
 
 use crate::life105::{self, Directives};
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::scanner::Scanner;
 use crate::write::Output;
 use crate::{Metadata, Result, Style};
 
-pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
-    let mut cells = BoardBuilder::new().with_memory(notes.memory);
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
+    let mut cells = BoardBuilder::new().with_memory(context.memory);
     let (mut directives, mut last) = (Directives::of_life106(), None);
-    while directives.read(scanner, notes)? {
+    while directives.read(scanner, context)? {
         let place = scanner.place();
-        let (x, y) = place.position(scanner.short_line()?)?;
+        let (x, y) = place.parse_position(scanner.short_line()?)?;
         if last.replace((x, y)) != Some((x, y)) {
-            cells.add(Run { x, y, length: 1 }).map_err(|error| place.refused(error))?;
-            scanner.note_cells();
+            cells.add(Run { x, y, length: 1 }).map_err(|error| place.board_error(error))?;
+            scanner.mark_progress();
         }
     }
-    notes.style.life106_comments = true;
-    if directives.universe.grid.is_some() {
-        notes.leave_out("the grid");
+    context.style.life106_comments = true;
+    if directives.golly_rule.grid.is_some() {
+        context.leave_out("the grid");
     }
-    directives.universe.settle(cells.finish()?)
+    directives.golly_rule.apply_to(cells.finish()?)
 }
 
 /// Programs that read this format seldom expect more than the pairs, so it gets comments only if

@@ -73,7 +73,7 @@ pub fn read(input: impl Read) -> Result<Pattern> {
 
 /// [`read`] with options.
 pub fn read_with(mut input: impl Read, options: &ReadOptions) -> Result<Pattern> {
-    read_any(&mut input, None, options.format, Notes::new(options))
+    read_any(&mut input, None, options.format, ReadContext::new(options))
 }
 
 /// [`read`]s a file. A picture whose name ends in `.cells` is a [`Format::Cells`] pattern.
@@ -92,23 +92,23 @@ pub fn open(path: impl AsRef<Path>) -> Result<Pattern> {
 pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Pattern> {
     let file = File::open(&path)?;
     let has_cells_extension = matches!(format::of_path(path.as_ref()), Some((Format::Cells, _)));
-    let notes = Notes { has_cells_extension, ..Notes::new(options) };
-    read_any(&mut &file, Some(&file), options.format, notes)
+    let context = ReadContext { has_cells_extension, ..ReadContext::new(options) };
+    read_any(&mut &file, Some(&file), options.format, context)
 }
 
 /// What a format's reader is given, and finds out, apart from the board.
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct ReadContext {
     pub memory: MemoryBudget,
     pub comments: Comments,
     pub style: Style,
     pub has_cells_extension: bool,
     /// Whether the board was pasted with a post or a reply round it.
-    pub is_in_a_message: bool,
+    pub is_in_prose: bool,
     left_out: Option<&'static str>,
 }
 
-impl Notes {
+impl ReadContext {
     fn new(options: &ReadOptions) -> Self {
         Self { memory: options.memory, ..Self::default() }
     }
@@ -118,8 +118,8 @@ impl Notes {
         self.left_out.get_or_insert(part);
     }
 
-    pub fn leave_out_message(&mut self) {
-        self.is_in_a_message = true;
+    pub fn leave_out_prose(&mut self) {
+        self.is_in_prose = true;
         self.leave_out("the text round the board");
     }
 }
@@ -128,7 +128,7 @@ fn read_any(
     input: &mut dyn Read,
     file: Option<&File>,
     named: Option<Format>,
-    notes: Notes,
+    context: ReadContext,
 ) -> Result<Pattern> {
     let mut first = Vec::new();
     input.take(gzip::MAGIC.len() as u64).read_to_end(&mut first)?;
@@ -136,56 +136,56 @@ fn read_any(
     if first != gzip::MAGIC {
         // A byte order mark would put the text out of step with the file.
         let file = file.filter(|_| first.is_ascii());
-        return read_unpacked(&mut input, None, file, named, notes);
+        return read_decompressed(&mut input, None, file, named, context);
     }
 
-    let packed = Cell::new(0);
-    let mut input = gzip::Unpacker::new(input, &packed);
-    let outcome = read_unpacked(&mut input, Some(&packed), None, named, notes);
+    let compressed = Cell::new(0);
+    let mut input = gzip::Decompressor::new(input, &compressed);
+    let outcome = read_decompressed(&mut input, Some(&compressed), None, named, context);
     if let Err(Error::Invalid { .. } | Error::NotAPattern { .. }) = outcome {
         // Damage unpacks to nonsense before the checksum gives it away.
-        io::copy(&mut input.take(limits::BARREN_BYTES), &mut io::sink())?;
+        io::copy(&mut input.take(limits::BYTES_WITHOUT_CELLS), &mut io::sink())?;
     }
     outcome
 }
 
-fn read_unpacked(
+fn read_decompressed(
     input: &mut dyn Read,
-    packed: Option<&Cell<u64>>,
+    compressed: Option<&Cell<u64>>,
     file: Option<&File>,
     named: Option<Format>,
-    mut notes: Notes,
+    mut context: ReadContext,
 ) -> Result<Pattern> {
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let scanner = &mut Scanner::new(&mut input, packed);
-    let (board, format) = read_text(scanner, file, named, &mut notes, MOST_WRAPPERS)?;
-    if packed.is_some() {
+    let scanner = &mut Scanner::new(&mut input, compressed);
+    let (board, format) = read_text(scanner, file, named, &mut context, MAX_WRAPPERS)?;
+    if compressed.is_some() {
         // The checksum comes last.
         scanner.skip_to_end()?;
     }
-    let style = Style { gzip: packed.is_some(), ..notes.style };
+    let style = Style { gzip: compressed.is_some(), ..context.style };
     Ok(Pattern {
         board,
         format,
         style,
-        metadata: notes.comments.metadata,
-        left_out: notes.left_out,
+        metadata: context.comments.metadata,
+        left_out: context.left_out,
     })
 }
 
 /// How deeply wrappers may nest: enough for one of each kind.
-const MOST_WRAPPERS: u32 = 4;
+const MAX_WRAPPERS: u32 = 4;
 
 /// Tells what the input is, takes off up to `wrappers` wrappers, and calls the format's reader.
 fn read_text(
     scanner: &mut Scanner,
     file: Option<&File>,
     named: Option<Format>,
-    notes: &mut Notes,
+    context: &mut ReadContext,
     wrappers: u32,
 ) -> Result<(Board, Format)> {
-    scanner.look_past_blanks()?;
+    scanner.extend_head_past_whitespace()?;
     let head = scanner.head()?;
     if head.bytes.trim_ascii().is_empty() {
         return Err(Error::Empty);
@@ -194,21 +194,21 @@ fn read_text(
         // Life 1.06's first pair of coordinates would be taken for a size.
         (_, Some(Format::Life106)) => Format::Life106,
         (Some(Content::Wrapped(wrapper)), _) if wrappers > 0 => {
-            return read_wrapped(scanner, wrapper, named, notes, wrappers - 1);
+            return read_wrapped(scanner, wrapper, named, context, wrappers - 1);
         }
         (_, Some(format)) | (Some(Content::Board(format)), None) => format,
         _ => return Err(Error::NotAPattern { hint: hints::hint(head) }),
     };
     let board = match format {
-        Format::Rle => rle::read(scanner, notes)?,
-        Format::Life105 => life105::read(scanner, notes)?,
-        Format::Life106 => life106::read(scanner, notes)?,
-        Format::Macrocell => macrocell::read(scanner, notes)?,
-        Format::Pbm => pbm::read(scanner, file, notes)?,
-        Format::Json => json::read(scanner, notes)?,
-        Format::Csv => csv::read(scanner, notes)?,
+        Format::Rle => rle::read(scanner, context)?,
+        Format::Life105 => life105::read(scanner, context)?,
+        Format::Life106 => life106::read(scanner, context)?,
+        Format::Macrocell => macrocell::read(scanner, context)?,
+        Format::Pbm => pbm::read(scanner, file, context)?,
+        Format::Json => json::read(scanner, context)?,
+        Format::Csv => csv::read(scanner, context)?,
         // Only the whole picture tells which of the two it is.
-        Format::Cells | Format::Text => return plaintext::read(scanner, named, notes),
+        Format::Cells | Format::Text => return plaintext::read(scanner, named, context),
     };
     Ok((board, format))
 }
@@ -217,14 +217,14 @@ fn read_wrapped(
     scanner: &mut Scanner,
     mut wrapper: Wrapper,
     named: Option<Format>,
-    notes: &mut Notes,
+    context: &mut ReadContext,
     wrappers: u32,
 ) -> Result<(Board, Format)> {
-    wrapper.record_in(notes);
+    wrapper.record_in(context);
     let line = scanner.place().line;
     let mut text = Unwrapped::new(scanner, &mut wrapper);
     let inner = &mut Scanner::new(&mut text, None).at_line(line);
-    let (board, format) = read_text(inner, None, named, notes, wrappers)?;
+    let (board, format) = read_text(inner, None, named, context, wrappers)?;
     let Wrapper::Size(size) = wrapper else { return Ok((board, format)) };
     size.check(board.bounds(), scanner.place())?;
     // A picture with a size is a finite board, whichever symbols it uses.

@@ -116,22 +116,22 @@ impl WriteOptions {
     fn why_too_large(&self, board: View, bounds: Rect) -> Result<Option<String>> {
         let Rect { width, height, .. } = bounds;
         let cells = width.max(1).saturating_mul(height);
-        let (bytes, most_cells) = match self.format {
+        let (bytes, max_cells) = match self.format {
             Format::Rle | Format::Macrocell => return Ok(None),
             Format::Life105 | Format::Life106 => {
-                let most = limits::LISTED_CELLS;
-                let is_over = cells > most && board.population()? > most;
-                return Ok(is_over.then(|| format!("at over 2^{} live cells", most.ilog2())));
+                let max = limits::LISTED_CELLS;
+                let is_over = cells > max && board.population()? > max;
+                return Ok(is_over.then(|| format!("at over 2^{} live cells", max.ilog2())));
             }
             _ if self.is_binary_pbm() => (cells / 8, limits::PBM_CELLS),
-            Format::Pbm | Format::Cells | Format::Text => (cells, limits::SPELLED_CELLS),
-            Format::Json if self.style.booleans => (cells.saturating_mul(6), limits::SPELLED_CELLS),
-            Format::Json | Format::Csv => (cells.saturating_mul(2), limits::SPELLED_CELLS),
+            Format::Pbm | Format::Cells | Format::Text => (cells, limits::TEXT_CELLS),
+            Format::Json if self.style.booleans => (cells.saturating_mul(6), limits::TEXT_CELLS),
+            Format::Json | Format::Csv => (cells.saturating_mul(2), limits::TEXT_CELLS),
         };
-        Ok(if bounds.check_sides().is_err() || cells > most_cells {
+        Ok(if bounds.check_sides().is_err() || cells > max_cells {
             Some(format!("at {width}x{height} cells"))
         } else if !self.allow_mostly_dead
-            && bytes > limits::MODEST_OUTPUT_BYTES
+            && bytes > limits::LARGE_OUTPUT_BYTES
             && bytes / limits::OUTPUT_BYTES_PER_LIVE_CELL > board.population()?
         {
             Some(format!(
@@ -164,15 +164,15 @@ pub fn write_with<'a>(
 ) -> Result<()> {
     let board = board.into();
     let bounds = options.bounds_to_write(board)?;
-    let fill = |output: &mut dyn Write| write_unpacked(output, board, bounds, options);
+    let fill = |output: &mut dyn Write| write_uncompressed(output, board, bounds, options);
     if options.style.gzip {
-        gzip::pack(&mut output, (!options.is_binary_pbm()).then_some(options.format), fill)
+        gzip::compress(&mut output, (!options.is_binary_pbm()).then_some(options.format), fill)
     } else {
         fill(&mut output)
     }
 }
 
-fn write_unpacked(
+fn write_uncompressed(
     output: &mut dyn Write,
     board: View,
     bounds: Rect,

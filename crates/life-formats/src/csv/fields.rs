@@ -60,7 +60,7 @@ impl<'a> Fields<'a> {
     /// Whether it is as long as `row`, and is cells such as `.,X,.` or `no,yes,no`. The names of
     /// columns are words, and differ from each other.
     fn is_in_other_symbols(&self, row: &Self) -> bool {
-        if self.is_drawn(row.values.len()) {
+        if self.is_plaintext_row(row.values.len()) {
             return true;
         }
         let fields = texts(self.line, self.separator);
@@ -83,7 +83,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Whether it is this many cells of a picture, such as `.*.`.
-    fn is_drawn(&self, cells: usize) -> bool {
+    fn is_plaintext_row(&self, cells: usize) -> bool {
         let line = self.line.trim_ascii();
         line.len() == cells
             && line.iter().all(|byte| b".^-_*#@OoXx".contains(byte))

@@ -20,14 +20,14 @@ pub(crate) fn recognizes(head: Head) -> bool {
 }
 
 /// Whether it is a matrix, and no part of a message or of source code.
-pub(crate) fn is_clean(head: Head) -> bool {
-    let is_foreign = |byte| {
+pub(crate) fn is_bare(head: Head) -> bool {
+    let is_code_or_markup = |byte| {
         matches!(byte, b'[' | b']' | b'{' | b'}' | b'(' | b')' | b'`' | b'~' | b'$' | b'!' | b'>')
     };
     // With no early exit, the compiler turns this loop into vector instructions.
-    let has_foreign =
-        |rows: &[u8]| rows.iter().fold(false, |found, &byte| found | is_foreign(byte));
-    Layout::of(head).is_some_and(|layout| !has_foreign(&head.bytes[layout.start..]))
+    let has_code_or_markup =
+        |rows: &[u8]| rows.iter().fold(false, |found, &byte| found | is_code_or_markup(byte));
+    Layout::of(head).is_some_and(|layout| !has_code_or_markup(&head.bytes[layout.start..]))
 }
 
 pub(crate) fn has_index(head: Head) -> bool {
@@ -35,7 +35,7 @@ pub(crate) fn has_index(head: Head) -> bool {
 }
 
 /// Whether this is a matrix that uses only the characters of a picture: `0 1`, or a column of `1.0`.
-pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
+pub(crate) fn could_be_plaintext(head: Head) -> bool {
     let is_float = |line: &[u8]| match line {
         [b'0' | b'1', b'.', b'0', zeros @ ..] => zeros.iter().all(|&byte| byte == b'0'),
         _ => false,
@@ -51,12 +51,12 @@ pub(crate) fn would_pass_for_a_picture(head: Head) -> bool {
 
 impl Layout {
     pub fn of(head: Head) -> Option<Self> {
-        const MOST_TITLES: usize = 100;
+        const MAX_TITLES: usize = 100;
         let lines = head.lines_with_offsets();
         let is_blank = |line: &[u8]| line.iter().all(|byte| b" \t,;|\"".contains(byte));
         let mut lines = lines.filter(|(_, line)| !is_blank(line) && !is_comment(line));
         let mut titles: Vec<(usize, Fields)> = Vec::new();
-        while titles.len() < MOST_TITLES {
+        while titles.len() < MAX_TITLES {
             let (start, line) = lines.next()?;
             let fields = Fields::of(line);
             let is_cut = !head.is_whole && start + line.len() == head.bytes.len();
@@ -106,6 +106,6 @@ pub(super) fn is_comment(line: &[u8]) -> bool {
 fn may_be_a_title(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let is_binary = line.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t');
-    let is_drawn = line.len() > 1 && line.iter().all(|byte| b".^OX".contains(byte));
-    !is_binary && !is_drawn && !line.starts_with(b"[")
+    let is_plaintext_row = line.len() > 1 && line.iter().all(|byte| b".^OX".contains(byte));
+    !is_binary && !is_plaintext_row && !line.starts_with(b"[")
 }

@@ -9,18 +9,18 @@
 use life_core::Board;
 
 use crate::error::quoted;
-use crate::read::Notes;
-use crate::shared::raster::{LONGEST_VALUE, Raster, unquoted};
+use crate::read::ReadContext;
+use crate::shared::raster::{MAX_VALUE_BYTES, Raster, unquoted};
 use crate::shared::scanner::{Head, Scanner, is_line_end};
 use crate::{Result, Separator};
 
-pub(crate) enum Sheet {
+pub(crate) enum MarkSheet {
     Of(Separator),
     /// It could as well be a picture in which the separators are the dead cells.
     Ambiguous,
 }
 
-impl Sheet {
+impl MarkSheet {
     pub fn find(head: Head) -> Option<Self> {
         use Separator::{Bar, Comma, Semicolon, Tab};
         [Tab, Comma, Semicolon, Bar].into_iter().find_map(|separator| Self::with(separator, head))
@@ -98,10 +98,10 @@ fn is_marked(field: &[u8], separator: Separator, mark: &mut Option<char>) -> Opt
 pub(super) fn read(
     scanner: &mut Scanner,
     separator: Separator,
-    notes: &mut Notes,
+    context: &mut ReadContext,
 ) -> Result<Board> {
-    notes.style.separator = separator;
-    let (mut raster, mut mark) = (Raster::new(notes.memory), None);
+    context.style.separator = separator;
+    let (mut raster, mut mark) = (Raster::new(context.memory), None);
     let (mut width, mut height) = (0, 0);
     while scanner.peek()?.is_some() {
         scanner.skip_while(|byte| byte == b' ')?;
@@ -111,11 +111,11 @@ pub(super) fn read(
             continue;
         }
         loop {
-            let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_VALUE)?);
+            let (place, ahead) = (scanner.place(), scanner.ahead(MAX_VALUE_BYTES)?);
             let ends_field = |&byte: &u8| byte == separator.byte() || is_line_end(byte);
             let length = ahead.iter().position(ends_field).unwrap_or(ahead.len());
             let alive = is_marked(&ahead[..length], separator, &mut mark);
-            let Some(alive) = alive.filter(|_| length < LONGEST_VALUE) else {
+            let Some(alive) = alive.filter(|_| length < MAX_VALUE_BYTES) else {
                 let (row, found) = (raster.y + 1, quoted(&ahead[..length]));
                 let problem =
                     format!("in row {row}, a field is the sheet's mark or empty, not {found}");

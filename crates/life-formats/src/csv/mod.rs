@@ -14,39 +14,39 @@ mod layout;
 mod marks;
 
 use layout::Layout;
-pub(crate) use layout::{has_index, is_clean, recognizes, would_pass_for_a_picture};
+pub(crate) use layout::{could_be_plaintext, has_index, is_bare, recognizes};
 use life_core::{Board, Rect, View};
-pub(crate) use marks::Sheet;
+pub(crate) use marks::MarkSheet;
 
-use crate::read::Notes;
-use crate::shared::raster::{LONGEST_VALUE, Raster, not_a_cell, unquoted};
+use crate::read::ReadContext;
+use crate::shared::raster::{MAX_VALUE_BYTES, Raster, not_a_cell, unquoted};
 use crate::shared::scanner::{Scanner, is_line_end};
-use crate::shared::text_rows::Spelling;
+use crate::shared::text_rows::TextRows;
 use crate::write::Output;
 use crate::{Place, Result, Separator};
 
-pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let head = scanner.head()?;
-    if let Some(Sheet::Of(separator)) = Sheet::find(head) {
-        return marks::read(scanner, separator, notes);
+    if let Some(MarkSheet::Of(separator)) = MarkSheet::find(head) {
+        return marks::read(scanner, separator, context);
     }
     let layout = Layout::of(head).unwrap_or_default();
-    notes.style.separator = layout.separator;
+    context.style.separator = layout.separator;
     if layout.header.is_some() || !head.bytes[..layout.start].trim_ascii().is_empty() {
-        notes.leave_out("the title or header above the rows");
+        context.leave_out("the title or header above the rows");
     }
     scanner.skip_text(layout.start)?;
     if layout.header.is_some() {
         scanner.skip_line()?;
     }
 
-    let (mut raster, mut width) = (Raster::new(notes.memory), None);
+    let (mut raster, mut width) = (Raster::new(context.memory), None);
     let mut empty_row = None;
     while scanner.peek()?.is_some() {
         scanner.skip_while(|byte| byte == b' ')?;
         let place = scanner.place();
         if layout::is_comment(scanner.ahead(2)?) {
-            notes.leave_out("the comments");
+            context.leave_out("the comments");
             scanner.skip_line()?;
         } else if read_row(scanner, &layout, &mut raster)? {
             if let Some(columns) = layout.header.flatten().filter(|&columns| columns != raster.x) {
@@ -55,7 +55,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
                     format!("row {row} has length {length}, but the header has {columns}");
                 return Err(place.invalid(problem));
             }
-            raster.end_even_row(scanner, place, &mut width)?;
+            raster.end_rectangular_row(scanner, place, &mut width)?;
         } else if scanner.place() != place {
             empty_row = empty_row.or(Some(place));
         }
@@ -80,13 +80,13 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
     let mut gap: Option<Place> = None;
     loop {
         if gap.is_none() && !is_index {
-            raster.push_usual(scanner, u64::MAX, |bytes| match *bytes {
+            raster.push_fast(scanner, u64::MAX, |bytes| match *bytes {
                 [digit @ (b'0' | b'1'), next, ..] if next == separator => Some((digit == b'1', 2)),
                 _ => None,
             })?;
         }
         scanner.skip_while(|byte| layout.is_padding(byte))?;
-        let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST_VALUE)?);
+        let (place, ahead) = (scanner.place(), scanner.ahead(MAX_VALUE_BYTES)?);
         let end = ahead.iter().position(|&byte| layout.ends_field(byte) || is_line_end(byte));
         let length = end.unwrap_or(ahead.len());
         let field = unquoted(&ahead[..length]);
@@ -98,11 +98,11 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
             return Err(
                 gap.invalid(format!("in row {row}, a cell is 0 or 1, but this one is empty"))
             );
-        } else if is_index && length < LONGEST_VALUE {
+        } else if is_index && length < MAX_VALUE_BYTES {
             has_label = true;
         } else {
             let cell =
-                fields::value(field, layout.separator).cell().filter(|_| length < LONGEST_VALUE);
+                fields::value(field, layout.separator).cell().filter(|_| length < MAX_VALUE_BYTES);
             let refuse = || place.invalid(format!("in row {row}, {}", not_a_cell(field)));
             let alive = cell.ok_or_else(refuse)?;
             raster.push(scanner, alive)?;
@@ -121,6 +121,6 @@ pub(crate) fn write(
     bounds: Rect,
     separator: Separator,
 ) -> Result<()> {
-    let spelling = Spelling { between_cells: separator.as_str(), ..Spelling::lines("0", "1") };
-    spelling.write(out, board, bounds, "\n")
+    let text_rows = TextRows { between_cells: separator.as_str(), ..TextRows::lines("0", "1") };
+    text_rows.write(out, board, bounds, "\n")
 }

@@ -10,10 +10,10 @@ use std::io::Write;
 use life_core::{Board, Rect, View};
 
 use crate::error::quoted;
-use crate::read::Notes;
-use crate::shared::raster::{CELLS_LEFT_OUT, LONGEST_VALUE, Raster, Value, not_a_cell};
+use crate::read::ReadContext;
+use crate::shared::raster::{CELLS_LEFT_OUT, MAX_VALUE_BYTES, Raster, Value, not_a_cell};
 use crate::shared::scanner::{Head, Scanner};
-use crate::shared::text_rows::Spelling;
+use crate::shared::text_rows::TextRows;
 use crate::write::Output;
 use crate::{Error, Result};
 
@@ -28,7 +28,7 @@ pub(crate) fn is_in_code(head: Head) -> bool {
     !head.bytes.contains(&0) && source::find_array(head.bytes).is_some()
 }
 
-pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let (top, head) = (scanner.place(), scanner.head()?);
     let start = if recognizes(head) { 0 } else { source::find_array(head.bytes).unwrap_or(0) };
     let (before, array) = head.bytes.split_at(start);
@@ -36,33 +36,33 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
     let [rows, columns] = source::declared_size(before);
     let is_printed_by_rows = source::begins_with_printed_rows(array);
     if !before.trim_ascii().is_empty() {
-        notes.leave_out(CODE);
+        context.leave_out(CODE);
     }
     scanner.skip_text(start)?;
 
-    let (mut raster, mut width) = (Raster::new(notes.memory), None);
-    let mut read_row = |scanner: &mut Scanner, notes: &mut Notes| {
+    let (mut raster, mut width) = (Raster::new(context.memory), None);
+    let mut read_row = |scanner: &mut Scanner, context: &mut ReadContext| {
         let place = scanner.place();
-        read_list(scanner, notes, "\"[\" to begin a row", |scanner, notes| {
-            let booleans = notes.style.booleans;
-            raster.push_usual(scanner, u64::MAX, |bytes| usual_cell(bytes, booleans))?;
+        read_list(scanner, context, "\"[\" to begin a row", |scanner, context| {
+            let booleans = context.style.booleans;
+            raster.push_fast(scanner, u64::MAX, |bytes| fast_cell(bytes, booleans))?;
             let (alive, is_boolean) = read_cell(scanner)?;
-            notes.style.booleans |= is_boolean;
+            context.style.booleans |= is_boolean;
             raster.push(scanner, alive)
         })?;
-        raster.end_even_row(scanner, place, &mut width)
+        raster.end_rectangular_row(scanner, place, &mut width)
     };
     let place = scanner.place();
     if is_printed_by_rows {
-        read_row(scanner, notes)?;
-        while let Some(start) = source::next_printed_row(scanner.ahead(LONGEST_VALUE)?) {
+        read_row(scanner, context)?;
+        while let Some(start) = source::next_printed_row(scanner.ahead(MAX_VALUE_BYTES)?) {
             scanner.skip_text(start)?;
-            read_row(scanner, notes)?;
+            read_row(scanner, context)?;
         }
     } else {
-        read_list(scanner, notes, "\"[\" to begin the board", read_row)?;
+        read_list(scanner, context, "\"[\" to begin the board", read_row)?;
     }
-    read_rest(scanner, notes)?;
+    read_rest(scanner, context)?;
 
     let (width, height) = (width.unwrap_or(0), raster.y);
     let (rows, columns) = (rows.unwrap_or(height), columns.unwrap_or(width));
@@ -76,7 +76,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
 }
 
 /// Checks what follows the array.
-fn read_rest(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+fn read_rest(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
     let line = scanner.place().line;
     scanner.skip_whitespace()?;
     let has_ended = scanner.next_if(|byte| byte == b';')?.is_some();
@@ -85,7 +85,7 @@ fn read_rest(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
     if !rest.is_whole {
         return Err(place.too_large("over 1 MiB of text follows the array"));
     } else if !rest.bytes.is_empty() {
-        notes.leave_out(CODE);
+        context.leave_out(CODE);
     }
     source::check_rest(rest.bytes, place.line == line && !has_ended)
         .map_err(|why| place.invalid(why))
@@ -93,7 +93,7 @@ fn read_rest(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
 
 /// A cell and its comma, if another cell follows on the same line.
 #[inline]
-fn usual_cell(bytes: &[u8], booleans: bool) -> Option<(bool, usize)> {
+fn fast_cell(bytes: &[u8], booleans: bool) -> Option<(bool, usize)> {
     let (alive, length) = match bytes {
         &[digit @ (b'0' | b'1'), b',', ..] => (digit == b'1', 2),
         [b't', b'r', b'u', b'e', b',', ..] if booleans => (true, 5),
@@ -110,45 +110,45 @@ fn usual_cell(bytes: &[u8], booleans: bool) -> Option<(bool, usize)> {
 /// Reads `[item, item, ...]`, in any kind of brackets, with or without the commas.
 fn read_list(
     scanner: &mut Scanner,
-    notes: &mut Notes,
+    context: &mut ReadContext,
     opening: &str,
-    mut read_item: impl FnMut(&mut Scanner, &mut Notes) -> Result<()>,
+    mut read_item: impl FnMut(&mut Scanner, &mut ReadContext) -> Result<()>,
 ) -> Result<()> {
-    skip_blanks(scanner, notes)?;
-    let prefix = source::prefix_length(scanner.ahead(source::LONGEST_PREFIX)?);
+    skip_blanks(scanner, context)?;
+    let prefix = source::prefix_length(scanner.ahead(source::MAX_PREFIX_BYTES)?);
     scanner.skip(prefix);
     let Some(closer) = scanner.peek()?.and_then(source::closer_of) else {
         return Err(unexpected(scanner, opening)?);
     };
     scanner.next()?;
-    while !takes(scanner, notes, closer)? {
-        read_item(scanner, notes)?;
-        takes(scanner, notes, b',')?;
+    while !skip_symbol(scanner, context, closer)? {
+        read_item(scanner, context)?;
+        skip_symbol(scanner, context, b',')?;
     }
     Ok(())
 }
 
 /// Skips blanks, and takes `symbol` if it comes next.
 #[inline]
-fn takes(scanner: &mut Scanner, notes: &mut Notes, symbol: u8) -> Result<bool> {
-    skip_blanks(scanner, notes)?;
+fn skip_symbol(scanner: &mut Scanner, context: &mut ReadContext, symbol: u8) -> Result<bool> {
+    skip_blanks(scanner, context)?;
     Ok(scanner.next_if(|byte| byte == symbol)?.is_some())
 }
 
 /// Takes whitespace and comments.
 #[inline]
-fn skip_blanks(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+fn skip_blanks(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
     scanner.skip_whitespace()?;
     if matches!(scanner.peek()?, Some(b'/' | b'#' | b'-')) {
-        skip_comments(scanner, notes)?;
+        skip_comments(scanner, context)?;
     }
     Ok(())
 }
 
 #[cold]
-fn skip_comments(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
+fn skip_comments(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
     while let Some((start, end)) = source::comment_marks(scanner.ahead(3)?) {
-        notes.leave_out(CODE);
+        context.leave_out(CODE);
         scanner.skip(start.len());
         if end == b"\n" {
             scanner.skip_line()?;
@@ -164,10 +164,10 @@ fn skip_comments(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
 /// Returns whether the cell is alive, and whether it is spelt as a boolean.
 fn read_cell(scanner: &mut Scanner) -> Result<(bool, bool)> {
     let place = scanner.place();
-    let ahead = scanner.ahead(LONGEST_VALUE)?;
+    let ahead = scanner.ahead(MAX_VALUE_BYTES)?;
     let end = ahead.iter().position(|&byte| source::ends_value(byte));
-    if end.is_none() && ahead.len() < LONGEST_VALUE {
-        return Err(place.truncated(CLOSING));
+    if end.is_none() && ahead.len() < MAX_VALUE_BYTES {
+        return Err(place.truncated(MISSING_BRACKET));
     }
     let text = &ahead[..end.unwrap_or(ahead.len())];
     if text.is_empty() {
@@ -179,7 +179,7 @@ fn read_cell(scanner: &mut Scanner) -> Result<(bool, bool)> {
     Ok((alive, matches!(value, Value::Boolean(_))))
 }
 
-const CLOSING: &str = "a \"]\" is missing";
+const MISSING_BRACKET: &str = "a \"]\" is missing";
 
 /// The error for finding the next character in place of what was `expected`.
 fn unexpected(scanner: &mut Scanner, expected: &str) -> Result<Error> {
@@ -187,7 +187,7 @@ fn unexpected(scanner: &mut Scanner, expected: &str) -> Result<Error> {
     if scanner.ahead(3)? == b"..." {
         return Ok(place.invalid(CELLS_LEFT_OUT));
     }
-    let Some(byte) = scanner.next()? else { return Ok(place.truncated(CLOSING)) };
+    let Some(byte) = scanner.next()? else { return Ok(place.truncated(MISSING_BRACKET)) };
     let found = quoted(scanner.finish_char(byte)?.to_string());
     Ok(place.invalid(format!("expected {expected}, but found {found}")))
 }
@@ -201,8 +201,8 @@ pub(crate) fn write(out: &mut Output, board: View, bounds: Rect, booleans: bool)
         return Ok(out.write_all(b"]\n")?);
     }
     let (dead, alive) = if booleans { ("false", "true") } else { ("0", "1") };
-    let spelling =
-        Spelling { dead, alive, between_cells: ",", between_rows: "],[", bytes_per_line: 0 };
+    let text_rows =
+        TextRows { dead, alive, between_cells: ",", between_rows: "],[", bytes_per_line: 0 };
     out.write_all(b"[[")?;
-    spelling.write(out, board, bounds, "]]\n")
+    text_rows.write(out, board, bounds, "]]\n")
 }

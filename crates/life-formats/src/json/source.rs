@@ -21,12 +21,12 @@ pub(super) fn ends_value(byte: u8) -> bool {
 }
 
 /// No [prefix](prefix_length) is this long.
-pub(super) const LONGEST_PREFIX: usize = 32;
+pub(super) const MAX_PREFIX_BYTES: usize = 32;
 
 /// The bytes before the bracket of a row: Rust's `vec!` or `&`, or a type such as `new int[]`.
 pub(super) fn prefix_length(code: &[u8]) -> usize {
     let is_in_a_type = |byte: &&u8| byte.is_ascii_alphanumeric() || b" []".contains(byte);
-    let length = code.iter().take(LONGEST_PREFIX - 1).take_while(is_in_a_type).count();
+    let length = code.iter().take(MAX_PREFIX_BYTES - 1).take_while(is_in_a_type).count();
     match code {
         [b'v', b'e', b'c', b'!', ..] => "vec!".len(),
         [b'&', ..] => 1,

@@ -3,59 +3,63 @@ use life_core::Board;
 use super::LEAF_LEVEL;
 use super::tree::Tree;
 use crate::error::quoted;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::comments::Tagged;
-use crate::shared::golly_grid::Universe;
+use crate::shared::golly_grid::GollyRule;
 use crate::shared::limits;
-use crate::shared::scanner::{Scanner, begins, is_line_end};
+use crate::shared::scanner::{Scanner, is_line_end, starts_with_nocase};
 use crate::{Place, Result};
 
 /// More bytes than we ever write in the line of a node.
-const LONGEST_NODE: usize = 128;
+const MAX_NODE_BYTES: usize = 128;
 
-pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     scanner.skip_whitespace()?;
     let (place, first) = (scanner.place(), scanner.short_line()?);
-    if !begins(first, "[M2]") {
+    if !starts_with_nocase(first, "[M2]") {
         return Err(place.invalid(format!("expected \"[M2]\", but found {}", quoted(first))));
     }
     // A file that is cut at the end of a line still has a last node. But these two programs never
     // write a node that the root does not use, and we give the level of the root.
-    let is_ours = begins(first, "[M2] (life ");
-    let mut uses_every_node = is_ours || begins(first, "[M2] (golly ");
-    let root_level =
-        first.rsplit(|&byte| byte == b'=').next().and_then(|level| place.number(level, "").ok());
+    let is_ours = starts_with_nocase(first, "[M2] (life ");
+    let mut uses_every_node = is_ours || starts_with_nocase(first, "[M2] (golly ");
+    let root_level = first
+        .rsplit(|&byte| byte == b'=')
+        .next()
+        .and_then(|level| place.parse_number(level, "").ok());
 
-    let (mut tree, mut universe, mut generation) =
-        (Tree::new(notes.memory), Universe::default(), 0);
+    let (mut tree, mut golly_rule, mut generation) =
+        (Tree::new(context.memory), GollyRule::default(), 0);
     let mut last_node = place;
     loop {
         scanner.skip_whitespace()?;
         let place = scanner.place();
         match scanner.peek()? {
             None => break,
-            Some(b'#') => match notes.comments.read_tagged(scanner)? {
-                Tagged { tag: Some('R' | 'r'), text } => universe = Universe::parse(&text, place)?,
+            Some(b'#') => match context.comments.read_tagged(scanner)? {
+                Tagged { tag: Some('R' | 'r'), text } => {
+                    golly_rule = GollyRule::parse(&text, place)?
+                }
                 Tagged { tag: Some('G' | 'g'), text } => {
-                    generation = place.number(text.trim(), "the generation")?;
+                    generation = place.parse_number(text.trim(), "the generation")?;
                 }
                 // A timeline has a root for each frame.
                 Tagged { tag: None, text } if text.starts_with("FRAME") => {
                     uses_every_node = false;
-                    notes.leave_out("the timeline");
+                    context.leave_out("the timeline");
                 }
-                line => notes.comments.keep_tagged(line),
+                line => context.comments.keep_tagged(line),
             },
             Some(_) => {
-                let ahead = scanner.ahead(LONGEST_NODE)?;
-                let is_unended =
-                    ahead.len() < LONGEST_NODE && !ahead.iter().any(|&b| is_line_end(b));
+                let ahead = scanner.ahead(MAX_NODE_BYTES)?;
+                let lacks_line_end =
+                    ahead.len() < MAX_NODE_BYTES && !ahead.iter().any(|&b| is_line_end(b));
                 let line = scanner.short_line()?;
                 add_node(&mut tree, line, place)?;
-                if is_ours && is_unended && may_be_cut(line) {
+                if is_ours && lacks_line_end && may_be_cut(line) {
                     return Err(scanner.place().truncated("its last line has no end"));
                 }
-                scanner.note_cells();
+                scanner.mark_progress();
                 last_node = place;
             }
         }
@@ -65,7 +69,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
     if uses_every_node && is_rootless || is_ours && root_level != Some(tree.root_level()) {
         return Err(scanner.place().truncated("its last node is not the root of the others"));
     }
-    Ok(universe.settle(tree.draw(last_node)?)?.with_generation(generation))
+    Ok(golly_rule.apply_to(tree.expand(last_node)?)?.with_generation(generation))
 }
 
 /// Whether the last number of a node could be the start of one of its other numbers. If the file
@@ -87,7 +91,7 @@ fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
     let mut numbers = [0; 5];
     for number in &mut numbers {
         let word = words.next().ok_or_else(|| malformed("a node of five numbers"))?;
-        *number = place.number(word, "a node")?;
+        *number = place.parse_number(word, "a node")?;
     }
     let [level, quarters @ ..] = numbers;
     if words.next().is_some() {

@@ -61,7 +61,7 @@ impl Tree {
             let refused = |_| Error::OutOfMemory { needed, budget: None };
             let room = self.memory.check(needed);
             room.and_then(|()| self.nodes.try_reserve_exact(more).map_err(refused))
-                .map_err(|error| place.refused(error))?;
+                .map_err(|error| place.board_error(error))?;
         }
         self.nodes.push(Node { level, is_used: false, blocks, parts });
         Ok(())
@@ -77,26 +77,26 @@ impl Tree {
     }
 
     /// The cells of the root, which is at `place` in the file.
-    pub fn draw(&self, place: Place) -> Result<Board> {
+    pub fn expand(&self, place: Place) -> Result<Board> {
         let room = self.memory.limit().saturating_sub(size_of_val(&*self.nodes) as u64);
         let mut cells = BoardBuilder::new().with_memory(MemoryBudget::bytes(room));
         if let Some(root) = self.nodes.last().filter(|root| root.blocks > 0) {
-            let most = limits::macrocell_blocks(self.nodes.len() as u64);
-            if root.blocks > most {
+            let max = limits::macrocell_blocks(self.nodes.len() as u64);
+            if root.blocks > max {
                 return Err(
-                    place.too_large(format!("it expands to over {most} blocks of 8x8 cells"))
+                    place.too_large(format!("it expands to over {max} blocks of 8x8 cells"))
                 );
             }
             let (x, y) = corner_of_root(root.level);
             let room = self.memory.check(root.blocks * 8);
-            room.and_then(|()| self.draw_band(&[(x, root)], y, &mut cells))
-                .map_err(|error| place.refused(error))?;
+            room.and_then(|()| self.expand_band(&[(x, root)], y, &mut cells))
+                .map_err(|error| place.board_error(error))?;
         }
         Ok(cells.finish()?)
     }
 
     /// Draws nodes that lie side by side with their tops at `y`, so that cells come in reading order.
-    fn draw_band(
+    fn expand_band(
         &self,
         band: &[Placed],
         y: i128,
@@ -104,7 +104,7 @@ impl Tree {
     ) -> life_core::Result<()> {
         let Some(&(_, &Node { level, .. })) = band.first() else { return Ok(()) };
         if level == LEAF_LEVEL {
-            return draw_leaves(band, y, cells);
+            return expand_leaves(band, y, cells);
         }
         let half = 1 << (level - 1);
         for (down, first) in [(0, 0), (half, 2)] {
@@ -117,13 +117,13 @@ impl Tree {
             }
             // The bands above this one are held too, and may each be as long.
             self.memory.check(size_of_val(&*halves) as u64 * 2 * u64::from(level))?;
-            self.draw_band(&halves, y + down, cells)?;
+            self.expand_band(&halves, y + down, cells)?;
         }
         Ok(())
     }
 }
 
-fn draw_leaves(leaves: &[Placed], top: i128, cells: &mut BoardBuilder) -> life_core::Result<()> {
+fn expand_leaves(leaves: &[Placed], top: i128, cells: &mut BoardBuilder) -> life_core::Result<()> {
     let coordinate = |at: i128| i64::try_from(at).map_err(|_| Error::BeyondPlane);
     for row in 0..8 {
         let y = coordinate(top + row as i128)?;

@@ -17,7 +17,7 @@ pub(crate) fn write(
     bounds: Rect,
     metadata: &Metadata,
 ) -> Result<()> {
-    let (level, corner) = root_round(bounds, golly_grid::origin(board, bounds));
+    let (level, corner) = enclosing_root(bounds, golly_grid::origin(board, bounds));
     let root = if board.population()? > 0 { level } else { 0 };
     writeln!(out, "[M2] (life {}) root={root}", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}{}", board.rule(), golly_grid::grid_suffix(board, bounds))?;
@@ -26,28 +26,28 @@ pub(crate) fn write(
     }
     Labels::TAGS.write(out, metadata)?;
 
-    let mut lines = Lines { out, count: 0, known: HashMap::default(), text: Vec::new() };
+    let mut writer = NodeWriter { out, count: 0, known: HashMap::default(), text: Vec::new() };
     let mut bands: Vec<Band> = (LEAF_LEVEL + 1..=level).map(Band::new).collect();
     let mut leaves_drawn = 0;
-    blocks::for_each_band::<8>(board, corner, Format::Macrocell, |row, slices| {
+    blocks::for_each_band::<8>(board, corner, Format::Macrocell, |band, rows| {
         let mut leaves = Vec::new();
-        for block in blocks::by_block(slices) {
-            let cells = block.iter().map(|slice| slice.cells << (8 * slice.row)).sum();
-            leaves.push((block[0].block, lines.number_of(LEAF_LEVEL, [cells, 0, 0, 0])?));
+        for block in blocks::by_block(rows) {
+            let cells = block.iter().map(|row| row.cells << (8 * row.row)).sum();
+            leaves.push((block[0].block, writer.number_of(LEAF_LEVEL, [cells, 0, 0, 0])?));
         }
         leaves_drawn += leaves.len() as u64;
-        if leaves_drawn > limits::macrocell_blocks(lines.count) {
+        if leaves_drawn > limits::macrocell_blocks(writer.count) {
             let problem =
                 "it is too large: it would expand past the limit when read; use rle or pbm";
             return Err(Format::Macrocell.unwritable(problem));
         }
-        add_row(&mut bands, row, &leaves, &mut lines)
+        add_row(&mut bands, band, &leaves, &mut writer)
     })?;
-    (0..bands.len()).try_for_each(|lowest| end_band(&mut bands[lowest..], &mut lines))
+    (0..bands.len()).try_for_each(|lowest| end_band(&mut bands[lowest..], &mut writer))
 }
 
 /// The level of the smallest root that covers `bounds`, and the board's coordinates for its corner.
-fn root_round(bounds: Rect, origin: (i64, i64)) -> (u8, (i64, i64)) {
+fn enclosing_root(bounds: Rect, origin: (i64, i64)) -> (u8, (i64, i64)) {
     let mut level = LEAF_LEVEL + 1;
     loop {
         let ((x, y), side) = (corner_of_root(level), 1 << level);
@@ -77,9 +77,14 @@ impl Band {
 }
 
 /// Gives a row of nodes, each as its column and number, to the first of `bands`.
-fn add_row(bands: &mut [Band], row: u64, nodes: &[(u64, u64)], lines: &mut Lines) -> Result<()> {
+fn add_row(
+    bands: &mut [Band],
+    row: u64,
+    nodes: &[(u64, u64)],
+    writer: &mut NodeWriter,
+) -> Result<()> {
     if bands.first().is_some_and(|band| band.row != row / 2) {
-        end_band(bands, lines)?;
+        end_band(bands, writer)?;
     }
     if let Some(band) = bands.first_mut() {
         let quarter = |&(column, number)| (column / 2, (row % 2 * 2 + column % 2) as usize, number);
@@ -90,21 +95,21 @@ fn add_row(bands: &mut [Band], row: u64, nodes: &[(u64, u64)], lines: &mut Lines
 }
 
 /// Writes the nodes of the first of `bands`, and passes them up.
-fn end_band(bands: &mut [Band], lines: &mut Lines) -> Result<()> {
+fn end_band(bands: &mut [Band], writer: &mut NodeWriter) -> Result<()> {
     let [band, above @ ..] = bands else { return Ok(()) };
     band.quarters.sort_by_key(|&(column, ..)| column);
     let mut nodes = Vec::new();
     for quarters in band.quarters.chunk_by(|a, b| a.0 == b.0) {
         let mut parts = [0; 4];
         quarters.iter().for_each(|&(_, quarter, number)| parts[quarter] = number);
-        nodes.push((quarters[0].0, lines.number_of(band.level, parts)?));
+        nodes.push((quarters[0].0, writer.number_of(band.level, parts)?));
     }
     band.quarters.clear();
-    if nodes.is_empty() { Ok(()) } else { add_row(above, band.row, &nodes, lines) }
+    if nodes.is_empty() { Ok(()) } else { add_row(above, band.row, &nodes, writer) }
 }
 
 /// The nodes that have been written.
-struct Lines<'a, 'b> {
+struct NodeWriter<'a, 'b> {
     out: &'a mut Output<'b>,
     count: u64,
     /// The numbers of recent ones. To remember all would take more memory than the board does, and
@@ -113,13 +118,13 @@ struct Lines<'a, 'b> {
     text: Vec<u8>,
 }
 
-impl Lines<'_, '_> {
+impl NodeWriter<'_, '_> {
     /// Writes the node, unless it is known. The first part of a leaf is its cells.
     fn number_of(&mut self, level: u8, parts: [u64; 4]) -> Result<u64> {
-        const MOST_KNOWN: usize = 100_000;
+        const MAX_KNOWN: usize = 100_000;
         if let Some(&number) = self.known.get(&(level, parts)) {
             return Ok(number);
-        } else if self.known.len() == MOST_KNOWN {
+        } else if self.known.len() == MAX_KNOWN {
             self.known.clear();
         }
 
@@ -127,7 +132,7 @@ impl Lines<'_, '_> {
         if level == LEAF_LEVEL {
             let rows = 8 - parts[0].leading_zeros() as usize / 8;
             for &row in &parts[0].to_le_bytes()[..rows] {
-                self.text.extend(blocks::spelled(row.into()).chain([b'$']));
+                self.text.extend(blocks::row_text(row.into()).chain([b'$']));
             }
         } else {
             self.text.extend(itoa::Buffer::new().format(level).as_bytes());

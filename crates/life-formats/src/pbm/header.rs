@@ -30,10 +30,10 @@ impl Header {
         let width = read_side(scanner, comments, "the width")?;
         let height = read_side(scanner, comments, "the height")?;
         let place = scanner.place();
-        Rect::new(0, 0, width, height).check_sides().map_err(|error| place.refused(error))?;
+        Rect::new(0, 0, width, height).check_sides().map_err(|error| place.board_error(error))?;
         if width * height > limits::PBM_CELLS {
-            let most = limits::PBM_CELLS.ilog2();
-            return Err(place.too_large(format!("{width}x{height} is over 2^{most} cells")));
+            let max = limits::PBM_CELLS.ilog2();
+            return Err(place.too_large(format!("{width}x{height} is over 2^{max} cells")));
         }
         if scanner.peek()? == Some(b'#') {
             read_comment(scanner, comments)?;
@@ -58,15 +58,15 @@ pub(super) fn skip_blanks(scanner: &mut Scanner, comments: &mut Comments) -> Res
 }
 
 fn read_side(scanner: &mut Scanner, comments: &mut Comments, name: &str) -> Result<u64> {
-    const LONGEST: usize = 64;
+    const MAX_BYTES: usize = 64;
     skip_blanks(scanner, comments)?;
-    let (place, ahead) = (scanner.place(), scanner.ahead(LONGEST)?);
+    let (place, ahead) = (scanner.place(), scanner.ahead(MAX_BYTES)?);
     let end = ahead.iter().position(|&byte| byte.is_ascii_whitespace() || byte == b'#');
     let length = match end {
         None if ahead.is_empty() => return Err(place.truncated(format!("{name} is missing"))),
         end => end.unwrap_or(ahead.len()),
     };
-    let side = place.number(&ahead[..length], name)?;
+    let side = place.parse_number(&ahead[..length], name)?;
     scanner.skip(length);
     Ok(side)
 }

@@ -23,7 +23,7 @@ pub use writer::{digest, write_pbm_header, write_pbm_rows};
 ///
 /// Unlike `reverse_bits`, this is made of operations that every CPU has for whole vectors.
 #[inline]
-fn flip(word: u64) -> u64 {
+fn swap_bit_order(word: u64) -> u64 {
     let swap = |word: u64, mask: u64, by: u32| (word & mask) << by | (word >> by) & mask;
     let nibbles = swap(word, 0x0f0f_0f0f_0f0f_0f0f, 4);
     swap(swap(nibbles, 0x3333_3333_3333_3333, 2), 0x5555_5555_5555_5555, 1)
@@ -33,8 +33,8 @@ fn flip(word: u64) -> u64 {
 fn unpack(bytes: &[u8], words: &mut Vec<u64>) {
     let (whole, rest) = bytes.as_chunks();
     words.clear();
-    words.extend(whole.iter().map(|&eight| flip(u64::from_le_bytes(eight))));
+    words.extend(whole.iter().map(|&eight| swap_bit_order(u64::from_le_bytes(eight))));
     if !rest.is_empty() {
-        words.push(flip(rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))));
+        words.push(swap_bit_order(rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))));
     }
 }

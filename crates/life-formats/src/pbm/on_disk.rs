@@ -10,7 +10,7 @@ use super::{reader, unpack};
 use crate::{Place, Result};
 
 /// A smaller file is read at once, which leaves no file open and costs nothing to speak of.
-const LEAST_BYTES: u64 = 1 << 20;
+const MIN_BYTES: u64 = 1 << 20;
 
 /// The bytes after the rows that are looked at here. A longer blank is left to the stream's reader.
 const SHORT_REST: u64 = 4096;
@@ -20,20 +20,20 @@ pub(super) fn open(
     file: &File,
     start: u64,
     header: &Header,
-    may_end_blank: bool,
+    allows_trailing_whitespace: bool,
     place: Place,
 ) -> Result<Option<Board>> {
     let (found, row_bytes) = (file.metadata()?, header.row_bytes());
     let (bytes, present) = (row_bytes * header.height, found.len().saturating_sub(start));
-    if !found.is_file() || bytes < LEAST_BYTES {
+    if !found.is_file() || bytes < MIN_BYTES {
         return Ok(None);
     } else if present < bytes {
-        return Err(reader::cut_short(place, present / row_bytes, header.height));
+        return Err(reader::too_few_rows(place, present / row_bytes, header.height));
     }
     let mut rest = vec![0; (present - bytes).min(SHORT_REST) as usize];
     file.read_exact_at(&mut rest, start + bytes)?;
-    if !rest.iter().all(|byte| may_end_blank && byte.is_ascii_whitespace()) {
-        Err(reader::too_long(place, header))
+    if !rest.iter().all(|byte| allows_trailing_whitespace && byte.is_ascii_whitespace()) {
+        Err(reader::too_much_data(place, header))
     } else if present - bytes <= SHORT_REST {
         let rows = Rows { file: file.try_clone()?, start, row_bytes };
         Ok(Some(Board::from_source(header.width, header.height, rows)?))
@@ -56,8 +56,8 @@ impl RowSource for Rows {
         let area = window.area();
         let first = area.x as u64 / 8;
         let length = (area.columns().end as u64).div_ceil(8) - first;
-        let is_close = self.row_bytes - length <= SHORT_GAP;
-        let rows_at_once = if is_close { (BYTES_AT_ONCE / self.row_bytes).max(1) } else { 1 };
+        let is_gap_short = self.row_bytes - length <= SHORT_GAP;
+        let rows_at_once = if is_gap_short { (BYTES_AT_ONCE / self.row_bytes).max(1) } else { 1 };
 
         let (mut bytes, mut words) = (Vec::new(), Vec::new());
         for top in area.rows().step_by(rows_at_once as usize) {

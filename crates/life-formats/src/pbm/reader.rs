@@ -5,27 +5,31 @@ use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 use super::header::{Header, skip_blanks};
 use super::unpack;
 use crate::error::quoted;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::raster::Raster;
 use crate::shared::scanner::Scanner;
 use crate::{Error, Place, Result};
 
 /// `file` is the scanner's input, if that is a file and is read as it stands.
-pub(crate) fn read(scanner: &mut Scanner, file: Option<&File>, notes: &mut Notes) -> Result<Board> {
-    let header = Header::read(scanner, &mut notes.comments)?;
-    notes.style.plain_pbm = header.is_plain;
+pub(crate) fn read(
+    scanner: &mut Scanner,
+    file: Option<&File>,
+    context: &mut ReadContext,
+) -> Result<Board> {
+    let header = Header::read(scanner, &mut context.comments)?;
+    context.style.plain_pbm = header.is_plain;
     let board = if header.is_plain {
-        read_digits(scanner, &header, notes)?
+        read_digits(scanner, &header, context)?
     } else {
-        read_bytes(scanner, file, &header, notes.memory)?
+        read_bytes(scanner, file, &header, context.memory)?
     };
-    notes.comments.apply_life_comment(board.with_edges(Edges::Dead))
+    context.comments.apply_life_comment(board.with_edges(Edges::Dead))
 }
 
-fn read_digits(scanner: &mut Scanner, header: &Header, notes: &mut Notes) -> Result<Board> {
-    let (width, height, mut raster) = (header.width, header.height, Raster::new(notes.memory));
+fn read_digits(scanner: &mut Scanner, header: &Header, context: &mut ReadContext) -> Result<Board> {
+    let (width, height, mut raster) = (header.width, header.height, Raster::new(context.memory));
     while width > 0 && raster.y < height {
-        raster.push_usual(scanner, width - raster.x, |bytes| match *bytes {
+        raster.push_fast(scanner, width - raster.x, |bytes| match *bytes {
             [digit @ (b'0' | b'1'), next, ..] => {
                 Some((digit == b'1', 1 + usize::from(next == b' ')))
             }
@@ -35,7 +39,7 @@ fn read_digits(scanner: &mut Scanner, header: &Header, notes: &mut Notes) -> Res
             raster.end_row(scanner)?;
             continue;
         }
-        skip_blanks(scanner, &mut notes.comments)?;
+        skip_blanks(scanner, &mut context.comments)?;
         let place = scanner.place();
         match scanner.next()? {
             Some(digit @ (b'0' | b'1')) => raster.push(scanner, digit == b'1')?,
@@ -43,12 +47,12 @@ fn read_digits(scanner: &mut Scanner, header: &Header, notes: &mut Notes) -> Res
                 let found = quoted(scanner.finish_char(byte)?.to_string());
                 return Err(place.invalid(format!("a cell is 0 or 1, not {found}")));
             }
-            None => return Err(cut_short(place, raster.y, height)),
+            None => return Err(too_few_rows(place, raster.y, height)),
         }
     }
-    skip_blanks(scanner, &mut notes.comments)?;
+    skip_blanks(scanner, &mut context.comments)?;
     if scanner.peek()?.is_some() {
-        return Err(too_long(scanner.place(), header));
+        return Err(too_much_data(scanner.place(), header));
     }
     raster.finish(width, height)
 }
@@ -60,25 +64,25 @@ fn read_bytes(
     memory: MemoryBudget,
 ) -> Result<Board> {
     let place = scanner.place();
-    let may_be_converted = scanner.ahead(2)? == b"\r\n";
+    let may_have_crlf = scanner.ahead(2)? == b"\r\n";
     scanner.read_binary(&mut [0])?;
     #[cfg(unix)]
     if let Some(file) = file
         && let Some(board) =
-            super::on_disk::open(file, scanner.offset(), header, !may_be_converted, place)?
+            super::on_disk::open(file, scanner.offset(), header, !may_have_crlf, place)?
     {
         return Ok(board);
     }
     #[cfg(not(unix))]
     let _ = file;
 
-    memory.check(header.row_bytes() * header.height).map_err(|error| place.refused(error))?;
+    memory.check(header.row_bytes() * header.height).map_err(|error| place.board_error(error))?;
     let board = read_rows(scanner, header, memory, place)?;
     // If LF has become CR LF, every row is a byte out, and what is left over may look blank.
-    if !may_be_converted {
+    if !may_have_crlf {
         scanner.skip_whitespace()?;
     }
-    if scanner.peek()?.is_some() { Err(too_long(place, header)) } else { Ok(board) }
+    if scanner.peek()?.is_some() { Err(too_much_data(place, header)) } else { Ok(board) }
 }
 
 fn read_rows(
@@ -96,7 +100,7 @@ fn read_rows(
         bytes.resize((all - done).min(BYTES_AT_ONCE) as usize, 0);
         let count = scanner.read_binary(&mut bytes)?;
         if count < bytes.len() {
-            return Err(cut_short(place, (done + count as u64) / row_bytes, height));
+            return Err(too_few_rows(place, (done + count as u64) / row_bytes, height));
         }
         let mut rest = &bytes[..];
         while !rest.is_empty() {
@@ -107,17 +111,17 @@ fn read_rows(
             if let Some(last) = words.get_mut(((width - x) / 64) as usize) {
                 *last &= (1 << ((width - x) % 64)) - 1;
             }
-            cells.add_row(x as i64, y as i64, &words).map_err(|error| place.refused(error))?;
+            cells.add_row(x as i64, y as i64, &words).map_err(|error| place.board_error(error))?;
             (rest, done) = (&rest[part.len()..], done + part.len() as u64);
         }
     }
     Ok(cells.finish()?.with_bounds(Rect::new(0, 0, width, height))?)
 }
 
-pub(super) fn cut_short(place: Place, rows: u64, height: u64) -> Error {
+pub(super) fn too_few_rows(place: Place, rows: u64, height: u64) -> Error {
     place.truncated(format!("it has only {rows} of its {height} rows"))
 }
 
-pub(super) fn too_long(place: Place, Header { width, height, .. }: &Header) -> Error {
+pub(super) fn too_much_data(place: Place, Header { width, height, .. }: &Header) -> Error {
     place.invalid(format!("there is more data than {width}x{height} cells take"))
 }

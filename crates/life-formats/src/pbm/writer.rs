@@ -3,11 +3,11 @@ use std::io::Write;
 use life_core::{Edges, Rect, View};
 use sha2::{Digest, Sha256};
 
-use super::flip;
+use super::swap_bit_order;
 use crate::shared::comments::Labels;
 use crate::shared::life_comment::LifeComment;
 use crate::shared::rows;
-use crate::shared::text_rows::Spelling;
+use crate::shared::text_rows::TextRows;
 use crate::write::Output;
 use crate::{Format, Metadata, Result, Style, WriteOptions};
 
@@ -21,7 +21,7 @@ pub(crate) fn write(
     write_header(out, board, bounds, style, metadata)?;
     if style.plain_pbm {
         // A line should have no more than 70 characters.
-        Spelling { bytes_per_line: 8, ..Spelling::lines("0", "1") }.write(out, board, bounds, "\n")
+        TextRows { bytes_per_line: 8, ..TextRows::lines("0", "1") }.write(out, board, bounds, "\n")
     } else {
         write_rows(out, board, bounds)
     }
@@ -120,7 +120,7 @@ fn write_rows(out: &mut impl Write, board: View, bounds: Rect) -> Result<()> {
         bytes.resize(length + 8, 0);
         for (start, y) in (0..).step_by(row_bytes).zip(area.rows()) {
             for (eight, &word) in bytes[start..].as_chunks_mut().0.iter_mut().zip(window.row(y)) {
-                *eight = flip(word).to_le_bytes();
+                *eight = swap_bit_order(word).to_le_bytes();
             }
         }
         Ok(out.write_all(&bytes[..length])?)

@@ -12,29 +12,29 @@ pub(super) const ZERO_OR_O: &str =
 
 /// The characters that a picture uses, with `o` and `x` as capitals.
 #[derive(Clone, Default)]
-pub(super) struct Palette(Vec<char>);
+pub(super) struct Alphabet(Vec<char>);
 
-impl Palette {
+impl Alphabet {
     /// The palette of the head's rows, or `None` if they are no picture.
     pub fn of(head: Head) -> Option<Self> {
-        let mut palette = Self::default();
+        let mut alphabet = Self::default();
         for row in rows(head) {
             for symbol in String::from_utf8_lossy(row).chars().filter(|c| !c.is_ascii_whitespace())
             {
-                if palette.insert(symbol) && palette.stranger().is_some() {
+                if alphabet.insert(symbol) && alphabet.invalid_symbol().is_some() {
                     return None;
                 }
             }
         }
-        Some(palette)
+        Some(alphabet)
     }
 
     /// Adds a character, and says whether it is new, or why the picture can no longer be read.
     pub fn add(&mut self, symbol: char) -> Result<bool, String> {
         if !self.insert(symbol) {
             Ok(false)
-        } else if let Some(stranger) = self.stranger() {
-            Err(not_a_cell(stranger))
+        } else if let Some(invalid_symbol) = self.invalid_symbol() {
+            Err(not_a_cell(invalid_symbol))
         } else if self.has_any("0") && self.has_any(".") {
             Err(ZERO_OR_O.into())
         } else if !self.is_x_and_another() && self.has_any("O*") && self.has_any("X#1") {
@@ -68,7 +68,7 @@ impl Palette {
     }
 
     /// Whether a picture may end with no other characters than these.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.is_x_and_another() || self.0.iter().copied().all(is_standard)
     }
 
@@ -83,11 +83,11 @@ impl Palette {
     }
 
     /// A character that cannot be a cell, whatever others may follow.
-    fn stranger(&self) -> Option<char> {
+    fn invalid_symbol(&self) -> Option<char> {
         let may_be_dead = self.0.len() == 1 || self.is_x_and_another();
-        let is_stranger =
+        let is_invalid =
             |symbol: &char| symbol.is_control() || !may_be_dead && !is_standard(*symbol);
-        self.0.iter().copied().rfind(is_stranger)
+        self.0.iter().copied().rfind(is_invalid)
     }
 
     pub fn has_only(&self, symbols: &str) -> bool {

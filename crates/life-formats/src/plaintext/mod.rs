@@ -17,7 +17,7 @@ mod spacing;
 
 use std::io::Write;
 
-use alphabet::Palette;
+use alphabet::Alphabet;
 use life_core::{Edges, Rect, Rule, View};
 pub(crate) use reader::read;
 use spacing::Spacing;
@@ -25,21 +25,21 @@ use spacing::Spacing;
 use crate::shared::comments::Labels;
 use crate::shared::life_comment::LifeComment;
 use crate::shared::scanner::Head;
-use crate::shared::text_rows::Spelling;
+use crate::shared::text_rows::TextRows;
 use crate::write::Output;
 use crate::{Metadata, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {
-    Palette::of(head).is_some_and(|palette| palette.is_whole())
+    Alphabet::of(head).is_some_and(|alphabet| alphabet.is_valid())
 }
 
 /// Whether it has a space after each cell, and cells that no matrix has.
 pub(crate) fn has_spaced_symbols(head: Head) -> bool {
-    Palette::of(head).is_some_and(|palette| {
-        let has_both_digits = palette.has_any("0") && palette.has_any("1");
-        !palette.has_only("01")
+    Alphabet::of(head).is_some_and(|alphabet| {
+        let has_both_digits = alphabet.has_any("0") && alphabet.has_any("1");
+        !alphabet.has_only("01")
             && !has_both_digits
-            && Spacing::of(head, &palette) == Spacing::AfterEachCell
+            && Spacing::of(head, &alphabet) == Spacing::AfterEachCell
     })
 }
 
@@ -51,7 +51,7 @@ pub(crate) fn write_cells(
 ) -> Result<()> {
     let state = (board.rule(), board.edges(), board.generation(), bounds.x, bounds.y);
     let needs_comment =
-        state != (Rule::LIFE, Edges::Open, 0, 0, 0) || LifeComment::is_imitated_in(metadata);
+        state != (Rule::LIFE, Edges::Open, 0, 0, 0) || LifeComment::has_lookalike_in(metadata);
     if needs_comment {
         writeln!(out, "!{}", LifeComment::of(board, bounds))?;
     }
@@ -60,9 +60,9 @@ pub(crate) fn write_cells(
         // With no `O` either, it would be a text board.
         out.write_all(b"!\n")?;
     }
-    Spelling::lines(".", "O").write(out, board, bounds, "\n")
+    TextRows::lines(".", "O").write(out, board, bounds, "\n")
 }
 
 pub(crate) fn write_text(out: &mut Output, board: View, bounds: Rect) -> Result<()> {
-    Spelling::lines("^", "X").write(out, board, bounds, "\n")
+    TextRows::lines("^", "X").write(out, board, bounds, "\n")
 }

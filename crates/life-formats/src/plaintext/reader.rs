@@ -1,8 +1,8 @@
 use life_core::{Board, Edges, MemoryBudget};
 
-use super::alphabet::{Palette, ZERO_OR_O, not_a_cell};
+use super::alphabet::{Alphabet, ZERO_OR_O, not_a_cell};
 use super::spacing::Spacing;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::raster::Raster;
 use crate::shared::scanner::Scanner;
 use crate::{Format, Result};
@@ -11,11 +11,11 @@ use crate::{Format, Result};
 pub(crate) fn read(
     scanner: &mut Scanner,
     named: Option<Format>,
-    notes: &mut Notes,
+    context: &mut ReadContext,
 ) -> Result<(Board, Format)> {
     let head = scanner.head()?;
-    let mut canvas = Canvas::new(Palette::of(head).unwrap_or_default(), notes.memory);
-    let spacing = Spacing::of(head, &canvas.foreseen);
+    let mut reader = RowReader::new(Alphabet::of(head).unwrap_or_default(), context.memory);
+    let spacing = Spacing::of(head, &reader.expected);
     let has_spaces = spacing == Spacing::DeadCells;
     let (mut width, mut height, mut has_comments) = (0, 0, false);
     let (mut indent, mut uneven_indent) = (None, None);
@@ -25,43 +25,43 @@ pub(crate) fn read(
         let place = scanner.place();
         if scanner.peek()? == Some(b'!') {
             has_comments = true;
-            let comment = notes.comments.read(scanner)?;
-            notes.comments.keep_life_or_labelled(comment, place)?;
-        } else if canvas.read_row(scanner, spacing)? {
+            let comment = context.comments.read(scanner)?;
+            context.comments.keep_life_or_labelled(comment, place)?;
+        } else if reader.read_row(scanner, spacing)? {
             if *indent.get_or_insert(place.column) != place.column {
                 uneven_indent = uneven_indent.or(Some(place));
             }
-            width = width.max(canvas.raster.end_row(scanner)?);
-            height = canvas.raster.y;
+            width = width.max(reader.raster.end_row(scanner)?);
+            height = reader.raster.y;
         } else if height > 0 {
             // An empty line is a row only between other rows.
-            canvas.raster.y += 1;
+            reader.raster.y += 1;
         }
         scanner.next()?;
     }
 
-    let Canvas { raster, used, .. } = canvas;
+    let RowReader { raster, used, .. } = reader;
     if let (Some(place), &[only]) = (uneven_indent, used.symbols())
         && used.is_alive(only)
     {
         let problem = "it is ambiguous whether these blanks are dead cells; write those as .";
         return Err(place.invalid(problem));
-    } else if !used.is_whole() {
+    } else if !used.is_valid() {
         return Err(scanner.place().invalid(not_a_cell(used.symbols()[0])));
     } else if used.symbols().len() == 2 && used.has_only("0^") {
         return Err(scanner.place().invalid(ZERO_OR_O));
     }
     let board = raster.finish(width, height)?;
     // We write `X` and `^` only for a text board, whatever the file is called.
-    let is_named_cells = notes.has_cells_extension && !used.has_only("X^");
+    let is_named_cells = context.has_cells_extension && !used.has_only("X^");
     let is_a_pattern = has_comments || used.has_live_o() || is_named_cells;
     match named.unwrap_or(if is_a_pattern { Format::Cells } else { Format::Text }) {
         Format::Cells => {
-            Ok((notes.comments.apply_life_comment(board.with_edges(Edges::Open))?, Format::Cells))
+            Ok((context.comments.apply_life_comment(board.with_edges(Edges::Open))?, Format::Cells))
         }
         _ => {
             if has_comments {
-                notes.leave_out("the comments");
+                context.leave_out("the comments");
             }
             Ok((board, Format::Text))
         }
@@ -69,21 +69,21 @@ pub(crate) fn read(
 }
 
 /// The cells so far, and what their characters were taken to mean.
-struct Canvas {
+struct RowReader {
     raster: Raster,
     memory: MemoryBudget,
     /// The characters so far.
-    used: Palette,
+    used: Alphabet,
     /// Those and the others of the head, which say what a character means.
-    foreseen: Palette,
+    expected: Alphabet,
     /// For each ASCII character that has been used, whether it is alive.
     known: [Option<bool>; 256],
 }
 
-impl Canvas {
-    fn new(foreseen: Palette, memory: MemoryBudget) -> Self {
-        let (raster, used) = (Raster::new(memory), Palette::default());
-        Self { raster, memory, used, foreseen, known: [None; _] }
+impl RowReader {
+    fn new(expected: Alphabet, memory: MemoryBudget) -> Self {
+        let (raster, used) = (Raster::new(memory), Alphabet::default());
+        Self { raster, memory, used, expected, known: [None; _] }
     }
 
     /// Reads up to the end of the line, and says whether it has cells.
@@ -92,13 +92,13 @@ impl Canvas {
         loop {
             let known = |byte: u8| self.known[usize::from(byte)];
             if spacing == Spacing::AfterEachCell {
-                self.raster.push_usual(scanner, u64::MAX, |bytes| match *bytes {
+                self.raster.push_fast(scanner, u64::MAX, |bytes| match *bytes {
                     [cell, b' ', ..] => Some((known(cell)?, 2)),
                     _ => None,
                 })?;
             } else {
                 self.raster
-                    .push_usual(scanner, u64::MAX, |bytes| Some((known(*bytes.first()?)?, 1)))?;
+                    .push_fast(scanner, u64::MAX, |bytes| Some((known(*bytes.first()?)?, 1)))?;
             }
             let place = scanner.place();
             let is_gap = |byte| byte == b'\t' || byte == b' ' && !has_spaces;
@@ -111,7 +111,7 @@ impl Canvas {
             let Some(byte) = scanner.next_if(|byte| byte != b'\n')? else {
                 return Ok(self.raster.x > 0);
             };
-            let alive = self.learn(scanner.finish_char(byte)?);
+            let alive = self.classify(scanner.finish_char(byte)?);
             let alive = alive.map_err(|problem| place.invalid(problem))?;
             self.raster.push(scanner, alive)?;
             if spacing == Spacing::AfterEachCell
@@ -124,13 +124,13 @@ impl Canvas {
     }
 
     /// Whether a character is alive. A new one may change the meaning of the others.
-    fn learn(&mut self, symbol: char) -> Result<bool, String> {
+    fn classify(&mut self, symbol: char) -> Result<bool, String> {
         let count = self.used.symbols().len();
         if self.used.add(symbol)? {
-            let foreseen = self.foreseen.and(&self.used);
-            let is_changed = |&&old: &&char| foreseen.is_alive(old) != self.foreseen.is_alive(old);
+            let expected = self.expected.and(&self.used);
+            let is_changed = |&&old: &&char| expected.is_alive(old) != self.expected.is_alive(old);
             match self.used.symbols()[..count].iter().find(is_changed) {
-                Some(&old) if foreseen.is_alive(old) => return Err(self.used.ambiguity()),
+                Some(&old) if expected.is_alive(old) => return Err(self.used.ambiguity()),
                 // The first `X` has come, after a long stretch of just one other character.
                 Some(_) => {
                     self.raster.clear(self.memory);
@@ -138,9 +138,9 @@ impl Canvas {
                 }
                 None => {}
             }
-            self.foreseen = foreseen;
+            self.expected = expected;
         }
-        let alive = self.foreseen.is_alive(symbol);
+        let alive = self.expected.is_alive(symbol);
         if symbol.is_ascii() {
             self.known[symbol as usize] = Some(alive);
         }

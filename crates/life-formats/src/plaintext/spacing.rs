@@ -1,6 +1,6 @@
 //! What the spaces in a picture mean.
 
-use super::alphabet::{Palette, rows};
+use super::alphabet::{Alphabet, rows};
 use crate::shared::scanner::Head;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,11 +14,11 @@ pub(super) enum Spacing {
 }
 
 impl Spacing {
-    pub fn of(head: Head, palette: &Palette) -> Self {
-        match *palette.symbols() {
+    pub fn of(head: Head, alphabet: &Alphabet) -> Self {
+        match *alphabet.symbols() {
             ['X'] if has_dead_spaces(head) => Self::DeadCells,
             // In `* * *`, the spaces may as well be dead cells.
-            [only] if palette.is_alive(only) => Self::Margins,
+            [only] if alphabet.is_alive(only) => Self::Margins,
             _ if rows(head).all(is_spaced) && rows(head).any(|row| row.iter().any(is_gap)) => {
                 Self::AfterEachCell
             }

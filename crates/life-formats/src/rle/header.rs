@@ -2,15 +2,15 @@
 
 use super::pasted::header_length;
 use crate::error::quoted;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::comments::Tagged;
-use crate::shared::golly_grid::{Universe, middle};
+use crate::shared::golly_grid::{GollyRule, middle};
 use crate::shared::limits::LINE_BYTES;
 use crate::shared::pasted::is_fence;
-use crate::shared::scanner::{Head, Scanner, begins};
+use crate::shared::scanner::{Head, Scanner, starts_with_nocase};
 use crate::{Place, Result};
 
-const EXTRAS: &str = "#CXRLE";
+const CXRLE: &str = "#CXRLE";
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -18,7 +18,7 @@ pub(super) struct Header {
     pub width: u64,
     pub height: u64,
     pub generation: Option<u64>,
-    pub universe: Universe,
+    pub golly_rule: GollyRule,
     position: Option<(i64, i64)>,
     /// The rule of an `#r` line, which counts if the header has none.
     comment_rule: Option<(String, Place)>,
@@ -26,20 +26,24 @@ pub(super) struct Header {
 
 impl Header {
     /// Reads up to the first run. The first `prose_bytes` are the words of a message.
-    pub fn read(scanner: &mut Scanner, prose_bytes: usize, notes: &mut Notes) -> Result<Self> {
+    pub fn read(
+        scanner: &mut Scanner,
+        prose_bytes: usize,
+        context: &mut ReadContext,
+    ) -> Result<Self> {
         let mut header = Self::default();
         if prose_bytes > 0 {
-            header.read_prose(scanner, prose_bytes, notes)?;
+            header.read_prose(scanner, prose_bytes, context)?;
         }
         let (mut header_rule, mut at_top, mut has_size) = (None, true, false);
         loop {
             scanner.skip_whitespace()?;
             let (place, ahead) = (scanner.place(), scanner.ahead(LINE_BYTES + 1)?);
-            at_top &= begins(ahead, EXTRAS);
+            at_top &= starts_with_nocase(ahead, CXRLE);
             if at_top {
-                header.parse_extras(&String::from_utf8_lossy(scanner.short_line()?), place)?;
+                header.parse_cxrle(&String::from_utf8_lossy(scanner.short_line()?), place)?;
             } else if ahead.starts_with(b"#") {
-                header.take_comment(notes.comments.read_tagged(scanner)?, place, notes);
+                header.take_comment(context.comments.read_tagged(scanner)?, place, context);
             } else if !has_size && is_header_line(ahead) {
                 has_size = true;
                 let length = header_length(ahead);
@@ -54,7 +58,7 @@ impl Header {
             }
         }
         if let Some((text, place)) = header_rule.or(header.comment_rule.take()) {
-            header.universe = Universe::parse(&text, place)?;
+            header.golly_rule = GollyRule::parse(&text, place)?;
         }
         Ok(header)
     }
@@ -63,41 +67,45 @@ impl Header {
         &mut self,
         scanner: &mut Scanner,
         length: usize,
-        notes: &mut Notes,
+        context: &mut ReadContext,
     ) -> Result<()> {
-        notes.leave_out_message();
+        context.leave_out_prose();
         let (place, head) = (scanner.place(), scanner.head()?);
         let prose = Head { bytes: &head.bytes[..length], is_whole: true };
         for line in prose.trimmed_lines().filter(|line| !is_fence(line)) {
-            let extras = (0..line.len()).find(|&at| begins(&line[at..], EXTRAS));
-            let (words, extras) = line.split_at(extras.unwrap_or(line.len()));
+            let cxrle = (0..line.len()).find(|&at| starts_with_nocase(&line[at..], CXRLE));
+            let (words, cxrle) = line.split_at(cxrle.unwrap_or(line.len()));
             if !words.is_empty() {
-                self.take_comment(Tagged::of_any(words), place, notes);
+                self.take_comment(Tagged::of_any(words), place, context);
             }
-            self.parse_extras(&String::from_utf8_lossy(extras), place)?;
+            self.parse_cxrle(&String::from_utf8_lossy(cxrle), place)?;
         }
         Ok(scanner.skip_text(length)?)
     }
 
-    fn take_comment(&mut self, line: Tagged, place: Place, notes: &mut Notes) {
+    fn take_comment(&mut self, line: Tagged, place: Place, context: &mut ReadContext) {
         match line {
             Tagged { tag: Some('r'), text } => self.comment_rule = Some((text, place)),
             // Old programs put a position here.
-            Tagged { tag: Some('P' | 'R'), text } if place.position(text.as_bytes()).is_ok() => {
-                notes.leave_out("the position in its #P or #R line");
+            Tagged { tag: Some('P' | 'R'), text }
+                if place.parse_position(text.as_bytes()).is_ok() =>
+            {
+                context.leave_out("the position in its #P or #R line");
             }
-            line => notes.comments.keep_tagged(line),
+            line => context.comments.keep_tagged(line),
         }
     }
 
     /// Whether the file begins as ours do. We always write the `!`.
-    pub fn is_like_ours(&self) -> bool {
+    pub fn looks_like_ours(&self) -> bool {
         self.position.is_some() && self.generation.is_some()
     }
 
     /// Where the top-left of the data goes.
     pub fn origin(&self) -> (i64, i64) {
-        let Some((_, grid)) = self.universe.grid else { return self.position.unwrap_or((0, 0)) };
+        let Some((_, grid)) = self.golly_rule.grid else {
+            return self.position.unwrap_or((0, 0));
+        };
         let half = |side: u64| (side / 2) as i64;
         let fits =
             (1..=grid.width).contains(&self.width) && (1..=grid.height).contains(&self.height);
@@ -108,16 +116,17 @@ impl Header {
     }
 
     /// Parses `#CXRLE Pos=x,y Gen=n`.
-    fn parse_extras(&mut self, line: &str, place: Place) -> Result<()> {
+    fn parse_cxrle(&mut self, line: &str, place: Place) -> Result<()> {
         // Spaces round the punctuation mean nothing; those that are left part the fields.
         let squeezed = line.split_whitespace().collect::<Vec<_>>().join(" ");
         let squeezed = squeezed.replace(" =", "=").replace("= ", "=").replace(", ", ",");
         for (key, value) in squeezed.split(' ').filter_map(|field| field.split_once('=')) {
             if key.eq_ignore_ascii_case("Pos") {
                 let (x, y) = value.split_once(',').unwrap_or((value, ""));
-                self.position = Some((place.number(x, "Pos")?, place.number(y, "Pos")?));
+                self.position =
+                    Some((place.parse_number(x, "Pos")?, place.parse_number(y, "Pos")?));
             } else if key.eq_ignore_ascii_case("Gen") {
-                self.generation = Some(place.number(value, "Gen")?);
+                self.generation = Some(place.parse_number(value, "Gen")?);
             }
         }
         Ok(())
@@ -132,8 +141,8 @@ impl Header {
             size.split([' ', '\t', ',', '=']).filter(|word| !word.is_empty()).collect();
         match (&words[..], rule) {
             (&["x" | "X", width, "y" | "Y", height], None | Some(Some(_))) => {
-                self.width = place.number(width, "x")?;
-                self.height = place.number(height, "y")?;
+                self.width = place.parse_number(width, "x")?;
+                self.height = place.parse_number(height, "y")?;
                 Ok(rule.flatten().map(String::from))
             }
             _ => Err(place.invalid(format!(

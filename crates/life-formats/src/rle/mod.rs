@@ -13,5 +13,5 @@ mod reader;
 mod token;
 mod writer;
 
-pub(crate) use reader::{has_damaged_header, is_in_a_message, read, recognizes};
+pub(crate) use reader::{has_damaged_header, is_in_prose, read, recognizes};
 pub(crate) use writer::write;

@@ -5,11 +5,11 @@ use crate::shared::scanner::{Head, is_line_end};
 /// The offset of the first header that has runs after it.
 pub(super) fn find_header(head: Head) -> Option<usize> {
     // Each try may look through the rest of the head.
-    const MOST_TRIES: usize = 100;
+    const MAX_TRIES: usize = 100;
     let text = head.bytes;
     let begins_word = |at: usize| !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
     let headers = (0..text.len()).filter(|&at| begins_with_size(&text[at..]) && begins_word(at));
-    let start = headers.take(MOST_TRIES).find(|&at| {
+    let start = headers.take(MAX_TRIES).find(|&at| {
         let after = Head { bytes: &text[at + header_length(&text[at..])..], ..head };
         let mut lines = after.trimmed_lines().skip_while(|line| line.starts_with(b"#"));
         lines.next().is_some_and(is_runs)

@@ -7,9 +7,9 @@ use life_core::{Board, BoardBuilder, Edges, Rect, Run};
 use super::header::{Header, is_header_line};
 use super::pasted::{begins_with_size, find_header, has_joined_header};
 use super::token::{self, Tag};
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::comments::Tagged;
-use crate::shared::golly_grid::Universe;
+use crate::shared::golly_grid::GollyRule;
 use crate::shared::pasted::is_fence;
 use crate::shared::scanner::{Head, Scanner};
 use crate::{Place, Result};
@@ -50,42 +50,42 @@ pub(crate) fn has_damaged_header(head: Head) -> bool {
 }
 
 /// Whether there is a header with runs anywhere in the text.
-pub(crate) fn is_in_a_message(head: Head) -> bool {
+pub(crate) fn is_in_prose(head: Head) -> bool {
     find_header(head).is_some()
 }
 
-pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let head = scanner.head()?;
     let prose_bytes = if recognizes(head) { 0 } else { find_header(head).unwrap_or(0) };
-    let header = Header::read(scanner, prose_bytes, notes)?;
-    let Universe { rule, has_history, grid } = header.universe;
+    let header = Header::read(scanner, prose_bytes, context)?;
+    let GollyRule { rule, has_history, grid } = header.golly_rule;
     if has_history {
-        notes.leave_out("LifeHistory's marks");
+        context.leave_out("LifeHistory's marks");
     }
     let (left, top) = header.origin();
     let room = grid.map_or(Rect::PLANE, |(_, grid)| grid);
-    let mut cells = BoardBuilder::new().with_memory(notes.memory);
-    let mut pen = Pen { left, x: left, y: top, columns: room.columns(), rows: room.rows() };
+    let mut cells = BoardBuilder::new().with_memory(context.memory);
+    let mut cursor = Cursor { left, x: left, y: top, columns: room.columns(), rows: room.rows() };
     let refuse = |place: Place, error| match (error, grid) {
         (life_core::Error::BeyondPlane, Some((_, Rect { width, height, .. }))) => {
             place.invalid(format!("a live cell is outside the {width}x{height} grid"))
         }
-        (error, _) => place.refused(error),
+        (error, _) => place.board_error(error),
     };
 
     loop {
-        pen.draw_usual(scanner, &mut cells).map_err(|error| refuse(scanner.place(), error))?;
-        match token::read(scanner, notes, has_history)? {
+        cursor.draw_fast(scanner, &mut cells).map_err(|error| refuse(scanner.place(), error))?;
+        match token::read(scanner, context, has_history)? {
             Some((_, _, Tag::End)) => break,
             Some((place, count, tag)) => {
-                pen.draw(count, tag, &mut cells).map_err(|error| refuse(place, error))?;
+                cursor.draw(count, tag, &mut cells).map_err(|error| refuse(place, error))?;
                 if matches!(tag, Tag::Alive) {
-                    scanner.note_cells();
+                    scanner.mark_progress();
                 }
             }
             None => {
-                let rows_begun = pen.y.abs_diff(top).saturating_add((pen.x > left).into());
-                if header.height > 0 && rows_begun >= header.height && !header.is_like_ours() {
+                let rows_begun = cursor.y.abs_diff(top).saturating_add((cursor.x > left).into());
+                if header.height > 0 && rows_begun >= header.height && !header.looks_like_ours() {
                     break;
                 }
                 return Err(scanner.place().truncated("the pattern stops short of its \"!\""));
@@ -93,7 +93,7 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
         }
     }
 
-    read_closing_notes(scanner, notes)?;
+    read_trailing_comments(scanner, context)?;
 
     let cells = cells.finish()?;
     // The size grows past the header's if the live cells need it to.
@@ -108,28 +108,28 @@ pub(crate) fn read(scanner: &mut Scanner, notes: &mut Notes) -> Result<Board> {
 }
 
 /// Keeps the text after the `!` as comments, unless there is too much of it to be notes.
-fn read_closing_notes(scanner: &mut Scanner, notes: &mut Notes) -> Result<()> {
-    scanner.note_cells();
+fn read_trailing_comments(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
+    scanner.mark_progress();
     let (place, rest) = (scanner.place(), scanner.head()?);
-    if notes.is_in_a_message && find_header(rest).is_some() {
+    if context.is_in_prose && find_header(rest).is_some() {
         return Err(
             place.invalid("there is more than one pattern; keep only the one that you want")
         );
     } else if !rest.is_whole {
-        notes.leave_out("the long text after its \"!\"");
+        context.leave_out("the long text after its \"!\"");
         return Ok(());
     }
     // Old systems pad a file with NUL or Ctrl-Z.
     let is_text = |line: &&[u8]| !line.iter().all(u8::is_ascii_control) && !is_fence(line);
     for line in rest.trimmed_lines().filter(is_text) {
-        notes.comments.keep_tagged(Tagged::of_any(line));
+        context.comments.keep_tagged(Tagged::of_any(line));
     }
     Ok(())
 }
 
 /// Where the next run goes.
 #[derive(Clone)]
-struct Pen {
+struct Cursor {
     /// Where a row begins.
     left: i64,
     x: i64,
@@ -139,7 +139,7 @@ struct Pen {
     rows: Range<i64>,
 }
 
-impl Pen {
+impl Cursor {
     #[inline(always)]
     fn draw(&mut self, count: u64, tag: Tag, cells: &mut BoardBuilder) -> life_core::Result<()> {
         let Self { x, y, .. } = *self;
@@ -159,24 +159,24 @@ impl Pen {
     }
 
     /// Draws runs up to the end of the line, or to anything unusual.
-    fn draw_usual(
+    fn draw_fast(
         &mut self,
         scanner: &mut Scanner,
         cells: &mut BoardBuilder,
     ) -> life_core::Result<()> {
         // A copy can stay in registers.
-        let (mut pen, bytes) = (self.clone(), scanner.buffered());
+        let (mut cursor, bytes) = (self.clone(), scanner.buffered());
         let (mut taken, mut has_cells, mut outcome) = (0, false, Ok(()));
         while let Some(&next) = bytes[taken..].first_chunk()
             && let Some((count, tag, length)) = token::split_count(next)
         {
             let drawn = if tag == b'o' {
                 has_cells = true;
-                pen.draw(count, Tag::Alive, cells)
+                cursor.draw(count, Tag::Alive, cells)
             } else if tag == b'b' {
-                pen.draw(count, Tag::Dead, cells)
+                cursor.draw(count, Tag::Dead, cells)
             } else if tag == b'$' {
-                pen.draw(count, Tag::NextRow, cells)
+                cursor.draw(count, Tag::NextRow, cells)
             } else {
                 break;
             };
@@ -186,10 +186,10 @@ impl Pen {
             }
             taken += length;
         }
-        *self = pen;
+        *self = cursor;
         scanner.skip(taken);
         if has_cells {
-            scanner.note_cells();
+            scanner.mark_progress();
         }
         outcome
     }

@@ -1,7 +1,7 @@
 //! One `[count]tag` of the data: quickly if it is of the usual kind, or else with care.
 
 use crate::error::quoted;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::scanner::Scanner;
 use crate::{Place, Result};
 
@@ -40,14 +40,14 @@ pub(super) fn split_count(bytes: [u8; 8]) -> Option<(u64, u8, usize)> {
 /// Reads `[count]tag`, unless the input has ended.
 pub(super) fn read(
     scanner: &mut Scanner,
-    notes: &mut Notes,
+    context: &mut ReadContext,
     has_history: bool,
 ) -> Result<Option<(Place, u64, Tag)>> {
     let line = scanner.place().line;
     scanner.skip_whitespace()?;
     while scanner.peek()? == Some(b'#') && scanner.place().line > line {
-        let line = notes.comments.read_tagged(scanner)?;
-        notes.comments.keep_tagged(line);
+        let line = context.comments.read_tagged(scanner)?;
+        context.comments.keep_tagged(line);
         scanner.skip_whitespace()?;
     }
 
@@ -66,7 +66,7 @@ pub(super) fn read(
         b'$' => Tag::NextRow,
         b'!' => Tag::End,
         _ => {
-            notes.leave_out("the letters that mark some cells");
+            context.leave_out("the letters that mark some cells");
             read_rare_tag(scanner, byte, has_history, place)?
         }
     };

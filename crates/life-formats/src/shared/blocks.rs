@@ -7,7 +7,7 @@ use crate::{Format, Result};
 
 /// The cells of one row of a block, lowest bit first.
 #[derive(Clone, Copy)]
-pub(crate) struct Slice {
+pub(crate) struct BlockRow {
     /// Which block of the band.
     pub block: u64,
     pub row: u64,
@@ -21,59 +21,59 @@ pub(crate) fn for_each_band<const SIDE: u64>(
     board: View,
     corner: (i64, i64),
     format: Format,
-    mut visit: impl FnMut(u64, &[Slice]) -> Result<()>,
+    mut visit: impl FnMut(u64, &[BlockRow]) -> Result<()>,
 ) -> Result<()> {
-    let (mut band, mut slices) = (0, Vec::<Slice>::new());
-    let mut end_band = |band, slices: &mut Vec<Slice>| {
+    let (mut band, mut rows) = (0, Vec::<BlockRow>::new());
+    let mut end_band = |band, rows: &mut Vec<BlockRow>| {
         // The rows are sorted already, and this sort merges them.
-        slices.sort_by_key(|slice| slice.block);
-        if slices.is_empty() { Ok(()) } else { visit(band, slices).map(|()| slices.clear()) }
+        rows.sort_by_key(|row| row.block);
+        if rows.is_empty() { Ok(()) } else { visit(band, rows).map(|()| rows.clear()) }
     };
     for run in board.runs() {
         let run = run?;
         let (mut x, y) = (run.x.wrapping_sub(corner.0) as u64, run.y.wrapping_sub(corner.1) as u64);
         if y / SIDE != band {
-            end_band(std::mem::replace(&mut band, y / SIDE), &mut slices)?;
+            end_band(std::mem::replace(&mut band, y / SIDE), &mut rows)?;
         }
-        if slices.len() as u64 + run.length / SIDE > limits::BAND_SLICES {
+        if rows.len() as u64 + run.length / SIDE > limits::BAND_BLOCK_ROWS {
             return Err(format.unwritable("it is too large: its rows are too long; use rle"));
         }
         let end = x + run.length;
         while x < end {
             let length = (end - x).min(SIDE - x % SIDE);
             let cells = u64::MAX >> (64 - length) << (x % SIDE);
-            match slices.last_mut() {
+            match rows.last_mut() {
                 Some(last) if (last.block, last.row) == (x / SIDE, y % SIDE) => last.cells |= cells,
                 _ => {
-                    if slices.len() == slices.capacity() {
-                        grow(&mut slices, format)?;
+                    if rows.len() == rows.capacity() {
+                        grow(&mut rows, format)?;
                     }
-                    slices.push(Slice { block: x / SIDE, row: y % SIDE, cells });
+                    rows.push(BlockRow { block: x / SIDE, row: y % SIDE, cells });
                 }
             }
             x += length;
         }
     }
-    end_band(band, &mut slices)
+    end_band(band, &mut rows)
 }
 
 /// Doubles the capacity, but only if the system could give twice that. The other half is for
 /// sorting and writing the slices, which would abort the process if they ran out of memory.
 #[cold]
-fn grow(slices: &mut Vec<Slice>, format: Format) -> Result<()> {
-    let capacity = (2 * slices.len()).max(64);
+fn grow(rows: &mut Vec<BlockRow>, format: Format) -> Result<()> {
+    let capacity = (2 * rows.len()).max(64);
     let too_large = |_| format.unwritable("there is too little memory for its long rows; use rle");
-    slices.try_reserve_exact(2 * capacity - slices.len()).map_err(too_large)?;
-    slices.shrink_to(capacity);
+    rows.try_reserve_exact(2 * capacity - rows.len()).map_err(too_large)?;
+    rows.shrink_to(capacity);
     Ok(())
 }
 
 /// The slices of each block of a band.
-pub(crate) fn by_block(slices: &[Slice]) -> impl Iterator<Item = &[Slice]> {
-    slices.chunk_by(|a, b| a.block == b.block)
+pub(crate) fn by_block(rows: &[BlockRow]) -> impl Iterator<Item = &[BlockRow]> {
+    rows.chunk_by(|a, b| a.block == b.block)
 }
 
 /// A row as `.` and `*`, up to its last live cell.
-pub(crate) fn spelled(cells: u64) -> impl Iterator<Item = u8> {
+pub(crate) fn row_text(cells: u64) -> impl Iterator<Item = u8> {
     (0..64 - cells.leading_zeros()).map(move |bit| b".*"[(cells >> bit & 1) as usize])
 }

@@ -6,7 +6,7 @@ use life_core::Board;
 
 use crate::shared::life_comment::LifeComment;
 use crate::shared::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};
-use crate::shared::scanner::{Scanner, begins, is_line_end};
+use crate::shared::scanner::{Scanner, is_line_end, starts_with_nocase};
 use crate::{Place, Result};
 
 /// What a file says for people to read.
@@ -79,7 +79,7 @@ impl Comments {
         self.bytes += COMMENT_OVERHEAD;
         loop {
             if self.bytes > COMMENT_BYTES {
-                return Err(place.too_large(too_many()));
+                return Err(place.too_large(too_long_message()));
             } else if scanner.peek()?.is_none_or(is_line_end) {
                 break;
             }
@@ -103,7 +103,7 @@ impl Comments {
             Some('N' | 'n') if name.is_none() => *name = Some(text.trim_start().into()),
             Some('O' | 'o') if author.is_none() => *author = Some(text.trim_start().into()),
             None | Some('N' | 'n' | 'O' | 'o' | 'C' | 'c' | 'D' | 'd') => {
-                comments.push(without_its_space(text));
+                comments.push(strip_one_space(text));
             }
             Some(tag) => comments.push(format!("{tag}{text}")),
         }
@@ -133,14 +133,14 @@ impl Comments {
     /// Keeps a comment of a format that says `Name:` and `Author:`.
     pub fn keep_labelled(&mut self, text: String) {
         let Metadata { name, author, comments } = &mut self.metadata;
-        let text = without_its_space(text);
+        let text = strip_one_space(text);
         for (label, field) in [(NAME, name), (AUTHOR, author)] {
-            if field.is_none() && begins(text.as_bytes(), label) {
+            if field.is_none() && starts_with_nocase(text.as_bytes(), label) {
                 *field = Some(text[label.len()..].trim_start().into());
                 return;
             }
         }
-        comments.push(if looks_labelled(&text) { without_its_space(text) } else { text });
+        comments.push(if looks_labelled(&text) { strip_one_space(text) } else { text });
     }
 }
 
@@ -151,17 +151,17 @@ const AUTHOR: &str = "Author:";
 /// more, so that it reads as neither.
 fn looks_labelled(comment: &str) -> bool {
     let start = comment.trim_start_matches(' ').as_bytes();
-    begins(start, NAME) || begins(start, AUTHOR)
+    starts_with_nocase(start, NAME) || starts_with_nocase(start, AUTHOR)
 }
 
-fn without_its_space(mut text: String) -> String {
+fn strip_one_space(mut text: String) -> String {
     if text.starts_with([' ', '\t']) {
         text.remove(0);
     }
     text
 }
 
-fn too_many() -> String {
+fn too_long_message() -> String {
     format!("its comments are over {} MiB", COMMENT_BYTES / MIB)
 }
 
@@ -203,30 +203,30 @@ impl Labels {
 
 /// Says why, if these comments could not be read back.
 pub(crate) fn check(metadata: &Metadata) -> Result<(), String> {
-    const LONGEST_LABEL: u64 = 16;
-    const LINES_OF_THE_FORMAT: u64 = 1024;
+    const MAX_LABEL_BYTES: u64 = 16;
+    const FORMAT_HEADER_BYTES: u64 = 1024;
     let lines = Labels::TAGS.entries(metadata).flat_map(|(_, text)| lines(text));
-    let bytes: u64 = lines.map(|line| line.len() as u64 + LONGEST_LABEL + COMMENT_OVERHEAD).sum();
-    if bytes + LINES_OF_THE_FORMAT > COMMENT_BYTES { Err(too_many()) } else { Ok(()) }
+    let bytes: u64 = lines.map(|line| line.len() as u64 + MAX_LABEL_BYTES + COMMENT_OVERHEAD).sum();
+    if bytes + FORMAT_HEADER_BYTES > COMMENT_BYTES { Err(too_long_message()) } else { Ok(()) }
 }
 
 /// The lines of `text` as they are written: with no control characters, and cut short enough for
 /// Golly, which takes the end of a very long comment for cells.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = String> {
-    const LONGEST: usize = 8000;
+    const MAX_BYTES: usize = 8000;
     text.split('\n').flat_map(|line| {
         let mut rest = Some(line);
         std::iter::from_fn(move || {
             let line = rest.take()?;
-            let end = (0..=LONGEST.min(line.len())).rfind(|&end| line.is_char_boundary(end))?;
+            let end = (0..=MAX_BYTES.min(line.len())).rfind(|&end| line.is_char_boundary(end))?;
             rest = Some(&line[end..]).filter(|rest| !rest.is_empty());
-            Some(line[..end].chars().map(harmless).collect())
+            Some(line[..end].chars().map(control_to_space).collect())
         })
     })
 }
 
 /// A space in place of what could end a line or drive a terminal.
-fn harmless(symbol: char) -> char {
+fn control_to_space(symbol: char) -> char {
     let is_harmful = symbol.is_control() && symbol != '\t' || "\u{2028}\u{2029}".contains(symbol);
     if is_harmful { ' ' } else { symbol }
 }

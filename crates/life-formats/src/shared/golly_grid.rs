@@ -8,14 +8,14 @@ use crate::error::quoted;
 use crate::{Place, Result};
 
 #[derive(Default)]
-pub(crate) struct Universe {
+pub(crate) struct GollyRule {
     pub rule: Rule,
     /// Whether the cells are in LifeHistory's states.
     pub has_history: bool,
     pub grid: Option<(Edges, Rect)>,
 }
 
-impl Universe {
+impl GollyRule {
     pub fn parse(text: &str, place: Place) -> Result<Self> {
         let (name, grid) = text
             .trim()
@@ -24,14 +24,14 @@ impl Universe {
         let has_history = name.eq_ignore_ascii_case("LifeHistory");
         let rule = if has_history { Ok(Rule::LIFE) } else { name.parse() };
         Ok(Self {
-            rule: rule.map_err(|error| place.refused(error))?,
+            rule: rule.map_err(|error| place.board_error(error))?,
             has_history,
             grid: grid.map(|grid| parse_grid(grid, place)).transpose()?,
         })
     }
 
     /// Puts cells that have Golly's coordinates into this universe.
-    pub fn settle(&self, cells: Board) -> Result<Board> {
+    pub fn apply_to(&self, cells: Board) -> Result<Board> {
         let cells = cells.with_rule(self.rule);
         let Some((edges, grid)) = self.grid else { return Ok(cells) };
         let (x, y) = middle(grid);
@@ -75,11 +75,11 @@ fn parse_grid(text: &str, place: Place) -> Result<(Edges, Rect)> {
     };
     let size = size.as_str();
     let (width, height) = size.split_once(',').unwrap_or((size, size));
-    let side = |text: &str| place.number::<u64>(text.trim(), "a side of the grid");
+    let side = |text: &str| place.parse_number::<u64>(text.trim(), "a side of the grid");
     let grid = Rect::new(0, 0, side(width)?, side(height)?);
     if grid.is_empty() {
         return Err(refuse("a side of 0 is infinite, which is not supported"));
     }
-    grid.check_sides().map_err(|error| place.refused(error))?;
+    grid.check_sides().map_err(|error| place.board_error(error))?;
     Ok((edges, grid))
 }

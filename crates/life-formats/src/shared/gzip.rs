@@ -46,23 +46,23 @@ impl<W: Write> Write for Counted<'_, W> {
 }
 
 /// Unpacks each member of a gzip stream in turn.
-pub(crate) struct Unpacker<'a, R> {
+pub(crate) struct Decompressor<'a, R> {
     /// `None` at the end.
     member: Option<GzDecoder<BufReader<Counted<'a, R>>>>,
-    packed: &'a Cell<u64>,
+    compressed: &'a Cell<u64>,
 }
 
-impl<'a, R: Read> Unpacker<'a, R> {
-    /// It adds the bytes that it takes from `input` to `packed`.
-    pub fn new(input: R, packed: &'a Cell<u64>) -> Self {
-        let input = BufReader::with_capacity(1 << 15, Counted { inner: input, bytes: packed });
-        Self { member: Some(GzDecoder::new(input)), packed }
+impl<'a, R: Read> Decompressor<'a, R> {
+    /// It adds the bytes that it takes from `input` to `compressed`.
+    pub fn new(input: R, compressed: &'a Cell<u64>) -> Self {
+        let input = BufReader::with_capacity(1 << 15, Counted { inner: input, bytes: compressed });
+        Self { member: Some(GzDecoder::new(input)), compressed }
     }
 
-    fn unpack(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+    fn decompress(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         /// Of padding and empty members.
-        const MOST_IDLE_BYTES: u64 = 1 << 20;
-        let most = self.packed.get() + MOST_IDLE_BYTES;
+        const MAX_FILLER_BYTES: u64 = 1 << 20;
+        let max = self.compressed.get() + MAX_FILLER_BYTES;
         while let Some(member) = &mut self.member {
             match member.read(bytes)? {
                 0 if !bytes.is_empty() => {}
@@ -72,7 +72,7 @@ impl<'a, R: Read> Unpacker<'a, R> {
             let rest = input.fill_buf()?;
             // Tapes and editors add these.
             let padding = rest.iter().take_while(|byte| b"\0\r\n".contains(byte)).count();
-            if self.packed.get() > most {
+            if self.compressed.get() > max {
                 return Err(io::Error::other("it goes on with nothing in it"));
             } else if padding > 0 {
                 input.consume(padding);
@@ -86,9 +86,9 @@ impl<'a, R: Read> Unpacker<'a, R> {
     }
 }
 
-impl<R: Read> Read for Unpacker<'_, R> {
+impl<R: Read> Read for Decompressor<'_, R> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.unpack(bytes).map_err(|error| {
+        self.decompress(bytes).map_err(|error| {
             let problem = match error.kind() {
                 _ if error.get_ref().is_some_and(|cause| cause.is::<Error>()) => return error,
                 io::ErrorKind::UnexpectedEof => "truncated".into(),
@@ -99,40 +99,41 @@ impl<R: Read> Read for Unpacker<'_, R> {
     }
 }
 
-/// Packs what `fill` writes. Text of a `limited` format is refused if it would not be unpacked.
-pub(crate) fn pack(
+/// Packs what `fill` writes. Text of a `limited_format` format is refused if it would not be unpacked.
+pub(crate) fn compress(
     output: &mut dyn Write,
-    limited: Option<Format>,
+    limited_format: Option<Format>,
     fill: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     // Higher levels take many times as long over RLE, and save little.
     const LEVEL: Compression = Compression::new(2);
-    let packed = Cell::new(0);
-    let encoder = GzEncoder::new(Counted { inner: output, bytes: &packed }, LEVEL);
-    let mut packer = Packer { encoder, packed: &packed, unpacked: 0, limited };
-    fill(&mut packer)?;
-    Ok(packer.encoder.finish()?.flush()?)
+    let compressed = Cell::new(0);
+    let encoder = GzEncoder::new(Counted { inner: output, bytes: &compressed }, LEVEL);
+    let mut compressor =
+        Compressor { encoder, compressed: &compressed, uncompressed: 0, limited_format };
+    fill(&mut compressor)?;
+    Ok(compressor.encoder.finish()?.flush()?)
 }
 
-struct Packer<'a, W: Write> {
+struct Compressor<'a, W: Write> {
     encoder: GzEncoder<W>,
-    packed: &'a Cell<u64>,
-    unpacked: u64,
-    limited: Option<Format>,
+    compressed: &'a Cell<u64>,
+    uncompressed: u64,
+    limited_format: Option<Format>,
 }
 
-impl<W: Write> Write for Packer<'_, W> {
+impl<W: Write> Write for Compressor<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(format) = self.limited
-            && self.unpacked + bytes.len() as u64 > limits::unpacked_bytes(self.packed.get())
+        if let Some(format) = self.limited_format
+            && self.uncompressed + bytes.len() as u64
+                > limits::decompressed_bytes(self.compressed.get())
         {
-            let most = limits::UNPACKED_BYTES;
-            let problem =
-                format!("it is too large: gzip data may unpack to {most}; use rle or pbm");
+            let max = limits::DECOMPRESSED_BYTES;
+            let problem = format!("it is too large: gzip data may unpack to {max}; use rle or pbm");
             return Err(format.unwritable(problem).into());
         }
         let count = self.encoder.write(bytes)?;
-        self.unpacked += count as u64;
+        self.uncompressed += count as u64;
         Ok(count)
     }
 

@@ -8,7 +8,7 @@ use std::fmt;
 
 use life_core::{Board, Edges, Rect, Rule, View};
 
-use crate::shared::scanner::begins;
+use crate::shared::scanner::starts_with_nocase;
 use crate::{Metadata, Place, Result};
 
 /// Each key may be missing.
@@ -35,7 +35,7 @@ impl LifeComment {
 
     /// Whether a reader would take one of these comments for the `life` comment. If so, the real
     /// one must be written above it, since only the first counts.
-    pub fn is_imitated_in(metadata: &Metadata) -> bool {
+    pub fn has_lookalike_in(metadata: &Metadata) -> bool {
         let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
         texts
             .flat_map(|text| crate::shared::comments::lines(text))
@@ -45,15 +45,17 @@ impl LifeComment {
     /// `None` if `text` is an ordinary comment.
     pub fn parse(text: &str, place: Place) -> Result<Option<Self>> {
         let Some(fields) = fields(text) else { return Ok(None) };
-        let refused = |error| place.refused(error);
+        let refused = |error| place.board_error(error);
         let mut comment = Self::default();
         for (key, value) in fields.split_whitespace().filter_map(|word| word.split_once('=')) {
             match key.to_ascii_lowercase().as_str() {
                 "rule" => comment.rule = Some(value.parse().map_err(refused)?),
                 "edges" => comment.edges = Some(value.parse().map_err(refused)?),
-                "generation" => comment.generation = Some(place.number(value, "the generation")?),
-                "x" => comment.x = Some(place.number(value, "x")?),
-                "y" => comment.y = Some(place.number(value, "y")?),
+                "generation" => {
+                    comment.generation = Some(place.parse_number(value, "the generation")?)
+                }
+                "x" => comment.x = Some(place.parse_number(value, "x")?),
+                "y" => comment.y = Some(place.parse_number(value, "y")?),
                 _ => {}
             }
         }
@@ -82,7 +84,7 @@ fn fields(text: &str) -> Option<String> {
         return None;
     }
     let rest = rest.replace(" =", "=").replace("= ", "=");
-    let is_known = |word: &str| KEYS.iter().any(|key| begins(word.as_bytes(), key));
+    let is_known = |word: &str| KEYS.iter().any(|key| starts_with_nocase(word.as_bytes(), key));
     rest.split_whitespace().any(is_known).then_some(rest)
 }
 

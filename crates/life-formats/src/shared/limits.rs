@@ -10,7 +10,7 @@ pub(crate) const GIB: u64 = 1 << 30;
 pub(crate) const LINE_BYTES: usize = 4096;
 
 /// A stretch of input in which there is no cell.
-pub(crate) const BARREN_BYTES: u64 = 64 * MIB;
+pub(crate) const BYTES_WITHOUT_CELLS: u64 = 64 * MIB;
 
 /// All the comments of a file, with [`COMMENT_OVERHEAD`] for each line.
 pub(crate) const COMMENT_BYTES: u64 = 48 * MIB;
@@ -23,10 +23,10 @@ pub(crate) const TEXT_BYTES: u64 = 1024 * GIB;
 pub(crate) const PBM_CELLS: u64 = 1 << 48;
 
 /// The text that this much gzip data may unpack to.
-pub(crate) fn unpacked_bytes(packed: u64) -> u64 {
-    packed.saturating_mul(256).saturating_add(GIB)
+pub(crate) fn decompressed_bytes(compressed: u64) -> u64 {
+    compressed.saturating_mul(256).saturating_add(GIB)
 }
-pub(crate) const UNPACKED_BYTES: &str = "1 GiB and 256 times its own size";
+pub(crate) const DECOMPRESSED_BYTES: &str = "1 GiB and 256 times its own size";
 
 /// The side of a macrocell node is at most 2 to this power.
 pub(crate) const MACROCELL_LEVEL: u64 = 100;
@@ -37,17 +37,17 @@ pub(crate) fn macrocell_blocks(nodes: u64) -> u64 {
 }
 
 /// The cells that are written one by one, dead ones too.
-pub(crate) const SPELLED_CELLS: u64 = 1 << 36;
+pub(crate) const TEXT_CELLS: u64 = 1 << 36;
 
 /// The live cells that are written as Life 1.05 or 1.06.
 pub(crate) const LISTED_CELLS: u64 = 1 << 32;
 
 /// The rows of blocks, with live cells, in one band of a Life 1.05 or macrocell file. The writer
 /// holds them all.
-pub(crate) const BAND_SLICES: u64 = 1 << 23;
+pub(crate) const BAND_BLOCK_ROWS: u64 = 1 << 23;
 
 /// An output that is larger than this is a mistake...
-pub(crate) const MODEST_OUTPUT_BYTES: u64 = 4 * GIB;
+pub(crate) const LARGE_OUTPUT_BYTES: u64 = 4 * GIB;
 
 /// ...if it also takes more than this for each live cell.
 pub(crate) const OUTPUT_BYTES_PER_LIVE_CELL: u64 = 1024;

@@ -23,49 +23,49 @@ impl Raster {
 
     /// Adds a cell that the scanner has just passed.
     pub fn push(&mut self, scanner: &mut Scanner, alive: bool) -> Result<()> {
-        scanner.note_cells();
-        self.put(alive).map_err(|error| scanner.place().refused(error))
+        scanner.mark_progress();
+        self.put(alive).map_err(|error| scanner.place().board_error(error))
     }
 
-    /// Adds up to `most` cells, for as long as `usual` knows the next bytes at hand. It says
+    /// Adds up to `max` cells, for as long as `usual` knows the next bytes at hand. It says
     /// whether they make a live cell, and how many they are.
     #[inline]
-    pub fn push_usual(
+    pub fn push_fast(
         &mut self,
         scanner: &mut Scanner,
-        most: u64,
-        usual: impl Fn(&[u8]) -> Option<(bool, usize)>,
+        max: u64,
+        parse_cell: impl Fn(&[u8]) -> Option<(bool, usize)>,
     ) -> Result<()> {
-        let (bytes, end) = (scanner.buffered(), self.x.saturating_add(most));
+        let (bytes, end) = (scanner.buffered(), self.x.saturating_add(max));
         let mut taken = 0;
         while self.x < end
-            && let Some((alive, length)) = usual(&bytes[taken..])
+            && let Some((alive, length)) = parse_cell(&bytes[taken..])
         {
-            self.put(alive).map_err(|error| scanner.place().refused(error))?;
+            self.put(alive).map_err(|error| scanner.place().board_error(error))?;
             taken += length;
         }
         if taken > 0 {
             scanner.skip(taken);
-            scanner.note_cells();
+            scanner.mark_progress();
         }
         Ok(())
     }
 
     /// Returns the length of the row.
     pub fn end_row(&mut self, scanner: &Scanner) -> Result<u64> {
-        self.store_word().map_err(|error| scanner.place().refused(error))?;
+        self.store_word().map_err(|error| scanner.place().board_error(error))?;
         self.y += 1;
         Ok(std::mem::take(&mut self.x))
     }
 
     /// Ends a row that began at `place`, and must be as long as the first.
-    pub fn end_even_row(
+    pub fn end_rectangular_row(
         &mut self,
         scanner: &mut Scanner,
         place: Place,
         width: &mut Option<u64>,
     ) -> Result<()> {
-        scanner.note_cells();
+        scanner.mark_progress();
         let length = self.end_row(scanner)?;
         match *width.get_or_insert(length) {
             first if first == length => Ok(()),
@@ -105,7 +105,7 @@ impl Raster {
 }
 
 /// No value in an array or a matrix is longer than this.
-pub(crate) const LONGEST_VALUE: usize = 128;
+pub(crate) const MAX_VALUE_BYTES: usize = 128;
 
 /// What a value in an array or a matrix is.
 #[derive(Clone, Copy, PartialEq)]

@@ -12,7 +12,7 @@ const HEAD_BYTES: usize = 1 << 20;
 pub(crate) struct Scanner<'a> {
     input: &'a mut dyn Read,
     /// If the input is gzipped, how much of it has been unpacked.
-    packed: Option<&'a Cell<u64>>,
+    compressed: Option<&'a Cell<u64>>,
     buffer: Vec<u8>,
     /// The next byte in `buffer`.
     position: usize,
@@ -60,19 +60,19 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
 }
 
 /// Whether `bytes` begin with `prefix`, in any case.
-pub(crate) fn begins(bytes: &[u8], prefix: &str) -> bool {
+pub(crate) fn starts_with_nocase(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
-fn no_cells() -> String {
-    format!("it goes on for over {} MiB with no cell", limits::BARREN_BYTES / MIB)
+fn no_cells_message() -> String {
+    format!("it goes on for over {} MiB with no cell", limits::BYTES_WITHOUT_CELLS / MIB)
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(input: &'a mut dyn Read, packed: Option<&'a Cell<u64>>) -> Self {
+    pub fn new(input: &'a mut dyn Read, compressed: Option<&'a Cell<u64>>) -> Self {
         Self {
             input,
-            packed,
+            compressed,
             buffer: Vec::new(),
             position: 0,
             ended: false,
@@ -100,7 +100,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Tells that the input is getting somewhere. One that goes on for long without is refused.
-    pub fn note_cells(&mut self) {
+    pub fn mark_progress(&mut self) {
         self.last_cell = self.offset();
     }
 
@@ -134,7 +134,7 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
-        if let Some(problem) = self.limit_passed() {
+        if let Some(problem) = self.exceeded_limit() {
             return Err(self.place().too_large(problem).into());
         }
         self.dropped = self.offset();
@@ -144,13 +144,16 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn limit_passed(&self) -> Option<String> {
+    fn exceeded_limit(&self) -> Option<String> {
         let offset = self.offset();
-        if offset - self.last_cell > limits::BARREN_BYTES {
-            Some(no_cells())
-        } else if self.packed.is_some_and(|packed| offset > limits::unpacked_bytes(packed.get())) {
-            let most = limits::UNPACKED_BYTES;
-            Some(format!("the gzip data unpacks to over {most}; if that is meant, unpack it first"))
+        if offset - self.last_cell > limits::BYTES_WITHOUT_CELLS {
+            Some(no_cells_message())
+        } else if self
+            .compressed
+            .is_some_and(|compressed| offset > limits::decompressed_bytes(compressed.get()))
+        {
+            let max = limits::DECOMPRESSED_BYTES;
+            Some(format!("the gzip data unpacks to over {max}; if that is meant, unpack it first"))
         } else {
             (offset > limits::TEXT_BYTES).then(|| format!("over {} GiB", limits::TEXT_BYTES / GIB))
         }
@@ -217,7 +220,7 @@ impl<'a> Scanner<'a> {
 
     /// Makes the head long enough to show what follows the blanks at the start. Only empty lines
     /// are taken, since spaces and tabs may be dead cells.
-    pub fn look_past_blanks(&mut self) -> Result<()> {
+    pub fn extend_head_past_whitespace(&mut self) -> Result<()> {
         self.skip_while(|byte| byte == b'\n')?;
         let mut blank = 0;
         loop {
@@ -226,8 +229,8 @@ impl<'a> Scanner<'a> {
             blank = bytes.len() - rest.len();
             if is_whole || rest.len() > HEAD_BYTES / 2 {
                 return Ok(());
-            } else if blank as u64 > limits::BARREN_BYTES {
-                return Err(self.place().too_large(no_cells()));
+            } else if blank as u64 > limits::BYTES_WITHOUT_CELLS {
+                return Err(self.place().too_large(no_cells_message()));
             }
             self.head_end = self.offset() + (blank + HEAD_BYTES) as u64;
         }

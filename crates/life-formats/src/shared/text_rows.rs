@@ -10,7 +10,7 @@ use crate::write::Output;
 
 /// How a format spells the rows of a board.
 #[derive(Default)]
-pub(crate) struct Spelling {
+pub(crate) struct TextRows {
     pub dead: &'static str,
     pub alive: &'static str,
     /// What goes between two cells, and between two rows.
@@ -20,7 +20,7 @@ pub(crate) struct Spelling {
     pub bytes_per_line: u64,
 }
 
-impl Spelling {
+impl TextRows {
     /// A line for each row.
     pub fn lines(dead: &'static str, alive: &'static str) -> Self {
         Self { dead, alive, between_rows: "\n", ..Self::default() }
@@ -28,16 +28,18 @@ impl Spelling {
 
     /// Writes every cell of `bounds`, and then `end`.
     pub fn write(&self, out: &mut Output, board: View, bounds: Rect, end: &str) -> Result<()> {
-        let eights: Vec<String> = (0..=u8::MAX).map(|byte| self.spell(byte, 8)).collect();
+        let byte_texts: Vec<String> = (0..=u8::MAX).map(|byte| self.text_of(byte, 8)).collect();
         rows::for_each_window(board, bounds, |window| {
             let area = window.area();
             for y in area.rows() {
                 let bytes = window.row(y).iter().flat_map(|word| word.to_le_bytes());
                 for (x, byte) in area.columns().step_by(8).zip(bytes) {
-                    out.write_all(self.before(x.abs_diff(bounds.x), y > bounds.y).as_bytes())?;
+                    out.write_all(
+                        self.separator_before(x.abs_diff(bounds.x), y > bounds.y).as_bytes(),
+                    )?;
                     match area.columns().end.abs_diff(x) {
-                        8.. => out.write_all(eights[usize::from(byte)].as_bytes())?,
-                        count => out.write_all(self.spell(byte, count).as_bytes())?,
+                        8.. => out.write_all(byte_texts[usize::from(byte)].as_bytes())?,
+                        count => out.write_all(self.text_of(byte, count).as_bytes())?,
                     }
                 }
             }
@@ -46,7 +48,7 @@ impl Spelling {
         Ok(out.write_all(end.as_bytes())?)
     }
 
-    fn before(&self, column: u64, is_later_row: bool) -> &'static str {
+    fn separator_before(&self, column: u64, is_later_row: bool) -> &'static str {
         match column {
             0 if is_later_row => self.between_rows,
             0 => "",
@@ -56,7 +58,7 @@ impl Spelling {
     }
 
     /// The lowest `count` bits of `byte`.
-    fn spell(&self, byte: u8, count: u64) -> String {
+    fn text_of(&self, byte: u8, count: u64) -> String {
         let cells = (0..count).map(|bit| if byte >> bit & 1 == 1 { self.alive } else { self.dead });
         cells.collect::<Vec<_>>().join(self.between_cells)
     }

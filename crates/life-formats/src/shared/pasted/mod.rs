@@ -17,7 +17,7 @@ use std::io::{self, Read};
 pub(crate) use size::{SizedRows, is_title};
 
 use crate::Result;
-use crate::read::Notes;
+use crate::read::ReadContext;
 use crate::shared::scanner::{Head, Scanner, is_line_end};
 
 /// How much of a line decides what becomes of it.
@@ -59,11 +59,11 @@ impl Wrapper {
     pub const QUOTE: Self = Self::Quote { is_after_a_prompt: false };
 
     /// Records what taking this wrapper off leaves out of the pattern.
-    pub fn record_in(&self, notes: &mut Notes) {
+    pub fn record_in(&self, context: &mut ReadContext) {
         match self {
             Self::OddSpaces => {}
-            Self::Quote { .. } | Self::Fence(_) => notes.leave_out_message(),
-            Self::Size(_) => notes.leave_out("the size above the rows"),
+            Self::Quote { .. } | Self::Fence(_) => context.leave_out_prose(),
+            Self::Size(_) => context.leave_out("the size above the rows"),
         }
     }
 
@@ -143,7 +143,7 @@ fn row_after_fence(line: &[u8]) -> Option<usize> {
 }
 
 /// Whether a picture of `X` stands in a wrapper, whose marks would pass for its dead cells.
-pub(crate) fn wraps_a_picture(head: Head) -> bool {
+pub(crate) fn wraps_plaintext(head: Head) -> bool {
     let mut rows = head.trimmed_lines();
     let Some(first) = rows.clone().next() else { return false };
     let has_no_mark = |row: &[u8]| match first[0] {
@@ -208,7 +208,7 @@ impl Read for Unwrapped<'_, '_> {
             scanner.skip(taken);
             if given > 0 {
                 // The scanner that reads from here keeps the limit on text with no cells.
-                scanner.note_cells();
+                scanner.mark_progress();
                 return Ok(given);
             }
         }

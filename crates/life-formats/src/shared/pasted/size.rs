@@ -11,7 +11,7 @@
 use life_core::Rect;
 
 use super::{Action, LINE_START_BYTES, is_fence};
-use crate::shared::scanner::{Head, begins};
+use crate::shared::scanner::{Head, starts_with_nocase};
 use crate::{Place, Result};
 
 /// The size, and what has been seen of the lines so far.
@@ -30,8 +30,8 @@ pub(crate) struct SizedRows {
 impl SizedRows {
     /// The size at the top of `head` if there is one, and the part of `head` that has the rows.
     pub fn find(head: Head) -> Option<(Self, Head)> {
-        const MOST_TITLES: usize = 100;
-        let lines = head.trimmed_lines().take(MOST_TITLES);
+        const MAX_TITLES: usize = 100;
+        let lines = head.trimmed_lines().take(MAX_TITLES);
         let titles = lines.take_while(|line| is_title(line) && !is_fence(line)).count();
         let mut lines = head.trimmed_lines().skip(titles);
         let first_line = lines.next()?;
@@ -122,7 +122,7 @@ impl SizedRows {
             return Action::Clear;
         } else if line.is_empty() {
             return Action::KeepFrom(0);
-        } else if self.is_a_note(line) {
+        } else if self.is_trailing_text(line) {
             return Action::Stop;
         }
         line.iter().for_each(|&byte| self.seen[usize::from(byte)] = true);
@@ -132,9 +132,9 @@ impl SizedRows {
 
     /// Whether a line that is not empty ends the rows. One that could be a row, even a damaged
     /// one, does not.
-    fn is_a_note(&self, line: &[u8]) -> bool {
+    fn is_trailing_text(&self, line: &[u8]) -> bool {
         let begins_like_a_row = self.seen[usize::from(line[0])];
-        match letters_of_words(line) {
+        match count_prose_letters(line) {
             0 => {
                 let is_a_number_or_comment =
                     line.iter().all(u8::is_ascii_digit) || b"#/!-=".contains(&line[0]);
@@ -175,15 +175,15 @@ fn is_binary(line: &[u8]) -> bool {
 /// Whether a line, with no blanks round it, is words or a comment.
 pub(crate) fn is_title(line: &[u8]) -> bool {
     matches!(line, [b'!', ..] | [b'#'] | [b'/', b'/', ..])
-        || letters_of_words(&line[..line.len().min(LINE_START_BYTES)]) > 0
+        || count_prose_letters(&line[..line.len().min(LINE_START_BYTES)]) > 0
 }
 
 /// How many letters it has, apart from those that a picture or a matrix uses for cells.
-fn letters_of_words(line: &[u8]) -> usize {
+fn count_prose_letters(line: &[u8]) -> usize {
     // A value may be cut short, since only the start of a long line is looked at.
     let is_cells = |word: &str| {
         word.chars().all(|letter| "XxOo".contains(letter))
-            || ["e", "true", "false"].iter().any(|value| begins(value.as_bytes(), word))
+            || ["e", "true", "false"].iter().any(|value| starts_with_nocase(value.as_bytes(), word))
     };
     let text = String::from_utf8_lossy(line);
     let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !is_cells(word));
