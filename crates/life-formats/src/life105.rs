@@ -15,13 +15,13 @@ use std::io::Write;
 use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Run, View};
 
 use crate::error::quoted;
-use crate::read::ReadContext;
 use crate::shared::blocks;
-use crate::shared::comments::{Labels, Tagged};
+use crate::shared::comments::Tagged;
+use crate::shared::context::{Output, ReadContext};
 use crate::shared::golly_grid::{self, GollyRule};
 use crate::shared::life_comment::LifeComment;
+use crate::shared::metadata::Labels;
 use crate::shared::scanner::{Scanner, starts_with_nocase};
-use crate::write::Output;
 use crate::{Format, Metadata, Result};
 
 /// What the `#` lines have said so far. Life 1.06 has the same ones.

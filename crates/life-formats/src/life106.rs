@@ -5,9 +5,8 @@ use std::io::Write;
 use life_core::{Board, BoardBuilder, Rule, Run, View};
 
 use crate::life105::{self, Directives};
-use crate::read::ReadContext;
+use crate::shared::context::{Output, ReadContext};
 use crate::shared::scanner::Scanner;
-use crate::write::Output;
 use crate::{Metadata, Result, Style};
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {

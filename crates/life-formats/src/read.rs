@@ -9,32 +9,14 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use life_core::{Board, Edges, MemoryBudget};
 
 use crate::detect::{self, Content};
-use crate::shared::comments::Comments;
+use crate::shared::context::ReadContext;
 use crate::shared::pasted::{Unwrapped, Wrapper};
 use crate::shared::scanner::Scanner;
 use crate::shared::{gzip, limits};
 use crate::{
-    Error, Format, Metadata, Result, Style, csv, format, hints, json, life105, life106, macrocell,
+    Error, Format, Pattern, Result, Style, csv, format, hints, json, life105, life106, macrocell,
     pbm, plaintext, rle,
 };
-
-/// All that a file holds.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Pattern {
-    /// The board. A pattern that names no grid lies on the open plane. An array, a matrix, a text
-    /// board or a plain bitmap is exactly its rectangle, with dead edges.
-    pub board: Board,
-    /// The format that the file is in.
-    pub format: Format,
-    /// The way in which it uses that format.
-    pub style: Style,
-    /// Its name, author and comments.
-    pub metadata: Metadata,
-    /// Something else that the file has, and that would be lost if this pattern were written over
-    /// it, such as `"the title or header above the rows"`. The words are for people to read.
-    pub left_out: Option<&'static str>,
-}
 
 /// How to read a file.
 #[derive(Clone, Debug, Default)]
@@ -73,7 +55,12 @@ pub fn read(input: impl Read) -> Result<Pattern> {
 
 /// [`read`] with options.
 pub fn read_with(mut input: impl Read, options: &ReadOptions) -> Result<Pattern> {
-    read_any(&mut input, None, options.format, ReadContext::new(options))
+    read_any(
+        &mut input,
+        None,
+        options.format,
+        ReadContext { memory: options.memory, ..Default::default() },
+    )
 }
 
 /// [`read`]s a file. A picture whose name ends in `.cells` is a [`Format::Cells`] pattern.
@@ -92,36 +79,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<Pattern> {
 pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Pattern> {
     let file = File::open(&path)?;
     let has_cells_extension = matches!(format::of_path(path.as_ref()), Some((Format::Cells, _)));
-    let context = ReadContext { has_cells_extension, ..ReadContext::new(options) };
+    let context = ReadContext { has_cells_extension, memory: options.memory, ..Default::default() };
     read_any(&mut &file, Some(&file), options.format, context)
-}
-
-/// What a format's reader is given, and finds out, apart from the board.
-#[derive(Default)]
-pub(crate) struct ReadContext {
-    pub memory: MemoryBudget,
-    pub comments: Comments,
-    pub style: Style,
-    pub has_cells_extension: bool,
-    /// Whether the board was pasted with a post or a reply round it.
-    pub is_in_prose: bool,
-    left_out: Option<&'static str>,
-}
-
-impl ReadContext {
-    fn new(options: &ReadOptions) -> Self {
-        Self { memory: options.memory, ..Self::default() }
-    }
-
-    /// Records a part of the file that is [left out](Pattern::left_out) of the pattern.
-    pub fn leave_out(&mut self, part: &'static str) {
-        self.left_out.get_or_insert(part);
-    }
-
-    pub fn leave_out_prose(&mut self) {
-        self.is_in_prose = true;
-        self.leave_out("the text round the board");
-    }
 }
 
 fn read_any(

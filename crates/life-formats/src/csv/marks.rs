@@ -9,7 +9,7 @@
 use life_core::Board;
 
 use crate::error::quoted;
-use crate::read::ReadContext;
+use crate::shared::context::ReadContext;
 use crate::shared::raster::{MAX_VALUE_BYTES, Raster, unquoted};
 use crate::shared::scanner::{Head, Scanner, is_line_end};
 use crate::{Result, Separator};

@@ -18,11 +18,10 @@ pub(crate) use layout::{could_be_plaintext, has_index, is_bare, recognizes};
 use life_core::{Board, Rect, View};
 pub(crate) use marks::MarkSheet;
 
-use crate::read::ReadContext;
+use crate::shared::context::{Output, ReadContext};
 use crate::shared::raster::{MAX_VALUE_BYTES, Raster, not_a_cell, unquoted};
 use crate::shared::scanner::{Scanner, is_line_end};
 use crate::shared::text_rows::TextRows;
-use crate::write::Output;
 use crate::{Place, Result, Separator};
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {

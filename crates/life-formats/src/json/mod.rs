@@ -10,11 +10,10 @@ use std::io::Write;
 use life_core::{Board, Rect, View};
 
 use crate::error::quoted;
-use crate::read::ReadContext;
+use crate::shared::context::{Output, ReadContext};
 use crate::shared::raster::{CELLS_LEFT_OUT, MAX_VALUE_BYTES, Raster, Value, not_a_cell};
 use crate::shared::scanner::{Head, Scanner};
 use crate::shared::text_rows::TextRows;
-use crate::write::Output;
 use crate::{Error, Result};
 
 const CODE: &str = "the code and comments round the array";

@@ -16,12 +16,3 @@ mod writer;
 
 pub(crate) use reader::read;
 pub(crate) use writer::write;
-
-/// A leaf has a side of 2 to this power. Its cells fill a word, a byte to a row.
-const LEAF_LEVEL: u8 = 3;
-
-/// Golly's coordinates for the top-left of a root whose side is 2 to the power of `level`.
-fn corner_of_root(level: u8) -> (i128, i128) {
-    let half = 1 << (level - 1);
-    (-half, 1 - half)
-}

@@ -1,10 +1,9 @@
 use life_core::Board;
 
-use super::LEAF_LEVEL;
-use super::tree::Tree;
+use super::tree::{LEAF_LEVEL, Tree};
 use crate::error::quoted;
-use crate::read::ReadContext;
 use crate::shared::comments::Tagged;
+use crate::shared::context::ReadContext;
 use crate::shared::golly_grid::GollyRule;
 use crate::shared::limits;
 use crate::shared::scanner::{Scanner, is_line_end, starts_with_nocase};

@@ -2,9 +2,17 @@
 
 use life_core::{Board, BoardBuilder, Error, MemoryBudget};
 
-use super::{LEAF_LEVEL, corner_of_root};
 use crate::shared::limits;
 use crate::{Place, Result};
+
+/// A leaf has a side of 2 to this power. Its cells fill a word, a byte to a row.
+pub(super) const LEAF_LEVEL: u8 = 3;
+
+/// Golly's coordinates for the top-left of a root whose side is 2 to the power of `level`.
+pub(super) fn corner_of_root(level: u8) -> (i128, i128) {
+    let half = 1 << (level - 1);
+    (-half, 1 - half)
+}
 
 pub(super) struct Tree {
     /// Node `n` is at `n - 1`.

@@ -5,10 +5,10 @@ use std::io::Write;
 use foldhash::HashMap;
 use life_core::{Rect, View};
 
-use super::{LEAF_LEVEL, corner_of_root};
-use crate::shared::comments::Labels;
+use super::tree::{LEAF_LEVEL, corner_of_root};
+use crate::shared::context::Output;
+use crate::shared::metadata::Labels;
 use crate::shared::{blocks, golly_grid, limits};
-use crate::write::Output;
 use crate::{Format, Metadata, Result};
 
 pub(crate) fn write(

@@ -1,10 +1,10 @@
 use life_core::Rect;
 
-use crate::Result;
 use crate::error::quoted;
 use crate::shared::comments::Comments;
 use crate::shared::limits;
 use crate::shared::scanner::Scanner;
+use crate::{Error, Place, Result};
 
 pub(super) struct Header {
     pub is_plain: bool,
@@ -43,6 +43,14 @@ impl Header {
 
     pub fn row_bytes(&self) -> u64 {
         self.width.div_ceil(8)
+    }
+
+    pub fn too_few_rows(&self, place: Place, rows: u64) -> Error {
+        place.truncated(format!("it has only {rows} of its {} rows", self.height))
+    }
+
+    pub fn too_much_data(&self, place: Place) -> Error {
+        place.invalid(format!("there is more data than {}x{} cells take", self.width, self.height))
     }
 }
 

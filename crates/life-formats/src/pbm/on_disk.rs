@@ -5,8 +5,8 @@ use std::os::unix::fs::FileExt;
 
 use life_core::{Board, RowSource, Window};
 
+use super::bits::unpack;
 use super::header::Header;
-use super::{reader, unpack};
 use crate::{Place, Result};
 
 /// A smaller file is read at once, which leaves no file open and costs nothing to speak of.
@@ -28,12 +28,12 @@ pub(super) fn open(
     if !found.is_file() || bytes < MIN_BYTES {
         return Ok(None);
     } else if present < bytes {
-        return Err(reader::too_few_rows(place, present / row_bytes, header.height));
+        return Err(header.too_few_rows(place, present / row_bytes));
     }
     let mut rest = vec![0; (present - bytes).min(SHORT_REST) as usize];
     file.read_exact_at(&mut rest, start + bytes)?;
     if !rest.iter().all(|byte| allows_trailing_whitespace && byte.is_ascii_whitespace()) {
-        Err(reader::too_much_data(place, header))
+        Err(header.too_much_data(place))
     } else if present - bytes <= SHORT_REST {
         let rows = Rows { file: file.try_clone()?, start, row_bytes };
         Ok(Some(Board::from_source(header.width, header.height, rows)?))

@@ -2,13 +2,13 @@ use std::fs::File;
 
 use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 
+use super::bits::unpack;
 use super::header::{Header, skip_blanks};
-use super::unpack;
 use crate::error::quoted;
-use crate::read::ReadContext;
+use crate::shared::context::ReadContext;
 use crate::shared::raster::Raster;
 use crate::shared::scanner::Scanner;
-use crate::{Error, Place, Result};
+use crate::{Place, Result};
 
 /// `file` is the scanner's input, if that is a file and is read as it stands.
 pub(crate) fn read(
@@ -47,12 +47,12 @@ fn read_digits(scanner: &mut Scanner, header: &Header, context: &mut ReadContext
                 let found = quoted(scanner.finish_char(byte)?.to_string());
                 return Err(place.invalid(format!("a cell is 0 or 1, not {found}")));
             }
-            None => return Err(too_few_rows(place, raster.y, height)),
+            None => return Err(header.too_few_rows(place, raster.y)),
         }
     }
     skip_blanks(scanner, &mut context.comments)?;
     if scanner.peek()?.is_some() {
-        return Err(too_much_data(scanner.place(), header));
+        return Err(header.too_much_data(scanner.place()));
     }
     raster.finish(width, height)
 }
@@ -82,7 +82,7 @@ fn read_bytes(
     if !may_have_crlf {
         scanner.skip_whitespace()?;
     }
-    if scanner.peek()?.is_some() { Err(too_much_data(place, header)) } else { Ok(board) }
+    if scanner.peek()?.is_some() { Err(header.too_much_data(place)) } else { Ok(board) }
 }
 
 fn read_rows(
@@ -100,7 +100,7 @@ fn read_rows(
         bytes.resize((all - done).min(BYTES_AT_ONCE) as usize, 0);
         let count = scanner.read_binary(&mut bytes)?;
         if count < bytes.len() {
-            return Err(too_few_rows(place, (done + count as u64) / row_bytes, height));
+            return Err(header.too_few_rows(place, (done + count as u64) / row_bytes));
         }
         let mut rest = &bytes[..];
         while !rest.is_empty() {
@@ -116,12 +116,4 @@ fn read_rows(
         }
     }
     Ok(cells.finish()?.with_bounds(Rect::new(0, 0, width, height))?)
-}
-
-pub(super) fn too_few_rows(place: Place, rows: u64, height: u64) -> Error {
-    place.truncated(format!("it has only {rows} of its {height} rows"))
-}
-
-pub(super) fn too_much_data(place: Place, Header { width, height, .. }: &Header) -> Error {
-    place.invalid(format!("there is more data than {width}x{height} cells take"))
 }

@@ -3,12 +3,12 @@ use std::io::Write;
 use life_core::{Edges, Rect, View};
 use sha2::{Digest, Sha256};
 
-use super::swap_bit_order;
-use crate::shared::comments::Labels;
+use super::bits::swap_bit_order;
+use crate::shared::context::Output;
 use crate::shared::life_comment::LifeComment;
+use crate::shared::metadata::Labels;
 use crate::shared::rows;
 use crate::shared::text_rows::TextRows;
-use crate::write::Output;
 use crate::{Format, Metadata, Result, Style, WriteOptions};
 
 pub(crate) fn write(

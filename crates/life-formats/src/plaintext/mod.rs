@@ -22,11 +22,11 @@ use life_core::{Edges, Rect, Rule, View};
 pub(crate) use reader::read;
 use spacing::Spacing;
 
-use crate::shared::comments::Labels;
+use crate::shared::context::Output;
 use crate::shared::life_comment::LifeComment;
+use crate::shared::metadata::Labels;
 use crate::shared::scanner::Head;
 use crate::shared::text_rows::TextRows;
-use crate::write::Output;
 use crate::{Metadata, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {

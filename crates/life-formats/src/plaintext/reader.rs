@@ -2,7 +2,7 @@ use life_core::{Board, Edges, MemoryBudget};
 
 use super::alphabet::{Alphabet, ZERO_OR_O, not_a_cell};
 use super::spacing::Spacing;
-use crate::read::ReadContext;
+use crate::shared::context::ReadContext;
 use crate::shared::raster::Raster;
 use crate::shared::scanner::Scanner;
 use crate::{Format, Result};

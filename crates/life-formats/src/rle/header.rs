@@ -2,8 +2,8 @@
 
 use super::pasted::header_length;
 use crate::error::quoted;
-use crate::read::ReadContext;
 use crate::shared::comments::Tagged;
+use crate::shared::context::ReadContext;
 use crate::shared::golly_grid::{GollyRule, middle};
 use crate::shared::limits::LINE_BYTES;
 use crate::shared::pasted::is_fence;

@@ -1,7 +1,7 @@
 //! One `[count]tag` of the data: quickly if it is of the usual kind, or else with care.
 
 use crate::error::quoted;
-use crate::read::ReadContext;
+use crate::shared::context::ReadContext;
 use crate::shared::scanner::Scanner;
 use crate::{Place, Result};
 

@@ -2,9 +2,9 @@ use std::io::{self, Write};
 
 use life_core::{Rect, View};
 
-use crate::shared::comments::Labels;
+use crate::shared::context::Output;
 use crate::shared::golly_grid;
-use crate::write::Output;
+use crate::shared::metadata::Labels;
 use crate::{Metadata, Result};
 
 /// The longest line that other readers are sure to take.

@@ -37,9 +37,7 @@ impl LifeComment {
     /// one must be written above it, since only the first counts.
     pub fn has_lookalike_in(metadata: &Metadata) -> bool {
         let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
-        texts
-            .flat_map(|text| crate::shared::comments::lines(text))
-            .any(|line| fields(&line).is_some())
+        texts.flat_map(|text| super::metadata::lines(text)).any(|line| fields(&line).is_some())
     }
 
     /// `None` if `text` is an ordinary comment.

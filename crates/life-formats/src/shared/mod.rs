@@ -2,10 +2,12 @@
 
 pub(crate) mod blocks;
 pub(crate) mod comments;
+pub(crate) mod context;
 pub(crate) mod golly_grid;
 pub(crate) mod gzip;
 pub(crate) mod life_comment;
 pub(crate) mod limits;
+pub(crate) mod metadata;
 pub(crate) mod pasted;
 pub(crate) mod raster;
 pub(crate) mod rows;

@@ -5,8 +5,8 @@ use std::io::Write;
 use life_core::{Rect, View};
 
 use crate::Result;
+use crate::shared::context::Output;
 use crate::shared::rows;
-use crate::write::Output;
 
 /// How a format spells the rows of a board.
 #[derive(Default)]

@@ -10,18 +10,18 @@
 //! [`Unwrapped`] takes one wrapper off as the text streams through. Detection then starts again on
 //! what is left, so any wrapper works with any format, and with the other wrappers.
 
+mod line;
 mod size;
 
 use std::io::{self, Read};
 
-pub(crate) use size::{SizedRows, is_title};
+use line::{Action, LINE_START_BYTES};
+pub(crate) use line::{is_fence, is_title};
+pub(crate) use size::SizedRows;
 
 use crate::Result;
-use crate::read::ReadContext;
+use crate::shared::context::ReadContext;
 use crate::shared::scanner::{Head, Scanner, is_line_end};
-
-/// How much of a line decides what becomes of it.
-const LINE_START_BYTES: usize = 256;
 
 /// What web pages put in place of a space, and the invisible characters that they add.
 const ODD_SPACES: [(&str, &[u8]); 7] = [
@@ -43,16 +43,6 @@ pub(crate) enum Wrapper {
     Fence(u32),
     /// Titles and a size above the rows, and notes below them.
     Size(Box<SizedRows>),
-}
-
-/// What becomes of a line.
-enum Action {
-    /// It is passed on, from this byte.
-    KeepFrom(usize),
-    /// It is passed on as an empty line, so that the others keep their numbers in messages.
-    Clear,
-    /// The board has ended above it.
-    Stop,
 }
 
 impl Wrapper {
@@ -116,19 +106,6 @@ fn quote_length(line: &[u8]) -> usize {
     let prefix = line.iter().take_while(|byte| b"> ".contains(byte)).count();
     let last_mark = line[..prefix].iter().rposition(|&byte| byte == b'>');
     last_mark.map_or(0, |last| prefix.min(last + 2))
-}
-
-/// Whether a line opens or closes a block of code.
-pub(crate) fn is_fence(line: &[u8]) -> bool {
-    let line = line.trim_ascii();
-    let is_markdown = |mark: u8| {
-        let marks = line.iter().take_while(|&&byte| byte == mark).count();
-        marks >= 3 && !line[marks..].contains(&mark)
-    };
-    is_markdown(b'`')
-        || is_markdown(b'~')
-        || line.eq_ignore_ascii_case(b"[code]")
-        || line.eq_ignore_ascii_case(b"[/code]")
 }
 
 /// Where the board begins on the line of an opening fence, as people type it in a chat. `None` if

@@ -10,8 +10,8 @@
 
 use life_core::Rect;
 
-use super::{Action, LINE_START_BYTES, is_fence};
-use crate::shared::scanner::{Head, starts_with_nocase};
+use super::line::{Action, LINE_START_BYTES, count_prose_letters, is_fence, is_title};
+use crate::shared::scanner::Head;
 use crate::{Place, Result};
 
 /// The size, and what has been seen of the lines so far.
@@ -170,22 +170,4 @@ fn numbers(line: &[u8]) -> Option<Vec<u64>> {
 
 fn is_binary(line: &[u8]) -> bool {
     line.iter().all(|byte| b"01".contains(byte))
-}
-
-/// Whether a line, with no blanks round it, is words or a comment.
-pub(crate) fn is_title(line: &[u8]) -> bool {
-    matches!(line, [b'!', ..] | [b'#'] | [b'/', b'/', ..])
-        || count_prose_letters(&line[..line.len().min(LINE_START_BYTES)]) > 0
-}
-
-/// How many letters it has, apart from those that a picture or a matrix uses for cells.
-fn count_prose_letters(line: &[u8]) -> usize {
-    // A value may be cut short, since only the start of a long line is looked at.
-    let is_cells = |word: &str| {
-        word.chars().all(|letter| "XxOo".contains(letter))
-            || ["e", "true", "false"].iter().any(|value| starts_with_nocase(value.as_bytes(), word))
-    };
-    let text = String::from_utf8_lossy(line);
-    let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !is_cells(word));
-    words.flat_map(str::chars).filter(|&letter| !"XO".contains(letter)).count()
 }
