@@ -12,17 +12,17 @@
 
 use std::io::Write;
 
-use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Run, View};
+use life_core::{Board, BoardBuilder, Edges, Rule, Run};
 
 use crate::error::quoted;
 use crate::shared::blocks;
 use crate::shared::comments::Tagged;
-use crate::shared::context::{Output, ReadContext};
+use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::golly_grid::{self, GollyRule};
 use crate::shared::life_comment::LifeComment;
 use crate::shared::metadata::Labels;
 use crate::shared::scanner::{Scanner, starts_with_nocase};
-use crate::{Format, Metadata, Result};
+use crate::{Format, Result};
 
 /// What the `#` lines have said so far. Life 1.06 has the same ones.
 #[derive(Default)]
@@ -117,14 +117,10 @@ pub(crate) fn rule_digits(rule: Rule) -> String {
     format!("{survivals}/{births}")
 }
 
-pub(crate) fn write(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    metadata: &Metadata,
-) -> Result<()> {
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     /// Old readers take lines of up to 80 characters.
     const SIDE: u64 = 64;
+    let WriteContext { board, bounds, metadata, .. } = context;
     writeln!(out, "#Life 1.05")?;
     // `#R` and `#P` say all the rest.
     let is_moved = board.edges() != Edges::Open && (bounds.x, bounds.y) != (0, 0);

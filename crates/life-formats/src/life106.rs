@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use life_core::{Board, BoardBuilder, Rule, Run, View};
+use life_core::{Board, BoardBuilder, Rule, Run};
 
+use crate::Result;
 use crate::life105::{self, Directives};
-use crate::shared::context::{Output, ReadContext};
+use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::scanner::Scanner;
-use crate::{Metadata, Result, Style};
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let mut cells = BoardBuilder::new().with_memory(context.memory);
@@ -29,12 +29,8 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
 
 /// Programs that read this format seldom expect more than the pairs, so it gets comments only if
 /// the style asks for them, and a rule only if the board would be wrong without.
-pub(crate) fn write(
-    out: &mut Output,
-    board: View,
-    style: Style,
-    metadata: &Metadata,
-) -> Result<()> {
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
+    let WriteContext { board, style, metadata, .. } = context;
     let (mut column, mut row) = (itoa::Buffer::new(), itoa::Buffer::new());
     writeln!(out, "#Life 1.06")?;
     if style.life106_comments {

@@ -31,16 +31,18 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// These options with the format fixed.
     #[must_use]
-    pub fn with_format(mut self, format: Format) -> Self {
-        self.format = Some(format);
-        self
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
     }
 
     /// These options with another memory budget.
     #[must_use]
-    pub fn with_memory(mut self, memory: MemoryBudget) -> Self {
-        self.memory = memory;
-        self
+    pub fn with_memory(self, memory: MemoryBudget) -> Self {
+        Self { memory, ..self }
+    }
+
+    fn context(&self) -> ReadContext {
+        ReadContext { named_format: self.format, memory: self.memory, ..ReadContext::default() }
     }
 }
 
@@ -55,12 +57,7 @@ pub fn read(input: impl Read) -> Result<Pattern> {
 
 /// [`read`] with options.
 pub fn read_with(mut input: impl Read, options: &ReadOptions) -> Result<Pattern> {
-    read_any(
-        &mut input,
-        None,
-        options.format,
-        ReadContext { memory: options.memory, ..Default::default() },
-    )
+    read_any(&mut input, None, options.context())
 }
 
 /// [`read`]s a file. A picture whose name ends in `.cells` is a [`Format::Cells`] pattern.
@@ -79,28 +76,22 @@ pub fn open(path: impl AsRef<Path>) -> Result<Pattern> {
 pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Pattern> {
     let file = File::open(&path)?;
     let has_cells_extension = matches!(format::of_path(path.as_ref()), Some((Format::Cells, _)));
-    let context = ReadContext { has_cells_extension, memory: options.memory, ..Default::default() };
-    read_any(&mut &file, Some(&file), options.format, context)
+    read_any(&mut &file, Some(&file), ReadContext { has_cells_extension, ..options.context() })
 }
 
-fn read_any(
-    input: &mut dyn Read,
-    file: Option<&File>,
-    named: Option<Format>,
-    context: ReadContext,
-) -> Result<Pattern> {
+fn read_any(input: &mut dyn Read, file: Option<&File>, context: ReadContext) -> Result<Pattern> {
     let mut first = Vec::new();
     input.take(gzip::MAGIC.len() as u64).read_to_end(&mut first)?;
     let mut input = first.chain(input);
     if first != gzip::MAGIC {
         // A byte order mark would put the text out of step with the file.
         let file = file.filter(|_| first.is_ascii());
-        return read_decompressed(&mut input, None, file, named, context);
+        return read_decompressed(&mut input, None, file, context);
     }
 
     let compressed = Cell::new(0);
     let mut input = gzip::Decompressor::new(input, &compressed);
-    let outcome = read_decompressed(&mut input, Some(&compressed), None, named, context);
+    let outcome = read_decompressed(&mut input, Some(&compressed), None, context);
     if let Err(Error::Invalid { .. } | Error::NotAPattern { .. }) = outcome {
         // Damage unpacks to nonsense before the checksum gives it away.
         io::copy(&mut input.take(limits::BYTES_WITHOUT_CELLS), &mut io::sink())?;
@@ -112,25 +103,19 @@ fn read_decompressed(
     input: &mut dyn Read,
     compressed: Option<&Cell<u64>>,
     file: Option<&File>,
-    named: Option<Format>,
     mut context: ReadContext,
 ) -> Result<Pattern> {
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let scanner = &mut Scanner::new(&mut input, compressed);
-    let (board, format) = read_text(scanner, file, named, &mut context, MAX_WRAPPERS)?;
+    let (board, format) = read_text(scanner, file, &mut context, MAX_WRAPPERS)?;
     if compressed.is_some() {
         // The checksum comes last.
         scanner.skip_to_end()?;
     }
     let style = Style { gzip: compressed.is_some(), ..context.style };
-    Ok(Pattern {
-        board,
-        format,
-        style,
-        metadata: context.comments.metadata,
-        left_out: context.left_out,
-    })
+    let metadata = context.comments.metadata;
+    Ok(Pattern { board, format, style, metadata, left_out: context.left_out })
 }
 
 /// How deeply wrappers may nest: enough for one of each kind.
@@ -140,7 +125,6 @@ const MAX_WRAPPERS: u32 = 4;
 fn read_text(
     scanner: &mut Scanner,
     file: Option<&File>,
-    named: Option<Format>,
     context: &mut ReadContext,
     wrappers: u32,
 ) -> Result<(Board, Format)> {
@@ -149,11 +133,11 @@ fn read_text(
     if head.bytes.trim_ascii().is_empty() {
         return Err(Error::Empty);
     }
-    let format = match (detect::content_of(head), named) {
+    let format = match (detect::content_of(head), context.named_format) {
         // Life 1.06's first pair of coordinates would be taken for a size.
         (_, Some(Format::Life106)) => Format::Life106,
         (Some(Content::Wrapped(wrapper)), _) if wrappers > 0 => {
-            return read_wrapped(scanner, wrapper, named, context, wrappers - 1);
+            return read_wrapped(scanner, wrapper, context, wrappers - 1);
         }
         (_, Some(format)) | (Some(Content::Board(format)), None) => format,
         _ => return Err(Error::NotAPattern { hint: hints::hint(head) }),
@@ -167,7 +151,7 @@ fn read_text(
         Format::Json => json::read(scanner, context)?,
         Format::Csv => csv::read(scanner, context)?,
         // Only the whole picture tells which of the two it is.
-        Format::Cells | Format::Text => return plaintext::read(scanner, named, context),
+        Format::Cells | Format::Text => return plaintext::read(scanner, context),
     };
     Ok((board, format))
 }
@@ -175,7 +159,6 @@ fn read_text(
 fn read_wrapped(
     scanner: &mut Scanner,
     mut wrapper: Wrapper,
-    named: Option<Format>,
     context: &mut ReadContext,
     wrappers: u32,
 ) -> Result<(Board, Format)> {
@@ -183,10 +166,10 @@ fn read_wrapped(
     let line = scanner.place().line;
     let mut text = Unwrapped::new(scanner, &mut wrapper);
     let inner = &mut Scanner::new(&mut text, None).at_line(line);
-    let (board, format) = read_text(inner, None, named, context, wrappers)?;
+    let (board, format) = read_text(inner, None, context, wrappers)?;
     let Wrapper::Size(size) = wrapper else { return Ok((board, format)) };
     size.check(board.bounds(), scanner.place())?;
     // A picture with a size is a finite board, whichever symbols it uses.
-    let is_finite = format == Format::Cells && named.is_none();
+    let is_finite = format == Format::Cells && context.named_format.is_none();
     Ok(if is_finite { (board.with_edges(Edges::Dead), Format::Text) } else { (board, format) })
 }

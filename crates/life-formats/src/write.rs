@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use life_core::{Rect, View};
+use life_core::View;
 
-use crate::shared::context::Output;
+use crate::shared::context::{Output, WriteContext};
 use crate::shared::gzip;
 use crate::{
     Format, Result, WriteOptions, csv, json, life105, life106, macrocell, pbm, plaintext, rle,
@@ -28,9 +28,8 @@ pub fn write_with<'a>(
     board: impl Into<View<'a>>,
     options: &WriteOptions,
 ) -> Result<()> {
-    let board = board.into();
-    let bounds = options.bounds_to_write(board)?;
-    let fill = |output: &mut dyn Write| write_uncompressed(output, board, bounds, options);
+    let context = options.context_for(board.into())?;
+    let fill = |output: &mut dyn Write| write_uncompressed(output, options.format, context);
     if options.style.gzip {
         gzip::compress(&mut output, (!options.is_binary_pbm()).then_some(options.format), fill)
     } else {
@@ -38,23 +37,18 @@ pub fn write_with<'a>(
     }
 }
 
-fn write_uncompressed(
-    output: &mut dyn Write,
-    board: View,
-    bounds: Rect,
-    WriteOptions { format, style, metadata, .. }: &WriteOptions,
-) -> Result<()> {
+fn write_uncompressed(output: &mut dyn Write, format: Format, context: WriteContext) -> Result<()> {
     let out = &mut Output::with_capacity(1 << 16, output);
     match format {
-        Format::Rle => rle::write(out, board, bounds, metadata)?,
-        Format::Cells => plaintext::write_cells(out, board, bounds, metadata)?,
-        Format::Life105 => life105::write(out, board, bounds, metadata)?,
-        Format::Life106 => life106::write(out, board, *style, metadata)?,
-        Format::Macrocell => macrocell::write(out, board, bounds, metadata)?,
-        Format::Pbm => pbm::write(out, board, bounds, *style, metadata)?,
-        Format::Json => json::write(out, board, bounds, style.booleans)?,
-        Format::Csv => csv::write(out, board, bounds, style.separator)?,
-        Format::Text => plaintext::write_text(out, board, bounds)?,
+        Format::Rle => rle::write(out, context)?,
+        Format::Cells => plaintext::write_cells(out, context)?,
+        Format::Life105 => life105::write(out, context)?,
+        Format::Life106 => life106::write(out, context)?,
+        Format::Macrocell => macrocell::write(out, context)?,
+        Format::Pbm => pbm::write(out, context)?,
+        Format::Json => json::write(out, context)?,
+        Format::Csv => csv::write(out, context)?,
+        Format::Text => plaintext::write_text(out, context)?,
     }
     Ok(out.flush()?)
 }

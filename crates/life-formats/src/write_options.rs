@@ -4,6 +4,7 @@ use std::path::Path;
 
 use life_core::{Edges, Rect, View};
 
+use crate::shared::context::WriteContext;
 use crate::shared::limits::{self, GIB};
 use crate::shared::metadata;
 use crate::{Format, Metadata, Pattern, Result, Style, format};
@@ -74,14 +75,15 @@ impl WriteOptions {
     /// # Errors
     /// [`Unwritable`](crate::Error::Unwritable), with the reason.
     pub fn check<'a>(&self, board: impl Into<View<'a>>) -> Result<()> {
-        self.bounds_to_write(board.into()).map(drop)
+        self.context_for(board.into()).map(drop)
     }
 
     pub(crate) fn is_binary_pbm(&self) -> bool {
         self.format == Format::Pbm && !self.style.plain_pbm
     }
 
-    pub(crate) fn bounds_to_write(&self, board: View) -> Result<Rect> {
+    /// Checks that the format can hold the board, and chooses the rectangle to write.
+    pub(crate) fn context_for<'a>(&'a self, board: View<'a>) -> Result<WriteContext<'a>> {
         let refuse = |problem: String| Err(self.format.unwritable(problem));
         let mut bounds = board.bounds();
         metadata::check(&self.metadata).map_err(|problem| self.format.unwritable(problem))?;
@@ -103,7 +105,7 @@ impl WriteOptions {
         }
         match self.why_too_large(board, bounds)? {
             Some(why) => refuse(format!("it is too large, {why}; use rle")),
-            None => Ok(bounds),
+            None => Ok(WriteContext { board, bounds, style: self.style, metadata: &self.metadata }),
         }
     }
 
@@ -128,10 +130,8 @@ impl WriteOptions {
             && bytes > limits::LARGE_OUTPUT_BYTES
             && bytes / limits::OUTPUT_BYTES_PER_LIVE_CELL > board.population()?
         {
-            Some(format!(
-                "at {} GiB for {width}x{height} cells that are nearly all dead",
-                bytes / GIB
-            ))
+            let gib = bytes / GIB;
+            Some(format!("at {gib} GiB for {width}x{height} cells that are nearly all dead"))
         } else {
             None
         })

@@ -7,10 +7,8 @@ use life_core::MemoryBudget;
 use life_formats::{Error, Format, Pattern, ReadOptions};
 
 fn read_in_a_mib(input: impl Read) -> life_formats::Result<Pattern> {
-    life_formats::read_with(
-        input,
-        &ReadOptions::default().with_memory(MemoryBudget::bytes(1 << 20)),
-    )
+    let options = ReadOptions::default().with_memory(MemoryBudget::bytes(1 << 20));
+    life_formats::read_with(input, &options)
 }
 
 #[track_caller]

@@ -8,16 +8,9 @@ fn read(text: &str) -> Board {
 }
 
 fn picture(board: &Board) -> String {
-    let row = |row: Vec<bool>| row.iter().map(|&alive| if alive { 'X' } else { '.' }).collect();
-    board
-        .to_grid()
-        .unwrap()
-        .to_rows()
-        .unwrap()
-        .into_iter()
-        .map(row)
-        .collect::<Vec<String>>()
-        .join("/")
+    let grid = board.to_grid().unwrap();
+    let rows = grid.rows().map(|row| row.map(|alive| if alive { 'X' } else { '.' }).collect());
+    rows.collect::<Vec<String>>().join("/")
 }
 
 #[test]

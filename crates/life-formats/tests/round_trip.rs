@@ -37,13 +37,9 @@ fn any_board() -> impl Strategy<Value = Board> {
         |((width, height, density, seed), edges, counts, generation, [x, y])| {
             let rule = Rule::from_fn(|alive, n| counts >> (9 * u8::from(alive) + n) & 1 == 1);
             let (x, y) = if edges == Edges::Open { (x, y) } else { (0, 0) };
-            let board = Board::soup(width, height, density, seed).unwrap();
-            board
-                .with_position(x, y)
-                .unwrap()
-                .with_rule(rule)
-                .with_edges(edges)
-                .with_generation(generation)
+            let board =
+                Board::soup(width, height, density, seed).unwrap().with_position(x, y).unwrap();
+            board.with_rule(rule).with_edges(edges).with_generation(generation)
         },
     )
 }

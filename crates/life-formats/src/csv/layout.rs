@@ -9,8 +9,10 @@ pub(super) struct Layout {
     pub separator: Separator,
     /// The bytes of titles.
     pub start: usize,
-    /// Whether a header comes next, and if all of it was seen, how many columns of cells it names.
-    pub header: Option<Option<u64>>,
+    /// Whether a header line follows the titles.
+    pub has_header: bool,
+    /// The number of cell columns that the header names, if the whole header is in the head.
+    pub header_width: Option<u64>,
     /// Whether each row begins with a label.
     pub has_index: bool,
 }
@@ -62,23 +64,24 @@ impl Layout {
             let is_cut = !head.is_whole && start + line.len() == head.bytes.len();
             let next = lines.clone().next().map(|(_, line)| Fields::of(line));
             let row_below = next.filter(|next| next.is_row() && next.cells() > 0);
-            let mut layout = Self { separator: fields.separator, start, ..Self::default() };
+            let layout = Self { separator: fields.separator, start, ..Self::default() };
 
             // Below some words, a lone number is more likely prose than a board.
             let is_first = head.bytes[..start].trim_ascii().is_empty();
             let is_sure = is_first || row_below.is_some() || fields.cells() > 1;
             if fields.is_printed_header(lines.clone().map(|(_, line)| line)) {
-                let header = Some(Some(fields.values.len() as u64));
-                return Some(Self { separator: Separator::Space, start, header, has_index: true });
+                let columns = fields.values.len() as u64;
+                let layout = Self { separator: Separator::Space, has_index: true, ..layout };
+                return Some(Self { has_header: true, header_width: Some(columns), ..layout });
             } else if let Some(has_index) = fields.header(is_cut, row_below.as_ref()) {
                 let columns = fields.values.len() as u64 - u64::from(has_index);
-                (layout.header, layout.has_index) = (Some((!is_cut).then_some(columns)), has_index);
-                return Some(layout);
+                let header_width = (!is_cut).then_some(columns);
+                return Some(Self { has_header: true, header_width, has_index, ..layout });
             } else if fields.is_row() && is_sure {
                 // A row with slips in it must be refused, and not dropped as a title.
                 let damaged = titles.iter().find(|(_, title)| title.resembles(&fields));
-                layout.start = damaged.map_or(start, |&(start, _)| start);
-                return Some(layout);
+                let start = damaged.map_or(start, |&(start, _)| start);
+                return Some(Self { start, ..layout });
             } else if !may_be_a_title(line) {
                 return None;
             }

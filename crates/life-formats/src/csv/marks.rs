@@ -11,7 +11,7 @@ use life_core::Board;
 use crate::error::quoted;
 use crate::shared::context::ReadContext;
 use crate::shared::raster::{MAX_VALUE_BYTES, Raster, unquoted};
-use crate::shared::scanner::{Head, Scanner, is_line_end};
+use crate::shared::scanner::{Head, Scanner, is_line_end, until};
 use crate::{Result, Separator};
 
 pub(crate) enum MarkSheet {
@@ -112,8 +112,7 @@ pub(super) fn read(
         }
         loop {
             let (place, ahead) = (scanner.place(), scanner.ahead(MAX_VALUE_BYTES)?);
-            let ends_field = |&byte: &u8| byte == separator.byte() || is_line_end(byte);
-            let length = ahead.iter().position(ends_field).unwrap_or(ahead.len());
+            let length = until(ahead, |byte| byte == separator.byte() || is_line_end(byte)).len();
             let alive = is_marked(&ahead[..length], separator, &mut mark);
             let Some(alive) = alive.filter(|_| length < MAX_VALUE_BYTES) else {
                 let (row, found) = (raster.y + 1, quoted(&ahead[..length]));

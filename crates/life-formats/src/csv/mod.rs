@@ -15,14 +15,14 @@ mod marks;
 
 use layout::Layout;
 pub(crate) use layout::{could_be_plaintext, has_index, is_bare, recognizes};
-use life_core::{Board, Rect, View};
+use life_core::Board;
 pub(crate) use marks::MarkSheet;
 
-use crate::shared::context::{Output, ReadContext};
+use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::raster::{MAX_VALUE_BYTES, Raster, not_a_cell, unquoted};
-use crate::shared::scanner::{Scanner, is_line_end};
+use crate::shared::scanner::{Scanner, is_line_end, until};
 use crate::shared::text_rows::TextRows;
-use crate::{Place, Result, Separator};
+use crate::{Place, Result};
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let head = scanner.head()?;
@@ -31,11 +31,11 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     }
     let layout = Layout::of(head).unwrap_or_default();
     context.style.separator = layout.separator;
-    if layout.header.is_some() || !head.bytes[..layout.start].trim_ascii().is_empty() {
+    if layout.has_header || !head.bytes[..layout.start].trim_ascii().is_empty() {
         context.leave_out("the title or header above the rows");
     }
     scanner.skip_text(layout.start)?;
-    if layout.header.is_some() {
+    if layout.has_header {
         scanner.skip_line()?;
     }
 
@@ -48,7 +48,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
             context.leave_out("the comments");
             scanner.skip_line()?;
         } else if read_row(scanner, &layout, &mut raster)? {
-            if let Some(columns) = layout.header.flatten().filter(|&columns| columns != raster.x) {
+            if let Some(columns) = layout.header_width.filter(|&columns| columns != raster.x) {
                 let (row, length) = (raster.y + 1, raster.x);
                 let problem =
                     format!("row {row} has length {length}, but the header has {columns}");
@@ -86,17 +86,14 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
         }
         scanner.skip_while(|byte| layout.is_padding(byte))?;
         let (place, ahead) = (scanner.place(), scanner.ahead(MAX_VALUE_BYTES)?);
-        let end = ahead.iter().position(|&byte| layout.ends_field(byte) || is_line_end(byte));
-        let length = end.unwrap_or(ahead.len());
-        let field = unquoted(&ahead[..length]);
-        let row = raster.y + 1;
+        let length = until(ahead, |byte| layout.ends_field(byte) || is_line_end(byte)).len();
+        let (field, row) = (unquoted(&ahead[..length]), raster.y + 1);
 
         if field.is_empty() {
             gap = gap.or(Some(place));
         } else if let Some(gap) = gap {
-            return Err(
-                gap.invalid(format!("in row {row}, a cell is 0 or 1, but this one is empty"))
-            );
+            let problem = format!("in row {row}, a cell is 0 or 1, but this one is empty");
+            return Err(gap.invalid(problem));
         } else if is_index && length < MAX_VALUE_BYTES {
             has_label = true;
         } else {
@@ -114,12 +111,7 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
     }
 }
 
-pub(crate) fn write(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    separator: Separator,
-) -> Result<()> {
-    let text_rows = TextRows { between_cells: separator.as_str(), ..TextRows::lines("0", "1") };
-    text_rows.write(out, board, bounds, "\n")
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
+    let between_cells = context.style.separator.as_str();
+    TextRows { between_cells, ..TextRows::lines("0", "1") }.write(out, context, "\n")
 }

@@ -7,10 +7,10 @@ mod source;
 
 use std::io::Write;
 
-use life_core::{Board, Rect, View};
+use life_core::Board;
 
 use crate::error::quoted;
-use crate::shared::context::{Output, ReadContext};
+use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::raster::{CELLS_LEFT_OUT, MAX_VALUE_BYTES, Raster, Value, not_a_cell};
 use crate::shared::scanner::{Head, Scanner};
 use crate::shared::text_rows::TextRows;
@@ -191,7 +191,8 @@ fn unexpected(scanner: &mut Scanner, expected: &str) -> Result<Error> {
     Ok(place.invalid(format!("expected {expected}, but found {found}")))
 }
 
-pub(crate) fn write(out: &mut Output, board: View, bounds: Rect, booleans: bool) -> Result<()> {
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
+    let WriteContext { bounds, style, .. } = context;
     if bounds.is_empty() {
         out.write_all(b"[")?;
         for row in 0..bounds.height {
@@ -199,9 +200,9 @@ pub(crate) fn write(out: &mut Output, board: View, bounds: Rect, booleans: bool)
         }
         return Ok(out.write_all(b"]\n")?);
     }
-    let (dead, alive) = if booleans { ("false", "true") } else { ("0", "1") };
+    let (dead, alive) = if style.booleans { ("false", "true") } else { ("0", "1") };
     let text_rows =
         TextRows { dead, alive, between_cells: ",", between_rows: "],[", bytes_per_line: 0 };
     out.write_all(b"[[")?;
-    text_rows.write(out, board, bounds, "]]\n")
+    text_rows.write(out, context, "]]\n")
 }

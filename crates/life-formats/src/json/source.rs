@@ -3,7 +3,7 @@
 //! The code is not run or parsed. An array is two opening brackets and a row of values.
 
 use crate::shared::raster::Value;
-use crate::shared::scanner::is_line_end;
+use crate::shared::scanner::{is_line_end, until};
 
 /// The bracket that closes this one, if it opens a list in some language.
 pub(super) fn closer_of(byte: u8) -> Option<u8> {
@@ -106,8 +106,7 @@ fn after_row(code: &[u8]) -> Option<&[u8]> {
     let closer = closer_of(*opener)?;
     let (mut rest, mut values, mut words) = (after_blanks(rest), 0, 0);
     while rest.first().is_some_and(|&byte| byte != closer) {
-        let (word, after) =
-            rest.split_at(rest.iter().take_while(|&&byte| !ends_value(byte)).count());
+        let (word, after) = rest.split_at(until(rest, ends_value).len());
         match Value::of_field(word) {
             Value::Other if word.iter().any(|byte| byte.is_ascii_alphabetic() || *byte == b'.') => {
                 words += 1;
@@ -141,7 +140,7 @@ pub(super) fn declared_size(code: &[u8]) -> [Option<u64>; 2] {
 pub(super) fn check_for_rows(code: &[u8]) -> Result<(), &'static str> {
     let (mut rest, mut last_row_length) = (after_blanks(code), None);
     while !rest.is_empty() {
-        let length = rest.iter().position(|&byte| is_line_end(byte)).unwrap_or(rest.len());
+        let length = until(rest, is_line_end).len();
         let line = rest[..length].trim_ascii_end();
         let is_a_row = line.len() > 2 && line.iter().all(|byte| b".^OX*01, \t".contains(byte));
         if is_a_row && last_row_length == Some(line.len()) {

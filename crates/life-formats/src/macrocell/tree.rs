@@ -86,14 +86,13 @@ impl Tree {
 
     /// The cells of the root, which is at `place` in the file.
     pub fn expand(&self, place: Place) -> Result<Board> {
-        let room = self.memory.limit().saturating_sub(size_of_val(&*self.nodes) as u64);
-        let mut cells = BoardBuilder::new().with_memory(MemoryBudget::bytes(room));
+        let memory = self.memory.minus(size_of_val(&*self.nodes) as u64);
+        let mut cells = BoardBuilder::new().with_memory(memory);
         if let Some(root) = self.nodes.last().filter(|root| root.blocks > 0) {
             let max = limits::macrocell_blocks(self.nodes.len() as u64);
             if root.blocks > max {
-                return Err(
-                    place.too_large(format!("it expands to over {max} blocks of 8x8 cells"))
-                );
+                let problem = format!("it expands to over {max} blocks of 8x8 cells");
+                return Err(place.too_large(problem));
             }
             let (x, y) = corner_of_root(root.level);
             let room = self.memory.check(root.blocks * 8);

@@ -3,20 +3,16 @@
 use std::io::Write;
 
 use foldhash::HashMap;
-use life_core::{Rect, View};
+use life_core::Rect;
 
 use super::tree::{LEAF_LEVEL, corner_of_root};
-use crate::shared::context::Output;
+use crate::shared::context::{Output, WriteContext};
 use crate::shared::metadata::Labels;
 use crate::shared::{blocks, golly_grid, limits};
-use crate::{Format, Metadata, Result};
+use crate::{Format, Result};
 
-pub(crate) fn write(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    metadata: &Metadata,
-) -> Result<()> {
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
+    let WriteContext { board, bounds, metadata, .. } = context;
     let (level, corner) = enclosing_root(bounds, golly_grid::origin(board, bounds));
     let root = if board.population()? > 0 { level } else { 0 };
     writeln!(out, "[M2] (life {}) root={root}", env!("CARGO_PKG_VERSION"))?;

@@ -3,7 +3,7 @@ use life_core::Rect;
 use crate::error::quoted;
 use crate::shared::comments::Comments;
 use crate::shared::limits;
-use crate::shared::scanner::Scanner;
+use crate::shared::scanner::{Scanner, until};
 use crate::{Error, Place, Result};
 
 pub(super) struct Header {
@@ -20,9 +20,8 @@ impl Header {
         let is_plain = match scanner.ahead(2)? {
             [b'P' | b'p', kind @ (b'1' | b'4')] => *kind == b'1',
             other => {
-                return Err(
-                    place.invalid(format!("expected P1 or P4, but found {}", quoted(other)))
-                );
+                let problem = format!("expected P1 or P4, but found {}", quoted(other));
+                return Err(place.invalid(problem));
             }
         };
         scanner.skip(2);
@@ -69,11 +68,10 @@ fn read_side(scanner: &mut Scanner, comments: &mut Comments, name: &str) -> Resu
     const MAX_BYTES: usize = 64;
     skip_blanks(scanner, comments)?;
     let (place, ahead) = (scanner.place(), scanner.ahead(MAX_BYTES)?);
-    let end = ahead.iter().position(|&byte| byte.is_ascii_whitespace() || byte == b'#');
-    let length = match end {
-        None if ahead.is_empty() => return Err(place.truncated(format!("{name} is missing"))),
-        end => end.unwrap_or(ahead.len()),
-    };
+    if ahead.is_empty() {
+        return Err(place.truncated(format!("{name} is missing")));
+    }
+    let length = until(ahead, |byte| byte.is_ascii_whitespace() || byte == b'#').len();
     let side = place.parse_number(&ahead[..length], name)?;
     scanner.skip(length);
     Ok(side)

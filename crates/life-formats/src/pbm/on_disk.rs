@@ -63,13 +63,10 @@ impl RowSource for Rows {
         for top in area.rows().step_by(rows_at_once as usize) {
             let rows = rows_at_once.min(area.rows().end.abs_diff(top));
             bytes.resize(((rows - 1) * self.row_bytes + length) as usize, 0);
-            let outcome = self
-                .file
-                .read_exact_at(&mut bytes, self.start + top as u64 * self.row_bytes + first);
-            outcome.map_err(|error| {
-                life_core::Error::Other(
-                    format!("cannot read row {top} of the bitmap: {error}").into(),
-                )
+            let offset = self.start + top as u64 * self.row_bytes + first;
+            self.file.read_exact_at(&mut bytes, offset).map_err(|error| {
+                let message = format!("cannot read row {top} of the bitmap: {error}");
+                life_core::Error::Other(message.into())
             })?;
             for (y, row) in (top..).zip(bytes.chunks(self.row_bytes as usize)) {
                 unpack(&row[..length as usize], &mut words);

@@ -4,43 +4,31 @@ use life_core::{Edges, Rect, View};
 use sha2::{Digest, Sha256};
 
 use super::bits::swap_bit_order;
-use crate::shared::context::Output;
+use crate::shared::WINDOW_WORDS;
+use crate::shared::context::{Output, WriteContext};
 use crate::shared::life_comment::LifeComment;
 use crate::shared::metadata::Labels;
-use crate::shared::rows;
 use crate::shared::text_rows::TextRows;
-use crate::{Format, Metadata, Result, Style, WriteOptions};
+use crate::{Format, Metadata, Result, WriteOptions};
 
-pub(crate) fn write(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    style: Style,
-    metadata: &Metadata,
-) -> Result<()> {
-    write_header(out, board, bounds, style, metadata)?;
-    if style.plain_pbm {
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
+    write_header(out, context)?;
+    if context.style.plain_pbm {
         // A line should have no more than 70 characters.
-        TextRows { bytes_per_line: 8, ..TextRows::lines("0", "1") }.write(out, board, bounds, "\n")
+        TextRows { bytes_per_line: 8, ..TextRows::lines("0", "1") }.write(out, context, "\n")
     } else {
-        write_rows(out, board, bounds)
+        write_rows(out, context.board, context.bounds)
     }
 }
 
-fn write_header(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    style: Style,
-    metadata: &Metadata,
-) -> Result<()> {
-    let Rect { width, height, .. } = bounds;
+fn write_header(out: &mut Output, context: WriteContext) -> Result<()> {
+    let WriteContext { board, bounds, style, metadata } = context;
     writeln!(out, "{}", if style.plain_pbm { "P1" } else { "P4" })?;
     if !style.bare_pbm {
         writeln!(out, "# {}", LifeComment::of(board, bounds))?;
         Labels { name: "# Name: ", author: "# Author: ", comment: "# " }.write(out, metadata)?;
     }
-    Ok(writeln!(out, "{width} {height}")?)
+    Ok(writeln!(out, "{} {}", bounds.width, bounds.height)?)
 }
 
 /// Writes all that comes before the rows in a binary PBM file of this board. It reads no cell.
@@ -68,9 +56,8 @@ pub fn write_pbm_header<'a>(
     board: impl Into<View<'a>>,
     metadata: &Metadata,
 ) -> Result<()> {
-    let (board, out) = (board.into(), &mut Output::new(&mut output));
-    let bounds = bitmap(metadata.clone()).bounds_to_write(board)?;
-    write_header(out, board, bounds, Style::default(), metadata)?;
+    let out = &mut Output::new(&mut output);
+    write_header(out, pbm_options(metadata.clone()).context_for(board.into())?)?;
     Ok(out.flush()?)
 }
 
@@ -79,11 +66,12 @@ pub fn write_pbm_header<'a>(
 /// # Errors
 /// Those of [`write_pbm_header`], or if the board cannot supply its cells.
 pub fn write_pbm_rows<'a>(mut output: impl Write, board: impl Into<View<'a>>) -> Result<()> {
-    let board = board.into();
-    write_rows(&mut output, board, bitmap(Metadata::default()).bounds_to_write(board)?)
+    let options = pbm_options(Metadata::default());
+    let WriteContext { board, bounds, .. } = options.context_for(board.into())?;
+    write_rows(&mut output, board, bounds)
 }
 
-fn bitmap(metadata: Metadata) -> WriteOptions {
+fn pbm_options(metadata: Metadata) -> WriteOptions {
     WriteOptions { metadata, allow_mostly_dead: true, ..WriteOptions::new(Format::Pbm) }
 }
 
@@ -112,8 +100,8 @@ pub fn digest<'a>(board: impl Into<View<'a>>) -> Result<String> {
 
 fn write_rows(out: &mut impl Write, board: View, bounds: Rect) -> Result<()> {
     let mut bytes = Vec::new();
-    rows::for_each_window(board, bounds, |window| {
-        let area = window.area();
+    for area in bounds.strips_or_row_parts(WINDOW_WORDS) {
+        let window = board.window(area)?;
         let row_bytes = area.width.div_ceil(8) as usize;
         let length = row_bytes * area.height as usize;
         // A row's last word may reach into the next row, which then overwrites it.
@@ -123,6 +111,7 @@ fn write_rows(out: &mut impl Write, board: View, bounds: Rect) -> Result<()> {
                 *eight = swap_bit_order(word).to_le_bytes();
             }
         }
-        Ok(out.write_all(&bytes[..length])?)
-    })
+        out.write_all(&bytes[..length])?;
+    }
+    Ok(())
 }

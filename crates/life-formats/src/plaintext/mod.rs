@@ -18,11 +18,11 @@ mod spacing;
 use std::io::Write;
 
 use alphabet::Alphabet;
-use life_core::{Edges, Rect, Rule, View};
+use life_core::{Edges, Rule};
 pub(crate) use reader::read;
 use spacing::Spacing;
 
-use crate::shared::context::Output;
+use crate::shared::context::{Output, WriteContext};
 use crate::shared::life_comment::LifeComment;
 use crate::shared::metadata::Labels;
 use crate::shared::scanner::Head;
@@ -43,12 +43,8 @@ pub(crate) fn has_spaced_symbols(head: Head) -> bool {
     })
 }
 
-pub(crate) fn write_cells(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    metadata: &Metadata,
-) -> Result<()> {
+pub(crate) fn write_cells(out: &mut Output, context: WriteContext) -> Result<()> {
+    let WriteContext { board, bounds, metadata, .. } = context;
     let state = (board.rule(), board.edges(), board.generation(), bounds.x, bounds.y);
     let needs_comment =
         state != (Rule::LIFE, Edges::Open, 0, 0, 0) || LifeComment::has_lookalike_in(metadata);
@@ -60,9 +56,9 @@ pub(crate) fn write_cells(
         // With no `O` either, it would be a text board.
         out.write_all(b"!\n")?;
     }
-    TextRows::lines(".", "O").write(out, board, bounds, "\n")
+    TextRows::lines(".", "O").write(out, context, "\n")
 }
 
-pub(crate) fn write_text(out: &mut Output, board: View, bounds: Rect) -> Result<()> {
-    TextRows::lines("^", "X").write(out, board, bounds, "\n")
+pub(crate) fn write_text(out: &mut Output, context: WriteContext) -> Result<()> {
+    TextRows::lines("^", "X").write(out, context, "\n")
 }

@@ -8,20 +8,15 @@ use crate::shared::scanner::Scanner;
 use crate::{Format, Result};
 
 /// Reads a picture as the `named` format, or else as the one that it turns out to be.
-pub(crate) fn read(
-    scanner: &mut Scanner,
-    named: Option<Format>,
-    context: &mut ReadContext,
-) -> Result<(Board, Format)> {
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(Board, Format)> {
     let head = scanner.head()?;
     let mut reader = RowReader::new(Alphabet::of(head).unwrap_or_default(), context.memory);
     let spacing = Spacing::of(head, &reader.expected);
-    let has_spaces = spacing == Spacing::DeadCells;
     let (mut width, mut height, mut has_comments) = (0, 0, false);
     let (mut indent, mut uneven_indent) = (None, None);
 
     while scanner.peek()?.is_some() {
-        scanner.skip_while(|byte| byte == b'\t' || byte == b' ' && !has_spaces)?;
+        scanner.skip_while(|byte| spacing.is_padding(byte))?;
         let place = scanner.place();
         if scanner.peek()? == Some(b'!') {
             has_comments = true;
@@ -55,17 +50,13 @@ pub(crate) fn read(
     // We write `X` and `^` only for a text board, whatever the file is called.
     let is_named_cells = context.has_cells_extension && !used.has_only("X^");
     let is_a_pattern = has_comments || used.has_live_o() || is_named_cells;
-    match named.unwrap_or(if is_a_pattern { Format::Cells } else { Format::Text }) {
-        Format::Cells => {
-            Ok((context.comments.apply_life_comment(board.with_edges(Edges::Open))?, Format::Cells))
-        }
-        _ => {
-            if has_comments {
-                context.leave_out("the comments");
-            }
-            Ok((board, Format::Text))
-        }
+    if context.named_format.map_or(is_a_pattern, |format| format == Format::Cells) {
+        let board = context.comments.apply_life_comment(board.with_edges(Edges::Open))?;
+        return Ok((board, Format::Cells));
+    } else if has_comments {
+        context.leave_out("the comments");
     }
+    Ok((board, Format::Text))
 }
 
 /// The cells so far, and what their characters were taken to mean.
@@ -88,7 +79,6 @@ impl RowReader {
 
     /// Reads up to the end of the line, and says whether it has cells.
     fn read_row(&mut self, scanner: &mut Scanner, spacing: Spacing) -> Result<bool> {
-        let has_spaces = spacing == Spacing::DeadCells;
         loop {
             let known = |byte: u8| self.known[usize::from(byte)];
             if spacing == Spacing::AfterEachCell {
@@ -101,8 +91,7 @@ impl RowReader {
                     .push_fast(scanner, u64::MAX, |bytes| Some((known(*bytes.first()?)?, 1)))?;
             }
             let place = scanner.place();
-            let is_gap = |byte| byte == b'\t' || byte == b' ' && !has_spaces;
-            if scanner.peek()?.is_some_and(is_gap) {
+            if scanner.peek()?.is_some_and(|byte| spacing.is_padding(byte)) {
                 scanner.skip_while(|byte| byte == b'\t' || byte == b' ')?;
                 if scanner.peek()?.is_some_and(|byte| byte != b'\n') {
                     return Err(place.invalid("a row has one character a cell, with no gaps"));

@@ -25,6 +25,11 @@ impl Spacing {
             _ => Self::Margins,
         }
     }
+
+    /// Whether `byte` is a space or a tab that is not a cell.
+    pub fn is_padding(self, byte: u8) -> bool {
+        byte == b'\t' || byte == b' ' && self != Self::DeadCells
+    }
 }
 
 fn has_dead_spaces(head: Head) -> bool {

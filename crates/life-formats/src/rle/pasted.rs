@@ -1,6 +1,6 @@
 //! RLE in a message, where words may stand before the header, and the lines may have been joined.
 
-use crate::shared::scanner::{Head, is_line_end};
+use crate::shared::scanner::{Head, is_line_end, until};
 
 /// The offset of the first header that has runs after it.
 pub(super) fn find_header(head: Head) -> Option<usize> {
@@ -42,7 +42,7 @@ pub(super) fn begins_with_size(text: &[u8]) -> bool {
 /// The bytes of the header at the start of `text`: up to the end of its line, or to runs that
 /// follow on that line.
 pub(super) fn header_length(text: &[u8]) -> usize {
-    let line = text.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
+    let line = until(text, is_line_end);
     let (mut offset, mut is_a_value) = (0, true);
     for word in line.split(u8::is_ascii_whitespace) {
         if !is_a_value && is_runs(word) {

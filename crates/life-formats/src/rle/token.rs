@@ -30,11 +30,8 @@ pub(super) fn split_count(bytes: [u8; 8]) -> Option<(u64, u8, usize)> {
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
     let count = (fours.wrapping_mul(10_000 << 32 | 1) >> 32) + u64::from(digit_bits == 0);
     let are_digits = (digits.wrapping_add(6 * EACH) | digits) & (0xf0 * EACH) == 0;
-    (are_digits && count > 0).then_some((
-        count,
-        (word >> digit_bits) as u8,
-        digit_bits as usize / 8 + 1,
-    ))
+    let (tag, length) = ((word >> digit_bits) as u8, digit_bits as usize / 8 + 1);
+    (are_digits && count > 0).then_some((count, tag, length))
 }
 
 /// Reads `[count]tag`, unless the input has ended.

@@ -1,21 +1,17 @@
 use std::io::{self, Write};
 
-use life_core::{Rect, View};
+use life_core::Rect;
 
-use crate::shared::context::Output;
+use crate::Result;
+use crate::shared::context::{Output, WriteContext};
 use crate::shared::golly_grid;
 use crate::shared::metadata::Labels;
-use crate::{Metadata, Result};
 
 /// The longest line that other readers are sure to take.
 const LINE_LENGTH: usize = 70;
 
-pub(crate) fn write(
-    out: &mut Output,
-    board: View,
-    bounds: Rect,
-    metadata: &Metadata,
-) -> Result<()> {
+pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
+    let WriteContext { board, bounds, metadata, .. } = context;
     let (Rect { width, height, .. }, origin) = (bounds, golly_grid::origin(board, bounds));
     let (x, y) = (bounds.x - origin.0, bounds.y - origin.1);
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", board.generation())?;

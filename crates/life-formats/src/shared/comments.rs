@@ -5,7 +5,7 @@ use life_core::Board;
 use crate::shared::life_comment::LifeComment;
 use crate::shared::limits::{COMMENT_BYTES, COMMENT_OVERHEAD};
 use crate::shared::metadata::{AUTHOR, NAME, looks_labelled, too_long_message};
-use crate::shared::scanner::{Scanner, is_line_end, starts_with_nocase};
+use crate::shared::scanner::{Scanner, is_line_end, starts_with_nocase, until};
 use crate::{Metadata, Place, Result};
 
 /// Gathers the [`Metadata`] of a file that is being read.
@@ -67,11 +67,10 @@ impl Comments {
             } else if scanner.peek()?.is_none_or(is_line_end) {
                 break;
             }
-            let bytes = scanner.buffered();
-            let length = bytes.iter().position(|&byte| is_line_end(byte)).unwrap_or(bytes.len());
-            line.extend_from_slice(&bytes[..length]);
-            self.bytes += length as u64;
-            scanner.skip(length);
+            let part = until(scanner.buffered(), is_line_end);
+            line.extend_from_slice(part);
+            self.bytes += part.len() as u64;
+            scanner.skip(part.len());
         }
         Ok(decode(&line))
     }

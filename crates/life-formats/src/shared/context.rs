@@ -2,16 +2,27 @@
 
 use std::io::{BufWriter, Write};
 
-use life_core::MemoryBudget;
+use life_core::{MemoryBudget, Rect, View};
 
-use crate::Style;
 use crate::shared::comments::Comments;
+use crate::{Format, Metadata, Style};
 
 pub(crate) type Output<'a> = BufWriter<&'a mut dyn Write>;
+
+/// What a format's writer is asked to write.
+#[derive(Clone, Copy)]
+pub(crate) struct WriteContext<'a> {
+    pub board: View<'a>,
+    pub bounds: Rect,
+    pub style: Style,
+    pub metadata: &'a Metadata,
+}
 
 /// What a format's reader is given, and finds out, apart from the board.
 #[derive(Default)]
 pub(crate) struct ReadContext {
+    /// The format that the caller asked for, if any.
+    pub named_format: Option<Format>,
     pub memory: MemoryBudget,
     pub comments: Comments,
     pub style: Style,

@@ -17,10 +17,8 @@ pub(crate) struct GollyRule {
 
 impl GollyRule {
     pub fn parse(text: &str, place: Place) -> Result<Self> {
-        let (name, grid) = text
-            .trim()
-            .split_once(':')
-            .map_or((text.trim(), None), |(a, b)| (a.trim(), Some(b.trim())));
+        let mut parts = text.splitn(2, ':').map(str::trim);
+        let (name, grid) = (parts.next().unwrap_or_default(), parts.next());
         let has_history = name.eq_ignore_ascii_case("LifeHistory");
         let rule = if has_history { Ok(Rule::LIFE) } else { name.parse() };
         Ok(Self {

@@ -88,18 +88,15 @@ fn fields(text: &str) -> Option<String> {
 
 impl fmt::Display for LifeComment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fn key(
-            f: &mut fmt::Formatter,
-            name: &str,
-            value: Option<impl fmt::Display>,
-        ) -> fmt::Result {
-            value.map_or(Ok(()), |value| write!(f, " {name}={value}"))
-        }
         f.write_str("life")?;
-        key(f, "rule", self.rule)?;
-        key(f, "edges", self.edges)?;
-        key(f, "generation", self.generation)?;
-        key(f, "x", self.x)?;
-        key(f, "y", self.y)
+        write_field(f, "rule", self.rule)?;
+        write_field(f, "edges", self.edges)?;
+        write_field(f, "generation", self.generation)?;
+        write_field(f, "x", self.x)?;
+        write_field(f, "y", self.y)
     }
+}
+
+fn write_field(f: &mut fmt::Formatter, key: &str, value: Option<impl fmt::Display>) -> fmt::Result {
+    value.map_or(Ok(()), |value| write!(f, " {key}={value}"))
 }

@@ -10,6 +10,9 @@ pub(crate) mod limits;
 pub(crate) mod metadata;
 pub(crate) mod pasted;
 pub(crate) mod raster;
-pub(crate) mod rows;
 pub(crate) mod scanner;
 pub(crate) mod text_rows;
+
+/// The size of the windows that writers read a board through: large enough for an engine to fill
+/// on several threads, and small enough to stay in cache.
+pub(crate) const WINDOW_WORDS: u64 = 1 << 18;

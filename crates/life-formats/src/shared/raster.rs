@@ -83,11 +83,8 @@ impl Raster {
 
     /// The board of this size, with dead edges.
     pub fn finish(self, width: u64, height: u64) -> Result<Board> {
-        Ok(self
-            .cells
-            .finish()?
-            .with_bounds(Rect::new(0, 0, width, height))?
-            .with_edges(Edges::Dead))
+        let board = self.cells.finish()?.with_bounds(Rect::new(0, 0, width, height))?;
+        Ok(board.with_edges(Edges::Dead))
     }
 
     #[inline]

@@ -59,6 +59,12 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
+/// The bytes before the first one for which `is_end` holds, or all of them.
+#[inline]
+pub(crate) fn until(bytes: &[u8], is_end: impl Fn(u8) -> bool) -> &[u8] {
+    &bytes[..bytes.iter().position(|&byte| is_end(byte)).unwrap_or(bytes.len())]
+}
+
 /// Whether `bytes` begin with `prefix`, in any case.
 pub(crate) fn starts_with_nocase(bytes: &[u8], prefix: &str) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
@@ -146,12 +152,10 @@ impl<'a> Scanner<'a> {
 
     fn exceeded_limit(&self) -> Option<String> {
         let offset = self.offset();
+        let gzip_limit = self.compressed.map(|bytes| limits::decompressed_bytes(bytes.get()));
         if offset - self.last_cell > limits::BYTES_WITHOUT_CELLS {
             Some(no_cells_message())
-        } else if self
-            .compressed
-            .is_some_and(|compressed| offset > limits::decompressed_bytes(compressed.get()))
-        {
+        } else if gzip_limit.is_some_and(|limit| offset > limit) {
             let max = limits::DECOMPRESSED_BYTES;
             Some(format!("the gzip data unpacks to over {max}; if that is meant, unpack it first"))
         } else {
@@ -246,8 +250,7 @@ impl<'a> Scanner<'a> {
     /// Takes the rest of a line that is to be parsed, leaving its end.
     #[inline]
     pub fn short_line(&mut self) -> Result<&[u8]> {
-        let ahead = self.ahead(LINE_BYTES + 1)?;
-        let length = ahead.iter().position(|&byte| is_line_end(byte)).unwrap_or(ahead.len());
+        let length = until(self.ahead(LINE_BYTES + 1)?, is_line_end).len();
         if length > LINE_BYTES {
             return Err(self.place().line_too_long());
         }

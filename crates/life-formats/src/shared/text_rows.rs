@@ -2,11 +2,9 @@
 
 use std::io::Write;
 
-use life_core::{Rect, View};
-
 use crate::Result;
-use crate::shared::context::Output;
-use crate::shared::rows;
+use crate::shared::WINDOW_WORDS;
+use crate::shared::context::{Output, WriteContext};
 
 /// How a format spells the rows of a board.
 #[derive(Default)]
@@ -27,24 +25,23 @@ impl TextRows {
     }
 
     /// Writes every cell of `bounds`, and then `end`.
-    pub fn write(&self, out: &mut Output, board: View, bounds: Rect, end: &str) -> Result<()> {
+    pub fn write(&self, out: &mut Output, context: WriteContext, end: &str) -> Result<()> {
+        let WriteContext { board, bounds, .. } = context;
         let byte_texts: Vec<String> = (0..=u8::MAX).map(|byte| self.text_of(byte, 8)).collect();
-        rows::for_each_window(board, bounds, |window| {
-            let area = window.area();
+        for area in bounds.strips_or_row_parts(WINDOW_WORDS) {
+            let window = board.window(area)?;
             for y in area.rows() {
                 let bytes = window.row(y).iter().flat_map(|word| word.to_le_bytes());
                 for (x, byte) in area.columns().step_by(8).zip(bytes) {
-                    out.write_all(
-                        self.separator_before(x.abs_diff(bounds.x), y > bounds.y).as_bytes(),
-                    )?;
+                    let separator = self.separator_before(x.abs_diff(bounds.x), y > bounds.y);
+                    out.write_all(separator.as_bytes())?;
                     match area.columns().end.abs_diff(x) {
                         8.. => out.write_all(byte_texts[usize::from(byte)].as_bytes())?,
                         count => out.write_all(self.text_of(byte, count).as_bytes())?,
                     }
                 }
             }
-            Ok(())
-        })?;
+        }
         Ok(out.write_all(end.as_bytes())?)
     }
 

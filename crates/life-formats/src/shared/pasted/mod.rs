@@ -21,7 +21,7 @@ pub(crate) use size::SizedRows;
 
 use crate::Result;
 use crate::shared::context::ReadContext;
-use crate::shared::scanner::{Head, Scanner, is_line_end};
+use crate::shared::scanner::{Head, Scanner, is_line_end, until};
 
 /// What web pages put in place of a space, and the invisible characters that they add.
 const ODD_SPACES: [(&str, &[u8]); 7] = [
@@ -59,8 +59,7 @@ impl Wrapper {
 
     fn action_for(&mut self, scanner: &mut Scanner) -> Result<Action> {
         let place = scanner.place();
-        let ahead = scanner.ahead(LINE_START_BYTES)?;
-        let line = ahead.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
+        let line = until(scanner.ahead(LINE_START_BYTES)?, is_line_end);
         Ok(match self {
             Self::OddSpaces => Action::KeepFrom(0),
             Self::Quote { is_after_a_prompt: true } if line.starts_with(b"... ") => {
