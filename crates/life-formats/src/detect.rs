@@ -1,4 +1,4 @@
-//! Telling formats apart by their first bytes.
+//! Detecting the format from the [`Head`] of the input.
 
 use crate::csv::MarkSheet;
 use crate::shared::pasted::{self, SizedRows, Wrapper};
@@ -8,11 +8,11 @@ use crate::{Format, csv, hints, json, life105, plaintext, rle};
 /// What the input is.
 pub(crate) enum Content {
     Board(Format),
-    /// Something that has to be taken off before the format can be told.
+    /// A wrapper, which must be removed before the format can be detected.
     Wrapped(Wrapper),
 }
 
-/// The order matters: a file that is clean in some format is never searched for a pasted board.
+/// The order matters: a file that is valid as it stands is never searched for a pasted board.
 pub(crate) fn content_of(head: Head) -> Option<Content> {
     if let Some(format) = by_signature(head) {
         return Some(Content::Board(format));
@@ -33,7 +33,7 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
         None => {}
     }
     match bare_format(head) {
-        // A no-break space may be a picture's dead cell.
+        // A no-break space may be the dead cell of plaintext.
         Some(format @ (Format::Cells | Format::Text)) => Some(Content::Board(format)),
         _ if pasted::has_odd_spaces(head) => Some(Content::Wrapped(Wrapper::OddSpaces)),
         Some(format) => Some(Content::Board(format)),
@@ -41,13 +41,13 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
     }
 }
 
-/// The formats whose first bytes leave no doubt.
+/// Detects the formats whose first bytes are unambiguous.
 fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
     match start {
         _ if after_pbm_magic(start).is_some_and(continues_a_pbm_header) => Some(Format::Pbm),
         _ if starts_with_nocase(start, "[M2]") => Some(Format::Macrocell),
-        // Only text that is not ASCII can have no-break spaces to take out first.
+        // Text that is not ASCII may have no-break spaces, which must be replaced first.
         _ if json::recognizes(head) && head.bytes.is_ascii() => Some(Format::Json),
         _ => {
             let mut comments = head.trimmed_lines().take_while(|line| line.starts_with(b"#"));
@@ -68,6 +68,7 @@ fn continues_a_pbm_header(rest: &[u8]) -> bool {
     next.is_some_and(|&next| next.is_ascii_digit() || next.is_ascii_whitespace() || next == b'#')
 }
 
+/// Detects a file that holds only a board, with no prose or source code around it.
 fn bare_format(head: Head) -> Option<Format> {
     Some(match head.bytes.trim_ascii_start() {
         _ if json::recognizes(head) => Format::Json,
@@ -80,6 +81,7 @@ fn bare_format(head: Head) -> Option<Format> {
     })
 }
 
+/// Detects a board that was pasted with other text, or that is malformed.
 fn pasted_content(head: Head) -> Option<Content> {
     let fences = head.lines().filter(|line| pasted::is_fence(line)).count();
     Some(match head.bytes.trim_ascii_start() {
@@ -89,7 +91,7 @@ fn pasted_content(head: Head) -> Option<Content> {
         _ if json::is_in_code(head) && hints::structured_text(head).is_none() => {
             Content::Board(Format::Json)
         }
-        // The rest are damaged, and the reader will say where.
+        // The remaining cases are malformed, and the format's reader will report where.
         _ if fences > 0 => Content::Wrapped(Wrapper::Fence(0)),
         [b'[', ..] => Content::Board(Format::Json),
         start if after_pbm_magic(start).is_some() => Content::Board(Format::Pbm),
@@ -105,7 +107,7 @@ fn is_plaintext(head: Head) -> bool {
         && !pasted::wraps_plaintext(head)
 }
 
-/// Whether the lines below a size are a picture or a matrix, or can only be meant as one.
+/// Whether the lines below a size line are plaintext or CSV, or can only be meant as such.
 fn are_rows(rows: Head, size: &SizedRows) -> bool {
     let is_blank = rows.bytes.trim_ascii().is_empty();
     if is_blank {

@@ -1,3 +1,5 @@
+//! The crate's error type, and helpers that make errors at a place in the input.
+
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 use std::num::ParseIntError;
 use std::str::FromStr;
@@ -27,26 +29,26 @@ pub enum Error {
     #[error("not a pattern in a format that can be read{}", after_colon(.hint))]
     #[non_exhaustive]
     NotAPattern {
-        /// What it seems to be, for people to read.
+        /// A description of what the input seems to be.
         hint: Option<String>,
     },
 
-    /// The input is gzipped, and cannot be unpacked.
+    /// The input is gzipped, and cannot be decompressed.
     #[error("the gzip data is {problem}")]
     #[non_exhaustive]
     Gzip {
-        /// What is wrong with it, for people to read.
+        /// A description of what is wrong with the data.
         problem: String,
     },
 
-    /// The input passes one of the limits that guard against mistakes. A number that overflows
-    /// is [`Invalid`](Self::Invalid), and a board that cannot be held is [`Board`](Self::Board).
+    /// The input exceeds one of the limits that guard against mistakes. A number that overflows
+    /// is [`Invalid`](Self::Invalid), and a board too large for memory is [`Board`](Self::Board).
     #[error("{place}: the input is too large: {problem}")]
     #[non_exhaustive]
     TooLarge {
-        /// Where it does.
+        /// Where the limit was exceeded.
         place: Place,
-        /// Which limit, for people to read.
+        /// A description of the limit.
         problem: String,
     },
 
@@ -54,9 +56,9 @@ pub enum Error {
     #[error("{place}: the input is truncated: {missing}")]
     #[non_exhaustive]
     Truncated {
-        /// Where it ends.
+        /// Where the input ends.
         place: Place,
-        /// What should have come, for people to read.
+        /// A description of what is missing.
         missing: String,
     },
 
@@ -66,7 +68,7 @@ pub enum Error {
     Invalid {
         /// Where the problem is.
         place: Place,
-        /// What it is, for people to read.
+        /// A description of the problem.
         problem: String,
     },
 
@@ -74,9 +76,9 @@ pub enum Error {
     #[error("{}{error}", .place.map(|place| format!("{place}: ")).unwrap_or_default())]
     #[non_exhaustive]
     Board {
-        /// Where in the input, if it was at one place.
+        /// The place in the input that caused the error, if there is one.
         place: Option<Place>,
-        /// The refusal.
+        /// The error from `life-core`.
         error: life_core::Error,
     },
 
@@ -86,7 +88,7 @@ pub enum Error {
     Unwritable {
         /// The format asked for.
         format: Format,
-        /// Why not, for people to read.
+        /// A description of the reason.
         problem: String,
     },
 }
@@ -101,7 +103,7 @@ impl Format {
     }
 }
 
-/// Unwraps an error of this crate that has passed through a reader or a writer.
+/// Unwraps an error of this crate that was wrapped to pass through `Read` or `Write`.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(Self::Io)
@@ -154,7 +156,7 @@ impl Place {
         Error::Board { place: Some(self), error }
     }
 
-    /// Parses a whole number that stands here, and that a message would call `name`.
+    /// Parses a whole number found at this place. Error messages call it `name`.
     pub(crate) fn parse_number<T>(self, word: impl AsRef<[u8]>, name: &str) -> Result<T>
     where
         T: FromStr<Err = ParseIntError>,
@@ -188,7 +190,7 @@ impl fmt::Display for Place {
     }
 }
 
-/// Text from the input, made safe and short enough for a message.
+/// Text from the input, quoted, escaped and truncated for a message.
 pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
     const MAX_BYTES: usize = 40;
     let text = text.as_ref();

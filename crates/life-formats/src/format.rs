@@ -1,3 +1,5 @@
+//! The formats, their variants, and their file extensions.
+
 use std::fmt;
 use std::path::Path;
 
@@ -21,7 +23,7 @@ pub enum Format {
     Pbm,
     /// An array of rows, such as `[[0,1],[1,0]]`.
     Json,
-    /// Rows of 0 and 1, parted by commas or another [`Separator`].
+    /// Rows of 0 and 1, separated by commas or another [`Separator`].
     Csv,
     /// A line for each row, with `X` for a live cell and `^` for a dead one.
     Text,
@@ -75,7 +77,7 @@ impl Format {
         }
     }
 
-    /// Whether it keeps the generation. Those that do keep all that a run needs to go on exactly.
+    /// Whether the format keeps the generation. If so, it keeps all that is needed to resume a run.
     pub fn keeps_generation(self) -> bool {
         matches!(self, Self::Rle | Self::Cells | Self::Life105 | Self::Macrocell | Self::Pbm)
     }
@@ -87,15 +89,15 @@ impl fmt::Display for Format {
     }
 }
 
-/// The choices that a format leaves open. Each is ignored by the formats that it is not about.
+/// The variant of a format. Each format ignores the fields that do not apply to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Style {
     /// Whether the file is gzipped.
     pub gzip: bool,
-    /// Whether an array spells its cells `true` and `false`, and not `1` and `0`.
+    /// Whether JSON writes its cells as `true` and `false`, and not `1` and `0`.
     pub booleans: bool,
-    /// What parts the cells of a matrix.
+    /// The separator between the cells of a CSV file.
     pub separator: Separator,
     /// Whether a PBM file is text (P1), and not binary (P4).
     pub plain_pbm: bool,
@@ -106,7 +108,7 @@ pub struct Style {
     pub life106_comments: bool,
 }
 
-/// What parts the cells of a [matrix](Format::Csv).
+/// The separator between the cells of a [CSV](Format::Csv) file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Separator {
@@ -139,7 +141,7 @@ impl Separator {
     }
 }
 
-/// What a file's name asks for.
+/// The format and style that a path's extension implies.
 pub(crate) fn of_path(path: &Path) -> Option<(Format, Style)> {
     let extension = |path: &Path| Some(path.extension()?.to_str()?.to_ascii_lowercase());
     let mut style = Style { gzip: extension(path)? == "gz", ..Style::default() };

@@ -1,4 +1,4 @@
-//! What an input that is no pattern seems to be, and what to do about it.
+//! Advice for an input that is in no supported format: what it seems to be, and how to convert it.
 
 use life_core::Rule;
 
@@ -14,21 +14,22 @@ pub(crate) fn hint(head: Head) -> Option<String> {
     } else if let Some(kind) = structured_text(head) {
         kind.into()
     } else if is_list_of_coordinates(head) {
-        "a list of coordinates, and not cells of 0 or 1. Nothing shows whether the row or the \
-         column comes first, so write \"#Life 1.06\" in place of any count or size, and then each \
-         column and row in that order, as in \"3 4\""
+        "a list of coordinates, and not cells of 0 or 1. Either the row or the column could \
+         come first, so replace any count or size at the top with \"#Life 1.06\", and write each \
+         live cell as its column and then its row, as in \"3 4\""
             .into()
     } else if let Some(MarkSheet::Ambiguous) = MarkSheet::find(head) {
-        "a sheet of marks or a picture, which is ambiguous; write its cells as 1 and 0".into()
+        "a spreadsheet or a text board, and it is ambiguous which; write its cells as 1 and 0"
+            .into()
     } else {
         return title_hint(head);
     };
     Some(format!("it seems to be {kind}"))
 }
 
-/// The files that are known by their first bytes, and never hold a board that we can read.
+/// Recognises, by their first bytes, the kinds of file that never hold a board that we can read.
 pub(crate) fn other_kind_of_file(head: Head) -> Option<String> {
-    const IMAGE: &str = "an image; convert it to PBM, with a pixel for each cell. There black is \
+    const IMAGE: &str = "an image; convert it to PBM, with a pixel for each cell. In PBM black is \
                          alive, so invert it if its live cells are white or light";
     let start = head.bytes.trim_ascii_start();
     let kind = match start {
@@ -56,7 +57,7 @@ fn is_image_header(rest: &[u8]) -> bool {
     rest.first().is_some_and(u8::is_ascii_whitespace) && (is_width || word.starts_with(b"#"))
 }
 
-/// The names of the files in an archive are not compressed, and tell what it is.
+/// The names of the files in an archive are not compressed, and show what kind it is.
 fn zip_hint(archive: &[u8]) -> &'static str {
     let has = |name: &str| archive.windows(name.len()).any(|bytes| bytes == name.as_bytes());
     if has("xl/workbook") || has("xl/worksheets") || has("opendocument.spreadsheet") {
@@ -70,7 +71,7 @@ fn zip_hint(archive: &[u8]) -> &'static str {
     }
 }
 
-/// To convert the file helps only if we can run its rule.
+/// Suggests converting the file only if its rule is supported.
 fn mcell_hint(head: Head) -> String {
     let value = |key: &str| {
         let line = head.trimmed_lines().find(|line| starts_with_nocase(line, key))?;
@@ -86,7 +87,7 @@ fn mcell_hint(head: Head) -> String {
     }
 }
 
-/// Text that may have an array in it, whose meaning depends on what stands round it.
+/// Recognises HTML and JSON objects. An array inside one is not read: its context may matter.
 pub(crate) fn structured_text(head: Head) -> Option<&'static str> {
     match head.bytes.trim_ascii_start() {
         [b'<', ..] => Some("a web page"),
@@ -97,7 +98,7 @@ pub(crate) fn structured_text(head: Head) -> Option<&'static str> {
     }
 }
 
-/// Whether it is pairs of numbers that cannot all be cells, perhaps below titles and a count.
+/// Whether the lines are pairs of numbers, not all 0 or 1, perhaps below titles and a count.
 pub(crate) fn is_list_of_coordinates(head: Head) -> bool {
     const MAX_LINES: usize = 100;
     let numbers = |line: &[u8]| -> Option<Vec<i64>> {
@@ -120,7 +121,7 @@ pub(crate) fn is_list_of_coordinates(head: Head) -> bool {
     has_a_coordinate && !csv::has_index(head)
 }
 
-/// Words above a picture could as well be damaged cells.
+/// The hint for a line of words above a board. The line is not skipped: it could be a mistyped row.
 fn title_hint(head: Head) -> Option<String> {
     const MAX_LINES: usize = 5;
     let title = head.trimmed_lines().next()?;
@@ -131,7 +132,7 @@ fn title_hint(head: Head) -> Option<String> {
     };
     rests.take(MAX_LINES).any(is_board).then(|| {
         format!(
-            "it is ambiguous whether {} is a title or cells; take out a title, or write cells as O and .",
+            "it is ambiguous whether {} is a title or cells; remove it if it is a title, or write cells as O and .",
             quoted(title)
         )
     })

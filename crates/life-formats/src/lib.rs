@@ -14,7 +14,7 @@
 //! # Ok::<(), life_formats::Error>(())
 //! ```
 //!
-//! Formats are told apart by content. Readers and writers stream, and do their own buffering.
+//! The format is detected from the content. Readers and writers stream, and do their own buffering.
 
 #![forbid(unsafe_code)]
 

@@ -1,4 +1,4 @@
-//! Life 1.05: small pictures, each at a position.
+//! Life 1.05: blocks of rows, each at a position.
 //!
 //! ```text
 //! #Life 1.05
@@ -24,7 +24,7 @@ use crate::shared::metadata::Labels;
 use crate::shared::scanner::{Scanner, starts_with_nocase};
 use crate::{Format, Result};
 
-/// What the `#` lines have said so far. Life 1.06 has the same ones.
+/// The state set by the `#` lines so far. Life 1.06 has the same `#` lines.
 #[derive(Default)]
 pub(crate) struct Directives {
     pub golly_rule: GollyRule,
@@ -38,14 +38,14 @@ impl Directives {
         Self { is_life106: true, ..Self::default() }
     }
 
-    /// Reads up to the next line of cells, and says whether there is one.
+    /// Reads up to the next line of cells, and returns whether there is one.
     pub fn read(&mut self, scanner: &mut Scanner, context: &mut ReadContext) -> Result<bool> {
         loop {
             scanner.skip_whitespace()?;
             let place = scanner.place();
             match scanner.peek()? {
                 Some(b'#') if version(scanner.ahead(16)?).is_some() => scanner.skip_line()?,
-                // A file may have millions of these, and they are no comments.
+                // A file may have millions of these, so they must not count as comments.
                 Some(b'#') if is_position(scanner.ahead(3)?) => {
                     let text = &scanner.short_line()?[2..];
                     self.next_row =
@@ -55,7 +55,7 @@ impl Directives {
                     Tagged { tag: Some('R' | 'r'), text } => {
                         self.golly_rule = GollyRule::parse(&text, place)?;
                     }
-                    // It means the rule that there is anyway, unless `#R` says otherwise.
+                    // A bare `#N` means B3/S23, which is the default. It does not override `#R`.
                     Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {}
                     Tagged { tag: Some('D' | 'd'), text } if self.is_life106 => {
                         context.comments.keep_labelled(text);
@@ -118,11 +118,11 @@ pub(crate) fn rule_digits(rule: Rule) -> String {
 }
 
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
-    /// Old readers take lines of up to 80 characters.
+    /// Old readers accept lines of up to 80 characters.
     const SIDE: u64 = 64;
     let WriteContext { board, bounds, metadata, .. } = context;
     writeln!(out, "#Life 1.05")?;
-    // `#R` and `#P` say all the rest.
+    // The `life` comment holds only what `#R` and `#P` cannot express.
     let is_moved = board.edges() != Edges::Open && (bounds.x, bounds.y) != (0, 0);
     if board.generation() > 0 || is_moved || LifeComment::has_lookalike_in(metadata) {
         let [x, y] = [bounds.x, bounds.y].map(|at| is_moved.then_some(at));

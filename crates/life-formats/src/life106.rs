@@ -27,8 +27,8 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     directives.golly_rule.apply_to(cells.finish()?)
 }
 
-/// Programs that read this format seldom expect more than the pairs, so it gets comments only if
-/// the style asks for them, and a rule only if the board would be wrong without.
+/// Programs that read this format seldom expect more than coordinates, so comments are written only
+/// if the style asks for them, and the rule only if it is not B3/S23.
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     let WriteContext { board, style, metadata, .. } = context;
     let (mut column, mut row) = (itoa::Buffer::new(), itoa::Buffer::new());

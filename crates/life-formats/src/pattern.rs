@@ -4,20 +4,20 @@ use life_core::Board;
 
 use crate::{Format, Metadata, Style};
 
-/// All that a file holds.
+/// The contents of a file: the board, and what is needed to write it back in the same form.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Pattern {
-    /// The board. A pattern that names no grid lies on the open plane. An array, a matrix, a text
-    /// board or a plain bitmap is exactly its rectangle, with dead edges.
+    /// The board. Unless the file gives its edges, JSON, CSV, text and PBM are finite boards with
+    /// dead edges, and the other formats lie on the open plane.
     pub board: Board,
     /// The format that the file is in.
     pub format: Format,
-    /// The way in which it uses that format.
+    /// The variant of that format, such as a CSV file's separator.
     pub style: Style,
-    /// Its name, author and comments.
+    /// The pattern's name, author and comments.
     pub metadata: Metadata,
-    /// Something else that the file has, and that would be lost if this pattern were written over
-    /// it, such as `"the title or header above the rows"`. The words are for people to read.
+    /// A part of the file that is not kept here, and would be lost by overwriting the file with
+    /// this pattern. It is a phrase for a message, such as `"the title or header above the rows"`.
     pub left_out: Option<&'static str>,
 }

@@ -1,4 +1,4 @@
-//! From bytes to a pattern: unpack, decode, tell the format, and call its reader.
+//! Reading a pattern: decompress, decode, detect the format, and call its reader.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// The format, or `None` to tell it from the content.
+    /// The format, or `None` to detect it from the content.
     pub format: Option<Format>,
     /// The memory that the board may take.
     pub memory: MemoryBudget,
@@ -49,7 +49,7 @@ impl ReadOptions {
 /// Reads a board in any format, gzipped or not.
 ///
 /// # Errors
-/// If the input cannot be read, is damaged, passes a limit, or describes something other than a
+/// If the input cannot be read, is malformed, exceeds a limit, or describes something other than a
 /// Life-like board.
 pub fn read(input: impl Read) -> Result<Pattern> {
     read_with(input, &ReadOptions::default())
@@ -60,9 +60,9 @@ pub fn read_with(mut input: impl Read, options: &ReadOptions) -> Result<Pattern>
     read_any(&mut input, None, options.context())
 }
 
-/// [`read`]s a file. A picture whose name ends in `.cells` is a [`Format::Cells`] pattern.
+/// [`read`]s a file. A plaintext file whose name ends in `.cells` is a [`Format::Cells`] pattern.
 ///
-/// On Unix, the cells of a large binary PBM file stay in the file until they are wanted, so that
+/// On Unix, the cells of a large binary PBM file stay in the file until they are needed, so that
 /// an engine loads them on all its threads and with no copy. While the board lives, that file may
 /// be deleted or replaced by renaming, but must not be written to.
 ///
@@ -84,7 +84,7 @@ fn read_any(input: &mut dyn Read, file: Option<&File>, context: ReadContext) -> 
     input.take(gzip::MAGIC.len() as u64).read_to_end(&mut first)?;
     let mut input = first.chain(input);
     if first != gzip::MAGIC {
-        // A byte order mark would put the text out of step with the file.
+        // After a byte order mark, offsets in the decoded text differ from those in the file.
         let file = file.filter(|_| first.is_ascii());
         return read_decompressed(&mut input, None, file, context);
     }
@@ -93,7 +93,7 @@ fn read_any(input: &mut dyn Read, file: Option<&File>, context: ReadContext) -> 
     let mut input = gzip::Decompressor::new(input, &compressed);
     let outcome = read_decompressed(&mut input, Some(&compressed), None, context);
     if let Err(Error::Invalid { .. } | Error::NotAPattern { .. }) = outcome {
-        // Damage unpacks to nonsense before the checksum gives it away.
+        // Corrupt gzip data decompresses to garbage. Read on to the checksum, to report that cause.
         io::copy(&mut input.take(limits::BYTES_WITHOUT_CELLS), &mut io::sink())?;
     }
     outcome
@@ -110,7 +110,7 @@ fn read_decompressed(
     let scanner = &mut Scanner::new(&mut input, compressed);
     let (board, format) = read_text(scanner, file, &mut context, MAX_WRAPPERS)?;
     if compressed.is_some() {
-        // The checksum comes last.
+        // The gzip checksum is at the end, and is verified only when it is read.
         scanner.skip_to_end()?;
     }
     let style = Style { gzip: compressed.is_some(), ..context.style };
@@ -121,7 +121,7 @@ fn read_decompressed(
 /// How deeply wrappers may nest: enough for one of each kind.
 const MAX_WRAPPERS: u32 = 4;
 
-/// Tells what the input is, takes off up to `wrappers` wrappers, and calls the format's reader.
+/// Detects the format, removes up to `wrappers` [`Wrapper`]s, and calls the format's reader.
 fn read_text(
     scanner: &mut Scanner,
     file: Option<&File>,
@@ -134,7 +134,7 @@ fn read_text(
         return Err(Error::Empty);
     }
     let format = match (detect::content_of(head), context.named_format) {
-        // Life 1.06's first pair of coordinates would be taken for a size.
+        // Life 1.06's first pair of coordinates would be mistaken for a size line.
         (_, Some(Format::Life106)) => Format::Life106,
         (Some(Content::Wrapped(wrapper)), _) if wrappers > 0 => {
             return read_wrapped(scanner, wrapper, context, wrappers - 1);
@@ -150,7 +150,7 @@ fn read_text(
         Format::Pbm => pbm::read(scanner, file, context)?,
         Format::Json => json::read(scanner, context)?,
         Format::Csv => csv::read(scanner, context)?,
-        // Only the whole picture tells which of the two it is.
+        // These two can be told apart only after the whole file has been read.
         Format::Cells | Format::Text => return plaintext::read(scanner, context),
     };
     Ok((board, format))
@@ -169,7 +169,7 @@ fn read_wrapped(
     let (board, format) = read_text(inner, None, context, wrappers)?;
     let Wrapper::Size(size) = wrapper else { return Ok((board, format)) };
     size.check(board.bounds(), scanner.place())?;
-    // A picture with a size is a finite board, whichever symbols it uses.
+    // Plaintext with a size line is a finite board, whichever symbols it uses.
     let is_finite = format == Format::Cells && context.named_format.is_none();
     Ok(if is_finite { (board.with_edges(Edges::Dead), Format::Text) } else { (board, format) })
 }

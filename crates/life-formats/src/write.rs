@@ -1,4 +1,4 @@
-//! From a board to bytes: check that the format can hold it, and call its writer.
+//! Writing a board: check that the format can hold it, compress, and call the format's writer.
 
 use std::io::Write;
 
@@ -14,7 +14,8 @@ use crate::{
 /// copying it.
 ///
 /// RLE, macrocell, PBM, `.cells` and Life 1.05 keep the rule, the edges, the generation and, on the
-/// open plane, the position. [`Format`] tells what the others keep.
+/// open plane, the position. For the others, see [`Format::keeps_rule`] and
+/// [`Format::keeps_edges`].
 ///
 /// # Errors
 /// If the output fails, or the format cannot hold this board.

@@ -26,24 +26,25 @@ use crate::{Format, Metadata, Pattern, Result, Style, format};
 pub struct WriteOptions {
     /// The format.
     pub format: Format,
-    /// The way to use it.
+    /// The variant of that format.
     pub style: Style,
-    /// The name, author and comments, which are left out if the format has no room for them.
+    /// The name, author and comments, which are left out if the format cannot hold them.
     pub metadata: Metadata,
-    /// Whether to write even a file of over 4 GiB that is nearly all dead cells, which is otherwise
-    /// refused as a mistake.
+    /// Whether to allow a file of over 4 GiB that is nearly all dead cells. By default such a file
+    /// is refused as a likely mistake.
     pub allow_mostly_dead: bool,
 }
 
 impl WriteOptions {
-    /// This format in its usual style, with no comments.
+    /// This format in its default style, with no comments.
     pub fn new(format: Format) -> Self {
         let (style, metadata) = Default::default();
         Self { format, style, metadata, allow_mostly_dead: false }
     }
 
-    /// What the extension of a file asks for: the [name](Format::name) of a format, `.txt`, `.tsv`,
-    /// or `.lif` or `.life` for Life 1.05. It may be in any case, and `.gz` may follow it.
+    /// The options that a path's extension implies. The extension is a format's
+    /// [name](Format::name), `.txt`, `.tsv`, or `.lif` or `.life` for Life 1.05. It may be in any
+    /// case, and `.gz` may follow it.
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
         format::of_path(path.as_ref()).map(|(format, style)| Self::new(format).with_style(style))
     }
@@ -65,7 +66,7 @@ impl WriteOptions {
         Self { metadata, ..self }
     }
 
-    /// Whether the file would be text, and so fit for a terminal.
+    /// Whether the file would be text, and so safe to print on a terminal.
     pub fn is_text(&self) -> bool {
         !self.style.gzip && !self.is_binary_pbm()
     }
@@ -89,12 +90,12 @@ impl WriteOptions {
         metadata::check(&self.metadata).map_err(|problem| self.format.unwritable(problem))?;
         match (board.edges(), self.format) {
             (Edges::Dead | Edges::Wrap, Format::Json) => {}
-            // To Golly a side of 0 is infinite, and the other formats cannot say it at all.
+            // Golly reads a side of 0 as infinite, and the other formats cannot express one.
             (Edges::Dead | Edges::Wrap, _) if bounds.is_empty() => {
                 return refuse("it has a side of 0; use json".into());
             }
             (Edges::Dead | Edges::Wrap, _) => bounds.check_sides()?,
-            // An empty file would not open again.
+            // An empty file could not be read back.
             (Edges::Open, Format::Cells | Format::Pbm | Format::Csv | Format::Text)
                 if bounds.is_empty() =>
             {

@@ -1,5 +1,5 @@
-//! The sample files in `cases/` and `pasted/`, each a kind of file that people have, against the
-//! folder's `expected.json`.
+//! The sample files in `cases/` and `pasted/`, one for each kind of file found in practice, checked
+//! against the folder's `expected.json`.
 //!
 //! An answer is the rectangle that the file declares, with its live cells as `[row, column]`.
 
@@ -33,12 +33,12 @@ fn describe(board: &Board) -> Value {
 }
 
 #[test]
-fn every_case_reads_as_expected_or_is_refused_with_its_words() {
+fn every_case_gives_the_expected_board_or_error() {
     check_folder("tests/cases");
 }
 
 #[test]
-fn every_pasted_board_reads_as_expected_or_is_refused_with_its_words() {
+fn every_pasted_sample_gives_the_expected_board_or_error() {
     check_folder("tests/pasted");
 }
 

@@ -1,4 +1,4 @@
-//! Input that is too large is refused, and memory follows the live cells.
+//! Input that is too large is refused, and memory use depends only on the live cells.
 
 use std::io::{self, Read, Write};
 
@@ -43,7 +43,7 @@ fn tiled(levels: u32) -> String {
 }
 
 #[test]
-fn memory_follows_the_live_cells_and_keeps_to_the_budget() {
+fn memory_depends_on_the_live_cells_and_stays_within_the_budget() {
     let wide = read_in_a_mib(&b"1000000000000o!"[..]).unwrap().board;
     assert_eq!(wide.bounds().width, 1_000_000_000_000);
     let dead = ".".repeat(4000) + "\n";
@@ -77,7 +77,7 @@ fn a_declared_size_is_refused_at_once() {
 }
 
 #[test]
-fn a_stream_that_gets_nowhere_is_refused() {
+fn an_endless_stream_without_cells_is_refused() {
     for (start, again, words) in [
         ("", " ", "no cell"),
         ("x=1,y=1\n", "bbbbbbbb$", "no cell"),
@@ -95,13 +95,13 @@ fn a_stream_that_gets_nowhere_is_refused() {
 
 #[test]
 fn a_gzip_bomb_is_refused() {
-    // A cell now and then keeps it clear of the other limits.
+    // A cell now and then keeps the stream within the other limits.
     let member = gzipped(&[&b"o"[..], &b"0000001b".repeat(1 << 20)].concat());
     assert_too_large(io::Cursor::new(gzipped(b"x=1,y=1\n")).chain(endless(&member)), "gzip");
 }
 
 #[test]
-fn damaged_gzip_is_named() {
+fn corrupt_gzip_data_is_reported_as_a_gzip_error() {
     let whole = gzipped(b"bo$2bo$3o!");
     let mut wrong_sum = whole.clone();
     wrong_sum[whole.len() - 5] ^= 1;

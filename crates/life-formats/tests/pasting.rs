@@ -27,7 +27,7 @@ fn spelled(rows: &[Vec<bool>], symbols: [&str; 2], between: &str) -> String {
     rows.iter().map(line).collect()
 }
 
-/// The board in each way that spells out its rows.
+/// The board as plaintext and CSV, with various symbols and separators.
 fn spellings(rows: &[Vec<bool>]) -> [String; 9] {
     [
         ([".", "O"], ""),
@@ -44,7 +44,7 @@ fn spellings(rows: &[Vec<bool>]) -> [String; 9] {
 }
 
 #[test]
-fn every_wrapper_comes_off_every_format() {
+fn every_wrapper_is_removed_from_every_format() {
     let expected = drawn(&ROWS);
     let others = ["x = 5, y = 3\no2bo$b3o!\n", "[[1,0,0,1,0],\n [0,1,1,1,0],\n [0,0,0,0,0]]\n"];
     for text in spellings(&expected).into_iter().chain(others.map(String::from)) {
@@ -113,7 +113,7 @@ fn digits_are_a_size_only_where_they_cannot_be_rows() {
 }
 
 #[test]
-fn separators_and_fences_are_told_from_dead_cells() {
+fn separators_and_fences_are_distinguished_from_dead_cells() {
     for (text, rows) in [
         (",,,\n1,1,,\n1,1,,\n", &["....", "XX..", "XX.."][..]),
         (",,\n1,1,1\n,,\n", &["...", "XXX", "..."]),
@@ -205,7 +205,7 @@ fn blank_rows_at_the_top_are_dead_cells_however_many_they_are() {
 }
 
 #[test]
-fn a_picture_that_is_named_cells_lies_on_the_open_plane() {
+fn plaintext_with_the_extension_cells_lies_on_the_open_plane() {
     let folder = tempfile::tempdir().unwrap();
     for (name, text, format, edges) in [
         ("a.cells", ".*.\n..*\n***\n", Format::Cells, Edges::Open),
@@ -247,8 +247,8 @@ fn what_could_be_misread_is_refused() {
         ("|X||\n||X|\n", "ambiguous"),
         ("b = [[0,1]] * 3", "may change its cells"),
         ("b = np.array([[0,1]], dtype=int).T", "may change its cells"),
-        ("b = [[0,1]],\n[1,0]]", "its rows or brackets go on"),
-        ("b = [[[0,1],[1,0]]]", "its rows or brackets go on"),
+        ("b = [[0,1]],\n[1,0]]", "more rows or brackets follow"),
+        ("b = [[[0,1],[1,0]]]", "more rows or brackets follow"),
         ("b = np.array([0,1,0])", "not a pattern"),
         ("b = [[0,l,0],[1,0,1]]", "column 9: a cell is 0 or 1"),
         ("int b[9][9] = {{0,1},{1,1}};", "[9][9], but the array is [2][2]"),
@@ -264,7 +264,7 @@ fn what_could_be_misread_is_refused() {
 }
 
 #[test]
-fn the_pattern_tells_what_it_leaves_out() {
+fn left_out_names_the_part_of_the_file_that_is_not_kept() {
     for (text, part) in [
         ("#N A\nx = 1, y = 1\no! notes", None),
         ("[[0,1]];\n", None),
@@ -277,7 +277,7 @@ fn the_pattern_tells_what_it_leaves_out() {
         ("[[0,1] // by me\n]", Some("code")),
         ("let b = [[0,1]]", Some("code")),
         ("2 1\n*.\n", Some("size")),
-        ("```\n*.\n```", Some("text round")),
+        ("```\n*.\n```", Some("text around")),
         ("#Life 1.06\n#R 23/3:T8\n0 0", Some("grid")),
     ] {
         let found = read(text).left_out;

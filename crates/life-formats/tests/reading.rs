@@ -1,4 +1,4 @@
-//! Corners of the readers that the sample files leave out.
+//! Edge cases of the readers that the sample files do not cover.
 
 use life_core::{Board, Edges, Rect, Run};
 use life_formats::{Error, Format, ReadOptions};
@@ -78,7 +78,7 @@ fn inputs_longer_than_the_part_that_decides_the_format() {
     let dots = read(&"X·\r\n".repeat(500_000)).to_grid().unwrap();
     assert_eq!((dots.width(), dots.height(), dots.population()), (2, 500_000, 500_000));
 
-    // Only the last row tells that `O` is dead, or that this is a `.cells` pattern.
+    // Only the last row shows that `O` is dead, or that this is a `.cells` pattern.
     let late_x = read(&("OOO\n".repeat(300_000) + "OXO"));
     assert_eq!(
         (late_x.live_bounds().unwrap(), late_x.edges()),
@@ -106,8 +106,8 @@ fn refusals_name_the_place_and_the_cause() {
         ("[[0,1],", "line 1, column 8: the input is truncated"),
         ("[[\u{1b}c]]", "line 1, column 3: a cell is 0 or 1, or true or false, not \"\\u{1b}c\""),
         ("X.O\n", "line 1, column 3: it is ambiguous which of \"X.O\" are alive"),
-        (" *\n  *\n***\n", "line 2, column 3: it is ambiguous whether these blanks"),
-        ("X^ X\n", "line 1, column 3: a row has one character a cell"),
+        (" *\n  *\n***\n", "line 2, column 3: it is ambiguous whether these spaces"),
+        ("X^ X\n", "line 1, column 3: expected one character per cell"),
         ("#N/A,0,1\n0,1,1\n", "line 1, column 1: in row 1, a cell is 0 or 1, or true"),
         ("0,1,1\n#N/A,0,1\n", "line 2, column 1: in row 2, a cell is 0 or 1, or true"),
         ("0,x\n0,1\n1,1\n", "line 1, column 3: in row 1, a cell is 0 or 1"),
@@ -115,7 +115,7 @@ fn refusals_name_the_place_and_the_cause() {
         ("nan nan\n0 1\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
         ("00,01\n0,1\n", "line 1, column 1: in row 1, a cell is 0 or 1"),
         ("1.0,1.0\n,\n1.0,1.0\n", "line 2, column 1: with no 0 anywhere, it is ambiguous"),
-        (".O.\n..O\nOOO\n\nO O\n", "line 5, column 2: a row has one character a cell"),
+        (".O.\n..O\nOOO\n\nO O\n", "line 5, column 2: expected one character per cell"),
         ("1,,1\n", "line 1, column 3: in row 1, a cell is 0 or 1, but this one is empty"),
         ("1 0\n1\n", "line 2, column 1: row 2 has length 1, but the first row has length 2"),
         ("0 1 2\n0 0 1 0\n", "line 2, column 1: row 1 has length 4, but the header has 3"),
@@ -134,16 +134,16 @@ fn refusals_name_the_place_and_the_cause() {
         ("[M2]\n*$\n5 1 0 0 0", "line 3, column 1: node 1 is of level 3, not 4"),
         ("[M2]\n*$\n4 1 0", "line 3, column 1: expected a node of five numbers"),
         ("[M2]\n*********$", "line 2, column 1: expected a leaf node"),
-        ("[M2]\n1 0 2 0 0", "line 2, column 1: this node is of a file with more than two states"),
+        ("[M2]\n1 0 2 0 0", "line 2, column 1: files with more than two states"),
         ("[M2]\n#R WireWorld\n1 0 2 0 0", "line 2, column 1: cannot run the rule \"WireWorld\""),
         ("[M2] (golly 3.3)\n*$\n.*$\n4 2 0 0 0\n", "line 5, column 1: the input is truncated"),
         ("x = 2, y = 1\n1:o        !", "line 2, column 1: expected b, o, $ or !, but found \":\""),
-        ("x = 2, y = 1\n00o        !", "line 2, column 1: a count is at least 1"),
+        ("x = 2, y = 1\n00o        !", "line 2, column 1: a count must be at least 1"),
         ("x = 2, y = 2\no$", "line 2, column 3: the input is truncated"),
         ("x = 2, y = 1\no2", "line 2, column 2: the input is truncated"),
         ("bo$2bo$3o", "line 1, column 10: the input is truncated"),
         ("x = 2, y = 1\n2 3o!", "line 2, column 2: a count has no tag"),
-        ("x = 2, y = 1\n0o!", "line 2, column 1: a count is at least 1"),
+        ("x = 2, y = 1\n0o!", "line 2, column 1: a count must be at least 1"),
         ("x = 2, y = 1\noxA!", "line 2, column 2: \"xA\" is a cell state"),
         ("x = 2, y = 1\no?!", "line 2, column 2: expected b, o, $ or !, but found \"?\""),
         ("x = 2\no!", "line 1, column 1: expected a header such as"),
@@ -172,7 +172,7 @@ fn refusals_name_the_place_and_the_cause() {
 }
 
 #[test]
-fn what_is_no_pattern_is_told_what_it_seems_to_be() {
+fn an_unsupported_input_gets_a_hint() {
     for (text, hint) in [
         ("PK\x03\x04\n,a\n0,1\n", "name one of the pattern files"),
         ("PK\x03\x04a.rle\nx = 1, y = 1\no!PK\x03\x04Ant.rule", "rule tables are not supported"),
@@ -184,7 +184,7 @@ fn what_is_no_pattern_is_told_what_it_seems_to_be() {
         ("Glider\nbo$2bo$3o!", "whether \"Glider\" is a title"),
         ("Glider\n\n^X^\n^^X\nXXX", "is a title"),
         ("Board\n0001\n0000\n", "is a title"),
-        (",X\n,,X\nX,X,X\n", "a sheet of marks or a picture"),
+        (",X\n,,X\nX,X,X\n", "a spreadsheet or a text board"),
         ("3\n0 5\n2 1\n4 4\n", "#Life 1.06"),
         ("x,y\n0,5\n-2,1\n", "coordinates"),
         ("P2\n2 2\n1\n0 1\n1 0\n", "black is alive"),
@@ -239,7 +239,7 @@ fn a_tag_needs_no_space_after_it() {
 }
 
 #[test]
-fn a_column_of_floats_is_a_matrix_and_not_a_picture() {
+fn a_column_of_floats_is_csv_and_not_plaintext() {
     assert_eq!(picture(&read("1.0\n0.0\n")), "X/.");
 }
 
@@ -250,7 +250,7 @@ fn the_padding_of_a_bitmap_is_not_cells() {
 }
 
 #[test]
-fn a_named_format_is_not_second_guessed() {
+fn a_named_format_overrides_detection() {
     let as_text = ReadOptions::default().with_format(Format::Text);
     assert_eq!(
         picture(&life_formats::read_with(&b".O\nO.\n"[..], &as_text).unwrap().board),
@@ -260,7 +260,7 @@ fn a_named_format_is_not_second_guessed() {
 }
 
 #[test]
-fn a_rule_in_a_comment_is_never_passed_over() {
+fn a_rule_in_a_comment_is_never_ignored() {
     for (text, rule) in [
         ("#r\t23/36\nx=1,y=1\no!", "B36/S23"),
         ("#r23/36\no!", "B36/S23"),

@@ -1,4 +1,4 @@
-//! Every format reads back what it wrote, however it was saved since; and no bytes do harm.
+//! Every format reads back what it wrote, in any usual encoding, and no input causes a panic.
 
 use life_core::{Board, Edges, MemoryBudget, Rect, Rule, Run, Window};
 use life_formats::{Error, Format, Metadata, Pattern, ReadOptions, Separator, WriteOptions};
@@ -28,7 +28,7 @@ fn everything(board: &Board) -> (Vec<Run>, Rect, Rule, Edges, u64) {
     (runs(board), board.bounds(), board.rule(), board.edges(), board.generation())
 }
 
-/// At least two cells wide: a single column of 0 and 1 is a picture as much as a matrix.
+/// At least two cells wide: a single column of 0 and 1 could be either plaintext or CSV.
 fn any_board() -> impl Strategy<Value = Board> {
     let cells = (2..150_u64, 1..80_u64, select(&[0.0, 0.002, 0.5, 0.98, 1.0]), any::<u64>());
     let edges = select(&[Edges::Dead, Edges::Wrap, Edges::Open]);
@@ -85,7 +85,7 @@ const TRICKY: &[&str] = &[
     "#",
     "!",
 ];
-const HARMFUL: &[&str] = &[
+const WITH_CONTROLS: &[&str] = &[
     "\n", "\r", "\0", "\x1b[2J", "\u{85}", "\u{2028}", "Name: x", "3o$!", "#G 5", "OO", "*", "1 1",
 ];
 
@@ -130,7 +130,7 @@ proptest! {
     }
 
     #[test]
-    fn far_flung_cells_read_back(
+    fn distant_cells_read_back(
         cells in vec([-1_i64 << 62..1 << 62, -1_i64 << 62..1 << 62], 1..6),
         shift in 0..62,
         format in select(&[Format::Rle, Format::Life105, Format::Life106, Format::Macrocell]),
@@ -175,8 +175,8 @@ proptest! {
     #[test]
     fn comments_stay_comments(
         format in select(WITH_COMMENTS),
-        author in any_text(HARMFUL),
-        comments in vec(any_text(HARMFUL), 0..4),
+        author in any_text(WITH_CONTROLS),
+        comments in vec(any_text(WITH_CONTROLS), 0..4),
     ) {
         let mut options = WriteOptions::new(format).with_metadata(metadata(None, Some(author), comments));
         options.style.plain_pbm = true;
@@ -190,7 +190,7 @@ proptest! {
 
     #[test]
     fn a_file_that_is_cut_short_is_refused(board in any_board(), mut options in any_options(), cut in any::<Index>()) {
-        // The other formats have no way to tell.
+        // The other formats cannot show truncation unless they are gzipped.
         let has_root = options.format == Format::Macrocell && board.population().unwrap() > 0;
         options.style.gzip |= !matches!(options.format, Format::Rle | Format::Pbm | Format::Json) && !has_root;
         let bytes = written(&board, &options);
@@ -200,7 +200,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_file_gives_a_board_or_one_clean_line(
+    fn a_damaged_file_gives_a_board_or_a_one_line_error(
         board in any_board(),
         options in any_options(),
         named in proptest::option::weighted(0.3, select(Format::ALL)),
@@ -211,20 +211,20 @@ proptest! {
             let index = index % bytes.len();
             bytes.splice(index..=index, vec![byte; count.saturating_sub(4).max(1)]);
         }
-        assert_harmless(&bytes, named);
+        assert_board_or_one_line_error(&bytes, named);
     }
 
     #[test]
-    fn any_bytes_give_a_board_or_one_clean_line(
+    fn any_bytes_give_a_board_or_a_one_line_error(
         start in select(&["", "P1 ", "P4 9 ", "[M2]\n", "[[", "#Life 1.05\n", "#Life 1.06\n", "x=", "!"]),
         rest in prop_oneof![vec(any::<u8>(), 0..40), vec(select(&b"0145 \n,*$.#PRo"[..]), 0..40)],
         named in proptest::option::of(select(Format::ALL)),
     ) {
-        assert_harmless(&[start.as_bytes(), &rest].concat(), named);
+        assert_board_or_one_line_error(&[start.as_bytes(), &rest].concat(), named);
     }
 }
 
-fn assert_harmless(bytes: &[u8], format: Option<Format>) {
+fn assert_board_or_one_line_error(bytes: &[u8], format: Option<Format>) {
     let mut options = ReadOptions::default().with_memory(MemoryBudget::bytes(16 << 20));
     options.format = format;
     match life_formats::read_with(bytes, &options) {
@@ -242,7 +242,7 @@ fn a_comment_that_is_long_or_not_utf8_survives() {
     assert_eq!((author.unwrap(), comments.concat()), ("René".into(), "é".repeat(20_000)));
 }
 
-/// Large enough to cross every buffer, strip and window, and to be left in its file.
+/// Large enough to cross every buffer, strip and window, and for PBM to be read on demand.
 #[test]
 fn large_boards_read_back_from_files() {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -113,8 +113,8 @@ fn an_output_of_absurd_size_is_refused() {
         let is_refused = |&&format: &&Format| WriteOptions::new(format).check(board).is_err();
         Format::ALL.iter().filter(is_refused).map(|format| format.name()).collect()
     };
-    let far_flung = Board::from_cells([(-5, 0), (1 << 40, 1 << 40)]).unwrap();
-    assert_eq!(refused(&far_flung), ["cells", "pbm", "json", "csv", "text"]);
+    let distant = Board::from_cells([(-5, 0), (1 << 40, 1 << 40)]).unwrap();
+    assert_eq!(refused(&distant), ["cells", "pbm", "json", "csv", "text"]);
     assert_eq!(refused(&read("1000000000000o!")).len(), 7);
 
     let glider = read("bo$2bo$3o!").with_bounds(Rect::new(0, 0, 200_000, 200_000)).unwrap();

@@ -7,11 +7,11 @@ pub(super) fn ends_field(separator: Separator, byte: u8) -> bool {
     byte == separator.byte() || byte == b'\t' && separator == Separator::Space
 }
 
-/// One of the first lines.
+/// A line near the top of the file, split into fields to find where the rows begin.
 pub(super) struct Fields<'a> {
     line: &'a [u8],
     pub separator: Separator,
-    /// `None` for an empty field. Those at the end are left out.
+    /// `None` for an empty field. Trailing empty fields are dropped.
     pub values: Vec<Option<Value>>,
 }
 
@@ -24,7 +24,7 @@ impl<'a> Fields<'a> {
     pub fn of(line: &'a [u8]) -> Self {
         use Separator::{Bar, Comma, Semicolon, Space, Tab};
         let inner = line.trim_ascii();
-        // A comma beside any of the first three is a decimal comma.
+        // In order of priority: in a line with `;`, `|` or a tab, a comma is a decimal comma.
         let mut separators = [Semicolon, Bar, Tab, Comma, Space].into_iter();
         let is_padded_by_tabs = inner.windows(2).any(|pair| pair == b",\t");
         let separator = separators.find(|&separator| {
@@ -57,8 +57,8 @@ impl<'a> Fields<'a> {
         is_alike && self.cells() > 0 && !is_numbered || self.is_in_other_symbols(row)
     }
 
-    /// Whether it is as long as `row`, and is cells such as `.,X,.` or `no,yes,no`. The names of
-    /// columns are words, and differ from each other.
+    /// Whether this line is as long as `row`, and holds cells such as `.,X,.` or `no,yes,no`.
+    /// Column names, in contrast, are words that differ from each other.
     fn is_in_other_symbols(&self, row: &Self) -> bool {
         if self.is_plaintext_row(row.values.len()) {
             return true;
@@ -82,7 +82,7 @@ impl<'a> Fields<'a> {
             || are_repeated && words.iter().all(|word| word.iter().any(u8::is_ascii_alphabetic))
     }
 
-    /// Whether it is this many cells of a picture, such as `.*.`.
+    /// Whether the line is a plaintext row of this many cells, such as `.*.`.
     fn is_plaintext_row(&self, cells: usize) -> bool {
         let line = self.line.trim_ascii();
         line.len() == cells
@@ -109,7 +109,8 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// If it is a header, whether it has an index column.
+    /// `None` if this line is not a header, and otherwise whether it has an index column.
+    /// `is_cut` means that the head ends inside the line, so its last field is unreliable.
     pub fn header(&self, is_cut: bool, row_below: Option<&Self>) -> Option<bool> {
         let values = &self.values[..self.values.len().saturating_sub(is_cut.into())];
         let counts = |first: u32, values: &[Option<Value>]| {

@@ -7,7 +7,7 @@ use crate::shared::scanner::Head;
 #[derive(Default)]
 pub(super) struct Layout {
     pub separator: Separator,
-    /// The bytes of titles.
+    /// The offset of the header or the first row, after any titles.
     pub start: usize,
     /// Whether a header line follows the titles.
     pub has_header: bool,
@@ -21,7 +21,7 @@ pub(crate) fn recognizes(head: Head) -> bool {
     Layout::of(head).is_some()
 }
 
-/// Whether it is a matrix, and no part of a message or of source code.
+/// Whether the input is a matrix with no prose or source code from its first row on.
 pub(crate) fn is_bare(head: Head) -> bool {
     let is_code_or_markup = |byte| {
         matches!(byte, b'[' | b']' | b'{' | b'}' | b'(' | b')' | b'`' | b'~' | b'$' | b'!' | b'>')
@@ -36,7 +36,7 @@ pub(crate) fn has_index(head: Head) -> bool {
     Layout::of(head).is_some_and(|layout| layout.has_index)
 }
 
-/// Whether this is a matrix that uses only the characters of a picture: `0 1`, or a column of `1.0`.
+/// Whether this is a matrix with only the characters of plaintext: `0 1`, or a column of `1.0`.
 pub(crate) fn could_be_plaintext(head: Head) -> bool {
     let is_float = |line: &[u8]| match line {
         [b'0' | b'1', b'.', b'0', zeros @ ..] => zeros.iter().all(|&byte| byte == b'0'),
@@ -78,7 +78,7 @@ impl Layout {
                 let header_width = (!is_cut).then_some(columns);
                 return Some(Self { has_header: true, header_width, has_index, ..layout });
             } else if fields.is_row() && is_sure {
-                // A row with slips in it must be refused, and not dropped as a title.
+                // A row with typing mistakes must be refused, and not skipped as a title.
                 let damaged = titles.iter().find(|(_, title)| title.resembles(&fields));
                 let start = damaged.map_or(start, |&(start, _)| start);
                 return Some(Self { start, ..layout });
@@ -94,18 +94,18 @@ impl Layout {
         ends_field(self.separator, byte)
     }
 
-    /// Whether it is a blank that may stand before a field.
+    /// Whether `byte` is whitespace to skip before a field.
     pub fn is_padding(&self, byte: u8) -> bool {
         byte == b' ' || byte == b'\t' && self.separator != Separator::Tab
     }
 }
 
-/// numpy writes its headers and footers so. `#N/A` is a spreadsheet's error in place of a cell.
+/// numpy begins its headers and footers with `# `. `#N/A` is no comment but a spreadsheet's error.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start(), [b'#'] | [b'#', b' ' | b'\t' | b'#' | b'\r' | b'\n', ..])
 }
 
-/// Neither binary data nor a row of an array or a picture is.
+/// Any line may be a title, except binary data and a row of JSON or plaintext.
 fn may_be_a_title(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let is_binary = line.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t');

@@ -1,4 +1,4 @@
-//! Sheets in which a mark is a live cell and an empty field a dead one.
+//! Spreadsheets in which one character, the mark, is a live cell and an empty field a dead one.
 //!
 //! ```text
 //! ,X,
@@ -16,7 +16,7 @@ use crate::{Result, Separator};
 
 pub(crate) enum MarkSheet {
     Of(Separator),
-    /// It could as well be a picture in which the separators are the dead cells.
+    /// The file could also be plaintext in which the separators are the dead cells.
     Ambiguous,
 }
 
@@ -61,7 +61,7 @@ impl MarkSheet {
         let is_framed = |line: &[u8]| line.starts_with(b"|") && line.ends_with(b"|");
 
         match (mark, separator) {
-            // A picture that is one cell wide, and indented.
+            // Plaintext that is one cell wide, and indented.
             (_, Separator::Tab) if is_a_column && has_equal_fields && head.is_whole => None,
             // A matrix of ones may have a separator at the end of each row.
             (Some('1'), _) if !has_gap || !has_equal_fields && separator != Separator::Tab => None,
@@ -80,7 +80,7 @@ impl MarkSheet {
 /// neither that mark nor empty.
 fn is_marked(field: &[u8], separator: Separator, mark: &mut Option<char>) -> Option<bool> {
     const NEVER_ALIVE: &str = "023456789.^-_,;|";
-    // Beside tabs and bars, spaces may be the dead cells of a picture.
+    // Beside tabs and bars, spaces may be the dead cells of plaintext.
     let may_be_padded = matches!(separator, Separator::Comma | Separator::Semicolon);
     if !may_be_padded && field.contains(&b' ') {
         return None;
@@ -94,7 +94,7 @@ fn is_marked(field: &[u8], separator: Separator, mark: &mut Option<char>) -> Opt
     (is_a_mark && symbols.next().is_none() && *mark.get_or_insert(symbol) == symbol).then_some(true)
 }
 
-/// As in a picture, short rows are padded, and an empty line between rows is a dead row.
+/// As in plaintext, short rows are padded, and an empty line between rows is a dead row.
 pub(super) fn read(
     scanner: &mut Scanner,
     separator: Separator,
@@ -117,7 +117,7 @@ pub(super) fn read(
             let Some(alive) = alive.filter(|_| length < MAX_VALUE_BYTES) else {
                 let (row, found) = (raster.y + 1, quoted(&ahead[..length]));
                 let problem =
-                    format!("in row {row}, a field is the sheet's mark or empty, not {found}");
+                    format!("in row {row}, a field must be empty or the live mark, not {found}");
                 return Err(place.invalid(problem));
             };
             scanner.skip(length);

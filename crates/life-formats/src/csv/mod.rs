@@ -7,7 +7,7 @@
 //! 1,"1",1.0,TRUE
 //! ```
 //!
-//! A CSV library would hold a whole row as text, and has no separator of "any number of spaces".
+//! A CSV library would hold a whole row as text, and cannot split on runs of spaces.
 
 mod fields;
 mod layout;
@@ -70,12 +70,12 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     }
 }
 
-/// Reads up to the end of the line, and says whether it held anything.
+/// Reads up to the end of the line, and returns whether the line had a cell or a row label.
 fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Result<bool> {
     let separator = layout.separator.byte();
     let mut is_index = layout.has_index;
     let mut has_label = false;
-    // Spreadsheets pad rows with empty fields, so one is wrong only if a cell follows it.
+    // Spreadsheets pad rows with empty fields, so one is an error only if a cell follows it.
     let mut gap: Option<Place> = None;
     loop {
         if gap.is_none() && !is_index {

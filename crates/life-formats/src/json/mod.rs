@@ -16,7 +16,7 @@ use crate::shared::scanner::{Head, Scanner};
 use crate::shared::text_rows::TextRows;
 use crate::{Error, Result};
 
-const CODE: &str = "the code and comments round the array";
+const CODE: &str = "the code and comments around the array";
 
 pub(crate) fn recognizes(head: Head) -> bool {
     source::begins_with_array(head.bytes)
@@ -90,7 +90,7 @@ fn read_rest(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
         .map_err(|why| place.invalid(why))
 }
 
-/// A cell and its comma, if another cell follows on the same line.
+/// The fast path: parses a cell and its comma, if another cell follows on the same line.
 #[inline]
 fn fast_cell(bytes: &[u8], booleans: bool) -> Option<(bool, usize)> {
     let (alive, length) = match bytes {
@@ -127,14 +127,14 @@ fn read_list(
     Ok(())
 }
 
-/// Skips blanks, and takes `symbol` if it comes next.
+/// Skips whitespace and comments, then skips `symbol` if it comes next, and returns whether it did.
 #[inline]
 fn skip_symbol(scanner: &mut Scanner, context: &mut ReadContext, symbol: u8) -> Result<bool> {
     skip_blanks(scanner, context)?;
     Ok(scanner.next_if(|byte| byte == symbol)?.is_some())
 }
 
-/// Takes whitespace and comments.
+/// Skips whitespace and comments.
 #[inline]
 fn skip_blanks(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
     scanner.skip_whitespace()?;

@@ -23,7 +23,7 @@ pub(super) fn ends_value(byte: u8) -> bool {
 /// No [prefix](prefix_length) is this long.
 pub(super) const MAX_PREFIX_BYTES: usize = 32;
 
-/// The bytes before the bracket of a row: Rust's `vec!` or `&`, or a type such as `new int[]`.
+/// The length of the prefix before a row's bracket: Rust's `vec!` or `&`, or a type (`new int[]`).
 pub(super) fn prefix_length(code: &[u8]) -> usize {
     let is_in_a_type = |byte: &&u8| byte.is_ascii_alphanumeric() || b" []".contains(byte);
     let length = code.iter().take(MAX_PREFIX_BYTES - 1).take_while(is_in_a_type).count();
@@ -46,7 +46,7 @@ pub(super) fn comment_marks(code: &[u8]) -> Option<(&'static [u8], &'static [u8]
     marks.into_iter().find(|(start, _)| code.starts_with(start))
 }
 
-/// `code` from its first byte that is neither blank nor in a comment.
+/// `code` from its first byte that is neither whitespace nor in a comment.
 fn after_blanks(mut code: &[u8]) -> &[u8] {
     loop {
         code = code.trim_ascii_start();
@@ -84,7 +84,7 @@ pub(super) fn find_array(code: &[u8]) -> Option<usize> {
     None
 }
 
-/// Whether it begins with a list on each line and no outer brackets, as a loop prints rows.
+/// Whether the text begins with a list on each line and no outer brackets, as a loop prints rows.
 pub(super) fn begins_with_printed_rows(text: &[u8]) -> bool {
     text.starts_with(b"[")
         && after_row(text).is_some_and(|rest| {
@@ -92,7 +92,7 @@ pub(super) fn begins_with_printed_rows(text: &[u8]) -> bool {
         })
 }
 
-/// The offset of the row on the next line, in what follows a printed row.
+/// Given the text after a printed row, the offset of the row on the next line.
 pub(super) fn next_printed_row(text: &[u8]) -> Option<usize> {
     let start = text.iter().position(|byte| !b", \t\r\n".contains(byte))?;
     let lines = text[..start].iter().filter(|&&byte| byte == b'\n').count();
@@ -136,7 +136,7 @@ pub(super) fn declared_size(code: &[u8]) -> [Option<u64>; 2] {
     sizes.unwrap_or_default()
 }
 
-/// Refuses code round an array if it has rows of cells too, which could as well be the board.
+/// Refuses the code around an array if it also has rows of cells, since either could be the board.
 pub(super) fn check_for_rows(code: &[u8]) -> Result<(), &'static str> {
     let (mut rest, mut last_row_length) = (after_blanks(code), None);
     while !rest.is_empty() {
@@ -151,10 +151,10 @@ pub(super) fn check_for_rows(code: &[u8]) -> Result<(), &'static str> {
     Ok(())
 }
 
-/// Why the code after an array leaves the board in doubt, if it does.
+/// Refuses the code after an array if it could continue, replace or modify the array.
 pub(super) fn check_rest(code: &[u8], is_on_the_same_line: bool) -> Result<(), &'static str> {
     if find_array(code).is_some() {
-        return Err("there is more than one array; keep only the board's");
+        return Err("there is more than one array; keep only the board");
     }
     check_for_rows(code)?;
     let next = after_blanks(code);
@@ -164,7 +164,7 @@ pub(super) fn check_rest(code: &[u8], is_on_the_same_line: bool) -> Result<(), &
     if matches!(next, [b'[' | b']' | b'{' | b'(', ..])
         || next.first().is_some_and(u8::is_ascii_digit) && !is_in_a_call
     {
-        return Err("the array has ended, but its rows or brackets go on");
+        return Err("more rows or brackets follow the end of the array");
     }
 
     // Such as `] * 3`, `]) == 0` or `]).T`.
@@ -184,7 +184,7 @@ pub(super) fn check_rest(code: &[u8], is_on_the_same_line: bool) -> Result<(), &
         || statement.split(|&byte| byte == b')').any(|code| is_method(code) || is_operator(code))
         || is_method(next)
     {
-        return Err("the code after the array may change its cells; take that code out");
+        return Err("the code after the array may change its cells; remove that code");
     }
     Ok(())
 }

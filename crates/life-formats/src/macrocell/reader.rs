@@ -1,3 +1,5 @@
+//! Parsing the lines of a macrocell file, and detecting truncation.
+
 use life_core::Board;
 
 use super::tree::{LEAF_LEVEL, Tree};
@@ -18,8 +20,8 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     if !starts_with_nocase(first, "[M2]") {
         return Err(place.invalid(format!("expected \"[M2]\", but found {}", quoted(first))));
     }
-    // A file that is cut at the end of a line still has a last node. But these two programs never
-    // write a node that the root does not use, and we give the level of the root.
+    // A file that is truncated at the end of a line still parses, with the wrong node as its root.
+    // This can be detected: we and Golly write no unused node, and we also write the root's level.
     let is_ours = starts_with_nocase(first, "[M2] (life ");
     let mut uses_every_node = is_ours || starts_with_nocase(first, "[M2] (golly ");
     let root_level = first
@@ -56,7 +58,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
                 let line = scanner.short_line()?;
                 add_node(&mut tree, line, place)?;
                 if is_ours && lacks_line_end && may_be_cut(line) {
-                    return Err(scanner.place().truncated("its last line has no end"));
+                    return Err(scanner.place().truncated("its last line has no line ending"));
                 }
                 scanner.mark_progress();
                 last_node = place;
@@ -71,8 +73,8 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     Ok(golly_rule.apply_to(tree.expand(last_node)?)?.with_generation(generation))
 }
 
-/// Whether the last number of a node could be the start of one of its other numbers. If the file
-/// was cut there, every node is still in use, so nothing else would show it.
+/// Whether the last number of a node is a prefix of one of its other numbers. If the file was
+/// truncated inside that number, every node is still in use, so no other check would notice.
 fn may_be_cut(line: &[u8]) -> bool {
     let mut quarters = line.split(|&byte| byte == b' ').skip(1);
     let last = line.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
@@ -96,7 +98,7 @@ fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
     if words.next().is_some() {
         Err(malformed("a node of five numbers"))
     } else if level == 1 {
-        Err(place.invalid("this node is of a file with more than two states"))
+        Err(place.invalid("files with more than two states are not supported"))
     } else if level <= LEAF_LEVEL.into() {
         Err(malformed("a node of level 4 or more"))
     } else if level > limits::MACROCELL_LEVEL {

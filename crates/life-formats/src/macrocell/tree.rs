@@ -23,7 +23,7 @@ pub(super) struct Tree {
 struct Node {
     level: u8,
     is_used: bool,
-    /// The leaves with live cells that it stands for, or `u64::MAX` if they are more.
+    /// The number of non-empty 8×8 blocks that the node expands to, saturating at `u64::MAX`.
     blocks: u64,
     /// The numbers of its quarters. A leaf has its cells in the first two.
     parts: [u32; 4],
@@ -102,7 +102,7 @@ impl Tree {
         Ok(cells.finish()?)
     }
 
-    /// Draws nodes that lie side by side with their tops at `y`, so that cells come in reading order.
+    /// Expands a row of nodes whose tops are at `y` together, so that cells come in reading order.
     fn expand_band(
         &self,
         band: &[Placed],
@@ -122,7 +122,7 @@ impl Tree {
                     halves.extend(quarter.filter(|node| node.blocks > 0).map(|node| (x, node)));
                 }
             }
-            // The bands above this one are held too, and may each be as long.
+            // The bands of the levels above are still in memory, and each may be as long.
             self.memory.check(size_of_val(&*halves) as u64 * 2 * u64::from(level))?;
             self.expand_band(&halves, y + down, cells)?;
         }

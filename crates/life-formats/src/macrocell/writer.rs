@@ -1,4 +1,4 @@
-//! Building the tree from the top of the board down, holding only a band of nodes at each level.
+//! Building the quadtree from the top of the board down, with one row of nodes per level in memory.
 
 use std::io::Write;
 
@@ -58,7 +58,7 @@ fn enclosing_root(bounds: Rect, origin: (i64, i64)) -> (u8, (i64, i64)) {
     }
 }
 
-/// A row of nodes of one level, whose quarters are still coming.
+/// A row of nodes of one level, whose quarters are still being collected.
 struct Band {
     level: u8,
     row: u64,
@@ -72,7 +72,7 @@ impl Band {
     }
 }
 
-/// Gives a row of nodes, each as its column and number, to the first of `bands`.
+/// Adds a row of nodes, each as its column and number, as quarters to the first of `bands`.
 fn add_row(
     bands: &mut [Band],
     row: u64,
@@ -90,7 +90,7 @@ fn add_row(
     Ok(())
 }
 
-/// Writes the nodes of the first of `bands`, and passes them up.
+/// Writes the nodes of the first of `bands`, and adds them to the next level's band.
 fn end_band(bands: &mut [Band], writer: &mut NodeWriter) -> Result<()> {
     let [band, above @ ..] = bands else { return Ok(()) };
     band.quarters.sort_by_key(|&(column, ..)| column);
@@ -104,18 +104,18 @@ fn end_band(bands: &mut [Band], writer: &mut NodeWriter) -> Result<()> {
     if nodes.is_empty() { Ok(()) } else { add_row(above, band.row, &nodes, writer) }
 }
 
-/// The nodes that have been written.
+/// Writes nodes, numbers them, and reuses the number of a node that it wrote before.
 struct NodeWriter<'a, 'b> {
     out: &'a mut Output<'b>,
     count: u64,
-    /// The numbers of recent ones. To remember all would take more memory than the board does, and
+    /// The numbers of recent nodes. Remembering all would take more memory than the board does, and
     /// a node that is written twice does no harm.
     known: HashMap<(u8, [u64; 4]), u64>,
     text: Vec<u8>,
 }
 
 impl NodeWriter<'_, '_> {
-    /// Writes the node, unless it is known. The first part of a leaf is its cells.
+    /// Returns the node's number, writing the node if it is new. A leaf's cells are in `parts[0]`.
     fn number_of(&mut self, level: u8, parts: [u64; 4]) -> Result<u64> {
         const MAX_KNOWN: usize = 100_000;
         if let Some(&number) = self.known.get(&(level, parts)) {

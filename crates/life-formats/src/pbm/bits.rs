@@ -1,8 +1,8 @@
 //! Converting between PBM bytes (highest bit first) and window words (lowest bit first).
 
-/// Turns eight bytes of a row into a word of a window, or back: it reverses the bits of each byte.
+/// Reverses the bits of each byte, which converts in either direction.
 ///
-/// Unlike `reverse_bits`, this is made of operations that every CPU has for whole vectors.
+/// Unlike `reverse_bits`, this uses only operations that vectorise on every CPU.
 #[inline]
 pub(super) fn swap_bit_order(word: u64) -> u64 {
     let swap = |word: u64, mask: u64, by: u32| (word & mask) << by | (word >> by) & mask;

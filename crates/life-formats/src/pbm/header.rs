@@ -1,3 +1,5 @@
+//! The magic number, comments and size at the top of a PBM file.
+
 use life_core::Rect;
 
 use crate::error::quoted;
@@ -53,7 +55,7 @@ impl Header {
     }
 }
 
-/// Takes whitespace and comments.
+/// Skips whitespace and comments.
 pub(super) fn skip_blanks(scanner: &mut Scanner, comments: &mut Comments) -> Result<()> {
     loop {
         scanner.skip_whitespace()?;

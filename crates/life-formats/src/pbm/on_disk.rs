@@ -1,4 +1,4 @@
-//! A binary bitmap whose rows stay in their file until they are wanted.
+//! A binary bitmap whose rows stay in their file until they are needed.
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
@@ -9,10 +9,10 @@ use super::bits::unpack;
 use super::header::Header;
 use crate::{Place, Result};
 
-/// A smaller file is read at once, which leaves no file open and costs nothing to speak of.
+/// A smaller file is read at once, which is fast and leaves no file open.
 const MIN_BYTES: u64 = 1 << 20;
 
-/// The bytes after the rows that are looked at here. A longer blank is left to the stream's reader.
+/// How many bytes after the rows are checked here. A file with more is read as a stream.
 const SHORT_REST: u64 = 4096;
 
 /// The board whose rows begin at `start`, or `None` if it is better read as a stream.
@@ -50,7 +50,7 @@ struct Rows {
 
 impl RowSource for Rows {
     fn read(&self, window: &mut Window) -> life_core::Result<()> {
-        /// To read this much that is not wanted costs less than another system call.
+        /// Reading this many unneeded bytes between rows costs less than another system call.
         const SHORT_GAP: u64 = 1024;
         const BYTES_AT_ONCE: u64 = 1 << 16;
         let area = window.area();

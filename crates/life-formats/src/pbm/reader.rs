@@ -1,3 +1,5 @@
+//! Reading the cells of a text (P1) or binary (P4) bitmap from a stream.
+
 use std::fs::File;
 
 use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
@@ -10,7 +12,7 @@ use crate::shared::raster::Raster;
 use crate::shared::scanner::Scanner;
 use crate::{Place, Result};
 
-/// `file` is the scanner's input, if that is a file and is read as it stands.
+/// `file` is the scanner's input, if that is a file that needs no decompressing or decoding.
 pub(crate) fn read(
     scanner: &mut Scanner,
     file: Option<&File>,
@@ -78,7 +80,8 @@ fn read_bytes(
 
     memory.check(header.row_bytes() * header.height).map_err(|error| place.board_error(error))?;
     let board = read_rows(scanner, header, memory, place)?;
-    // If LF has become CR LF, every row is a byte out, and what is left over may look blank.
+    // If a transfer converted LF to CR LF, the rows are shifted and bytes are left over. Those may
+    // be whitespace, so trailing whitespace is then an error too.
     if !may_have_crlf {
         scanner.skip_whitespace()?;
     }

@@ -1,3 +1,5 @@
+//! Writing PBM files, whole or in parts, and the digest that is defined by them.
+
 use std::io::Write;
 
 use life_core::{Edges, Rect, View};
@@ -61,7 +63,7 @@ pub fn write_pbm_header<'a>(
     Ok(out.flush()?)
 }
 
-/// Writes a board's rows as they stand in a binary PBM file: `width.div_ceil(8)` bytes each.
+/// Writes a board's rows as they appear in a binary PBM file: `width.div_ceil(8)` bytes each.
 ///
 /// # Errors
 /// Those of [`write_pbm_header`], or if the board cannot supply its cells.
@@ -76,7 +78,7 @@ fn pbm_options(metadata: Metadata) -> WriteOptions {
 }
 
 /// A board's digest, as 64 hexadecimal digits: the SHA-256 of the board as a binary PBM file with
-/// no comments. On the open plane it covers the box round the live cells.
+/// no comments. On the open plane it covers the live cells' bounding box.
 ///
 /// It takes time in proportion to the area, however few cells are alive.
 ///
@@ -104,7 +106,7 @@ fn write_rows(out: &mut impl Write, board: View, bounds: Rect) -> Result<()> {
         let window = board.window(area)?;
         let row_bytes = area.width.div_ceil(8) as usize;
         let length = row_bytes * area.height as usize;
-        // A row's last word may reach into the next row, which then overwrites it.
+        // A row's last word may extend into the next row, which then overwrites it.
         bytes.resize(length + 8, 0);
         for (start, y) in (0..).step_by(row_bytes).zip(area.rows()) {
             for (eight, &word) in bytes[start..].as_chunks_mut().0.iter_mut().zip(window.row(y)) {

@@ -1,5 +1,5 @@
-//! Which characters of a picture are alive. That depends on which are used: beside `X` alone, any
-//! one other is dead, even `O`.
+//! Which characters of a plaintext file are alive. That depends on the set that the file uses: if
+//! it has `X` and only one other character, the other is dead, even if it is `O`.
 
 use crate::error::quoted;
 use crate::shared::scanner::Head;
@@ -10,12 +10,12 @@ const ALIVE: &str = "O*X#1";
 pub(super) const ZERO_OR_O: &str =
     "it is ambiguous whether 0 is a dead cell or a mistyped O; use O and . for alive and dead";
 
-/// The characters that a picture uses, with `o` and `x` as capitals.
+/// The characters that a file uses, with `o` and `x` as capitals.
 #[derive(Clone, Default)]
 pub(super) struct Alphabet(Vec<char>);
 
 impl Alphabet {
-    /// The palette of the head's rows, or `None` if they are no picture.
+    /// The alphabet of the head's rows, or `None` if they are not plaintext.
     pub fn of(head: Head) -> Option<Self> {
         let mut alphabet = Self::default();
         for row in rows(head) {
@@ -29,7 +29,7 @@ impl Alphabet {
         Some(alphabet)
     }
 
-    /// Adds a character, and says whether it is new, or why the picture can no longer be read.
+    /// Adds a character, and returns whether it is new. Fails if the alphabet is now invalid.
     pub fn add(&mut self, symbol: char) -> Result<bool, String> {
         if !self.insert(symbol) {
             Ok(false)
@@ -53,7 +53,7 @@ impl Alphabet {
         &self.0
     }
 
-    /// This palette with the characters of `other` too.
+    /// This alphabet with the characters of `other` too.
     pub fn and(&self, other: &Self) -> Self {
         let mut both = self.clone();
         for &symbol in &other.0 {
@@ -67,7 +67,7 @@ impl Alphabet {
         symbol == 'X' || ALIVE.contains(symbol) && !self.is_x_and_another()
     }
 
-    /// Whether a picture may end with no other characters than these.
+    /// Whether a whole file may use exactly these characters.
     pub fn is_valid(&self) -> bool {
         self.is_x_and_another() || self.0.iter().copied().all(is_standard)
     }
@@ -103,9 +103,9 @@ impl Alphabet {
     }
 }
 
-/// The lines of the head that are neither blank nor comments, without the blanks round them.
+/// The lines of the head that are neither blank nor comments, trimmed of whitespace.
 pub(super) fn rows(head: Head<'_>) -> impl Iterator<Item = &[u8]> {
-    // The end of the head may be only the start of a character.
+    // The head may end in the middle of a UTF-8 character.
     let last_start = || head.bytes.iter().rposition(|byte| byte.leading_ones() != 1).unwrap_or(0);
     let end = if head.is_whole { head.bytes.len() } else { last_start() };
     Head { bytes: &head.bytes[..end], ..head }.trimmed_lines().filter(|row| !row.starts_with(b"!"))

@@ -1,4 +1,4 @@
-//! Pictures of boards, with a line for each row and a character for each cell.
+//! The two plaintext formats, with a line for each row and a character for each cell.
 //!
 //! ```text
 //! !Name: Glider
@@ -7,9 +7,9 @@
 //! OOO                 XXX
 //! ```
 //!
-//! One with a `!` comment, with `O` for alive or with that extension is a `.cells` pattern, which
-//! lies on the open plane unless its `life` comment says otherwise. Any other is a text board, with
-//! dead edges.
+//! A file with a `!` comment, `O` for alive or the extension `.cells` is a `.cells` pattern, which
+//! lies on the open plane unless its `life` comment says otherwise. Any other file is a text board,
+//! with dead edges.
 
 mod alphabet;
 mod reader;
@@ -33,7 +33,7 @@ pub(crate) fn recognizes(head: Head) -> bool {
     Alphabet::of(head).is_some_and(|alphabet| alphabet.is_valid())
 }
 
-/// Whether it has a space after each cell, and cells that no matrix has.
+/// Whether each cell is followed by a space, and the symbols rule out a matrix of 0 and 1.
 pub(crate) fn has_spaced_symbols(head: Head) -> bool {
     Alphabet::of(head).is_some_and(|alphabet| {
         let has_both_digits = alphabet.has_any("0") && alphabet.has_any("1");
@@ -53,7 +53,7 @@ pub(crate) fn write_cells(out: &mut Output, context: WriteContext) -> Result<()>
     }
     Labels { name: "!Name: ", author: "!Author: ", comment: "!" }.write(out, metadata)?;
     if !needs_comment && *metadata == Metadata::default() && board.population()? == 0 {
-        // With no `O` either, it would be a text board.
+        // With no comment and no `O`, the file would read back as a text board.
         out.write_all(b"!\n")?;
     }
     TextRows::lines(".", "O").write(out, context, "\n")

@@ -1,3 +1,5 @@
+//! Reading plaintext rows, while working out which characters are alive.
+
 use life_core::{Board, Edges, MemoryBudget};
 
 use super::alphabet::{Alphabet, ZERO_OR_O, not_a_cell};
@@ -7,7 +9,7 @@ use crate::shared::raster::Raster;
 use crate::shared::scanner::Scanner;
 use crate::{Format, Result};
 
-/// Reads a picture as the `named` format, or else as the one that it turns out to be.
+/// Returns the board and which of the two formats it is. A format that the caller named wins.
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(Board, Format)> {
     let head = scanner.head()?;
     let mut reader = RowReader::new(Alphabet::of(head).unwrap_or_default(), context.memory);
@@ -39,7 +41,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(
     if let (Some(place), &[only]) = (uneven_indent, used.symbols())
         && used.is_alive(only)
     {
-        let problem = "it is ambiguous whether these blanks are dead cells; write those as .";
+        let problem = "it is ambiguous whether these spaces are dead cells; use . for dead";
         return Err(place.invalid(problem));
     } else if !used.is_valid() {
         return Err(scanner.place().invalid(not_a_cell(used.symbols()[0])));
@@ -65,7 +67,7 @@ struct RowReader {
     memory: MemoryBudget,
     /// The characters so far.
     used: Alphabet,
-    /// Those and the others of the head, which say what a character means.
+    /// The characters so far plus all those of the head. This set decides which are alive.
     expected: Alphabet,
     /// For each ASCII character that has been used, whether it is alive.
     known: [Option<bool>; 256],
@@ -77,7 +79,7 @@ impl RowReader {
         Self { raster, memory, used, expected, known: [None; _] }
     }
 
-    /// Reads up to the end of the line, and says whether it has cells.
+    /// Reads up to the end of the line, and returns whether the line has cells.
     fn read_row(&mut self, scanner: &mut Scanner, spacing: Spacing) -> Result<bool> {
         loop {
             let known = |byte: u8| self.known[usize::from(byte)];
@@ -94,7 +96,7 @@ impl RowReader {
             if scanner.peek()?.is_some_and(|byte| spacing.is_padding(byte)) {
                 scanner.skip_while(|byte| byte == b'\t' || byte == b' ')?;
                 if scanner.peek()?.is_some_and(|byte| byte != b'\n') {
-                    return Err(place.invalid("a row has one character a cell, with no gaps"));
+                    return Err(place.invalid("expected one character per cell, with no gaps"));
                 }
             }
             let Some(byte) = scanner.next_if(|byte| byte != b'\n')? else {
@@ -107,7 +109,7 @@ impl RowReader {
                 && scanner.next_if(|byte| byte == b' ' || byte == b'\t')?.is_none()
                 && scanner.peek()?.is_some_and(|byte| byte != b'\n')
             {
-                return Err(scanner.place().invalid("expected a space, as after each other cell"));
+                return Err(scanner.place().invalid("expected a space, as after the other cells"));
             }
         }
     }
@@ -120,7 +122,7 @@ impl RowReader {
             let is_changed = |&&old: &&char| expected.is_alive(old) != self.expected.is_alive(old);
             match self.used.symbols()[..count].iter().find(is_changed) {
                 Some(&old) if expected.is_alive(old) => return Err(self.used.ambiguity()),
-                // The first `X` has come, after a long stretch of just one other character.
+                // This is the first `X`, and all cells so far were one other character, now dead.
                 Some(_) => {
                     self.raster.clear(self.memory);
                     self.known = [None; _];

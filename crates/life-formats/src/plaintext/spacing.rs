@@ -1,4 +1,4 @@
-//! What the spaces in a picture mean.
+//! What the spaces in a plaintext file mean.
 
 use super::alphabet::{Alphabet, rows};
 use crate::shared::scanner::Head;
@@ -17,7 +17,7 @@ impl Spacing {
     pub fn of(head: Head, alphabet: &Alphabet) -> Self {
         match *alphabet.symbols() {
             ['X'] if has_dead_spaces(head) => Self::DeadCells,
-            // In `* * *`, the spaces may as well be dead cells.
+            // In `* * *`, the spaces could also be dead cells.
             [only] if alphabet.is_alive(only) => Self::Margins,
             _ if rows(head).all(is_spaced) && rows(head).any(|row| row.iter().any(is_gap)) => {
                 Self::AfterEachCell
@@ -36,7 +36,7 @@ fn has_dead_spaces(head: Head) -> bool {
     let lines =
         head.lines().filter(|line| !line.is_empty() && !line.trim_ascii().starts_with(b"!"));
     let has_both = |line: &[u8]| line.contains(&b' ') && !line.trim_ascii().is_empty();
-    // Rows of nothing but spaces count if they complete a rectangle, as round a blinker.
+    // Rows of nothing but spaces count if they complete a rectangle, as around a blinker.
     let width = lines.clone().next().map(<[u8]>::len);
     let is_a_rectangle = lines.clone().all(|line| Some(line.len()) == width);
     !head.is_whole || lines.clone().any(has_both) || is_a_rectangle

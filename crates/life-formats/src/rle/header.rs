@@ -1,4 +1,4 @@
-//! The lines before the cells.
+//! The lines of an RLE file before the cells.
 
 use super::pasted::header_length;
 use crate::error::quoted;
@@ -20,12 +20,12 @@ pub(super) struct Header {
     pub generation: Option<u64>,
     pub golly_rule: GollyRule,
     position: Option<(i64, i64)>,
-    /// The rule of an `#r` line, which counts if the header has none.
+    /// The rule of an `#r` line, which is used if the header has none.
     comment_rule: Option<(String, Place)>,
 }
 
 impl Header {
-    /// Reads up to the first run. The first `prose_bytes` are the words of a message.
+    /// Reads up to the first run. The first `prose_bytes` are prose pasted above the pattern.
     pub fn read(
         scanner: &mut Scanner,
         prose_bytes: usize,
@@ -96,7 +96,7 @@ impl Header {
         }
     }
 
-    /// Whether the file begins as ours do. We always write the `!`.
+    /// Whether the file has both `Pos` and `Gen`, as ours do. Ours always end in `!`.
     pub fn looks_like_ours(&self) -> bool {
         self.position.is_some() && self.generation.is_some()
     }
@@ -117,7 +117,7 @@ impl Header {
 
     /// Parses `#CXRLE Pos=x,y Gen=n`.
     fn parse_cxrle(&mut self, line: &str, place: Place) -> Result<()> {
-        // Spaces round the punctuation mean nothing; those that are left part the fields.
+        // Remove the spaces around `=` and after `,`. The remaining spaces separate the fields.
         let squeezed = line.split_whitespace().collect::<Vec<_>>().join(" ");
         let squeezed = squeezed.replace(" =", "=").replace("= ", "=").replace(", ", ",");
         for (key, value) in squeezed.split(' ').filter_map(|field| field.split_once('=')) {

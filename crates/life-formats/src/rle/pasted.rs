@@ -1,10 +1,10 @@
-//! RLE in a message, where words may stand before the header, and the lines may have been joined.
+//! Finding RLE in a post or an email, where prose may precede the header and lines may be joined.
 
 use crate::shared::scanner::{Head, is_line_end, until};
 
 /// The offset of the first header that has runs after it.
 pub(super) fn find_header(head: Head) -> Option<usize> {
-    // Each try may look through the rest of the head.
+    // Each try may scan the rest of the head.
     const MAX_TRIES: usize = 100;
     let text = head.bytes;
     let begins_word = |at: usize| !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
@@ -14,12 +14,12 @@ pub(super) fn find_header(head: Head) -> Option<usize> {
         let mut lines = after.trimmed_lines().skip_while(|line| line.starts_with(b"#"));
         lines.next().is_some_and(is_runs)
     })?;
-    // An archive that holds an RLE file is not that file.
+    // A NUL byte means binary data, such as an archive that contains an RLE file.
     (!text[..start].contains(&0)).then_some(start)
 }
 
 /// Whether a comment ends in a header, as when a mail program has joined their lines. Without a
-/// rule or runs, the words could as well give a position.
+/// rule or runs, `x = 1, y = 2` could just be a position.
 pub(super) fn has_joined_header(comment: &[u8]) -> bool {
     let start = (0..comment.len()).find(|&at| begins_with_size(&comment[at..]));
     start.map(|start| &comment[start..]).is_some_and(|header| {
@@ -27,7 +27,7 @@ pub(super) fn has_joined_header(comment: &[u8]) -> bool {
     })
 }
 
-/// Whether it begins like `x = 3, y =`.
+/// Whether `text` begins like `x = 3, y =`.
 pub(super) fn begins_with_size(text: &[u8]) -> bool {
     fn after_key(text: &[u8], key: u8) -> Option<&[u8]> {
         let rest = text.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(&key))?.1;
@@ -39,7 +39,7 @@ pub(super) fn begins_with_size(text: &[u8]) -> bool {
     })
 }
 
-/// The bytes of the header at the start of `text`: up to the end of its line, or to runs that
+/// The length of the header at the start of `text`: up to the end of its line, or to runs that
 /// follow on that line.
 pub(super) fn header_length(text: &[u8]) -> usize {
     let line = until(text, is_line_end);
@@ -55,7 +55,7 @@ pub(super) fn header_length(text: &[u8]) -> usize {
     line.len()
 }
 
-/// Whether it is runs up to its end or to a `!`, and could not be a word or a number.
+/// Whether `text`, up to any `!`, consists of runs, and could not be a word or a number.
 fn is_runs(text: &[u8]) -> bool {
     let runs = text.split_inclusive(|&byte| byte == b'!').next().unwrap_or_default();
     let is_allowed =

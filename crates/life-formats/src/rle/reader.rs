@@ -1,4 +1,4 @@
-//! The runs of cells.
+//! Recognising RLE, and reading its runs of cells.
 
 use std::ops::Range;
 
@@ -22,8 +22,8 @@ pub(crate) fn recognizes(head: Head) -> bool {
         Some(line) if begins_with_size(line) => true,
         Some(_) if head.trimmed_lines().take_while(is_comment).any(has_joined_header) => false,
         Some(_) => {
-            // A first row may be longer than the head. Tags on two lines show that it is no
-            // matrix with a title.
+            // A first row may be longer than the head. Tags on two lines rule out a matrix
+            // with a title.
             let has_tags = |line: &[u8]| line.iter().any(|byte| b"bo".contains(byte));
             let mut has_rows = false;
             for byte in lines.clone().flatten() {
@@ -43,8 +43,8 @@ fn is_comment(line: &&[u8]) -> bool {
     line.starts_with(b"#")
 }
 
-/// Whether the first line below the comments begins with `x =`. Source code may begin so too, as
-/// in `X = np.array(`, so this is asked only after no array has been found.
+/// Whether the first line below the comments begins with `x =`. Source code may too, as
+/// in `X = np.array(`, so call this only after no array has been found.
 pub(crate) fn has_damaged_header(head: Head) -> bool {
     head.trimmed_lines().find(|line| !is_comment(line)).is_some_and(is_header_line)
 }
@@ -88,7 +88,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
                 if header.height > 0 && rows_begun >= header.height && !header.looks_like_ours() {
                     break;
                 }
-                return Err(scanner.place().truncated("the pattern stops short of its \"!\""));
+                return Err(scanner.place().truncated("the closing \"!\" is missing"));
             }
         }
     }
@@ -107,7 +107,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     Ok(board.with_rule(rule).with_generation(header.generation.unwrap_or(0)))
 }
 
-/// Keeps the text after the `!` as comments, unless there is too much of it to be notes.
+/// Keeps the text after the `!` as comments, unless it is too long to fit in the head.
 fn read_trailing_comments(scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
     scanner.mark_progress();
     let (place, rest) = (scanner.place(), scanner.head()?);
@@ -158,7 +158,7 @@ impl Cursor {
         Ok(())
     }
 
-    /// Draws runs up to the end of the line, or to anything unusual.
+    /// The fast path: draws `b`, `o` and `$` runs up to any other byte, such as a line end.
     fn draw_fast(
         &mut self,
         scanner: &mut Scanner,

@@ -1,4 +1,4 @@
-//! One `[count]tag` of the data: quickly if it is of the usual kind, or else with care.
+//! Parsing one `[count]tag` of the data: a fast path for common tokens, and a complete slow path.
 
 use crate::error::quoted;
 use crate::shared::context::ReadContext;
@@ -14,15 +14,15 @@ pub(super) enum Tag {
 }
 
 /// The count at the start of `bytes`, the byte after it, and the length of both. A missing count
-/// is 1. `None` leaves it to [`read`].
+/// is 1. `None` means that the token needs the slow path, [`read`].
 ///
-/// The lengths of counts are as good as random, so all eight bytes are worked on at once, with no
+/// The lengths of counts are unpredictable, so all eight bytes are processed at once, with no
 /// branch to mispredict.
 #[inline]
 pub(super) fn split_count(bytes: [u8; 8]) -> Option<(u64, u8, usize)> {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
     let word = u64::from_le_bytes(bytes);
-    // Every digit has this bit, and no usual tag does.
+    // Every digit has this bit, and `b`, `o`, `$` and `!` do not.
     let digit_bits = (!word & (0x10 * EACH)).trailing_zeros() & 56;
     // With the digits moved to the top, those that are missing count as leading zeros.
     let digits = (word ^ (0x30 * EACH)) << 8 << (56 - digit_bits);
@@ -68,7 +68,7 @@ pub(super) fn read(
         }
     };
     match count {
-        Some(0) => Err(place.invalid("a count is at least 1")),
+        Some(0) => Err(place.invalid("a count must be at least 1")),
         _ => Ok(Some((place, count.unwrap_or(1), tag))),
     }
 }

@@ -1,3 +1,5 @@
+//! Writing RLE.
+
 use std::io::{self, Write};
 
 use life_core::Rect;
@@ -7,7 +9,7 @@ use crate::shared::context::{Output, WriteContext};
 use crate::shared::golly_grid;
 use crate::shared::metadata::Labels;
 
-/// The longest line that other readers are sure to take.
+/// The longest line that other readers are sure to accept.
 const LINE_LENGTH: usize = 70;
 
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
@@ -41,7 +43,7 @@ struct Line {
     length: usize,
 }
 
-/// For each small count, its digits and how many they are. A count of 1 has none.
+/// For each small count, its digits and their number. A count of 1 has none.
 static SHORT_COUNTS: [([u8; 4], u8); 10_000] = {
     let mut table = [([0; 4], 0); 10_000];
     let mut count = 2_usize;

@@ -1,4 +1,4 @@
-//! The live cells of a board, sorted into square blocks, a band of them at a time.
+//! Sorting live cells into square blocks, one band (a row of blocks) at a time.
 
 use life_core::View;
 
@@ -14,9 +14,9 @@ pub(crate) struct BlockRow {
     pub cells: u64,
 }
 
-/// Shows `visit` the number of each band that has live cells, and their slices, block by block and
-/// from the top of each. Blocks of `SIDE` cells are counted from `corner`, which is above and left
-/// of every live cell.
+/// Calls `visit` with the index of each band that has live cells, and with its non-empty block
+/// rows, sorted by block and then by row. Blocks of `SIDE` by `SIDE` cells are counted from
+/// `corner`, which is above and left of every live cell.
 pub(crate) fn for_each_band<const SIDE: u64>(
     board: View,
     corner: (i64, i64),
@@ -25,7 +25,7 @@ pub(crate) fn for_each_band<const SIDE: u64>(
 ) -> Result<()> {
     let (mut band, mut rows) = (0, Vec::<BlockRow>::new());
     let mut end_band = |band, rows: &mut Vec<BlockRow>| {
-        // The rows are sorted already, and this sort merges them.
+        // The sort is stable, so the rows of each block stay in order.
         rows.sort_by_key(|row| row.block);
         if rows.is_empty() { Ok(()) } else { visit(band, rows).map(|()| rows.clear()) }
     };
@@ -57,8 +57,8 @@ pub(crate) fn for_each_band<const SIDE: u64>(
     end_band(band, &mut rows)
 }
 
-/// Doubles the capacity, but only if the system could give twice that. The other half is for
-/// sorting and writing the slices, which would abort the process if they ran out of memory.
+/// Doubles the capacity, but only if the system can allocate twice that. The other half is for
+/// sorting and writing the rows, which would abort the process if they ran out of memory.
 #[cold]
 fn grow(rows: &mut Vec<BlockRow>, format: Format) -> Result<()> {
     let capacity = (2 * rows.len()).max(64);
@@ -68,7 +68,7 @@ fn grow(rows: &mut Vec<BlockRow>, format: Format) -> Result<()> {
     Ok(())
 }
 
-/// The slices of each block of a band.
+/// Groups a band's rows by block.
 pub(crate) fn by_block(rows: &[BlockRow]) -> impl Iterator<Item = &[BlockRow]> {
     rows.chunk_by(|a, b| a.block == b.block)
 }

@@ -1,4 +1,4 @@
-//! A pattern's name, author and comments, in the spelling of each format.
+//! Reading a file's comments into its [`Metadata`].
 
 use life_core::Board;
 
@@ -16,14 +16,14 @@ pub(crate) struct Comments {
     bytes: u64,
 }
 
-/// A line such as `#N Glider`. In `#Note`, the `N` is no tag.
+/// A line such as `#N Glider`. In `#Note`, the `N` is not a tag.
 pub(crate) struct Tagged {
     pub tag: Option<char>,
     pub text: String,
 }
 
 impl Tagged {
-    /// From the text after the `#`.
+    /// Parses the text after the `#`.
     pub fn of(mut text: String) -> Self {
         let has_tag = match text.as_bytes() {
             // A rule may follow at once: `#rb36/s23`.
@@ -37,7 +37,7 @@ impl Tagged {
         Self { tag: has_tag.then(|| text.remove(0)), text }
     }
 
-    /// From a line of prose, which may or may not begin with `#`.
+    /// Parses a line of prose, which may or may not begin with `#`.
     pub fn of_any(line: &[u8]) -> Self {
         match line.strip_prefix(b"#") {
             Some(rest) => Self::of(decode(rest)),
@@ -48,7 +48,7 @@ impl Tagged {
 
 fn decode(line: &[u8]) -> String {
     let line = line.trim_ascii_end();
-    // Old pattern files that are not UTF-8 come from Western Windows.
+    // Old pattern files that are not UTF-8 are usually Windows-1252.
     str::from_utf8(line).map_or_else(
         |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0.into_owned(),
         String::from,
@@ -56,7 +56,7 @@ fn decode(line: &[u8]) -> String {
 }
 
 impl Comments {
-    /// Takes the character that begins a comment, and the rest of its line, which it returns.
+    /// Consumes a comment line, and returns it without the character that begins it.
     pub fn read(&mut self, scanner: &mut Scanner) -> Result<String> {
         let (place, mut line) = (scanner.place(), Vec::new());
         scanner.next()?;
@@ -79,7 +79,7 @@ impl Comments {
         self.read(scanner).map(Tagged::of)
     }
 
-    /// Keeps a line whose tag means nothing more to the format.
+    /// Stores a line as the name, the author or a comment, according to its tag.
     pub fn keep_tagged(&mut self, Tagged { tag, text }: Tagged) {
         let Metadata { name, author, comments } = &mut self.metadata;
         match tag {
@@ -92,8 +92,8 @@ impl Comments {
         }
     }
 
-    /// Keeps a comment of a format that has a [`LifeComment`]. Only the first that looks like one
-    /// is one: any other came from a pattern's own comments.
+    /// Stores a comment of a format that has a [`LifeComment`]. Only the first line that looks like
+    /// a `life` comment is parsed as one; any later line is the pattern's own comment.
     pub fn keep_life_or_labelled(&mut self, text: String, place: Place) -> Result<()> {
         if self.life.is_none() {
             self.life = LifeComment::parse(&text, place)?;
@@ -105,7 +105,7 @@ impl Comments {
         Ok(())
     }
 
-    /// The board with what the [`LifeComment`] says, if there was one.
+    /// Applies the [`LifeComment`] to the board, if there was one.
     pub fn apply_life_comment(&mut self, board: Board) -> Result<Board> {
         match self.life.take() {
             Some(comment) => comment.apply_to(board),
@@ -113,7 +113,7 @@ impl Comments {
         }
     }
 
-    /// Keeps a comment of a format that says `Name:` and `Author:`.
+    /// Stores a comment of a format that marks the name and author with `Name:` and `Author:`.
     pub fn keep_labelled(&mut self, text: String) {
         let Metadata { name, author, comments } = &mut self.metadata;
         let text = strip_one_space(text);

@@ -18,7 +18,7 @@ pub(crate) struct WriteContext<'a> {
     pub metadata: &'a Metadata,
 }
 
-/// What a format's reader is given, and finds out, apart from the board.
+/// The options for a format's reader, and everything that it finds apart from the board.
 #[derive(Default)]
 pub(crate) struct ReadContext {
     /// The format that the caller asked for, if any.
@@ -27,7 +27,7 @@ pub(crate) struct ReadContext {
     pub comments: Comments,
     pub style: Style,
     pub has_cells_extension: bool,
-    /// Whether the board was pasted with a post or a reply round it.
+    /// Whether the board was pasted inside a post or a reply.
     pub is_in_prose: bool,
     pub left_out: Option<&'static str>,
 }
@@ -40,6 +40,6 @@ impl ReadContext {
 
     pub fn leave_out_prose(&mut self) {
         self.is_in_prose = true;
-        self.leave_out("the text round the board");
+        self.leave_out("the text around the board");
     }
 }

@@ -28,7 +28,7 @@ impl GollyRule {
         })
     }
 
-    /// Puts cells that have Golly's coordinates into this universe.
+    /// Gives this rule and grid to cells that are in Golly's coordinates.
     pub fn apply_to(&self, cells: Board) -> Result<Board> {
         let cells = cells.with_rule(self.rule);
         let Some((edges, grid)) = self.grid else { return Ok(cells) };

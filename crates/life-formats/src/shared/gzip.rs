@@ -1,4 +1,4 @@
-//! Gzip, round any format.
+//! Gzip compression, for any format.
 
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -29,7 +29,7 @@ impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         match self.inner.read(bytes) {
             Ok(count) => Ok(self.count(count)),
-            // Wrapped, to tell it from the decoder's own errors.
+            // Wrapped, to distinguish it from the decoder's own errors.
             Err(error) => Err(io::Error::new(error.kind(), Error::Io(error))),
         }
     }
@@ -45,7 +45,7 @@ impl<W: Write> Write for Counted<'_, W> {
     }
 }
 
-/// Unpacks each member of a gzip stream in turn.
+/// Decompresses each member of a gzip stream in turn.
 pub(crate) struct Decompressor<'a, R> {
     /// `None` at the end.
     member: Option<GzDecoder<BufReader<Counted<'a, R>>>>,
@@ -53,14 +53,14 @@ pub(crate) struct Decompressor<'a, R> {
 }
 
 impl<'a, R: Read> Decompressor<'a, R> {
-    /// It adds the bytes that it takes from `input` to `compressed`.
+    /// Counts the bytes read from `input` in `compressed`.
     pub fn new(input: R, compressed: &'a Cell<u64>) -> Self {
         let input = BufReader::with_capacity(1 << 15, Counted { inner: input, bytes: compressed });
         Self { member: Some(GzDecoder::new(input)), compressed }
     }
 
     fn decompress(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        /// Of padding and empty members.
+        /// The limit on consecutive padding and empty members.
         const MAX_FILLER_BYTES: u64 = 1 << 20;
         let max = self.compressed.get() + MAX_FILLER_BYTES;
         while let Some(member) = &mut self.member {
@@ -70,10 +70,10 @@ impl<'a, R: Read> Decompressor<'a, R> {
             }
             let input = member.get_mut();
             let rest = input.fill_buf()?;
-            // Tapes and editors add these.
+            // Tape archivers and editors append these bytes.
             let padding = rest.iter().take_while(|byte| b"\0\r\n".contains(byte)).count();
             if self.compressed.get() > max {
-                return Err(io::Error::other("it goes on with nothing in it"));
+                return Err(io::Error::other("over 1 MiB of padding or empty members"));
             } else if padding > 0 {
                 input.consume(padding);
             } else if rest.is_empty() {
@@ -99,7 +99,8 @@ impl<R: Read> Read for Decompressor<'_, R> {
     }
 }
 
-/// Packs what `fill` writes. Text of a `limited_format` format is refused if it would not be unpacked.
+/// Compresses what `fill` writes. With a `limited_format`, fails if the output would exceed the
+/// reader's limit on decompressed text.
 pub(crate) fn compress(
     output: &mut dyn Write,
     limited_format: Option<Format>,
@@ -137,7 +138,7 @@ impl<W: Write> Write for Compressor<'_, W> {
         Ok(count)
     }
 
-    /// The end of the data flushes it.
+    /// Does nothing: [`compress`] flushes once, at the end.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }

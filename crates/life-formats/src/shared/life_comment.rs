@@ -1,4 +1,4 @@
-//! The comment that holds what a format has no other place for.
+//! The `life` comment, which holds the settings that a format has no syntax for.
 //!
 //! ```text
 //! life rule=B3/S23 edges=wrap generation=37 x=0 y=0
@@ -33,7 +33,7 @@ impl LifeComment {
         }
     }
 
-    /// Whether a reader would take one of these comments for the `life` comment. If so, the real
+    /// Whether a reader would mistake one of these comments for the `life` comment. If so, the real
     /// one must be written above it, since only the first counts.
     pub fn has_lookalike_in(metadata: &Metadata) -> bool {
         let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
@@ -60,7 +60,7 @@ impl LifeComment {
         Ok(Some(comment))
     }
 
-    /// The board with what the comment says in place of what it had.
+    /// Overrides the board's settings with those that the comment has.
     pub fn apply_to(self, board: Board) -> Result<Board> {
         let Rect { x, y, .. } = board.bounds();
         let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
@@ -74,7 +74,7 @@ impl LifeComment {
     }
 }
 
-/// The text after `life`, with no spaces round each `=`, if it has a key that we know.
+/// The text after `life`, with no spaces around each `=`, if it has a key that we know.
 fn fields(text: &str) -> Option<String> {
     const KEYS: [&str; 5] = ["rule=", "edges=", "generation=", "x=", "y="];
     let (first, rest) = text.trim_start().split_once(char::is_whitespace)?;

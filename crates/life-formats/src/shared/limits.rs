@@ -1,6 +1,6 @@
-//! Where a file stops being large and starts being a mistake. `docs/formats.md` lists these.
+//! Size limits, beyond which a file is assumed to be a mistake. `docs/formats.md` lists them.
 //!
-//! A limit on reading may rise but never fall, since saved files must go on opening. The writers
+//! A limit on reading may rise but never fall, since saved files must stay readable. The writers
 //! refuse whatever the readers would.
 
 pub(crate) const MIB: u64 = 1 << 20;
@@ -9,7 +9,7 @@ pub(crate) const GIB: u64 = 1 << 30;
 /// A line that is parsed whole: a header, a macrocell node or a pair of coordinates.
 pub(crate) const LINE_BYTES: usize = 4096;
 
-/// A stretch of input in which there is no cell.
+/// Consecutive bytes of input with no cell in them.
 pub(crate) const BYTES_WITHOUT_CELLS: u64 = 64 * MIB;
 
 /// All the comments of a file, with [`COMMENT_OVERHEAD`] for each line.
@@ -22,28 +22,28 @@ pub(crate) const TEXT_BYTES: u64 = 1024 * GIB;
 /// The cells that a PBM file declares.
 pub(crate) const PBM_CELLS: u64 = 1 << 48;
 
-/// The text that this much gzip data may unpack to.
+/// The text that this much gzip data may decompress to.
 pub(crate) fn decompressed_bytes(compressed: u64) -> u64 {
     compressed.saturating_mul(256).saturating_add(GIB)
 }
-pub(crate) const DECOMPRESSED_BYTES: &str = "1 GiB and 256 times its own size";
+pub(crate) const DECOMPRESSED_BYTES: &str = "1 GiB plus 256 times its own size";
 
 /// The side of a macrocell node is at most 2 to this power.
 pub(crate) const MACROCELL_LEVEL: u64 = 100;
 
-/// The 8×8 blocks with live cells that this many macrocell nodes may stand for.
+/// The 8×8 blocks with live cells that this many macrocell nodes may expand to.
 pub(crate) fn macrocell_blocks(nodes: u64) -> u64 {
     (1 << 26) + 64 * nodes
 }
 
-/// The cells that are written one by one, dead ones too.
+/// The cells, dead ones included, in a text format that writes every cell.
 pub(crate) const TEXT_CELLS: u64 = 1 << 36;
 
 /// The live cells that are written as Life 1.05 or 1.06.
 pub(crate) const LISTED_CELLS: u64 = 1 << 32;
 
-/// The rows of blocks, with live cells, in one band of a Life 1.05 or macrocell file. The writer
-/// holds them all.
+/// The non-empty block rows in one band of a Life 1.05 or macrocell file. The writer holds them
+/// all in memory.
 pub(crate) const BAND_BLOCK_ROWS: u64 = 1 << 23;
 
 /// An output that is larger than this is a mistake...

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use crate::shared::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};
 use crate::shared::scanner::starts_with_nocase;
 
-/// What a file says for people to read.
+/// A pattern's name, author and comments.
 ///
-/// RLE, `.cells`, Life 1.05, macrocell and PBM have room for it. It is always written as comments:
-/// a line break in it begins another comment, and other control characters become spaces.
+/// RLE, `.cells`, Life 1.05, macrocell and PBM can hold metadata. It is always written as comments:
+/// a line break begins another comment, and other control characters become spaces.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Metadata {
@@ -23,8 +23,8 @@ pub struct Metadata {
 pub(super) const NAME: &str = "Name:";
 pub(super) const AUTHOR: &str = "Author:";
 
-/// Whether a comment begins like a name or an author, after any spaces. In a file it has one space
-/// more, so that it reads as neither.
+/// Whether a comment begins like a name or an author, after any spaces. Such a comment is written
+/// with one extra space, so that it is read back as a plain comment.
 pub(super) fn looks_labelled(comment: &str) -> bool {
     let start = comment.trim_start_matches(' ').as_bytes();
     starts_with_nocase(start, NAME) || starts_with_nocase(start, AUTHOR)
@@ -34,7 +34,7 @@ pub(super) fn too_long_message() -> String {
     format!("its comments are over {} MiB", COMMENT_BYTES / MIB)
 }
 
-/// What begins each kind of line in a format.
+/// A format's prefix for each kind of line.
 pub(crate) struct Labels {
     pub name: &'static str,
     pub author: &'static str,
@@ -70,7 +70,7 @@ impl Labels {
     }
 }
 
-/// Says why, if these comments could not be read back.
+/// Fails if these comments are too long to be read back.
 pub(crate) fn check(metadata: &Metadata) -> Result<(), String> {
     const MAX_LABEL_BYTES: u64 = 16;
     const FORMAT_HEADER_BYTES: u64 = 1024;
@@ -79,8 +79,8 @@ pub(crate) fn check(metadata: &Metadata) -> Result<(), String> {
     if bytes + FORMAT_HEADER_BYTES > COMMENT_BYTES { Err(too_long_message()) } else { Ok(()) }
 }
 
-/// The lines of `text` as they are written: with no control characters, and cut short enough for
-/// Golly, which takes the end of a very long comment for cells.
+/// The lines of `text` as they are written: with no control characters, and split short enough
+/// for Golly, which reads the end of a very long comment as cells.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = String> {
     const MAX_BYTES: usize = 8000;
     text.split('\n').flat_map(|line| {
@@ -94,7 +94,7 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// A space in place of what could end a line or drive a terminal.
+/// Replaces a character that could end a line, or control a terminal, with a space.
 fn control_to_space(symbol: char) -> char {
     let is_harmful = symbol.is_control() && symbol != '\t' || "\u{2028}\u{2029}".contains(symbol);
     if is_harmful { ' ' } else { symbol }

@@ -1,4 +1,4 @@
-//! Reading the formats that spell out every cell.
+//! Reading the formats that list every cell, dead or alive.
 
 use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 
@@ -21,14 +21,14 @@ impl Raster {
         Self { cells: BoardBuilder::new().with_memory(memory), word: 0, x: 0, y: 0 }
     }
 
-    /// Adds a cell that the scanner has just passed.
+    /// Adds a cell that the scanner has just consumed.
     pub fn push(&mut self, scanner: &mut Scanner, alive: bool) -> Result<()> {
         scanner.mark_progress();
         self.put(alive).map_err(|error| scanner.place().board_error(error))
     }
 
-    /// Adds up to `max` cells, for as long as `usual` knows the next bytes at hand. It says
-    /// whether they make a live cell, and how many they are.
+    /// The fast path: adds up to `max` cells from the scanner's buffer, for as long as `parse_cell`
+    /// accepts the next bytes. `parse_cell` returns the cell's state and its length in bytes.
     #[inline]
     pub fn push_fast(
         &mut self,
@@ -117,7 +117,7 @@ impl Value {
         match text {
             _ if text.eq_ignore_ascii_case(b"false") => Self::Boolean(false),
             _ if text.eq_ignore_ascii_case(b"true") => Self::Boolean(true),
-            // Such as a row of a picture, which must not pass for one cell.
+            // A leading zero, as in the plaintext row `001`, must not parse as one cell.
             [b'0', b'0'..=b'9', ..] => Self::Number(f64::NAN),
             _ => str::from_utf8(text).unwrap_or_default().parse().map_or(Self::Other, Self::Number),
         }
@@ -128,7 +128,7 @@ impl Value {
         Self::of(unquoted(text))
     }
 
-    /// Whether it is alive, if it is a cell.
+    /// Whether the value is a live cell, or `None` if it is not a cell.
     pub fn cell(self) -> Option<bool> {
         match self {
             Self::Number(number @ (0.0 | 1.0)) => Some(number == 1.0),

@@ -1,4 +1,4 @@
-//! Input as a stream of bytes, with one kind of line end, a known place and a limit.
+//! Buffered input that normalises line ends, tracks the line and column, and enforces size limits.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -11,7 +11,7 @@ const HEAD_BYTES: usize = 1 << 20;
 
 pub(crate) struct Scanner<'a> {
     input: &'a mut dyn Read,
-    /// If the input is gzipped, how much of it has been unpacked.
+    /// If the input is gzipped, how many compressed bytes have been read.
     compressed: Option<&'a Cell<u64>>,
     buffer: Vec<u8>,
     /// The next byte in `buffer`.
@@ -23,15 +23,15 @@ pub(crate) struct Scanner<'a> {
     /// The offsets at which the line began, and at which a cell was last seen.
     line_start: u64,
     last_cell: u64,
-    /// The offset that the head reaches at least.
+    /// The head extends at least to this offset.
     head_end: u64,
 }
 
-/// The start of the input.
+/// The start of the input, usually its first MiB. Formats are detected from the head alone.
 #[derive(Clone, Copy)]
 pub(crate) struct Head<'a> {
     pub bytes: &'a [u8],
-    /// Whether that is all there is.
+    /// Whether the input ends here.
     pub is_whole: bool,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Head<'a> {
         })
     }
 
-    /// The lines that are not blank, without the blanks round them.
+    /// The lines that are not blank, trimmed of whitespace.
     pub fn trimmed_lines(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         self.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
     }
@@ -100,12 +100,12 @@ impl<'a> Scanner<'a> {
         Place { line: self.line, column: self.offset() - self.line_start + 1 }
     }
 
-    /// The bytes that have been taken.
+    /// The number of bytes consumed.
     pub fn offset(&self) -> u64 {
         self.dropped + self.position as u64
     }
 
-    /// Tells that the input is getting somewhere. One that goes on for long without is refused.
+    /// Records that a cell was read, which restarts the count for [`limits::BYTES_WITHOUT_CELLS`].
     pub fn mark_progress(&mut self) {
         self.last_cell = self.offset();
     }
@@ -116,7 +116,7 @@ impl<'a> Scanner<'a> {
         Ok(Head { bytes, is_whole: bytes.len() < length })
     }
 
-    /// The next `count` bytes as they stand, or as many as are left.
+    /// The next `count` raw bytes, without consuming them, or as many as are left.
     #[inline]
     pub fn ahead(&mut self, count: usize) -> io::Result<&[u8]> {
         if self.buffered().len() < count && !self.ended {
@@ -126,13 +126,13 @@ impl<'a> Scanner<'a> {
         Ok(&bytes[..count.min(bytes.len())])
     }
 
-    /// The bytes that are at hand, for a loop that is in a hurry. There may be none.
+    /// The unconsumed bytes in the buffer, for fast paths. There may be none.
     #[inline]
     pub fn buffered(&self) -> &[u8] {
         &self.buffer[self.position..]
     }
 
-    /// Takes some of the bytes at hand, none of which ends a line.
+    /// Consumes `count` buffered bytes, which must not include a line end.
     #[inline]
     pub fn skip(&mut self, count: usize) {
         self.position += count;
@@ -157,7 +157,9 @@ impl<'a> Scanner<'a> {
             Some(no_cells_message())
         } else if gzip_limit.is_some_and(|limit| offset > limit) {
             let max = limits::DECOMPRESSED_BYTES;
-            Some(format!("the gzip data unpacks to over {max}; if that is meant, unpack it first"))
+            Some(format!(
+                "the gzip data unpacks to over {max}; if that is expected, unpack it first"
+            ))
         } else {
             (offset > limits::TEXT_BYTES).then(|| format!("over {} GiB", limits::TEXT_BYTES / GIB))
         }
@@ -169,7 +171,7 @@ impl<'a> Scanner<'a> {
         Ok(self.ahead(1)?.first().map(|&byte| if byte == b'\r' { b'\n' } else { byte }))
     }
 
-    /// Takes the byte that [`peek`](Self::peek) shows.
+    /// Consumes the byte that [`peek`](Self::peek) returns.
     #[inline]
     pub fn next(&mut self) -> io::Result<Option<u8>> {
         let byte = self.peek()?;
@@ -192,7 +194,7 @@ impl<'a> Scanner<'a> {
         if self.peek()?.is_some_and(wanted) { self.next() } else { Ok(None) }
     }
 
-    /// The character that begins with `first`, which has just been taken.
+    /// Consumes the rest of the UTF-8 character whose `first` byte was just consumed.
     pub fn finish_char(&mut self, first: u8) -> io::Result<char> {
         let (mut bytes, mut length) = ([first; 4], 1);
         while length < first.leading_ones().min(4) as usize
@@ -205,7 +207,7 @@ impl<'a> Scanner<'a> {
         Ok(text.chars().next().unwrap_or(char::REPLACEMENT_CHARACTER))
     }
 
-    /// Takes bytes for as long as they are `wanted`.
+    /// Consumes bytes for as long as they are `wanted`.
     #[inline]
     pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<()> {
         while self.next_if(&wanted)?.is_some() {}
@@ -217,13 +219,13 @@ impl<'a> Scanner<'a> {
         self.skip_while(|byte| byte.is_ascii_whitespace())
     }
 
-    /// Takes the rest of the line, leaving its end.
+    /// Consumes the rest of the line, but not its line end.
     pub fn skip_line(&mut self) -> io::Result<()> {
         self.skip_while(|byte| byte != b'\n')
     }
 
-    /// Makes the head long enough to show what follows the blanks at the start. Only empty lines
-    /// are taken, since spaces and tabs may be dead cells.
+    /// Makes the head long enough to show what follows the leading whitespace. Only empty lines
+    /// are consumed, since spaces and tabs may be dead cells.
     pub fn extend_head_past_whitespace(&mut self) -> Result<()> {
         self.skip_while(|byte| byte == b'\n')?;
         let mut blank = 0;
@@ -240,14 +242,14 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Takes this many bytes, which may hold line ends.
+    /// Consumes this many bytes, which may include line ends.
     pub fn skip_text(&mut self, count: usize) -> io::Result<()> {
         let end = self.offset() + count as u64;
         while self.offset() < end && self.next()?.is_some() {}
         Ok(())
     }
 
-    /// Takes the rest of a line that is to be parsed, leaving its end.
+    /// Consumes and returns the rest of a line of at most [`LINE_BYTES`], but not its line end.
     #[inline]
     pub fn short_line(&mut self) -> Result<&[u8]> {
         let length = until(self.ahead(LINE_BYTES + 1)?, is_line_end).len();
@@ -259,7 +261,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Fills `bytes` with binary data, to which the limits on text do not apply. Returns how many
-    /// there were.
+    /// bytes were read.
     pub fn read_binary(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let mut filled = self.buffered().read(bytes)?;
         self.position += filled;
@@ -273,7 +275,7 @@ impl<'a> Scanner<'a> {
         Ok(filled)
     }
 
-    /// Takes all that is left.
+    /// Consumes the rest of the input.
     pub fn skip_to_end(&mut self) -> io::Result<()> {
         while !self.ahead(1)?.is_empty() {
             self.position = self.buffer.len();

@@ -1,4 +1,4 @@
-//! Writing the formats that spell out every cell.
+//! Writing the formats that list every cell, dead or alive, as text.
 
 use std::io::Write;
 
@@ -6,7 +6,7 @@ use crate::Result;
 use crate::shared::WINDOW_WORDS;
 use crate::shared::context::{Output, WriteContext};
 
-/// How a format spells the rows of a board.
+/// The text that a format writes for cells, and between them.
 #[derive(Default)]
 pub(crate) struct TextRows {
     pub dead: &'static str,
@@ -14,7 +14,7 @@ pub(crate) struct TextRows {
     /// What goes between two cells, and between two rows.
     pub between_cells: &'static str,
     pub between_rows: &'static str,
-    /// A row goes on in a new line after this many bytes of packed cells, if it is not 0.
+    /// A row wraps to a new line after this many groups of eight cells; 0 for no wrapping.
     pub bytes_per_line: u64,
 }
 
@@ -24,7 +24,7 @@ impl TextRows {
         Self { dead, alive, between_rows: "\n", ..Self::default() }
     }
 
-    /// Writes every cell of `bounds`, and then `end`.
+    /// Writes every cell of the board, and then `end`.
     pub fn write(&self, out: &mut Output, context: WriteContext, end: &str) -> Result<()> {
         let WriteContext { board, bounds, .. } = context;
         let byte_texts: Vec<String> = (0..=u8::MAX).map(|byte| self.text_of(byte, 8)).collect();

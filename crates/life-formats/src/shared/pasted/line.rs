@@ -2,16 +2,16 @@
 
 use crate::shared::scanner::starts_with_nocase;
 
-/// How much of a line decides what becomes of it.
+/// How much of a line is examined to choose its [`Action`].
 pub(super) const LINE_START_BYTES: usize = 256;
 
-/// What becomes of a line.
+/// What a wrapper does with a line.
 pub(super) enum Action {
-    /// It is passed on, from this byte.
+    /// Keep the line from this byte on.
     KeepFrom(usize),
-    /// It is passed on as an empty line, so that the others keep their numbers in messages.
+    /// Replace it with an empty line, so that error messages keep the original line numbers.
     Clear,
-    /// The board has ended above it.
+    /// End the input: the board ended above this line.
     Stop,
 }
 
@@ -28,15 +28,15 @@ pub(crate) fn is_fence(line: &[u8]) -> bool {
         || line.eq_ignore_ascii_case(b"[/code]")
 }
 
-/// Whether a line, with no blanks round it, is words or a comment.
+/// Whether a trimmed line is words or a comment.
 pub(crate) fn is_title(line: &[u8]) -> bool {
     matches!(line, [b'!', ..] | [b'#'] | [b'/', b'/', ..])
         || count_prose_letters(&line[..line.len().min(LINE_START_BYTES)]) > 0
 }
 
-/// How many letters it has, apart from those that a picture or a matrix uses for cells.
+/// The number of letters in the line, not counting those that plaintext or CSV uses for cells.
 pub(super) fn count_prose_letters(line: &[u8]) -> usize {
-    // A value may be cut short, since only the start of a long line is looked at.
+    // Prefixes count, since only the start of a long line is examined. `e` is an exponent's.
     let is_cells = |word: &str| {
         word.chars().all(|letter| "XxOo".contains(letter))
             || ["e", "true", "false"].iter().any(|value| starts_with_nocase(value.as_bytes(), word))

@@ -7,7 +7,7 @@
 //!                      ```         ..X
 //! ````
 //!
-//! [`Unwrapped`] takes one wrapper off as the text streams through. Detection then starts again on
+//! [`Unwrapped`] removes one wrapper as the text streams through. Detection then starts again on
 //! what is left, so any wrapper works with any format, and with the other wrappers.
 
 mod line;
@@ -35,11 +35,11 @@ const ODD_SPACES: [(&str, &[u8]); 7] = [
 ];
 
 pub(crate) enum Wrapper {
-    /// No-break spaces and their like.
+    /// No-break and zero-width spaces: the [`ODD_SPACES`].
     OddSpaces,
     /// `>` before each line, as in a reply, or Python's `>>>` and the `...` that continues it.
     Quote { is_after_a_prompt: bool },
-    /// A Markdown or BBCode block of code, with any text round it. It counts the fences passed.
+    /// A Markdown or BBCode code block, with any text around it. Holds the number of fences seen.
     Fence(u32),
     /// Titles and a size above the rows, and notes below them.
     Size(Box<SizedRows>),
@@ -48,7 +48,7 @@ pub(crate) enum Wrapper {
 impl Wrapper {
     pub const QUOTE: Self = Self::Quote { is_after_a_prompt: false };
 
-    /// Records what taking this wrapper off leaves out of the pattern.
+    /// Records what removing this wrapper leaves out of the pattern.
     pub fn record_in(&self, context: &mut ReadContext) {
         match self {
             Self::OddSpaces => {}
@@ -83,9 +83,9 @@ impl Wrapper {
 }
 
 const FENCE: &[u8] = b"```";
-const TWO_BLOCKS: &str = "there is more than one block of code; keep only the board's";
+const TWO_BLOCKS: &str = "there is more than one block of code; keep only the board";
 
-/// Whether a line that is no comment has one of the [`ODD_SPACES`].
+/// Whether a line that is not a comment has one of the [`ODD_SPACES`].
 pub(crate) fn has_odd_spaces(head: Head) -> bool {
     let has_one = |line: &[u8]| (0..line.len()).any(|at| odd_space(&line[at..]).is_some());
     let mut lines = head.trimmed_lines().filter(|line| !matches!(line, [b'#' | b'!', ..]));
@@ -100,7 +100,7 @@ pub(crate) fn is_quoted(head: Head) -> bool {
     head.lines().any(|line| quote_length(line) > 0)
 }
 
-/// The bytes of `> > `. Only one space belongs to the last mark, since more may be dead cells.
+/// The length of a prefix like `> > `. It ends after one space, since more may be dead cells.
 fn quote_length(line: &[u8]) -> usize {
     let prefix = line.iter().take_while(|byte| b"> ".contains(byte)).count();
     let last_mark = line[..prefix].iter().rposition(|&byte| byte == b'>');
@@ -118,7 +118,7 @@ fn row_after_fence(line: &[u8]) -> Option<usize> {
     (!is_a_name && !matches!(rest, [] | [b'`', ..])).then_some(line.len() - text.len())
 }
 
-/// Whether a picture of `X` stands in a wrapper, whose marks would pass for its dead cells.
+/// Whether rows of `X` are inside a quote or a fence, whose characters could be read as dead cells.
 pub(crate) fn wraps_plaintext(head: Head) -> bool {
     let mut rows = head.trimmed_lines();
     let Some(first) = rows.clone().next() else { return false };
@@ -147,7 +147,7 @@ impl<'s, 'a> Unwrapped<'s, 'a> {
 }
 
 impl Read for Unwrapped<'_, '_> {
-    /// Gives the rest of a line at most.
+    /// Returns at most the rest of the current line.
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let Self { scanner, wrapper, is_at_line_start } = self;
         while !out.is_empty() && scanner.peek()?.is_some() {
@@ -183,7 +183,7 @@ impl Read for Unwrapped<'_, '_> {
             };
             scanner.skip(taken);
             if given > 0 {
-                // The scanner that reads from here keeps the limit on text with no cells.
+                // The inner scanner enforces the limit on text with no cells, so this one need not.
                 scanner.mark_progress();
                 return Ok(given);
             }

@@ -1,4 +1,4 @@
-//! A size above the rows, as courses and katas write boards.
+//! A size line above the rows, as programming courses and exercises write boards.
 //!
 //! ```text
 //! Start:          titles
@@ -19,11 +19,11 @@ use crate::{Place, Result};
 pub(crate) struct SizedRows {
     sides: [u64; 2],
     is_first: bool,
-    /// The titles and lines of the size that are yet to be passed, blank lines aside.
+    /// The titles and lines of the size that are still to be skipped, not counting blank lines.
     lines_above: usize,
     rows: u64,
     last_length: usize,
-    /// Which bytes the rows have had.
+    /// Which bytes have occurred in the rows.
     seen: [bool; 256],
 }
 
@@ -69,7 +69,7 @@ impl SizedRows {
         (size.sides != [1, 1] && !size.may_be_cells(rows)).then_some((size, rows))
     }
 
-    /// Whether nothing stands above the size, so that the file cannot be a matrix with titles.
+    /// Whether the size is the first line, so that the file cannot be a matrix with titles.
     pub fn is_first(&self) -> bool {
         self.is_first
     }
@@ -130,8 +130,8 @@ impl SizedRows {
         Action::KeepFrom(0)
     }
 
-    /// Whether a line that is not empty ends the rows. One that could be a row, even a damaged
-    /// one, does not.
+    /// Whether a line that is not empty ends the rows. A line that could be a row, even a
+    /// mistyped one, does not.
     fn is_trailing_text(&self, line: &[u8]) -> bool {
         let begins_like_a_row = self.seen[usize::from(line[0])];
         match count_prose_letters(line) {
@@ -160,7 +160,7 @@ impl SizedRows {
     }
 }
 
-/// The numbers in `4 6`, `4,6` or `4x6`. None is 0 or begins with 0.
+/// The numbers in `4 6`, `4,6` or `4x6`. No number may begin with 0.
 fn numbers(line: &[u8]) -> Option<Vec<u64>> {
     let text =
         str::from_utf8(line).ok().filter(|_| line.first().is_some_and(u8::is_ascii_digit))?;
