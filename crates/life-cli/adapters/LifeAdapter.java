@@ -68,7 +68,7 @@ final class LifeAdapter {
         int at = line.indexOf('[', line.indexOf("\"board\""));
         for (Object row : board) {
             for (int x = 0; x < width; x++) {
-                // Both true and false end in their only e.
+                // "true" and "false" each have one "e", at the end, so the letter before it tells which.
                 at = line.indexOf('e', at + 1);
                 boolean alive = line.charAt(at - 1) == 'u';
                 if (row instanceof int[]) ((int[]) row)[x] = alive ? 1 : 0;

@@ -18,7 +18,7 @@
 #define LIFE_FUNCTION step_board
 #endif
 
-/* Write this. It steps the rows in place and returns 0, or returns 1 to decline the board. A row is
+/* Your function. It steps the rows in place and returns 0, or returns 1 to decline the board. A row is
  * (width + 7) / 8 bytes, and a byte's highest bit is its leftmost cell, as in a PBM file. */
 int LIFE_FUNCTION(uint8_t *rows, size_t width, size_t height, uint64_t generations);
 

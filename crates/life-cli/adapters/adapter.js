@@ -2,7 +2,7 @@
 //
 //     life verify --command 'node adapter.js FILE [--function stepBoard] [--cells bool|int]'
 //
-// FILE need export nothing. Whatever it prints goes to stderr.
+// FILE does not have to export the function. Whatever it prints goes to stderr.
 
 /** @typedef {(board: (boolean | number)[][]) => ArrayLike<boolean | number>[]} Step */
 
@@ -16,7 +16,7 @@ async function load(file, chosen) {
   const found = `(typeof ${name} === "function" ? ${name} : undefined)`;
   let step, exported;
   if (/^(import[ {*]|export )/m.test(source)) {
-    // A hook gives the module one more export, and leaves its own imports to work as usual.
+    // A loader hook adds an export for the function, so the file's own imports still resolve as usual.
     const { href } = url.pathToFileURL(filename);
     const opened = { format: "module", shortCircuit: true, source: `${source}\n;export const __step = ${found};` };
     const hook = `export const load = (href, context, next) =>

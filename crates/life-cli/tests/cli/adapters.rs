@@ -22,7 +22,7 @@ fn failure_of(flags: &str) -> Value {
 
 #[test]
 #[ignore = "needs four languages"]
-fn a_right_engine_passes_in_each_language() {
+fn a_correct_engine_passes_in_each_language() {
     for (flags, skipped) in [
         ("life.js", 0),
         ("life.js --function overNumbers --cells int", 0),
@@ -51,14 +51,14 @@ fn the_printed_adapters_work_as_their_comments_say() {
         $LIFE verify --size 11x6 --command 'node adapter.js life.js' --command 'node adapter.js module.js' \
             --command 'python3 adapter.py life.py' --command 'java LifeAdapter Life'
         $LIFE verify --size 11x6 --command ./engine --transport pbm"#;
-    let said = engines().shell(script).success();
-    assert_eq!(said.lines().filter(|line| line.starts_with("ok ")).count(), 5, "{said}");
+    let stdout = engines().shell(script).success();
+    assert_eq!(stdout.lines().filter(|line| line.starts_with("ok ")).count(), 5, "{stdout}");
 }
 
 #[test]
 #[ignore = "needs four languages"]
 fn a_fault_of_each_kind_is_caught_and_shrunk_through_the_protocol() {
-    for (flags, mistake, most_cells, most_generations) in [
+    for (flags, mistake, max_cells, max_generations) in [
         ("life.py --function wrapping", json!("wrapped-edges"), 4, 1),
         ("life.py --function in_place", json!("in-place"), 9, 1),
         ("life.py --function twice", Value::Null, 9, 1),
@@ -72,13 +72,12 @@ fn a_fault_of_each_kind_is_caught_and_shrunk_through_the_protocol() {
     ] {
         let failure = failure_of(flags);
         let number = |key| failure[key].as_u64().unwrap();
-        assert_eq!(
-            (&failure["verdict"], &failure["mistake"]),
-            (&json!("wrong"), &mistake),
-            "{flags}"
+        assert!(
+            failure["verdict"] == "wrong" && failure["mistake"] == mistake,
+            "{flags}: {failure}"
         );
-        assert!(number("width") * number("height") <= most_cells, "{flags}: {failure}");
-        assert!(number("generations") <= most_generations, "{flags}: {failure}");
+        assert!(number("width") * number("height") <= max_cells, "{flags}: {failure}");
+        assert!(number("generations") <= max_generations, "{flags}: {failure}");
     }
 }
 

@@ -4,8 +4,7 @@ use crate::common::{Folder, GLIDER};
 
 #[track_caller]
 fn assert_refused(args: &str, stdin: &str, status: i32, words: &str) {
-    let folder = Folder::new();
-    folder.write("kept.rle", "precious");
+    let folder = Folder::with("kept.rle", "precious");
     folder.life(&format!("run -o kept.rle {args}"), stdin).assert_refused(status, words);
     assert_eq!(folder.read("kept.rle"), "precious");
     assert_eq!(folder.names(), ["kept.rle"]);
@@ -30,12 +29,8 @@ fn sizes_that_cannot_be_held_fail_at_once() {
     for size in ["9999999999x9999999999", "2000000000x2000000000"] {
         for board in ["- --rule B0/S", "--soup 0.5", "--soup 0.5 --edges open"] {
             for engine in ["auto", "dense", "reference"] {
-                assert_refused(
-                    &format!("{board} --size {size} --engine {engine}"),
-                    GLIDER,
-                    1,
-                    "too large",
-                );
+                let args = format!("{board} --size {size} --engine {engine}");
+                assert_refused(&args, GLIDER, 1, "too large");
             }
         }
     }
@@ -44,12 +39,8 @@ fn sizes_that_cannot_be_held_fail_at_once() {
     assert_refused("- --engine dense", "16000000000o!", 1, "spans 16000000000x1 is too large");
     assert_refused("- --size 9x9", "16000000000o!", 1, "a 16000000000x1 board is too large");
     assert_refused("- --engine dense", "o1000000000$1000000000bo!", 1, "--engine sparse");
-    assert_refused(
-        "- --engine sparse --size 9x9 --rule B0/S",
-        GLIDER,
-        1,
-        "sparse does not take B0/S",
-    );
+    let sparse_b0 = "- --engine sparse --size 9x9 --rule B0/S";
+    assert_refused(sparse_b0, GLIDER, 1, "sparse does not take B0/S");
     assert_refused("-", "#CXRLE Gen=18446744073709551615\no!", 1, "generation count is too large");
 }
 

@@ -1,4 +1,4 @@
-//! A run whose last write fails keeps its board.
+//! If the output cannot be written, the last board is saved in another file.
 
 use crate::common::Folder;
 
@@ -16,8 +16,8 @@ fn a_board_that_has_outgrown_its_output_is_saved_as_rle() {
         ("--to json", "stdout.1000000.rle"),
     ] {
         let outcome = folder.life(&format!("{RUN} {flags}"), "");
-        let said = format!("; the last board is saved as {saved}\n");
-        assert!(outcome.status == 1 && outcome.stderr.ends_with(&said), "{outcome:?}");
+        let ending = format!("; the last board is saved as {saved}\n");
+        assert!(outcome.status == 1 && outcome.stderr.ends_with(&ending), "{outcome:?}");
         assert_eq!(folder.read(saved), folder.read("whole.rle"));
     }
     assert_eq!(folder.names().len(), 7);
@@ -25,7 +25,7 @@ fn a_board_that_has_outgrown_its_output_is_saved_as_rle() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_write_that_the_system_refuses_does_not_cost_the_board() {
+fn the_board_is_saved_as_rle_when_the_system_refuses_a_write() {
     const RUN: &str = "run --pattern gosper-gun --size 2000x2000 -n 300";
     let folder = Folder::new();
     folder.life(&format!("{RUN} -o whole.rle"), "").success();
@@ -36,15 +36,14 @@ fn a_write_that_the_system_refuses_does_not_cost_the_board() {
         ("--checkpoint c.pbm", "c.pbm.300.rle"),
         ("--to text > /dev/full", "stdout.300.rle"),
     ] {
-        let outcome = folder.shell(&format!("ulimit -f 8; $LIFE {RUN} {flags}"));
-        assert!(outcome.status == 1 && outcome.stderr.contains(saved), "{outcome:?}");
+        folder.shell(&format!("ulimit -f 8; $LIFE {RUN} {flags}")).assert_stderr(1, saved);
         assert_eq!(folder.read(saved), folder.read("whole.rle"));
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_saved_board_is_as_private_as_the_output_and_needs_no_folder() {
+fn the_saved_board_is_as_private_as_the_output_and_falls_back_to_tmpdir() {
     let folder = Folder::new();
     let script = "
         touch a.pbm; chmod 600 a.pbm
@@ -57,7 +56,7 @@ fn the_saved_board_is_as_private_as_the_output_and_needs_no_folder() {
 }
 
 #[test]
-fn a_name_that_is_too_long_to_add_to_is_shortened() {
+fn a_name_that_is_too_long_for_a_suffix_is_shortened() {
     let (folder, name) = (Folder::new(), "a".repeat(250));
     folder.life(&format!("run --pattern r-pentomino -n 1e6 -o {name}.pbm"), "");
     assert_eq!(folder.names(), [format!("{}.1000000.rle", &name[..200])]);
@@ -100,11 +99,11 @@ fn the_other_results_are_finished_when_the_reader_of_the_output_goes_away() {
     }
 }
 
-/// As macOS answers on an SMB share.
+/// On macOS, `fsync` fails in this way on an SMB share.
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs strace"]
-fn a_file_system_that_cannot_sync_is_written_to_all_the_same() {
+fn a_file_system_that_cannot_sync_is_still_written_to() {
     let run = |folder: &Folder, error: &str| {
         folder.shell(&format!(
             "strace -f -o /dev/null -e inject=fsync,fdatasync:error={error} \

@@ -1,7 +1,6 @@
 //! `life info`.
 
 use std::io::Read;
-use std::process::{Command, Stdio};
 
 use crate::common::{Folder, GLIDER, LIFE, life};
 use serde_json::json;
@@ -10,7 +9,7 @@ use serde_json::json;
 const GLIDER_DIGEST: &str = "28eadaffc71faccda6da8b271b100dfed981ab4d44e885395be7a822c8d11e1e";
 
 #[test]
-fn it_describes_a_file_as_it_stands() {
+fn the_fields_of_a_file_are_printed_as_text_and_as_json() {
     let file = "#CXRLE Pos=-9,4 Gen=12\n#N Glider\x1b[2J\u{9b}\n#C Small\nx = 7, y = 7, rule = B36/S23\n$bo$2bo$3o!";
     assert_eq!(
         life("info -", file).success(),
@@ -35,11 +34,11 @@ fn it_describes_a_file_as_it_stands() {
 }
 
 #[test]
-fn every_format_is_told_by_its_content_and_has_the_same_digest() {
+fn every_format_is_detected_by_its_content_and_has_the_same_digest() {
     let folder = Folder::new();
     for format in ["rle", "cells", "life105", "life106", "mc", "pbm", "json", "csv", "text"] {
         folder.life(&format!("run - -n 0 --to {format} -o misnamed.json.gz"), GLIDER).success();
-        let summary = folder.life("info misnamed.json.gz --json", "").summary();
+        let summary = folder.info("misnamed.json.gz");
         assert_eq!([&summary["format"], &summary["digest"]], [format, GLIDER_DIGEST]);
     }
 }
@@ -53,10 +52,7 @@ fn a_box_too_large_to_hash_has_no_digest() {
         ("x = 1, y = 1, rule = B3/S23:T1000000\no!", 1),
     ] {
         let summary = life("info - --json", file).summary();
-        assert_eq!(
-            [&summary["digest"], &summary["population"]],
-            [&json!(null), &json!(population)]
-        );
+        assert!(summary["digest"].is_null() && summary["population"] == population, "{summary}");
     }
 }
 
@@ -71,16 +67,10 @@ fn the_digest_comes_last_and_can_be_skipped() {
     assert_eq!(life("info - --no-digest --json", GLIDER).summary()["digest"], json!(null));
     assert!(life("info - --no-digest", GLIDER).success().ends_with("generation  0\n"));
 
-    // The box takes many seconds to hash, and the program is ended long before that.
-    let folder = Folder::new();
-    folder.write("vast.rle", "o130000$130000bo!");
-    let mut info = Command::new(LIFE);
-    let info = info.arg("info").arg(folder.path("vast.rle")).stdout(Stdio::piped());
-    let mut info = info.spawn().unwrap();
-    let mut start = [0; 4096];
-    let length = info.stdout.take().unwrap().read(&mut start).unwrap();
-    info.kill().unwrap();
-    info.wait().unwrap();
+    // This bounding box takes many seconds to hash, so the first read ends long before the digest.
+    let folder = Folder::with("vast.rle", "o130000$130000bo!");
+    let (mut info, mut start) = (folder.spawn(&[LIFE], "info vast.rle"), [0; 4096]);
+    let length = info.0.stdout.as_mut().unwrap().read(&mut start).unwrap();
     let start = String::from_utf8_lossy(&start[..length]);
     assert!(start.contains("130001x130001") && !start.contains("digest"), "{start}");
 }

@@ -4,38 +4,22 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, Stdio};
 
-use crate::common::{Folder, LIFE};
+use crate::common::{Folder, LIFE, Running};
 use life_testing::eventually;
 use rustix::process::{Pid, Signal, kill_process};
 
 /// A soup under a rule that never settles.
-const HOT: &str = "run --soup 0.5 --size 700x500 --edges wrap --rule B34/S34";
-
-struct Running(Child);
+const CHAOTIC: &str = "run --soup 0.5 --size 700x500 --edges wrap --rule B34/S34";
 
 impl Running {
-    /// Its standard input stays open, and nothing reads its standard output.
+    /// Starts `life`. Its standard input stays open, and nothing reads its standard output.
     fn start(folder: &Folder, command: &str) -> Self {
         // The tests themselves may have been started with signals ignored.
-        Self::under("--default-signal", folder, command)
+        folder.spawn(&["env", "--default-signal", LIFE], command)
     }
 
-    /// Starts it through `env`, with a flag that sets what signals do.
-    fn under(flag: &str, folder: &Folder, command: &str) -> Self {
-        let mut life = Command::new("env");
-        life.args([flag, LIFE]).args(command.split(' ')).current_dir(folder.path("."));
-        Self(
-            life.stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        )
-    }
-
-    /// Returns once it is stepping, which it shows by flushing a row.
+    /// Returns once the run is stepping, which shows in its statistics file.
     fn stepping(folder: &Folder, command: &str) -> Self {
         let running = Self::start(folder, &format!("{command} --stats a.csv"));
         assert!(eventually(|| rows(folder) > 2));
@@ -46,13 +30,12 @@ impl Running {
         kill_process(Pid::from_child(&self.0), signal).unwrap();
     }
 
-    /// The standard error, once it has died of this signal.
+    /// Sends `signal`, checks that the process dies of it, and returns its standard error.
     #[track_caller]
     fn stop(mut self, signal: Signal) -> String {
         self.signal(signal);
         assert!(eventually(|| self.0.try_wait().unwrap().is_some()));
-        let mut stderr = String::new();
-        self.0.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
+        let stderr = std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap();
         assert_eq!(self.0.wait().unwrap().signal(), Some(signal.as_raw()), "{stderr}");
         stderr
     }
@@ -62,24 +45,17 @@ fn rows(folder: &Folder) -> usize {
     std::fs::read_to_string(folder.path("a.csv")).unwrap_or_default().lines().count()
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-    }
-}
-
 #[test]
 fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
     let others =
         [Signal::INT, Signal::HUP, Signal::XCPU, Signal::USR1, Signal::USR2, Signal::ALARM];
     let others = others.map(|signal| (signal, "-n 1e15"));
     for (signal, goal) in [(Signal::TERM, "--until stable")].into_iter().chain(others) {
-        let folder = Folder::new();
-        folder.write("out.pbm", "precious");
-        let command = format!("{HOT} {goal} --checkpoint c.pbm -o out.pbm");
+        let folder = Folder::with("out.pbm", "precious");
+        let command = format!("{CHAOTIC} {goal} --checkpoint c.pbm -o out.pbm");
         let outcome = Running::stepping(&folder, &command).stop(signal);
 
-        let saved = folder.life("info c.pbm --json", "").summary();
+        let saved = folder.info("c.pbm");
         let at = saved["generation"].as_u64().unwrap();
         let message = format!(
             "interrupted at generation {at}: c.pbm has generation {at}; to go on, run the same \
@@ -89,12 +65,11 @@ fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
         assert_eq!(folder.read("out.pbm"), "precious");
         assert_eq!(folder.names(), ["a.csv", "c.pbm", "out.pbm"]);
 
-        let digest =
-            |file| folder.life(&format!("info {file} --json"), "").summary()["digest"].clone();
-        folder.life(&format!("{HOT} -n {at} --engine dense -o whole.pbm"), "").success();
+        let digest = |file| folder.info(file)["digest"].clone();
+        folder.life(&format!("{CHAOTIC} -n {at} --engine dense -o whole.pbm"), "").success();
         assert_eq!(saved["digest"], digest("whole.pbm"));
 
-        let further = format!("{HOT} -n {}", at + 123);
+        let further = format!("{CHAOTIC} -n {}", at + 123);
         folder.life(&format!("{further} --stats whole.csv -o whole.pbm"), "").success();
         folder.life(&format!("{further} --stats a.csv --checkpoint c.pbm --resume"), "").success();
         assert_eq!(digest("c.pbm"), digest("whole.pbm"));
@@ -103,10 +78,10 @@ fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
 }
 
 #[test]
-fn a_film_that_is_stopped_leaves_its_file_untouched() {
-    let folder = Folder::new();
-    folder.write("run.gif", "precious");
-    let stderr = Running::stepping(&folder, &format!("{HOT} -n 1e15 -o run.gif")).stop(Signal::INT);
+fn an_interrupted_gif_leaves_its_file_untouched() {
+    let folder = Folder::with("run.gif", "precious");
+    let stderr =
+        Running::stepping(&folder, &format!("{CHAOTIC} -n 1e15 -o run.gif")).stop(Signal::INT);
     assert!(stderr.contains(": the board was not saved; with --checkpoint"), "{stderr}");
     assert_eq!(folder.read("run.gif"), "precious");
     assert_eq!(folder.names(), ["a.csv", "run.gif"]);
@@ -120,31 +95,30 @@ fn a_run_that_waits_on_a_pipe_is_stopped_too() {
     std::io::Write::write_all(&mut reading.0.stdin.as_ref().unwrap(), &[b'\n'; 1 << 21]).unwrap();
     assert_eq!(reading.stop(Signal::INT), "interrupted before the stepping began\n");
 
-    let mut writing = Running::start(&folder, &format!("{HOT} -n 7 --to json"));
+    let mut writing = Running::start(&folder, &format!("{CHAOTIC} -n 7 --to json"));
     writing.0.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     let stderr = writing.stop(Signal::TERM);
     assert!(stderr.contains("\ninterrupted at generation 7:"), "{stderr}");
 }
 
 #[test]
-fn the_board_is_saved_even_if_the_reader_of_the_rows_has_stalled() {
+fn the_board_is_saved_even_if_the_reader_of_the_statistics_has_stalled() {
     let folder = Folder::new();
     let command = "run --pattern glider -n 1e15 --checkpoint c.rle --stats - --every 1";
     let mut stuck = Running::start(&folder, command);
     stuck.0.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
-    assert!(eventually(
-        || rustix::io::ioctl_fionread(stuck.0.stdout.as_ref().unwrap()).unwrap() > 4000
-    ));
+    let pipe = stuck.0.stdout.as_ref().unwrap();
+    assert!(eventually(|| rustix::io::ioctl_fionread(pipe).unwrap() > 4000));
     let stderr = stuck.stop(Signal::INT);
     assert!(stderr.contains("c.rle has generation"), "{stderr}");
-    assert_eq!(folder.life("info c.rle --json", "").summary()["population"], 5);
+    assert_eq!(folder.info("c.rle")["population"], 5);
 }
 
 #[test]
-fn a_stopped_search_gives_a_pipe_the_rows_that_it_held_back() {
+fn a_stopped_search_writes_its_buffered_statistics_to_a_pipe() {
     let folder = Folder::new();
     let command = format!(
-        "{HOT} --until stable --stats - --every 1000 --checkpoint c.pbm --checkpoint-every 0s"
+        "{CHAOTIC} --until stable --stats - --every 1000 --checkpoint c.pbm --checkpoint-every 0s"
     );
     let mut search = Running::start(&folder, &command);
     let stdout = search.0.stdout.take().unwrap();
@@ -171,8 +145,8 @@ fn a_second_signal_does_not_wait_for_the_checkpoint() {
 #[test]
 fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
     let folder = Folder::new();
-    let command = format!("{HOT} -n 1e15 --stats a.csv --every 1000");
-    let running = Running::under("--ignore-signal=HUP,INT", &folder, &command);
+    let command = format!("{CHAOTIC} -n 1e15 --stats a.csv --every 1000");
+    let running = folder.spawn(&["env", "--ignore-signal=HUP,INT", LIFE], &command);
     for signal in [Signal::HUP, Signal::INT, Signal::INT] {
         let before = rows(&folder);
         assert!(eventually(|| rows(&folder) > before + 20));

@@ -1,4 +1,4 @@
-//! Tests of the built `life`. They are one program, which is quicker to build than many.
+//! Tests of the built `life`. They form one test binary, which is quicker to build than many.
 
 mod adapters;
 mod bad_input;

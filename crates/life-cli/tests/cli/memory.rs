@@ -1,4 +1,4 @@
-//! A run that is short of memory stops with an error, and with its checkpoint.
+//! A run that is short of memory saves its checkpoint and stops with an error.
 
 use crate::common::{Folder, life};
 
@@ -27,12 +27,12 @@ fn the_flag_sets_the_budget() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn limits_of_the_shell_are_kept_to() {
+fn limits_set_by_ulimit_are_respected() {
     for limit in ["-v 60000", "-d 40000"] {
         let life = format!("ulimit {limit}; $LIFE");
         assert_stopped_and_saved(&format!("{life} {GROWING} --engine sparse --threads 2"));
-        let film = "run --pattern glider --view 0,0,8000x8000 --scale 1 --threads 2 -o o.gif";
-        Folder::new().shell(&format!("{life} {film}")).assert_refused(1, "a smaller --scale");
+        let gif = "run --pattern glider --view 0,0,8000x8000 --scale 1 --threads 2 -o o.gif";
+        Folder::new().shell(&format!("{life} {gif}")).assert_refused(1, "a smaller --scale");
     }
 }
 
@@ -50,6 +50,6 @@ fn a_board_that_fits_under_a_limit_is_not_lost_in_saving() {
         run(&folder, flags).assert_refused(1, "too little memory");
         assert_eq!(folder.names(), [saved]);
     }
-    // The stacks of the threads leave too little for saving, so it is refused before it is made.
+    // The threads' stacks leave too little memory for saving, so the board is refused at the start.
     run(&Folder::new(), "--size 5000x5000 --threads 24 -o a.rle").assert_refused(1, "of memory");
 }

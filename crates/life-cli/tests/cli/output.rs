@@ -18,7 +18,7 @@ fn the_format_follows_the_flag_then_the_extension_then_the_input() {
 }
 
 #[test]
-fn styles_are_asked_for_or_kept() {
+fn the_separator_is_kept_unless_another_is_asked_for() {
     let folder = Folder::new();
     for (flags, expected) in
         [("", "1;0\n"), (" --to csv", "1,0\n"), (" --to tsv", "1\t0\n"), (" --to spaces", "1 0\n")]
@@ -65,8 +65,7 @@ fn comments_survive_a_chain_of_conversions() {
 
 #[test]
 fn the_output_may_be_the_input_and_json_may_go_beside_it() {
-    let folder = Folder::new();
-    folder.write("board.txt", "^^^\nXXX\n^^^\n");
+    let folder = Folder::with("board.txt", "^^^\nXXX\n^^^\n");
     assert_eq!(folder.life("run board.txt -o board.txt --json", "").summary()["population"], 3);
     assert_eq!(folder.read("board.txt"), "^X^\n^X^\n^X^\n");
 }
@@ -98,8 +97,7 @@ mod on_linux {
 
     #[test]
     fn a_write_that_fails_halfway_leaves_the_old_file() {
-        let folder = Folder::new();
-        folder.write("kept.txt", "precious");
+        let folder = Folder::with("kept.txt", "precious");
         let outcome = folder.shell(&format!("ulimit -f 100; {BIG} -o kept.txt"));
         outcome.assert_refused(1, "cannot write kept.txt: File too large");
         assert_eq!(folder.read("kept.txt"), "precious");
@@ -109,8 +107,7 @@ mod on_linux {
 
     #[test]
     fn links_pipes_and_permissions_are_kept() {
-        let folder = Folder::new();
-        folder.write("glider.rle", GLIDER);
+        let folder = Folder::with("glider.rle", GLIDER);
         let script = "
             set -e; run() { $LIFE run glider.rle -n 0 --to json -o $1; }
             touch real; chmod 640 real; ln -s real link; run link; test -L link; stat -c %a real
@@ -124,16 +121,15 @@ mod on_linux {
     }
 
     #[test]
-    fn a_file_stays_its_kind_through_a_link_and_in_place() {
-        let folder = Folder::new();
-        folder.write("glider.rle", GLIDER);
+    fn a_file_keeps_its_format_through_a_link_and_in_place() {
+        let folder = Folder::with("glider.rle", GLIDER);
         let script = "
             set -e; ln -s a.pbm.gz latest; $LIFE run glider.rle -o latest; cp a.pbm.gz packed
             $LIFE run packed -o packed; zcat a.pbm.gz | head -1; zcat packed | head -1";
         assert_eq!(folder.shell(script).success(), "P4\nP4\n");
     }
 
-    /// A large file is read in place onto huge pages, and written by another thread. A pipe is not.
+    /// Large files take other code paths than pipes: huge pages for reading, a thread for writing.
     #[test]
     fn a_large_bitmap_comes_out_the_same_through_files_and_pipes() {
         let script = "

@@ -1,9 +1,9 @@
-//! Replacing a file loses nothing that was in it, and shows it to no one new.
+//! Replacing a file loses nothing that was in it, and gives no new user access to it.
 
 use crate::common::Folder;
 
 #[test]
-fn notes_and_rules_survive_a_run_in_place() {
+fn comments_and_rules_survive_a_run_in_place() {
     let folder = Folder::new();
     for (text, kept) in [
         ("x = 1, y = 1\no! Found in 1970.\nIt dies.\n", "#C Found in 1970.\n#C It dies.\n"),
@@ -37,8 +37,8 @@ fn an_input_with_more_than_its_board_is_replaced_only_on_request() {
 mod as_other_users {
     use super::*;
 
-    /// Rewrites a file of user 1001 and group 2000, which `prepare` sets up, as a `writer` whose
-    /// own group is 3000. Gives its owner, its group and its rights, on one line.
+    /// Makes a file of user 1001 and group 2000, runs `prepare`, and rewrites the file as the user
+    /// `writer`, whose primary group is 3000. Returns the file's owner, group and permissions.
     fn rewritten(prepare: &str, writer: u32, groups: &str) -> String {
         let script = format!(
             "set -e; chmod 777 .; cp $LIFE life; echo o! > a.rle; chown 1001:2000 a.rle; {prepare}
@@ -73,7 +73,7 @@ mod as_other_users {
 
     #[test]
     #[ignore = "needs root, and the acl package"]
-    fn no_one_gains_rights() {
+    fn no_one_gains_permissions() {
         assert_eq!(
             rewritten("chmod 660 a.rle", 1001, "3000"),
             "1001:3000 user::rw- group::--- other::---"

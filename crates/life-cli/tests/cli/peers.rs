@@ -1,20 +1,10 @@
-//! Files against other programs: we read what Golly has, and Golly and netpbm read what we write.
+//! Compatibility: we read Golly's pattern collection, and Golly and netpbm read what we write.
 //!
-//! It needs Debian's `golly` and `netpbm` packages: `cargo test -p life-cli -- --ignored peers::`.
+//! These need Debian's `golly` and `netpbm` packages: `cargo test -p life-cli -- --ignored peers::`.
 
 use std::collections::BTreeMap;
 
 use crate::common::Folder;
-use serde_json::Value;
-
-/// The place and the cells of a file.
-fn cells(folder: &Folder, file: &str) -> String {
-    folder.life(&format!("run {file} -n 0 --to life106"), "").success()
-}
-
-fn info(folder: &Folder, file: &str) -> Value {
-    folder.life(&format!("info {file} --json"), "").summary()
-}
 
 /// Has Golly step a file and save it as `golly.mc`, the one format in which it keeps the position.
 fn golly(folder: &Folder, file: &str, generations: u64) {
@@ -25,7 +15,7 @@ fn golly(folder: &Folder, file: &str, generations: u64) {
 #[test]
 #[ignore = "needs Golly"]
 fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
-    const MOST_CELLS_TO_LIST: u64 = 3_000_000;
+    const MAX_CELLS_TO_LIST: u64 = 3_000_000;
     let folder = Folder::new();
     let mut counts = BTreeMap::new();
     let mut count = |outcome| *counts.entry(outcome).or_insert(0) += 1;
@@ -39,7 +29,7 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
             count(cause);
             continue;
         }
-        // Golly keeps all the states of these.
+        // Golly counts LifeHistory's marked dead cells as population, so its count differs.
         if folder.shell(&format!("zgrep -q 'rule = LifeHistory' {file}")).status == 0 {
             count("LifeHistory, only loaded");
             continue;
@@ -52,7 +42,7 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
         assert_eq!(ours["population"], population, "{file}");
 
         // Through Golly's RLE, so that our macrocell reader is not compared with itself.
-        if population <= MOST_CELLS_TO_LIST && ours["width"].as_u64() < Some(1 << 20) {
+        if population <= MAX_CELLS_TO_LIST && ours["width"].as_u64() < Some(1 << 20) {
             folder.shell(&format!("bgolly -a {algorithm} -m 0 -o golly.rle {file}")).success();
             let shape = |file: &str| {
                 let script = format!(
@@ -79,7 +69,7 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
 
 #[test]
 #[ignore = "needs Golly"]
-fn golly_goes_on_from_what_we_write() {
+fn golly_continues_from_what_we_write() {
     let folder = Folder::new();
     let comments = format!("#N x = 1, y = 1\n#O #R B2/S\n#C {}\n", "3o$".repeat(20_000));
     for (board, flags) in [
@@ -95,9 +85,9 @@ fn golly_goes_on_from_what_we_write() {
         {
             folder.life(&format!("run start.rle {flags} -n 37 -o {file}"), "").success();
             golly(&folder, file, generations);
-            assert_eq!(cells(&folder, "golly.mc"), cells(&folder, "end.rle"), "{file} {flags}");
+            assert_eq!(folder.cells("golly.mc"), folder.cells("end.rle"), "{file} {flags}");
             for key in ["rule", "edges", "width", "height"] {
-                assert_eq!(info(&folder, "golly.mc")[key], info(&folder, "end.rle")[key]);
+                assert_eq!(folder.info("golly.mc")[key], folder.info("end.rle")[key]);
             }
         }
     }
@@ -110,7 +100,7 @@ fn netpbm_reads_our_bitmaps_and_we_read_its() {
     folder.life("run --soup 0.5 --size 131x17 --edges wrap -n 3 -o soup.rle", "").success();
     folder.write("soup.rle", &folder.read("soup.rle").replacen("\nx", "\n#N 1 1\n#C 2 2\nx", 1));
     let digits = folder.life("run soup.rle -n 0 --to csv", "").success().replace([',', '\n'], "");
-    let digest = info(&folder, "soup.rle")["digest"].as_str().unwrap().to_owned();
+    let digest = folder.info("soup.rle")["digest"].as_str().unwrap().to_owned();
     for kind in ["pbm", "p1"] {
         let ours = format!("$LIFE run soup.rle -n 0 --to {kind}");
         let plain = folder.shell(&format!("{ours} | pamtopnm -plain")).success();

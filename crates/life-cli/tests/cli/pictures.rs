@@ -6,6 +6,7 @@ use std::io::BufReader;
 
 use crate::common::{Folder, GLIDER, life, reference_at};
 use life_core::{Board, Edges, Rect, Simulation};
+use life_formats::Format;
 
 type Colour = [u8; 3];
 const DEAD: Colour = [13, 17, 23];
@@ -17,13 +18,18 @@ struct Image {
     pixels: Vec<Colour>,
 }
 
-fn png(folder: &Folder, command: &str) -> Image {
-    folder.life(&format!("run {command} -o a.png"), "").success();
+fn decode_png(folder: &Folder, transform: png::Transformations) -> (png::Info<'static>, Vec<u8>) {
     let mut decoder = png::Decoder::new(BufReader::new(File::open(folder.path("a.png")).unwrap()));
-    decoder.set_transformations(png::Transformations::EXPAND);
+    decoder.set_transformations(transform);
     let mut reader = decoder.read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    let info = reader.next_frame(&mut bytes).unwrap();
+    reader.next_frame(&mut bytes).unwrap();
+    (reader.info().clone(), bytes)
+}
+
+fn png(folder: &Folder, command: &str) -> Image {
+    folder.life(&format!("run {command} -o a.png"), "").success();
+    let (info, bytes) = decode_png(folder, png::Transformations::EXPAND);
     Image { size: (info.width.into(), info.height.into()), pixels: bytes.as_chunks().0.to_vec() }
 }
 
@@ -41,7 +47,7 @@ fn gif(folder: &Folder, command: &str) -> Vec<Image> {
 }
 
 /// The cells of `area`, each a square of `zoom` pixels.
-fn sharp(board: &dyn Simulation, area: Rect, zoom: usize) -> Image {
+fn exact_image(board: &dyn Simulation, area: Rect, zoom: usize) -> Image {
     let row = |y| {
         let cell = |x| vec![if board.get(x, y) { ALIVE } else { DEAD }; zoom];
         area.columns().flat_map(cell).collect::<Vec<_>>().repeat(zoom)
@@ -50,7 +56,7 @@ fn sharp(board: &dyn Simulation, area: Rect, zoom: usize) -> Image {
     Image { size, pixels: area.rows().flat_map(row).collect() }
 }
 
-/// Checks that only empty blocks are dark, and that a denser one is never the dimmer.
+/// Checks that only empty blocks are dark, and that brightness never falls as density rises.
 #[track_caller]
 fn assert_shaded(image: &Image, board: &dyn Simulation, area: Rect, block: u64) {
     assert_eq!(image.size, (area.width.div_ceil(block), area.height.div_ceil(block)));
@@ -89,18 +95,21 @@ fn a_png_shows_the_last_generation_cell_for_cell() {
         ("--view 60,-3,90x11 --scale 2", Rect::new(60, -3, 90, 11), 2),
         ("--view -500,900,4x4", Rect::new(-500, 900, 4, 4), 32),
     ] {
-        assert!(png(&folder, &format!("{soup} {flags}")) == sharp(&*last, area, zoom), "{flags}");
+        assert!(
+            png(&folder, &format!("{soup} {flags}")) == exact_image(&*last, area, zoom),
+            "{flags}"
+        );
     }
 }
 
 #[test]
 fn on_the_open_plane_it_shows_the_pattern_with_a_margin_unless_scaled() {
     let (folder, last) = (Folder::new(), reference_at(&glider(), 40));
-    assert!(png(&folder, "--pattern glider -n 40") == sharp(&*last, Rect::new(8, 8, 7, 7), 32));
     assert!(
-        png(&folder, "--pattern glider -n 40 --scale 5")
-            == sharp(&*last, Rect::new(10, 10, 3, 3), 5)
+        png(&folder, "--pattern glider -n 40") == exact_image(&*last, Rect::new(8, 8, 7, 7), 32)
     );
+    let scaled = png(&folder, "--pattern glider -n 40 --scale 5");
+    assert!(scaled == exact_image(&*last, Rect::new(10, 10, 3, 3), 5));
     assert_eq!(png(&folder, "--pattern diehard -n 130 --scale 1").pixels, [DEAD]);
 }
 
@@ -117,22 +126,21 @@ fn a_large_board_is_shaded_by_density() {
         let image = png(&folder, &format!("--soup 0.03 --size 2500x210 -n 0 {flags}"));
         assert_shaded(&image, &*first, area, block);
     }
-    let film = gif(&folder, "--soup 0.03 --size 2500x210 -n 0");
-    assert_shaded(&film[0], &*first, first.bounds(), 5);
+    let frames = gif(&folder, "--soup 0.03 --size 2500x210 -n 0");
+    assert_shaded(&frames[0], &*first, first.bounds(), 5);
     assert_eq!(png(&folder, "--soup 1 --size 9x9 -n 0 --scale 1/7").pixels, [ALIVE; 4]);
 }
 
 #[test]
-fn a_shade_is_the_root_of_the_share_that_is_alive() {
-    let folder = Folder::new();
-    folder.write("ninths.txt", "^^^^^^XX^XXX\n^^^^X^XX^XXX\n^^^^^^^^^XXX\n");
+fn a_shade_is_the_square_root_of_the_live_fraction() {
+    let folder = Folder::with("ninths.txt", "^^^^^^XX^XXX\n^^^^X^XX^XXX\n^^^^^^^^^XXX\n");
     let (a_third, two_thirds) = ([30, 150, 170], [130, 215, 140]);
     let image = png(&folder, "ninths.txt -n 0 --scale 1/3");
     assert_eq!(image.pixels, [DEAD, a_third, two_thirds, ALIVE]);
 }
 
 #[test]
-fn far_flung_cells_all_show_and_take_no_time() {
+fn cells_that_are_far_apart_all_show_without_a_scan_of_the_gaps() {
     let (folder, far) = (Folder::new(), 4_000_000_000_000_000_000_i64);
     let cells = [(-far, -far), (far, 5), (0, far), (1, far), (77, -far / 3)];
     let list: String = cells.iter().map(|(x, y)| format!("{x} {y}\n")).collect();
@@ -143,12 +151,16 @@ fn far_flung_cells_all_show_and_take_no_time() {
 }
 
 #[test]
-fn a_png_of_many_bands_has_no_seam() {
-    let image = png(&Folder::new(), "--soup 0.5 --size 60000x300 -n 0 --scale 1");
-    let mut window = life_core::Window::new(Rect::new(0, 0, 60_000, 300)).unwrap();
-    Board::soup(60_000, 300, 0.5, 0).unwrap().read_window(&mut window).unwrap();
-    let cells = (0..300).flat_map(|y| (0..60_000).map(move |x| (x, y)));
-    assert!(cells.map(|(x, y)| if window.get(x, y) { ALIVE } else { DEAD }).eq(image.pixels));
+fn a_png_that_is_drawn_in_many_bands_is_exact() {
+    let folder = Folder::new();
+    folder.life("run --soup 0.5 --size 60000x300 -n 0 --scale 1 -o a.png", "").success();
+    // Expanding 18 million pixels to colours is slow, so compare the bits with those of a PBM file.
+    let (info, bits) = decode_png(&folder, png::Transformations::IDENTITY);
+    assert_eq!((info.size(), info.bit_depth), ((60_000, 300), png::BitDepth::One));
+    assert_eq!(info.palette.as_deref(), Some([DEAD, ALIVE].as_flattened()));
+    let mut pbm = Vec::new();
+    life_formats::write(&mut pbm, &Board::soup(60_000, 300, 0.5, 0).unwrap(), Format::Pbm).unwrap();
+    assert!(bits.len() == 60_000 * 300 / 8 && pbm.ends_with(&bits));
 }
 
 #[test]
@@ -161,17 +173,23 @@ fn a_gif_has_the_first_generation_each_interval_and_the_last() {
         ("-n 12", (0..=12).collect()),
         ("-n 450", (0..=450).step_by(5).collect()),
     ] {
-        let film = gif(&folder, &format!("--soup 0.4 --size 70x20 --edges wrap --scale 2 {flags}"));
-        let frame = |generation| sharp(&*reference_at(&soup, generation), soup.bounds(), 2);
-        assert!(film.into_iter().eq(generations.into_iter().map(frame)), "{flags}");
+        let frames =
+            gif(&folder, &format!("--soup 0.4 --size 70x20 --edges wrap --scale 2 {flags}"));
+        let mut sim = reference_at(&soup, 0);
+        let frame = |generation| {
+            sim.advance(generation - sim.generation()).unwrap();
+            exact_image(&*sim, soup.bounds(), 2)
+        };
+        assert!(frames.into_iter().eq(generations.into_iter().map(frame)), "{flags}");
     }
 }
 
 #[test]
 fn a_moving_pattern_stays_in_a_steady_frame_even_if_the_run_is_resumed() {
     let (folder, flags) = (Folder::new(), "--pattern glider --frame-every 8 --scale 1");
-    let frames = [0, 8, 16, 24]
-        .map(|generation| sharp(&*reference_at(&glider(), generation), Rect::new(0, 0, 9, 9), 1));
+    let frames = [0, 8, 16, 24].map(|generation| {
+        exact_image(&*reference_at(&glider(), generation), Rect::new(0, 0, 9, 9), 1)
+    });
     assert!(gif(&folder, &format!("{flags} -n 24")) == frames);
 
     folder.life("run --pattern glider -n 13 --checkpoint c.rle", "").success();
@@ -181,18 +199,16 @@ fn a_moving_pattern_stays_in_a_steady_frame_even_if_the_run_is_resumed() {
 }
 
 #[test]
-fn a_search_is_filmed_to_its_end() {
-    let film = gif(
-        &Folder::new(),
-        "--pattern glider --size 8x8 --at 0,0 --edges wrap --until stable --scale 1",
-    );
+fn a_gif_of_a_search_runs_to_the_end_of_the_cycle() {
+    let flags = "--pattern glider --size 8x8 --at 0,0 --edges wrap --until stable --scale 1";
+    let frames = gif(&Folder::new(), flags);
     let torus = glider().with_bounds(Rect::new(0, 0, 8, 8)).unwrap().with_edges(Edges::Wrap);
-    let frame = |generation| sharp(&*reference_at(&torus, generation), torus.bounds(), 1);
-    assert!(film.into_iter().eq((0..=32).map(frame)));
+    let frame = |generation| exact_image(&*reference_at(&torus, generation), torus.bounds(), 1);
+    assert!(frames.into_iter().eq((0..=32).map(frame)));
 }
 
 #[test]
-fn a_picture_can_go_down_a_pipe() {
+fn a_picture_can_be_written_to_a_pipe() {
     let script = "for kind in png gif; do
         $LIFE run --pattern acorn -n 9 -o a.$kind && $LIFE run --pattern acorn -n 9 --to $kind | cmp - a.$kind || exit
     done";

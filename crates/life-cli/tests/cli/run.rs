@@ -1,6 +1,6 @@
 //! `life run` and `life engines` when all is well.
 
-use crate::common::{Folder, GLIDER, life};
+use crate::common::{DIEHARD, Folder, GLIDER, life};
 use serde_json::json;
 
 #[test]
@@ -26,36 +26,23 @@ fn an_array_as_people_type_it() {
             .collect()
     };
     let before = rows(&[(1, 3), (1, 4), (2, 4), (7, 3), (7, 4), (8, 2), (8, 3), (9, 5), (10, 4)]);
-    let after = rows(&[
-        (1, 3),
-        (1, 4),
-        (2, 3),
-        (2, 4),
-        (7, 2),
-        (7, 3),
-        (7, 4),
-        (8, 2),
-        (8, 3),
-        (9, 3),
-        (9, 4),
-    ]);
+    let block = [(1, 3), (1, 4), (2, 3), (2, 4)];
+    let cluster = [(7, 2), (7, 3), (7, 4), (8, 2), (8, 3), (9, 3), (9, 4)];
+    let after = rows(&[&block[..], &cluster].concat());
     // The pretty form of `Debug` puts a comma after every cell and every row.
     assert_eq!(life("run -", &format!("{before:#?}")).summary(), json!(after));
 }
 
 #[test]
-fn famous_patterns_live_their_known_lives() {
+fn famous_patterns_reach_their_known_populations() {
     for (cells, generations, population) in [
-        ("6bo$2o$bo3b3o!", 130, 0),
+        (DIEHARD, 130, 0),
         ("b2o$2o$bo!", 1103, 116),
         ("bo$3bo$2o2b3o!", 5206, 633),
         ("o3b3o$3o2bo$bo!", 17_331, 1744),
     ] {
         let summary = life(&format!("run - -n {generations} --json"), cells).summary();
-        assert_eq!(
-            (&summary["population"], &summary["generation"]),
-            (&json!(population), &json!(generations))
-        );
+        assert_eq!([&summary["population"], &summary["generation"]], [population, generations]);
     }
 }
 
@@ -67,7 +54,7 @@ fn the_summary_of_a_soup() {
     let mut summary = outcome.summary();
     let mut take = |key| summary.as_object_mut().unwrap().remove(key).unwrap().as_f64().unwrap();
     assert!((take("cell_updates_per_second") * take("seconds") - 210.0).abs() < 1e-6);
-    // Of a full board, only the corners have few enough neighbours.
+    // On a full board, only the corner cells have few enough neighbours to survive.
     let expected = json!({
         "x": 0, "y": 0, "width": 70, "height": 3, "generation": 1, "population": 4,
         "rule": "B3/S23", "edges": "dead", "engine": "dense:portable", "threads": 3,
@@ -138,13 +125,13 @@ fn flags_place_the_input() {
 }
 
 #[test]
-fn a_saved_run_goes_on_as_the_unbroken_one_does() {
+fn a_saved_run_continues_as_the_uninterrupted_one_does() {
     let folder = Folder::new();
     for flags in ["", " --size 21x14", " --size 21x14 --edges wrap --rule B36/S23"] {
         let acorn = "bo$3bo$2o2b3o!";
         folder.life(&format!("run - -n 37 -o saved.rle{flags}"), acorn).success();
-        let unbroken = life(&format!("run - -n 100{flags}"), acorn).success();
-        assert_eq!(folder.life("run saved.rle -n 63", "").success(), unbroken);
+        let uninterrupted = life(&format!("run - -n 100{flags}"), acorn).success();
+        assert_eq!(folder.life("run saved.rle -n 63", "").success(), uninterrupted);
     }
 }
 

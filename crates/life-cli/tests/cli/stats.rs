@@ -1,7 +1,7 @@
 //! `--stats`.
 
-use crate::common::{Folder, GLIDER, life};
-use life_core::{Board, Engine, Reference};
+use crate::common::{DIEHARD, Folder, GLIDER, life};
+use life_core::{Board, Edges, Engine, Reference};
 
 const SOUP: &str = "run --soup 0.4 --size 40x30 --seed 3";
 
@@ -25,20 +25,17 @@ fn the_rows_are_the_first_the_multiples_and_the_last() {
     assert_eq!(stats("-n 25 --every 10"), table(soup(), [0, 10, 20, 25]));
     assert_eq!(stats("-n 20 --every 10"), table(soup(), [0, 10, 20]));
     assert_eq!(stats("-n 0"), table(soup(), [0]));
-    let usual = (0..1000).chain((1000..10_000).step_by(10)).chain([10_000, 10_100, 10_111]);
-    assert_eq!(stats("-n 10111"), table(soup(), usual));
+    let default = (0..1000).chain((1000..10_000).step_by(10)).chain([10_000, 10_100, 10_111]);
+    assert_eq!(stats("-n 10111"), table(soup(), default));
 }
 
 #[test]
-fn multiples_count_from_generation_0_up_to_the_last_there_is() {
+fn multiples_count_from_generation_0_up_to_u64_max() {
     let rows = |generation: u64, flags: &str| {
         let glider = format!("#CXRLE Gen={generation}\n{GLIDER}");
         let table = life(&format!("run - --stats - {flags}"), &glider).success();
-        table
-            .lines()
-            .skip(1)
-            .map(|row| row.strip_suffix(",5").unwrap().parse().unwrap())
-            .collect::<Vec<u64>>()
+        let generation_of = |row: &str| row.strip_suffix(",5").unwrap().parse().unwrap();
+        table.lines().skip(1).map(generation_of).collect::<Vec<u64>>()
     };
     assert_eq!(rows(37, "-n 20 --every 10"), [37, 40, 50, 57]);
     assert_eq!(rows(37, "-n 0"), [37]);
@@ -48,7 +45,7 @@ fn multiples_count_from_generation_0_up_to_the_last_there_is() {
 #[test]
 fn a_search_leaves_no_row_past_its_end() {
     let folder = Folder::new();
-    let diehard = life_formats::read("6bo$2o$bo3b3o!".as_bytes()).unwrap().board;
+    let diehard = life_formats::read(DIEHARD.as_bytes()).unwrap().board;
     for (flags, every, last) in
         [("", 1, 131), (" --every 50", 50, 131), (" -n 70 --every 20", 20, 70)]
     {
@@ -61,7 +58,7 @@ fn a_search_leaves_no_row_past_its_end() {
 }
 
 #[test]
-fn resuming_ends_with_the_table_of_the_unbroken_run() {
+fn resuming_ends_with_the_table_of_the_uninterrupted_run() {
     let flags = "--stats a.csv --every 10 --checkpoint c.rle --resume";
     let whole = table(soup(), [0, 10, 20, 30, 40, 50, 55]);
     // What a run that was killed may have written after its last checkpoint.
@@ -80,7 +77,7 @@ fn resuming_ends_with_the_table_of_the_unbroken_run() {
 }
 
 #[test]
-fn a_resumed_search_that_ends_before_its_checkpoint_takes_rows_back() {
+fn a_resumed_search_that_ends_before_its_checkpoint_removes_the_later_rows() {
     let (folder, flags) = (Folder::new(), "--stats a.csv --checkpoint c.rle --resume");
     folder.life(&format!("run --pattern diehard -n 200 {flags}"), "").success();
     folder.life(&format!("run --pattern diehard --until stable {flags}"), "").success();
@@ -89,7 +86,7 @@ fn a_resumed_search_that_ends_before_its_checkpoint_takes_rows_back() {
 }
 
 #[test]
-fn resuming_tells_of_missing_rows_and_spares_a_strange_file() {
+fn resuming_warns_of_missing_rows_and_leaves_an_unrelated_file_alone() {
     let folder = Folder::new();
     let command = format!("{SOUP} -n 45 --every 10 --checkpoint c.rle --resume --stats a.csv");
     folder.life(&format!("{SOUP} -n 25 --checkpoint c.rle"), "").success();
@@ -97,8 +94,7 @@ fn resuming_tells_of_missing_rows_and_spares_a_strange_file() {
         [("precious\n", "does not begin"), ("generation,population\n0,1\nnotes\n", "line 3")]
     {
         folder.write("a.csv", text);
-        let outcome = folder.life(&command, "");
-        assert!(outcome.status == 1 && outcome.stderr.contains(words), "{outcome:?}");
+        folder.life(&command, "").assert_stderr(1, words);
         assert_eq!(folder.read("a.csv"), text);
     }
     folder.write("a.csv", "");
@@ -108,10 +104,9 @@ fn resuming_tells_of_missing_rows_and_spares_a_strange_file() {
 
 #[cfg(unix)]
 #[test]
-fn rows_that_cannot_be_written_do_not_cost_the_board() {
+fn the_board_is_saved_even_if_the_rows_cannot_be_written() {
     let (folder, run) = (Folder::new(), "$LIFE run --pattern glider --every 1");
-    let generation =
-        |file| folder.life(&format!("info {file} --json"), "").summary()["generation"].clone();
+    let generation = |file| folder.info(file)["generation"].clone();
 
     let outcome =
         folder.shell(&format!("ulimit -f 20; {run} -n 1e15 --stats a.csv --checkpoint full.rle"));
@@ -131,13 +126,13 @@ fn rows_that_cannot_be_written_do_not_cost_the_board() {
 #[cfg(unix)]
 #[test]
 fn rows_that_a_full_disk_kept_out_are_written_on_resuming() {
-    // The second fails only as the run ends.
+    // With 1300 generations, only the last write of the run fails.
     for end in [4000, 1300] {
         let folder = Folder::new();
         let run =
             format!("$LIFE {SOUP} -n {end} --every 1 --stats a.csv --checkpoint c.rle --resume");
         assert_eq!(folder.shell(&format!("ulimit -f 18; {run}")).status, 1);
-        assert!(folder.state("c.rle")[0].as_u64() > Some(1200));
+        assert!(folder.state("c.rle")["generation"].as_u64() > Some(1200));
         let outcome = folder.shell(&run);
         assert!(outcome.status == 0 && !outcome.stderr.contains("warning"), "{outcome:?}");
         assert_eq!(folder.read("a.csv"), table(soup(), 0..=end));
@@ -147,8 +142,7 @@ fn rows_that_a_full_disk_kept_out_are_written_on_resuming() {
 
 #[test]
 fn a_hard_link_is_the_same_file() {
-    let folder = Folder::new();
-    folder.write("a.rle", GLIDER);
+    let folder = Folder::with("a.rle", GLIDER);
     std::fs::hard_link(folder.path("a.rle"), folder.path("link")).unwrap();
     for flags in
         ["a.rle", "--pattern acorn -o a.rle", "--pattern acorn --checkpoint a.rle --resume"]
@@ -159,18 +153,14 @@ fn a_hard_link_is_the_same_file() {
 }
 
 #[test]
-fn a_film_that_takes_two_passes_gives_each_row_once() {
+fn a_gif_that_takes_two_passes_gives_each_row_once() {
     let command = format!("{SOUP} --edges open -n 20 --stats - -o a.gif");
-    assert_eq!(
-        life(&command, "").success(),
-        table(soup().with_edges(life_core::Edges::Open), 0..=20)
-    );
+    assert_eq!(life(&command, "").success(), table(soup().with_edges(Edges::Open), 0..=20));
 }
 
 #[test]
 fn a_run_that_cannot_start_leaves_the_file_alone() {
-    let folder = Folder::new();
-    folder.write("a.rle", GLIDER);
+    let folder = Folder::with("a.rle", GLIDER);
     folder.write("a.csv", "precious");
     for (flags, status, words) in [
         ("--stats a.csv --rule B0/S", 1, "B0"),

@@ -1,4 +1,4 @@
-//! What only a terminal gets: the viewer, the progress bar, and hints in place of pages.
+//! What only a terminal gets: the viewer, the progress bar, and a hint in place of a large board.
 
 #![cfg(target_os = "linux")]
 
@@ -27,7 +27,7 @@ fn the_viewer_runs_a_glider_into_the_far_corner_and_saves_it() {
 }
 
 #[test]
-fn pasted_text_is_not_run_as_keys_and_edits_are_not_dropped_unasked() {
+fn pasted_text_is_not_run_as_keys_and_quitting_asks_about_unsaved_edits() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play --paused --soup 0 --size 3x1");
     terminal.wait_for("paused");
@@ -57,7 +57,7 @@ fn a_key_that_comes_with_a_resize_is_answered() {
     let mut terminal = folder.terminal("$LIFE play --paused");
     terminal.wait_for("generation 0");
     for generation in 1..=100 {
-        // The first key keeps the viewer busy, so that it finds the other two things waiting.
+        // The first key keeps the viewer busy, so that the resize and the next key arrive together.
         terminal.press("f");
         std::thread::sleep(Duration::from_micros(20 * u64::from(generation)));
         terminal.resize(80 + generation % 2, 24);
@@ -68,7 +68,7 @@ fn a_key_that_comes_with_a_resize_is_answered() {
 }
 
 #[test]
-fn the_terminal_is_given_back_however_the_viewer_ends() {
+fn the_terminal_is_restored_however_the_viewer_ends() {
     type Ending = fn(&mut Terminal);
     let endings: [(Ending, i32); 5] = [
         (|terminal| terminal.press("q"), 0),
@@ -102,7 +102,7 @@ fn ctrl_z_suspends_the_whole_job_and_fg_brings_the_viewer_back() {
 }
 
 #[test]
-fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
+fn a_save_that_fails_as_the_viewer_closes_is_reported() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play --paused");
     terminal.wait_for("paused");
@@ -114,14 +114,16 @@ fn a_save_that_fails_as_the_viewer_closes_is_not_hushed_up() {
 #[test]
 fn no_color_is_honoured() {
     for command in ["play --soup 0.5 --size 300x300", "--help", ENDLESS] {
-        let has_colour = |setting: &str| {
-            let folder = Folder::new();
-            let terminal = folder.terminal(&format!("{setting} $LIFE {command}"));
+        let folder = Folder::new();
+        // Start both before waiting, since the progress bar takes a second to appear.
+        let terminals =
+            ["", "NO_COLOR=1"].map(|env| folder.terminal(&format!("{env} $LIFE {command}")));
+        let has_colour = |terminal: Terminal| {
             terminal.wait_for(if command == "--help" { "--version" } else { "generation" });
-            let marks = ["\x1b[38;", "\x1b[48;", "\x1b[36m", "\x1b[4m"];
-            marks.iter().any(|mark| terminal.transcript().contains(mark))
+            let escapes = ["\x1b[38;", "\x1b[48;", "\x1b[36m", "\x1b[4m"];
+            escapes.iter().any(|escape| terminal.transcript().contains(escape))
         };
-        assert_eq!(["", "NO_COLOR=1"].map(has_colour), [true, false], "{command}");
+        assert_eq!(terminals.map(has_colour), [true, false], "{command}");
     }
 }
 
@@ -154,7 +156,7 @@ fn a_long_run_shows_a_bar_unless_it_is_quiet() {
     assert!(!quiet.transcript().contains("stepping"));
 }
 
-/// All that a terminal is sent of a full board of this size.
+/// What a terminal receives when a full board of this size is written to it.
 fn shown(size: &str, format: &str) -> String {
     let folder = Folder::new();
     let command = format!("$LIFE run --soup 1 --size {size} -n 0 --to {format}");

@@ -1,12 +1,9 @@
 //! `--until`, jumps, and boards that only the sparse engine can hold.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 
-use crate::common::{Folder, GLIDER, LIFE, life};
+use crate::common::{DIEHARD, Folder, GLIDER, LIFE, life};
 use serde_json::{Value, json};
-
-const DIEHARD: &str = "6bo$2o$bo3b3o!";
 
 /// The generation, `stable_since` and `period` that a search ends with.
 fn search(flags: &str, board: &str) -> Value {
@@ -39,24 +36,17 @@ fn a_cap_gives_null_only_if_it_comes_first() {
 
 #[test]
 fn a_search_that_may_never_end_says_so() {
-    let folder = Folder::new();
-    folder.write("glider.rle", GLIDER);
-    let mut command = Command::new(LIFE);
-    command.args(["run", "--until", "stable"]).arg(folder.path("glider.rle"));
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
-    child.kill().unwrap();
-    child.wait().unwrap();
+    let folder = Folder::with("glider.rle", GLIDER);
+    let mut search = folder.spawn(&[LIFE], "run --until stable glider.rle");
+    let line = BufReader::new(search.0.stderr.take().unwrap()).lines().next();
     assert!(line.unwrap().unwrap().contains("may never end; -n N caps the search"));
 }
 
 #[test]
 fn until_a_generation_counts_from_zero() {
     let saved = life("run - -n 37", GLIDER).success();
-    assert_eq!(
-        life("run - --until 1e3", &saved).success(),
-        life("run - -n 1000", GLIDER).success()
-    );
+    let uninterrupted = life("run - -n 1000", GLIDER).success();
+    assert_eq!(life("run - --until 1e3", &saved).success(), uninterrupted);
     assert_eq!(life("run - --until 37", &saved).success(), saved);
     life("run - --until 36", &saved)
         .assert_refused(1, "already passed: the board is at generation 37");
@@ -84,8 +74,7 @@ fn a_glider_crosses_a_board_of_a_trillion_cells() {
 #[test]
 fn growing_out_of_memory_is_an_error_that_gives_the_generation() {
     // Under this rule each of these cells becomes a growing square.
-    let folder = Folder::new();
-    folder.write("seeds.rle", &format!("{}!", "o100000b".repeat(200)));
+    let folder = Folder::with("seeds.rle", &format!("{}!", "o100000b".repeat(200)));
     for flags in ["-n 1e9", "-n 1e9 --engine sparse", "--until stable -n 1e9"] {
         let run =
             format!("$LIFE run seeds.rle --rule B1/S012345678 --threads 1 -o out.rle {flags}");

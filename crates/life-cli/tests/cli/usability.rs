@@ -1,4 +1,4 @@
-//! Help, suggestions, built-in patterns, and keeping quiet.
+//! Help, suggestions, built-in patterns, `--quiet` and closed pipes.
 
 use crate::common::{Folder, life};
 
@@ -15,7 +15,7 @@ fn help_leads_with_examples() {
 }
 
 #[test]
-fn a_slip_is_answered_with_what_was_meant() {
+fn a_typing_mistake_gets_a_suggestion() {
     for (args, words) in [
         ("run --engine sprase", "did you mean sparse?"),
         ("play --engine dense:protable", "did you mean dense:portable?"),
@@ -69,7 +69,7 @@ fn completions_and_the_man_page_know_the_flags_and_their_values() {
 }
 
 #[test]
-fn the_worker_is_never_offered() {
+fn the_internal_worker_is_hidden() {
     let scripts =
         ["bash", "zsh", "fish", "elvish", "powershell"].map(|s| format!("completions {s}"));
     for command in scripts.iter().map(String::as_str).chain(["man", "--help"]) {
@@ -88,6 +88,8 @@ fn quiet_hides_the_summary_but_no_result() {
 #[cfg(unix)]
 #[test]
 fn a_closed_pipe_ends_any_command_quietly() {
+    use crate::common::LIFE;
+    use std::process::Command;
     let soup = "--soup 0.5 --size 2000x2000";
     for command in [
         format!("$LIFE run {soup} --to json"),
@@ -103,11 +105,7 @@ fn a_closed_pipe_ends_any_command_quietly() {
     for command in ["--help", "man", "completions bash", "engines", "run --pattern acorn --json"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = std::process::Command::new(crate::common::LIFE)
-            .args(command.split(' '))
-            .stdout(writer)
-            .output()
-            .unwrap();
+        let output = Command::new(LIFE).args(command.split(' ')).stdout(writer).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{command}: {output:?}");
     }
 }

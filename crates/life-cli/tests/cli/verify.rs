@@ -34,14 +34,14 @@ fn with_no_arguments_every_engine_passes_with_each_kind_of_edges() {
 
 #[test]
 fn an_engine_that_takes_no_case_fails_only_if_it_was_asked_for() {
-    let said = life("verify --rule B0/S8 --size 9x9", "").success();
-    assert!(said.contains("ok    dense:") && said.contains("skip  sparse:"), "{said}");
-    let outcome = life("verify --rule B0/S8 --size 9x9 --engine sparse", "");
-    assert!(outcome.status == 1 && outcome.stdout.contains("declined every case"), "{outcome:?}");
+    let stdout = life("verify --rule B0/S8 --size 9x9", "").success();
+    assert!(stdout.contains("ok    dense:") && stdout.contains("skip  sparse:"), "{stdout}");
+    life("verify --rule B0/S8 --size 9x9 --engine sparse", "")
+        .assert_stdout(1, "declined every case");
 }
 
 #[test]
-fn a_right_program_is_started_once_and_asked_only_what_the_flags_say() {
+fn a_correct_program_is_started_once_and_asked_only_what_the_flags_say() {
     let folder = Folder::new();
     let command = format!("echo started >> log; tee -a log | {RIGHT_ENGINE}");
     assert!(verify(&folder, &command, "").success().starts_with("ok  "));
@@ -56,9 +56,8 @@ fn a_right_program_is_started_once_and_asked_only_what_the_flags_say() {
     let is_as_asked = |request: Value| {
         request["input"].is_string() && request["width"] == 70 && request["edges"] == "wrap"
     };
-    assert!(
-        folder.read("log").lines().all(|line| is_as_asked(serde_json::from_str(line).unwrap()))
-    );
+    let log = folder.read("log");
+    assert!(log.lines().all(|line| is_as_asked(serde_json::from_str(line).unwrap())));
     assert_eq!(folder.names(), ["log"]);
 }
 
@@ -66,22 +65,20 @@ fn a_right_program_is_started_once_and_asked_only_what_the_flags_say() {
 fn a_wrong_board_is_drawn_named_saved_and_can_be_replayed() {
     let folder = Folder::new();
     let outcome = verify(&folder, &format!("sed -u s/dead/wrap/ | {RIGHT_ENGINE}"), "");
-    let said = &outcome.stdout;
-    assert!(outcome.status == 1 && said.contains("known mistake: wrapped edges"), "{outcome:?}");
-    assert!(said.contains("start   expected   came   + extra, - missing\n"), "{said}");
+    let stdout = &outcome.stdout;
+    assert!(outcome.status == 1 && stdout.contains("known mistake: wrapped edges"), "{outcome:?}");
+    assert!(stdout.contains("start   expected   came   + extra, - missing\n"), "{stdout}");
 
     let [saved] = &folder.names()[..] else { panic!("{:?}", folder.names()) };
-    assert!(said.contains(&format!("saved as {saved}")) && folder.read(saved).len() < 20);
-    let replay = said.lines().last().unwrap().trim().replacen("life", "$LIFE", 1);
-    let again = folder.shell(&replay);
-    assert!(again.status == 1 && again.stdout.contains("wrapped edges"), "{again:?}");
+    assert!(stdout.contains(&format!("saved as {saved}")) && folder.read(saved).len() < 20);
+    let replay = stdout.lines().last().unwrap().trim().replacen("life", "$LIFE", 1);
+    folder.shell(&replay).assert_stdout(1, "wrapped edges");
     folder.shell(&replay.replace("s/dead/wrap/", "s/dead/dead/")).success();
 }
 
 #[test]
 fn a_replay_checks_only_its_board_and_at_its_own_size() {
-    let folder = Folder::new();
-    folder.write("row.json", "[[1,1,1]]");
+    let folder = Folder::with("row.json", "[[1,1,1]]");
     let verdict = folder.life("verify --replay row.json --size 3x1 --json", "").summary();
     let checks = verdict["checks"].as_array().unwrap();
     assert!(!checks.is_empty() && checks.iter().all(|check| check["passed"] == 1), "{verdict}");
@@ -102,18 +99,12 @@ fn a_program_that_misbehaves_gets_a_verdict_and_its_stderr() {
         ("echo oh no >&2; yes \"\"", "flooded", "still no answer"),
     ] {
         let failure = failure_of(command, "");
-        assert_eq!(
-            (&failure["verdict"], &failure["stderr"]),
-            (&json!(verdict), &json!("oh no")),
-            "{command}"
-        );
+        assert_eq!([&failure["verdict"], &failure["stderr"]], [verdict, "oh no"], "{command}");
         assert!(failure["message"].as_str().unwrap().contains(words), "{command}: {failure}");
     }
     assert_eq!(failure_of("sleep 600", "--timeout 100ms")["verdict"], "timed-out");
-    assert_eq!(
-        failure_of(r#"sed -u "s/.*/{\"unsupported\":\"no\"}/""#, "--size 5x5")["verdict"],
-        "unsupported"
-    );
+    let declining = r#"sed -u "s/.*/{\"unsupported\":\"no\"}/""#;
+    assert_eq!(failure_of(declining, "--size 5x5")["verdict"], "unsupported");
 
     let stale_file = format!("head -n 1 | {RIGHT_ENGINE}; while read l; do echo {{}}; done");
     let failure = failure_of(&stale_file, "--transport pbm");
@@ -121,13 +112,12 @@ fn a_program_that_misbehaves_gets_a_verdict_and_its_stderr() {
 }
 
 #[test]
-fn what_a_program_says_cannot_drive_the_terminal_and_a_missing_one_leaves_no_file() {
+fn a_programs_output_is_escaped_and_a_missing_program_leaves_no_file() {
     let folder = Folder::new();
     let outcome = verify(&folder, r#"printf "\033[2Jx\n" >&2; printf "\033[2Jy\n"; sleep 1"#, "");
     assert!(outcome.stdout.contains("[2Jx") && outcome.stdout.contains("[2Jy"), "{outcome:?}");
     assert!(!outcome.stdout.contains('\x1b'));
-    let outcome = verify(&folder, "no-such-engine", "");
-    assert!(outcome.status == 1 && outcome.stdout.contains("not found"), "{outcome:?}");
+    verify(&folder, "no-such-engine", "").assert_stdout(1, "not found");
     assert!(folder.names().is_empty());
 }
 
@@ -135,17 +125,15 @@ fn what_a_program_says_cannot_drive_the_terminal_and_a_missing_one_leaves_no_fil
 fn a_program_that_fails_only_after_other_boards_is_replayed_from_the_start() {
     let outcome =
         verify(&Folder::new(), &format!("sed -u 1,29!s/dead/wrap/ | {RIGHT_ENGINE}"), "--seed 7");
-    assert!(
-        outcome.stdout.contains("keeps state") && outcome.stdout.contains("--seed 7"),
-        "{outcome:?}"
-    );
+    outcome.assert_stdout(1, "keeps state");
+    outcome.assert_stdout(1, "--seed 7");
 }
 
 #[test]
-fn a_program_that_answers_only_once_is_told_to_go_on() {
+fn a_program_that_answers_only_once_is_told_to_keep_reading() {
     let folder = Folder::new();
-    let outcome = verify(&folder, &format!("head -n 1 | {RIGHT_ENGINE}"), "");
-    assert!(outcome.status == 1 && outcome.stdout.contains("until its input ends"), "{outcome:?}");
+    verify(&folder, &format!("head -n 1 | {RIGHT_ENGINE}"), "")
+        .assert_stdout(1, "until its input ends");
     assert!(folder.names().is_empty());
 }
 
@@ -159,16 +147,16 @@ fn a_failure_is_not_lost_in_a_closed_pipe() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_process_or_file_is_left_behind() {
-    let family = "sleep 600 & echo $! >> ids; echo $$ >> ids";
-    let fugitive = "(setsid sleep 600 & echo $! >> ids)";
+    let in_group = "sleep 600 & echo $! >> ids; echo $$ >> ids";
+    let outside_group = "(setsid sleep 600 & echo $! >> ids)";
     let signalled =
         |signal| format!("& until [ -e ready ]; do sleep 0.01; done; kill -{signal} $!; wait $!");
     for (command, rest, status) in [
-        (format!("{family}; {fugitive}; {RIGHT_ENGINE}; sleep 600"), "--size 4x4".into(), 0),
-        (format!("{family}; {fugitive}; trap \"\" TERM; wait"), "--timeout 2s".into(), 1),
-        (format!("{family}; {fugitive}; touch ready; wait"), signalled("TERM"), 143),
-        (format!("{family}; {fugitive}; touch ready; wait"), signalled("USR1"), 138),
-        (format!("{family}; touch ready; wait"), signalled("KILL"), 137),
+        (format!("{in_group}; {outside_group}; {RIGHT_ENGINE}; sleep 600"), "--size 4x4".into(), 0),
+        (format!("{in_group}; {outside_group}; trap \"\" TERM; wait"), "--timeout 2s".into(), 1),
+        (format!("{in_group}; {outside_group}; touch ready; wait"), signalled("TERM"), 143),
+        (format!("{in_group}; {outside_group}; touch ready; wait"), signalled("USR1"), 138),
+        (format!("{in_group}; touch ready; wait"), signalled("KILL"), 137),
     ] {
         let folder = Folder::new();
         let outcome = folder.shell(&format!("TMPDIR=. $LIFE verify --command '{command}' {rest}"));
@@ -190,9 +178,8 @@ fn no_process_or_file_is_left_behind() {
 fn the_folder_for_a_users_program_is_private() {
     let folder = Folder::new();
     let command = format!("stat -c %a life-* > mode; {RIGHT_ENGINE}");
-    folder
-        .shell(&format!("umask 022; TMPDIR=. $LIFE verify --size 2x2 --command '{command}'"))
-        .success();
+    let script = format!("umask 022; TMPDIR=. $LIFE verify --size 2x2 --command '{command}'");
+    folder.shell(&script).success();
     assert_eq!(folder.read("mode"), "700\n");
 }
 

@@ -1,4 +1,4 @@
-/* Life over packed rows, a cell at a time; and the same for squares only, with a step too few. */
+/* Life over packed rows, a cell at a time; and a faulty version that takes only squares. */
 
 #include <stdint.h>
 #include <stdlib.h>

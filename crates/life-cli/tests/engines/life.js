@@ -1,4 +1,4 @@
-// A first program: it exports nothing, and prints a demonstration when it is loaded.
+// A beginner's program: it exports nothing, and prints a demonstration when it is loaded.
 
 const stepBoard = (board) =>
   board.map((row, y) =>
