@@ -1,7 +1,5 @@
 //! The output of `life verify --json`. `docs/verify.md` describes the keys.
 
-use std::collections::BTreeMap;
-
 use life_conformance::Refusal;
 use life_core::Grid;
 use serde::Serialize;
@@ -14,27 +12,10 @@ struct VerdictJson<'a> {
     ok: bool,
     passed: u64,
     skipped: u64,
-    checks: Vec<CheckJson<'a>>,
+    checks: &'a [Check],
     failure: Option<FailureJson<'a>>,
     seed: u64,
     version: &'a str,
-}
-
-#[derive(Serialize)]
-struct CheckJson<'a> {
-    engine: &'a str,
-    rule: String,
-    edges: String,
-    passed: u64,
-    skipped: u64,
-    kinds: BTreeMap<&'a str, Counts>,
-    seconds: f64,
-}
-
-#[derive(Serialize)]
-struct Counts {
-    passed: u64,
-    skipped: u64,
 }
 
 #[derive(Serialize)]
@@ -61,30 +42,14 @@ struct FailureJson<'a> {
 pub fn to_line(verdict: &Verdict, seed: u64) -> serde_json::Result<String> {
     let json = VerdictJson {
         ok: verdict.diagnosis.is_none(),
-        passed: verdict.checks.iter().map(|check| check.report.passed()).sum(),
-        skipped: verdict.checks.iter().map(|check| check.report.skipped()).sum(),
-        checks: verdict.checks.iter().map(check_json).collect(),
+        passed: verdict.checks.iter().map(|check| check.passed).sum(),
+        skipped: verdict.checks.iter().map(|check| check.skipped).sum(),
+        checks: &verdict.checks,
         failure: verdict.diagnosis.as_ref().map(failure_json),
         seed,
         version: env!("CARGO_PKG_VERSION"),
     };
     Ok(serde_json::to_string(&json)? + "\n")
-}
-
-fn check_json(Check { engine, rule, edges, report, time }: &Check) -> CheckJson<'_> {
-    let kinds = report
-        .kinds
-        .iter()
-        .map(|tally| (&*tally.kind, Counts { passed: tally.passed, skipped: tally.skipped }));
-    CheckJson {
-        engine,
-        rule: rule.to_string(),
-        edges: edges.to_string(),
-        passed: report.passed(),
-        skipped: report.skipped(),
-        kinds: kinds.collect(),
-        seconds: time.as_secs_f64(),
-    }
 }
 
 fn failure_json(diagnosis: &Diagnosis) -> FailureJson<'_> {

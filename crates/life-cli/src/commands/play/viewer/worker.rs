@@ -60,7 +60,7 @@ pub struct BoardFrame {
     /// Recent generations a second; `None` until the board has run long enough to measure that.
     pub rate: Option<f64>,
     pub canvas: Canvas,
-    /// One for each block of the canvas.
+    /// The shade of each block of the canvas, row by row.
     pub shades: Vec<u8>,
 }
 
@@ -83,7 +83,7 @@ pub struct Worker<'a> {
     updates: Sender<Update>,
     canvas: Option<Canvas>,
     clock: Option<Clock>,
-    /// How many [`Order::Toggle`]s have come.
+    /// How many [`Request::Toggle`]s have been handled.
     edits: u64,
 }
 
