@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use life_core::Engine;
 
-use crate::{Auto, Backend, Dense, Sparse};
+use crate::auto::Auto;
+use crate::dense::Dense;
+use crate::sparse::Sparse;
+use crate::vector::Backend;
 
 /// An entry of [`engines`].
 #[derive(Clone)]

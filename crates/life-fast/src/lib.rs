@@ -27,9 +27,7 @@ mod circuit;
 mod cycle;
 mod dense;
 mod engines;
-mod pieces;
 mod sparse;
-mod stepper;
 #[cfg(test)]
 mod testing;
 mod vector;

@@ -1,15 +1,13 @@
 //! Which engine suits a board, and moving the cells from one to the other.
 
-use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, Window};
+use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, View, Window};
 
-use super::Tuning;
-use crate::dense::{DenseBacked, padded_bounds};
-use crate::pieces::pieces;
+use super::tuning::Tuning;
+use crate::dense::{Dense, DenseBacked, padded_bounds};
 use crate::sparse::{
-    AWAKE_TILE_BYTES, Sample, SparseSim, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE, tiles_in,
+    AWAKE_TILE_BYTES, Sample, Sparse, SparseSim, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE,
+    cache_chunks, tiles_in,
 };
-use crate::stepper::{Stepper, set_like};
-use crate::{Dense, Sparse};
 
 /// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
 const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
@@ -44,31 +42,40 @@ impl Active {
         } else {
             Self::Sparse(Box::new(Sparse::new().start(board, memory)?))
         };
-        active.allow(memory);
+        active.set_memory(memory, true);
         Ok(active)
     }
 
-    fn allow(&mut self, memory: MemoryBudget) {
+    /// Sets the engine's budget. With `reserve`, sparse leaves room for a switch to dense.
+    pub fn set_memory(&mut self, memory: MemoryBudget, reserve: bool) {
         match self {
             Self::Dense(dense) => dense.set_memory(memory),
-            Self::Sparse(sparse) => {
+            Self::Sparse(sparse) if reserve => {
                 reserve_room_for_dense(
                     sparse,
                     dense_tiles(sparse.edges(), sparse.bounds()),
                     memory,
                 );
             }
+            Self::Sparse(sparse) => sparse.set_memory(memory),
         }
     }
 
-    pub fn sim(&self) -> &dyn Stepper {
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Dense(dense) => dense.bytes(),
+            Self::Sparse(sparse) => sparse.bytes(),
+        }
+    }
+
+    pub fn sim(&self) -> &dyn Simulation {
         match self {
             Self::Dense(dense) => &**dense,
             Self::Sparse(sparse) => &**sparse,
         }
     }
 
-    pub fn sim_mut(&mut self) -> &mut dyn Stepper {
+    pub fn sim_mut(&mut self) -> &mut dyn Simulation {
         match self {
             Self::Dense(dense) => &mut **dense,
             Self::Sparse(sparse) => &mut **sparse,
@@ -80,11 +87,11 @@ impl Active {
         match self {
             Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
             Self::Dense(dense) => {
-                let (sim, frame): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
-                let (sample, tiles) = (Sample::of(sim.into(), frame)?, tiles_in(frame));
+                let (sim, area): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
+                let (sample, tiles) = (Sample::of(sim.into(), area)?, tiles_in(area));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
                 Ok(sparse_time(sample.changing * tiles) * tuning.speedup_for_sparse
-                    <= cells_as_tiles(frame)
+                    <= cells_as_tiles(area)
                     && memory.check(bytes.saturating_add(dense.bytes())).is_ok())
             }
             Self::Sparse(sparse) => {
@@ -117,24 +124,22 @@ impl Active {
     /// Whether a dense frame on the open plane would have to grow out of all proportion to take in
     /// these cells.
     pub fn is_far_from(&self, window: &Window) -> bool {
-        matches!(self, Self::Dense(dense) if dense.edges() == Edges::Open
-            && tiles_in(dense.stepped_area().union(window.live_bounds())) > 2.0 * tiles_in(dense.stepped_area()))
+        let Self::Dense(dense) = self else { return false };
+        let area = dense.stepped_area();
+        dense.edges() == Edges::Open
+            && tiles_in(area.union(window.live_bounds())) > 2.0 * tiles_in(area)
     }
 
     /// The same board in the other engine, if that fits in `memory` beside this one.
     pub fn switched(&self, memory: MemoryBudget) -> Result<Self> {
         let (old, live) = (self.sim(), self.sim().live_bounds());
-        let (blank, spare) = (blank_like(old, live)?, after_taking(memory, old.bytes()));
+        let (blank, spare) = (blank_like(old, live)?, memory.minus(self.bytes()));
         let mut new = match self {
             Self::Dense(_) => Self::Sparse(Box::new(Sparse::new().start(blank, spare)?)),
             Self::Sparse(_) => Self::Dense(Dense::new().start(blank, spare)?),
         };
-        for area in pieces(live) {
-            let mut window = Window::new(area)?;
-            old.read_window(&mut window);
-            new.sim_mut().write_window(&window)?;
-        }
-        new.allow(memory);
+        View::from(old).copy_to(new.sim_mut(), cache_chunks(live))?;
+        new.set_memory(memory, true);
         Ok(new)
     }
 }
@@ -146,7 +151,7 @@ fn reserve_room_for_dense(sparse: &mut SparseSim, dense_tiles: f64, memory: Memo
     let bytes = ((dense_tiles + dense_tiles.min(2000.0)) * DENSE_TILE_BYTES) as u64;
     let has_room =
         bytes <= memory.limit() / 3 * 2 && sparse.bytes().saturating_add(bytes) <= memory.limit();
-    sparse.set_memory(if has_room { after_taking(memory, bytes) } else { memory });
+    sparse.set_memory(if has_room { memory.minus(bytes) } else { memory });
 }
 
 /// The time that the sparse engine takes over this many tiles, if the dense one takes 1 for each.
@@ -178,15 +183,10 @@ fn cells_as_tiles(Rect { width, height, .. }: Rect) -> f64 {
 /// A board to copy the `live` cells of `sim` onto. On the open plane it has two opposite corners
 /// of them, so that a dense frame is large enough from the start.
 fn blank_like(sim: &dyn Simulation, live: Rect) -> Result<Board> {
-    let corners = [(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)];
-    let needs_corners = sim.edges() == Edges::Open && !live.is_empty();
-    set_like(Board::from_cells(corners.into_iter().filter(|_| needs_corners))?, sim)
-}
-
-pub(super) fn after_taking(memory: MemoryBudget, bytes: u64) -> MemoryBudget {
-    if memory == MemoryBudget::UNLIMITED {
-        memory
+    let blank = if sim.edges() == Edges::Open && !live.is_empty() {
+        Board::from_cells([(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)])?
     } else {
-        MemoryBudget::bytes(memory.limit().saturating_sub(bytes))
-    }
+        Board::blank(sim.bounds())?
+    };
+    Ok(blank.with_settings_of(sim))
 }

@@ -8,11 +8,11 @@ mod period;
 mod simulation;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
-use life_core::{Board, CellStorage, Edges, Engine, LoadOptions, Result, Simulation};
+use life_core::{Board, CellStorage, Engine, LoadOptions, Result, Simulation};
 use simulation::AutoSim;
-
-use crate::cycle::HASH_INTERVAL;
+use tuning::Tuning;
 
 /// The best engine for the board and the CPU. Use this one unless you are measuring another.
 ///
@@ -60,44 +60,5 @@ impl Engine for Auto {
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
         Ok(Box::new(AutoSim::load(self.tuning, board, options.memory)?))
-    }
-}
-
-/// Figures that were found by measuring. Tests change them, to force what is otherwise rare.
-#[derive(Clone, Copy, Debug)]
-struct Tuning {
-    /// The generations between reviews of a dense board, at first. A change-over costs about as
-    /// many.
-    dense_check_interval: u64,
-    /// The same for a sparse board, which has more to lose by waiting.
-    sparse_check_interval: u64,
-    /// How many times longer those get after each retreat or failure, so that a board on the
-    /// borderline does not go to and fro.
-    backoff: u64,
-    /// A dense board of fewer sparse tiles than this is reviewed less often.
-    small_tiles: f64,
-    /// How many times cheaper sparse must seem, before dense gives way to it...
-    speedup_for_sparse: f64,
-    /// ...and dense, before sparse does.
-    speedup_for_dense: f64,
-    /// The generations between looks for a repeat.
-    hash_interval: u64,
-}
-
-impl Tuning {
-    const DEFAULT: Self = Self {
-        dense_check_interval: 320,
-        sparse_check_interval: 64,
-        backoff: 2,
-        small_tiles: 1000.0,
-        speedup_for_sparse: 1.3,
-        speedup_for_dense: 1.3,
-        hash_interval: HASH_INTERVAL,
-    };
-
-    /// On the open plane dense must do better still: its frame has to be regrown, and patterns
-    /// there are often regular enough for sparse to recall its visits.
-    fn speedup_for_dense(&self, edges: Edges) -> f64 {
-        self.speedup_for_dense * if edges == Edges::Open { 1.6 } else { 1.0 }
     }
 }

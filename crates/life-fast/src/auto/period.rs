@@ -3,8 +3,9 @@
 use foldhash::quality::RandomState;
 use life_core::{Board, MemoryBudget, Result};
 
-use super::active::{Active, after_taking};
-use crate::cycle::{HashHistory, copy, full_hash, is_same, summary_hash};
+use super::active::Active;
+use crate::cycle::{HashHistory, divisors, full_hash, is_same, summary_hash};
+use crate::sparse::snapshot_within;
 
 /// How much is known of whether a board repeats. Generations are the active engine's.
 pub(super) enum PeriodSearch {
@@ -19,7 +20,7 @@ pub(super) enum PeriodSearch {
         hash: u64,
         hasher: Hasher,
         divisors: Vec<u64>,
-        hash_interval: u64,
+        interval: u64,
     },
     /// The board comes again after this many generations.
     Known(u64),
@@ -44,12 +45,12 @@ impl Hasher {
 
 impl PeriodSearch {
     /// Nothing is known. The first look is a stride away, so that short runs pay nothing.
-    pub fn unknown(generation: u64, hash_interval: u64) -> Self {
-        Self::hashing(generation, hash_interval, false)
+    pub fn unknown(generation: u64, interval: u64) -> Self {
+        Self::hashing(generation, interval, false)
     }
 
-    fn hashing(generation: u64, hash_interval: u64, uses_full_hash: bool) -> Self {
-        let history = HashHistory::new(generation.saturating_add(hash_interval), hash_interval);
+    fn hashing(generation: u64, interval: u64, uses_full_hash: bool) -> Self {
+        let history = HashHistory::new(generation.saturating_add(interval), interval);
         Self::Hashing { history, hasher: Hasher { state: RandomState::default(), uses_full_hash } }
     }
 
@@ -74,39 +75,30 @@ impl PeriodSearch {
         let (sim, generation) = (active.sim(), active.sim().generation());
         // Each false hope costs a copy of the board, so it makes the next one rarer.
         let start_again =
-            |hash_interval: u64| Self::hashing(generation, hash_interval.saturating_mul(2), true);
+            |interval: u64| Self::hashing(generation, interval.saturating_mul(2), true);
         match self {
             Self::Hashing { history, hasher } => {
-                let (hash_interval, hasher) = (history.interval(), hasher.clone());
+                let (interval, hasher) = (history.interval(), hasher.clone());
                 let seen = |hash| Some((hash, history.record(generation, hash)?));
                 let Some(repeat) = hasher.hash(active).map(seen).transpose() else { return };
-                let room = MemoryBudget::bytes(after_taking(memory, sim.bytes()).limit() / 2);
+                let room = memory.minus(active.bytes()).divided_by(2);
                 let proving = repeat.and_then(|(hash, gap)| {
-                    let (board, divisors) = (copy(sim, room)?, divisors(gap));
-                    Ok(Self::Proving { board, hash, hasher, divisors, hash_interval })
+                    let (board, divisors) = (snapshot_within(sim, room)?, divisors(gap));
+                    Ok(Self::Proving { board, hash, hasher, divisors, interval })
                 });
-                *self = proving.unwrap_or_else(|_| start_again(hash_interval));
+                *self = proving.unwrap_or_else(|_| start_again(interval));
             }
-            Self::Proving { board, hash, hasher, divisors, hash_interval } => {
+            Self::Proving { board, hash, hasher, divisors, interval } => {
                 // To compare every cell costs far more than the hash.
                 if hasher.hash(active).is_ok_and(|now| now == *hash) && is_same(sim, board) {
                     *self = Self::Known(generation - board.generation());
                 } else if divisors.len() > 1 {
                     divisors.remove(0);
                 } else {
-                    *self = start_again(*hash_interval);
+                    *self = start_again(*interval);
                 }
             }
             Self::Known(_) => {}
         }
     }
-}
-
-/// The divisors of a number that is not 0, from the least.
-fn divisors(number: u64) -> Vec<u64> {
-    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
-    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
-    divisors.sort_unstable();
-    divisors.dedup();
-    divisors
 }

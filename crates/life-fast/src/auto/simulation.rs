@@ -2,16 +2,15 @@
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
-use super::Tuning;
 use super::active::Active;
 use super::period::PeriodSearch;
-use crate::stepper::Stepper;
+use super::tuning::Tuning;
 
 pub(super) struct AutoSim {
     tuning: Tuning,
     memory: MemoryBudget,
     active: Active,
-    period_search: PeriodSearch,
+    period: PeriodSearch,
     /// How far the board is ahead of the active engine's count of generations.
     jumped: u64,
     /// What the engines before the active one skipped by themselves.
@@ -22,18 +21,10 @@ pub(super) struct AutoSim {
 
 impl AutoSim {
     pub fn load(tuning: Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
-        let period_search = PeriodSearch::unknown(board.generation(), tuning.hash_interval);
+        let period = PeriodSearch::unknown(board.generation(), tuning.hash_interval);
         let active = Active::load(&tuning, board, memory)?;
         let until_check = active.check_interval(&tuning);
-        Ok(Self {
-            tuning,
-            memory,
-            active,
-            period_search,
-            jumped: 0,
-            skipped_before: 0,
-            until_check,
-        })
+        Ok(Self { tuning, memory, active, period, jumped: 0, skipped_before: 0, until_check })
     }
 
     /// Steps some or all of the `wanted` generations, up to the next review or look.
@@ -41,17 +32,17 @@ impl AutoSim {
         let start = self.active.sim().generation();
         let batch = match &self.active {
             Active::Sparse(sparse) if sparse.awake_count() == 0 => {
-                self.period_search = PeriodSearch::Known(2);
+                self.period = PeriodSearch::Known(2);
                 wanted
             }
-            _ => wanted.min(self.until_check).min(self.period_search.next_due() - start),
+            _ => wanted.min(self.until_check).min(self.period.next_due() - start),
         };
         let end = start + batch;
         self.on_either_engine(|sim| sim.advance(end - sim.generation()))?;
 
-        if end == self.period_search.next_due() {
-            self.period_search.observe(&self.active, self.memory);
-        } else if end > self.period_search.next_due() {
+        if end == self.period.next_due() {
+            self.period.observe(&self.active, self.memory);
+        } else if end > self.period.next_due() {
             // A watch that began in the middle of the batch has missed its first look.
             self.forget_period();
         }
@@ -64,7 +55,7 @@ impl AutoSim {
 
     fn check_engine(&mut self) {
         // While a period is being proved, the spare memory holds a copy.
-        if !matches!(self.period_search, PeriodSearch::Proving { .. })
+        if !matches!(self.period, PeriodSearch::Proving { .. })
             && self.active.should_switch(&self.tuning, self.memory).unwrap_or(false)
         {
             let has_switched = self.switch_engine();
@@ -90,23 +81,23 @@ impl AutoSim {
     }
 
     /// Does `work`. If the active engine has no room for it, the other gets a turn.
-    fn on_either_engine(&mut self, work: impl Fn(&mut dyn Stepper) -> Result<()>) -> Result<()> {
+    fn on_either_engine(&mut self, work: impl Fn(&mut dyn Simulation) -> Result<()>) -> Result<()> {
         match work(self.active.sim_mut()) {
             Err(Error::OutOfMemory { .. } | Error::Unsupported(_) | Error::BeyondPlane) => {}
             outcome => return outcome,
         }
-        if matches!(self.period_search, PeriodSearch::Proving { .. }) {
+        if matches!(self.period, PeriodSearch::Proving { .. }) {
             self.forget_period();
         }
         if !self.switch_engine() {
             // The room that was kept for a change-over is no use.
-            self.active.sim_mut().set_memory(self.memory);
+            self.active.set_memory(self.memory, false);
         }
         work(self.active.sim_mut())
     }
 
     fn forget_period(&mut self) {
-        self.period_search =
+        self.period =
             PeriodSearch::unknown(self.active.sim().generation(), self.tuning.hash_interval);
     }
 }
@@ -135,7 +126,7 @@ impl Simulation for AutoSim {
     fn advance(&mut self, generations: u64) -> Result<()> {
         let end = self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
         loop {
-            self.jumped += self.period_search.jumpable(end - self.generation());
+            self.jumped += self.period.jumpable(end - self.generation());
             match end - self.generation() {
                 0 => return Ok(()),
                 remaining => self.step(remaining)?,
@@ -144,7 +135,7 @@ impl Simulation for AutoSim {
     }
 
     fn generations_per_report(&self, remaining: u64) -> u64 {
-        match self.period_search.jumpable(remaining) {
+        match self.period.jumpable(remaining) {
             0 => self.active.sim().generations_per_report(remaining),
             jump => jump,
         }

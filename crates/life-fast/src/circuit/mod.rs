@@ -13,8 +13,7 @@
 
 use life_core::Rule;
 
-use crate::Backend;
-use crate::vector::{Task, Vector};
+use crate::vector::{Backend, Task, Vector};
 
 /// A count from 0 to 3 in each bit position.
 #[derive(Clone, Copy)]

@@ -2,10 +2,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use life_core::{Board, BoardBuilder, MemoryBudget, Rect, Result, Simulation, Window};
+use life_core::{Board, Rect, Result, Simulation, View};
 
-use crate::pieces::pieces;
-use crate::stepper::set_like;
+use crate::sparse::cache_chunks;
 
 /// The side of the square of cells that a cheap hash takes in.
 const PATCH_SIDE: u64 = 128;
@@ -41,7 +40,7 @@ pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Resu
     let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
     live.hash(&mut hash);
     if live.width.saturating_mul(live.height) / CELLS_PER_RUN < sim.population() {
-        pieces(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
+        cache_chunks(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
     } else {
         sim.runs().for_each(|run| run.hash(&mut hash));
     }
@@ -49,20 +48,21 @@ pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Resu
 }
 
 fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result<()> {
-    let mut window = Window::new(area)?;
-    sim.read_window(&mut window);
+    let window = View::from(sim).window(area)?;
     area.rows().for_each(|y| window.row(y).hash(hash));
     Ok(())
-}
-
-/// A snapshot within a budget, in memory that follows the live cells.
-pub(crate) fn copy(sim: &dyn Simulation, memory: MemoryBudget) -> Result<Board> {
-    let mut cells = BoardBuilder::new().with_memory(memory);
-    sim.runs().try_for_each(|run| cells.add(run))?;
-    set_like(cells.finish()?, sim)
 }
 
 /// Whether the same cells are alive as in a [`copy`].
 pub(crate) fn is_same(sim: &dyn Simulation, copy: &Board) -> bool {
     sim.runs().map(Some).eq(copy.runs().map(Result::ok))
+}
+
+/// The periods to try when a hash repeats after `gap` generations: its divisors, smallest first.
+pub(crate) fn divisors(gap: u64) -> Vec<u64> {
+    let small = (1..=gap.isqrt()).filter(|&divisor| gap.is_multiple_of(divisor));
+    let mut divisors: Vec<_> =
+        small.clone().chain(small.rev().map(|divisor| gap / divisor)).collect();
+    divisors.dedup();
+    divisors
 }

@@ -6,11 +6,11 @@
 
 use std::hash::BuildHasher;
 
-use life_core::{Board, Edges, Engine, Rect, Result, Simulation, Window};
+use life_core::{Board, Edges, Engine, Rect, Result, Simulation, View};
 
-use super::HashHistory;
 use super::compare::{full_hash, middle_of, patch_hash, summary_hash};
-use crate::Dense;
+use super::history::HashHistory;
+use crate::dense::Dense;
 
 pub(super) struct CycleDetector<H> {
     hasher: H,
@@ -42,8 +42,8 @@ impl<H: BuildHasher> CycleDetector<H> {
     }
 
     pub fn next_due(&self) -> u64 {
-        let summary_hash = self.hints.as_ref().map_or(u64::MAX, |hints| hints.summaries.next_due());
-        summary_hash.min(self.full.next_due())
+        let hint_due = self.hints.as_ref().map_or(u64::MAX, |hints| hints.summaries.next_due());
+        hint_due.min(self.full.next_due())
     }
 
     /// If the board's fingerprint has come before, how many generations ago.
@@ -66,7 +66,7 @@ impl<H: BuildHasher> CycleDetector<H> {
 
     /// Whether a burst of peeks shows that the board has not repeated in the last `longest`
     /// generations. The burst is run on a copy of just the cells that can reach the spot in time.
-    pub fn rules_out_a_repeat(&mut self, sim: &dyn Simulation, longest: u64) -> Result<bool> {
+    pub fn patch_rules_out_cycle(&mut self, sim: &dyn Simulation, longest: u64) -> Result<bool> {
         const MAX_REACH: u64 = 1024;
         let Some(Hints { patch, patches, .. }) = &mut self.hints else { return Ok(false) };
         let (first, reach) = (sim.generation(), patches.interval().min(longest));
@@ -79,11 +79,8 @@ impl<H: BuildHasher> CycleDetector<H> {
         if !board.covers(cone) {
             return Ok(false);
         }
-        let mut cells = Window::new(cone)?;
-        sim.read_window(&mut cells);
-        let blank = Board::from_cells([])?.with_bounds(cone)?.with_edges(Edges::Dead);
-        let mut copy = Dense::new().load(blank.with_rule(sim.rule()))?;
-        copy.write_window(&cells)?;
+        let mut copy = Dense::new().load(Board::blank(cone)?.with_rule(sim.rule()))?;
+        View::from(sim).copy_to(&mut *copy, [cone])?;
 
         for generation in first..=patches.scan(first, longest)? {
             if patches.record(generation, patch_hash(&*copy, *patch, &self.hasher)?).is_some() {

@@ -7,11 +7,13 @@
 mod compare;
 mod detector;
 mod history;
+mod outcome;
 mod search;
 mod stages;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use compare::{copy, full_hash, is_same, summary_hash};
+pub(crate) use compare::{divisors, full_hash, is_same, summary_hash};
 pub(crate) use history::{HASH_INTERVAL, HashHistory};
-pub use search::{Cycle, CycleSearch, SearchOutcome};
+pub use outcome::{Cycle, SearchOutcome};
+pub use search::CycleSearch;

@@ -7,29 +7,10 @@ use std::ops::ControlFlow;
 use foldhash::quality::RandomState;
 use life_core::{Board, Engine, LoadOptions, Result, Simulation};
 
-use super::HASH_INTERVAL;
 use super::detector::CycleDetector;
-use super::stages::{Found, NextStop, Search, share_of};
-
-/// How a board repeats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Cycle {
-    /// The first generation whose board comes again. It is never before the one that was loaded.
-    pub stable_since: u64,
-    /// The fewest generations after which it does: 1 for a still or empty board.
-    pub period: u64,
-}
-
-/// How a [`CycleSearch`] ended.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct SearchOutcome {
-    /// `None` if the limit came before generation `stable_since + period`.
-    pub cycle: Option<Cycle>,
-    /// The board at that generation, or else at the limit.
-    pub simulation: Box<dyn Simulation>,
-}
+use super::history::HASH_INTERVAL;
+use super::outcome::SearchOutcome;
+use super::stages::{Found, NextStop, Search};
 
 /// Steps a board, on any engine, until it repeats cell for cell and in place.
 ///
@@ -74,7 +55,7 @@ impl<'a> CycleSearch<'a> {
     /// # Errors
     /// Those of [`Engine::load_with`].
     pub fn new_with(engine: &'a dyn Engine, board: Board, options: &LoadOptions) -> Result<Self> {
-        let options = options.clone().with_memory(share_of(options.memory, 2));
+        let options = options.clone().with_memory(options.memory.divided_by(2));
         let sim = engine.load_with(board.clone(), &options)?;
         Ok(Self { engine, start: board, sim, options, limit: None, next_stop: None })
     }

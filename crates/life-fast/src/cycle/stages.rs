@@ -3,11 +3,12 @@
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
-use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use life_core::{Board, Engine, Error, LoadOptions, Result, Simulation};
 
-use super::compare::{copy, is_same};
+use super::compare::{divisors, is_same};
 use super::detector::CycleDetector;
-use super::{Cycle, SearchOutcome};
+use super::outcome::{Cycle, SearchOutcome};
+use crate::sparse::snapshot_within;
 
 pub(super) enum Found {
     /// The present board seems to have been there this many generations ago.
@@ -45,7 +46,7 @@ impl Search<'_> {
             return Ok(Found::Gap(gap));
         }
         let longest = sim.generation() - first;
-        if detector.rules_out_a_repeat(sim, longest)? {
+        if detector.patch_rules_out_cycle(sim, longest)? {
             return Ok(Found::Nothing);
         }
         let at_the_limit = self.copy(sim).ok();
@@ -92,8 +93,7 @@ impl Search<'_> {
     /// The least period of the present board, if it really comes again after `gap` generations.
     pub fn least_period(&mut self, sim: &mut dyn Simulation, gap: u64) -> Result<Option<u64>> {
         let first = self.copy(sim)?;
-        let small = || (1..=gap.isqrt()).filter(|&divisor| gap.is_multiple_of(divisor));
-        for period in small().chain(small().rev().map(|divisor| gap / divisor)) {
+        for period in divisors(gap) {
             let later = first.generation().checked_add(period).ok_or(Error::GenerationOverflow)?;
             self.advance_to(sim, later)?;
             if is_same(sim, &first) {
@@ -180,14 +180,6 @@ impl Search<'_> {
     }
 
     fn copy(&self, sim: &dyn Simulation) -> Result<Board> {
-        copy(sim, share_of(self.options.memory, 3))
-    }
-}
-
-pub(super) fn share_of(memory: MemoryBudget, parts: u64) -> MemoryBudget {
-    if memory == MemoryBudget::UNLIMITED {
-        memory
-    } else {
-        MemoryBudget::bytes(memory.limit() / parts)
+        snapshot_within(sim, self.options.memory.divided_by(3))
     }
 }

@@ -5,9 +5,7 @@
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
-use super::simulation::DenseSim;
-use super::{DenseBacked, Setup};
-use crate::stepper::Stepper;
+use super::simulation::{DenseBacked, DenseSim, Setup};
 
 /// Finding the live cells costs about as much as this many generations, so a frame that leaves
 /// less room is not worth keeping.
@@ -148,7 +146,7 @@ impl Simulation for GrowingSim {
     }
 }
 
-impl Stepper for GrowingSim {
+impl DenseBacked for GrowingSim {
     fn bytes(&self) -> u64 {
         self.inner.bytes()
     }
@@ -156,9 +154,7 @@ impl Stepper for GrowingSim {
     fn set_memory(&mut self, memory: MemoryBudget) {
         self.inner.set_memory(memory);
     }
-}
 
-impl DenseBacked for GrowingSim {
     fn stepped_area(&self) -> Rect {
         self.inner.bounds()
     }

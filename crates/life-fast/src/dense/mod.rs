@@ -73,13 +73,13 @@ mod workers;
 use growing::GrowingSim;
 pub(crate) use growing::padded_bounds;
 use life_core::{
-    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Result, Simulation,
+    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation,
 };
 use plan::Tuning;
-use simulation::DenseSim;
+pub(crate) use simulation::DenseBacked;
+use simulation::{DenseSim, Setup};
 
-use crate::Backend;
-use crate::stepper::{self, Stepper, pinned_name};
+use crate::vector::Backend;
 
 /// The engine that steps every cell in every generation, so that its speed does not depend on
 /// what is alive.
@@ -103,13 +103,13 @@ impl Dense {
     /// The engine pinned to one back end. Its name says which, as in `dense:avx2`.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend, name: pinned_name("dense", backend), ..self }
+        Self { backend, name: format!("dense:{}", backend.name()), ..self }
     }
 
     pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Box<dyn DenseBacked>> {
         board.validate()?;
-        let Self { backend, tuning, .. } = *self;
-        let setup = Setup { name: pinned_name("dense", backend), backend, tuning, memory };
+        let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
+        let setup = Setup { name, backend, tuning, memory };
         match board.edges() {
             Edges::Dead | Edges::Wrap => Ok(Box::new(DenseSim::load(board, setup, 0)?)),
             Edges::Open => Ok(Box::new(GrowingSim::load(board, setup)?)),
@@ -137,11 +137,3 @@ impl Engine for Dense {
         Ok(self.start(board, options.memory)?)
     }
 }
-
-/// A simulation of the dense engine.
-pub(crate) trait DenseBacked: Stepper {
-    /// The rectangle whose every cell is stepped.
-    fn stepped_area(&self) -> Rect;
-}
-
-type Setup = stepper::Setup<Tuning>;

@@ -1,7 +1,7 @@
 //! A finite board as tiles: stepping it, and finding the tiles under a window.
 
 use life_core::{
-    Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, Window,
+    Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, View, Window,
 };
 use rayon::prelude::*;
 
@@ -9,15 +9,33 @@ use super::count::{LiveBounds, Population};
 use super::halo::{NeighborBorders, SaveBorders};
 use super::layout::Layout;
 use super::locked::Locked;
-use super::plan::Plan;
+use super::plan::{Plan, Tuning};
 use super::schedule::{Schedule, SweepSpec};
-use super::store::{Store, rows_per_window, windows};
+use super::store::{Store, WINDOW_WORDS, rows_per_window};
 use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
 use super::workers::{Job, for_each_tile};
-use super::{DenseBacked, Setup};
-use crate::stepper::Stepper;
+use crate::vector::Backend;
+
+/// A simulation of the dense engine, finite or growing, as [`Auto`](crate::Auto) needs it.
+pub(crate) trait DenseBacked: Simulation {
+    /// The memory to count as in use.
+    fn bytes(&self) -> u64;
+
+    fn set_memory(&mut self, memory: MemoryBudget);
+
+    /// The rectangle in which every cell is stepped.
+    fn stepped_area(&self) -> Rect;
+}
+
+#[derive(Clone)]
+pub(super) struct Setup {
+    pub name: String,
+    pub backend: Backend,
+    pub tuning: Tuning,
+    pub memory: MemoryBudget,
+}
 
 pub(super) struct DenseSim {
     setup: Setup,
@@ -59,14 +77,9 @@ impl DenseSim {
 
     /// A dead-edged board at `bounds` that has this one's cells in `keep`, and no others.
     pub fn resized(&self, bounds: Rect, keep: Rect) -> Result<Self> {
-        let blank = Board::from_cells([])?.with_bounds(bounds)?.with_edges(Edges::Dead);
-        let blank = blank.with_rule(self.rule).with_generation(self.generation);
-        let mut copy = Self::load(blank, self.setup.clone(), Store::bytes(&self.layout))?;
-        for area in windows(keep) {
-            let mut window = Window::new(area)?;
-            self.read_window(&mut window);
-            copy.write_inside(&window);
-        }
+        let blank = Board::blank(bounds)?.with_settings_of(self);
+        let mut copy = Self::load(blank, self.setup.clone(), self.bytes())?;
+        View::from(self as &dyn Simulation).copy_to(&mut copy, keep.strips(WINDOW_WORDS))?;
         Ok(copy)
     }
 
@@ -267,7 +280,7 @@ impl Simulation for DenseSim {
     }
 }
 
-impl Stepper for DenseSim {
+impl DenseBacked for DenseSim {
     fn bytes(&self) -> u64 {
         Store::bytes(&self.layout)
     }
@@ -275,9 +288,7 @@ impl Stepper for DenseSim {
     fn set_memory(&mut self, memory: MemoryBudget) {
         self.setup.memory = memory;
     }
-}
 
-impl DenseBacked for DenseSim {
     fn stepped_area(&self) -> Rect {
         self.bounds
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use life_core::{Board, Rect, Result, Window};
+use life_core::{Board, Rect, Result, View};
 
 use super::halo::{Borders, SaveBorders};
 use super::layout::Layout;
@@ -12,7 +12,10 @@ use super::tile::Tile;
 use super::transfer::Write;
 use super::words::{Pages, Words};
 use super::workers::{Job, for_each_tile};
-use crate::Backend;
+use crate::vector::Backend;
+
+/// Cells are copied in and out through windows of this size, which fit in cache.
+pub(super) const WINDOW_WORDS: u64 = 1 << 14;
 
 #[derive(Default)]
 pub(super) struct Store {
@@ -105,9 +108,8 @@ impl Store {
         let Rect { x, width, .. } = tile.shape.area_of(tile.shape.first_slab(), bounds);
         // A new tile is dead already, so leave out the rows that are known to be.
         let live = Rect { x, width, ..piece.bounds() }.intersection(piece.extent());
-        for area in windows(Rect { x, width, ..live }) {
-            let mut window = Window::new(area)?;
-            piece.read_window(&mut window)?;
+        for area in (Rect { x, width, ..live }).strips(WINDOW_WORDS) {
+            let window = View::from(piece).window(area)?;
             backend.run(Write { tile, layout, bounds, window: &window });
             let top = (area.y - bounds.y) as usize;
             backend.run(SaveBorders {
@@ -121,13 +123,6 @@ impl Store {
     }
 }
 
-/// Cuts an area into strips of whole rows that stay in cache.
-pub(super) fn windows(area: Rect) -> impl Iterator<Item = Rect> {
-    let height = rows_per_window(area.width);
-    area.rows().step_by(height as usize).map(move |y| Rect { y, height, ..area }.intersection(area))
-}
-
 pub(super) fn rows_per_window(width: u64) -> u64 {
-    const WORDS: u64 = 1 << 14;
-    (WORDS / width.div_ceil(64).max(1)).max(1)
+    (WINDOW_WORDS / width.div_ceil(64).max(1)).max(1)
 }

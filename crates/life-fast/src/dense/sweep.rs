@@ -25,9 +25,8 @@ use super::narrow::Narrow;
 use super::row_ends::RowEnds;
 use super::tile::Tile;
 use super::wide::Wide;
-use crate::Backend;
 use crate::circuit::{Circuit, RuleTask};
-use crate::vector::{MAX_LANES, Vector, prefetch};
+use crate::vector::{Backend, MAX_LANES, Vector, prefetch};
 
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,

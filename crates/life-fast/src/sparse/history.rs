@@ -2,9 +2,9 @@
 
 use super::cells::Touched;
 use super::interner::UNTAGGED;
+use super::outcome::{Outcome, Summary};
 use super::patch::Patch;
 use super::tiling::Shape;
-use super::visit::{Outcome, Summary};
 use crate::circuit::Circuit;
 use crate::vector::Vector;
 

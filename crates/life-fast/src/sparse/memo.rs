@@ -10,8 +10,8 @@ use foldhash::HashMap;
 
 use super::cells::CENTRE;
 use super::interner::{Tag, UNTAGGED};
+use super::outcome::{Outcome, Step, Summary};
 use super::tiles::{Id, Tiles};
-use super::visit::{Outcome, Step, Summary};
 
 /// What an entry may take: phases and a lesson, in lists and maps that have just doubled.
 const ENTRY_BYTES: u64 = 1280;

@@ -41,9 +41,11 @@ mod cells;
 mod history;
 mod interner;
 mod memo;
+mod outcome;
 mod patch;
 mod rounds;
 mod sample;
+mod setup;
 mod simulation;
 #[cfg(test)]
 mod tests;
@@ -59,10 +61,12 @@ use life_core::{
 use rounds::TILE_BYTES;
 pub(crate) use rounds::{AWAKE_TILE_BYTES, SparseSim, TILES_IN_CACHE};
 pub(crate) use sample::{Sample, tiles_in};
+use setup::{Setup, Tuning};
+pub(crate) use simulation::snapshot_within;
 use tiling::Tiling;
+pub(crate) use transfer::cache_chunks;
 
-use crate::Backend;
-use crate::stepper::{self, pinned_name};
+use crate::vector::Backend;
 
 /// The engine that steps only where the board changes, so that empty space and settled ash cost
 /// no time, and empty space no memory.
@@ -85,7 +89,7 @@ impl Sparse {
     /// The engine pinned to one back end. Its name says which, as in `sparse:avx2`.
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend, name: pinned_name("sparse", backend), ..self }
+        Self { backend, name: format!("sparse:{}", backend.name()), ..self }
     }
 
     /// Whether a rule is without B0.
@@ -103,8 +107,8 @@ impl Sparse {
                 "sparse does not take {rule}: under B0 no part of a board is ever at rest"
             )));
         }
-        let Self { backend, tuning, .. } = *self;
-        let setup = Setup { name: pinned_name("sparse", backend), backend, tuning, memory };
+        let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
+        let setup = Setup { name, backend, tuning, memory };
         let mut sim =
             SparseSim::new(setup, Tiling::new(edges, board.bounds()), rule, board.generation());
 
@@ -138,32 +142,4 @@ impl Engine for Sparse {
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
         Ok(Box::new(self.start(board, options.memory)?))
     }
-}
-
-type Setup = stepper::Setup<Tuning>;
-
-/// Sizes that were found by measuring. Tests shrink them, to reach with small boards what only
-/// large ones would.
-#[derive(Clone, Copy, Debug)]
-struct Tuning {
-    /// The fewest visits that are worth waking other threads for.
-    tiles_for_threads: usize,
-    /// The visits that a thread takes at a time.
-    tiles_per_job: usize,
-    /// How often empty tiles are freed.
-    cleanup_interval: u32,
-    /// The most memory for the memo.
-    memo_bytes: u64,
-    /// The fewest visits that the memo is tried on, or `None` to use it all the time.
-    memo_trial: Option<usize>,
-}
-
-impl Tuning {
-    const DEFAULT: Self = Self {
-        tiles_for_threads: 2048,
-        tiles_per_job: 64,
-        cleanup_interval: 64,
-        memo_bytes: 10 << 20,
-        memo_trial: Some(512),
-    };
 }

@@ -3,15 +3,16 @@
 use std::hash::BuildHasher;
 use std::mem;
 
-use life_core::{Error, Rect, Result, Rule};
+use life_core::{Error, MemoryBudget, Rect, Result, Rule};
 use rayon::prelude::*;
 
 use super::cells::{Direction, Phase, Touched};
 use super::memo::Memo;
+use super::outcome::{Outcome, Step, Summary};
+use super::setup::{Setup, Tuning};
 use super::tiles::{Id, NO_TILE, Tiles, dead_phases};
 use super::tiling::{TileCoord, Tiling};
-use super::visit::{Outcome, Step, Summary, Visits};
-use super::{Setup, Tuning};
+use super::visit::Visits;
 use crate::circuit::RuleTask;
 
 /// What a tile may take: its cells, the allocator's padding, and its entries in lists and maps
@@ -42,10 +43,9 @@ pub(crate) struct SparseSim {
     maybe_empty: Vec<TileCoord>,
     rounds_since_cleanup: u32,
     pub(super) memo: Memo,
-    /// The most that it has held. What tiles give back stays with the allocator, in small pieces.
-    pub(super) peak_bytes: u64,
+    peak_bytes: u64,
     /// The budget is known to allow this much.
-    pub(super) checked_bytes: u64,
+    checked_bytes: u64,
 }
 
 impl SparseSim {
@@ -85,11 +85,26 @@ impl SparseSim {
         (self.generation % 2) as usize
     }
 
+    /// The present generation of a tile.
+    pub(super) fn cells(&self, id: Id) -> &Phase {
+        &self.tiles.phases(id)[self.phase()]
+    }
+
     /// A hash of all that moves. It is the same whenever a board that repeats comes again after an
     /// even number of generations, and takes no time for the tiles that sleep.
     pub fn awake_hash(&self, hasher: &impl BuildHasher) -> u64 {
         let hash = |&id: &Id| hasher.hash_one((self.tiles[id].coord, &self.cells(id).0));
         self.awake.iter().map(hash).fold(self.phase() as u64, u64::wrapping_add)
+    }
+
+    /// The memory to count as in use: the most that has been held, since the allocator keeps what
+    /// freed tiles give back.
+    pub fn bytes(&self) -> u64 {
+        self.peak_bytes.max(self.held_bytes())
+    }
+
+    pub fn set_memory(&mut self, memory: MemoryBudget) {
+        (self.setup.memory, self.checked_bytes) = (memory, 0);
     }
 
     pub(super) fn held_bytes(&self) -> u64 {

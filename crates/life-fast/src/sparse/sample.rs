@@ -1,6 +1,6 @@
 //! What a board is like, judged from small patches of it.
 
-use life_core::{Rect, Result, View, Window};
+use life_core::{Rect, Result, View};
 
 use super::cells::{HEIGHT, WIDTH};
 use crate::circuit::{AnyRule, Circuit, Sum};
@@ -41,8 +41,7 @@ impl Sample {
         let first = board.generation().wrapping_mul(groups);
         for group in 1..=groups {
             let group = nth_group(area, patches, first.wrapping_add(group));
-            let mut window = Window::new(group.intersection(Rect::PLANE))?;
-            board.read_window(&mut window)?;
+            let window = board.window(group.intersection(Rect::PLANE))?;
             for x in group.columns().step_by(WIDTH).take(patches as usize) {
                 let mut now = [0; ROWS];
                 for (y, row) in group.rows().zip(&mut now) {

@@ -1,11 +1,11 @@
 //! A [`SparseSim`] as a simulation.
 
-use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
+use life_core::{
+    Board, BoardBuilder, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window,
+};
 
 use super::cells::HEIGHT;
 use super::rounds::SparseSim;
-use crate::cycle::copy;
-use crate::stepper::Stepper;
 use crate::vector::{Task, Vector};
 
 impl Simulation for SparseSim {
@@ -84,18 +84,16 @@ impl Simulation for SparseSim {
     }
 
     fn snapshot(&self) -> Result<Board> {
-        copy(self, MemoryBudget::UNLIMITED)
+        snapshot_within(self, MemoryBudget::UNLIMITED)
     }
 }
 
-impl Stepper for SparseSim {
-    fn bytes(&self) -> u64 {
-        self.peak_bytes.max(self.held_bytes())
-    }
-
-    fn set_memory(&mut self, memory: MemoryBudget) {
-        (self.setup.memory, self.checked_bytes) = (memory, 0);
-    }
+/// A snapshot of any simulation, within a budget. Its size depends on the live cells, not the area.
+pub(crate) fn snapshot_within(sim: &dyn Simulation, memory: MemoryBudget) -> Result<Board> {
+    let mut cells = BoardBuilder::new().with_memory(memory);
+    sim.runs().try_for_each(|run| cells.add(run))?;
+    let board = cells.finish()?.with_settings_of(sim);
+    if sim.edges() == Edges::Open { Ok(board) } else { board.with_bounds(sim.bounds()) }
 }
 
 struct Population<'a>(&'a SparseSim);

@@ -1,21 +1,16 @@
 //! Copying cells into and out of the tiles.
 
-use life_core::{Board, Rect, Result, Run, Window};
+use life_core::{Board, Rect, Result, Run, View, Window};
 
 use super::cells::{HALO, HEIGHT, Phase, Touched, columns, word_of};
 use super::rounds::{SparseSim, TILE_BYTES};
 use super::tiles::Id;
-use crate::pieces::pieces;
 
 impl SparseSim {
     /// Adds the cells of a board that fills much of its extent.
     pub(super) fn add_windows(&mut self, board: &Board) -> Result<()> {
-        for area in pieces(board.extent()) {
-            let mut window = Window::new(area)?;
-            board.read_window(&mut window)?;
-            self.write(&window)?;
-        }
-        Ok(())
+        cache_chunks(board.extent())
+            .try_for_each(|area| self.write(&View::from(board).window(area)?))
     }
 
     /// Adds the cells of a board, in time that follows them and not the distances between them.
@@ -98,11 +93,6 @@ impl SparseSim {
         bands.flat_map(move |band| (0..HEIGHT).flat_map(move |row| runs_of_row(&band, row, lanes)))
     }
 
-    /// The present generation of a tile.
-    pub(super) fn cells(&self, id: Id) -> &Phase {
-        &self.tiles.phases(id)[self.phase()]
-    }
-
     /// Looks at each place or at each tile, whichever are fewer.
     fn tiles_under(&self, area: Rect) -> Box<dyn Iterator<Item = Id> + '_> {
         let tiles = &self.tiles;
@@ -124,6 +114,14 @@ impl SparseSim {
         tile.changes |= Touched::by(sides, area.width as usize);
         tile.is_edited = true;
     }
+}
+
+/// Cuts an area into chunks that fit in cache. They are whole tiles high, because each chunk looks
+/// up every tile that it overlaps.
+pub(crate) fn cache_chunks(area: Rect) -> impl Iterator<Item = Rect> {
+    const CELLS_PER_ROW: u64 = (1 << 21) / HEIGHT as u64;
+    let width = area.width.clamp(1, CELLS_PER_ROW);
+    area.chunks(width, CELLS_PER_ROW / width.next_multiple_of(64) * HEIGHT as u64)
 }
 
 /// Row `y` of a tile at `area`, with the cells that `window` covers taken from there.

@@ -2,40 +2,15 @@
 
 use std::slice;
 
-use super::cells::{CENTRE, HEIGHT, Phase, Phases, Touched, columns};
+use super::cells::{CENTRE, HEIGHT, Phase, columns};
 use super::history::History;
-use super::interner::Tag;
 use super::memo::Memo;
+use super::outcome::{Outcome, Step};
 use super::patch::{HALO_ROWS, Patch, vectors};
 use super::tiles::{Id, Tiles};
 use super::tiling::Shape;
 use crate::circuit::{Circuit, RuleTask};
 use crate::vector::{MAX_LANES, Vector, prefetch};
-
-/// What a visit makes of a tile. A cell *changes* if it differs from two generations before.
-pub(super) struct Outcome {
-    pub summary: Summary,
-    /// The new cells, unless they have a tag.
-    pub phases: Box<Phases>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
-    pub tag: Tag,
-    /// The changes before the last generation, which may spread within this round.
-    pub during: Touched,
-    /// The changes in the last generation, which may spread in the next round.
-    pub after: Touched,
-}
-
-/// What all the visits of a round do.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    /// Which phase the tiles are in.
-    pub phase: usize,
-    /// From 1 to the depth of the halo.
-    pub generations: usize,
-}
 
 /// A visit to each of some tiles. They are only read, so any number can go on at once.
 pub(super) struct Visits<'a> {

@@ -3,7 +3,7 @@
 use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::{Task, Vector, logic_operators};
+use super::traits::{Task, Vector, logic_operators};
 
 /// Proof that this CPU has AVX2.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

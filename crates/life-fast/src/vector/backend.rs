@@ -2,7 +2,7 @@ use std::fmt;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 use super::neon;
-use super::{Task, Vector};
+use super::traits::{Task, Vector};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512, sse2};
 

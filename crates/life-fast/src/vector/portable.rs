@@ -1,6 +1,6 @@
 //! One word is a vector of one lane, on every CPU.
 
-use super::Vector;
+use super::traits::Vector;
 
 // SAFETY: it is one word, and needs nothing of the CPU.
 unsafe impl Vector for u64 {

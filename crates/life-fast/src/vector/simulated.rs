@@ -6,7 +6,7 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::Vector;
+use super::traits::Vector;
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Vector, logic_operators};
+use super::traits::{Vector, logic_operators};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]

@@ -6,58 +6,19 @@
 //!
 //! Slabs of one tile need no outbox: they are [`SlabHalos`].
 
+mod borders;
 mod local;
 mod rows;
 mod sides;
 
 use std::ops::Range;
 
-use life_core::Result;
+pub(super) use borders::{Borders, NeighborBorders};
 pub(super) use local::{DeadRows, SlabHalos};
 
 use super::layout::{Layout, overlap};
-use super::locked::Locked;
 use super::tile::Tile;
-use super::words::Words;
 use crate::vector::{Task, Vector};
-
-/// The cells along a tile's borders.
-pub(super) struct Borders {
-    /// The top and the bottom rows, column after column, moved to the first lanes.
-    rows: [Words; 2],
-    /// The cells along the left and the right side, a word for each row.
-    sides: [Words; 2],
-}
-
-impl Borders {
-    pub fn new(layout: &Layout) -> Result<Self> {
-        let (rows, sides) = Self::words(layout);
-        Ok(Self {
-            rows: [Words::zeros(rows)?, Words::zeros(rows)?],
-            sides: [Words::zeros(sides)?, Words::zeros(sides)?],
-        })
-    }
-
-    /// The memory that an outbox takes.
-    pub fn bytes(layout: &Layout) -> u64 {
-        let (rows, sides) = Self::words(layout);
-        2 * 8 * (rows + sides) as u64
-    }
-
-    fn words(layout: &Layout) -> (usize, usize) {
-        (
-            if layout.bands() > 1 { layout.halo_rows * layout.row_words() } else { 0 },
-            if layout.panels.parts > 1 { layout.slabs.longest() } else { 0 },
-        )
-    }
-}
-
-/// What all the tiles posted at the end of the last sweep.
-#[derive(Clone, Copy)]
-pub(super) struct NeighborBorders<'a> {
-    pub layout: &'a Layout,
-    pub borders: &'a [Locked<Borders>],
-}
 
 /// Posts what a tile has of its borders in some rows of the board, outside any sweep.
 pub(super) struct SaveBorders<'a> {

@@ -1,6 +1,6 @@
 //! The upper and lower margins, between one band and the next.
 
-use super::{Borders, NeighborBorders};
+use super::borders::{Borders, NeighborBorders};
 use crate::dense::layout::Layout;
 use crate::dense::tile::{Columns, Shape};
 use crate::vector::Vector;

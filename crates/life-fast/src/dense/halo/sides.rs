@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Borders, NeighborBorders};
+use super::borders::{Borders, NeighborBorders};
 use crate::dense::layout::{HALO_WIDTH, Layout, overlap};
 use crate::dense::tile::{Columns, Shape};
 use crate::vector::Vector;

@@ -1,0 +1,183 @@
+//! What each back end implements, and what it runs.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+/// The lanes of the widest vector.
+pub(crate) const MAX_LANES: usize = 8;
+
+/// A word for each lane. Narrower vectors use the first few.
+pub(crate) type Lanes = [u64; MAX_LANES];
+
+/// Work that can be done with any kind of vector.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<V: Vector>(self, cpu: V::Cpu) -> Self::Output;
+}
+
+/// [`LANES`](Self::LANES) words side by side.
+///
+/// A vector can be made only from a [`Cpu`](Self::Cpu), so its operations are safe.
+///
+/// # Safety
+/// The type is exactly `LANES` words, at most [`MAX_LANES`], and any bits are valid in it. A `Cpu`
+/// exists only where the vector's instructions do.
+pub(crate) unsafe trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// Proof that this CPU has the instructions.
+    type Cpu: Copy;
+
+    const LANES: usize;
+
+    /// The vectors that the CPU can hold at once.
+    const REGISTERS: usize = 16;
+
+    /// Whether [`lookup`](Self::lookup) is one instruction.
+    const HAS_LOOKUP: bool = false;
+
+    /// Views `words` as vectors. Panics unless they are aligned and fill whole vectors.
+    #[inline(always)]
+    fn view(_: Self::Cpu, words: &[u64]) -> &[Self] {
+        // SAFETY: a vector is nothing but words, and any bits are valid in both types.
+        let (before, vectors, after) = unsafe { words.align_to() };
+        assert!(before.is_empty() && after.is_empty());
+        vectors
+    }
+
+    /// [`view`](Self::view), to write.
+    #[inline(always)]
+    fn view_mut(_: Self::Cpu, words: &mut [u64]) -> &mut [Self] {
+        // SAFETY: a vector is nothing but words, and any bits are valid in both types.
+        let (before, vectors, after) = unsafe { words.align_to_mut() };
+        assert!(before.is_empty() && after.is_empty());
+        vectors
+    }
+
+    #[inline(always)]
+    fn from_lanes(_: Self::Cpu, lanes: &Lanes) -> Self {
+        // SAFETY: a vector is nothing but words, and no more of them than `lanes` has.
+        unsafe { std::mem::transmute_copy(lanes) }
+    }
+
+    /// Vector number `index` of `words`, which need not be aligned.
+    #[inline(always)]
+    fn load(_: Self::Cpu, words: &[u64], index: usize) -> Self {
+        let words = &words[index * Self::LANES..][..Self::LANES];
+        // SAFETY: a vector is just this many words, and any bits are valid in it.
+        unsafe { words.as_ptr().cast::<Self>().read_unaligned() }
+    }
+
+    /// The way back from [`load`](Self::load).
+    #[inline(always)]
+    fn store(self, words: &mut [u64], index: usize) {
+        let words = &mut words[index * Self::LANES..][..Self::LANES];
+        // SAFETY: a vector is just this many words.
+        unsafe { words.as_mut_ptr().cast::<Self>().write_unaligned(self) }
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> &[u64] {
+        // SAFETY: a vector is `LANES` words, and is aligned at least as they are.
+        unsafe { std::slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::LANES) }
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> u64 {
+        let mut count = 0;
+        for word in self.lanes() {
+            count += u64::from(word.count_ones());
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn splat(cpu: Self::Cpu, word: u64) -> Self {
+        Self::from_lanes(cpu, &[word; MAX_LANES])
+    }
+
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+
+    /// Shifts each lane toward its high bit, by less than 64.
+    fn shift_up(self, bits: u32) -> Self;
+
+    /// Shifts each lane toward its low bit, by less than 64.
+    fn shift_down(self, bits: u32) -> Self;
+
+    /// Moves lane `i` to lane `(i + lanes) % LANES`.
+    fn rotate_lanes(self, lanes: usize) -> Self;
+
+    /// Moves each lane to the next, and fills the first from the last of `before`.
+    fn slide_up(self, before: Self) -> Self;
+
+    /// Moves each lane to the one before, and fills the last from the first of `after`.
+    fn slide_down(self, after: Self) -> Self;
+
+    /// The first half of the lanes of `self` and the second half of `other`'s. Not for one lane.
+    fn join_halves(self, other: Self) -> Self;
+
+    /// Deals lanes from `self` and `other` in turn, and keeps the first and the last quarter of
+    /// them all. Not for one lane.
+    fn zip_ends(self, other: Self) -> Self;
+
+    /// Any gate of three inputs: each bit becomes bit `4a + 2b + c` of `TABLE`.
+    ///
+    /// The gate must give 0 for three zeros, so `TABLE` is even.
+    ///
+    /// Make `a` the input that is worked out last. A Zen 5 runs four of these a cycle if `a` comes
+    /// straight from the gate before, and two if it has to be fetched from a register.
+    #[inline(always)]
+    fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let any = a | b | c;
+        let mut result = any.and_not(any);
+        for entry in 1..8 {
+            let mut matches = any;
+            for (input, weight) in [(a, 4), (b, 2), (c, 1)] {
+                matches =
+                    if entry & weight != 0 { matches & input } else { matches.and_not(input) };
+            }
+            if TABLE >> entry & 1 == 1 {
+                result = result | matches;
+            }
+        }
+        result
+    }
+
+    /// The bits of `set` where `self` has ones, and of `clear` where it has zeros.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        clear ^ (self & (set ^ clear))
+    }
+}
+
+/// Asks for a value to be fetched into the L2 cache, on CPUs where that is known to help.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    let address = std::ptr::from_ref(value).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address);
+    }
+    let _ = address;
+}
+
+/// Implements `&`, `|` and `^` for a wrapper round a register.
+#[allow(unused_macros, reason = "some targets have only the portable back end")]
+macro_rules! logic_operators {
+    ($vector:ident: $($operator:ident::$method:ident = $intrinsic:ident),*) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: a vector exists only on a CPU that has its instructions.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    )*};
+}
+#[allow(unused_imports, reason = "some targets have only the portable back end")]
+pub(super) use logic_operators;
