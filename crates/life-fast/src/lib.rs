@@ -1,6 +1,6 @@
 //! Fast engines for Conway's Game of Life and every other Life-like rule.
 //!
-//! Load a [`Board`] once, then step and read it in the engine's own layout:
+//! Load a [`Board`] once, then step it and read it in the engine's own memory layout:
 //!
 //! ```
 //! use life_core::{Board, Edges, Engine};
@@ -13,8 +13,8 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! If you hold rows of bools, [`step_board`] does it all in one call. To find when a board
-//! starts to repeat, use a [`CycleSearch`].
+//! For rows of bools, [`step_board`] does all of this in one call. To find when a board starts to
+//! repeat, use a [`CycleSearch`].
 //!
 //! # Threads
 //!
@@ -42,7 +42,7 @@ pub use vector::Backend;
 
 /// A board after this many generations of Conway's rule. Cells outside the board are dead.
 ///
-/// The fast twin of [`life_core::step_board`].
+/// A fast version of [`life_core::step_board`].
 ///
 /// ```
 /// let blinker = [[false, true, false]; 3];

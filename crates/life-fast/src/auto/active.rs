@@ -1,4 +1,4 @@
-//! Which engine suits a board, and moving the cells from one to the other.
+//! Choosing the engine for a board, and moving the cells from one engine to the other.
 
 use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, View, Window};
 
@@ -9,10 +9,10 @@ use crate::sparse::{
     cache_chunks, tiles_in,
 };
 
-/// What the dense engine takes for the cells of a sparse tile, with a quarter more for margins.
+/// The dense engine's memory for the area of a sparse tile, with a quarter more for halos.
 const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
 
-/// Sparse tiles of less than this are not worth saving memory on.
+/// If the sparse tiles need less memory than this, speed alone decides the engine.
 const MODEST_BYTES: u64 = 16 << 20;
 
 /// The engine that has the cells.
@@ -23,7 +23,7 @@ pub(super) enum Active {
 
 impl Active {
     /// Starts with the engine that takes less memory, which is also the quicker to load. But a
-    /// modest pattern on the open plane starts as sparse unless it is clearly too hot for that.
+    /// small pattern on the open plane starts as sparse, unless dense is clearly faster.
     pub fn load(tuning: &Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
         board.validate()?;
         let (extent, edges) = (board.extent(), board.edges());
@@ -82,7 +82,7 @@ impl Active {
         }
     }
 
-    /// Whether the other engine should be faster, and may well fit.
+    /// Whether the other engine is likely to be faster, and to fit in memory.
     pub fn should_switch(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<bool> {
         match self {
             Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
@@ -98,7 +98,8 @@ impl Active {
                 let time = sparse_time(sparse.round_cost());
                 let speedup = tuning.speedup_for_dense(sparse.edges());
                 let is_worth = |dense_tiles: f64| dense_tiles * speedup <= time;
-                // Finding the bounds of the open plane takes a look at every tile.
+                // Finding the bounds on the open plane reads every tile, so try a lower bound
+                // first.
                 if sparse.edges() == Edges::Open && !is_worth(sparse.tile_count() as f64) {
                     return Ok(false);
                 }
@@ -109,8 +110,8 @@ impl Active {
         }
     }
 
-    /// The generations until the next review. On a small dense board one costs as much as many
-    /// generations, and on a sparse board next to nothing.
+    /// The generations until the next engine check. A check costs as much as many generations of a
+    /// small dense board, and almost nothing on a sparse one.
     pub fn check_interval(&self, tuning: &Tuning) -> u64 {
         match self {
             Self::Dense(dense) => {
@@ -121,8 +122,8 @@ impl Active {
         }
     }
 
-    /// Whether a dense frame on the open plane would have to grow out of all proportion to take in
-    /// these cells.
+    /// Whether dense, on the open plane, would have to more than double its area to hold these
+    /// cells.
     pub fn is_far_from(&self, window: &Window) -> bool {
         let Self::Dense(dense) = self else { return false };
         let area = dense.stepped_area();
@@ -144,17 +145,17 @@ impl Active {
     }
 }
 
-/// Sets a colony's budget. Sparse tiles take several times the memory of dense cells, so they must
-/// stop growing while there is still room to retreat to dense, unless that needs most of it.
+/// Sets the sparse engine's budget. Its tiles take several times the memory of dense cells, so they
+/// must stop growing while a switch to dense still fits, unless dense needs most of the budget.
 fn reserve_room_for_dense(sparse: &mut SparseSim, dense_tiles: f64, memory: MemoryBudget) {
-    // The margins of a small board weigh more.
+    // Halos are a larger share of a small board.
     let bytes = ((dense_tiles + dense_tiles.min(2000.0)) * DENSE_TILE_BYTES) as u64;
     let has_room =
         bytes <= memory.limit() / 3 * 2 && sparse.bytes().saturating_add(bytes) <= memory.limit();
     sparse.set_memory(if has_room { memory.minus(bytes) } else { memory });
 }
 
-/// The time that the sparse engine takes over this many tiles, if the dense one takes 1 for each.
+/// The sparse engine's time for this many tiles, in units of the dense engine's time for one.
 fn sparse_time(tiles: f64) -> f64 {
     const CACHED: f64 = 4.5;
     const FETCHED: f64 = 9.0;
@@ -162,7 +163,7 @@ fn sparse_time(tiles: f64) -> f64 {
     if beyond_cache <= 0.0 {
         return tiles * CACHED;
     }
-    // More threads help the dense engine more: a part of each sparse round is serial.
+    // Threads help the dense engine more, because part of each sparse round is serial.
     let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
     (tiles * CACHED + beyond_cache * (FETCHED - CACHED)) * handicap
 }
@@ -175,13 +176,13 @@ fn dense_tiles(edges: Edges, bounds: Rect) -> f64 {
     }
 }
 
-/// A dense row is whole words, but a low board is not rounded up to the height of a tile.
+/// An area in sparse tiles, with the width rounded up to whole words as the dense engine does.
 fn cells_as_tiles(Rect { width, height, .. }: Rect) -> f64 {
     width.next_multiple_of(64) as f64 * height as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64
 }
 
-/// A board to copy the `live` cells of `sim` onto. On the open plane it has two opposite corners
-/// of them, so that a dense frame is large enough from the start.
+/// A board to copy the `live` cells of `sim` onto. On the open plane, two opposite corners are set
+/// until the copy overwrites them, so that dense allocates enough from the start.
 fn blank_like(sim: &dyn Simulation, live: Rect) -> Result<Board> {
     let blank = if sim.edges() == Edges::Open && !live.is_empty() {
         Board::from_cells([(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)])?

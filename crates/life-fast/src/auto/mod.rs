@@ -1,7 +1,7 @@
-//! The engine that chooses: dense or sparse, whichever is cheaper for the board as it is now.
+//! The engine that uses dense or sparse, whichever is faster for the board as it is now.
 //!
-//! The [`simulation`] steps one of them, and stops now and then to [`active`] the choice and to look
-//! whether it can [`period`].
+//! The [`simulation`] steps the [`active`] engine. At intervals it checks whether to switch
+//! engines, and hashes the board in search of a [`period`] to jump over.
 
 mod active;
 mod period;
@@ -16,9 +16,9 @@ use tuning::Tuning;
 
 /// The best engine for the board and the CPU. Use this one unless you are measuring another.
 ///
-/// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and changes over in either
-/// direction as the board heats up or settles, if both fit in the memory budget for a moment. Once
-/// it has proved that the board repeats, it jumps over whole periods:
+/// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and switches in either
+/// direction as the board becomes busier or settles, if both fit in the memory budget during the
+/// switch. Once it has proved that the board repeats, it jumps over whole periods:
 ///
 /// ```
 /// use life_core::{Board, Edges, Engine};

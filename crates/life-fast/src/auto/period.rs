@@ -7,14 +7,14 @@ use super::active::Active;
 use crate::cycle::{HashHistory, divisors, full_hash, is_same, summary_hash};
 use crate::sparse::snapshot_within;
 
-/// How much is known of whether a board repeats. Generations are the active engine's.
+/// The state of the search for a period. Generations are counted as by the active engine.
 pub(super) enum PeriodSearch {
     Hashing {
         history: HashHistory,
         hasher: Hasher,
     },
-    /// A hash has come again, and the board should be this one once more after some number of
-    /// generations. The least period divides that number, so each of its divisors is tried in turn.
+    /// A hash has recurred after some gap. If the match is real, the least period divides the gap,
+    /// so the cells are compared with the snapshot `board` after each divisor in turn.
     Proving {
         board: Board,
         hash: u64,
@@ -22,14 +22,14 @@ pub(super) enum PeriodSearch {
         divisors: Vec<u64>,
         interval: u64,
     },
-    /// The board comes again after this many generations.
+    /// The board has this period.
     Known(u64),
 }
 
 #[derive(Clone)]
 pub(super) struct Hasher {
     state: RandomState,
-    /// A dense board gets the cheap hash until that has given a false match.
+    /// On a dense board, use the cheap summary hash until it gives a false match.
     uses_full_hash: bool,
 }
 
@@ -44,7 +44,7 @@ impl Hasher {
 }
 
 impl PeriodSearch {
-    /// Nothing is known. The first look is a stride away, so that short runs pay nothing.
+    /// A new search. The first hash is one interval away, so that short runs pay nothing.
     pub fn unknown(generation: u64, interval: u64) -> Self {
         Self::hashing(generation, interval, false)
     }
@@ -62,7 +62,7 @@ impl PeriodSearch {
         }
     }
 
-    /// The generation that must be shown to [`observe`](Self::observe) next.
+    /// The generation at which [`observe`](Self::observe) must be called next.
     pub fn next_due(&self) -> u64 {
         match self {
             Self::Hashing { history, .. } => history.next_due(),
@@ -73,7 +73,7 @@ impl PeriodSearch {
 
     pub fn observe(&mut self, active: &Active, memory: MemoryBudget) {
         let (sim, generation) = (active.sim(), active.sim().generation());
-        // Each false hope costs a copy of the board, so it makes the next one rarer.
+        // A false match costs a snapshot of the board, so hash half as often after each.
         let start_again =
             |interval: u64| Self::hashing(generation, interval.saturating_mul(2), true);
         match self {
@@ -89,7 +89,7 @@ impl PeriodSearch {
                 *self = proving.unwrap_or_else(|_| start_again(interval));
             }
             Self::Proving { board, hash, hasher, divisors, interval } => {
-                // To compare every cell costs far more than the hash.
+                // Check the hash first, since comparing every cell costs far more.
                 if hasher.hash(active).is_ok_and(|now| now == *hash) && is_same(sim, board) {
                     *self = Self::Known(generation - board.generation());
                 } else if divisors.len() > 1 {

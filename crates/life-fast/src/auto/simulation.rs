@@ -1,4 +1,4 @@
-//! The simulation that [`Auto`](super::Auto) gives out.
+//! The simulation of the [`Auto`](super::Auto) engine.
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
@@ -11,11 +11,11 @@ pub(super) struct AutoSim {
     memory: MemoryBudget,
     active: Active,
     period: PeriodSearch,
-    /// How far the board is ahead of the active engine's count of generations.
+    /// The generations jumped over, which the active engine's own count leaves out.
     jumped: u64,
-    /// What the engines before the active one skipped by themselves.
+    /// The generations that earlier engines skipped by themselves.
     skipped_before: u64,
-    /// The generations still to step before the next review.
+    /// The generations until the next engine check.
     until_check: u64,
 }
 
@@ -27,7 +27,7 @@ impl AutoSim {
         Ok(Self { tuning, memory, active, period, jumped: 0, skipped_before: 0, until_check })
     }
 
-    /// Steps some or all of the `wanted` generations, up to the next review or look.
+    /// Steps some or all of the `wanted` generations, up to the next engine check or hash.
     fn step(&mut self, wanted: u64) -> Result<()> {
         let start = self.active.sim().generation();
         let batch = match &self.active {
@@ -43,7 +43,7 @@ impl AutoSim {
         if end == self.period.next_due() {
             self.period.observe(&self.active, self.memory);
         } else if end > self.period.next_due() {
-            // A watch that began in the middle of the batch has missed its first look.
+            // The period search was restarted during the batch, and its first hash is overdue.
             self.forget_period();
         }
         self.until_check = self.until_check.saturating_sub(batch);
@@ -54,7 +54,8 @@ impl AutoSim {
     }
 
     fn check_engine(&mut self) {
-        // While a period is being proved, the spare memory holds a copy.
+        // Do not switch while a period is being proved, since its snapshot is using the spare
+        // memory.
         if !matches!(self.period, PeriodSearch::Proving { .. })
             && self.active.should_switch(&self.tuning, self.memory).unwrap_or(false)
         {
@@ -71,7 +72,7 @@ impl AutoSim {
         self.until_check = self.active.check_interval(&self.tuning);
     }
 
-    /// Whether there was room to.
+    /// Switches to the other engine if there is room, and returns whether there was.
     fn switch_engine(&mut self) -> bool {
         let Ok(other) = self.active.switched(self.memory) else { return false };
         self.skipped_before += self.active.sim().generations_skipped();
@@ -80,7 +81,7 @@ impl AutoSim {
         true
     }
 
-    /// Does `work`. If the active engine has no room for it, the other gets a turn.
+    /// Does `work`. If it fails for lack of room, tries again on the other engine.
     fn on_either_engine(&mut self, work: impl Fn(&mut dyn Simulation) -> Result<()>) -> Result<()> {
         match work(self.active.sim_mut()) {
             Err(Error::OutOfMemory { .. } | Error::Unsupported(_) | Error::BeyondPlane) => {}
@@ -90,7 +91,7 @@ impl AutoSim {
             self.forget_period();
         }
         if !self.switch_engine() {
-            // The room that was kept for a change-over is no use.
+            // The switch failed, so release the memory that was reserved for it.
             self.active.set_memory(self.memory, false);
         }
         work(self.active.sim_mut())

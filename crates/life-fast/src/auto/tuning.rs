@@ -4,24 +4,24 @@ use life_core::Edges;
 
 use crate::cycle::HASH_INTERVAL;
 
-/// Figures that were found by measuring. Tests change them, to force what is otherwise rare.
+/// Figures that were found by measuring. Tests change them to force rare paths.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
-    /// The generations between reviews of a dense board, at first. A change-over costs about as
+    /// The initial number of generations between engine checks while dense. A switch costs about as
     /// many.
     pub dense_check_interval: u64,
-    /// The same for a sparse board, which has more to lose by waiting.
+    /// The same while sparse, where a late switch costs more.
     pub sparse_check_interval: u64,
-    /// How many times longer those get after each retreat or failure, so that a board on the
-    /// borderline does not go to and fro.
+    /// An interval is multiplied by this after each switch to dense or failed switch, so that a
+    /// borderline board does not keep switching.
     pub backoff: u64,
-    /// A dense board of fewer sparse tiles than this is reviewed less often.
+    /// A dense board smaller than this many sparse tiles is checked less often.
     pub small_tiles: f64,
-    /// How many times cheaper sparse must seem, before dense gives way to it...
+    /// The estimated speed-up that is needed for a switch to sparse.
     pub speedup_for_sparse: f64,
-    /// ...and dense, before sparse does.
+    /// The same for a switch to dense.
     pub speedup_for_dense: f64,
-    /// The generations between looks for a repeat.
+    /// The generations between hashes in the search for a period.
     pub hash_interval: u64,
 }
 
@@ -36,8 +36,8 @@ impl Tuning {
         hash_interval: HASH_INTERVAL,
     };
 
-    /// On the open plane dense must do better still: its frame has to be regrown, and patterns
-    /// there are often regular enough for sparse to recall its visits.
+    /// On the open plane dense needs a larger speed-up: its board has to be resized, and patterns
+    /// there are often regular enough for sparse's memo.
     pub fn speedup_for_dense(&self, edges: Edges) -> f64 {
         self.speedup_for_dense * if edges == Edges::Open { 1.6 } else { 1.0 }
     }

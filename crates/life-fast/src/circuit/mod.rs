@@ -1,8 +1,8 @@
 //! Rules as logic gates, so that every bit of a vector steps a cell of its own.
 //!
-//! Each row's three cells are added first. A cell's fate then follows from three such sums, which
-//! count the cell itself too. Cells are stepped in pairs, one above the other, because the two
-//! can share the work on the rows that both see:
+//! Each row's three cells are added first. A cell's next state follows from three such sums, which
+//! include the cell itself. Cells are stepped in vertical pairs, which share the work on the two
+//! rows that are in both neighbourhoods:
 //!
 //! ```text
 //!   a   . . .   \
@@ -36,7 +36,7 @@ impl<V: Vector> Sum<V> {
     }
 }
 
-/// What a circuit makes of the two rows that both cells of a pair see.
+/// The intermediate result for rows b and c, which both cells of a pair use.
 pub(crate) type Shared<V> = [V; 3];
 
 /// A rule, ready to run on vectors.
@@ -51,7 +51,7 @@ pub(crate) trait Circuit<V: Vector> {
 pub(crate) trait RuleTask: Sized {
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>);
 
-    /// Does it with the best circuit for the rule on that back end.
+    /// Runs the task on `backend`, with the fastest circuit for `rule`.
     fn run_under(self, rule: Rule, backend: Backend) {
         if rule == Rule::LIFE {
             backend.run(WithCircuit::<_, true>(self, rule));
@@ -61,7 +61,7 @@ pub(crate) trait RuleTask: Sized {
     }
 }
 
-/// Each circuit is a task of its own, so that it has the registers to itself.
+/// Compiles a task separately for each circuit, so that circuits do not compete for registers.
 struct WithCircuit<T, const LIFE: bool>(T, Rule);
 
 impl<T: RuleTask, const LIFE: bool> Task for WithCircuit<T, LIFE> {
@@ -69,7 +69,8 @@ impl<T: RuleTask, const LIFE: bool> Task for WithCircuit<T, LIFE> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
-        // A vector on the stack makes the compiler align the stack, and so the registers it spills.
+        // A vector on the stack makes the compiler align the stack, which speeds up register
+        // spills.
         std::hint::black_box(V::splat(cpu, 0));
         if const { LIFE && V::HAS_LOOKUP } {
             self.0.run::<V>(cpu, &ThreeInputLife);
@@ -83,8 +84,8 @@ impl<T: RuleTask, const LIFE: bool> Task for WithCircuit<T, LIFE> {
 
 /// B3/S23, in 16 gates a cell with the row sums: the three sums total 3, or 4 with a live centre.
 ///
-/// This is a small circuit for that truth table, and its inner wires have no tidy meaning. The
-/// tests try every input.
+/// The circuit is minimised, so its intermediate values have no simple meaning. The tests try every
+/// input.
 struct TwoInputLife;
 
 impl<V: Vector> Circuit<V> for TwoInputLife {
@@ -124,15 +125,16 @@ impl<V: Vector> Circuit<V> for ThreeInputLife {
     }
 }
 
-/// Any rule: adds up the nine cells, and puts the centre and the binary digits of the total into a
-/// polynomial, in which `&` multiplies and `^` adds. Every table of bits has just one such.
+/// Any rule. It adds up the nine cells, and evaluates the rule as a polynomial in the centre cell
+/// and the bits of the total, with `&` as multiplication and `^` as addition. Every truth table has
+/// exactly one such polynomial, its algebraic normal form.
 ///
-/// A term costs one gate of three inputs or two of two, which is less than choosing from the table.
+/// A term costs one three-input gate or two two-input gates, which is cheaper than a table lookup.
 pub(crate) struct AnyRule<V> {
-    /// The coefficients, all ones or all zeros. The bits of an index say which of the centre, the
-    /// ones, the twos and the fours its term multiplies.
+    /// The coefficients, each all ones or all zeros. Bits 0 to 3 of an index say whether the term
+    /// has the centre, the ones, the twos and the fours as factors.
     terms: [V; 16],
-    /// What to add for a total of 8 or 9, and what else for 9.
+    /// The correction for a total of 8 or 9, and the further correction for 9.
     eights: [V; 2],
 }
 
@@ -145,11 +147,11 @@ impl<V: Vector> AnyRule<V> {
         let mut table: [bool; 16] =
             std::array::from_fn(|index| match (index as u8 / 2, index % 2) {
                 (total, 0) => born(total),
-                // No live cell has a total of 0, so this entry is free to serve a total of 8.
+                // No live cell has a total of 0, so this entry is used for a total of 8.
                 (0, _) => survives(7) ^ eight,
                 (total, _) => survives(total - 1),
             });
-        // A coefficient is the sum of the entries whose indices have only bits of its own.
+        // A coefficient is the sum of the entries whose index is a subset of its own index's bits.
         for bit in [1, 2, 4, 8] {
             for index in (0..16).filter(|index| index & bit != 0) {
                 table[index] ^= table[index ^ bit];
@@ -160,7 +162,7 @@ impl<V: Vector> AnyRule<V> {
         Self { terms: table.map(mask), eights: [eight, nine].map(mask) }
     }
 
-    /// The eight terms from `first` on, which have no fours, or all have them.
+    /// Sums the eight terms from `first` on: 0 for those without the fours, 8 for those with.
     #[inline(always)]
     fn half(&self, first: usize, cell: V, ones: V, twos: V) -> V {
         let (k, both) = (&self.terms[first..], cell & ones);

@@ -1,4 +1,4 @@
-//! Ways to tell whether two generations are the same, from a hint to a proof.
+//! Comparing two generations: three hashes, from the cheapest to the most thorough, and a proof.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -6,10 +6,10 @@ use life_core::{Board, Rect, Result, Simulation, View};
 
 use crate::sparse::cache_chunks;
 
-/// The side of the square of cells that a cheap hash takes in.
+/// The side of the square that the cheap hashes read.
 const PATCH_SIDE: u64 = 128;
 
-/// A few cells in the middle of `area`.
+/// A small square in the middle of `area`.
 pub(super) fn middle_of(area: Rect) -> Rect {
     let start = |from: i64, length: u64| from + (length.saturating_sub(PATCH_SIDE) / 2) as i64;
     Rect::new(start(area.x, area.width), start(area.y, area.height), PATCH_SIDE, PATCH_SIDE)
@@ -27,7 +27,7 @@ pub(super) fn patch_hash(
     Ok(hash.finish())
 }
 
-/// A hash of the population, the reach and a few cells. It costs about a generation or two.
+/// A hash of the population, the live bounds and a small square. It costs a generation or two.
 pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     let live = sim.live_bounds();
     Ok(hasher.hash_one((sim.population(), live, patch_hash(sim, middle_of(live), hasher)?)))
@@ -35,7 +35,7 @@ pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> R
 
 /// A hash of every cell, whichever engine holds them.
 pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
-    /// A run costs about as much to find as this many cells do to read.
+    /// Finding one run costs about as much as reading this many cells.
     const CELLS_PER_RUN: u64 = 512;
     let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
     live.hash(&mut hash);
@@ -53,9 +53,9 @@ fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result
     Ok(())
 }
 
-/// Whether the same cells are alive as in a [`copy`].
-pub(crate) fn is_same(sim: &dyn Simulation, copy: &Board) -> bool {
-    sim.runs().map(Some).eq(copy.runs().map(Result::ok))
+/// Whether `sim` has exactly the live cells of `snapshot`.
+pub(crate) fn is_same(sim: &dyn Simulation, snapshot: &Board) -> bool {
+    sim.runs().map(Some).eq(snapshot.runs().map(Result::ok))
 }
 
 /// The periods to try when a hash repeats after `gap` generations: its divisors, smallest first.

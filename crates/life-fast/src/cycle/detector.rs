@@ -1,8 +1,9 @@
 //! The hashes that a search keeps.
 //!
-//! A watch notices a cycle late. So at a limit it takes a burst to tell whether one has just been
-//! gone round, and a burst of fingerprints is dear. Two cheaper hashes can mostly rule that out:
-//! a peek at one busy spot does for a hot board, and a glance for a pattern that grows.
+//! Hashes are sampled, so a cycle that closed just before the limit can be missed. Ruling that out
+//! takes a scan, and a scan with full hashes can cost many times as much as the run. So two cheaper
+//! hashes are tried first: the patch hash is enough for a busy board, and the summary hash for a
+//! growing pattern.
 
 use std::hash::BuildHasher;
 
@@ -15,7 +16,7 @@ use crate::dense::Dense;
 pub(super) struct CycleDetector<H> {
     hasher: H,
     pub full: HashHistory,
-    /// Only under a limit.
+    /// The cheaper hashes, which only a search with a limit needs.
     pub hints: Option<Hints>,
 }
 
@@ -23,7 +24,7 @@ pub(super) struct Hints {
     patch: Rect,
     patches: HashHistory,
     pub summaries: HashHistory,
-    /// Whether a glance has come again.
+    /// Whether a summary hash has recurred.
     pub summary_matched: bool,
 }
 
@@ -32,7 +33,7 @@ impl<H: BuildHasher> CycleDetector<H> {
         const MIN_INTERVAL: u64 = 64;
         let origin = start.generation();
         let hints = limit.map(|limit| {
-            // At the square root, the looks on the way and the burst at the end cost the same.
+            // The square root balances the cost of the samples with that of the final scan.
             let interval = limit.isqrt().max(MIN_INTERVAL.min(interval));
             let [patches, summaries] =
                 [(); 2].map(|()| HashHistory::new(origin, interval).without_scans());
@@ -46,7 +47,7 @@ impl<H: BuildHasher> CycleDetector<H> {
         hint_due.min(self.full.next_due())
     }
 
-    /// If the board's fingerprint has come before, how many generations ago.
+    /// Records the hashes that are due. If the full hash has recurred, returns the gap.
     pub fn observe(&mut self, sim: &dyn Simulation) -> Result<Option<u64>> {
         let now = sim.generation();
         if let Some(hints) = &mut self.hints {
@@ -64,8 +65,8 @@ impl<H: BuildHasher> CycleDetector<H> {
         Ok(self.full.record(now, full_hash(sim, &self.hasher)?))
     }
 
-    /// Whether a burst of peeks shows that the board has not repeated in the last `longest`
-    /// generations. The burst is run on a copy of just the cells that can reach the spot in time.
+    /// Whether a scan of patch hashes proves that the board has not repeated in the last `longest`
+    /// generations. The scan steps a copy of only the cells that can affect the patch, not `sim`.
     pub fn patch_rules_out_cycle(&mut self, sim: &dyn Simulation, longest: u64) -> Result<bool> {
         const MAX_REACH: u64 = 1024;
         let Some(Hints { patch, patches, .. }) = &mut self.hints else { return Ok(false) };

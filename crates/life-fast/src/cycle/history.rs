@@ -1,32 +1,32 @@
-//! Noticing that a hash has come before, in few looks and fixed memory.
+//! Noticing that a hash has recurred, with few hashes and bounded memory.
 //!
-//! A board is looked at once a *stride*, and those hashes are kept. That finds the common periods
-//! at once, since they divide the stride, but a long one only after as many strides. So now and
-//! then comes a *burst*, a look at every generation for one stride. If the board has been round its
-//! cycle by then, one of these generations is a period after one that was kept.
+//! The board is hashed once in each *interval*, and those hashes are kept. That finds the common
+//! periods at once, since they divide the interval, but another period `p` may take `p` intervals.
+//! So now and then there is a *scan*, which hashes every generation for one interval. If the board
+//! has completed a cycle by then, one of those generations is a period after a kept one.
 
 use foldhash::HashMap;
 use life_core::{Error, Result};
 
-/// Long enough that looking costs next to nothing, and a multiple of most periods found in ash.
+/// Long enough that hashing costs almost nothing, and a multiple of most periods found in ash.
 pub(crate) const HASH_INTERVAL: u64 = 960;
 
-/// Past this many hashes, every other one is dropped and the stride doubles.
+/// Past this many hashes, every other one is dropped and the interval doubles.
 const MAX_KEPT: usize = 4096;
 
-/// A burst costs as much as dozens of strides, so the first waits for this many.
+/// A scan costs as much as stepping dozens of intervals, so the first waits for this many.
 const INTERVALS_BEFORE_SCAN: u64 = 1024;
 
 pub(crate) struct HashHistory {
-    /// The generation of the first look.
+    /// The generation of the first hash.
     origin: u64,
     interval: u64,
-    /// A hash for each stride so far.
+    /// A hash for each interval so far.
     kept: Vec<u64>,
     /// The first generation that each of them was seen in.
     first_seen: HashMap<u64, u64>,
     scan: Option<Scan>,
-    /// How long after `origin` the next burst begins.
+    /// How long after `origin` the next scan begins.
     next_scan: u64,
     next_due: u64,
 }
@@ -34,7 +34,7 @@ pub(crate) struct HashHistory {
 struct Scan {
     first: u64,
     last: u64,
-    /// That of generation `first`, for periods that are shorter than the burst.
+    /// The hash of generation `first`, to catch periods that are shorter than the scan.
     hash: Option<u64>,
 }
 
@@ -45,7 +45,7 @@ impl HashHistory {
         Self { origin, interval, kept, first_seen, scan: None, next_scan, next_due: origin }
     }
 
-    /// The watch, with no bursts but those that are asked for.
+    /// Turns off scans, other than those begun by [`scan`](Self::scan).
     pub fn without_scans(self) -> Self {
         Self { next_scan: u64::MAX, ..self }
     }
@@ -54,13 +54,13 @@ impl HashHistory {
         self.interval
     }
 
-    /// The generation that must be shown to [`record`](Self::record) next.
+    /// The generation whose hash must be passed to [`record`](Self::record) next.
     pub fn next_due(&self) -> u64 {
         self.next_due
     }
 
-    /// Begins a burst, which is sure to find a period of up to `longest` if the board has been
-    /// round it since the watch began. Returns the burst's last generation.
+    /// Begins a scan, and returns its last generation. The scan is sure to find a period of up to
+    /// `longest` if a whole cycle has passed since `origin`.
     pub fn scan(&mut self, generation: u64, longest: u64) -> Result<u64> {
         let last =
             generation.checked_add(self.interval.min(longest)).ok_or(Error::GenerationOverflow)?;
@@ -69,12 +69,12 @@ impl HashHistory {
         Ok(last)
     }
 
-    /// If the hash has come before, how many generations ago.
+    /// Records a hash. If it has been seen before, returns how many generations ago: the *gap*.
     pub fn record(&mut self, generation: u64, hash: u64) -> Option<u64> {
         let elapsed = generation - self.origin;
         if elapsed >= self.next_scan && self.scan.is_none() {
             self.next_scan = elapsed.saturating_mul(2);
-            // So near the end of the count, there is nothing left to gain from one.
+            // This fails only if the generation count is about to overflow, when no scan is needed.
             self.scan(generation, u64::MAX).ok();
         }
         let mut before = self.first_seen.get(&hash).copied();
@@ -112,7 +112,7 @@ impl HashHistory {
 mod tests {
     use super::*;
 
-    /// Watches up to `end` a run that enters a cycle at `since`, and gives the first gap reported.
+    /// The first gap reported, up to `end`, for a run that enters a cycle at `since`.
     fn first_gap(history: &mut HashHistory, (since, period): (u64, u64), end: u64) -> Option<u64> {
         while history.next_due() <= end {
             let generation = history.next_due();
@@ -133,7 +133,7 @@ mod tests {
                     let last = history.scan(end, end - 3).unwrap();
                     first_gap(history, cycle, last)
                 });
-                assert_eq!(gap.map(|gap| gap % cycle.1), Some(0), "{cycle:?}, stride {interval}");
+                assert_eq!(gap.map(|gap| gap % cycle.1), Some(0), "{cycle:?}, interval {interval}");
             }
         }
     }

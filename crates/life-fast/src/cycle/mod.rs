@@ -1,8 +1,9 @@
-//! Boards that come again.
+//! Detecting that a board has entered a cycle.
 //!
-//! A [`history`] keeps hashes of some past generations and says when one recurs. That only suggests
-//! a period. It is proved by taking a [`copy`], stepping on and comparing every cell.
-//! [`Auto`](crate::Auto) then jumps; a [`search`] goes on to find where the cycle began.
+//! A [`history`] keeps the hashes of some past generations, and reports when one recurs. That only
+//! suggests a period, which is then proved by taking a snapshot, stepping on and comparing every
+//! cell. [`Auto`](crate::Auto) uses the period to jump; a [`search`] also finds where the cycle
+//! began.
 
 mod compare;
 mod detector;

@@ -6,9 +6,9 @@ use life_core::Simulation;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Cycle {
-    /// The first generation whose board comes again. It is never before the one that was loaded.
+    /// The first generation of the cycle. It is never before the one that was loaded.
     pub stable_since: u64,
-    /// The fewest generations after which it does: 1 for a still or empty board.
+    /// The length of the cycle: 1 for a still or empty board.
     pub period: u64,
 }
 

@@ -30,8 +30,8 @@ use super::stages::{Found, NextStop, Search};
 /// ```
 ///
 /// The search steps past the answer and then goes back for it, so it takes a few times as long as
-/// stepping that far. It holds on to the board that it was given. It makes no copy until a hash
-/// has matched, unless a small or quiet board reaches the limit, and never holds more than three.
+/// stepping that far. It keeps the board that it was given, and at most three copies. It makes no
+/// copy until a hash has matched, unless it reaches the limit on a small or mostly settled board.
 pub struct CycleSearch<'a> {
     engine: &'a dyn Engine,
     start: Board,
@@ -60,14 +60,14 @@ impl<'a> CycleSearch<'a> {
         Ok(Self { engine, start: board, sim, options, limit: None, next_stop: None })
     }
 
-    /// The search, giving up this many generations after the one that was loaded.
+    /// Gives up this many generations after the one that was loaded.
     #[must_use]
     pub fn with_limit(self, generations: u64) -> Self {
         Self { limit: Some(generations), ..self }
     }
 
-    /// The search, stepping over none of the generations that `next_stop` picks, so that
-    /// [`run_with`](Self::run_with) shows each of them the first time that it gets there.
+    /// Stops at each generation that `next_stop` picks, so that [`run_with`](Self::run_with)
+    /// reports it when the search first gets there.
     ///
     /// `next_stop` gives the first such generation after the one that it is given.
     #[must_use]
@@ -80,7 +80,7 @@ impl<'a> CycleSearch<'a> {
         &*self.sim
     }
 
-    /// Searches. With no limit, that never ends for a board that never repeats.
+    /// Runs the search. With no limit, it never returns for a board that never repeats.
     ///
     /// # Errors
     /// Those of [`Simulation::advance`], and [`OutOfMemory`](life_core::Error::OutOfMemory) if
@@ -89,8 +89,8 @@ impl<'a> CycleSearch<'a> {
         self.run_with(&mut |_| ControlFlow::Continue(()))
     }
 
-    /// [`run`](Self::run), showing `report` the board now and then, and once more if stepping
-    /// fails. The generations that it is shown go back as well as forth, and may pass the limit.
+    /// Like [`run`](Self::run), but calls `report` with the board now and then, and once more if
+    /// stepping fails. The reported generations can go backward, and can pass the limit.
     ///
     /// # Errors
     /// Those of `run`, and [`Cancelled`](life_core::Error::Cancelled) if `report` breaks.
@@ -116,7 +116,7 @@ impl<'a> CycleSearch<'a> {
             let gap = match search.find_gap(&mut *sim, &mut detector)? {
                 Found::Gap(gap) => gap,
                 Found::Nothing => return Ok(SearchOutcome { cycle: None, simulation: sim }),
-                Found::NothingLater(at_the_limit) => {
+                Found::NothingButOvershot(at_the_limit) => {
                     drop(sim);
                     return search.give_up(at_the_limit.unwrap_or(start));
                 }
@@ -125,7 +125,7 @@ impl<'a> CycleSearch<'a> {
             drop(sim);
             match period {
                 Some(period) => return search.find_beginning(start, in_cycle, period),
-                // Two boards shared a hash. Only a new search, with other hashes, can miss nothing.
+                // A hash collision may have hidden a real match, so start again with a new hasher.
                 None => sim = search.replay(start.clone(), 0)?,
             }
         }

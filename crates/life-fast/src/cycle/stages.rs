@@ -1,4 +1,4 @@
-//! The stages of a search: a hint of a period, the least period, and where the cycle begins.
+//! The stages of a search: a matching hash, the least period, and the start of the cycle.
 
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
@@ -11,13 +11,13 @@ use super::outcome::{Cycle, SearchOutcome};
 use crate::sparse::snapshot_within;
 
 pub(super) enum Found {
-    /// The present board seems to have been there this many generations ago.
+    /// The present board has the hash of the board this many generations ago.
     Gap(u64),
-    /// No board came twice within the limit, and the simulation is there.
+    /// No cycle closes within the limit, and the simulation is at the limit.
     Nothing,
-    /// The same, but it took stepping past the limit to tell. Here is the board at the limit, if
-    /// there was room to keep it.
-    NothingLater(Option<Board>),
+    /// No cycle closes within the limit, but the simulation has passed it. This holds the board at
+    /// the limit, if there was room to keep it.
+    NothingButOvershot(Option<Board>),
 }
 
 pub(super) type NextStop<'a> = Box<dyn Fn(u64) -> u64 + Send + Sync + 'a>;
@@ -30,12 +30,12 @@ pub(super) struct Search<'a> {
     /// The generation of the limit.
     pub end: Option<u64>,
     pub next_stop: Option<NextStop<'a>>,
-    /// The latest generation reached so far. The stops up to it have been made.
+    /// The latest generation reached so far. The stops up to it have been reported.
     pub furthest: u64,
 }
 
 impl Search<'_> {
-    /// Steps until a fingerprint comes again, or it is sure that none does within the limit.
+    /// Steps until a full hash recurs, or until it is certain that none does within the limit.
     pub fn find_gap(
         &mut self,
         sim: &mut dyn Simulation,
@@ -53,7 +53,7 @@ impl Search<'_> {
         match self.scan_past_the_limit(sim, detector, longest) {
             Ok(Some(gap)) => Ok(Found::Gap(gap)),
             // A board that repeats does not leave the plane.
-            Ok(None) | Err(Error::BeyondPlane) => Ok(Found::NothingLater(at_the_limit)),
+            Ok(None) | Err(Error::BeyondPlane) => Ok(Found::NothingButOvershot(at_the_limit)),
             Err(error) => Err(error),
         }
     }
@@ -90,7 +90,8 @@ impl Search<'_> {
         }
     }
 
-    /// The least period of the present board, if it really comes again after `gap` generations.
+    /// The least period of the present board, or `None` if the match after `gap` generations was
+    /// false.
     pub fn least_period(&mut self, sim: &mut dyn Simulation, gap: u64) -> Result<Option<u64>> {
         let first = self.copy(sim)?;
         for period in divisors(gap) {
@@ -103,7 +104,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Finds by halving the first generation that is the same as the one a period later.
+    /// Bisects for the first generation that equals the one a period later.
     pub fn find_beginning(
         &mut self,
         start: Board,
@@ -123,7 +124,8 @@ impl Search<'_> {
             return Ok(SearchOutcome { cycle: Some(cycle), simulation: sim });
         }
 
-        // `early` and `late` are a period apart and differ. From `since` on, no such pair matters.
+        // `early` and `late` are a period apart and differ. `since` is in the cycle, or too late
+        // for the limit.
         let (mut early, mut late) = (early, self.copy(&*sim)?);
         let mut since = in_cycle.min(latest.saturating_add(1));
         while since - early.generation() > 1 {
@@ -151,7 +153,7 @@ impl Search<'_> {
         Ok(SearchOutcome { cycle: Some(cycle), simulation: self.replay(late, 1)? })
     }
 
-    /// Ends at the limit, given any generation up to it.
+    /// Ends with no cycle, by stepping `board` up to the limit.
     pub fn give_up(&mut self, board: Board) -> Result<SearchOutcome> {
         let generations = self.end.map_or(0, |end| end - board.generation());
         Ok(SearchOutcome { cycle: None, simulation: self.replay(board, generations)? })

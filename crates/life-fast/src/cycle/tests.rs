@@ -1,4 +1,4 @@
-//! The search against a list of every generation.
+//! The search, checked against keeping every generation.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hasher};
@@ -118,7 +118,7 @@ fn the_limit_is_reached_again_from_the_start_if_a_copy_does_not_fit() {
 }
 
 #[test]
-fn a_hot_board_reaches_its_limit_and_goes_no_further() {
+fn a_busy_board_reaches_its_limit_and_goes_no_further() {
     let board = Board::soup(300, 300, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
     let (engine, mut shown) = (Auto::new(), Vec::new());
     let search = CycleSearch::new(&engine, board.clone()).unwrap().with_limit(150);
@@ -131,8 +131,8 @@ fn a_hot_board_reaches_its_limit_and_goes_no_further() {
 }
 
 #[test]
-fn a_peek_rules_out_no_cycle_that_has_just_been_gone_round() {
-    // The glider crosses the spot that is peeked at, in the middle, before and after the limit.
+fn the_patch_hash_does_not_rule_out_a_cycle_that_has_just_closed() {
+    // The glider crosses the hashed patch, in the middle, before and after the limit.
     let blocks =
         [(0, 0), (158, 158)].into_iter().flat_map(|(x, y)| cells_of(BLOCK, 0, (x, 158 - y)));
     let cells = blocks.chain(cells_of(GLIDER, 0, (15, 15))).map(|(x, y)| (x + 20, y + 20));

@@ -1,4 +1,4 @@
-//! A block of rows, and what its strips pass on to the block below.
+//! A block of rows, and the row sums that it passes to the block below.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -12,9 +12,10 @@ use crate::vector::Vector;
 /// Some rows of a column. They are `Cell`s because a walk writes columns that it also reads.
 pub(super) type Column<'a, V> = &'a [Cell<V>];
 
-/// A way to cut rows into strips: [`Wide`](super::wide::Wide) or [`Narrow`](super::narrow::Narrow).
+/// How rows are cut into column groups: [`Wide`](super::wide::Wide) or
+/// [`Narrow`](super::narrow::Narrow).
 pub(super) trait Width {
-    /// The number of columns, if it is always the same. Otherwise there is a spare one too.
+    /// The number of columns, if it is a constant. If not, the tile also has a spare column.
     const COLUMNS: Option<usize>;
 
     /// Steps the block by one generation.
@@ -33,10 +34,10 @@ pub(super) struct Block<'a, V> {
     pub seen: Range<usize>,
     /// Room for one ghost column.
     pub ghost: Column<'a, V>,
-    /// Stepping in place overwrites the row that the next block down must see above it. So each
-    /// column leaves that row's sum here. Empty if there is no other block.
+    /// Stepping in place overwrites the last row, which the next block needs as its row above. So
+    /// each column saves that row's sum here. Empty if the tile is a single block.
     pub carries: &'a mut [[V; 2]],
-    /// Whether to take the carries of the block above in place of the first `seen` row.
+    /// Whether to use the carries of the block above in place of the first `seen` row.
     pub resumes: bool,
 }
 
@@ -46,13 +47,13 @@ impl<'a, V: Vector> Block<'a, V> {
         self.seen.end - self.seen.start
     }
 
-    /// The `seen` rows of a column, counting the spare one.
+    /// The `seen` rows of a stored column. `index` counts the spare column too.
     #[inline(always)]
     pub fn stored(&self, index: usize) -> Column<'a, V> {
         &self.cells[index * self.stride + self.seen.start..][..self.rows()]
     }
 
-    /// Walks a strip that comes after `done` columns, from and to its carries.
+    /// Steps the group that follows `done` columns, reading and updating its carries.
     #[inline(always)]
     pub fn walk<const N: usize>(
         &mut self,

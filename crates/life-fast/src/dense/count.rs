@@ -1,4 +1,4 @@
-//! How many live cells a tile owns, and how far they reach.
+//! The population and the live bounds of a tile.
 
 use life_core::Rect;
 
@@ -42,7 +42,7 @@ impl Task for LiveBounds<'_> {
         for column in 0..layout.columns {
             let owned = owned_places(layout, shape, column);
             let words = &columns.get(column)[layout.halo_rows * V::LANES..];
-            // The places that are alive in any of the rows that all slabs have.
+            // The places that are alive in any row, leaving out the extra row of the taller slabs.
             let mut places = [0; MAX_LANES];
             for row in words.chunks_exact(V::LANES).take(layout.slabs.shortest()) {
                 places.iter_mut().zip(row).for_each(|(places, word)| *places |= word);
@@ -72,7 +72,7 @@ impl Task for LiveBounds<'_> {
     }
 }
 
-/// The bits of a column's vectors that are the tile's own cells, not margins or rubbish.
+/// The bits of a column's vectors that are the tile's own cells, and not halo or padding.
 fn owned_places(layout: &Layout, shape: &Shape, column: usize) -> Lanes {
     let places_before = |offset: usize| offset.saturating_sub(column).div_ceil(layout.columns);
     let owned = places_before(shape.owned().start)..places_before(shape.owned().end);
@@ -83,8 +83,8 @@ fn owned_places(layout: &Layout, shape: &Shape, column: usize) -> Lanes {
     })
 }
 
-/// Counts the ones under `mask`. Counting bits is slow and adding them in place is fast, so each
-/// place keeps a binary counter, and only what overflows from those is counted on the way.
+/// Counts the ones under `mask`. A population count is slower than a bitwise adder, so each place
+/// keeps a 4-bit counter, and only its overflow is counted in the loop (Harley-Seal).
 #[inline(always)]
 fn count_ones<V: Vector>(cpu: V::Cpu, rows: &[V], mask: V) -> u64 {
     const DIGITS: usize = 4;

@@ -1,19 +1,19 @@
-//! The open plane, as a finite board that is moved and regrown before the pattern can touch it.
+//! The open plane, as a finite board that is resized before the pattern can reach its edge.
 //!
-//! Life spreads by at most one cell a generation. So while the nearest live cell is `n` cells from
-//! the frame, `n` generations are the same as on the plane.
+//! A pattern spreads by at most one cell a generation. So if the nearest live cell is `n` cells
+//! from the edge, the next `n` generations are the same as on the plane. That `n` is the *room*.
 
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::simulation::{DenseBacked, DenseSim, Setup};
 
-/// Finding the live cells costs about as much as this many generations, so a frame that leaves
-/// less room is not worth keeping.
+/// Finding the live bounds costs about this many generations, so with less room the board is
+/// resized.
 const MIN_ROOM: u64 = 64;
 
 pub(super) struct GrowingSim {
     inner: DenseSim,
-    /// The generations that are known to be safe.
+    /// The generations that can be stepped before the live bounds must be found again.
     room: u64,
     /// The generations that passed with no live cells.
     skipped: u64,
@@ -37,32 +37,32 @@ impl GrowingSim {
     }
 }
 
-/// Stands for the room of a pattern with no live cells.
+/// The room of a pattern with no live cells.
 const ENDLESS: u64 = u64::MAX;
 
-/// The dead cells between `live` and the nearest side of a `frame` that covers it.
-fn room_between(live: Rect, frame: Rect) -> u64 {
+/// The distance from `live` to the nearest side of `bounds`, which covers it.
+fn room_between(live: Rect, bounds: Rect) -> u64 {
     if live.is_empty() {
         return ENDLESS;
     }
-    let across = live.x.abs_diff(frame.x).min(live.columns().end.abs_diff(frame.columns().end));
-    let down = live.y.abs_diff(frame.y).min(live.rows().end.abs_diff(frame.rows().end));
+    let across = live.x.abs_diff(bounds.x).min(live.columns().end.abs_diff(bounds.columns().end));
+    let down = live.y.abs_diff(bounds.y).min(live.rows().end.abs_diff(bounds.rows().end));
     across.min(down)
 }
 
-/// A frame with room in proportion to the pattern, so that regrowing stays a small share of the work.
+/// The bounds for a pattern, padded in proportion to its size so that resizing stays rare.
 pub(crate) fn padded_bounds(live: Rect) -> Result<Rect> {
     let room = |side: u64| 2 * MIN_ROOM + side / 16;
     let (across, down) = (room(live.width), room(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
-    let frame = Rect::new(x, y, live.width + 2 * across, live.height + 2 * down);
-    if frame.check_sides().is_err() {
+    let bounds = Rect::new(x, y, live.width + 2 * across, live.height + 2 * down);
+    if bounds.check_sides().is_err() {
         let Rect { width, height, .. } = live;
         let why =
             format!("a pattern that spans {width}x{height} is too large for the dense engine");
         return Err(Error::Unsupported(why));
     }
-    Ok(frame.intersection(Rect::PLANE))
+    Ok(bounds.intersection(Rect::PLANE))
 }
 
 impl Simulation for GrowingSim {
@@ -108,7 +108,7 @@ impl Simulation for GrowingSim {
     fn generations_per_report(&self, remaining: u64) -> u64 {
         match self.room {
             ENDLESS => u64::MAX,
-            // Past the present room the frame may grow, and its generations get dearer.
+            // Beyond the present room the board may grow, and generations take longer.
             room => self.inner.generations_per_report(remaining).min(room.max(MIN_ROOM)),
         }
     }

@@ -1,7 +1,7 @@
-//! The inner loop: one generation of a strip of one or two columns.
+//! The inner loop: one generation of a group of one or two columns.
 //!
-//! It walks down two rows at a time, carrying the sums of the rows behind it in registers, so that
-//! no sum is stored or worked out twice.
+//! A *walk* goes down the group two rows at a time. It keeps the sums of the previous rows in
+//! registers, so that no sum is stored or computed twice.
 
 // The loops over `0..N` index several arrays in step, and unroll into registers.
 #![allow(clippy::needless_range_loop)]
@@ -13,25 +13,25 @@ use crate::vector::Vector;
 pub(super) trait ColumnGroup<V, const N: usize> {
     fn rows(&self) -> usize;
 
-    /// The strip without its first few rows. Its columns are cut to one length, so that checking
-    /// [`rows`](Self::rows) is the only bounds check.
+    /// The group without its first `rows` rows. All its columns are cut to one length, so that
+    /// checking [`rows`](Self::rows) is the only bounds check.
     fn skip(&self, rows: usize) -> Self;
 
-    /// The cells of row `y`, and what is on either side of them.
+    /// The cells of row `y`, between the vectors to their left and right.
     fn read(&self, y: usize) -> (V, [V; N], V);
 
     /// Stores the next generation of some cells. This may overwrite them, or the column before.
     fn write(&self, column: usize, y: usize, cells: V);
 }
 
-/// One row of a strip, before it is stepped.
+/// One row of a group, before it is stepped.
 struct Row<V, const N: usize> {
     cells: [V; N],
     sums: [Sum<V>; N],
 }
 
-/// Steps every row but the first and the last, and returns the sums of the last that it stepped,
-/// as that row was.
+/// Steps every row but the first and the last. Returns the sums that the last stepped row had
+/// before it was stepped.
 ///
 /// If the first row has been stepped already, `above` must give its sums.
 #[inline(always)]
@@ -45,7 +45,7 @@ pub(super) fn walk<V: Vector, const N: usize>(
         None => read(group, 0).sums,
     };
     let (mut upper, mut rest) = (read(group, 1), group.skip(1));
-    // Two pairs a turn, so that the carried values end in the registers where they began.
+    // Unrolled twice, so that the carried values end in the registers where they began.
     while rest.rows() > 4 {
         (above, upper) = step_pair(&rest, circuit, 0, above, upper);
         (above, upper) = step_pair(&rest, circuit, 2, above, upper);
@@ -56,7 +56,7 @@ pub(super) fn walk<V: Vector, const N: usize>(
         rest = rest.skip(2);
     }
     if rest.rows() > 1 {
-        // An odd row is the upper of a pair whose lower cell is left alone.
+        // A leftover row is stepped as the upper half of a pair.
         let lower = read(&rest, 1);
         for i in 0..N {
             let shared = circuit.share(upper.sums[i], lower.sums[i]);

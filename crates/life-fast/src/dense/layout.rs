@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The cells in a left or right margin: a word for each row.
+/// The width of a left or right halo, in cells: one word for each row.
 pub(super) const HALO_WIDTH: usize = 64;
 
 /// A length cut into parts that differ by at most one. The last is one of the longest.
@@ -48,13 +48,13 @@ pub(super) struct Layout {
     pub columns: usize,
     /// The board's width, cut into panels.
     pub panels: Split,
-    /// The board's height, cut into slabs: as many as fill the lanes of every band.
+    /// The board's height, cut into slabs: [`slabs_per_tile`](Self::slabs_per_tile) for each band.
     pub slabs: Split,
-    /// The rows in a slab's upper or lower margin.
+    /// The height of a slab's upper or lower halo.
     pub halo_rows: usize,
-    /// The rows that a sweep takes together, or `None` if the whole tile stays in cache.
+    /// The rows in a block, or `None` if the whole tile fits in cache.
     pub block_rows: Option<usize>,
-    /// The most generations in a sweep: as many as the margins last, if there are other tiles.
+    /// The most generations in a sweep: as many as the halos last, if there are other tiles.
     pub depth: usize,
     /// The threads that the tiles are shared among.
     pub threads: usize,
@@ -70,7 +70,6 @@ pub(super) struct CellPosition {
 }
 
 impl Layout {
-    /// The slabs that fit in a tile.
     pub fn slabs_per_tile(&self) -> usize {
         self.lanes / self.slab_lanes
     }
@@ -84,7 +83,7 @@ impl Layout {
         self.bands() * self.panels.parts
     }
 
-    /// The tile that lies `step` panels to the right of `tile` and `step` bands down, if any does.
+    /// The tile that is `step.0` panels right of `tile` and `step.1` bands below it, if any.
     pub fn neighbor(&self, tile: usize, step: (isize, isize)) -> Option<usize> {
         let along = |at: usize, step: isize, count: usize| match at.checked_add_signed(step) {
             Some(next) if next < count => Some(next),
@@ -109,19 +108,19 @@ impl Layout {
         self.slabs.part(band * self.slabs_per_tile()).start..self.slabs.part(last).end
     }
 
-    /// Whether any slab has live cells above or below it.
+    /// Whether any slab has a neighbour above or below it.
     pub fn needs_row_halos(&self) -> bool {
         self.wrap || self.slabs.parts > 1
     }
 
-    /// Whether the ends of a tile's row meet. On a torus of several panels, margins see to that.
+    /// Whether a tile's row wraps onto itself. A torus of several panels wraps through its halos.
     #[inline]
     pub fn rows_wrap(&self) -> bool {
         self.wrap && self.panels.parts == 1
     }
 
-    /// Whether a tile has the board's whole height in cache. It then refreshes its upper and lower
-    /// margins from its own rows in every generation, and they are one row deep.
+    /// Whether a tile holds the board's whole height and fits in cache. Its upper and lower halos
+    /// are then one row deep, and are refreshed from its own rows in every generation.
     pub fn refreshes_each_generation(&self) -> bool {
         self.block_rows.is_none() && self.bands() == 1
     }
@@ -131,12 +130,12 @@ impl Layout {
         self.slab_lanes == 1 && self.columns <= 2
     }
 
-    /// The columns of a tile, with the spare one.
+    /// The columns of a tile, including the spare one.
     pub fn stored_columns(&self) -> usize {
         self.columns + usize::from(!self.is_narrow())
     }
 
-    /// The rows of a tile, with its margins.
+    /// The rows of a tile, including its halos.
     pub fn rows(&self) -> usize {
         self.slabs.longest() + 2 * self.halo_rows
     }
@@ -148,9 +147,8 @@ impl Layout {
 
     /// The vectors from one column to the next.
     pub fn stride(&self) -> usize {
-        // Columns that start a whole number of half pages apart compete for the same cache sets,
-        // and their loads wait for each other's stores. Long ones can afford to be staggered
-        // further.
+        // Columns that start a multiple of half a page apart compete for the same cache sets, and
+        // their loads stall on each other's stores. So pad them; long columns can afford more.
         let (rows, line) = (self.rows(), 8 / self.lanes);
         let mut lines = rows.div_ceil(line)..;
         let lines = match lines.start {
@@ -161,7 +159,7 @@ impl Layout {
         lines.map_or(rows, |lines| lines * line)
     }
 
-    /// The spot of the cell that is `offset` along a tile's row.
+    /// The position of cell number `offset` of a tile's row.
     pub fn position_of(&self, offset: usize) -> CellPosition {
         let place = offset / self.columns;
         CellPosition { column: offset % self.columns, lane: place / 64, bit: place as u32 % 64 }

@@ -1,9 +1,9 @@
-//! A lock for things that threads take in turn.
+//! A lock that is never contended.
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-/// The [`workers`](super::workers) sees to it that no one ever has to wait for one of these. The lock is
-/// there to prove that to the compiler.
+/// An `RwLock` that ignores poisoning. The [`workers`](super::workers) schedule ensures that no
+/// thread waits for one; the lock only proves exclusive access to the compiler.
 pub(super) struct Locked<T>(RwLock<T>);
 
 impl<T> Locked<T> {

@@ -1,9 +1,9 @@
 //! The dense engine: every cell, every generation, in place.
 //!
-//! # A row is dealt out like cards
+//! # Rows are interleaved
 //!
-//! With `W` vectors to a row, cell `x` goes to vector `x % W`, at *place* `x / W`: the places of a
-//! vector are its bits, lane after lane. The vectors that stand one below the other make a
+//! With `W` vectors to a row, cell `x` is stored in vector `x % W`, at *place* `x / W`. The places
+//! of a vector are its bits, numbered through all its lanes. The same vector of every row makes a
 //! *column*. With `W = 4`:
 //!
 //! ```text
@@ -13,9 +13,9 @@
 //!   place 2      7   │    8          9         10         11     │   ·
 //! ```
 //!
-//! A cell's neighbours are the same bit of the vectors round it, so the [`kernel`] needs no shifts.
-//! Only the two *ghosts* do: the last column moved up a place, and the first moved down. Dead and
-//! wrapped sides differ only in what is put at the dots ([`row_ends`]).
+//! A cell's neighbours are then the same bit of the adjacent vectors, so the [`kernel`] needs no
+//! shifts. Only the two *ghost columns* do: they are the row's own last column moved up a place,
+//! and its first moved down. Dead and wrapped edges differ only at the dots ([`row_ends`]).
 //!
 //! # A board is cut into tiles
 //!
@@ -23,27 +23,27 @@
 //!              panel 0        panel 1                 a tile of a narrow board
 //!           ┌────────────┬─────────────┐          lanes 0 1 │ 2 3 │ 4 5 │ 6 7
 //!   band 0  │    tile    │    tile     │               ┌────┼─────┼─────┼────┐
-//!           ├────────────┼─────────────┤        margin │░░░░│░░░░░│░░░░░│░░░░│
+//!           ├────────────┼─────────────┤          halo │░░░░│░░░░░│░░░░░│░░░░│
 //!   band 1  │    tile    │    tile     │          slab │ 0  │  1  │  2  │ 3  │
-//!           └────────────┴─────────────┘        margin │░░░░│░░░░░│░░░░░│░░░░│
+//!           └────────────┴─────────────┘          halo │░░░░│░░░░░│░░░░░│░░░░│
 //! ```
 //!
 //! *Bands* give each thread rows of its own. *Panels* keep a row short enough for many to fit in
-//! cache. A board too narrow to fill long rows is folded: its bands are cut again into *slabs*,
-//! which lie side by side in different lanes. A [`plan`] chooses the [`layout`].
+//! cache. On a board too narrow to fill the vectors, each band is cut again into *slabs*, which are
+//! stored side by side in different lanes. A [`plan`] chooses the [`layout`].
 //!
-//! # Tiles step alone
+//! # Tiles step independently
 //!
-//! Each slab has [`halo`], copies of the cells round it. A generation spoils one more layer of
-//! them, so with margins 64 deep a tile waits for its neighbours once in 64 generations. The loops,
-//! outermost first:
+//! Each slab has a [`halo`], a copy of the cells around it. Each generation invalidates one more
+//! layer of the halo, so with a halo 64 deep a tile waits for its neighbours once in 64
+//! generations. The loops, outermost first:
 //!
-//! | Module | Steps | Through |
+//! | Module | Steps | Generations |
 //! |---|---|---|
-//! | [`simulation`] | the board, its tiles shared among a [`workers`] of threads | a [`schedule`] of sweeps |
-//! | [`sweep`] | a tile, a [`block`] of rows at a time while that is in cache | as many as its margins last |
-//! | [`wide`], [`narrow`] | a block, in place, a strip of two columns at a time | one |
-//! | [`kernel`] | a strip, two rows at a time, with the rule's [`circuit`](crate::circuit) | one |
+//! | [`simulation`] | the board, its tiles shared among [`workers`] | a [`schedule`] of sweeps |
+//! | [`sweep`] | a tile, a [`block`] of rows at a time while that is in cache | as many as the halo lasts |
+//! | [`wide`], [`narrow`] | a block, in place, a group of two columns at a time | one |
+//! | [`kernel`] | a column group, two rows at a time, with the rule's [`circuit`](crate::circuit) | one |
 //!
 //! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`].
 

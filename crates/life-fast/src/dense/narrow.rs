@@ -1,7 +1,7 @@
-//! Stepping a row that is a single strip: up to 128 cells, in one lane.
+//! Stepping rows that are a single column group: up to 128 cells, in one lane.
 //!
-//! Ghost columns would be half of the work here, so the walk makes them in registers. No other walk
-//! comes after it, and its results go where its cells were.
+//! Storing ghost columns would be half of the work here, so the walk computes them in registers. No
+//! other walk needs the old cells, so the results overwrite them.
 
 use super::block::{Block, Column, Width};
 use super::kernel::ColumnGroup;

@@ -4,19 +4,19 @@ use super::layout::{HALO_WIDTH, Layout, Split};
 use super::store::Store;
 use super::transpose::MAX_COLUMNS;
 
-/// The sizes that decide a layout. They change speed, never cells; tests shrink them to bring
-/// every seam onto a small board.
+/// The sizes that decide a layout. They affect speed, never cells. Tests shrink them, so that a
+/// small board has every kind of boundary.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     /// The most vectors in a row, up to [`MAX_COLUMNS`].
     pub columns: usize,
-    /// The rows that a sweep takes through its generations together. They stay in the L2 cache.
+    /// The rows in a block, which should fit in the L2 cache.
     pub block_rows: usize,
     /// A tile no larger than this stays in cache without being cut into blocks.
     pub cached_bytes: usize,
     /// No tile is much larger than this, so that loading never holds much of a board twice.
     pub tile_bytes: u64,
-    /// The deepest margins, at most [`HALO_WIDTH`].
+    /// The deepest halo, at most [`HALO_WIDTH`].
     pub depth: usize,
     /// Fewer cells than this are not worth a thread.
     pub cells_per_thread: u64,
@@ -32,7 +32,7 @@ impl Tuning {
         cells_per_thread: 1 << 19,
     };
 
-    /// How many threads of the current pool a board of this many cells is worth.
+    /// How many threads of the current pool to use for a board of this many cells.
     pub fn threads_for(&self, cells: u64) -> usize {
         match cells / self.cells_per_thread {
             // Asking for the size of the global pool would start it.
@@ -42,7 +42,7 @@ impl Tuning {
     }
 }
 
-/// What there is to lay out, and on what.
+/// The board and the machine that a layout is chosen for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
     /// At least 1.
@@ -66,8 +66,8 @@ impl Plan {
         if self.threads == 1 {
             return alone;
         }
-        // Try some cuts that give every thread the same number of tiles, or nearly. More tiles
-        // balance better, but their margins take time, and memory.
+        // Try some cuts that give every thread about the same number of tiles. More tiles balance
+        // better, but their halos cost time and memory.
         const CHOICES: usize = 8;
         const NEGLIGIBLE_BYTES: u64 = 32 << 20;
         let max_bytes =
@@ -86,7 +86,7 @@ impl Plan {
         best
     }
 
-    /// The fastest way to fold the bands into slabs.
+    /// The fastest way to cut the bands into slabs.
     fn best_slabs(&self, panels: usize, bands: usize) -> Layout {
         let (panels, bands) = (Split { length: self.width, parts: panels }, bands.min(self.height));
         (0..self.lanes.ilog2())
@@ -100,7 +100,7 @@ impl Plan {
         self.width as u64 * self.height as u64
     }
 
-    /// A row has room for at least 512 cells, so that any panel can fill its neighbour's margin.
+    /// A row has room for at least 512 cells, so that any panel can fill its neighbour's halo.
     fn max_columns(&self) -> usize {
         self.tuning.columns.max(8 / self.lanes)
     }
@@ -110,7 +110,8 @@ impl Plan {
         if self.width <= most * places {
             return 1;
         }
-        // A low board does better with somewhat narrower panels, if they then stay in cache.
+        // A board with few rows is faster with narrower panels, if a whole panel then fits in
+        // cache.
         let cached = self.tuning.cached_bytes / (8 * self.lanes) / self.height;
         let columns = if cached >= MAX_COLUMNS / 2 { cached.min(most) } else { most };
         self.width.div_ceil(columns * places - 2 * HALO_WIDTH)
@@ -135,12 +136,12 @@ impl Plan {
             threads,
         };
         if layout.needs_row_halos() && !layout.refreshes_each_generation() {
-            // Deep margins waste steps and memory, and shallow ones make for many sweeps.
+            // Deep halos waste steps and memory, and shallow ones need many sweeps.
             layout.depth = slabs.shortest().isqrt().min(tuning.depth);
             layout.halo_rows = layout.depth;
         } else if layout.refreshes_each_generation() && panels.parts == 1 {
-            // It has no one to wait for, and may be so small that starting a sweep is the main
-            // cost.
+            // A single tile waits for no neighbour, and if it is small, starting a sweep is the
+            // main cost.
             layout.depth *= 16;
         }
         layout
@@ -157,7 +158,7 @@ fn generation_time(layout: &Layout) -> f64 {
     const WAITING: f64 = 0.07;
     // Bringing a tile into cache for a sweep, in generations.
     const FETCHING: f64 = 2.0;
-    // Starting a walk and copying margins, in rows.
+    // Starting a walk and copying halos, in rows.
     const FIXED_ROWS: usize = 3;
 
     let ghosts = if layout.is_narrow() { 0.4 } else { 1.0 };
@@ -176,8 +177,7 @@ mod tests {
         Plan { width, height, wrap: false, lanes, threads, tuning: Tuning::DEFAULT }.best()
     }
 
-    /// The rows that two slabs both step, as a share of the board. A margin loses a row a
-    /// generation.
+    /// The share of the board's rows that are stepped twice, by their own slab and in a halo.
     fn repeated_rows(layout: &Layout) -> f64 {
         ((layout.halo_rows - 1) * layout.slabs.parts) as f64 / layout.slabs.length as f64
     }

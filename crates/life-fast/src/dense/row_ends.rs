@@ -1,8 +1,7 @@
-//! What the first and the last cell of a row see beside them.
+//! The neighbours of the first and the last cell of a row.
 //!
-//! The methods are compiled apart for each kind of side, which keeps these choices out of the
-//! loops: whether the ends of a row meet (`WRAP`), and whether places cross between lanes
-//! (`CROSS`).
+//! Two const parameters keep branches out of the loops: `WRAP` is whether the row wraps around, and
+//! `CROSS` whether a slab has several lanes, so that shifts must carry between them.
 
 use super::layout::{CellPosition, Layout};
 use super::tile::Shape;
@@ -15,7 +14,7 @@ pub(super) struct RowEnds<V> {
     first_place: V,
     /// In each slab, the place of the last cell.
     last_place: V,
-    /// The same, unless the last cell is in the last column.
+    /// `last_place` if the last cell is not in the last column, and otherwise zero.
     early_end: V,
 }
 
@@ -58,19 +57,20 @@ impl<V: Vector> RowEnds<V> {
         self.put_beyond_end::<WRAP, CROSS>(self.last_place, ghost, first)
     }
 
-    /// If a row ends before its last column, puts the right cell in the `next` column along.
+    /// If a row ends before its last column, writes the last cell's right neighbour into `next`,
+    /// the column after it.
     #[inline(always)]
     pub fn terminate_row<const WRAP: bool, const CROSS: bool>(&self, next: V, first: V) -> V {
         self.put_beyond_end::<WRAP, CROSS>(self.early_end, next, first)
     }
 
-    /// The column that holds the last cell of a row of two.
+    /// Of a row's two columns, the one that holds the last cell.
     #[inline(always)]
     pub fn end_of_two(&self, first: V, last: V) -> V {
         self.early_end.select(first, last)
     }
 
-    /// Puts what lies beyond the end of a row, a dead cell or its first, at `place` of `cells`.
+    /// Sets `place` of `cells` to what follows the row: a dead cell, or the row's first cell.
     #[inline(always)]
     fn put_beyond_end<const WRAP: bool, const CROSS: bool>(
         &self,

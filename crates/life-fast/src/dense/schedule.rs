@@ -1,41 +1,41 @@
-//! Cutting a run into sweeps, by how long the margins last.
+//! Cutting a run into sweeps, according to how long the halos stay valid.
 
 use super::layout::Layout;
 
 /// What all the tiles do in one sweep.
 #[derive(Clone, Copy)]
 pub(super) struct SweepSpec {
-    /// At least 1, and no more than the margins are good for.
+    /// At least 1, and no more than the halos are valid for.
     pub generations: usize,
-    /// The rows of each margin that will still be good after the first generation.
+    /// The rows of each halo that will still be valid after the first generation.
     pub valid_halo_rows: usize,
-    /// The outboxes to refresh the margins from first, if they are spoilt.
+    /// The set of border buffers to refresh the halos from first, if they need it.
     pub loads_from: Option<usize>,
-    /// The outboxes to post to afterwards, if the next sweep will want fresh margins.
+    /// The set to save borders to afterwards, if the next sweep will need fresh halos.
     pub saves_to: Option<usize>,
 }
 
-/// The state of the margins between sweeps. At first they are waiting in outboxes 0.
+/// The state of the halos between sweeps. At first, they must be loaded from set 0.
 #[derive(Default)]
 pub(super) struct Schedule {
-    /// Which of its two outboxes each tile posted to last.
+    /// Which of the two sets of border buffers was saved to last.
     saved: usize,
-    /// The generations that the margins are good for, or `None` if fresh ones are waiting.
+    /// The generations that the halos are valid for, or `None` if they must be loaded.
     valid_for: Option<usize>,
 }
 
 impl Schedule {
-    /// The outboxes that the next sweep will take all its margins from, if it takes any.
-    pub fn waiting_in(&self) -> Option<usize> {
+    /// The set that the next sweep will load its halos from, if it loads them.
+    pub fn pending_set(&self) -> Option<usize> {
         self.valid_for.is_none().then_some(self.saved)
     }
 
-    /// The next sweep, through as many of the `wanted` generations as it can take.
+    /// The next sweep, which steps as many of the `wanted` generations as it can.
     pub fn next(&mut self, layout: &Layout, wanted: u64) -> SweepSpec {
-        let loads_from = self.waiting_in();
+        let loads_from = self.pending_set();
         let valid = self.valid_for.unwrap_or(layout.depth);
         let generations = wanted.min(valid as u64) as usize;
-        // Margins outlast short sweeps. But refresh them early rather than cut the next one short.
+        // A halo can last for several short sweeps. Refresh it early rather than shorten the next.
         let saves_to = (valid < 2 * generations).then_some(1 - self.saved);
         *self = match saves_to {
             Some(saved) => Self { saved, valid_for: None },

@@ -1,4 +1,4 @@
-//! A finite board as tiles: stepping it, and finding the tiles under a window.
+//! The dense engine's simulation of a finite board.
 
 use life_core::{
     Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, View, Window,
@@ -45,16 +45,16 @@ pub(super) struct DenseSim {
     layout: Layout,
     /// Empty if the board has no cells.
     store: Store,
-    /// `None` after an edit that has left nothing good in margins or outboxes.
+    /// `None` after an edit that has left both the halos and the saved borders out of date.
     schedule: Option<Schedule>,
 }
 
 impl DenseSim {
-    /// Loads a board with dead or wrapped edges, while `held` bytes of the budget are in use.
+    /// Loads a board with dead or wrapped edges. `held` bytes of the budget are already in use.
     pub fn load(board: Board, setup: Setup, held: u64) -> Result<Self> {
         board.validate()?;
         let (bounds, rule, generation) = (board.bounds(), board.rule(), board.generation());
-        // A board that cannot be held may have more tiles than a small CPU can count.
+        // Check before planning: a board that is far too large could overflow a 32-bit `usize`.
         setup.memory.check((bounds.width * bounds.height / 8).saturating_add(held))?;
         let (width, height) = if bounds.is_empty() {
             (1, 1)
@@ -75,7 +75,7 @@ impl DenseSim {
         Ok(Self { setup, bounds, rule, generation, layout, store, schedule })
     }
 
-    /// A dead-edged board at `bounds` that has this one's cells in `keep`, and no others.
+    /// A copy of the cells in `keep`, on a new board at `bounds`, which must cover them.
     pub fn resized(&self, bounds: Rect, keep: Rect) -> Result<Self> {
         let blank = Board::blank(bounds)?.with_settings_of(self);
         let mut copy = Self::load(blank, self.setup.clone(), self.bytes())?;
@@ -86,13 +86,13 @@ impl DenseSim {
     /// Overwrites the cells of the board that `window` covers, and ignores the rest of it.
     pub fn write_inside(&mut self, window: &Window) {
         let (layout, bounds, backend) = (&self.layout, self.bounds, self.setup.backend);
-        let waiting = self.schedule.as_ref().and_then(Schedule::waiting_in);
+        let pending = self.schedule.as_ref().and_then(Schedule::pending_set);
         let rows = window.area().intersection(bounds).rows();
         let write = |index: usize| {
             let tile = &mut *self.store.tiles[index].write();
             backend.run(Write { tile, layout, bounds, window });
-            // To post every row again would read the whole board.
-            if let Some(set) = waiting {
+            // Update only the edited rows, since saving every border would read the whole board.
+            if let Some(set) = pending {
                 let own_borders = &mut *self.store.borders[set][index].write();
                 let ys = (rows.start - bounds.y) as usize..(rows.end - bounds.y) as usize;
                 backend.run(SaveBorders { tile, layout, own_borders, ys });
@@ -102,15 +102,15 @@ impl DenseSim {
             1 => self.tiles_under(window.area()).for_each(write),
             threads => for_each_tile(layout, threads, 1, |job| write(job.tile)),
         }
-        self.schedule.take_if(|_| waiting.is_none());
+        self.schedule.take_if(|_| pending.is_none());
     }
 
-    /// Counts generations in which nothing can happen.
+    /// Advances the generation count without stepping, for a board with no live cells.
     pub fn skip(&mut self, generations: u64) {
         self.generation += generations;
     }
 
-    /// All of the board's threads, or one if this many cell updates are not worth waking them for.
+    /// The threads to use for this many cell updates: all, or one if waking them would not pay.
     fn threads_worth(&self, updates: u64) -> usize {
         const GENERATIONS: u64 = 8;
         if updates / GENERATIONS > self.setup.tuning.cells_per_thread {
@@ -145,7 +145,7 @@ impl DenseSim {
         })
     }
 
-    /// Steps some or all of the `wanted` generations, and says how many.
+    /// Steps some or all of the `wanted` generations, and returns how many.
     fn step(&mut self, mut wanted: u64) -> u64 {
         const MAX_SWEEPS: usize = 256;
         let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
@@ -186,17 +186,16 @@ impl DenseSim {
         sweeps.iter().map(|spec| spec.generations as u64).sum()
     }
 
-    /// Asks each tile something, and puts the answers together.
     fn map_reduce<T: Send + Sync + Copy>(
         &self,
         none: T,
-        ask: impl Fn(&Tile) -> T + Sync,
-        join: fn(T, T) -> T,
+        map: impl Fn(&Tile) -> T + Sync,
+        reduce: fn(T, T) -> T,
     ) -> T {
-        let ask = |tile: &Locked<Tile>| ask(&tile.read());
+        let map = |tile: &Locked<Tile>| map(&tile.read());
         match self.threads_to_step(1) {
-            1 => self.store.tiles.iter().map(ask).fold(none, join),
-            _ => self.store.tiles.par_iter().map(ask).reduce(|| none, join),
+            1 => self.store.tiles.iter().map(map).fold(none, reduce),
+            _ => self.store.tiles.par_iter().map(map).reduce(|| none, reduce),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The memory of a finite board, and filling it.
+//! Allocating the tiles of a finite board, and loading cells into them.
 
 use std::sync::OnceLock;
 
@@ -21,7 +21,7 @@ pub(super) const WINDOW_WORDS: u64 = 1 << 14;
 pub(super) struct Store {
     /// In reading order.
     pub tiles: Vec<Locked<Tile>>,
-    /// Two for each tile.
+    /// Two sets, each with a buffer for every tile.
     pub borders: [Vec<Locked<Borders>>; 2],
     /// One for each thread.
     pub scratch: Vec<Locked<Words>>,
@@ -36,11 +36,11 @@ impl Store {
         tile.saturating_mul(layout.tiles() as u64).saturating_add(scratch)
     }
 
-    /// Loads a board that has cells, and posts its borders to outboxes 0. Each tile is made and
+    /// Loads a board that is not empty, and saves its borders to set 0. Each tile is allocated and
     /// filled by the thread that will step it.
     ///
-    /// The board is taken some rows at a time, and lets go of them before the next. So it is not
-    /// held twice, unless it has too few rows for that.
+    /// The board is consumed a few rows at a time, each freed before the next. So its cells are not
+    /// held twice, unless it has very few rows.
     pub fn load(mut board: Board, layout: &Layout, backend: Backend) -> Result<Self> {
         const PIECES_OF_A_BAND: u64 = 8;
         let is_light = board.memory_used() < Self::bytes(layout) / 16;
@@ -52,19 +52,19 @@ impl Store {
 
         let rows = bounds.height.div_ceil(PIECES_OF_A_BAND * bands.len() as u64);
         let rows = rows.max(rows_per_window(layout.panels.longest() as u64));
-        // A wave has one band from each thread's home.
-        let waves = bands.len().div_ceil(layout.threads);
-        for wave in 0..waves {
-            while bands[wave..].iter().step_by(waves).any(|band| !band.bounds().is_empty()) {
+        // Each pass loads one band from each worker's range.
+        let passes = bands.len().div_ceil(layout.threads);
+        for pass in 0..passes {
+            while bands[pass..].iter().step_by(passes).any(|band| !band.bounds().is_empty()) {
                 let pieces =
-                    bands[wave..].iter_mut().step_by(waves).map(|band| band.take_rows(rows));
+                    bands[pass..].iter_mut().step_by(passes).map(|band| band.take_rows(rows));
                 let (pieces, failure) = (pieces.collect::<Vec<_>>(), OnceLock::new());
                 for_each_tile(layout, layout.threads, 1, |Job { tile, .. }| {
                     let band = tile / layout.panels.parts;
-                    if band % waves == wave
+                    if band % passes == pass
                         && failure.get().is_none()
                         && let Err(error) =
-                            store.fill(tile, &pieces[band / waves], layout, bounds, backend)
+                            store.fill(tile, &pieces[band / passes], layout, bounds, backend)
                     {
                         failure.get_or_init(|| error);
                     }
@@ -94,7 +94,7 @@ impl Store {
         Ok(store)
     }
 
-    /// Copies in what a tile owns of a `piece` of its band.
+    /// Copies a tile's cells from a `piece` of its band.
     fn fill(
         &self,
         index: usize,
@@ -106,7 +106,7 @@ impl Store {
         let (tile, own_borders) =
             (&mut *self.tiles[index].write(), &mut *self.borders[0][index].write());
         let Rect { x, width, .. } = tile.shape.area_of(tile.shape.first_slab(), bounds);
-        // A new tile is dead already, so leave out the rows that are known to be.
+        // A new tile is all dead, so skip the rows outside the piece's extent.
         let live = Rect { x, width, ..piece.bounds() }.intersection(piece.extent());
         for area in (Rect { x, width, ..live }).strips(WINDOW_WORDS) {
             let window = View::from(piece).window(area)?;

@@ -1,15 +1,15 @@
 //! Several generations of a tile in one pass over its memory.
 //!
-//! A block of rows goes through all the generations before the next block starts. It begins a row
-//! higher each time, so that the row below it is always one that is ready. Margins are stepped too,
-//! but a row fewer each time, as they spoil:
+//! A block of rows goes through all the generations before the next block starts. The block moves
+//! up a row each generation, so that the row below it is always at the right generation. Halos are
+//! stepped too, one row fewer each time. With blocks A, B and C:
 //!
 //! ```text
 //!   row            0  1  2  3  4  5  6  7  8  9 10 11 12 13 14
 //!   generation 1      A  A  A  A  A  B  B  B  B  B  C  C  C
 //!   generation 2         A  A  A  B  B  B  B  B  C  C  C
 //!   generation 3            A  B  B  B  B  B  C  C  C
-//!                  ╰margin╯                            ╰margin╯
+//!                  ╰ halo ╯                            ╰ halo ╯
 //! ```
 
 use std::cell::Cell;
@@ -37,9 +37,9 @@ pub(super) struct Sweep<'a> {
     /// As in [`SweepSpec`](super::schedule::SweepSpec).
     pub generations: usize,
     pub valid_halo_rows: usize,
-    /// What to refresh the margins from first, if they are spoilt.
+    /// Where to refresh the halos from first, if they need it.
     pub neighbors: Option<NeighborBorders<'a>>,
-    /// Where to leave the tile's borders afterwards, if its neighbours will want them.
+    /// Where to save the tile's borders afterwards, if its neighbours will need them.
     pub own_borders: Option<&'a mut Borders>,
 }
 
@@ -81,12 +81,12 @@ impl Sweep<'_> {
             ends: RowEnds::new(cpu, layout, shape),
             slab_halos: SlabHalos::new(cpu, layout, shape),
             dead_rows: DeadRows::new(cpu, layout, shape),
-            ghost: shared(ghost),
+            ghost: as_cells(ghost),
             carries: carries.as_chunks_mut().0,
             width: PhantomData::<W>,
         };
         if let Some(neighbors) = &neighbors {
-            let cells = state.cells_after(0, shared(V::view_mut(cpu, &mut columns.words)));
+            let cells = state.cells_after(0, as_cells(V::view_mut(cpu, &mut columns.words)));
             state.slab_halos.copy(cells, state.stride, layout.halo_rows);
             neighbors.load_rows::<V>(cpu, shape, columns);
         }
@@ -103,13 +103,13 @@ impl Sweep<'_> {
                 columns.spare_first = state.spare_first_after(0);
                 neighbors.load_sides::<V>(shape, columns, unseen..top + height + 1);
             }
-            let cells = shared(V::view_mut(cpu, &mut columns.words));
+            let cells = as_cells(V::view_mut(cpu, &mut columns.words));
             for generation in 0..generations {
                 let spare = valid_halo_rows.saturating_sub(generation);
                 let valid = own.start - spare..own.end + spare;
                 let rows = overlap(block(generation), &valid);
                 if layout.block_rows.is_some() {
-                    // Each generation fetches its share of the next block.
+                    // Spread the prefetching of the next block over the generations.
                     let next = top + height + 1..top + 2 * height + 1;
                     state.prefetch(cells, (generation, generations), next);
                 }
@@ -128,7 +128,7 @@ impl Sweep<'_> {
     }
 }
 
-/// Each width is a task of its own, so that it has the registers to itself.
+/// Compiles a sweep separately for each width, so that widths do not compete for registers.
 struct WithWidth<'a, W>(Sweep<'a>, PhantomData<W>);
 
 impl<W: Width> RuleTask for WithWidth<'_, W> {
@@ -138,7 +138,7 @@ impl<W: Width> RuleTask for WithWidth<'_, W> {
     }
 }
 
-/// What stays the same all through a sweep.
+/// The values that every block and generation of a sweep uses.
 struct SweepState<'a, V, W> {
     layout: &'a Layout,
     stride: usize,
@@ -148,7 +148,7 @@ struct SweepState<'a, V, W> {
     slab_halos: SlabHalos<V>,
     dead_rows: DeadRows<V>,
     ghost: Column<'a, V>,
-    /// For each generation, the sum that each column's walk stopped with.
+    /// For each generation and column, the row sum that the previous block ended with.
     carries: &'a mut [[V; 2]],
     width: PhantomData<W>,
 }
@@ -180,7 +180,7 @@ impl<V: Vector, W: Width> SweepState<'_, V, W> {
         );
     }
 
-    /// Starts to fetch `rows` of every `step`th column from `first` on.
+    /// Prefetches `rows` of every `step`th column from `first` on.
     #[inline(always)]
     fn prefetch(&self, cells: &[Cell<V>], (first, step): (usize, usize), rows: Range<usize>) {
         for column in (first..=self.columns()).step_by(step) {
@@ -200,7 +200,7 @@ impl<V: Vector, W: Width> SweepState<'_, V, W> {
         W::COLUMNS.is_none() && self.began_spare_first ^ (done % 2 == 1)
     }
 
-    /// A tile's columns without the spare one, for rows that have been stepped this often.
+    /// A tile's columns without the spare one, for rows that have been through `done` generations.
     #[inline(always)]
     fn cells_after<'c>(&self, done: usize, cells: &'c [Cell<V>]) -> &'c [Cell<V>] {
         let first = usize::from(self.spare_first_after(done));
@@ -219,6 +219,6 @@ fn ghost_rows(layout: &Layout) -> usize {
 }
 
 #[inline(always)]
-fn shared<V>(vectors: &mut [V]) -> &[Cell<V>] {
+fn as_cells<V>(vectors: &mut [V]) -> &[Cell<V>] {
     Cell::from_mut(vectors).as_slice_of_cells()
 }

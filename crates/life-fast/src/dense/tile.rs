@@ -18,9 +18,9 @@ pub(super) struct Shape {
     pub index: usize,
     /// The board's columns that the tile owns.
     pub xs: Range<usize>,
-    /// The cells of a row before those: the left margin.
+    /// The width of the left halo.
     left: usize,
-    /// The cells of a row, with both margins. Any beyond them hold rubbish.
+    /// The cells of a row, including both halos. The places after them hold arbitrary bits.
     pub width: usize,
     /// Top to bottom; at least one.
     pub slabs: Vec<Slab>,
@@ -52,7 +52,6 @@ impl Tile {
         })
     }
 
-    /// The memory that its cells take.
     pub fn bytes(layout: &Layout) -> u64 {
         let cells = layout.stored_columns() as u64 * layout.stride() as u64;
         cells * layout.lanes as u64 * 8
@@ -77,7 +76,7 @@ impl Shape {
         Self { index, width: left + xs.len() + halo(1), xs, left, slabs }
     }
 
-    /// The cells of a row that are the tile's own, between its margins.
+    /// The cells of a row that are the tile's own, between its halos.
     #[inline]
     pub fn owned(&self) -> Range<usize> {
         self.left..self.left + self.xs.len()

@@ -1,12 +1,11 @@
 //! Copying cells between a window and a tile.
 //!
-//! It goes a *batch* at a time: as many rows of a slab as fill the lanes of a vector. A batch
-//! passes through three forms:
+//! Cells are copied one [`RowBatch`] at a time, which passes through three forms:
 //!
 //! ```text
-//!   rows     each row's plain words, one after the other, as a window has them
-//!   plain    the same words, with each segment in a lane of its own
-//!   dealt    a vector for each column, as the tile has them
+//!   rows          each row's plain words, one after the other, as a window has them
+//!   plain         the same words, with each segment in a lane of its own
+//!   interleaved   a vector for each column, as the tile has them
 //! ```
 
 use std::ops::Range;
@@ -45,7 +44,7 @@ impl Task for Read<'_, '_> {
     }
 }
 
-/// Overwrites the cells that a tile owns with those of a window. It may spoil the margins.
+/// Overwrites the cells that a tile owns with those of a window. It may invalidate the halos.
 pub(super) struct Write<'a> {
     pub tile: &'a mut Tile,
     pub layout: &'a Layout,
@@ -76,7 +75,7 @@ impl Task for Write<'_> {
     }
 }
 
-/// Rows of one slab that fill no more than a vector.
+/// As many rows of one slab as fit in the lanes of a vector, or fewer.
 struct RowBatch {
     /// Where they lie on the plane.
     ys: Range<i64>,
@@ -102,7 +101,7 @@ fn batches(
     })
 }
 
-/// The words of a batch. An index modulo this, which changes nothing, needs no bounds check.
+/// The most words in a batch. Taking an index modulo this removes its bounds check.
 const WORDS: usize = MAX_COLUMNS * MAX_LANES;
 
 #[repr(C, align(64))]
@@ -135,7 +134,7 @@ impl Buffers {
         (std::array::from_fn(|lane| batch.start + (lane >> shift) * V::LANES + (lane & mask)), used)
     }
 
-    /// Makes `rows` from a batch of the tile.
+    /// Fills `rows` from a batch of the tile.
     #[inline(always)]
     fn fetch<V: Vector>(&mut self, cpu: V::Cpu, columns: &Columns, batch: &RowBatch) {
         let (words, used) = self.words::<V>(batch);
@@ -164,7 +163,7 @@ impl Buffers {
         }
     }
 
-    /// Makes a batch of the tile from `rows`.
+    /// Writes `rows` to a batch of the tile.
     #[inline(always)]
     fn store<V: Vector>(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: &RowBatch) {
         for (index, plain) in self.plain.chunks_exact_mut(V::LANES).take(self.columns).enumerate() {
@@ -194,8 +193,7 @@ impl Buffers {
     }
 }
 
-/// Starts to fetch the rows of a later batch. A tile has more columns than a CPU can follow by
-/// itself.
+/// Prefetches a later batch, since a tile has more columns than the CPU's prefetcher can track.
 #[inline(always)]
 fn prefetch_ahead<V: Vector>(column: &[u64], batch: &RowBatch) {
     const LINES: usize = 8;

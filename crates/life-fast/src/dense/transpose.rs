@@ -1,20 +1,20 @@
-//! The change between plain rows and dealt ones.
+//! Converting between plain rows and interleaved ones.
 //!
 //! One lane of a tile's row, a *segment*, is 64 places in each of `W` columns. As plain bits, it is
 //! 64 *fields* of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits,
 //! for as many segments at once as a vector has lanes.
 //!
-//! First each field is padded to `P` bits, a power of two. Then the index of a cell, its word and
-//! its bit, is just its place and its column written one after the other in binary, and dealing
-//! only has to reorder those digits. With `P = 4`, places `fedcba` and columns `yx`:
+//! First each field is padded to `P` bits, a power of two. A cell's index, its word followed by its
+//! bit, is then its place followed by its column, in binary. Interleaving only has to reorder those
+//! digits. With `P = 4`, places `fedcba` and columns `yx`:
 //!
 //! ```text
-//!             word   bit
-//!   padded    f e    d c b a y x
-//!   dealt     y x    f e d c b a
+//!                 word   bit
+//!   padded        f e    d c b a y x
+//!   interleaved   y x    f e d c b a
 //! ```
 //!
-//! Six exchanges of a digit of the bit with a digit of the word do it, each in two gates a vector.
+//! That takes six swaps of a digit of the bit with a digit of the word, at two gates a vector each.
 
 use crate::vector::Vector;
 
@@ -44,7 +44,7 @@ impl Transpose {
         Self { columns, digits: columns.next_power_of_two().ilog2() }
     }
 
-    /// `P`, the vectors that the dealt form needs as room to work in.
+    /// `P`, the number of vectors that the interleaved form needs as working space.
     #[inline(always)]
     pub fn padded(self) -> usize {
         1 << self.digits
@@ -62,7 +62,7 @@ impl Transpose {
             }
             interleaved[self.start_index(index)] = fields;
         }
-        // Rubbish gets into the padding, and ends up in columns that do not exist.
+        // The padding gets arbitrary bits, which end up in columns that do not exist.
         for digit in self.padding_steps().rev() {
             let (stay, gap) = (V::splat(cpu, LOW_HALVES[digit as usize]), self.gap(digit));
             for fields in &mut *interleaved {
@@ -74,7 +74,7 @@ impl Transpose {
         }
     }
 
-    /// Makes the first `W` vectors of `plain` from those of `interleaved`, which it spoils.
+    /// Makes the first `W` vectors of `plain` from those of `interleaved`, which it overwrites.
     #[inline(always)]
     pub fn deinterleave<V: Vector>(self, cpu: V::Cpu, interleaved: &mut [V], plain: &mut [V]) {
         let interleaved = &mut interleaved[..self.padded()];
@@ -105,7 +105,8 @@ impl Transpose {
         self.columns << (6 - self.digits)
     }
 
-    /// The plain word and bit where those of a padded word begin, and whether they end in the next.
+    /// For padded word `index`: the plain word and bit where its fields begin, and whether they
+    /// continue in the next plain word.
     #[inline(always)]
     fn fields(self, index: usize) -> (usize, u32, bool) {
         let start = index * self.bits_per_word();
@@ -158,7 +159,7 @@ mod tests {
         for columns in 1..=MAX_COLUMNS {
             let transpose = Transpose::new(columns);
             for cell in 0..64 * columns {
-                // The words past the columns hold rubbish, as they do in a transfer.
+                // The words past the columns hold arbitrary bits, as they do in a transfer.
                 let only = |word: usize, bit: usize| -> [u64; MAX_COLUMNS] {
                     std::array::from_fn(
                         |i| if i < columns { u64::from(i == word) << bit } else { !0 },

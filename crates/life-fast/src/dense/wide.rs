@@ -1,9 +1,9 @@
-//! Stepping a row of many strips in place.
+//! Stepping rows of many columns in place.
 //!
-//! A walk cannot overwrite its last column, because the next walk must see that as it was. So it
-//! writes its results one column back, over cells that no one needs any more, and a tile keeps one
-//! spare column. The next generation walks the other way, which brings the cells home and starts
-//! with the columns that are freshest in cache:
+//! A walk cannot overwrite its last column, because the next walk needs the old cells. So it writes
+//! its results one column back, over cells that are no longer needed, and a tile keeps one spare
+//! column. The next generation goes in the other direction, which moves the cells back and starts
+//! with the columns that were used most recently:
 //!
 //! ```text
 //!   start              ghost  0    1    2    3    (ghost)
@@ -11,7 +11,7 @@
 //!   after walking ←    ghost  0″   1″   2″   3″
 //! ```
 //!
-//! The spare column holds the ghost that the walks start from. The other one is scratch memory.
+//! The spare column holds the ghost column on the starting side. The other is in scratch memory.
 
 use std::iter::zip;
 
@@ -48,7 +48,7 @@ impl Width for Wide {
 }
 
 impl<'a, V: Vector> Block<'a, V> {
-    /// The columns in the order that the walks meet them: the spare, the cells, the other ghost.
+    /// Column number `count` in the order of the walks: the spare, the cells, the other ghost.
     #[inline(always)]
     fn in_walk_order(&self, count: usize) -> Column<'a, V> {
         match self.layout.columns.checked_sub(count) {
@@ -59,7 +59,7 @@ impl<'a, V: Vector> Block<'a, V> {
 
     #[inline(always)]
     fn make_ghosts<const WRAP: bool, const CROSS: bool>(&self) {
-        // A row that the block above has stepped is none of this block's business.
+        // Skip the row that the block above has already stepped.
         let (top, columns, ends) = (usize::from(self.resumes), self.layout.columns, self.ends);
         let column = |index| &self.stored(index + usize::from(self.spare_first))[top..];
         let (first, last, end) = (column(0), column(columns - 1), column(ends.end.column));
@@ -80,7 +80,7 @@ impl<'a, V: Vector> Block<'a, V> {
     }
 }
 
-/// A strip between two other columns, whose results go one column back.
+/// A group between two other columns, whose results are written one column back.
 struct ShiftedGroup<'a, V, const N: usize> {
     behind: Column<'a, V>,
     columns: [Column<'a, V>; N],

@@ -16,13 +16,13 @@ pub(super) enum Words {
     Mapped(memmap2::MmapMut),
 }
 
-/// How the system supplies a large block. It does so as each page is first written, and near the
+/// The page size for a large allocation. A page gets memory when it is first written, near the
 /// thread that writes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pages {
-    /// A tile takes memory only as fast as the board that fills it lets go.
+    /// A tile gains memory gradually, as the board that fills it is freed.
     Small,
-    /// A tile takes all its memory with its first row, and in half the time.
+    /// A tile gains all its memory with its first row, but is filled in half the time.
     Huge,
 }
 

@@ -1,12 +1,11 @@
 //! Sharing tiles among threads.
 //!
-//! A thread that fills a tile has its pages put in the nearest memory, and one that has just
-//! stepped a small tile has it in cache. Rayon hands work to whoever is free, which would lose
-//! both. So each thread has a *home* stretch of the tiles, and helps a busy thread only when none
-//! of its own is ready.
+//! A thread that fills a tile gets its pages in the nearest memory, and a thread that has just
+//! stepped a small tile has it in cache. Rayon's work stealing would lose both benefits. So each
+//! worker owns a range of the tiles, and helps a busy worker only when none of its own is ready.
 //!
-//! Work comes in rounds, but the threads do not all meet between them. A tile is ready for a round
-//! as soon as its neighbours have finished the one before, so a slow thread holds up few others.
+//! Work comes in rounds, with no barrier between them. A tile is ready for a round as soon as its
+//! neighbours have finished the previous one, so a slow thread delays few others.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -22,11 +21,11 @@ use super::layout::{Layout, Split};
 pub(super) struct Job {
     pub tile: usize,
     pub round: usize,
-    /// Tells apart the threads that are at work, from 0 up.
+    /// The index of the worker that runs the job, from 0.
     pub worker: usize,
 }
 
-/// Does `work` on every tile in every round. One thread means the calling one.
+/// Does `work` on every tile in every round. With one thread, it runs on the calling thread.
 ///
 /// With several rounds, `work` must not wait for anything else on the pool.
 pub(super) fn for_each_tile(
@@ -59,19 +58,18 @@ struct Workers<'a> {
     layout: &'a Layout,
     ranges: Split,
     rounds: usize,
-    /// For each tile, twice the rounds that it has finished, and one more while it is being worked
-    /// on.
+    /// For each tile, twice the number of finished rounds, plus one while a round is running.
     progress: Vec<AtomicUsize>,
-    /// For each home, whether it has a thread yet.
+    /// For each range, whether a thread has taken it yet.
     is_claimed: Vec<AtomicBool>,
-    /// For each home, whether its thread is looking for work, and so needs no help.
+    /// For each range, whether its worker is looking for work, and so needs no help.
     is_idle: Vec<AtomicBool>,
-    /// The tiles whose last round no one has begun.
+    /// The number of tiles whose last round has not begun.
     unfinished: AtomicUsize,
 }
 
 impl Workers<'_> {
-    /// Works until there is nothing left to begin.
+    /// Claims a range, and runs jobs until all have begun.
     fn join(&self, work: &impl Fn(Job)) {
         let usual = rayon::current_thread_index().unwrap_or(0) % self.ranges.parts;
         let claim = |&worker: &usize| !self.is_claimed[worker].swap(true, Relaxed);
@@ -99,7 +97,7 @@ impl Workers<'_> {
         }
     }
 
-    /// Takes a tile for its next round, if it is ready for that.
+    /// Claims a tile for its next round, if the tile is ready.
     fn begin(&self, tile: usize) -> Option<RoundGuard<'_>> {
         let progress = &self.progress[tile];
         let seen = progress.load(Relaxed);
@@ -118,7 +116,7 @@ impl Workers<'_> {
     }
 }
 
-/// A round that has begun. It ends when this is dropped, so that a panic leaves no thread waiting.
+/// Marks a tile's round as finished when dropped, so that a panic leaves no thread waiting.
 struct RoundGuard<'a> {
     tile: usize,
     round: usize,
@@ -131,12 +129,12 @@ impl Drop for RoundGuard<'_> {
     }
 }
 
-/// All of `range`, from `start` on and round again.
+/// All of `range`, beginning at `start` and wrapping around.
 fn starting_at(range: Range<usize>, start: usize) -> impl Iterator<Item = usize> {
     (start..range.end).chain(range.start..start)
 }
 
-/// Most waits are shorter than it takes to wake a thread, so only a long one is slept through.
+/// Yields at first and sleeps later, since most waits are shorter than waking a thread takes.
 fn pause(misses: u64) {
     if misses < 1000 {
         std::thread::yield_now();

@@ -10,8 +10,7 @@ pub(crate) const WIDTH: usize = 48;
 /// The rows of a whole tile.
 pub(crate) const HEIGHT: usize = 32;
 
-/// How many cells of its neighbours a tile borrows on each side, and so the most generations in
-/// a visit.
+/// The depth of the halo on each side of a tile, and so the most generations in a visit.
 pub(super) const HALO: usize = 8;
 
 /// One generation of a tile, a word to a row. The cells begin at bit [`HALO`], and every other
@@ -26,7 +25,7 @@ pub(super) type Phases = [Phase; 2];
 impl Phase {
     pub const DEAD: Self = Self([0; HEIGHT]);
 
-    /// The cells of row `y` from bit 0 on, if the rows are dealt out to this many lanes.
+    /// The cells of row `y`, from bit 0, on a back end with this many lanes.
     #[inline]
     pub fn row(&self, y: usize, lanes: usize) -> u64 {
         self.0[word_of(y, HEIGHT, lanes)] >> HALO
@@ -43,10 +42,10 @@ impl Phase {
     }
 }
 
-/// The word that holds row `y`, of `rows` that are dealt out to vectors with this many lanes.
+/// The word that holds row `y`, when `rows` rows are interleaved in vectors with this many lanes.
 #[inline(always)]
 pub(super) const fn word_of(y: usize, rows: usize, lanes: usize) -> usize {
-    // Both are powers of two, and a division would cost more than all else that is done to a row.
+    // Both are powers of two. A division would cost more than all the other work on a row.
     let vectors = rows >> lanes.trailing_zeros();
     (y & (vectors - 1)) * lanes + (y >> vectors.trailing_zeros())
 }
@@ -62,7 +61,7 @@ pub(super) type Direction = usize;
 
 pub(super) const CENTRE: Direction = 4;
 
-/// The tiles across and down that a direction leads.
+/// The offset of a direction, in tiles across and down.
 pub(super) fn step_of(direction: Direction) -> (i64, i64) {
     (direction as i64 % 3 - 1, direction as i64 / 3 - 1)
 }
@@ -76,7 +75,7 @@ pub(super) fn opposite(direction: Direction) -> Direction {
 pub(super) struct Touched(u16);
 
 impl Touched {
-    /// From the cells in the tile's top row, in any row, and in its bottom row.
+    /// Takes the cells in the tile's top row, those in any row, and those in its bottom row.
     #[inline(always)]
     pub fn by([top, any, bottom]: [u64; 3], width: usize) -> Self {
         let across = |row: u64| {
@@ -90,7 +89,7 @@ impl Touched {
         self.0 == 0
     }
 
-    /// The directions of those that are neighbours.
+    /// The directions of the touched tiles, other than the centre.
     pub fn neighbors(self) -> impl Iterator<Item = Direction> {
         let mut bits = self.0 & !(1 << CENTRE);
         std::iter::from_fn(move || {

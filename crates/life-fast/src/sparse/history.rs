@@ -8,11 +8,11 @@ use super::tiling::Shape;
 use crate::circuit::Circuit;
 use crate::vector::Vector;
 
-/// What is kept of a visit's generations. Outside the tile's own cells it is rubbish.
+/// The results of a visit. Bits outside the tile's own cells are arbitrary.
 pub(super) struct History<V, const OWN: usize> {
-    /// The last three, oldest first.
+    /// The last three generations, oldest first.
     last: [[V; OWN]; 3],
-    /// The cells that changed in any but the last.
+    /// The cells that changed in any generation but the last.
     changed: [V; OWN],
 }
 

@@ -1,4 +1,4 @@
-//! Phases that have been seen before, each kept once.
+//! Interning: each distinct pair of phases is stored once, and gets a small number.
 
 use std::hash::BuildHasher;
 use std::hint;
@@ -7,20 +7,21 @@ use foldhash::HashMap;
 
 use super::cells::{Phase, Phases};
 
-/// A number in the catalog. Tags are given by comparing cells, so the same tag means the same
-/// phases, unless it is [`UNTAGGED`].
+/// The number of some interned phases. Tags are assigned by comparing cells, so equal tags mean
+/// equal phases, unless they are [`UNTAGGED`].
 pub(super) type Tag = u16;
 
 pub(super) const UNTAGGED: Tag = 0;
 
-/// The tag of no live cells, which every catalog has.
+/// The tag of phases with no live cells, which are always interned.
 pub(super) const DEAD: Tag = 1;
 
 /// The first tag that is given out.
 const FIRST: usize = 2;
 
 pub(super) struct Interner {
-    /// By tag. The first is a stand-in, which spares [`get_or`](Self::get_or) a branch.
+    /// Indexed by tag. The entry for [`UNTAGGED`] is a dummy, which saves [`get_or`](Self::get_or)
+    /// a branch.
     phases: Vec<Phases>,
     /// By the hash of their phases.
     tags: HashMap<u64, Tag>,
@@ -31,12 +32,12 @@ impl Interner {
         Self { phases: vec![[Phase::DEAD; 2]; FIRST], tags: HashMap::default() }
     }
 
-    /// The tags that have been given out.
+    /// The number of tags given out.
     pub fn len(&self) -> usize {
         self.phases.len() - FIRST
     }
 
-    /// The phases of `tag` or, if that is none, those that are given.
+    /// The phases of `tag`, or `untagged` if the tag is [`UNTAGGED`].
     #[inline(always)]
     pub fn get_or<'a>(&'a self, tag: Tag, untagged: &'a Phases) -> &'a Phases {
         hint::select_unpredictable(tag == UNTAGGED, untagged, &self.phases[usize::from(tag)])

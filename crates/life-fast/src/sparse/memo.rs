@@ -1,10 +1,10 @@
-//! Visits that have been made before.
+//! A cache of the results of visits.
 //!
-//! Ships, guns and oscillators bring the same 3×3 tiles round again and again. The memo keeps what
-//! a visit made of nine [tags](super::interner), so that the next such visit touches no cells.
+//! Ships, guns and oscillators produce the same 3×3 tiles again and again. The memo maps their nine
+//! [tags](super::interner) to the visit's result, so that a repeated visit touches no cells.
 //!
-//! Learning a visit costs more than making it. So the memo keeps an account of what it has spent
-//! and saved, and is put aside while the board is too chaotic to pay.
+//! Inserting a result costs more than the visit did. So the memo keeps a `credit` of time saved
+//! less time spent, and is switched off when that runs out, as it does on a chaotic board.
 
 use foldhash::HashMap;
 
@@ -13,29 +13,29 @@ use super::interner::{Tag, UNTAGGED};
 use super::outcome::{Outcome, Step, Summary};
 use super::tiles::{Id, Tiles};
 
-/// What an entry may take: phases and a lesson, in lists and maps that have just doubled.
+/// The most memory for an entry: phases and a result, in vectors and maps that have just doubled.
 const ENTRY_BYTES: u64 = 1280;
 
-/// In the account, what a recalled visit saves...
+/// The credit gained by a hit.
 const SAVING: i64 = 32;
-/// ...what learning one costs...
+/// The credit spent on an insertion.
 const COST: i64 = 96;
-/// ...and what each plain visit puts by for the next trial, which bounds the waste.
+/// The credit that each visit earns toward the next trial while the memo is off.
 const TRIAL_ALLOWANCE: i64 = 1;
 
-/// All that a visit to a whole tile depends on: the tags of its neighbours, and its own with the
-/// [`Step`].
+/// Everything that a visit to a whole tile depends on: the tags of its eight neighbours, and its
+/// own tag with the [`Step`].
 type Key = (u128, u32);
 
 pub(super) struct Memo {
     results: HashMap<Key, Summary>,
     max_entries: usize,
-    /// The fewest lessons that there must be credit for, before the memo is taken up again.
-    /// With none, it is never put aside.
+    /// The memo is switched on once there is credit for this many insertions. With `None`, it stays
+    /// on.
     min_trial: Option<usize>,
     credit: i64,
     is_in_use: bool,
-    /// The share of the last round's visits that were recalled.
+    /// The share of the last round's visits that were hits.
     hit_rate: f64,
 }
 
@@ -60,21 +60,21 @@ impl Memo {
         self.is_in_use
     }
 
-    /// The share of its time that the last round was spared.
+    /// The share of the last round's time that the memo saved.
     pub fn share_saved(&self) -> f64 {
         const SHARE_OF_A_VISIT: f64 = 0.8;
         if self.is_in_use { self.hit_rate * SHARE_OF_A_VISIT } else { 0.0 }
     }
 
-    /// What a visit to a whole tile comes to, if that is known.
+    /// The result of a visit to a whole tile, if it is cached.
     #[inline(always)]
     pub fn get(&self, tiles: &Tiles, id: Id, step: Step) -> Option<Summary> {
         self.results.get(&key(tiles, id, step)).copied()
     }
 
-    /// Learns from the visits of a round, and decides whether to be used in the next.
+    /// Inserts the results of a round, and decides whether the memo is on for the next.
     pub fn update(&mut self, tiles: &mut Tiles, ids: &[Id], step: Step, outcomes: &mut [Outcome]) {
-        // A trial shows nothing until its second round.
+        // A trial has no hits until its second round, so it needs credit for two.
         let trial = self.min_trial.map_or(0, |least| least.max(2 * ids.len()) as i64 * COST);
         if !self.is_in_use {
             self.credit += ids.len() as i64 * TRIAL_ALLOWANCE;
@@ -86,19 +86,19 @@ impl Memo {
             if outcome.summary.tag != UNTAGGED {
                 hits += 1;
             } else if tiles[id].is_whole && self.entries(tiles) < self.max_entries {
-                // Several tiles may bring the same lesson, which is a good sign and costs little.
+                // Several tiles may miss on the same key in one round. Only the first pays in full.
                 let is_new = self.insert(tiles, id, step, outcome) != Some(false);
                 self.credit -= if is_new { COST } else { TRIAL_ALLOWANCE };
             }
         }
         self.credit += hits * SAVING;
         self.hit_rate = hits as f64 / ids.len() as f64;
-        // Savings from long ago must not hide that the board has changed.
+        // Cap the credit, so that old savings cannot hide that the board has become chaotic.
         self.credit = self.credit.min(trial + self.max_entries as i64 * COST);
         self.is_in_use = self.credit > 0 || self.min_trial.is_none();
     }
 
-    /// Between rounds, starts afresh if full. That is simpler than telling what is still of use.
+    /// Empties a full memo between rounds, which is simpler than choosing entries to evict.
     pub fn clear_if_full(&mut self, tiles: &mut Tiles) {
         if self.is_in_use && self.entries(tiles) >= self.max_entries {
             self.results.clear();
@@ -106,7 +106,7 @@ impl Memo {
         }
     }
 
-    /// Whether the lesson is new. `None` if there is no room for it.
+    /// Returns whether the key is new, or `None` if there is no room for it.
     fn insert(
         &mut self,
         tiles: &mut Tiles,

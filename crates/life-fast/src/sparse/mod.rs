@@ -2,11 +2,11 @@
 //!
 //! # Tiles
 //!
-//! The board is cut into tiles of 48×32 [`cells`], by a [`tiling`]. Only those that have live
-//! cells, or are about to, exist ([`tiles`]). Each keeps its last two generations, its *phases*.
+//! A [`tiling`] cuts the board into tiles of 48×32 [`cells`]. Only the [`tiles`] that have live
+//! cells, or are about to, exist. Each keeps its last two generations, its *phases*.
 //!
-//! A [`visit`] borrows a *halo* of 8 cells from the tiles all round, which makes a [`patch`] of
-//! 64×48 that fits in registers, and steps that through a [`history`] of 8 generations:
+//! A [`visit`] steps one tile by up to 8 generations ([`history`]). It first adds a *halo* of 8
+//! cells from the surrounding tiles, which makes a [`patch`] of 64×48 that fits in registers:
 //!
 //! ```text
 //!        8        48        8
@@ -21,19 +21,19 @@
 //!
 //! # Sleep
 //!
-//! A cell *changes* if it is not what it was two generations ago. It can do so only if it or a
-//! neighbour changed in the generation before. So a tile in which nothing changes, and which no
-//! change touches, can sleep: its two phases stay right, turn and turn about.
+//! A cell *changes* if it differs from two generations ago. It can do so only if it or a neighbour
+//! changed in the previous generation. So a tile in which nothing changes, and which no change
+//! touches, can *sleep*: its two phases simply alternate.
 //!
-//! In a *round*, the [`rounds`] visits the tiles that have changes. If a change touches another
-//! tile on the way, that one is woken and visited in the same round. Visits read the old cells and
+//! Each of the [`rounds`] visits the tiles that have changes. If a change reaches another tile
+//! during a visit, that tile is woken and visited in the same round. Visits read the old cells and
 //! write to spare memory, so their order does not matter, threads can share them, and a round that
 //! fails has changed nothing.
 //!
-//! # Memory of visits
+//! # Memoisation
 //!
-//! Where the same few patterns come round again, as with ships and guns, a [`memo`] of earlier
-//! visits and a [`interner`] of their cells stand in for the stepping.
+//! Where the same few patterns recur, as with ships and guns, a [`memo`] of earlier visits and an
+//! [`interner`] of their cells replace the stepping.
 //!
 //! Cells go in and out by [`transfer`].
 
@@ -92,7 +92,7 @@ impl Sparse {
         Self { backend, name: format!("sparse:{}", backend.name()), ..self }
     }
 
-    /// Whether a rule is without B0.
+    /// Whether the engine supports `rule`, which it does unless the rule has B0.
     pub(crate) fn takes(rule: Rule) -> bool {
         !rule.next_state(false, 0)
     }
@@ -116,7 +116,8 @@ impl Sparse {
         if occupied < 0.5 {
             sim.add_runs(&board)?;
         } else {
-            // Refuse at once what is far too large, even if the sample is somewhat out.
+            // Fail early on a board that is far too large. Halve the estimate, as the sample may be
+            // off.
             memory.check((tiles_in(board.extent()) * occupied / 2.0 * TILE_BYTES as f64) as u64)?;
             sim.add_windows(&board)?;
         }

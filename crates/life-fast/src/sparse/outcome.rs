@@ -3,7 +3,7 @@
 use super::cells::{Phases, Touched};
 use super::interner::Tag;
 
-/// What a visit makes of a tile. A cell *changes* if it differs from two generations before.
+/// The result of a visit. A cell *changes* if it differs from two generations before.
 pub(super) struct Outcome {
     pub summary: Summary,
     /// The new cells, unless they have a tag.
@@ -19,7 +19,7 @@ pub(super) struct Summary {
     pub after: Touched,
 }
 
-/// What all the visits of a round do.
+/// The parameters that all the visits of a round share.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     /// Which phase the tiles are in.

@@ -1,7 +1,7 @@
 //! A tile and its halo in registers, and one generation of them.
 //!
-//! A *patch* is 64 cells wide, so that a row is one word. Its rows are dealt out to vectors like
-//! cards, the tile's own to one group and the halo's to another. With eight lanes:
+//! A *patch* is 64 cells wide, so that a row is one word. Its rows are interleaved in two groups of
+//! vectors, one for the tile's own rows and one for the halo's. With eight lanes:
 //!
 //! ```text
 //!             lane  0   1   2   3   4   5   6   7
@@ -13,9 +13,10 @@
 //!   halo[1]        33  35  37  39  -7  -5  -3  -1
 //! ```
 //!
-//! So a row's neighbours are in the same lane of the vectors on either side, and only the first
-//! and last of a group need lanes moved. The rows form a ring. Where it closes, and at the ends of
-//! each word, cells see wrong neighbours; that spoils one more layer of the halo each generation.
+//! So a row's neighbours are in the same lane of the vectors on either side, and only the first and
+//! last vector of a group need their lanes moved. The rows form a ring. Where it closes, and at the
+//! ends of each word, cells get wrong neighbours, which invalidates one more layer of the halo each
+//! generation.
 
 use super::cells::{CENTRE, HALO, HEIGHT, Phase, WIDTH, columns, word_of};
 use super::tiling::Shape;
@@ -25,7 +26,7 @@ use crate::vector::Vector;
 /// The rows of a patch that are not the tile's own.
 pub(super) const HALO_ROWS: usize = 2 * HALO;
 
-/// `OWN` and `OUTER` are [`HEIGHT`] and [`HALO_ROWS`] over the lanes of a vector.
+/// `OWN` and `OUTER` count vectors: [`HEIGHT`] and [`HALO_ROWS`], divided by the number of lanes.
 #[derive(Clone, Copy)]
 pub(super) struct Patch<V, const OWN: usize, const OUTER: usize> {
     pub own: [V; OWN],
@@ -53,7 +54,7 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
             return patch;
         }
         // The top rows of the tiles below and the bottom rows of those above are in different
-        // lanes, so they can be put side by side in one go, and then dealt out again.
+        // lanes, so both can be joined to their side neighbours at once, and then reordered.
         let mut edges = patch.own;
         for (index, edge) in edges.iter_mut().enumerate() {
             let mut row: [V; 3] = vectors_across(cpu, tiles, CENTRE + 3, index);
@@ -105,7 +106,7 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
         Self { own: [V::splat(cpu, 0); OWN], halo: [V::splat(cpu, 0); OUTER] }
     }
 
-    /// Asks `row` for each row, counted from the tile's first.
+    /// Calls `row` for each row's word. Row 0 is the tile's first, and the upper halo is negative.
     #[inline(always)]
     fn from_rows(cpu: V::Cpu, row: impl Fn(isize) -> u64) -> Self {
         let (mut own, mut halo) = (Phase::DEAD, Phase::DEAD);
@@ -167,7 +168,7 @@ fn row_sums<V: Vector>(cells: V) -> Sum<V> {
     Sum::of(cells, cells.shift_up(1), cells.shift_down(1))
 }
 
-/// Steps one group of the ring, given the sums of its first and last vector and of the other's.
+/// Steps one group of vectors, given the sums of the first and last vector of both groups.
 #[inline(always)]
 fn step_group<V: Vector, const N: usize>(
     circuit: &impl Circuit<V>,

@@ -1,4 +1,4 @@
-//! Which tiles are awake, and a round of visits to them.
+//! The sparse engine's state, and stepping it in rounds of visits to the awake tiles.
 
 use std::hash::BuildHasher;
 use std::mem;
@@ -15,14 +15,14 @@ use super::tiling::{TileCoord, Tiling};
 use super::visit::Visits;
 use crate::circuit::RuleTask;
 
-/// What a tile may take: its cells, the allocator's padding, and its entries in lists and maps
-/// that have just doubled.
+/// The most memory for a tile: its cells, the allocator's padding, and its entries in vectors and
+/// maps that have just doubled.
 pub(super) const TILE_BYTES: u64 = 896;
 
-/// What an awake tile takes besides, for its next cells.
+/// The extra memory for an awake tile's next cells.
 const OUTCOME_BYTES: u64 = 640;
 
-/// What a tile takes while it is awake, as all are when they have just been loaded.
+/// The memory for an awake tile. Every tile is awake after loading.
 pub(crate) const AWAKE_TILE_BYTES: u64 = TILE_BYTES + OUTCOME_BYTES;
 
 /// About how many awake tiles a second-level cache holds.
@@ -35,7 +35,7 @@ pub(crate) struct SparseSim {
     /// The generations that passed with every tile asleep.
     pub(super) skipped: u64,
     pub(super) tiles: Tiles,
-    /// The tiles that have changes or edits; in a round, also those that they have woken.
+    /// The tiles that have changes or edits. During a round, also the tiles that those have woken.
     awake: Vec<Id>,
     /// In a round, one for each of `awake`.
     outcomes: Vec<Outcome>,
@@ -75,7 +75,7 @@ impl SparseSim {
         self.awake.len()
     }
 
-    /// The time that a round takes, in visits that are not recalled.
+    /// The time that a round takes, in units of one visit that misses the memo.
     pub fn round_cost(&self) -> f64 {
         self.awake.len() as f64 * (1.0 - self.memo.share_saved())
     }
@@ -90,8 +90,8 @@ impl SparseSim {
         &self.tiles.phases(id)[self.phase()]
     }
 
-    /// A hash of all that moves. It is the same whenever a board that repeats comes again after an
-    /// even number of generations, and takes no time for the tiles that sleep.
+    /// A hash of the awake tiles only, so that sleeping tiles cost no time. On a periodic board it
+    /// recurs after any multiple of the period that is even.
     pub fn awake_hash(&self, hasher: &impl BuildHasher) -> u64 {
         let hash = |&id: &Id| hasher.hash_one((self.tiles[id].coord, &self.cells(id).0));
         self.awake.iter().map(hash).fold(self.phase() as u64, u64::wrapping_add)
@@ -113,7 +113,7 @@ impl SparseSim {
             + self.memo.bytes(&self.tiles)
     }
 
-    /// The tile at `coord`, which is added if there is none, awake.
+    /// Wakes the tile at `coord`, adding it first if it does not exist.
     pub(super) fn wake_at(&mut self, coord: TileCoord) -> Result<Id> {
         let id = match self.tiles.find(coord) {
             Some(id) => id,
@@ -123,8 +123,7 @@ impl SparseSim {
         Ok(id)
     }
 
-    /// Steps at least one of the `wanted` generations, and as many as a visit can. If it fails,
-    /// the cells are as they were.
+    /// Steps as many of the `wanted` generations as one visit can. On failure, no cell has changed.
     pub(super) fn round(&mut self, wanted: u64) -> Result<()> {
         let depth = if self.tiles.near_plane_edge { 1 } else { self.tiles.tiling.depth() };
         let generations = wanted.min(depth);
@@ -143,7 +142,7 @@ impl SparseSim {
         Ok(())
     }
 
-    /// Visits the awake tiles, then those that their changes reach, and so on, wave after wave.
+    /// Visits the awake tiles, then those that their changes wake, and so on until none is left.
     fn visit_all(&mut self, step: Step) -> Result<()> {
         let mut visited = 0;
         while visited < self.awake.len() {
@@ -203,7 +202,7 @@ impl SparseSim {
         Ok(())
     }
 
-    /// Makes the outcomes the tiles' cells, and puts those that no longer change to sleep.
+    /// Stores each outcome in its tile, and puts the tiles that no longer change to sleep.
     fn commit(&mut self) {
         let mut still_awake = 0;
         for (index, outcome) in self.outcomes[..self.awake.len()].iter_mut().enumerate() {
@@ -211,7 +210,7 @@ impl SparseSim {
             self.tiles.replace(id, outcome.summary.tag, &mut outcome.phases);
             let tile = &mut self.tiles[id];
             tile.changes = outcome.summary.after;
-            // An edited phase does not follow from the other, so one generation proves nothing.
+            // An edited phase does not follow from the other one, so visit the tile once more.
             tile.is_awake = mem::take(&mut tile.is_edited) | !tile.changes.is_empty();
             self.awake[still_awake] = id;
             still_awake += usize::from(tile.is_awake);
@@ -223,8 +222,8 @@ impl SparseSim {
         self.awake.truncate(still_awake);
     }
 
-    /// Frees the tiles that have fallen asleep empty. Doing so only now and then spares those that
-    /// are soon woken again.
+    /// Frees the tiles that are asleep and empty. Doing this only now and then avoids freeing tiles
+    /// that are soon woken again.
     fn free_empty_tiles(&mut self) {
         self.rounds_since_cleanup = 0;
         let mut awake: Vec<TileCoord> = self.awake.iter().map(|&id| self.tiles[id].coord).collect();
@@ -279,7 +278,7 @@ impl SparseSim {
         Ok(())
     }
 
-    /// Checks that `more` bytes may be taken, and returns the bytes that are then held.
+    /// Checks that the budget allows `more` bytes, and returns the new total.
     pub(super) fn check_room_for(&mut self, more: u64) -> Result<u64> {
         let needed = self.held_bytes().saturating_add(more);
         if needed > self.checked_bytes {

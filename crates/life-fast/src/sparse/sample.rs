@@ -1,33 +1,33 @@
-//! What a board is like, judged from small patches of it.
+//! Estimating how full and how active a board is, from tile-sized patches of it.
 
 use life_core::{Rect, Result, View};
 
 use super::cells::{HEIGHT, WIDTH};
 use crate::circuit::{AnyRule, Circuit, Sum};
 
-/// Patches are taken side by side, in strips, because the dense engine reads whole rows at a time.
+/// Patches are sampled in horizontal groups, because the dense engine reads whole rows at a time.
 const PATCHES_PER_GROUP: u64 = 16;
 const MAX_GROUPS: u64 = 64;
 
-/// The share of a large board that is looked at.
+/// One tile in this many is sampled.
 const ONE_TILE_IN: u64 = 48;
 
-/// Two generations spoil this many cells on each side of a patch.
+/// The halo that a patch needs to be stepped twice.
 const SAMPLE_HALO: usize = 2;
 
 const ROWS: usize = HEIGHT + 2 * SAMPLE_HALO;
 
-/// Shares, from 0 to 1, of patches that are the size of a sparse tile.
+/// Shares of the sampled patches, from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
     /// Those with a live cell.
     pub occupied: f64,
-    /// Those that are not the same two generations on.
+    /// Those that differ two generations later.
     pub changing: f64,
 }
 
 impl Sample {
-    /// Looks at a small share of `area`, and never at much.
+    /// Samples `area`, reading a bounded number of patches however large it is.
     pub fn of(board: View, area: Rect) -> Result<Self> {
         let mut sample = Self::default();
         if area.is_empty() {
@@ -37,7 +37,7 @@ impl Sample {
         let groups = (tiles_in(area) as u64 / ONE_TILE_IN / patches).clamp(2, MAX_GROUPS);
         let share = |found: bool| f64::from(u8::from(found)) / (groups * patches) as f64;
         let circuit = AnyRule::new((), board.rule());
-        // Each generation has strips of its own.
+        // Each generation samples different positions.
         let first = board.generation().wrapping_mul(groups);
         for group in 1..=groups {
             let group = nth_group(area, patches, first.wrapping_add(group));
@@ -55,14 +55,14 @@ impl Sample {
     }
 }
 
-/// The sparse tiles that it takes to fill an area.
+/// The number of tiles that cover an area.
 pub(crate) fn tiles_in(area: Rect) -> f64 {
     area.width.div_ceil(WIDTH as u64) as f64 * area.height.div_ceil(HEIGHT as u64) as f64
 }
 
-/// A strip of patches somewhere in `area`, with its margins.
+/// The `n`th group of patches in `area`, with its halo.
 fn nth_group(area: Rect, patches: u64, n: u64) -> Rect {
-    // Multiples of these fractions spread points evenly, and fall in with no lattice.
+    // A low-discrepancy sequence, which spreads evenly and does not line up with regular patterns.
     const ACROSS: u64 = 0xc13f_a9a9_02a6_328f;
     const DOWN: u64 = 0x91e1_0da5_c79e_7b1c;
     let offset = |room: u64, step: u64| {
@@ -84,7 +84,7 @@ fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
     next
 }
 
-/// Whether two patches differ inside their margins.
+/// Whether two patches differ, ignoring their halos.
 fn differ(a: &[u64; ROWS], b: &[u64; ROWS]) -> bool {
     let inside = ((1 << WIDTH) - 1) << SAMPLE_HALO;
     (SAMPLE_HALO..ROWS - SAMPLE_HALO).any(|y| (a[y] ^ b[y]) & inside != 0)

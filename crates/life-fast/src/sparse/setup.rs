@@ -11,19 +11,19 @@ pub(super) struct Setup {
     pub memory: MemoryBudget,
 }
 
-/// Sizes that were found by measuring. Tests shrink them, to reach with small boards what only
-/// large ones would.
+/// Sizes that were found by measuring. Tests shrink them, so that small boards take the paths of
+/// large ones.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     /// The fewest visits that are worth waking other threads for.
     pub tiles_for_threads: usize,
     /// The visits that a thread takes at a time.
     pub tiles_per_job: usize,
-    /// How often empty tiles are freed.
+    /// The rounds between two passes that free empty tiles.
     pub cleanup_interval: u32,
     /// The most memory for the memo.
     pub memo_bytes: u64,
-    /// The fewest visits that the memo is tried on, or `None` to use it all the time.
+    /// The fewest visits in a trial of the memo, or `None` to use the memo all the time.
     pub memo_trial: Option<usize>,
 }
 

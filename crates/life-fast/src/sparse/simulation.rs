@@ -34,14 +34,14 @@ impl Simulation for SparseSim {
         while self.generation < end && self.awake_count() > 0 {
             self.round(end - self.generation)?;
         }
-        // With every tile asleep, the two phases take turns for ever.
+        // With every tile asleep, the two phases alternate for ever.
         self.skipped += end - self.generation;
         self.generation = end;
         Ok(())
     }
 
     fn generations_per_report(&self, _: u64) -> u64 {
-        // A few milliseconds of work. A pattern may grow fast, so not too many rounds either.
+        // A few milliseconds of work, but few rounds, since a pattern may grow fast.
         const VISITS: u64 = 1 << 14;
         const MAX_ROUNDS: u64 = 64;
         match self.awake_count() as u64 {

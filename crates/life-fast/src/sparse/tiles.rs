@@ -1,4 +1,4 @@
-//! The tiles that exist, found by place or from a neighbour.
+//! The tiles that exist, found by their coordinates or from a neighbour.
 
 use std::collections::TryReserveError;
 use std::mem;
@@ -11,7 +11,7 @@ use super::cells::{Phase, Phases, Touched, WIDTH, opposite};
 use super::interner::{DEAD, Interner, Tag, UNTAGGED};
 use super::tiling::{Shape, TileCoord, Tiling};
 
-/// A tile's number. It lasts until a tile is removed.
+/// A tile's index. Removing any tile may change it.
 pub(super) type Id = u32;
 
 /// Stands for every tile that does not exist. It is dead, and is never visited.
@@ -31,23 +31,23 @@ pub(super) struct Tile {
     pub is_awake: bool,
     /// Whether its cells were overwritten since its last visit.
     pub is_edited: bool,
-    /// Whether it is on the list of those that may be empty.
+    /// Whether it is on the simulation's `maybe_empty` list.
     pub is_listed: bool,
 }
 
-#[expect(clippy::vec_box, reason = "phases change hands without being copied")]
+#[expect(clippy::vec_box, reason = "phases are swapped without being copied")]
 pub(super) struct Tiles {
     pub tiling: Tiling,
     tiles: Vec<Tile>,
-    /// Each tile's cells are in the catalog if it has a tag, and otherwise in its own `phases`.
-    /// Both lists are apart from `tiles`, so that reading a neighbour touches little else.
+    /// A tile's cells are in the interner if it has a tag, and otherwise in its own `phases`. Both
+    /// vectors are separate from `tiles`, so that reading a neighbour touches few cache lines.
     tags: Vec<Tag>,
     phases: Vec<Box<Phases>>,
     pub interner: Interner,
     ids: HashMap<TileCoord, Id>,
-    /// The memory of removed tiles, which is cheaper to use again than to allocate.
+    /// The memory of removed tiles, which is cheaper to reuse than to allocate.
     spare: Vec<Box<Phases>>,
-    /// Whether a tile has ever come close to where coordinates end.
+    /// Whether any tile has come close to the edge of [`Rect::PLANE`].
     pub near_plane_edge: bool,
 }
 
@@ -84,7 +84,7 @@ impl Tiles {
         self.interner.get_or(self.tag(id), &self.phases[id as usize])
     }
 
-    /// The phases, out of the catalog so that they can be changed.
+    /// The phases, copied out of the interner first if they are there.
     pub fn phases_mut(&mut self, id: Id) -> &mut Phases {
         if self.tag(id) != UNTAGGED {
             *self.phases[id as usize] = *self.phases(id);
@@ -93,7 +93,7 @@ impl Tiles {
         &mut self.phases[id as usize]
     }
 
-    /// Gives a tile the cells of `tag` or, if that is none, swaps its cells with `phases`.
+    /// Gives a tile the cells of `tag` or, if that is [`UNTAGGED`], the cells of `phases`.
     #[inline(always)]
     pub fn replace(&mut self, id: Id, tag: Tag, phases: &mut Box<Phases>) {
         self.tags[id as usize] = tag;
@@ -166,7 +166,7 @@ impl Tiles {
         }
     }
 
-    /// Gives back the room that many removed tiles have left.
+    /// Releases spare capacity, after many tiles have been removed.
     pub fn shrink(&mut self) {
         let room = 2 * self.tiles.len();
         if self.tiles.capacity() > 2 * room {
@@ -177,11 +177,11 @@ impl Tiles {
         }
     }
 
-    /// Makes each tile round this one, and itself, link to it as `name`.
-    fn relink(&mut self, id: Id, name: Id) {
+    /// Points every link to tile `id`, including its own, at `target`.
+    fn relink(&mut self, id: Id, target: Id) {
         for (direction, neighbor) in self[id].around.into_iter().enumerate() {
             if neighbor != NO_TILE {
-                self[neighbor].around[opposite(direction)] = name;
+                self[neighbor].around[opposite(direction)] = target;
             }
         }
     }
@@ -218,7 +218,7 @@ impl IndexMut<Id> for Tiles {
     }
 }
 
-/// An error where `Box::new` would abort.
+/// Allocates dead phases, returning an error where `Box::new` would abort.
 pub(super) fn dead_phases() -> Result<Box<Phases>, TryReserveError> {
     let mut phases = Vec::new();
     phases.try_reserve_exact(2)?;

@@ -6,7 +6,7 @@ use life_core::{Edges, Rect};
 
 use super::cells::{Direction, HALO, HEIGHT, WIDTH, step_of};
 
-/// Which tile, counted down and across. They sort in reading order.
+/// A position in the grid of tiles. Positions sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct TileCoord {
     pub down: i64,
@@ -22,14 +22,14 @@ pub(super) struct Tiling {
     down: Axis,
 }
 
-/// The size of a tile, and what lies beside it.
+/// The sizes of a tile and of its neighbours.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Shape {
     pub across: Span,
     pub down: Span,
 }
 
-/// The cells of a tile along one axis, and those of its neighbours: 0 beyond a dead edge.
+/// The lengths of a tile and its two neighbours along one axis: 0 beyond a dead edge.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Span {
     pub before: usize,
@@ -38,7 +38,7 @@ pub(super) struct Span {
 }
 
 impl Shape {
-    /// A whole tile among whole tiles, as all are but those along the sides of a finite board.
+    /// A full-sized tile with full-sized neighbours, as all are except near a finite board's edges.
     pub const WHOLE: Self = Self {
         across: Span { before: WIDTH, own: WIDTH, after: WIDTH },
         down: Span { before: HEIGHT, own: HEIGHT, after: HEIGHT },
@@ -60,7 +60,7 @@ impl Tiling {
         }
     }
 
-    /// The most generations in a visit. Round a tiny torus, the halo is no deeper than the board.
+    /// The most generations in a visit. On a tiny torus, the halo is no deeper than the board.
     pub fn depth(&self) -> u64 {
         match self.edges {
             Edges::Wrap => self.bounds.width.min(self.bounds.height).clamp(1, HALO as u64),
@@ -86,14 +86,14 @@ impl Tiling {
         })
     }
 
-    /// The places of the tiles that hold cells of `area`, in reading order.
+    /// The coordinates of the tiles that hold cells of `area`, in reading order.
     pub fn coords_under(&self, area: Rect) -> impl Iterator<Item = TileCoord> + use<> {
         self.ranges_under(area).into_iter().flat_map(|(across, down)| {
             down.flat_map(move |down| across.clone().map(move |across| TileCoord { down, across }))
         })
     }
 
-    /// How many such places there are.
+    /// The length of [`coords_under`](Self::coords_under).
     pub fn count_under(&self, area: Rect) -> u64 {
         let count = |range: RangeInclusive<i64>| range.end().abs_diff(*range.start()) + 1;
         self.ranges_under(area)
@@ -109,8 +109,8 @@ impl Tiling {
     }
 }
 
-/// One axis, cut into tiles. A halo may reach only into the next tile, so the last is at least
-/// [`HALO`] cells long, at the cost of the one before it.
+/// One axis, cut into tiles. A halo may reach only into the next tile, so the last tile is at least
+/// [`HALO`] cells long, and the one before it is shortened if need be.
 #[derive(Clone, Copy)]
 struct Axis {
     edges: Edges,

@@ -13,7 +13,7 @@ impl SparseSim {
             .try_for_each(|area| self.write(&View::from(board).window(area)?))
     }
 
-    /// Adds the cells of a board, in time that follows them and not the distances between them.
+    /// Adds the cells of a board, in time that depends on their number and not on their spread.
     pub(super) fn add_runs(&mut self, board: &Board) -> Result<()> {
         let (tiling, lanes) = (self.tiles.tiling, self.setup.backend.lanes());
         for run in board.runs() {
@@ -93,7 +93,8 @@ impl SparseSim {
         bands.flat_map(move |band| (0..HEIGHT).flat_map(move |row| runs_of_row(&band, row, lanes)))
     }
 
-    /// Looks at each place or at each tile, whichever are fewer.
+    /// The tiles that overlap `area`, found by trying each coordinate or each tile, whichever are
+    /// fewer.
     fn tiles_under(&self, area: Rect) -> Box<dyn Iterator<Item = Id> + '_> {
         let tiles = &self.tiles;
         if tiles.tiling.count_under(area) <= tiles.len() as u64 {

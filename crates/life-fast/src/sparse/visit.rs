@@ -12,7 +12,7 @@ use super::tiling::Shape;
 use crate::circuit::{Circuit, RuleTask};
 use crate::vector::{MAX_LANES, Vector, prefetch};
 
-/// A visit to each of some tiles. They are only read, so any number can go on at once.
+/// A visit to each of the tiles `ids`. Tiles are only read, so several of these can run at once.
 pub(super) struct Visits<'a> {
     pub tiles: &'a Tiles,
     pub ids: &'a [Id],
@@ -74,7 +74,7 @@ impl Visits<'_> {
 impl RuleTask for Visits<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        // The length of an array cannot be worked out from a type parameter.
+        // Stable Rust cannot compute an array length from a type parameter.
         if const { V::LANES == 8 } {
             self.run_as::<V, { HEIGHT / 8 }, { HALO_ROWS / 8 }>(cpu, circuit);
         } else if const { V::LANES == 4 } {
@@ -87,8 +87,8 @@ impl RuleTask for Visits<'_> {
     }
 }
 
-/// Starts to fetch the cells for the `coming` visit. In a large round it fetches more, and the
-/// memory that the present visit will end in.
+/// Prefetches the tile of the `coming` visit. In a large round, also prefetches its neighbours and
+/// the present visit's outcome.
 #[inline(always)]
 fn prefetch_ahead(tiles: &Tiles, coming: Id, phase: usize, in_large_round: Option<&Outcome>) {
     fetch(tiles.phases(coming));

@@ -103,8 +103,8 @@ unsafe impl Vector for Avx2 {
     }
 }
 
-/// `a & !b`. The compiler would pull the intrinsic's "not" through the gates round it, and end up
-/// with more of them.
+/// `a & !b`. With the intrinsic, the compiler moves the "not" into the surrounding gates, and ends
+/// up with more gates.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn and_not_as_written(a: __m256i, b: __m256i) -> __m256i {

@@ -105,8 +105,8 @@ unsafe impl Vector for Avx512 {
     }
 }
 
-/// `vpternlogq`, with its operands in the order given. The compiler would shuffle those of the
-/// intrinsic to save a copy, which costs a Zen 5 a quarter of its speed.
+/// `vpternlogq`, with its operands in the order given. With the intrinsic, the compiler reorders
+/// them to save a copy, which makes a Zen 5 a quarter slower.
 #[inline]
 #[target_feature(enable = "avx512f")]
 fn lookup_in_order<const TABLE: i32>(mut a: __m512i, b: __m512i, c: __m512i) -> __m512i {
@@ -124,8 +124,8 @@ fn lookup_in_order<const TABLE: i32>(mut a: __m512i, b: __m512i, c: __m512i) -> 
     a
 }
 
-/// Eight lanes in a row of `low` and then `high`, from number `FIRST` on. The compiler would turn
-/// the intrinsic into an instruction that overwrites an input, and so needs a copy.
+/// Eight consecutive lanes of `low` followed by `high`, from lane `FIRST`. With the intrinsic, the
+/// compiler picks an instruction that overwrites an input, and so needs a copy.
 #[inline]
 #[target_feature(enable = "avx512f")]
 fn lanes_from<const FIRST: i32>(low: __m512i, high: __m512i) -> __m512i {

@@ -1,3 +1,5 @@
+//! Detecting the CPU's instruction sets, and running a task on one of them.
+
 use std::fmt;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
@@ -49,7 +51,7 @@ impl Backend {
             ))]
             Some(Kind::Neon),
             Some(Kind::Portable),
-            // It is the same on every CPU, and too slow to run again under emulation.
+            // The simulated back end does not depend on the CPU, and is slow under emulation.
             #[cfg(test)]
             std::env::var_os("LIFE_SKIP_SIMULATED").is_none().then_some(Kind::Simulated),
         ];
@@ -91,8 +93,8 @@ impl Backend {
         self.run(CountLanes)
     }
 
-    /// Runs `task` with this back end's vectors. Call it inside each rayon job: a closure does
-    /// not take the instruction set along.
+    /// Runs `task` with this back end's vectors. Call this inside each rayon job, because a closure
+    /// does not inherit `#[target_feature]`.
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]

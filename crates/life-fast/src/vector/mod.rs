@@ -1,10 +1,11 @@
-//! The few operations that the engines need of a CPU, and the choice of CPU at run time.
+//! The SIMD operations that the engines need, and the choice of instruction set at run time.
 //!
 //! An algorithm is written once, as a [`Task`] over any [`Vector`]. [`Backend::run`] compiles a
 //! copy of it for each instruction set. All of the crate's `unsafe` code is in this folder.
 //!
-//! Code is compiled for an instruction set only if it is inlined into that copy. So whatever
-//! works on vectors is `#[inline(always)]`, and a closure does no more than move them about.
+//! Code is compiled for an instruction set only if it is inlined into that copy. So every function
+//! that works on vectors is `#[inline(always)]`, and closures only move vectors and never compute
+//! on them.
 
 #![allow(unsafe_code)]
 

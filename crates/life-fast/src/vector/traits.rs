@@ -20,8 +20,8 @@ pub(crate) trait Task {
 /// A vector can be made only from a [`Cpu`](Self::Cpu), so its operations are safe.
 ///
 /// # Safety
-/// The type is exactly `LANES` words, at most [`MAX_LANES`], and any bits are valid in it. A `Cpu`
-/// exists only where the vector's instructions do.
+/// The type is exactly `LANES` words, at most [`MAX_LANES`]. It is aligned at least as strictly as
+/// a `u64`, and any bits are valid in it. A `Cpu` exists only where the vector's instructions do.
 pub(crate) unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
@@ -30,7 +30,7 @@ pub(crate) unsafe trait Vector:
 
     const LANES: usize;
 
-    /// The vectors that the CPU can hold at once.
+    /// The number of vector registers.
     const REGISTERS: usize = 16;
 
     /// Whether [`lookup`](Self::lookup) is one instruction.
@@ -45,7 +45,7 @@ pub(crate) unsafe trait Vector:
         vectors
     }
 
-    /// [`view`](Self::view), to write.
+    /// The mutable form of [`view`](Self::view).
     #[inline(always)]
     fn view_mut(_: Self::Cpu, words: &mut [u64]) -> &mut [Self] {
         // SAFETY: a vector is nothing but words, and any bits are valid in both types.
@@ -68,7 +68,7 @@ pub(crate) unsafe trait Vector:
         unsafe { words.as_ptr().cast::<Self>().read_unaligned() }
     }
 
-    /// The way back from [`load`](Self::load).
+    /// The inverse of [`load`](Self::load).
     #[inline(always)]
     fn store(self, words: &mut [u64], index: usize) {
         let words = &mut words[index * Self::LANES..][..Self::LANES];
@@ -78,7 +78,11 @@ pub(crate) unsafe trait Vector:
 
     #[inline(always)]
     fn lanes(&self) -> &[u64] {
-        // SAFETY: a vector is `LANES` words, and is aligned at least as they are.
+        const {
+            assert!(Self::LANES <= MAX_LANES && size_of::<Self>() == 8 * Self::LANES);
+            assert!(align_of::<Self>() >= align_of::<u64>());
+        }
+        // SAFETY: a vector is `LANES` words and is aligned for them, as asserted above.
         unsafe { std::slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::LANES) }
     }
 
@@ -114,19 +118,19 @@ pub(crate) unsafe trait Vector:
     /// Moves each lane to the one before, and fills the last from the first of `after`.
     fn slide_down(self, after: Self) -> Self;
 
-    /// The first half of the lanes of `self` and the second half of `other`'s. Not for one lane.
+    /// The first half of the lanes of `self`, then the second half of `other`. Needs two lanes.
     fn join_halves(self, other: Self) -> Self;
 
-    /// Deals lanes from `self` and `other` in turn, and keeps the first and the last quarter of
-    /// them all. Not for one lane.
+    /// Interleaves the lanes of `self` and `other`, and keeps the first and the last quarter of the
+    /// result. Needs two lanes.
     fn zip_ends(self, other: Self) -> Self;
 
     /// Any gate of three inputs: each bit becomes bit `4a + 2b + c` of `TABLE`.
     ///
     /// The gate must give 0 for three zeros, so `TABLE` is even.
     ///
-    /// Make `a` the input that is worked out last. A Zen 5 runs four of these a cycle if `a` comes
-    /// straight from the gate before, and two if it has to be fetched from a register.
+    /// Pass the most recently computed input as `a`. A Zen 5 runs four of these a cycle if `a` is
+    /// forwarded from the previous gate, but only two if it is read from a register.
     #[inline(always)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         let any = a | b | c;
@@ -164,7 +168,7 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = address;
 }
 
-/// Implements `&`, `|` and `^` for a wrapper round a register.
+/// Implements `&`, `|` and `^` for a newtype of a register.
 #[allow(unused_macros, reason = "some targets have only the portable back end")]
 macro_rules! logic_operators {
     ($vector:ident: $($operator:ident::$method:ident = $intrinsic:ident),*) => {$(

@@ -8,7 +8,7 @@ use crate::dense::words::Words;
 
 /// The cells along a tile's borders.
 pub(in crate::dense) struct Borders {
-    /// The top and the bottom rows, column after column, moved to the first lanes.
+    /// The top and the bottom rows, column after column, rotated to the first lanes.
     pub(super) rows: [Words; 2],
     /// The cells along the left and the right side, a word for each row.
     pub(super) sides: [Words; 2],
@@ -23,7 +23,6 @@ impl Borders {
         })
     }
 
-    /// The memory that an outbox takes.
     pub fn bytes(layout: &Layout) -> u64 {
         let (rows, sides) = Self::words(layout);
         2 * 8 * (rows + sides) as u64
@@ -37,7 +36,7 @@ impl Borders {
     }
 }
 
-/// What all the tiles posted at the end of the last sweep.
+/// The borders that every tile saved at the end of the last sweep.
 #[derive(Clone, Copy)]
 pub(in crate::dense) struct NeighborBorders<'a> {
     pub layout: &'a Layout,

@@ -1,4 +1,4 @@
-//! The upper and lower margins that a tile sees to by itself.
+//! The upper and lower halos that a tile refreshes without its neighbours.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -7,15 +7,15 @@ use crate::dense::layout::Layout;
 use crate::dense::tile::Shape;
 use crate::vector::Vector;
 
-/// The seams between the slabs of one tile. Each slab's neighbour is the same number of lanes
-/// along, so one rotation serves them all.
+/// The halos between the slabs of one tile. Every slab is the same number of lanes from the next,
+/// so one rotation refreshes them all.
 pub(in crate::dense) struct SlabHalos<V> {
     is_needed: bool,
     slab_lanes: usize,
     /// The rows of a tall slab. The others have one fewer.
     height: usize,
     tall: V,
-    /// The lanes of the slabs that have another of this tile above them, and below them.
+    /// The lanes of the slabs that have a slab of this tile above them, and below them.
     has_above: V,
     has_below: V,
 }
@@ -35,14 +35,14 @@ impl<V: Vector> SlabHalos<V> {
         }
     }
 
-    /// Refreshes margins `depth` deep in `cells`, whose columns are `stride` apart. It may also
-    /// clear the margins that face another band or a dead edge.
+    /// Refreshes halos `depth` rows deep in `cells`, whose columns are `stride` apart. It may also
+    /// clear the halos that face another band or a dead edge.
     #[inline(always)]
     pub fn copy(&self, mut cells: &[Cell<V>], stride: usize, depth: usize) {
         let Self { is_needed, slab_lanes, height, tall, has_above, has_below } = *self;
         while is_needed && let Some((column, rest)) = cells.split_at_checked(stride) {
             let (halo, first_rows) = (&column[..depth], &column[depth..][..depth]);
-            // What is at the bottom of a short slab is one row higher than in a tall one.
+            // A short slab ends one row higher than a tall one.
             let last_rows = &column[height - 1..][..depth + 1];
             let below = &column[depth + height - 1..][..depth + 1];
             for y in 0..depth {
@@ -63,8 +63,8 @@ impl<V: Vector> SlabHalos<V> {
 
 /// The rows just above and below a board with dead edges, each with its slab's lanes.
 ///
-/// They lie in margins. If those are deep they get stepped, so the rows have to be cleared again
-/// before they are read.
+/// These rows are in halos. A deep halo is stepped too, so they must be cleared before each
+/// generation.
 pub(in crate::dense) struct DeadRows<V>([Option<(usize, V)>; 2]);
 
 impl<V: Vector> DeadRows<V> {
@@ -81,7 +81,7 @@ impl<V: Vector> DeadRows<V> {
         Self(rows)
     }
 
-    /// Clears those that are among `rows` of `cells`, whose columns are `stride` apart.
+    /// Clears the dead rows that are among `rows` of `cells`, whose columns are `stride` apart.
     #[inline(always)]
     pub fn clear(&self, cells: &[Cell<V>], stride: usize, rows: Range<usize>) {
         for &(row, lanes) in self.0.iter().flatten() {

@@ -1,10 +1,10 @@
-//! Refreshing each slab's copies of the cells round it.
+//! Refreshing each slab's halo, its copy of the cells around it.
 //!
-//! No tile ever touches another. At the end of a sweep it posts its borders to an [`Borders`], and
-//! at the start of the next it takes what it needs from those of its neighbours. A tile has two
-//! outboxes, so that it can fill one while they are still reading the other.
+//! A tile never reads another tile. At the end of a sweep it saves its outermost cells in a
+//! [`Borders`] buffer, and at the start of the next it loads its halo from its neighbours' buffers.
+//! Each tile has two buffers, so that it can fill one while its neighbours read the other.
 //!
-//! Slabs of one tile need no outbox: they are [`SlabHalos`].
+//! Slabs in the same tile need no buffer: see [`SlabHalos`].
 
 mod borders;
 mod local;
@@ -20,7 +20,7 @@ use super::layout::{Layout, overlap};
 use super::tile::Tile;
 use crate::vector::{Task, Vector};
 
-/// Posts what a tile has of its borders in some rows of the board, outside any sweep.
+/// Saves the part of a tile's borders that is in the board's rows `ys`, after a load or an edit.
 pub(super) struct SaveBorders<'a> {
     pub tile: &'a Tile,
     pub layout: &'a Layout,
@@ -33,7 +33,7 @@ impl Task for SaveBorders<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
-        // Each side has cells in every column, so do both while the rows are in cache.
+        // Both sides have cells in every column, so save both while the rows are in cache.
         const ROWS_AT_ONCE: usize = 64;
         let Self { tile: Tile { shape, columns }, layout, own_borders, ys } = self;
         let (depth, own) =

@@ -1,4 +1,4 @@
-//! The upper and lower margins, between one band and the next.
+//! The upper and lower halos, between one band and the next.
 
 use super::borders::{Borders, NeighborBorders};
 use crate::dense::layout::Layout;
@@ -6,7 +6,7 @@ use crate::dense::tile::{Columns, Shape};
 use crate::vector::Vector;
 
 impl Borders {
-    /// Posts the top rows of the tile's first slab and the bottom rows of its last.
+    /// Saves the top rows of the tile's first slab and the bottom rows of its last.
     #[inline(always)]
     pub fn save_rows<V: Vector>(
         &mut self,
@@ -33,7 +33,7 @@ impl Borders {
 }
 
 impl NeighborBorders<'_> {
-    /// Refreshes the margins above the tile's first slab and below its last.
+    /// Refreshes the halos above the tile's first slab and below its last.
     #[inline(always)]
     pub fn load_rows<V: Vector>(&self, cpu: V::Cpu, shape: &Shape, columns: &mut Columns) {
         if self.layout.bands() == 1 {
@@ -42,8 +42,8 @@ impl NeighborBorders<'_> {
         let (depth, first, last) = (self.layout.halo_rows, shape.first_slab(), shape.last_slab());
         for (step, slab, top) in [(-1, first, 0), (1, last, depth + last.ys.len())] {
             let Some(neighbor) = self.layout.neighbor(shape.index, (0, step)) else { continue };
-            let own_borders = self.borders[neighbor].read();
-            let saved = &own_borders.rows[usize::from(step < 0)];
+            let theirs = self.borders[neighbor].read();
+            let saved = &theirs.rows[usize::from(step < 0)];
             let lanes = V::from_lanes(cpu, &slab.mask());
             for (column, saved) in V::view(cpu, saved).chunks(depth).enumerate() {
                 let cells = &mut V::view_mut(cpu, columns.get_mut(column))[top..];

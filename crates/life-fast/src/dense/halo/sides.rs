@@ -1,7 +1,7 @@
-//! The left and right margins, between one panel and the next.
+//! The left and right halos, between one panel and the next.
 //!
-//! These have cells in every vector of a row. So a sweep takes and posts them block by block, while
-//! it has the rows in cache anyway. Panels are never folded: a tile has one slab.
+//! These halos have cells in every column. So a sweep loads and saves them block by block, while
+//! the rows are in cache anyway. When there are several panels, a tile has only one slab.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::dense::tile::{Columns, Shape};
 use crate::vector::Vector;
 
 impl Borders {
-    /// Posts the first and the last cells that the tile owns in these rows.
+    /// Saves the first and the last [`HALO_WIDTH`] cells that the tile owns in these rows.
     #[inline(never)]
     pub fn save_sides<V: Vector>(
         &mut self,
@@ -32,9 +32,9 @@ impl Borders {
         for column in 0..layout.columns {
             let cells = &columns.get(column)[rows.start * V::LANES..];
             for (side, offset) in sides.iter_mut().zip(offsets) {
-                for BitRange { lane, bits, turn } in bit_ranges(layout, offset, column) {
+                for BitRange { lane, bits, rotation } in bit_ranges(layout, offset, column) {
                     for (saved, row) in side.iter_mut().zip(cells.chunks_exact(V::LANES)) {
-                        *saved |= (row[lane] & bits).rotate_left(turn);
+                        *saved |= (row[lane] & bits).rotate_left(rotation);
                     }
                 }
             }
@@ -43,7 +43,7 @@ impl Borders {
 }
 
 impl NeighborBorders<'_> {
-    /// Refreshes both margins in these rows, corners included.
+    /// Refreshes both halos in these rows, corners included.
     #[inline(never)]
     pub fn load_sides<V: Vector>(&self, shape: &Shape, columns: &mut Columns, rows: Range<usize>) {
         let Self { layout, borders } = *self;
@@ -59,22 +59,22 @@ impl NeighborBorders<'_> {
             }
             let sides = [(-1, 0), (1, shape.owned().end)].map(|(across, offset)| {
                 let neighbor = layout.neighbor(shape.index, (across, down))?;
-                // The upper margin shows the neighbour's last rows, and the other parts its first.
+                // The upper corners copy the neighbour's last rows, and the rest its first rows.
                 let height = layout.slabs.part(neighbor / layout.panels.parts).len();
                 let first = rows.start - part.start + if down < 0 { height - depth } else { 0 };
                 Some((borders[neighbor].read(), usize::from(across < 0), first, offset))
             });
             let sides = sides.each_ref().map(|side| {
-                let (own_borders, side, first, offset) = side.as_ref()?;
-                Some((&own_borders.sides[*side][*first..][..rows.len()], *offset))
+                let (theirs, side, first, offset) = side.as_ref()?;
+                Some((&theirs.sides[*side][*first..][..rows.len()], *offset))
             });
             for column in 0..layout.columns {
                 let cells = &mut columns.get_mut(column)[rows.start * V::LANES..];
                 for (side, offset) in sides.into_iter().flatten() {
-                    for BitRange { lane, bits, turn } in bit_ranges(layout, offset, column) {
+                    for BitRange { lane, bits, rotation } in bit_ranges(layout, offset, column) {
                         for (row, saved) in cells.chunks_exact_mut(V::LANES).zip(side) {
                             let word = &mut row[lane];
-                            *word ^= (*word ^ saved.rotate_right(turn)) & bits;
+                            *word ^= (*word ^ saved.rotate_right(rotation)) & bits;
                         }
                     }
                 }
@@ -83,18 +83,18 @@ impl NeighborBorders<'_> {
     }
 }
 
-/// Cells of a margin that are side by side in one lane.
+/// Cells of a halo that are adjacent bits of one lane.
 struct BitRange {
     lane: usize,
     bits: u64,
-    /// How far to rotate them to the left to reach their bits of a posted word.
-    turn: u32,
+    /// The left rotation that moves these bits to their position in a saved word.
+    rotation: u32,
 }
 
-/// What one column has of the margin's worth of cells from `offset` along a row.
+/// The bits of `column` that hold any of the [`HALO_WIDTH`] cells from `offset` along a row.
 ///
-/// A posted word holds the first cell and the others of its column, then the second and those of
-/// its column, and so on. So it means the same in any tile, wherever the cells begin.
+/// A saved word holds the first cell and the others in its column, then the second cell and the
+/// others in its column, and so on. This order is the same in every tile, whatever the `offset`.
 #[inline(always)]
 fn bit_ranges(layout: &Layout, offset: usize, column: usize) -> impl Iterator<Item = BitRange> {
     let (each, extra) = (HALO_WIDTH / layout.columns, HALO_WIDTH % layout.columns);
@@ -102,8 +102,8 @@ fn bit_ranges(layout: &Layout, offset: usize, column: usize) -> impl Iterator<It
     let (count, saved_bit) = (each + usize::from(first < extra), first * each + first.min(extra));
 
     let place = (offset + first) / layout.columns;
-    let turn = (saved_bit as u32 + 64 - place as u32 % 64) % 64;
+    let rotation = (saved_bit as u32 + 64 - place as u32 % 64) % 64;
     let bits = ((1_u128 << count) - 1) << (place % 64);
     let lanes = [bits as u64, (bits >> 64) as u64].into_iter().zip(place / 64..);
-    lanes.filter(|&(bits, _)| bits != 0).map(move |(bits, lane)| BitRange { lane, bits, turn })
+    lanes.filter(|&(bits, _)| bits != 0).map(move |(bits, lane)| BitRange { lane, bits, rotation })
 }
