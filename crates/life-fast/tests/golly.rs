@@ -34,7 +34,7 @@ fn patterns() -> Vec<PathBuf> {
     FOLDERS.into_iter().flat_map(files).map(|file| file.unwrap().path()).filter(is_wanted).collect()
 }
 
-/// What Golly makes of a pattern, through macrocell, since its RLE forgets the position.
+/// Golly's board after `generations`. It is saved as macrocell, since Golly's RLE has no position.
 fn golly(pattern: &Path, generations: u64) -> Board {
     let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join("golly.mc");
     let _ = fs::remove_file(&saved);

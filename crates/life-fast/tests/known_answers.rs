@@ -1,15 +1,12 @@
 //! Published facts about Life, on every back end.
 
-use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Simulation, Window};
-use life_fast::{Auto, Backend, Dense, Sparse};
+use std::sync::Arc;
 
-fn fast_engines() -> impl Iterator<Item = Box<dyn Engine>> {
-    Backend::available().flat_map(|backend| -> [Box<dyn Engine>; 2] {
-        [
-            Box::new(Dense::new().with_backend(backend)),
-            Box::new(Sparse::new().with_backend(backend)),
-        ]
-    })
+use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Simulation, Window};
+use life_fast::{Auto, Dense};
+
+fn fast_engines() -> impl Iterator<Item = Arc<dyn Engine>> {
+    life_fast::engines().into_iter().map(|info| info.engine)
 }
 
 fn pattern(picture: &[&str]) -> Board {
@@ -77,7 +74,7 @@ fn a_small_torus_has_period_48() {
 /// OEIS A134963. The boards lie side by side with a dead column between them, which is as good as
 /// a dead edge for one step.
 #[test]
-fn so_many_square_boards_are_empty_after_one_step() {
+fn the_known_numbers_of_square_boards_are_empty_after_one_step() {
     for (side, expected) in [(1, 2), (2, 11), (3, 51), (4, 860), (5, 28_156)] {
         let boards = 1_u64 << (side * side);
         let row_mask = (1 << side) - 1;

@@ -21,11 +21,8 @@ fn by_keeping_every_board(board: &Board, limit: u64) -> Answer {
         let (now, cells): (_, Vec<Run>) = (sim.generation(), sim.runs().collect());
         let cycle = seen.insert(cells.clone(), now);
         if cycle.is_some() || now == board.generation() + limit {
-            return (
-                cycle.map(|since| Cycle { stable_since: since, period: now - since }),
-                now,
-                cells,
-            );
+            let cycle = cycle.map(|since| Cycle { stable_since: since, period: now - since });
+            return (cycle, now, cells);
         }
         sim.advance(1).unwrap();
     }
@@ -107,13 +104,10 @@ fn a_glider_goes_round_a_torus_in_four_times_the_least_common_multiple() {
 #[test]
 fn the_limit_is_reached_again_from_the_start_if_a_copy_does_not_fit() {
     let board = Board::soup(130, 700, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
-    let (engine, options) =
-        (Reference::new(), LoadOptions::default().with_memory(MemoryBudget::bytes(46_000)));
-    let outcome = CycleSearch::new_with(&engine, board.clone(), &options)
-        .unwrap()
-        .with_limit(9)
-        .run()
-        .unwrap();
+    let engine = Reference::new();
+    let options = LoadOptions::default().with_memory(MemoryBudget::bytes(46_000));
+    let search = CycleSearch::new_with(&engine, board.clone(), &options).unwrap();
+    let outcome = search.with_limit(9).run().unwrap();
     assert!(outcome.simulation.runs().eq(by_keeping_every_board(&board, 9).2));
 }
 

@@ -177,9 +177,9 @@ mod tests {
         Plan { width, height, wrap: false, lanes, threads, tuning: Tuning::DEFAULT }.best()
     }
 
-    /// The share of the board's rows that are stepped twice, by their own slab and in a halo.
-    fn repeated_rows(layout: &Layout) -> f64 {
-        ((layout.halo_rows - 1) * layout.slabs.parts) as f64 / layout.slabs.length as f64
+    /// Each number of lanes, with each number of threads.
+    fn machines(max_threads: usize) -> impl Iterator<Item = (usize, usize)> {
+        (1..=max_threads).flat_map(|threads| [1, 2, 4, 8].map(|lanes| (lanes, threads)))
     }
 
     #[test]
@@ -192,9 +192,7 @@ mod tests {
             (4_013_720, 100),
         ];
         for (width, height) in shapes {
-            for (lanes, threads) in
-                [1, 2, 4, 8].into_iter().flat_map(|l| (1..=128).map(move |t| (l, t)))
-            {
+            for (lanes, threads) in machines(128) {
                 let layout = plan(width, height, lanes, threads);
                 let turns = layout.tiles().next_multiple_of(threads);
                 assert!(layout.threads == threads && layout.tiles() * 8 >= turns * 7, "{layout:?}");
@@ -205,16 +203,11 @@ mod tests {
     #[test]
     fn a_large_board_takes_little_more_than_its_bits_on_any_pool() {
         for side in [131_072, 140_001, 1_000_000] {
-            for (lanes, threads) in
-                [1, 2, 4, 8].into_iter().flat_map(|l| (1..=64).map(move |t| (l, t)))
-            {
+            for (lanes, threads) in machines(64) {
                 let layout = plan(side, side, lanes, threads);
-                // The rows of the portable back end are short, so their margins weigh more.
-                let most = if lanes == 1 { 1.22 } else { 1.14 };
-                assert!(
-                    Store::bytes(&layout) as f64 <= most * (side as f64).powi(2) / 8.0,
-                    "{layout:?}"
-                );
+                let ratio = Store::bytes(&layout) as f64 / ((side as f64).powi(2) / 8.0);
+                // The rows of the portable back end are short, so halos are more of them.
+                assert!(ratio <= if lanes == 1 { 1.22 } else { 1.14 }, "{layout:?}");
             }
         }
     }
@@ -223,21 +216,21 @@ mod tests {
     fn thin_boards_take_little_more_than_their_words() {
         for (width, height) in [(1, 1 << 31), (64, 1 << 28), (1 << 23, 193), (1 << 23, 256)] {
             let layout = plan(width, height, 8, 2);
-            let words = (width.div_ceil(64) * height) as u64;
-            assert!(Store::bytes(&layout) <= words * 8 * 5 / 4, "{layout:?}");
-            assert!(
-                Store::bytes(&layout) / layout.tiles() as u64 <= 2 * Tuning::DEFAULT.tile_bytes
-            );
+            let (bytes, words) = (Store::bytes(&layout), (width.div_ceil(64) * height) as u64);
+            assert!(bytes <= words * 8 * 5 / 4, "{layout:?}");
+            assert!(bytes / layout.tiles() as u64 <= 2 * Tuning::DEFAULT.tile_bytes);
         }
     }
 
-    /// With `--nocapture`, prints the figures of `docs/measurements.md`.
+    /// With `--nocapture`, prints the figures that the docs give.
     #[test]
     fn little_work_is_repeated_at_borders() {
         for (side, most) in [(4096, 0.2), (16_384, 0.1), (131_072, 0.02)] {
             for threads in [2, 16, 64] {
                 let layout = plan(side, side, 8, threads);
-                let (share, tiles) = (repeated_rows(&layout), layout.tiles());
+                // The rows that are stepped twice, by their own slab and in a halo.
+                let repeated = (layout.halo_rows - 1) * layout.slabs.parts;
+                let (share, tiles) = (repeated as f64 / side as f64, layout.tiles());
                 println!("{side}², {threads} threads: {tiles} tiles, {:.1}%", 100.0 * share);
                 assert!(share <= most, "{layout:?}");
             }

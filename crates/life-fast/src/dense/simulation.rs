@@ -56,11 +56,8 @@ impl DenseSim {
         let (bounds, rule, generation) = (board.bounds(), board.rule(), board.generation());
         // Check before planning: a board that is far too large could overflow a 32-bit `usize`.
         setup.memory.check((bounds.width * bounds.height / 8).saturating_add(held))?;
-        let (width, height) = if bounds.is_empty() {
-            (1, 1)
-        } else {
-            (bounds.width as usize, bounds.height as usize)
-        };
+        let (width, height) = (bounds.width as usize, bounds.height as usize);
+        let (width, height) = if bounds.is_empty() { (1, 1) } else { (width, height) };
         let (wrap, lanes) = (board.edges() == Edges::Wrap, setup.backend.lanes());
         let threads = setup.tuning.threads_for(bounds.width * bounds.height);
         let layout = Plan { width, height, wrap, lanes, threads, tuning: setup.tuning }.best();
@@ -113,11 +110,8 @@ impl DenseSim {
     /// The threads to use for this many cell updates: all, or one if waking them would not pay.
     fn threads_worth(&self, updates: u64) -> usize {
         const GENERATIONS: u64 = 8;
-        if updates / GENERATIONS > self.setup.tuning.cells_per_thread {
-            self.layout.threads
-        } else {
-            1
-        }
+        let is_worth_it = updates / GENERATIONS > self.setup.tuning.cells_per_thread;
+        if is_worth_it { self.layout.threads } else { 1 }
     }
 
     fn threads_to_step(&self, generations: u64) -> usize {
@@ -165,23 +159,13 @@ impl DenseSim {
             sweeps.push(spec);
         }
         for_each_tile(layout, threads, sweeps.len(), |Job { tile, round, worker }| {
-            let SweepSpec { generations, valid_halo_rows, loads_from, saves_to } = sweeps[round];
+            let spec = sweeps[round];
             let neighbors =
-                loads_from.map(|set| NeighborBorders { layout, borders: &borders[set] });
-            let mut own_borders = saves_to.map(|set| borders[set][tile].write());
+                spec.loads_from.map(|set| NeighborBorders { layout, borders: &borders[set] });
+            let mut own_borders = spec.saves_to.map(|set| borders[set][tile].write());
             let (tile, scratch) = (&mut *tiles[tile].write(), &mut *scratch[worker].write());
             let own_borders = own_borders.as_deref_mut();
-            Sweep {
-                tile,
-                layout,
-                scratch,
-                rule,
-                generations,
-                valid_halo_rows,
-                neighbors,
-                own_borders,
-            }
-            .run(backend);
+            Sweep { tile, layout, scratch, rule, spec, neighbors, own_borders }.run(backend);
         });
         sweeps.iter().map(|spec| spec.generations as u64).sum()
     }

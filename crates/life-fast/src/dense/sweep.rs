@@ -23,6 +23,7 @@ use super::halo::{Borders, DeadRows, NeighborBorders, SlabHalos};
 use super::layout::{Layout, overlap};
 use super::narrow::Narrow;
 use super::row_ends::RowEnds;
+use super::schedule::SweepSpec;
 use super::tile::Tile;
 use super::wide::Wide;
 use crate::circuit::{Circuit, RuleTask};
@@ -34,9 +35,7 @@ pub(super) struct Sweep<'a> {
     /// [`scratch_words`] for a ghost column and the carries. Nothing in it outlives the sweep.
     pub scratch: &'a mut [u64],
     pub rule: Rule,
-    /// As in [`SweepSpec`](super::schedule::SweepSpec).
-    pub generations: usize,
-    pub valid_halo_rows: usize,
+    pub spec: SweepSpec,
     /// Where to refresh the halos from first, if they need it.
     pub neighbors: Option<NeighborBorders<'a>>,
     /// Where to save the tile's borders afterwards, if its neighbours will need them.
@@ -58,19 +57,16 @@ impl Sweep<'_> {
         let rule = self.rule;
         WithWidth::<W>(self, PhantomData).run_under(rule, backend);
     }
+}
 
+/// Compiles a sweep separately for each width, so that widths do not compete for registers.
+struct WithWidth<'a, W>(Sweep<'a>, PhantomData<W>);
+
+impl<W: Width> RuleTask for WithWidth<'_, W> {
     #[inline(always)]
-    fn run_with<V: Vector, W: Width>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Self {
-            tile,
-            layout,
-            scratch,
-            generations,
-            valid_halo_rows,
-            neighbors,
-            mut own_borders,
-            ..
-        } = self;
+    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+        let Sweep { tile, layout, scratch, spec, neighbors, mut own_borders, .. } = self.0;
+        let SweepSpec { generations, valid_halo_rows, .. } = spec;
         let Tile { shape, columns } = tile;
         let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
         let mut state = SweepState {
@@ -105,8 +101,8 @@ impl Sweep<'_> {
             }
             let cells = as_cells(V::view_mut(cpu, &mut columns.words));
             for generation in 0..generations {
-                let spare = valid_halo_rows.saturating_sub(generation);
-                let valid = own.start - spare..own.end + spare;
+                let halo = valid_halo_rows.saturating_sub(generation);
+                let valid = own.start - halo..own.end + halo;
                 let rows = overlap(block(generation), &valid);
                 if layout.block_rows.is_some() {
                     // Spread the prefetching of the next block over the generations.
@@ -125,16 +121,6 @@ impl Sweep<'_> {
         if let Some(own_borders) = own_borders {
             own_borders.save_rows::<V>(cpu, layout, shape, columns);
         }
-    }
-}
-
-/// Compiles a sweep separately for each width, so that widths do not compete for registers.
-struct WithWidth<'a, W>(Sweep<'a>, PhantomData<W>);
-
-impl<W: Width> RuleTask for WithWidth<'_, W> {
-    #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        self.0.run_with::<V, W>(cpu, circuit);
     }
 }
 

@@ -126,7 +126,7 @@ impl Buffers {
         self.rows.chunks_mut(self.columns * self.slab_lanes)
     }
 
-    /// For each lane, its word in a column; and how many of the lanes the batch fills.
+    /// The index in a column of each lane's word, and the number of lanes that the batch fills.
     #[inline(always)]
     fn words<V: Vector>(&self, batch: &RowBatch) -> ([usize; MAX_LANES], usize) {
         let used = (batch.ys.end - batch.ys.start) as usize * self.slab_lanes;
@@ -138,9 +138,8 @@ impl Buffers {
     #[inline(always)]
     fn fetch<V: Vector>(&mut self, cpu: V::Cpu, columns: &Columns, batch: &RowBatch) {
         let (words, used) = self.words::<V>(batch);
-        for (column, interleaved) in
-            self.interleaved.chunks_exact_mut(V::LANES).take(self.columns).enumerate()
-        {
+        let vectors = self.interleaved.chunks_exact_mut(V::LANES).take(self.columns);
+        for (column, interleaved) in vectors.enumerate() {
             let column = columns.get(column);
             prefetch_ahead::<V>(column, batch);
             if self.slab_lanes == V::LANES {
@@ -151,11 +150,8 @@ impl Buffers {
                 }
             }
         }
-        self.transpose.deinterleave(
-            cpu,
-            V::view_mut(cpu, &mut self.interleaved),
-            V::view_mut(cpu, &mut self.plain),
-        );
+        let interleaved = V::view_mut(cpu, &mut self.interleaved);
+        self.transpose.deinterleave(cpu, interleaved, V::view_mut(cpu, &mut self.plain));
         for (index, plain) in self.plain.chunks_exact(V::LANES).take(self.columns).enumerate() {
             for (lane, &word) in plain.iter().enumerate() {
                 self.rows[(lane * self.columns + index) % WORDS] = word;
@@ -171,15 +167,11 @@ impl Buffers {
                 *word = self.rows[(lane * self.columns + index) % WORDS];
             }
         }
-        self.transpose.interleave(
-            cpu,
-            V::view(cpu, &self.plain),
-            V::view_mut(cpu, &mut self.interleaved),
-        );
+        let interleaved = V::view_mut(cpu, &mut self.interleaved);
+        self.transpose.interleave(cpu, V::view(cpu, &self.plain), interleaved);
         let (words, used) = self.words::<V>(batch);
-        for (column, interleaved) in
-            self.interleaved.chunks_exact(V::LANES).take(self.columns).enumerate()
-        {
+        let vectors = self.interleaved.chunks_exact(V::LANES).take(self.columns);
+        for (column, interleaved) in vectors.enumerate() {
             let column = columns.get_mut(column);
             prefetch_ahead::<V>(column, batch);
             if self.slab_lanes == V::LANES {

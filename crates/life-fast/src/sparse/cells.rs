@@ -1,6 +1,6 @@
 //! The cells of one tile, and where each row of them is.
 
-use std::ops::{BitOr, BitOrAssign};
+use std::ops::BitOr;
 
 use life_core::Rect;
 
@@ -105,11 +105,5 @@ impl BitOr for Touched {
 
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Touched {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
     }
 }

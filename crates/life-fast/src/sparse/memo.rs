@@ -27,6 +27,7 @@ const TRIAL_ALLOWANCE: i64 = 1;
 /// own tag with the [`Step`].
 type Key = (u128, u32);
 
+#[derive(Default)]
 pub(super) struct Memo {
     results: HashMap<Key, Summary>,
     max_entries: usize,
@@ -41,15 +42,7 @@ pub(super) struct Memo {
 
 impl Memo {
     pub fn new(max_bytes: u64, min_trial: Option<usize>) -> Self {
-        let max_entries = (max_bytes / ENTRY_BYTES) as usize;
-        Self {
-            results: HashMap::default(),
-            max_entries,
-            min_trial,
-            credit: 0,
-            is_in_use: false,
-            hit_rate: 0.0,
-        }
+        Self { max_entries: (max_bytes / ENTRY_BYTES) as usize, min_trial, ..Self::default() }
     }
 
     pub fn bytes(&self, tiles: &Tiles) -> u64 {

@@ -19,7 +19,7 @@ pub(super) const NO_TILE: Id = 0;
 
 const MAX_SPARE: usize = 512;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Tile {
     pub coord: TileCoord,
     /// Itself and its neighbours, by [`Direction`](super::cells::Direction).
@@ -53,12 +53,10 @@ pub(super) struct Tiles {
 
 impl Tiles {
     pub fn new(tiling: Tiling) -> Self {
-        let no_tile = Tile::new(TileCoord { down: 0, across: 0 }, false);
-        let (tiles, phases) = (vec![no_tile], vec![Box::new([Phase::DEAD; 2])]);
         Self {
             tiling,
-            tiles,
-            phases,
+            tiles: vec![Tile::default()],
+            phases: vec![Box::new([Phase::DEAD; 2])],
             tags: vec![DEAD],
             interner: Interner::new(),
             ids: HashMap::default(),
@@ -133,7 +131,8 @@ impl Tiles {
         self.ids.try_reserve(1)?;
 
         let id = self.tiles.len() as Id;
-        self.tiles.push(Tile::new(coord, self.tiling.shape(coord) == Shape::WHOLE));
+        let is_whole = self.tiling.shape(coord) == Shape::WHOLE;
+        self.tiles.push(Tile { coord, is_whole, ..Tile::default() });
         self.phases.push(phases);
         self.tags.push(DEAD);
         self.ids.insert(coord, id);
@@ -183,21 +182,6 @@ impl Tiles {
             if neighbor != NO_TILE {
                 self[neighbor].around[opposite(direction)] = target;
             }
-        }
-    }
-}
-
-impl Tile {
-    fn new(coord: TileCoord, is_whole: bool) -> Self {
-        let (around, changes) = ([NO_TILE; 9], Touched::default());
-        Self {
-            coord,
-            around,
-            is_whole,
-            changes,
-            is_awake: false,
-            is_edited: false,
-            is_listed: false,
         }
     }
 }

@@ -7,7 +7,7 @@ use life_core::{Edges, Rect};
 use super::cells::{Direction, HALO, HEIGHT, WIDTH, step_of};
 
 /// A position in the grid of tiles. Positions sort in reading order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct TileCoord {
     pub down: i64,
     pub across: i64,
@@ -48,16 +48,10 @@ impl Shape {
 impl Tiling {
     /// `bounds` means nothing on the open plane.
     pub fn new(edges: Edges, bounds: Rect) -> Self {
-        let (across, down) = (
-            Axis::new(edges, bounds.x, bounds.width, WIDTH),
-            Axis::new(edges, bounds.y, bounds.height, HEIGHT),
-        );
-        Self {
-            edges,
-            bounds: if edges == Edges::Open { Rect::PLANE } else { bounds },
-            across,
-            down,
-        }
+        let across = Axis::new(edges, bounds.x, bounds.width, WIDTH);
+        let down = Axis::new(edges, bounds.y, bounds.height, HEIGHT);
+        let bounds = if edges == Edges::Open { Rect::PLANE } else { bounds };
+        Self { edges, bounds, across, down }
     }
 
     /// The most generations in a visit. On a tiny torus, the halo is no deeper than the board.

@@ -18,10 +18,8 @@ impl SparseSim {
         let (tiling, lanes) = (self.tiles.tiling, self.setup.backend.lanes());
         for run in board.runs() {
             let run = run?.area();
-            let count = tiling.count_under(run);
-            self.check_room_for(
-                count.saturating_sub(self.tiles.len() as u64).saturating_mul(TILE_BYTES),
-            )?;
+            let new_tiles = tiling.count_under(run).saturating_sub(self.tiles.len() as u64);
+            self.check_room_for(new_tiles.saturating_mul(TILE_BYTES))?;
             for coord in tiling.coords_under(run) {
                 let (id, area) = (self.wake_at(coord)?, tiling.area(coord));
                 let part = run.intersection(area);
@@ -112,7 +110,7 @@ impl SparseSim {
         let changed_in = |side: usize| if row == side { changed } else { 0 };
         let sides = [changed_in(0), changed, changed_in(area.height as usize - 1)];
         let tile = &mut self.tiles[id];
-        tile.changes |= Touched::by(sides, area.width as usize);
+        tile.changes = tile.changes | Touched::by(sides, area.width as usize);
         tile.is_edited = true;
     }
 }

@@ -53,19 +53,15 @@ impl Visits<'_> {
             if tile.is_whole {
                 let now = Patch::<V, OWN, OUTER>::gather(cpu, &around);
                 let owned = [V::splat(cpu, columns(Shape::WHOLE.across.own)); OWN];
-                History::of(cpu, circuit, before, now, None, generations).record(
-                    &owned,
-                    Shape::WHOLE,
-                    last_phase,
-                    outcome,
-                );
+                let history = History::of(cpu, circuit, before, now, None, generations);
+                history.record(&owned, Shape::WHOLE, last_phase, outcome);
             } else {
                 let shape = tiles.tiling.shape(tile.coord);
                 let now = Patch::<V, OWN, OUTER>::gather_by_rows(cpu, &around, shape);
                 let board = Patch::on_the_board(cpu, shape);
                 let owned = Patch::<V, OWN, OUTER>::owned(cpu, shape);
-                History::of(cpu, circuit, before, now, Some(&board), generations)
-                    .record(&owned, shape, last_phase, outcome);
+                let history = History::of(cpu, circuit, before, now, Some(&board), generations);
+                history.record(&owned, shape, last_phase, outcome);
             }
         }
     }

@@ -23,29 +23,18 @@ impl Simulated {
     }
 }
 
-impl BitAnd for Simulated {
-    type Output = Self;
+macro_rules! operators {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl $operator for Simulated {
+            type Output = Self;
 
-    fn bitand(self, other: Self) -> Self {
-        self.zip_with(other, u64::bitand)
-    }
+            fn $method(self, other: Self) -> Self {
+                self.zip_with(other, u64::$method)
+            }
+        }
+    )*};
 }
-
-impl BitOr for Simulated {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.zip_with(other, u64::bitor)
-    }
-}
-
-impl BitXor for Simulated {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        self.zip_with(other, u64::bitxor)
-    }
-}
+operators!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 
 // SAFETY: it is eight words, and needs nothing of the CPU.
 unsafe impl Vector for Simulated {

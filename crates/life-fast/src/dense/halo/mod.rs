@@ -45,12 +45,8 @@ impl Task for SaveBorders<'_> {
         if layout.panels.parts > 1 {
             let rows = depth + ys.start - own.start..depth + ys.end - own.start;
             for top in rows.clone().step_by(ROWS_AT_ONCE) {
-                own_borders.save_sides::<V>(
-                    layout,
-                    shape,
-                    columns,
-                    top..rows.end.min(top + ROWS_AT_ONCE),
-                );
+                let bottom = rows.end.min(top + ROWS_AT_ONCE);
+                own_borders.save_sides::<V>(layout, shape, columns, top..bottom);
             }
         }
         if ys.start < own.start + depth || ys.end + depth > own.end {
