@@ -3,8 +3,9 @@
 //! It takes a few minutes and 2.5 GiB. Each run's whole board is checked before its time counts.
 
 mod digest;
-#[path = "../machine.rs"]
+#[path = "../reports/machine.rs"]
 mod machine;
+#[path = "../reports/plain.rs"]
 mod plain;
 mod rows;
 mod workloads;

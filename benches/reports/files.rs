@@ -3,10 +3,9 @@
 //! It needs Debian's `golly` package, 2 GiB of disk and about two minutes. Whole boards are
 //! compared before any time counts.
 
-#[path = "table/digest.rs"]
+#[path = "../table/digest.rs"]
 mod digest;
 mod machine;
-#[path = "table/plain.rs"]
 mod plain;
 mod programs;
 
