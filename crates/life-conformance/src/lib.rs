@@ -44,7 +44,7 @@ pub use mistake::Mistake;
 pub use options::Options;
 pub use report::{Report, Tally};
 pub use suite::Suite;
-pub use workload::{Stop, Workload, workloads};
+pub use workload::{Stop, Workload, extra_workloads, workloads};
 
 /// Checks a function that makes the next generation under Conway's rule, with dead edges.
 ///

@@ -1,4 +1,4 @@
-//! Work to time an engine on, with the answers that it must reach.
+//! Boards to time engines on, with the answers that the engines must reach.
 
 use life_core::{Board, Rect};
 use serde_json::Value;
@@ -11,7 +11,7 @@ use crate::data;
 pub struct Workload {
     /// Its name, such as `soup-2048`. A name always means the same board.
     pub name: String,
-    /// A few words on what it is.
+    /// A short description.
     pub about: String,
     /// The board to start from. A soup takes no memory until it is loaded.
     pub board: Board,
@@ -27,13 +27,23 @@ pub struct Stop {
     /// The generation.
     pub generations: u64,
     /// The SHA-256 of the board as a binary PBM file with no comments, in hexadecimal, as
-    /// `life_formats::digest` gives it. On the open plane it covers the box round the live cells.
+    /// `life_formats::digest` gives it. On the open plane it covers the live cells' bounding box.
     pub digest: String,
 }
 
-/// The workloads of `life bench`: sparse patterns, a torus that settles, and hot soups from cache
-/// size to memory size.
+/// The default workloads of `life bench`: sparse patterns, a torus that settles, and soups from
+/// 8 KiB to 128 MiB.
 pub fn workloads() -> Vec<Workload> {
+    parse(include_str!("../data/workloads.jsonl"))
+}
+
+/// The workloads that `life bench` runs only when they are named, because they take too long or too
+/// much memory for most engines. More may be added, of any size.
+pub fn extra_workloads() -> Vec<Workload> {
+    parse(include_str!("../data/extra-workloads.jsonl"))
+}
+
+fn parse(lines: &str) -> Vec<Workload> {
     let stop = |stop: &Value| Stop {
         generations: data::number(&stop["generations"]),
         digest: data::parsed(&stop["digest"]),
@@ -44,7 +54,7 @@ pub fn workloads() -> Vec<Workload> {
         board: board(&record).expect("a valid board"),
         stops: data::list(&record["stops"]).map(stop).collect(),
     };
-    data::records(include_str!("../data/workloads.jsonl")).map(workload).collect()
+    data::records(lines).map(workload).collect()
 }
 
 fn board(record: &Value) -> life_core::Result<Board> {
