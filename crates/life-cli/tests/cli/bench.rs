@@ -1,4 +1,6 @@
-//! `life bench`: who gets a time, and how it is told. No test depends on how long anything takes.
+//! `life bench`: which engines get a timing, and how the results are printed.
+//!
+//! No test depends on how long anything takes.
 
 #![cfg(unix)]
 
@@ -8,7 +10,7 @@ use serde_json::Value;
 const QUICK: &str = "bench --no-bgolly --engine dense --repeats 2 --time 1h";
 const SOUP: &str = "--soup 0.4 --size 130x70 -n 20";
 
-/// Each command holds no single quote.
+/// Runs a quick benchmark with these external engines. No command may contain a single quote.
 fn bench(commands: &[&str], flags: &str) -> Outcome {
     let commands: String =
         commands.iter().map(|command| format!(" --command '{command}'")).collect();
@@ -21,12 +23,12 @@ fn column(results: &Value, key: &str) -> Vec<Value> {
 
 #[test]
 fn our_engines_reach_the_recorded_digests() {
-    let flags =
-        "--workload soup-256 --workload acorn --workload settling-torus --workload boxed-acorn";
+    let names = ["soup-256", "acorn", "settling-torus", "boxed-acorn", "long-64"];
+    let flags = names.map(|name| format!("--workload {name}")).join(" ");
     let results =
         life(&format!("bench --no-bgolly --engine auto --repeats 2 --time 9h --json {flags}"), "")
             .summary();
-    assert_eq!(column(&results, "generations"), [1024, 30_000, 20_000, 5206]);
+    assert_eq!(column(&results, "generations"), [1024, 30_000, 20_000, 5206, 48_828_125]);
     for row in results["results"].as_array().unwrap() {
         let number = |key| row[key].as_f64().unwrap();
         assert!(row["status"] == "ok" && row["runs"] == 2 && row["ratio"] == 1.0, "{row}");
@@ -37,7 +39,7 @@ fn our_engines_reach_the_recorded_digests() {
 }
 
 #[test]
-fn a_vast_sparse_board_is_timed_without_its_area() {
+fn a_huge_sparse_board_takes_no_time_in_proportion_to_its_area() {
     for board in ["--pattern glider --size 2000000x2000000 -n 1000", "--pattern acorn -n 400000"] {
         let flags = format!("bench --no-bgolly --engine auto --repeats 1 --time 9h --json {board}");
         assert_eq!(column(&life(&flags, "").summary(), "status"), ["ok"]);
@@ -45,10 +47,10 @@ fn a_vast_sparse_board_is_timed_without_its_area() {
 }
 
 #[test]
-fn a_program_is_timed_by_its_own_clock_if_that_can_be_true() {
+fn a_program_is_timed_by_its_own_clock_if_that_is_plausible() {
     let edited = |edit| format!(r#"{RIGHT_ENGINE} | sed -u "s/\"seconds\":[^,}}]*/{edit}/""#);
-    let (silent, boastful) = (edited(r#"\"other\":1"#), edited(r#"\"seconds\":99999"#));
-    let results = bench(&[RIGHT_ENGINE, &silent, &boastful], &format!("--json {SOUP}")).summary();
+    let (silent, too_long) = (edited(r#"\"other\":1"#), edited(r#"\"seconds\":99999"#));
+    let results = bench(&[RIGHT_ENGINE, &silent, &too_long], &format!("--json {SOUP}")).summary();
     assert_eq!(column(&results, "status"), ["ok"; 4]);
     let clocks = column(&results, "clock");
     assert_eq!(clocks[..2], ["engine", "self-reported"]);
@@ -73,18 +75,18 @@ fn a_crash_fails_and_a_declined_workload_is_skipped() {
     assert!(outcome.status == 1 && outcome.stderr.contains("oh no"), "{outcome:?}");
     assert_eq!(column(&outcome.json(), "status"), ["ok", "failed"]);
 
-    let choosy = format!(
+    let declining = format!(
         r#"while read -r l; do case $l in *:256,*) echo "{{\"unsupported\":\"no\"}}";; *) echo "$l" | {RIGHT_ENGINE};; esac; done"#
     );
     let flags = format!("--json --transport pbm --workload soup-256 {SOUP}");
     assert_eq!(
-        column(&bench(&[&choosy], &flags).summary(), "status"),
+        column(&bench(&[&declining], &flags).summary(), "status"),
         ["ok", "skipped", "ok", "ok"]
     );
 }
 
 #[test]
-fn a_bgolly_that_fails_has_its_say() {
+fn the_error_of_a_failing_bgolly_is_shown() {
     for (script, words) in [
         (r"printf 'oh\tno' >&2; exit 3", "of bgolly:\n  oh    no\n"),
         ("echo Fatal error: oh no; exit 10", "Fatal error: oh no"),
@@ -99,7 +101,7 @@ fn a_bgolly_that_fails_has_its_say() {
 }
 
 #[test]
-fn a_program_meets_a_torus_only_when_the_flags_say_so() {
+fn a_program_is_sent_a_torus_only_with_edges_wrap() {
     let folder = Folder::new();
     folder.write("torus.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
     for (flags, status) in [("", "skipped"), ("--edges wrap", "ok")] {
@@ -110,16 +112,18 @@ fn a_program_meets_a_torus_only_when_the_flags_say_so() {
 }
 
 #[test]
-fn a_program_that_hangs_on_a_workload_times_out() {
-    let hanging = format!("sed -u /:130,/d | {RIGHT_ENGINE}");
-    let script = format!(
-        "$LIFE bench --no-bgolly --engine dense --time 1s --json {SOUP} --command '{hanging}'"
-    );
-    assert_eq!(column(&Folder::new().shell(&script).summary(), "status")[1], "timed-out");
+fn a_program_that_hangs_times_out_and_is_not_tried_on_larger_boards() {
+    let hanging = format!("sed -u /:256,/d | {RIGHT_ENGINE}");
+    let flags = format!("--time 1s --json --workload soup-256 --workload boxed-acorn {SOUP}");
+    let script = format!("$LIFE bench --no-bgolly --engine dense {flags} --command '{hanging}'");
+    let results = Folder::new().shell(&script).summary();
+    assert_eq!(column(&results, "status")[1], "timed-out");
+    assert_eq!(column(&results, "message")[3], "too slow for the time; raise --time");
+    assert_ne!(column(&results, "message")[5], "too slow for the time; raise --time");
 }
 
 #[test]
-fn names_stay_text_in_each_form() {
+fn engine_names_are_escaped_in_csv_and_markdown() {
     let command = format!(r#"-x "a,b" 2>/dev/null | cat; {RIGHT_ENGINE} # <b>"#);
     let printed = |form| bench(&[], &format!("--command=' {command}' {SOUP} {form}")).success();
     let csv = printed("--csv");

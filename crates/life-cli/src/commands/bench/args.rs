@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Args, Command};
-use life_conformance::{Workload, workloads};
+use life_conformance::{Workload, extra_workloads, workloads};
 use life_run::{BoardArgs, OneOf, SharedEngine, engine_choices, values};
 
 use crate::external::ExternalArgs;
 
-// The flags of a board do more here than in `life run`.
+// Here `--edges` and `--rule` also apply to the built-in workloads, so they need their own help.
 const EDGES_HELP: &str = "What lies beyond the sides, on each workload that can have these edges \
     [default: its own; your engine gets only dead]";
 const RULE_HELP: &str = "A Life-like rule for each workload, such as B36/S23 \
@@ -35,7 +35,7 @@ pub struct BenchArgs {
     #[arg(long)]
     pub no_bgolly: bool,
 
-    /// A built-in workload. May be repeated [default: all of them, unless a board is named]
+    /// A built-in workload. May be repeated [default: all but long-*, unless a board is named]
     #[arg(long, value_name = "NAME", value_parser = WorkloadName)]
     pub workload: Vec<Workload>,
 
@@ -44,7 +44,7 @@ pub struct BenchArgs {
     #[arg(value_parser = values::interval, allow_negative_numbers = true)]
     pub generations: Option<u64>,
 
-    /// The timed runs of each engine on each workload, if there is time
+    /// How many timed runs each engine gets on each workload, if there is time
     #[arg(long, value_name = "N", default_value = "5")]
     #[arg(value_parser = values::interval, allow_negative_numbers = true)]
     pub repeats: u64,
@@ -73,12 +73,13 @@ pub struct BenchArgs {
     pub board: BoardArgs,
 }
 
-/// The parser of `--workload`. Every command makes it, so it reads the workloads only when asked.
+/// The parser of `--workload`. Every `life` command constructs it, so it loads the workloads lazily.
 #[derive(Clone)]
 struct WorkloadName;
 
 static WORKLOADS: LazyLock<OneOf<Workload>> = LazyLock::new(|| {
-    OneOf::new(workloads().into_iter().map(|workload| (workload.name.clone(), workload)))
+    let all = workloads().into_iter().chain(extra_workloads());
+    OneOf::new(all.map(|workload| (workload.name.clone(), workload)))
 });
 
 impl TypedValueParser for WorkloadName {

@@ -1,90 +1,66 @@
-//! A workload as it is run: its board, the generations that may be asked for, and the right answers.
+//! A workload as it is run: its board, its stops and the expected answers.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, Result};
-use life_conformance::{Workload, workloads};
+use life_conformance::Workload;
 use life_core::{Board, Edges, Engine, LoadOptions, Rect, Reference, Rule, Simulation, View};
 use life_fast::Auto;
-use life_run::{bad_usage, escape_control};
-
-use super::BenchArgs;
+use life_run::escape_control;
 
 pub struct BenchCase {
     pub name: String,
     pub about: String,
-    /// At generation 0, with its top-left at (0, 0).
+    /// At generation 0, with its top-left corner at (0, 0).
     pub board: Board,
     pub population: u64,
-    /// In rising order. The last is the whole case.
+    /// The generation counts that a run may have, in rising order. The last is the whole workload.
     pub stops: Vec<u64>,
-    /// Whether the answers at the stops are checked-in data, and not worked out here.
+    /// Whether the expected answers are checked-in data. Otherwise they are computed when needed.
     pub is_recorded: bool,
+    /// By generation, the [`board_hash`] of the right answer.
     expected_hashes: HashMap<u64, String>,
-    live_bounds: HashMap<u64, Rect>,
+    /// By generation, the bounding box of the right answer's live cells.
+    expected_live_bounds: HashMap<u64, Rect>,
 }
 
 impl BenchCase {
-    /// The built-in workloads that the flags choose, and then the user's board.
-    pub fn all(args: &BenchArgs) -> Result<Vec<Self>> {
-        let own = args.board.named_board()?;
-        if own.is_none() && args.generations.is_some() {
-            return Err(bad_usage("-n is for a board of your own: a FILE, --soup or --pattern"));
-        }
-        let chosen = if own.is_none() && args.workload.is_empty() {
-            workloads()
-        } else {
-            args.workload.clone()
-        };
-        let (rule, edges) = (args.board.rule, args.board.edges);
-        let suited =
-            chosen.into_iter().filter_map(|workload| Self::built_in(workload, rule, edges));
-        let mut cases = suited.collect::<Result<Vec<_>>>()?;
-
-        if let Some((name, board)) = own {
-            let last = args.generations.unwrap_or(1000);
-            let quarters = std::iter::successors(Some(1_u64), |stop| stop.checked_mul(4));
-            let stops = quarters.take_while(|&stop| stop <= last / 2).chain([last]).collect();
-            cases.push(Self::new(&name, "your board", board, stops).context(name)?);
-        }
-        if cases.is_empty() {
-            return Err(bad_usage("no chosen workload can have that --rule and --edges"));
-        }
-        Ok(cases)
-    }
-
-    /// What each engine must get right before it is timed.
-    pub fn small_soup(side: u64, rule: Rule, edges: Edges) -> Result<Self> {
-        let soup = Board::soup(side, side, 0.4, 1)?.with_rule(rule).with_edges(edges);
-        Self::new("the small soup", "", soup, vec![8])
-    }
-
-    /// `None` if it cannot have this rule and these edges. A board with dead edges can be a torus.
-    fn built_in(
+    /// A built-in workload, under the rule and edges of the flags. `None` if it cannot have them:
+    /// the only change of edges that is allowed is from dead to wrapped.
+    pub fn built_in(
         workload: Workload,
         rule: Option<Rule>,
         edges: Option<Edges>,
-    ) -> Option<Result<Self>> {
+    ) -> Result<Option<Self>> {
         let Workload { name, about, board, stops, .. } = workload;
-        let own = (board.rule(), board.edges());
-        let (rule, edges) = (rule.unwrap_or(own.0), edges.unwrap_or(own.1));
+        let (own_rule, own_edges) = (board.rule(), board.edges());
+        let (rule, edges) = (rule.unwrap_or(own_rule), edges.unwrap_or(own_edges));
         let board = board.with_rule(rule).with_edges(edges);
-        let suits = edges == own.1 || (own.1, edges) == (Edges::Dead, Edges::Wrap);
-        (suits && board.validate().is_ok()).then(|| {
-            let mut case = Self::new(
-                &name,
-                &about,
-                board,
-                stops.iter().map(|stop| stop.generations).collect(),
-            )?;
-            if (rule, edges) == own {
-                case.is_recorded = true;
-                case.expected_hashes
-                    .extend(stops.into_iter().map(|stop| (stop.generations, stop.digest)));
-            }
-            Ok(case)
-        })
+        let edges_suit = edges == own_edges || (own_edges, edges) == (Edges::Dead, Edges::Wrap);
+        if !edges_suit || board.validate().is_err() {
+            return Ok(None);
+        }
+        let generations = stops.iter().map(|stop| stop.generations).collect();
+        let mut case = Self::new(&name, &about, board, generations)?;
+        if (rule, edges) == (own_rule, own_edges) {
+            case.is_recorded = true;
+            case.expected_hashes.extend(stops.into_iter().map(|s| (s.generations, s.digest)));
+        }
+        Ok(Some(case))
+    }
+
+    /// The stops are the powers of 4 up to half of `generations`, and then `generations`.
+    pub fn users_board(name: &str, board: Board, generations: u64) -> Result<Self> {
+        let powers = std::iter::successors(Some(1_u64), |stop| stop.checked_mul(4));
+        let stops = powers.take_while(|&stop| stop <= generations / 2).chain([generations]);
+        Self::new(name, "your board", board, stops.collect())
+    }
+
+    /// The board that each engine must get right before it is timed.
+    pub fn small_soup(side: u64, rule: Rule, edges: Edges) -> Result<Self> {
+        let soup = Board::soup(side, side, 0.4, 1)?.with_rule(rule).with_edges(edges);
+        Self::new("the small soup", "", soup, vec![8])
     }
 
     fn new(name: &str, about: &str, board: Board, stops: Vec<u64>) -> Result<Self> {
@@ -98,7 +74,7 @@ impl BenchCase {
             stops,
             is_recorded: false,
             expected_hashes: HashMap::new(),
-            live_bounds: HashMap::new(),
+            expected_live_bounds: HashMap::new(),
         })
     }
 
@@ -106,50 +82,53 @@ impl BenchCase {
         area(self.board.bounds())
     }
 
-    /// Its claim on the time. Just to move and check a board of memory size takes seconds.
+    /// The case's relative share of `--time`. A very large board needs more, since transferring and
+    /// checking it takes seconds.
     pub fn weight(&self) -> f64 {
         1.0 + self.population as f64 / 2e8
     }
 
-    /// Works out the answer now, if need be, so that the time this takes is charged to no engine.
-    pub fn prepare(&mut self, generations: u64) -> Result<()> {
+    /// The hash of the right board after this many generations. Only the first call computes it.
+    pub fn expected_hash(&mut self, generations: u64) -> Result<&str> {
         if !self.expected_hashes.contains_key(&generations) {
-            let board_hash = board_hash((&self.expected_board(generations)?).into())?;
-            self.expected_hashes.insert(generations, board_hash);
+            let hash = board_hash((&self.expected_board(generations)?).into())?;
+            self.expected_hashes.insert(generations, hash);
         }
-        Ok(())
+        Ok(&self.expected_hashes[&generations])
     }
 
     pub fn is_right(&mut self, generations: u64, answer: Board) -> Result<bool> {
-        self.prepare(generations)?;
-        let (own, edges) = (self.board.bounds(), self.board.edges());
-        let size = |bounds: Rect| (bounds.width, bounds.height);
-        if edges != Edges::Open && size(answer.bounds()) != size(own) {
+        let size = |board: &Board| (board.bounds().width, board.bounds().height);
+        let edges = self.board.edges();
+        if edges != Edges::Open && size(&answer) != size(&self.board) {
             return Ok(false);
         }
-        Ok(board_hash((&answer.with_edges(edges)).into())? == self.expected_hashes[&generations])
+        Ok(board_hash((&answer.with_edges(edges)).into())? == self.expected_hash(generations)?)
     }
 
-    /// Puts cells that have lost their position where the right ones lie. `None` if they do not fit.
-    pub fn placed(&mut self, generations: u64, cells: Board) -> Result<Option<Board>> {
+    /// Like [`is_right`](Self::is_right), for an answer that has lost its position on the board.
+    pub fn has_right_shape(&mut self, generations: u64, answer: Board) -> Result<bool> {
         if self.board.edges() == Edges::Open {
-            return Ok(Some(cells));
-        } else if !self.live_bounds.contains_key(&generations) {
-            self.live_bounds.insert(generations, self.expected_board(generations)?.live_bounds());
+            return self.is_right(generations, answer);
+        } else if !self.expected_live_bounds.contains_key(&generations) {
+            let bounds = self.expected_board(generations)?.live_bounds();
+            self.expected_live_bounds.insert(generations, bounds);
         }
-        let (Rect { x, y, .. }, live) = (self.live_bounds[&generations], cells.live_bounds()?);
-        Ok(cells.with_bounds(live)?.with_position(x, y)?.with_bounds(self.board.bounds()).ok())
+        let (Rect { x, y, .. }, live) =
+            (self.expected_live_bounds[&generations], answer.live_bounds()?);
+        let moved = answer.with_bounds(live)?.with_position(x, y)?.with_bounds(self.board.bounds());
+        moved.map_or(Ok(false), |moved| self.is_right(generations, moved))
     }
 
-    /// The board as the reference steps it, if that is quick, or else as `auto` does.
+    /// Steps the board with the reference engine if that is quick, and otherwise with `auto`.
     fn expected_board(&self, generations: u64) -> Result<Box<dyn Simulation>> {
-        const QUICK_UPDATES: u64 = 1 << 24;
+        const MAX_REFERENCE_UPDATES: u64 = 1 << 24;
         let is_quick = self.board.edges() != Edges::Open
-            && self.cells().saturating_mul(generations.max(1)) <= QUICK_UPDATES;
-        let referee: &dyn Engine = if is_quick { &Reference::new() } else { &Auto::new() };
+            && self.cells().saturating_mul(generations.max(1)) <= MAX_REFERENCE_UPDATES;
+        let engine: &dyn Engine = if is_quick { &Reference::new() } else { &Auto::new() };
         let step = || {
             let options = LoadOptions::default().with_memory(life_run::memory_budget());
-            let mut sim = referee.load_with(self.board.clone(), &options)?;
+            let mut sim = engine.load_with(self.board.clone(), &options)?;
             sim.advance(generations).map(|()| sim)
         };
         step().with_context(|| format!("{}: cannot work out the right answer", self.name))
@@ -160,11 +139,12 @@ fn area(bounds: Rect) -> u64 {
     bounds.width.saturating_mul(bounds.height)
 }
 
-/// The digest. That takes time in proportion to the area, so a vast board has its runs hashed.
+/// The board's digest. A digest takes time in proportion to the area, so a huge, nearly empty board
+/// gets a hash of its runs of live cells instead.
 fn board_hash(board: View) -> Result<String> {
-    const VAST_CELLS: u64 = 1 << 32;
+    const HUGE_AREA: u64 = 1 << 32;
     let bounds = if board.edges() == Edges::Open { board.live_bounds()? } else { board.bounds() };
-    if area(bounds) < VAST_CELLS || board.population()? > area(bounds) / 1024 {
+    if area(bounds) < HUGE_AREA || board.population()? > area(bounds) / 1024 {
         return Ok(life_formats::digest(board)?);
     }
     let mut hasher = DefaultHasher::new();

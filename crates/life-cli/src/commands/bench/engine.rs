@@ -1,69 +1,54 @@
-//! An engine in the benchmark. Ours too run as processes, so that all are measured in one way.
+//! An engine in the benchmark, and one checked run of it.
+//!
+//! Our own engines also run as child processes, so that all engines are measured in the same way.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use life_conformance::Refusal;
-use life_core::{Board, Edges, Rule};
+use life_core::{Edges, Rule};
 
-use super::BenchArgs;
 use super::case::BenchCase;
-use super::golly::{self, Golly};
+use super::golly;
 use super::results::{EngineStatus, NoTiming};
 use super::timing::Sample;
 use crate::external::{ChildScope, Process, Program, Reply, Transport};
 
 pub struct BenchEngine<'a> {
     pub status: EngineStatus,
-    /// The [`load`](Self::load) a second that it has failed to keep up with, if any.
-    pub missed_pace: Option<f64>,
+    /// The least [`work`](Self::work) of a run on which the engine has timed out, if there is one.
+    pub timed_out_at: Option<f64>,
     runner: Runner<'a>,
-    /// The only rule and edges that an outside program is asked for.
-    world: (Rule, Edges),
-    /// How long it has to start, and to step the small soup.
-    patience: Duration,
+    /// The rule and edges of the small soup. An external program is sent no others.
+    rule: Rule,
+    edges: Edges,
+    /// The time limit for starting, and for stepping the small soup.
+    startup_limit: Duration,
 }
 
-enum Runner<'a> {
+pub enum Runner<'a> {
     Ours(Program<'a>),
     External(Program<'a>),
-    Golly(Golly<'a>),
+    Golly(&'a ChildScope),
 }
 
-/// A run's figures, or why it has none.
+/// A run's measurements, or why it has none.
 pub type Attempt = Result<Sample, NoTiming>;
 
 impl<'a> BenchEngine<'a> {
-    pub fn all(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<Self>> {
-        let life = std::env::current_exe().context("cannot find this program's own file")?;
-        let threads = args.threads.unwrap_or_else(life_run::cpu_count);
-        let ours = args.engine.iter().map(|engine| {
-            let flags =
-                ["internal-worker", "--engine", engine.name(), "--threads", &threads.to_string()];
-            let words = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
-            let status = EngineStatus::new(engine.name());
-            (status, Runner::Ours(Program::new(engine.name(), words, Transport::Pbm, scope)))
-        });
-        let outside = args.external.check()?.programs(scope)?.into_iter().map(|program| {
-            (
-                EngineStatus { is_external: true, ..EngineStatus::new(&program.name) },
-                Runner::External(program),
-            )
-        });
-        let golly = (!args.no_bgolly && golly::is_installed())
-            .then(|| (EngineStatus::new("bgolly"), Runner::Golly(Golly::new(scope))));
-
-        let edges = args.board.edges.filter(|&edges| edges != Edges::Open);
-        let world = (args.board.rule.unwrap_or_default(), edges.unwrap_or_default());
-        let patience = (args.time / 4).max(Duration::from_secs(10));
-        let engine = |(status, runner)| Self { status, missed_pace: None, runner, world, patience };
-        Ok(ours.chain(golly).chain(outside).map(engine).collect())
+    pub fn new(runner: Runner<'a>, rule: Rule, edges: Edges, startup_limit: Duration) -> Self {
+        let status = EngineStatus {
+            name: runner.program().map_or("bgolly", |program| &program.name).into(),
+            is_external: matches!(runner, Runner::External(_)),
+            ..EngineStatus::default()
+        };
+        Self { status, timed_out_at: None, runner, rule, edges, startup_limit }
     }
 
-    /// Starts the engine, and checks it on the smallest soup that it takes.
+    /// Starts the engine, and checks its answer on the smallest soup that it accepts.
     pub fn check_on_small_soup(&mut self) -> Result<()> {
         for side in [64, 128, 256, 512, 1024] {
-            let mut soup = BenchCase::small_soup(side, self.world.0, self.world.1)?;
+            let mut soup = BenchCase::small_soup(side, self.rule, self.edges)?;
             self.try_small_soup(&mut soup, 0)?;
             if self.try_small_soup(&mut soup, 8)? {
                 break;
@@ -72,90 +57,90 @@ impl<'a> BenchEngine<'a> {
         Ok(())
     }
 
-    /// False if it declines.
+    /// Returns false if the engine declines the soup.
     fn try_small_soup(&mut self, soup: &mut BenchCase, generations: u64) -> Result<bool> {
         let start = Instant::now();
-        let attempt = self.attempt(soup, generations, self.patience)?;
+        let attempt = self.attempt(soup, generations, self.startup_limit)?;
         let waited = attempt.as_ref().map_or(start.elapsed().as_secs_f64(), |run| run.elapsed);
         self.status.startup_seconds.get_or_insert(waited);
         match attempt {
             Ok(_) => self.status.passed_small_soup = true,
             Err(NoTiming::Skipped(_)) => return Ok(false),
             Err(NoTiming::TimedOut(what)) => {
-                self.record_fault(NoTiming::Failed(format!(
-                    "{what} on {}; if it is only slow, raise --time",
-                    soup.name
-                )));
+                let message = format!("{what} on {}; if it is only slow, raise --time", soup.name);
+                self.record_fault(NoTiming::Failed(message));
             }
             Err(_) => {}
         }
         Ok(true)
     }
 
-    /// Starts a program again that a time-out has ended, so that no timed run includes its start.
-    pub fn ready(&mut self) -> Result<()> {
-        let has_ended = self.program().is_some_and(|program| program.process().is_none());
-        if has_ended && self.status.fault.is_none() { self.check_on_small_soup() } else { Ok(()) }
+    /// Restarts a program that was killed after a time-out, so that no timed run includes start-up.
+    pub fn restart_if_killed(&mut self) -> Result<()> {
+        let was_killed = self.runner.program().is_some_and(|program| program.process().is_none());
+        if was_killed && self.status.fault.is_none() { self.check_on_small_soup() } else { Ok(()) }
     }
 
-    pub fn reset_peak(&self) {
-        self.process().into_iter().for_each(Process::reset_peak);
+    pub fn reset_peak_memory(&self) {
+        self.runner.program().and_then(Program::process).into_iter().for_each(Process::reset_peak);
     }
 
-    /// What the time of a short run grows with.
-    pub fn load(&self, case: &BenchCase) -> f64 {
-        (if self.status.is_external { case.cells() } else { case.population }).max(1) as f64
+    /// A rough measure of a short run's size. An external program is sent every cell, whereas the
+    /// time of the other engines follows the number of live cells.
+    pub fn work(&self, case: &BenchCase, generations: u64) -> f64 {
+        let cells = if self.status.is_external { case.cells() } else { case.population };
+        cells.max(1) as f64 * generations as f64
     }
 
-    /// Why it is not even asked to run this case, if it is not.
+    /// Why the engine is not asked to run this case at all, if it is not.
     pub fn skip_reason(&self, case: &BenchCase) -> Option<NoTiming> {
-        let (rule, edges) = (case.board.rule(), case.board.edges());
-        let why = match &self.runner {
-            _ if self.status.fault.is_some() => return self.status.fault.clone(),
-            Runner::External(program) => match program.transport.unsupported_reason(&case.board) {
-                Some(why) => why.into(),
-                None if rule != self.world.0 => format!("asked only with --rule {rule}"),
-                None if edges != self.world.1 => format!("asked only with --edges {edges}"),
-                None => return None,
-            },
-            _ => return None,
+        let (Runner::External(program), None) = (&self.runner, &self.status.fault) else {
+            return self.status.fault.clone();
         };
-        Some(NoTiming::Skipped(why))
+        let (rule, edges) = (case.board.rule(), case.board.edges());
+        Some(NoTiming::Skipped(match program.transport.unsupported_reason(&case.board) {
+            Some(why) => why.into(),
+            None if rule != self.rule => format!("needs --rule {rule}"),
+            None if edges != self.edges => format!("needs --edges {edges}"),
+            None => return None,
+        }))
     }
 
-    /// One checked run. For an outside program, one of no generations follows it.
+    /// One checked run. An external program is then asked for 0 generations, to time the transfer.
     pub fn measure(
         &mut self,
         case: &mut BenchCase,
         generations: u64,
         limit: Duration,
     ) -> Result<Attempt> {
-        case.prepare(generations)?;
+        // Computed before the clock starts, so that this time is charged to no engine.
+        case.expected_hash(generations)?;
         let start = Instant::now();
         let mut attempt = self.attempt(case, generations, limit)?;
         if let Ok(sample) = &mut attempt
             && self.status.is_external
         {
             match self.attempt(case, 0, limit)? {
-                Ok(idle) => sample.transfer = Some(idle.elapsed),
+                Ok(transfer) => sample.transfer = Some(transfer.elapsed),
                 Err(NoTiming::Skipped(_)) => {}
-                Err(miss) => return Ok(Err(miss)),
+                failure => return Ok(failure),
             }
         }
-        Ok(attempt.map(|sample| Sample { cost: start.elapsed().as_secs_f64(), ..sample }))
+        Ok(attempt.map(|sample| Sample { total: start.elapsed().as_secs_f64(), ..sample }))
     }
 
+    /// Sends one request, and checks the board that comes back.
     fn attempt(
         &mut self,
         case: &mut BenchCase,
         generations: u64,
         limit: Duration,
     ) -> Result<Attempt> {
-        if let Some(skip_reason) = self.skip_reason(case) {
-            return Ok(Err(skip_reason));
+        if let Some(reason) = self.skip_reason(case) {
+            return Ok(Err(reason));
         }
-        let (reply, peak_bytes) = match self.ask(case, generations, limit) {
-            Ok(answered) => answered,
+        let (reply, peak_bytes) = match self.request(case, generations, limit) {
+            Ok(answer) => answer,
             Err(error) => {
                 return Ok(Err(match error.downcast()? {
                     Refusal::Unsupported(why) => NoTiming::Skipped(why),
@@ -167,38 +152,33 @@ impl<'a> BenchEngine<'a> {
             }
         };
         let Reply { board, elapsed, seconds, threads, backend } = reply;
-        let board = match self.runner {
-            Runner::Golly(_) => case.placed(generations, board)?,
-            _ => Some(board),
+        let is_right = match self.runner {
+            Runner::Golly(_) => case.has_right_shape(generations, board)?,
+            _ => case.is_right(generations, board)?,
         };
-        if !board.map_or(Ok(false), |board: Board| case.is_right(generations, board))? {
+        if !is_right {
             let what = format!("gave a wrong board for {} at generation {generations}", case.name);
             return Ok(Err(self.record_fault(NoTiming::Wrong(what))));
         }
         let elapsed = elapsed.as_secs_f64();
-        // A time that is longer than the whole request is in the wrong unit.
+        // A reported time that is longer than the whole request must be in the wrong unit.
         let stepping = seconds.filter(|&seconds| seconds <= elapsed);
-        Ok(Ok(Sample {
-            generations,
-            elapsed,
-            stepping,
-            transfer: None,
-            cost: elapsed,
-            peak_bytes,
-            threads,
-            backend,
-        }))
+        let blank = Sample::default();
+        Ok(Ok(Sample { generations, elapsed, stepping, peak_bytes, threads, backend, ..blank }))
     }
 
-    fn ask(
+    /// The engine's reply, and its peak memory in bytes.
+    fn request(
         &mut self,
         case: &BenchCase,
         generations: u64,
         limit: Duration,
     ) -> Result<(Reply, Option<u64>)> {
-        let board = &case.board;
+        let (board, stderr_tail) = (&case.board, &mut self.status.stderr_tail);
         let program = match &mut self.runner {
-            Runner::Golly(golly) => return golly.run(board, generations, limit),
+            Runner::Golly(scope) => {
+                return golly::run(scope, board, generations, limit, stderr_tail);
+            }
             Runner::External(program) => program,
             Runner::Ours(program) => {
                 let is_sparse =
@@ -207,27 +187,22 @@ impl<'a> BenchEngine<'a> {
                 program
             }
         };
-        let reply = program.step(board, generations, limit)?;
-        Ok((reply, self.process().and_then(Process::peak_bytes)))
+        let reply = program.step(board, generations, limit);
+        stderr_tail.clone_from(&program.stderr_tail);
+        Ok((reply?, program.process().and_then(Process::peak_bytes)))
     }
 
-    /// The engine takes no further part.
+    /// Excludes the engine from the rest of the benchmark.
     fn record_fault(&mut self, fault: NoTiming) -> NoTiming {
-        self.status.stderr = match &self.runner {
-            Runner::Ours(program) | Runner::External(program) => program.stderr_tail.clone(),
-            Runner::Golly(golly) => golly.stderr_tail.clone(),
-        };
         self.status.fault.insert(fault).clone()
     }
+}
 
+impl<'a> Runner<'a> {
     fn program(&self) -> Option<&Program<'a>> {
-        match &self.runner {
-            Runner::Ours(program) | Runner::External(program) => Some(program),
-            Runner::Golly(_) => None,
+        match self {
+            Self::Ours(program) | Self::External(program) => Some(program),
+            Self::Golly(_) => None,
         }
-    }
-
-    fn process(&self) -> Option<&Process> {
-        self.program()?.process()
     }
 }

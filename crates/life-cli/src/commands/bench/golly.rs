@@ -1,4 +1,4 @@
-//! Golly's QuickLife, through `bgolly`. It is started for each run, and tells its own time.
+//! Golly's QuickLife, through `bgolly`, which is started for each run and reports its own time.
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -11,85 +11,63 @@ use life_run::escape_control;
 use crate::external::{ChildScope, Process, Reply, read_board, write_board};
 
 pub fn is_installed() -> bool {
-    // With no file it only prints its usage.
+    // With no file, bgolly only prints its usage.
     Command::new("bgolly").stdin(Stdio::null()).output().is_ok()
 }
 
-pub struct Golly<'a> {
-    scope: &'a ChildScope,
-    /// The end of its stderr in the last run.
-    pub stderr_tail: String,
-}
-
-impl<'a> Golly<'a> {
-    pub fn new(scope: &'a ChildScope) -> Self {
-        Self { scope, stderr_tail: String::new() }
+/// Returns the reply and the peak memory in bytes, and leaves the last lines of stderr in
+/// `stderr_tail`. The cells come back without their position, which Golly's RLE does not keep.
+pub fn run(
+    scope: &ChildScope,
+    board: &Board,
+    generations: u64,
+    limit: Duration,
+    stderr_tail: &mut String,
+) -> Result<(Reply, Option<u64>)> {
+    if board.rule().next_state(false, 0) {
+        bail!(Refusal::Unsupported("Golly gives B0 another meaning".into()));
+    } else if board.bounds().width.max(board.bounds().height) > 1_000_000_000 {
+        bail!(Refusal::Unsupported("Golly cannot save a pattern this large".into()));
     }
+    let [input, output] = ["input.rle", "output.rle"].map(|name| scope.path(name));
+    write_board(&input, board)?;
+    let _ = std::fs::remove_file(&output);
 
-    /// The reply and the peak memory. The cells come back without their position.
-    pub fn run(
-        &mut self,
-        board: &Board,
-        generations: u64,
-        limit: Duration,
-    ) -> Result<(Reply, Option<u64>)> {
-        let longest_side = board.bounds().width.max(board.bounds().height);
-        if board.rule().next_state(false, 0) {
-            bail!(Refusal::Unsupported("Golly gives B0 another meaning".into()));
-        } else if longest_side > 1_000_000_000 {
-            bail!(Refusal::Unsupported("Golly saves no pattern that is so large".into()));
+    // On a finite board, bgolly steps one generation at a time whatever `-i` says.
+    let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
+    let mut command = Command::new("bgolly");
+    command.args(["-b", "-q", "-m", &generations.to_string(), "-i", &stride.to_string(), "-o"]);
+    let start = Instant::now();
+    let mut process =
+        Process::start(command.arg(&output).arg(input)).context("cannot start bgolly")?;
+
+    let mut time_at = |generation: u64| loop {
+        let line = process.read_line(start, limit, 1 << 20)?;
+        // bgolly prints its errors on stdout.
+        if line.starts_with(b"Fatal error") {
+            return Err(Refusal::Error(escape_control(String::from_utf8_lossy(line.trim_ascii()))));
+        } else if let Some((seconds, _)) = timestamp(&line).filter(|&(_, at)| at == generation) {
+            return Ok(seconds);
         }
-        let [input, output] = ["input.rle", "output.rle"].map(|name| self.scope.path(name));
-        write_board(&input, board)?;
-        let _ = std::fs::remove_file(&output);
-
-        // On a finite board it steps one generation at a time, whatever it is told.
-        let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
-        let mut command = Command::new("bgolly");
-        command.args(["-b", "-q", "-m", &generations.to_string(), "-i", &stride.to_string(), "-o"]);
-        let start = Instant::now();
-        let mut process =
-            Process::start(command.arg(&output).arg(input)).context("cannot start bgolly")?;
-
-        let mut time_at = |generation: u64| loop {
-            let line = process.read_line(start, limit, 1 << 20)?;
-            // It tells its own errors on stdout.
-            if line.starts_with(b"Fatal error") {
-                return Err(Refusal::Error(escape_control(String::from_utf8_lossy(
-                    line.trim_ascii(),
-                ))));
-            } else if let Some((seconds, _)) =
-                timestamp(&line).filter(|&(_, reached)| reached == generation)
-            {
-                return Ok(seconds);
-            }
-        };
-        let stepped = time_at(0).and_then(|first| {
-            Ok(if generations == 0 { 0.0 } else { time_at(generations)? - first })
+    };
+    let stepping = time_at(0)
+        .and_then(|first| Ok(if generations == 0 { 0.0 } else { time_at(generations)? - first }));
+    let peak_bytes = process.peak_bytes();
+    let outcome =
+        stepping.and_then(|seconds| match process.finish(limit.saturating_sub(start.elapsed())) {
+            Some(status) if status.success() => Ok(seconds),
+            Some(status) => Err(Refusal::Crashed(status.to_string())),
+            None => Err(Refusal::TimedOut(format!("no answer in {:.1} s", limit.as_secs_f64()))),
         });
-        let peak_bytes = process.peak_bytes();
-        let ended = stepped.and_then(|seconds| {
-            match process.finish(limit.saturating_sub(start.elapsed())) {
-                Some(status) if status.success() => Ok(seconds),
-                Some(status) => Err(Refusal::Crashed(status.to_string())),
-                None => {
-                    Err(Refusal::TimedOut(format!("no answer in {:.1} s", limit.as_secs_f64())))
-                }
-            }
-        });
-        let elapsed = start.elapsed();
-        self.stderr_tail = process.kill_and_read_stderr();
+    let elapsed = start.elapsed();
+    *stderr_tail = process.kill_and_read_stderr();
 
-        let (seconds, backend) =
-            (Some(ended?).filter(|&seconds| seconds > 0.0), Some("QuickLife".into()));
-        Ok((
-            Reply { board: read_board(&output)?, elapsed, seconds, threads: Some(1), backend },
-            peak_bytes,
-        ))
-    }
+    let seconds = Some(outcome?).filter(|&seconds| seconds > 0.0);
+    let (board, backend) = (read_board(&output)?, Some("QuickLife".into()));
+    Ok((Reply { board, elapsed, seconds, threads: Some(1), backend }, peak_bytes))
 }
 
-/// A line such as `0.0690949 30,000`: the seconds since it started, and the generation.
+/// Parses a line such as `0.0690949 30,000`: the seconds since bgolly started, and the generation.
 fn timestamp(line: &[u8]) -> Option<(f64, u64)> {
     let (seconds, generation) = str::from_utf8(line).ok()?.trim().split_once(' ')?;
     Some((seconds.parse().ok()?, generation.replace(',', "").parse().ok()?))

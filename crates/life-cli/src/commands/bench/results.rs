@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use life_core::{Edges, Rule};
+use life_core::{Edges, Rect};
+use serde::Serialize;
 
 use super::case::BenchCase;
 use super::timing::Timing;
 
-/// Why there is no time.
+/// Why an engine has no timing on a workload.
 #[derive(Clone)]
 pub enum NoTiming {
     Skipped(String),
@@ -36,67 +37,70 @@ impl fmt::Display for NoTiming {
     }
 }
 
-/// What holds of an engine on all workloads.
+/// What is known of an engine, apart from its timings.
 #[derive(Default)]
 pub struct EngineStatus {
     pub name: String,
     pub is_external: bool,
-    /// The seconds to its first reply, which is to a request for no generations.
+    /// The time to the engine's first reply, which answers a request for 0 generations.
     pub startup_seconds: Option<f64>,
     pub passed_small_soup: bool,
+    /// The failure or wrong answer that excluded the engine from further runs.
     pub fault: Option<NoTiming>,
-    /// The end of it, after a fault.
-    pub stderr: String,
+    /// The last lines of its stderr, to show after a fault.
+    pub stderr_tail: String,
 }
 
-impl EngineStatus {
-    pub fn new(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-}
-
-/// One workload, and each engine's outcome on it.
+/// One workload, and each engine's outcome on it. It serializes as an entry of `workloads`.
+#[derive(Serialize)]
 pub struct CaseResults {
     pub name: String,
-    pub about: String,
-    pub size: (u64, u64),
-    pub rule: Rule,
-    pub edges: Edges,
+    pub width: u64,
+    pub height: u64,
+    pub rule: String,
+    pub edges: String,
     pub generations: u64,
-    pub is_recorded: bool,
+    pub recorded: bool,
+    #[serde(skip)]
+    pub about: String,
+    #[serde(skip)]
+    is_finite: bool,
+    /// In the order of [`Results::engines`].
+    #[serde(skip)]
     pub outcomes: Vec<Result<Timing, NoTiming>>,
 }
 
 impl CaseResults {
     pub fn new(case: &BenchCase, outcomes: Vec<Result<Timing, NoTiming>>) -> Self {
-        let board = &case.board;
+        let (board, Rect { width, height, .. }) = (&case.board, case.board.bounds());
         Self {
             name: case.name.clone(),
-            about: case.about.clone(),
-            size: (board.bounds().width, board.bounds().height),
-            rule: board.rule(),
-            edges: board.edges(),
+            width,
+            height,
+            rule: board.rule().to_string(),
+            edges: board.edges().to_string(),
             generations: case.stops.last().copied().unwrap_or(0),
-            is_recorded: case.is_recorded,
+            recorded: case.is_recorded,
+            about: case.about.clone(),
+            is_finite: board.edges() != Edges::Open,
             outcomes,
         }
     }
 
-    /// Its time for a generation, over that of the fastest. The early generations of a pattern can
-    /// be the cheap ones, so only the longest runs set the standard, and a short run that would beat
-    /// it has no ratio.
+    /// This timing's time per generation, divided by that of the fastest engine. A pattern's early
+    /// generations can be the cheap ones, so the fastest is chosen among the longest runs only, and
+    /// a shorter run that would beat it has no ratio.
     pub fn ratio(&self, timing: &Timing) -> Option<f64> {
         let timings = || self.outcomes.iter().flatten();
         let longest = timings().map(|timing| timing.generations).max()?;
-        let finishers = timings().filter(|timing| timing.generations == longest);
-        let best = finishers.map(Timing::per_generation).fold(f64::INFINITY, f64::min);
+        let longest_runs = timings().filter(|timing| timing.generations == longest);
+        let best = longest_runs.map(Timing::per_generation).fold(f64::INFINITY, f64::min);
         Some(timing.per_generation() / best).filter(|&ratio| ratio >= 1.0)
     }
 
     /// Cell updates a second, on a finite board.
     pub fn rate(&self, timing: &Timing) -> Option<f64> {
-        let cells = self.size.0 as f64 * self.size.1 as f64;
-        (self.edges != Edges::Open).then(|| cells / timing.per_generation())
+        self.is_finite.then(|| self.width as f64 * self.height as f64 / timing.per_generation())
     }
 }
 
@@ -108,17 +112,16 @@ pub struct Results {
 }
 
 impl Results {
-    /// An engine that was ever wrong loses all its times. One that declined everything has failed.
+    /// An engine that was ever wrong loses all its timings. One that declined every board fails.
     pub fn new(mut engines: Vec<EngineStatus>, mut cases: Vec<CaseResults>) -> Self {
         for (index, status) in engines.iter_mut().enumerate() {
-            let is_skipped =
-                |case: &CaseResults| matches!(case.outcomes[index], Err(NoTiming::Skipped(_)));
+            let declined_all = !status.passed_small_soup
+                && cases
+                    .iter()
+                    .all(|case| matches!(case.outcomes[index], Err(NoTiming::Skipped(_))));
             if let Some(wrong @ NoTiming::Wrong(_)) = &status.fault {
                 cases.iter_mut().for_each(|case| case.outcomes[index] = Err(wrong.clone()));
-            } else if status.is_external
-                && !status.passed_small_soup
-                && cases.iter().all(is_skipped)
-            {
+            } else if status.is_external && declined_all {
                 status.fault.get_or_insert(NoTiming::Failed("declined every board".into()));
             }
         }
@@ -128,11 +131,13 @@ impl Results {
 
 #[cfg(test)]
 mod tests {
+    use life_core::Rule;
+
     use super::*;
     use crate::commands::bench::timing::Sample;
 
     #[test]
-    fn ratios_are_for_each_generation_and_to_a_whole_run() {
+    fn ratios_are_per_generation_and_relative_to_the_longest_runs() {
         let run = |generations, seconds| {
             Ok(Timing::of(&[Sample { generations, stepping: Some(seconds), ..Sample::default() }]))
         };
@@ -142,9 +147,6 @@ mod tests {
         let ratios: Vec<_> =
             case.outcomes.iter().flatten().map(|timing| case.ratio(timing)).collect();
         assert_eq!(ratios, [Some(2.0), Some(1.0), Some(8.0), None]);
-        assert_eq!(
-            case.outcomes[1].as_ref().ok().and_then(|timing| case.rate(timing)),
-            Some(256.0)
-        );
+        assert_eq!(case.rate(case.outcomes[1].as_ref().ok().unwrap()), Some(256.0));
     }
 }

@@ -1,7 +1,8 @@
-//! All the engines on one workload, within a share of the time.
+//! Divides `--time` among the cases and the engines, and runs them.
 //!
-//! Each warms up by going from stop to stop, for as long as the next one looks as if it will fit.
-//! Then they take turns at the stops that they have reached.
+//! Each case gets a share of the time that is left. Within that share, each engine first warms up
+//! on longer and longer runs, to find the last stop that it has time to repeat. Then the engines
+//! take turns at their timed runs. Times are in seconds.
 
 use std::time::{Duration, Instant};
 
@@ -10,133 +11,131 @@ use life_core::Edges;
 
 use super::case::BenchCase;
 use super::engine::{Attempt, BenchEngine};
-use super::results::NoTiming;
+use super::options::Options;
+use super::results::{CaseResults, NoTiming, Results};
 use super::timing::{Sample, Timing};
+use crate::spinner;
 
-/// No run is given less, however short the time.
-const LEAST_LIMIT: f64 = 2.0;
-/// A run of this length always fits, even if those who came first have taken the whole share.
-const LEAST_ALLOWANCE: f64 = 0.1;
+/// No run is killed sooner than this, however little time is left.
+const MIN_LIMIT: f64 = 2.0;
+/// A run of this length always fits, even if earlier engines have used up the case's share.
+const MIN_RUN_BUDGET: f64 = 0.1;
 
-pub struct Scheduler<'a> {
-    case: &'a mut BenchCase,
-    start: Instant,
+/// Runs the whole benchmark, whose time is counted from `start`.
+pub fn run(options: Options, start: Instant) -> Result<Results> {
+    let Options { cases, mut engines, repeats, time, .. } = options;
+    let spinner = spinner::start();
+    for engine in &mut engines {
+        spinner.set_message(format!("checking {}", engine.status.name));
+        engine.check_on_small_soup()?;
+    }
+
+    let weights: Vec<_> = cases.iter().map(BenchCase::weight).collect();
+    let mut results = Vec::new();
+    for (index, mut case) in cases.into_iter().enumerate() {
+        spinner.set_message(format!("{} ({} of {})", case.name, index + 1, weights.len()));
+        let fraction = weights[index] / weights[index..].iter().sum::<f64>();
+        let share = time.saturating_sub(start.elapsed()).as_secs_f64() * fraction;
+        results.push(run_case(&mut case, &mut engines, share, repeats)?);
+    }
+    Ok(Results::new(engines.into_iter().map(|engine| engine.status).collect(), results))
+}
+
+fn run_case(
+    case: &mut BenchCase,
+    engines: &mut [BenchEngine],
     share: f64,
     repeats: u64,
-    /// The seconds that the timed runs of those who have warmed up will take.
-    promised: f64,
-}
+) -> Result<CaseResults> {
+    let (start, count) = (Instant::now(), engines.len());
+    let time_left = || share - start.elapsed().as_secs_f64();
 
-impl<'a> Scheduler<'a> {
-    /// `share` is in seconds.
-    pub fn new(case: &'a mut BenchCase, share: f64, repeats: u64) -> Self {
-        Self { case, start: Instant::now(), share, repeats, promised: 0.0 }
+    // For each engine, its last warm-up run and then its timed runs; and the time of one such run.
+    let (mut runs, mut run_times) = (Vec::new(), Vec::new());
+    for index in 0..count {
+        // The engines still to warm up get equal parts of what the earlier ones will not need.
+        // Warming up takes about as long as two more runs.
+        let waiting = engines[index..].iter().filter(|e| e.skip_reason(case).is_none()).count();
+        let unreserved = time_left() - run_times.iter().sum::<f64>() * repeats as f64;
+        let run_budget = (unreserved / waiting as f64 / (repeats as f64 + 2.0)).max(MIN_RUN_BUDGET);
+        let first_limit = time_left() / (waiting as f64 + 2.0);
+        let warm_up = warm_up(&mut engines[index], case, run_budget, first_limit)?;
+        run_times.push(warm_up.as_ref().map_or(0.0, |run| run.total));
+        runs.push(warm_up.map(|run| vec![run]));
     }
 
-    pub fn run(mut self, engines: &mut [BenchEngine]) -> Result<Vec<Result<Timing, NoTiming>>> {
-        let (count, mut lanes) = (engines.len(), Vec::new());
-        for index in 0..count {
-            let runs = |engine: &&BenchEngine| engine.skip_reason(self.case).is_none();
-            let sharing = engines[index..].iter().filter(runs).count();
-            let warm_up = self.warm_up(&mut engines[index], sharing)?;
-            self.promised += warm_up.as_ref().map_or(0.0, |run| run.cost * self.repeats as f64);
-            lanes.push(warm_up.map(|warm_up| (warm_up, Vec::new())));
+    for round in 0..repeats {
+        let mut any_ran = false;
+        // The order rotates, so that no engine is always the first of a round.
+        for index in (0..count).map(|place| (place + round as usize) % count) {
+            let Ok(samples) = &mut runs[index] else { continue };
+            let Sample { generations, elapsed, total, .. } = samples[0];
+            // When time is short, an engine gives way to the remaining runs of all quicker ones.
+            let quicker: f64 = run_times.iter().filter(|&&time| time < total).sum();
+            if round > 0 && total + quicker * (repeats - round) as f64 > time_left() {
+                continue;
+            }
+            any_ran = true;
+            engines[index].restart_if_killed()?;
+            match engines[index].measure(case, generations, limit(4.0 * elapsed + MIN_LIMIT))? {
+                Ok(sample) => samples.push(sample),
+                Err(reason) => runs[index] = Err(reason),
+            }
         }
+        if !any_ran {
+            break;
+        }
+    }
+    let outcomes = runs.into_iter().map(|runs| runs.map(|samples| Timing::of(&samples[1..])));
+    Ok(CaseResults::new(case, outcomes.collect()))
+}
 
-        let costs: Vec<_> =
-            lanes.iter().map(|lane| lane.as_ref().map_or(0.0, |(run, _)| run.cost)).collect();
-        for round in 0..self.repeats {
-            let mut has_any_run = false;
-            // The order turns, so that none always follows the same neighbour.
-            for index in (0..count).map(|place| (place + round as usize) % count) {
-                let Ok((warm_up, samples)) = &mut lanes[index] else { continue };
-                // When time is short, the slowest are the first to go without.
-                let quicker: f64 = costs.iter().filter(|&&cost| cost < warm_up.cost).sum();
-                if round > 0 && warm_up.cost + quicker * (self.repeats - round) as f64 > self.left()
-                {
-                    continue;
+/// Runs one stop after another for as long as the next is expected to fit in `run_budget`, and
+/// returns the last run. Nothing predicts the first run, so that one is given `first_limit`.
+fn warm_up(
+    engine: &mut BenchEngine,
+    case: &mut BenchCase,
+    run_budget: f64,
+    first_limit: f64,
+) -> Result<Attempt> {
+    if let Some(reason) = engine.skip_reason(case) {
+        return Ok(Err(reason));
+    }
+    engine.restart_if_killed()?;
+    engine.reset_peak_memory();
+    let mut last = Err(NoTiming::TimedOut("too slow for the time; raise --time".into()));
+    for stop in case.stops.clone() {
+        let work = engine.work(case, stop);
+        let seconds = match &last {
+            Ok(run) if fits(run, stop, run_budget) => 3.0 * run_budget + 4.0 * run.elapsed,
+            Err(_) if engine.timed_out_at.is_none_or(|too_much| work < too_much) => first_limit,
+            _ => break,
+        };
+        match engine.measure(case, stop, limit(seconds))? {
+            Err(NoTiming::Skipped(_)) if last.is_ok() => {}
+            Err(NoTiming::TimedOut(_)) if last.is_ok() => break,
+            attempt @ (Ok(_) | Err(NoTiming::Skipped(_))) => last = attempt,
+            failure => {
+                // On the open plane, the size at the start says little about the work to come.
+                if case.board.edges() != Edges::Open {
+                    engine.timed_out_at = Some(work);
                 }
-                has_any_run = true;
-                engines[index].ready()?;
-                let limit = limit_of(4.0 * warm_up.elapsed + LEAST_LIMIT);
-                match engines[index].measure(self.case, warm_up.generations, limit)? {
-                    Ok(sample) => samples.push(sample),
-                    Err(miss) => lanes[index] = Err(miss),
-                }
-            }
-            if !has_any_run {
-                break;
+                return Ok(failure);
             }
         }
-        Ok(lanes.into_iter().map(|lane| lane.map(|(_, samples)| Timing::of(&samples))).collect())
     }
-
-    /// The run at the last stop that fits, when this many engines are still to share the time.
-    fn warm_up(&mut self, engine: &mut BenchEngine, sharing: usize) -> Result<Attempt> {
-        if let Some(skip_reason) = engine.skip_reason(self.case) {
-            return Ok(Err(skip_reason));
-        }
-        engine.ready()?;
-        engine.reset_peak();
-        let free = (self.left() - self.promised) / sharing as f64;
-        let allowance = (free / (self.repeats as f64 + 2.0)).max(LEAST_ALLOWANCE);
-        let mut stops = self.case.stops.clone().into_iter();
-        let mut first = self.first_run(engine, stops.next().unwrap_or(1), sharing)?;
-        while let Err(NoTiming::Skipped(_)) = first
-            && let Some(stop) = stops.next()
-        {
-            first = self.first_run(engine, stop, sharing)?;
-        }
-        let Ok(mut last) = first else { return Ok(first) };
-        for stop in stops {
-            if !fits(&last, stop, allowance) {
-                break;
-            }
-            let limit = limit_of(3.0 * allowance + 4.0 * last.elapsed);
-            match engine.measure(self.case, stop, limit)? {
-                Ok(sample) => last = sample,
-                Err(NoTiming::Skipped(_)) => {}
-                Err(NoTiming::TimedOut(_)) => break,
-                fault => return Ok(fault),
-            }
-        }
-        Ok(Ok(last))
-    }
-
-    /// It is not tried if the engine has timed out at an easier pace. A run that has only been slow
-    /// proves nothing, since its time may be a fixed cost.
-    fn first_run(
-        &mut self,
-        engine: &mut BenchEngine,
-        stop: u64,
-        sharing: usize,
-    ) -> Result<Attempt> {
-        let limit = limit_of(self.left() / (sharing as f64 + 2.0));
-        let pace = engine.load(self.case) * stop as f64 / limit.as_secs_f64();
-        if engine.missed_pace.is_some_and(|missed| pace >= missed) {
-            return Ok(Err(NoTiming::TimedOut("too slow for the time; raise --time".into())));
-        }
-        let attempt = engine.measure(self.case, stop, limit)?;
-        // On the open plane the first cells say little of the work to come.
-        if matches!(attempt, Err(NoTiming::TimedOut(_))) && self.case.board.edges() != Edges::Open {
-            engine.missed_pace = Some(pace);
-        }
-        Ok(attempt)
-    }
-
-    fn left(&self) -> f64 {
-        self.share - self.start.elapsed().as_secs_f64()
-    }
+    Ok(last)
 }
 
-/// A stop always fits if its stepping would take less than what a run costs anyway.
-fn fits(last: &Sample, stop: u64, allowance: f64) -> bool {
-    let longer = last.stepping.into_iter().chain(last.difference()).reduce(f64::max);
-    let stepping = longer.unwrap_or(last.elapsed).max(0.0);
-    let overhead = last.cost - stepping;
-    stepping * stop as f64 / last.generations as f64 <= (allowance - overhead).max(overhead)
+/// Whether a run to `stop` is expected to fit in the budget, going by the `last` run. It always
+/// fits if its stepping would take no longer than the overhead that any run has.
+fn fits(last: &Sample, stop: u64, run_budget: f64) -> bool {
+    let longer_estimate = last.stepping.into_iter().chain(last.difference()).reduce(f64::max);
+    let stepping = longer_estimate.unwrap_or(last.elapsed).max(0.0);
+    let overhead = last.total - stepping;
+    stepping * stop as f64 / last.generations as f64 <= (run_budget - overhead).max(overhead)
 }
 
-fn limit_of(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds.max(LEAST_LIMIT)).unwrap_or(Duration::MAX)
+fn limit(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(MIN_LIMIT)).unwrap_or(Duration::MAX)
 }

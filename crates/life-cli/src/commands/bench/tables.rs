@@ -20,15 +20,16 @@ const HEADINGS: [&str; 10] = [
 ];
 
 const LEGEND: &str = "\
-Stepping is the median of the timed runs, and Spread is half their range. Ratio is the time for a
-generation, over that of the fastest; ~ marks a shorter run. Overhead is the rest of a request:
-transfer and loading. Threads are those that ours kept busy, or as another engine tells.
+Stepping is the median of the timed runs, and Spread is half their range. Ratio is the time per
+generation divided by the fastest engine's; ~ marks a shorter run. Overhead is the rest of a request:
+transfer and loading. Threads is how many our engines kept busy, or what another engine reports.
 ";
 
 pub fn text(results: &Results) -> String {
     let tables: Vec<_> = results.cases.iter().map(|case| rows(results, case)).collect();
     let headings = HEADINGS.map(String::from).to_vec();
     let all = || tables.iter().flatten().chain([&headings]);
+    // A reason for having no timing spans the other columns, so it does not widen them.
     let width = |column: usize| {
         let cells = all().filter(|row| column == 0 || row.len() == HEADINGS.len());
         cells.map(|row| row[column].chars().count()).max().unwrap_or(0)
@@ -44,7 +45,7 @@ pub fn text(results: &Results) -> String {
             + "\n"
     };
 
-    let mut page = format!("{}\n{}\n", machine(results), start_ups(results, str::to_owned));
+    let mut page = format!("{}\n{}\n", machine(results), startup_times(results, str::to_owned));
     for (case, table) in results.cases.iter().zip(&tables) {
         page += &format!("\n{}: {}\n{}", case.name, description(case), line(&headings));
         page.extend(table.iter().map(line));
@@ -58,18 +59,19 @@ pub fn markdown(results: &Results) -> String {
     let command = life_run::escape_control(
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
     );
-    let (machine, start_ups) = (escaped(&machine(results)), start_ups(results, escaped));
+    let (machine, startup_times) =
+        (escape_markdown(&machine(results)), startup_times(results, escape_markdown));
     let mut page = format!(
-        "# Speed\n\nThis page is the output of\n\n    life {command}\n\n{machine}\n{start_ups}\n\n{}",
+        "# Speed\n\nThis page is the output of\n\n    life {command}\n\n{machine}\n{startup_times}\n\n{}",
         LEGEND.replace('~', r"\~")
     );
     let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
     for case in &results.cases {
-        page += &format!("\n## {}\n\n{}.\n\n", escaped(&case.name), description(case));
+        page += &format!("\n## {}\n\n{}.\n\n", escape_markdown(&case.name), description(case));
         page += &line(&HEADINGS.map(String::from));
         page += &format!("|---|{}---|\n", "--:|".repeat(HEADINGS.len() - 2));
         for row in rows(results, case) {
-            let mut cells: Vec<_> = row.iter().map(|cell| escaped(cell)).collect();
+            let mut cells: Vec<_> = row.iter().map(|cell| escape_markdown(cell)).collect();
             cells.splice(1..1, vec![String::new(); HEADINGS.len() - row.len()]);
             page += &line(&cells);
         }
@@ -82,80 +84,73 @@ fn machine(results: &Results) -> String {
     format!("life {version} on {}, with {} CPUs and {backend}.", results.cpu, results.cpus)
 }
 
-fn start_ups(results: &Results, quote: fn(&str) -> String) -> String {
-    let passed = results.engines.iter().filter(|status| status.fault.is_none());
-    let times = passed.filter_map(|status| {
-        Some(format!("{} {}", quote(&status.name), time(status.startup_seconds?)))
+fn startup_times(results: &Results, quote: fn(&str) -> String) -> String {
+    let passed = results.engines.iter().filter(|engine| engine.fault.is_none());
+    let times = passed.filter_map(|engine| {
+        Some(format!("{} {}", quote(&engine.name), format_time(engine.startup_seconds?)))
     });
     format!("Start-up: {}.", times.collect::<Vec<_>>().join(", "))
 }
 
 fn description(case: &CaseResults) -> String {
-    let CaseResults { about, size: (width, height), rule, edges, .. } = case;
-    let answers = if case.is_recorded { "" } else { "; checked against our own answer" };
+    let CaseResults { about, width, height, rule, edges, recorded, .. } = case;
+    let answers = if *recorded { "" } else { "; checked against our own answer" };
     format!("{width}x{height}, {edges} edges, {rule}; {about}{answers}")
 }
 
-/// A row without a time has only the engine and a note.
+/// A row for each engine. A row without a timing has only two cells: the engine and the reason.
 fn rows(results: &Results, case: &CaseResults) -> Vec<Vec<String>> {
     let outcomes = results.engines.iter().zip(&case.outcomes);
-    let row = |(status, outcome): (&EngineStatus, &Result<_, _>)| match outcome {
-        Ok(timing) => timed_row(case, status, timing).to_vec(),
-        Err(miss) => vec![status.name.clone(), format!("{miss}")],
-    };
-    outcomes.map(row).collect()
+    let rows = outcomes.map(|(engine, outcome)| match outcome {
+        Ok(timing) => timed_row(case, engine, timing),
+        Err(reason) => vec![engine.name.clone(), reason.to_string()],
+    });
+    rows.collect()
 }
 
-fn timed_row(
-    case: &CaseResults,
-    status: &EngineStatus,
-    timing: &Timing,
-) -> [String; HEADINGS.len()] {
+fn timed_row(case: &CaseResults, engine: &EngineStatus, timing: &Timing) -> Vec<String> {
     let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
-    let (runs, is_short) = (timing.times.len(), timing.generations < case.generations);
-    let spread = (timing.most - timing.least) / 2.0 / timing.median;
+    let runs = timing.times.len();
+    let short_mark = if timing.generations < case.generations { "~" } else { "" };
+    let spread = (timing.max - timing.min) / 2.0 / timing.median;
     let clock = match timing.clock {
-        Clock::Own => status.is_external.then_some("self-reported"),
-        Clock::Difference => Some("less a request for 0 generations"),
-        Clock::Overruled => Some("measured; its own time is far too short"),
-        Clock::Whole => Some("at most: it includes the transfer"),
+        Clock::Reported => engine.is_external.then_some("self-reported"),
+        Clock::Difference => Some("request time minus transfer time"),
+        Clock::Overruled => Some("measured; the reported time is far too short"),
+        Clock::WholeRequest => Some("upper bound: includes the transfer"),
     };
     let few_runs = (runs < 3).then(|| pluralize(runs, "run"));
     let notes = [timing.backend.as_deref(), clock, few_runs.as_deref()];
-    [
-        status.name.clone(),
+    vec![
+        engine.name.clone(),
         timing.generations.to_string(),
-        time(timing.median),
+        format_time(timing.median),
         or_dash((runs > 1).then(|| format!("±{:.0}%", 100.0 * spread))),
-        or_dash(
-            case.ratio(timing).map(|ratio| {
-                format!("{}{}", if is_short { "~" } else { "" }, three_figures(ratio))
-            }),
-        ),
+        or_dash(case.ratio(timing).map(|ratio| format!("{short_mark}{}", three_digits(ratio)))),
         or_dash(case.rate(timing).map(si_suffix)),
-        or_dash(timing.overhead.map(time)),
+        or_dash(timing.overhead.map(format_time)),
         or_dash(timing.peak_bytes.map(|bytes| format!("{:.0} MiB", bytes as f64 / 1048576.0))),
         or_dash(timing.threads.map(|threads| threads.to_string())),
         notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
     ]
 }
 
-fn time(seconds: f64) -> String {
+fn format_time(seconds: f64) -> String {
     let (scale, unit) = match seconds {
         0.9995.. => (1.0, "s"),
         0.0009995.. => (1e3, "ms"),
         _ => (1e6, "µs"),
     };
-    format!("{} {unit}", three_figures(seconds * scale))
+    format!("{} {unit}", three_digits(seconds * scale))
 }
 
-fn three_figures(number: f64) -> String {
+fn three_digits(number: f64) -> String {
     let decimals = usize::from(number < 99.95) + usize::from(number < 9.995);
     format!("{number:.decimals$}")
 }
 
-/// A command or a program's message as Markdown that shows just that text.
-fn escaped(text: &str) -> String {
+/// Escapes an engine's name or message, so that Markdown shows it as plain text.
+fn escape_markdown(text: &str) -> String {
     let mut markdown = String::new();
     for c in text.chars() {
         markdown.extend(r"\`*_[]<>|&#!~$".contains(c).then_some('\\').into_iter().chain([c]));

@@ -1,61 +1,87 @@
-//! One of our engines as a program that speaks the protocol.
+//! `life internal-worker`: one of our engines as a program that speaks the protocol of
+//! `docs/verify.md`.
 
 use std::io::{self, BufRead};
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use life_core::{Error, LoadOptions};
 use life_run::{EngineArgs, print_stdout};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::external::{read_board, write_board};
+
+/// It has either a `board`, or the files `input` and `output`.
+#[derive(Deserialize)]
+struct Request {
+    board: Option<Box<RawValue>>,
+    input: Option<PathBuf>,
+    output: Option<PathBuf>,
+    rule: String,
+    edges: String,
+    generations: u64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Response {
+    Stepped {
+        backend: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        board: Option<Vec<Vec<bool>>>,
+        seconds: f64,
+        threads: Option<usize>,
+    },
+    Declined {
+        unsupported: String,
+    },
+}
 
 pub fn work(args: &EngineArgs) -> Result<()> {
     args.on_pool(|| {
         for line in io::stdin().lock().lines() {
-            let reply =
-                answer(args, &serde_json::from_str(&line?)?).or_else(|error| {
-                    match error.downcast()? {
-                        why @ (Error::Unsupported(_) | Error::OutOfMemory { .. }) => {
-                            Ok(json!({"unsupported": why.to_string()}))
-                        }
-                        other => Err(anyhow::Error::from(other)),
+            let response = match answer(args, serde_json::from_str(&line?)?) {
+                Ok(response) => response,
+                Err(error) => match error.downcast()? {
+                    why @ (Error::Unsupported(_) | Error::OutOfMemory { .. }) => {
+                        Response::Declined { unsupported: why.to_string() }
                     }
-                })?;
-            print_stdout(format!("{reply}\n").as_bytes())?;
+                    other => return Err(other.into()),
+                },
+            };
+            print_stdout((serde_json::to_string(&response)? + "\n").as_bytes())?;
         }
         Ok(())
     })
 }
 
-fn answer(args: &EngineArgs, request: &Value) -> Result<Value> {
-    let text = |key| request[key].as_str().with_context(|| format!("the request has no {key}"));
-    let board = match request.get("board") {
-        Some(rows) => life_formats::read(rows.to_string().as_bytes())?.board,
-        None => read_board(Path::new(text("input")?))?,
+fn answer(args: &EngineArgs, request: Request) -> Result<Response> {
+    let board = match request.board {
+        Some(rows) => life_formats::read(rows.get().as_bytes())?.board,
+        None => read_board(&request.input.context("the request has no input")?)?,
     };
-    let board = board.with_rule(text("rule")?.parse()?).with_edges(text("edges")?.parse()?);
+    let board = board.with_rule(request.rule.parse()?).with_edges(request.edges.parse()?);
     let mut sim =
         args.engine().load_with(board, &LoadOptions::default().with_memory(args.memory()))?;
 
     let (start, cpu_before) = (Instant::now(), cpu_seconds());
-    sim.advance(request["generations"].as_u64().context("the request has no generations")?)?;
+    sim.advance(request.generations)?;
     let seconds = start.elapsed().as_secs_f64();
-    // A thread that was busy for a small part of the time does not count.
+    // A thread that was busy for under a quarter of the time does not count.
     let busy =
         cpu_seconds().zip(cpu_before).map(|(after, before)| (after - before) / seconds - 0.25);
     let threads = busy.map(|busy| (busy.ceil() as usize).clamp(1, rayon::current_num_threads()));
-    let mut reply = json!({"seconds": seconds, "threads": threads, "backend": sim.engine_name()});
 
-    match text("output") {
-        Ok(output) => write_board(Path::new(output), &sim)?,
-        Err(_) => reply["board"] = json!(sim.snapshot()?.to_grid()?.to_rows()?),
-    }
-    Ok(reply)
+    let board = match request.output {
+        Some(output) => write_board(&output, &sim).map(|()| None)?,
+        None => Some(sim.snapshot()?.to_grid()?.to_rows()?),
+    };
+    Ok(Response::Stepped { backend: sim.engine_name().into(), board, seconds, threads })
 }
 
-/// The time that all the threads of this process have run for.
+/// The CPU time of this process, summed over its threads.
 fn cpu_seconds() -> Option<f64> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {

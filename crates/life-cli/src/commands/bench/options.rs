@@ -1,0 +1,86 @@
+//! The flags of `life bench`, checked and turned into the cases and engines to run.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use life_core::Edges;
+use life_run::bad_usage;
+
+use super::args::BenchArgs;
+use super::case::BenchCase;
+use super::engine::{BenchEngine, Runner};
+use super::golly;
+use crate::external::{ChildScope, Program, Transport};
+
+pub struct Options<'a> {
+    pub cases: Vec<BenchCase>,
+    pub engines: Vec<BenchEngine<'a>>,
+    pub repeats: u64,
+    pub time: Duration,
+    pub format: OutputFormat,
+}
+
+#[derive(Clone, Copy)]
+pub enum OutputFormat {
+    Text,
+    Markdown,
+    Json,
+    Csv,
+}
+
+impl<'a> Options<'a> {
+    pub fn new(args: &BenchArgs, scope: &'a ChildScope) -> Result<Self> {
+        let format = match (args.json, args.csv, args.markdown) {
+            (true, ..) => OutputFormat::Json,
+            (_, true, _) => OutputFormat::Csv,
+            (.., true) => OutputFormat::Markdown,
+            _ => OutputFormat::Text,
+        };
+        let (cases, engines) = (cases(args)?, engines(args, scope)?);
+        Ok(Self { cases, engines, repeats: args.repeats, time: args.time, format })
+    }
+}
+
+/// The built-in workloads that the flags choose, and then the user's board.
+fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
+    let users_board = args.board.named_board()?;
+    if users_board.is_none() && args.generations.is_some() {
+        return Err(bad_usage("-n is for a board of your own: a FILE, --soup or --pattern"));
+    }
+    let workloads = if users_board.is_none() && args.workload.is_empty() {
+        life_conformance::workloads()
+    } else {
+        args.workload.clone()
+    };
+    let mut cases = Vec::new();
+    for workload in workloads {
+        cases.extend(BenchCase::built_in(workload, args.board.rule, args.board.edges)?);
+    }
+    if let Some((name, board)) = users_board {
+        let generations = args.generations.unwrap_or(1000);
+        cases.push(BenchCase::users_board(&name, board, generations).context(name)?);
+    }
+    if cases.is_empty() {
+        return Err(bad_usage("no chosen workload can have that --rule and --edges"));
+    }
+    Ok(cases)
+}
+
+/// Our engines, then `bgolly`, then the user's engines.
+fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchEngine<'a>>> {
+    let life = std::env::current_exe().context("cannot find this program's own file")?;
+    let threads = args.threads.unwrap_or_else(life_run::cpu_count).to_string();
+    let ours = args.engine.iter().map(|engine| {
+        let flags = ["internal-worker", "--engine", engine.name(), "--threads", &threads];
+        let command = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
+        Runner::Ours(Program::new(engine.name(), command, Transport::Pbm, scope))
+    });
+    let external = args.external.check()?.programs(scope)?.into_iter().map(Runner::External);
+    let golly = (!args.no_bgolly && golly::is_installed()).then_some(Runner::Golly(scope));
+
+    let rule = args.board.rule.unwrap_or_default();
+    let edges = args.board.edges.filter(|&edges| edges != Edges::Open).unwrap_or_default();
+    let startup_limit = (args.time / 4).max(Duration::from_secs(10));
+    let runners = ours.chain(golly).chain(external);
+    Ok(runners.map(|runner| BenchEngine::new(runner, rule, edges, startup_limit)).collect())
+}
