@@ -1,124 +1,99 @@
-//! Prints the figures of `docs/measurements.md` for files: `cargo bench -p life-benches --bench files`.
+//! Reading and writing large files, compared with `cp` and `bgolly`.
 //!
-//! It needs Debian's `golly` package, 2 GiB of disk and about two minutes. Whole boards are
-//! compared before any time counts.
-
-#[path = "../table/digest.rs"]
-mod digest;
-mod machine;
-mod plain;
-mod programs;
+//! It needs Debian's `golly` package, and 2 GiB of disk.
 
 use std::fs;
 use std::process::Command;
 
-use life_core::Board;
+use life_core::{Board, Run};
 use life_formats::Format;
-use programs::{Bench, bgolly, cells_in, medians, scratch, timed};
 
-/// Boards on the open plane that make about 10 MB of RLE: the density, the side, the generations.
-const PATTERNS: [(&str, &str, u64, u64); 3] =
-    [("soup", "0.5", 3650, 0), ("ash", "0.35", 10_500, 3000), ("dust", "0.001", 43_500, 0)];
+use crate::plain;
+use crate::programs::{Bench, peak_bytes, timed};
 
-fn main() {
-    println!("{}", machine::description());
-    let bench = Bench::new(7, 20);
-    bench.print_bitmap();
-    bench.print_rle();
-    bench.print_scaling();
+pub fn report(bench: &Bench) {
+    bitmap(bench);
+    rle(bench);
+    scaling(bench);
 }
 
-impl Bench {
-    fn print_bitmap(&self) {
-        let side = 65_536 / self.shrink;
-        let start = self.soup("start.pbm", "0.5", side, &["-n", "0"]);
-        let end = scratch("end.pbm");
-        let peak = self.life.peak_bytes(&[&start, "-o", &end]);
-        let expected = plain::digest_after(&Board::soup(side, side, 0.5, 0).unwrap(), 1);
-        assert_eq!(digest_of(&end), expected, "the bitmap is wrong, so it gets no time");
+/// Reads a PBM file, steps it once and writes it.
+fn bitmap(bench: &Bench) {
+    let side = bench.scaled(65_536, 20);
+    bench.life(&format!("run --soup 0.5 --size {side}x{side} -n 0 -o start.pbm"));
+    let step = "run start.pbm -o end.pbm";
+    let mut life = Command::new(&bench.life);
+    let peak = peak_bytes(life.args(step.split(' ')).arg("--json"), |id| vec![id]);
+    let expected = plain::digest_after(&Board::soup(side, side, 0.5, 0).unwrap(), 1);
+    assert_eq!(digest_of("end.pbm"), expected);
 
-        let with_a_clean_disk = |time: &dyn Fn(&str) -> f64| {
-            let end = scratch("end.pbm");
-            timed(&mut Command::new("sync"));
-            time(&end)
+    let shell = |script| timed(Command::new("sh").args(["-c", script])).1;
+    let [life, copy, ratio] = bench.medians(7, || {
+        shell("rm end.pbm && sync");
+        let life = bench.life(step).1;
+        shell("rm end.pbm && sync");
+        (life, shell("cp start.pbm end.pbm && sync"))
+    });
+    shell("rm start.pbm end.pbm");
+    let boards = peak / (side * side / 8) as f64;
+    println!("\n| PBM | `cp` and `sync`, s | `life`, s | Ratio | Peak memory, boards |");
+    println!("|---|--:|--:|--:|--:|");
+    println!("| {side}x{side} | {copy:.2} | {life:.2} | {ratio:.2} | {boards:.2} |");
+}
+
+/// Reads and writes three kinds of pattern, each of about 10 MB.
+fn rle(bench: &Bench) {
+    println!("\n| RLE | MB | `bgolly`, s | `life`, s | Ratio |\n|---|--:|--:|--:|--:|");
+    for (name, density, side, generations) in
+        [("soup", 0.5, 3650, 0), ("ash", 0.35, 10_500, 3000), ("dust", 0.001, 43_500, 0)]
+    {
+        let soup = format!("--soup {density} --size {0}x{0}", bench.scaled(side, 20));
+        bench.life(&format!("run {soup} -n {generations} -o finite.pbm"));
+        bench.life("run finite.pbm -n 0 --edges open -o start.rle");
+        let [golly, life, ratio] = bench.medians(7, || {
+            let golly =
+                timed(Command::new("bgolly").args("-m 0 -o golly.rle start.rle".split(' ')));
+            let life = bench.life("run start.rle -n 0 -o life.rle");
+            assert!(shape_of("life.rle") == shape_of("golly.rle"), "{name}");
+            (golly.1, life.1)
+        });
+        let size = megabytes("start.rle");
+        println!("| {name} | {size:.1} | {golly:.2} | {life:.3} | {ratio:.1} |");
+    }
+}
+
+/// In each format, reads and writes a soup, and one with ten times the cells.
+fn scaling(bench: &Bench) {
+    println!("\n| Format | MB | s | Ten times the cells, s | Ratio |\n|---|--:|--:|--:|--:|");
+    for &format in Format::ALL {
+        let side = match format {
+            Format::Pbm => bench.scaled(10_000, 20),
+            Format::Life106 => bench.scaled(1500, 20),
+            _ => bench.scaled(3000, 20),
         };
-        let copy =
-            |end: &str| timed(Command::new("sh").args(["-c", "cp $0 $1 && sync", &start, end])).1;
-        let step = |end: &str| self.life.run_on_all_threads(&[&start, "-o", end]).seconds;
-        let [ours, copy, ratio] =
-            medians(self.rounds, || (with_a_clean_disk(&step), with_a_clean_disk(&copy)));
-        let boards = peak / (side * side / 8) as f64;
-        println!(
-            "\n| PBM | `cp` and `sync`, s | `life`, s | Ratio | Peak memory, boards |\n|---|--:|--:|--:|--:|"
-        );
-        println!("| {side}x{side} | {copy:.2} | {ours:.2} | {ratio:.2} | {boards:.2} |");
-        // Asking for the names again deletes the files.
-        let _ = ["start.pbm", "end.pbm"].map(scratch);
-    }
-
-    fn print_rle(&self) {
-        println!("\n| RLE | MB | `bgolly`, s | `life`, s | Ratio |\n|---|--:|--:|--:|--:|");
-        for (name, density, side, generations) in PATTERNS {
-            let finite = self.soup(
-                "finite.pbm",
-                density,
-                side / self.shrink,
-                &["-n", &generations.to_string()],
-            );
-            let (start, theirs, ours) =
-                (scratch("start.rle"), scratch("theirs.rle"), scratch("ours.rle"));
-            self.life.run(&[&finite, "-n", "0", "--edges", "open", "-o", &start]);
-            let [rival, life, ratio] = medians(self.rounds, || {
-                let rival = bgolly(&start, 0, &["-o", &theirs]);
-                let life = self.life.run_on_all_threads(&[&start, "-n", "0", "-o", &ours]);
-                assert_eq!(rival.population, life.population);
-                (rival.seconds, life.seconds)
-            });
-            assert!(cells_in(&ours) == cells_in(&theirs), "{name} is wrong, so it gets no time");
-            println!("| {name} | {:.1} | {rival:.2} | {life:.3} | {ratio:.1} |", megabytes(&start));
+        for (file, side) in [("small", side), ("large", (10 * side * side).isqrt())] {
+            let soup = format!("--soup 0.5 --size {side}x{side} --edges open");
+            bench.life(&format!("run {soup} -n 0 --to {} -o {file}", format.name()));
         }
-    }
-
-    /// Converts a soup to its own format, and one of ten times the cells.
-    fn print_scaling(&self) {
-        println!("\n| Format | MB | s | Ten times the cells, s | Ratio |\n|---|--:|--:|--:|--:|");
-        for &format in Format::ALL {
-            let side = match format {
-                Format::Pbm => 10_000,
-                Format::Life106 => 1500,
-                _ => 3000,
-            } / self.shrink;
-            let flags = ["-n", "0", "--edges", "open", "--to", format.name()];
-            let small = self.soup("small", "0.5", side, &flags);
-            let large = self.soup("large", "0.5", (10 * side * side).isqrt(), &flags);
-            let convert = |file: &str| {
-                let again = scratch("again");
-                let seconds =
-                    self.life.run_on_all_threads(&[file, "-n", "0", "-o", &again]).seconds;
-                assert_eq!(digest_of(&again), digest_of(file));
-                seconds
-            };
-            let [slow, quick, ratio] =
-                medians(self.rounds.min(3), || (convert(&large), convert(&small)));
-            println!(
-                "| {format} | {:.0} | {quick:.3} | {slow:.2} | {ratio:.1} |",
-                megabytes(&small)
-            );
-        }
-    }
-
-    /// Saves a square soup, and returns its path.
-    fn soup(&self, name: &str, density: &str, side: u64, flags: &[&str]) -> String {
-        let (file, size) = (scratch(name), format!("{side}x{side}"));
-        self.life.run_on_all_threads(
-            &[&["--soup", density, "--size", &size, "-o", &file], flags].concat(),
-        );
-        file
+        let convert = |file: &str| {
+            let seconds = bench.life(&format!("run {file} -n 0 -o copy")).1;
+            assert_eq!(digest_of("copy"), digest_of(file), "{format}");
+            fs::remove_file("copy").unwrap();
+            seconds
+        };
+        let [large, small, ratio] = bench.medians(3, || (convert("large"), convert("small")));
+        println!("| {format} | {:.0} | {small:.3} | {large:.2} | {ratio:.1} |", megabytes("small"));
     }
 }
 
 fn digest_of(file: &str) -> String {
     life_formats::digest(&life_formats::open(file).unwrap().board).unwrap()
+}
+
+/// The cells of a file without their position, which Golly's RLE does not keep.
+fn shape_of(file: &str) -> Vec<Run> {
+    let board = life_formats::open(file).unwrap().board;
+    board.with_position(0, 0).unwrap().runs().map(Result::unwrap).collect()
 }
 
 fn megabytes(file: &str) -> f64 {

@@ -1,26 +1,16 @@
-//! Prints the figures of `docs/measurements.md` for sparse and settling boards:
-//! `cargo bench -p life-benches --bench patterns`.
+//! Sparse and settling boards: `life bench` on Golly's patterns, and on two soups.
 //!
-//! It needs Debian's `golly` package, and takes about five minutes. Whole boards are compared
-//! before any time counts, and populations in every timed run.
-
-mod machine;
-mod programs;
+//! It needs Debian's `golly` package.
 
 use life_core::{Board, Edges, Engine, Rect};
 use life_fast::Auto;
 use life_formats::Format;
-use programs::{Bench, Timed, bgolly, cells_in, medians, scratch};
 
-const GOLLY_PATTERNS: &str = "/usr/share/golly/Patterns/Life";
+use crate::programs::{Bench, MIB, peak_bytes_so_far};
 
-/// Stands for a 1024×1024 soup on the open plane.
-const SOUP: &str = "soup";
-
-/// Each file, and its generations.
-const PATTERNS: [(&str, u64); 16] = [
+/// Files in `/usr/share/golly/Patterns/Life`, each with its number of generations.
+const PATTERNS: [(&str, u64); 15] = [
     ("Methuselahs/acorn.lif", 1_000_000),
-    (SOUP, 30_000),
     ("Breeders/breeder.lif", 10_000),
     ("Guns/period-52-glider-gun.rle", 100_000),
     ("Methuselahs/lidka-predecessor.rle", 100_000),
@@ -37,96 +27,51 @@ const PATTERNS: [(&str, u64); 16] = [
     ("Guns/Cordership-gun-p784.rle", 30_000),
 ];
 
-/// Soups on which `auto` is timed against `dense`: the side, the edges and the generations.
-const SOUPS: [(u64, &str, u64); 2] = [(4096, "wrap", 100_000), (16_384, "dead", 1000)];
+pub fn report(bench: &Bench) {
+    println!(
+        "\n| Pattern | Generations | QuickLife, s | `auto`, s | Ratio |\n|---|--:|--:|--:|--:|"
+    );
+    let mut product = compare(bench, "soup", "--soup 0.5 --size 1024x1024 --edges open", 30_000);
+    for (file, generations) in PATTERNS {
+        product *=
+            compare(bench, file, &format!("/usr/share/golly/Patterns/Life/{file}"), generations);
+    }
+    println!("| Geometric mean | | | | {:.1} |", product.powf(1.0 / (PATTERNS.len() + 1) as f64));
 
-fn main() {
-    println!("{}", machine::description());
-    print_memory_of_a_lone_glider();
-    let bench = Bench::new(5, 50);
-    bench.print_patterns();
-    bench.print_soups();
+    println!("\n| Soup | Generations | `dense`, s | `auto`, s | Ratio |\n|---|--:|--:|--:|--:|");
+    for (side, edges, generations) in [(4096, "wrap", 100_000), (16_384, "dead", 1000)] {
+        let soup = format!("--size {0}x{0} --edges {edges}", bench.scaled(side, 50));
+        compare(
+            bench,
+            &soup,
+            &format!("--soup 0.5 {soup} --engine dense --no-bgolly"),
+            generations,
+        );
+    }
 }
 
-/// Comes first, because the system knows only the peak of the whole process.
-fn print_memory_of_a_lone_glider() {
+/// Times `auto` and the one other engine that `flags` leave in. Prints a row, and returns how many
+/// times as fast `auto` is.
+fn compare(bench: &Bench, name: &str, flags: &str, generations: u64) -> f64 {
+    let (generations, repeats) = (bench.scaled(generations, 50), bench.scaled(5, 5));
+    let command = format!("bench --engine auto --threads 1 --time 9h --repeats {repeats}");
+    let (report, _) = bench.life(&format!("{command} {flags} -n {generations}"));
+    let [auto, other] = [0, 1].map(|engine| {
+        let row = &report["results"][engine];
+        assert_eq!(row["generations"], generations, "{report}");
+        row["median_seconds"].as_f64().unwrap()
+    });
+    println!("| {name} | {generations} | {other:.2} | {auto:.3} | {:.2} |", other / auto);
+    other / auto
+}
+
+pub fn lone_glider(_: &Bench) {
     let glider = Board::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap();
     let board = glider.with_bounds(Rect::new(0, 0, 1_000_000, 1_000_000)).unwrap();
     let (mut sim, mut rle) = (Auto::new().load(board.with_edges(Edges::Dead)).unwrap(), Vec::new());
     sim.advance(100_000).unwrap();
     life_formats::write(&mut rle, &sim, Format::Rle).unwrap();
     assert!(rle.ends_with(b"\n25000$25001bo$25002bo$25000b3o!\n"));
-    let peak = machine::peak_bytes_of(std::process::id())
-        .map_or("unknown".into(), |peak| format!("{:.1}", peak / 1048576.0));
-    println!("Peak MiB for a glider on a 1000000x1000000 board: {peak}");
-}
-
-impl Bench {
-    fn print_patterns(&self) {
-        println!(
-            "\n| Pattern | Generations | QuickLife, s | `life`, s | Ratio |\n|---|--:|--:|--:|--:|"
-        );
-        let logarithms = PATTERNS.map(|(pattern, generations)| {
-            let (file, generations) = (self.as_rle(pattern), generations / self.shrink);
-            let count = generations.to_string();
-            let (theirs, ours) = (scratch("theirs.rle"), scratch("ours.rle"));
-            bgolly(&file, generations, &["-o", &theirs]);
-            self.life.run(&[&file, "-n", &count, "-o", &ours]);
-            assert!(cells_in(&ours) == cells_in(&theirs), "{pattern} is wrong, so it gets no time");
-
-            let name = pattern.split(['/', '.']).nth(1).unwrap_or(pattern);
-            let life = || self.life.run(&[&file, "-n", &count]);
-            self.race(name, generations, || bgolly(&file, generations, &[]), life).ln()
-        });
-        let mean = logarithms.iter().sum::<f64>() / PATTERNS.len() as f64;
-        println!("| Geometric mean | | | | {:.1} |", mean.exp());
-    }
-
-    fn print_soups(&self) {
-        println!(
-            "\n| Soup | Generations | `dense`, s | `auto`, s | Ratio |\n|---|--:|--:|--:|--:|"
-        );
-        for (side, edges, generations) in SOUPS {
-            let (side, generations) = (side / self.shrink, generations / self.shrink);
-            let (size, count) = (format!("{side}x{side}"), generations.to_string());
-            let run = |engine, output: &[&str]| {
-                let soup = ["--soup", "0.5", "--size", &size, "--edges", edges, "-n", &count];
-                self.life.run(&[&soup[..], &["--engine", engine], output].concat())
-            };
-            let (dense, auto) = (scratch("dense.rle"), scratch("auto.rle"));
-            run("dense", &["-o", &dense]);
-            run("auto", &["-o", &auto]);
-            assert!(cells_in(&auto) == cells_in(&dense), "{size} is wrong, so it gets no time");
-            let name = format!("{size} {edges}");
-            self.race(&name, generations, || run("dense", &[]), || run("auto", &[]));
-        }
-    }
-
-    fn as_rle(&self, pattern: &str) -> String {
-        let file = scratch("start.rle");
-        if pattern == SOUP {
-            let soup = ["--soup", "0.5", "--size", "1024x1024", "--edges", "open"];
-            self.life.run(&[&soup[..], &["-n", "0", "-o", &file]].concat());
-        } else {
-            bgolly(&format!("{GOLLY_PATTERNS}/{pattern}"), 0, &["-o", &file]);
-        }
-        file
-    }
-
-    /// Runs the two in turns, prints a row of medians, and returns how many times faster ours is.
-    fn race(
-        &self,
-        name: &str,
-        generations: u64,
-        rival: impl Fn() -> Timed,
-        ours: impl Fn() -> Timed,
-    ) -> f64 {
-        let [rival, ours, ratio] = medians(self.rounds, || {
-            let (rival, ours) = (rival(), ours());
-            assert_eq!(rival.population, ours.population, "{name}");
-            (rival.seconds, ours.seconds)
-        });
-        println!("| {name} | {generations} | {rival:.2} | {ours:.3} | {ratio:.2} |");
-        ratio
-    }
+    let peak = peak_bytes_so_far(std::process::id()).unwrap_or(f64::NAN) / MIB;
+    println!("Peak MiB for a glider on a 1000000x1000000 board: {peak:.1}");
 }

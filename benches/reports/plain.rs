@@ -1,17 +1,15 @@
-//! A second opinion, for runs that would take the reference days.
+//! A simple bit-parallel stepper: the oracle for runs that would take the reference engine days.
 //!
-//! It shares nothing with `life-fast`: plain rows, shifts, two boards, one generation at a time.
-//! `cargo test -p life-benches --benches` checks it against the reference.
+//! It shares no code with `life-fast` or `life_formats::digest`. It keeps two boards of packed rows,
+//! and makes one generation at a time. The `digests` report checks it against the reference.
 
-use life_core::{Board, Edges, Rule, Window};
-
-use crate::digest::Hasher;
+use life_core::{Board, Edges, Rule, View};
+use sha2::{Digest, Sha256};
 
 /// The digest of a board with dead or wrapped edges after this many generations.
 pub fn digest_after(board: &Board, generations: u64) -> String {
     let bounds = board.bounds();
-    let mut window = Window::new(bounds).unwrap();
-    board.read_window(&mut window).unwrap();
+    let window = View::from(board).window(bounds).unwrap();
     let mut cells: Vec<u64> = bounds.rows().flat_map(|y| window.row(y)).copied().collect();
     drop(window);
 
@@ -21,18 +19,24 @@ pub fn digest_after(board: &Board, generations: u64) -> String {
         stepper.step(&cells, &mut next);
         std::mem::swap(&mut cells, &mut next);
     }
-    let mut hasher = Hasher::new(bounds.width, bounds.height);
-    cells.chunks(stepper.words).for_each(|row| hasher.add_row(row));
-    hasher.finish()
+
+    // The digest is the SHA-256 of a binary PBM file, which packs the highest bit first.
+    let mut sha = Sha256::new_with_prefix(format!("P4\n{} {}\n", bounds.width, bounds.height));
+    for row in cells.chunks(stepper.words) {
+        let bytes: Vec<_> = row.iter().flat_map(|word| word.reverse_bits().to_be_bytes()).collect();
+        sha.update(&bytes[..bounds.width.div_ceil(8) as usize]);
+    }
+    format!("{:x}", sha.finalize())
 }
 
 struct Stepper {
+    /// The words in a row.
     words: usize,
     /// The bit of a row's last word that is its last cell.
     last_bit: u32,
     wrap: bool,
-    /// For each count of neighbours, all ones if a dead cell will be alive, and if a live one will.
-    fates: [[u64; 2]; 9],
+    /// For each count of neighbours, the next state of a dead cell and of a live one, in all 64 bits.
+    next_states: [[u64; 2]; 9],
     /// Each cell's neighbour to the left, and to the right.
     left: Vec<u64>,
     right: Vec<u64>,
@@ -41,12 +45,12 @@ struct Stepper {
 impl Stepper {
     fn new(board: &Board) -> Self {
         let (width, rule): (u64, Rule) = (board.bounds().width, board.rule());
-        let fate = |alive, count| if rule.next_state(alive, count as u8) { u64::MAX } else { 0 };
+        let next = |alive, count| if rule.next_state(alive, count as u8) { u64::MAX } else { 0 };
         Self {
             words: width.div_ceil(64) as usize,
             last_bit: (width - 1) as u32 % 64,
             wrap: board.edges() == Edges::Wrap,
-            fates: std::array::from_fn(|count| [fate(false, count), fate(true, count)]),
+            next_states: std::array::from_fn(|count| [next(false, count), next(true, count)]),
             left: Vec::new(),
             right: Vec::new(),
         }
@@ -75,6 +79,7 @@ impl Stepper {
         }
     }
 
+    /// Fills `left` and `right` from `rows`.
     fn shift(&mut self, rows: &[u64]) {
         let Self { words, last_bit, wrap, ref mut left, ref mut right, .. } = *self;
         left.resize(rows.len(), 0);
@@ -89,6 +94,7 @@ impl Stepper {
         }
     }
 
+    /// Counts each cell's neighbours in four binary digits, and looks up its next state.
     fn apply_rule(&self, middle: &[u64], next: &mut [u64]) {
         let [above, level, below] = [0, 1, 2].map(|y| {
             [&self.left, middle, &self.right].map(|rows| &rows[y * self.words..][..next.len()])
@@ -104,7 +110,7 @@ impl Stepper {
                 }
             }
             *next = 0;
-            for (count, [if_dead, if_alive]) in self.fates.into_iter().enumerate() {
+            for (count, [if_dead, if_alive]) in self.next_states.into_iter().enumerate() {
                 let matches = |power: usize| {
                     if count >> power & 1 == 1 { digits[power] } else { !digits[power] }
                 };

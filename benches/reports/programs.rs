@@ -1,91 +1,51 @@
-//! Running `life` and `bgolly` as a user would, and timing the whole process.
-
-#![allow(dead_code, reason = "each benchmark uses some of these")]
+//! Runs programs as a user would, and measures the time and memory of the whole process.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use life_core::Run;
 use serde_json::Value;
 
-pub use life_testing::built;
+pub const MIB: f64 = (1 << 20) as f64;
 
-/// What a run printed, and how long it took.
-pub struct Timed {
-    pub population: u64,
-    pub seconds: f64,
-}
-
-/// The binary to time, and how much work to give it.
 pub struct Bench {
-    pub life: Life,
-    pub rounds: usize,
-    /// The size of the work is divided by this.
-    pub shrink: u64,
+    /// True under `cargo bench`, and false under `cargo test`, which only checks the results.
+    pub is_timing: bool,
+    pub life: PathBuf,
 }
 
 impl Bench {
-    /// `cargo bench` times the whole work for `rounds`. `cargo test` checks it once, shrunk.
-    pub fn new(rounds: usize, shrink_in_tests: u64) -> Self {
-        let is_timing = std::env::args().any(|argument| argument == "--bench");
-        let (rounds, shrink) = if is_timing { (rounds, 1) } else { (1, shrink_in_tests) };
-        Self { life: Life(built("life-cli", "life")), rounds, shrink }
+    pub fn new(is_timing: bool) -> Self {
+        Self { is_timing, life: life_testing::built("life-cli", "life") }
+    }
+
+    /// `amount` when timing, and `amount / divisor` when only checking.
+    pub fn scaled(&self, amount: u64, divisor: u64) -> u64 {
+        if self.is_timing { amount } else { amount / divisor }
+    }
+
+    /// Runs `life` with these arguments and `--json`. Returns its JSON, and the seconds it took.
+    pub fn life(&self, arguments: &str) -> (Value, f64) {
+        let (json, seconds) =
+            timed(Command::new(&self.life).args(arguments.split(' ')).arg("--json"));
+        (serde_json::from_str(&json).unwrap(), seconds)
+    }
+
+    /// Calls `round` this many times, or once when only checking. Returns the medians of its first
+    /// figure, of its second, and of the first divided by the second.
+    pub fn medians(&self, rounds: usize, round: impl Fn() -> (f64, f64)) -> [f64; 3] {
+        let count = if self.is_timing { rounds } else { 1 };
+        let rounds: Vec<_> = (0..count).map(|_| round()).map(|(a, b)| [a, b, a / b]).collect();
+        std::array::from_fn(|index| {
+            let mut figures: Vec<_> = rounds.iter().map(|figures| figures[index]).collect();
+            figures.sort_by(f64::total_cmp);
+            figures[count / 2]
+        })
     }
 }
 
-pub struct Life(PathBuf);
-
-impl Life {
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    /// `life run` on one thread.
-    pub fn run(&self, flags: &[&str]) -> Timed {
-        self.run_on_all_threads(&[&["--threads", "1"], flags].concat())
-    }
-
-    pub fn run_on_all_threads(&self, flags: &[&str]) -> Timed {
-        let (text, seconds) = timed(Command::new(&self.0).args(["run", "--json"]).args(flags));
-        let summary: Value = serde_json::from_str(&text).unwrap();
-        Timed { population: summary["population"].as_u64().unwrap(), seconds }
-    }
-
-    /// The most memory that a run has held, as it was last seen before the end.
-    pub fn peak_bytes(&self, flags: &[&str]) -> f64 {
-        let mut command = Command::new(&self.0);
-        let mut run = command.arg("run").args(flags).stderr(Stdio::null()).spawn().unwrap();
-        let mut peak = 0.0;
-        while run.try_wait().unwrap().is_none() {
-            peak = crate::machine::peak_bytes_of(run.id()).unwrap_or(peak);
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        assert!(run.wait().unwrap().success());
-        peak
-    }
-}
-
-/// The medians of two times that `round` takes in turn, and of the first over the second.
-pub fn medians(rounds: usize, round: impl Fn() -> (f64, f64)) -> [f64; 3] {
-    let rounds: Vec<_> = (0..rounds).map(|_| round()).map(|(a, b)| [a, b, a / b]).collect();
-    std::array::from_fn(|index| {
-        let mut figures: Vec<_> = rounds.iter().map(|figures| figures[index]).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[figures.len() / 2]
-    })
-}
-
-/// QuickLife, in one stride.
-pub fn bgolly(file: &str, generations: u64, flags: &[&str]) -> Timed {
-    let (most, stride) = (generations.to_string(), generations.max(1).to_string());
-    let (text, seconds) =
-        timed(Command::new("bgolly").args(["-m", &most, "-i", &stride]).args(flags).arg(file));
-    let population = text.split_whitespace().last().unwrap().replace(',', "").parse().unwrap();
-    Timed { population, seconds }
-}
-
+/// Runs a command, which must succeed. Returns its standard output, and the seconds it took.
 pub fn timed(command: &mut Command) -> (String, f64) {
     let start = Instant::now();
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
@@ -94,15 +54,26 @@ pub fn timed(command: &mut Command) -> (String, f64) {
     (String::from_utf8(output.stdout).unwrap(), seconds)
 }
 
-/// A path for a scratch file, which does not yet exist.
-pub fn scratch(name: &str) -> String {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    let _ = fs::remove_file(&path);
-    path.to_str().unwrap().to_owned()
+/// Runs a command, and returns the highest peak memory, in bytes, of the processes that `watched`
+/// lists. `watched` is given the command's own process id.
+pub fn peak_bytes(command: &mut Command, watched: impl Fn(u32) -> Vec<u32>) -> f64 {
+    let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn().unwrap(), 0.0);
+    while child.try_wait().unwrap().is_none() {
+        peak = watched(child.id()).into_iter().filter_map(peak_bytes_so_far).fold(peak, f64::max);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success());
+    peak
 }
 
-/// The cells of a file, wherever they lie: Golly's RLE forgets that.
-pub fn cells_in(file: &str) -> Vec<Run> {
-    let board = life_formats::open(file).unwrap().board;
-    board.with_position(0, 0).unwrap().runs().map(Result::unwrap).collect()
+pub fn peak_bytes_so_far(process: u32) -> Option<f64> {
+    let peak = proc_field(&format!("/proc/{process}/status"), "VmHWM")?;
+    Some(peak.trim_end_matches(" kB").parse::<f64>().ok()? * 1024.0)
+}
+
+/// The value of a `name: value` line in one of Linux's `/proc` files.
+pub fn proc_field(file: &str, name: &str) -> Option<String> {
+    let text = fs::read_to_string(file).ok()?;
+    let line = text.lines().find(|line| line.starts_with(name))?;
+    Some(line.split_once(':')?.1.trim().to_owned())
 }

@@ -31,7 +31,7 @@ fn lifespans_are_as_published() {
     }
 }
 
-/// The later ones are checked by `cargo bench -p life-benches --bench table -- --digests`.
+/// The later ones are checked by `cargo bench -p life-benches --bench reports -- digests`.
 #[test]
 fn the_reference_reaches_the_early_stops_of_the_workloads() {
     let mut checked = 0;

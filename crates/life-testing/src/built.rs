@@ -1,15 +1,14 @@
-//! Getting at the binary of another package.
+//! Finds the binary of another package.
 
 use std::path::PathBuf;
 use std::process::Command;
 
-/// Builds it beside this program: as a release if this is one, or else as the tests have it.
-///
-/// `.ci/run` has built it already, and says so in `LIFE_PROGRAMS_ARE_BUILT`.
+/// Builds `package` in the same profile as the running test or benchmark, and returns the path of
+/// its `binary`. The build is skipped if `LIFE_PROGRAMS_ARE_BUILT` is set, as `.ci/run` sets it.
 pub fn built(package: &str, binary: &str) -> PathBuf {
     if std::env::var_os("LIFE_PROGRAMS_ARE_BUILT").is_none() {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "-p", package]);
+        cargo.args(["build", "--quiet", "-p", package]).current_dir(env!("CARGO_MANIFEST_DIR"));
         cargo.args((!cfg!(debug_assertions)).then_some("--release"));
         assert!(cargo.status().unwrap().success());
     }

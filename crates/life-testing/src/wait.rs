@@ -1,8 +1,8 @@
-//! Waiting for another process without guessing how long it takes.
+//! Waits for another process without guessing how long it takes.
 
 use std::time::{Duration, Instant};
 
-/// Whether something comes true before a time that only a hang would take.
+/// Polls a condition until it is true. Returns false after a minute, which only a hang would take.
 pub fn eventually(mut is_true: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !is_true() {

@@ -1,0 +1,40 @@
+//! Prints the tables of `docs/speed.md` that compare whole programs, and recomputes the workloads'
+//! digests: `cargo bench -p life-benches --bench reports -- [REPORT...]`.
+//!
+//! Each report is a module. Whole boards are compared before any time counts. `cargo test` runs
+//! every report once on smaller boards, for the sake of those checks.
+
+mod digests;
+mod files;
+mod mpi;
+mod patterns;
+mod plain;
+mod programs;
+
+use programs::Bench;
+
+fn main() {
+    let reports: [(_, fn(&Bench)); 5] = [
+        // This is first because it reads the peak memory of this process.
+        ("glider", patterns::lone_glider),
+        ("patterns", patterns::report),
+        ("files", files::report),
+        ("mpi", mpi::report),
+        ("digests", digests::report),
+    ];
+    let (flags, names): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|a| a.starts_with('-'));
+    let bench = Bench::new(flags.contains(&"--bench".into()));
+
+    // The reports keep their files in the working directory.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    std::env::set_current_dir(&folder).unwrap();
+    let cpu = programs::proc_field("/proc/cpuinfo", "model name").unwrap_or("unknown".into());
+    let cpus = std::thread::available_parallelism().map_or(1, usize::from);
+    println!("CPU: {cpu}, {cpus} available, {}", life_fast::Backend::widest().name());
+    for (name, report) in reports {
+        if names.is_empty() || names.contains(&name.into()) {
+            report(&bench);
+        }
+    }
+}
