@@ -5,7 +5,7 @@
 use std::fs;
 use std::process::Command;
 
-use life_testing::mpi::{MPIRUN, off_the_network};
+use life_testing::mpi::{MPIRUN, in_private_network};
 use serde_json::Value;
 
 use crate::programs::{Bench, MIB, peak_bytes, timed};
@@ -15,7 +15,7 @@ pub fn report(bench: &Bench) {
     // Each rank has one thread, and appends its process id to the file `pids`.
     let job = |ranks: u64, flags: &str| {
         let rank = format!("echo $$ >> pids; exec \"$LIFE_MPI\" run --json --threads 1 {flags}");
-        let mut job = off_the_network(&format!("{MPIRUN} -n {ranks} sh -c '{rank}'"));
+        let mut job = in_private_network(&format!("{MPIRUN} -n {ranks} sh -c '{rank}'"));
         job.env("LIFE_MPI", &life_mpi);
         job
     };

@@ -5,30 +5,31 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::LazyLock;
 
-use life_testing::mpi::{MPIRUN, off_the_network};
+use life_testing::mpi::{MPIRUN, in_private_network};
 use serde_json::Value;
 use tempfile::TempDir;
 
 static LIFE: LazyLock<PathBuf> = LazyLock::new(|| life_testing::built("life-cli", "life"));
 
-pub struct Site {
-    folder: TempDir,
-    /// Two launchers that start at once trip over each other's temporary files.
+/// A temporary folder to run commands in.
+pub struct TestDir {
+    root: TempDir,
+    /// The job's `TMPDIR`. Launchers that start at the same time clash if they share one.
     scratch: TempDir,
 }
 
-impl Site {
+impl TestDir {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), scratch: TempDir::new().unwrap() }
+        Self { root: TempDir::new().unwrap(), scratch: TempDir::new().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.root.path().join(name)
     }
 
-    /// The names in the folder, hidden ones too, with spaces between.
+    /// The sorted names in the folder, hidden ones included, separated by spaces.
     pub fn listing(&self) -> String {
-        let entries = fs::read_dir(&self.folder).unwrap();
+        let entries = fs::read_dir(&self.root).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
         names.sort();
         names.join(" ".as_ref()).into_string().unwrap()
@@ -38,15 +39,15 @@ impl Site {
     #[track_caller]
     pub fn life(&self, arguments: &str) -> String {
         let mut life = Command::new("sh");
-        life.args(["-c", &format!("\"$0\" {arguments}")]).arg(&*LIFE).current_dir(&self.folder);
+        life.args(["-c", &format!("\"$0\" {arguments}")]).arg(&*LIFE).current_dir(&self.root);
         success(life.output().unwrap())
     }
 
     /// Starts a shell command in which `$JOB` is `life-mpi run`.
     pub fn start(&self, command: &str) -> Child {
-        let mut job = off_the_network(command);
+        let mut job = in_private_network(command);
         job.env("JOB", concat!(env!("CARGO_BIN_EXE_life-mpi"), " run"));
-        job.env("TMPDIR", self.scratch.path()).current_dir(&self.folder);
+        job.env("TMPDIR", self.scratch.path()).current_dir(&self.root);
         job.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
@@ -59,7 +60,7 @@ impl Site {
         self.run(&format!("{MPIRUN} -n {ranks} $JOB {flags}"))
     }
 
-    /// What `life info` says of a file.
+    /// The JSON of `life info` for a file.
     pub fn info(&self, name: &str) -> Value {
         serde_json::from_str(&self.life(&format!("info {name} --json"))).unwrap()
     }
@@ -77,11 +78,11 @@ pub fn success(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Checks for this status, no output, and one line of error that holds `words`.
+/// Checks for this status, no output, and one line of error that contains `words`.
 #[track_caller]
 pub fn assert_fails(output: Output, status: i32, words: &str) {
-    let said = String::from_utf8_lossy(&output.stderr);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0), "{output:?}");
-    assert!(said.starts_with("error: ") && said.lines().count() == 1, "{said}");
-    assert!(said.contains(words), "{words:?} is not in {said:?}");
+    assert!(stderr.starts_with("error: ") && stderr.lines().count() == 1, "{stderr}");
+    assert!(stderr.contains(words), "{words:?} is not in {stderr:?}");
 }

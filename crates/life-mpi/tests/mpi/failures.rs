@@ -1,17 +1,18 @@
-//! Whatever goes wrong, and on whichever rank, the job ends with one message and no harm done.
+//! Whatever goes wrong, and on whichever rank, the job ends with one message and no file is
+//! damaged.
 
 use std::fs::{self, File};
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::common::{Site, assert_fails, success};
+use crate::common::{TestDir, assert_fails, success};
 use life_testing::mpi::MPIRUN;
 
-/// A run that never ends, so a refusal must have come before the stepping.
+/// A run that never ends, so any error must have come before the stepping began.
 const ENDLESS: &str = "--soup 0.5 --size 5000x5000 -n 1e15";
 
 #[test]
-fn what_is_not_offered_is_refused_by_name() {
-    let site = Site::new();
+fn an_unsupported_feature_is_refused_by_name() {
+    let dir = TestDir::new();
     for (flags, words) in [
         ("--until stable", "does not offer --until stable"),
         ("--edges open", "does not offer the open plane"),
@@ -20,22 +21,22 @@ fn what_is_not_offered_is_refused_by_name() {
         ("--checkpoint saved.rle", "needs a .pbm file"),
         ("--colour", "unexpected argument '--colour'"),
     ] {
-        assert_fails(site.mpi(3, &format!("{ENDLESS} {flags}")), 2, words);
+        assert_fails(dir.mpi(3, &format!("{ENDLESS} {flags}")), 2, words);
     }
     let flat = "--soup 0.5 --size 4194304x4 --checkpoint saved.mc";
-    assert_fails(site.mpi(2, flat), 2, "needs a .pbm file");
-    assert_fails(site.mpi(3, "--pattern acorn"), 2, "it lies on the open plane");
-    assert_fails(site.mpi(3, "--pattern acorn --size 5000x5000"), 2, "too large to print unasked");
-    assert_eq!(site.listing(), "");
+    assert_fails(dir.mpi(2, flat), 2, "needs a .pbm file");
+    assert_fails(dir.mpi(3, "--pattern acorn"), 2, "it lies on the open plane");
+    assert_fails(dir.mpi(3, "--pattern acorn --size 5000x5000"), 2, "too large to print unasked");
+    assert_eq!(dir.listing(), "");
 }
 
 #[test]
-fn a_bad_input_is_told_once() {
-    let site = Site::new();
-    fs::write(site.path("cut.pbm"), "P4 9000 9000\nabc").unwrap();
-    fs::write(site.path("large.pbm"), "P4 90000 90000\nabc").unwrap();
-    fs::write(site.path("long.pbm"), "P4 8 70000000\n").unwrap();
-    File::options().write(true).open(site.path("long.pbm")).unwrap().set_len(70_000_099).unwrap();
+fn a_bad_input_is_reported_once() {
+    let dir = TestDir::new();
+    fs::write(dir.path("cut.pbm"), "P4 9000 9000\nabc").unwrap();
+    fs::write(dir.path("large.pbm"), "P4 90000 90000\nabc").unwrap();
+    fs::write(dir.path("long.pbm"), "P4 8 70000000\n").unwrap();
+    File::options().write(true).open(dir.path("long.pbm")).unwrap().set_len(70_000_099).unwrap();
     for (flags, words) in [
         ("missing.rle", "missing.rle: No such file"),
         ("cut.pbm", "cut.pbm: "),
@@ -44,83 +45,87 @@ fn a_bad_input_is_told_once() {
         ("--soup 0.5 --size 20000x20000 --memory 4M", "may use"),
         ("--soup 0.5 --size 2000000000x2000000000", "the board is too large"),
     ] {
-        assert_fails(site.mpi(3, flags), 1, words);
+        assert_fails(dir.mpi(3, flags), 1, words);
     }
 }
 
 #[test]
 fn a_rank_that_sees_other_files_is_named() {
-    let site = Site::new();
-    fs::create_dir(site.path("apart")).unwrap();
-    let apart = |flags: &str| {
-        site.run(&format!("{MPIRUN} -n 2 $JOB {flags} : -n 1 --wdir apart $JOB {flags}"))
+    let dir = TestDir::new();
+    fs::create_dir(dir.path("apart")).unwrap();
+    let last_rank_apart = |flags: &str| {
+        dir.run(&format!("{MPIRUN} -n 2 $JOB {flags} : -n 1 --wdir apart $JOB {flags}"))
     };
-    assert_fails(apart(&format!("{ENDLESS} -o end.pbm")), 1, "a file system that all ranks share");
-    site.life("run --soup 0.5 --size 4000x4000 -o in.pbm");
-    assert_fails(apart("in.pbm --json"), 1, "rank 2 on ");
-    site.life("run in.pbm -o apart/in.pbm");
-    assert_fails(apart("in.pbm --json"), 1, "it finds generation 2 of B3/S23");
+    assert_fails(
+        last_rank_apart(&format!("{ENDLESS} -o end.pbm")),
+        1,
+        "a file system that all ranks share",
+    );
+    dir.life("run --soup 0.5 --size 4000x4000 -o in.pbm");
+    assert_fails(last_rank_apart("in.pbm --json"), 1, "rank 2 on ");
+    dir.life("run in.pbm -o apart/in.pbm");
+    assert_fails(last_rank_apart("in.pbm --json"), 1, "it finds generation 2 of B3/S23");
 
-    // Other cells in a file of the same age, and then an older file that differs in its last cell.
-    let date = |name, seconds| {
-        let file = File::open(site.path(name)).unwrap();
+    // First a file with the same time stamp but other cells, then an older one that differs in one cell.
+    let set_mtime = |name, seconds| {
+        let file = File::open(dir.path(name)).unwrap();
         file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
     };
-    site.life("run --soup 0.5 --size 4000x4000 --seed 1 -o apart/in.pbm");
-    date("in.pbm", 2000);
-    date("apart/in.pbm", 2000);
-    assert_fails(apart("in.pbm --json"), 1, "it finds another file than rank 0");
-    let mut stale = fs::read(site.path("in.pbm")).unwrap();
+    dir.life("run --soup 0.5 --size 4000x4000 --seed 1 -o apart/in.pbm");
+    set_mtime("in.pbm", 2000);
+    set_mtime("apart/in.pbm", 2000);
+    assert_fails(last_rank_apart("in.pbm --json"), 1, "it finds another file than rank 0");
+    let mut stale = fs::read(dir.path("in.pbm")).unwrap();
     *stale.last_mut().unwrap() ^= 1;
-    fs::write(site.path("apart/in.pbm"), stale).unwrap();
-    date("apart/in.pbm", 1000);
-    assert_fails(apart("in.pbm --json"), 1, "it finds another file than rank 0");
-    assert_eq!(site.listing(), "apart in.pbm");
+    fs::write(dir.path("apart/in.pbm"), stale).unwrap();
+    set_mtime("apart/in.pbm", 1000);
+    assert_fails(last_rank_apart("in.pbm --json"), 1, "it finds another file than rank 0");
+    assert_eq!(dir.listing(), "apart in.pbm");
 }
 
 #[test]
 fn a_write_that_fails_on_one_rank_leaves_the_old_file() {
-    let site = Site::new();
-    fs::write(site.path("end.pbm"), "old").unwrap();
-    // The limit leaves room for MPI's own files, and lies in the last band.
+    let dir = TestDir::new();
+    fs::write(dir.path("end.pbm"), "old").unwrap();
+    // The size limit allows MPI's own files, and falls within the last rank's rows of the output.
     let job = "$JOB --soup 0.5 --size 16384x16384 -o end.pbm";
     let limited = format!("prlimit --fsize=30000000 {job}");
-    assert_fails(site.run(&format!("{MPIRUN} -n 2 {job} : -n 1 {limited}")), 1, "rank 2 on ");
-    assert_eq!(fs::read(site.path("end.pbm")).unwrap(), b"old");
-    assert_eq!(site.listing(), "end.pbm end.pbm.1.rle");
+    assert_fails(dir.run(&format!("{MPIRUN} -n 2 {job} : -n 1 {limited}")), 1, "rank 2 on ");
+    assert_eq!(fs::read(dir.path("end.pbm")).unwrap(), b"old");
+    assert_eq!(dir.listing(), "end.pbm end.pbm.1.rle");
 }
 
 #[test]
 fn ranks_with_other_flags_are_refused() {
     let command = format!("{MPIRUN} -n 2 $JOB {ENDLESS} : -n 1 $JOB {ENDLESS} --seed 1");
-    assert_fails(Site::new().run(&command), 2, "rank 2 has other flags");
+    assert_fails(TestDir::new().run(&command), 2, "rank 2 has other flags");
 }
 
 #[test]
 fn the_launcher_of_another_mpi_is_noticed() {
-    let site = Site::new();
+    let dir = TestDir::new();
     for variable in ["PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"] {
-        let output = site.run(&format!("env {variable}=4 $JOB {ENDLESS}"));
+        let output = dir.run(&format!("env {variable}=4 $JOB {ENDLESS}"));
         assert_fails(output, 1, &format!("4 ranks ({variable}=4), but each is alone"));
     }
     for variable in ["PALS_RANKID", "PMIX_RANK", "PMI_ID"] {
-        let output = site.run(&format!("env {variable}=3 $JOB {ENDLESS}"));
+        let output = dir.run(&format!("env {variable}=3 $JOB {ENDLESS}"));
         assert_fails(output, 1, &format!("several ranks ({variable}=3), but each is alone"));
     }
-    success(site.run("env PMI_ID=0 $JOB --soup 0.5 --size 9x9"));
+    success(dir.run("env PMI_ID=0 $JOB --soup 0.5 --size 9x9"));
 }
 
 #[test]
-fn a_rank_that_is_bound_to_one_cpu_says_so() {
-    let site = Site::new();
-    let said = |binding: &str| {
-        let output = site.run(&format!("{MPIRUN} -n 1 {binding} $JOB --soup 0.5 --size 9x9"));
+fn a_rank_that_is_bound_to_one_cpu_warns() {
+    let dir = TestDir::new();
+    let stderr = |binding: &str| {
+        let output = dir.run(&format!("{MPIRUN} -n 1 {binding} $JOB --soup 0.5 --size 9x9"));
         String::from_utf8(output.stderr).unwrap()
     };
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let first = (0..).find(|&cpu| allowed.is_set(cpu)).unwrap();
-    let bound = said(&format!("taskset --cpu-list {first}"));
+    let bound = stderr(&format!("taskset --cpu-list {first}"));
     assert!(bound.ends_with("1 rank of 1 thread\n"), "{bound}");
     assert_eq!(bound.contains("ranks are bound to 1 of"), allowed.count() > 1, "{bound}");
-    assert!(!said("").contains("warning"));
+    assert!(!stderr("").contains("warning"));
 }

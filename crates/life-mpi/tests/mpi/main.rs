@@ -1,4 +1,4 @@
-//! Tests of the built `life-mpi`. They are one program, which is quicker to build than many.
+//! Tests of the built `life-mpi`. They are one test binary, which is quicker to build than many.
 
 mod common;
 mod failures;

@@ -3,109 +3,110 @@
 use std::fs;
 use std::ops::RangeInclusive;
 
-use crate::common::{Site, success};
+use crate::common::{TestDir, success};
 use life_testing::mpi::MPIRUN;
 use serde_json::Value;
 
-/// Never settles, and spreads a wrong cell at the speed of light.
-const RESTLESS: &str = "--rule B1357/S02468";
+/// A rule that never settles, and spreads a wrong cell at the speed of light.
+const CHAOTIC: &str = "--rule B1357/S02468";
 
+/// Checks that each number of ranks writes the same file as `life run`.
 #[track_caller]
-fn compare(site: &Site, flags: &str, extension: &str, ranks: RangeInclusive<usize>) {
+fn compare(dir: &TestDir, flags: &str, extension: &str, ranks: RangeInclusive<usize>) {
     let [expected, found] = ["expected", "found"].map(|name| format!("{name}.{extension}"));
-    site.life(&format!("run {flags} -o {expected}"));
+    dir.life(&format!("run {flags} -o {expected}"));
     for ranks in ranks {
-        success(site.mpi(ranks, &format!("{flags} -o {found}")));
-        site.assert_same(&expected, &found, &format!("{ranks} ranks: {flags}"));
-        fs::remove_file(site.path(&found)).unwrap();
+        success(dir.mpi(ranks, &format!("{flags} -o {found}")));
+        dir.assert_same(&expected, &found, &format!("{ranks} ranks: {flags}"));
+        fs::remove_file(dir.path(&found)).unwrap();
     }
 }
 
 #[test]
 fn soups_of_odd_sizes_end_as_the_reference_does() {
-    let site = Site::new();
-    // A prime number of generations is no multiple of any border's depth.
+    let dir = TestDir::new();
+    // A prime number of generations is no multiple of any halo's depth.
     for flags in [
         "--size 333x257 -n 101".into(),
         "--size 129x203 -n 67 --rule B36/S23 --seed 5".into(),
-        format!("--size 65x91 -n 43 {RESTLESS}"),
+        format!("--size 65x91 -n 43 {CHAOTIC}"),
         "--size 63x31 -n 7 --rule B03/S23".into(),
         "--size 70x3 -n 11".into(),
     ] {
         for edges in ["dead", "wrap"] {
             let flags = format!("--soup 0.4 {flags} --edges {edges}");
-            compare(&site, &flags, "pbm", 1..=4);
-            site.life(&format!("run {flags} --engine reference -o reference.pbm"));
-            site.assert_same("expected.pbm", "reference.pbm", &flags);
+            compare(&dir, &flags, "pbm", 1..=4);
+            dir.life(&format!("run {flags} --engine reference -o reference.pbm"));
+            dir.assert_same("expected.pbm", "reference.pbm", &flags);
         }
     }
 }
 
 #[test]
-fn bands_may_be_as_thin_as_can_be_and_ranks_outnumber_rows() {
-    let site = Site::new();
+fn bands_may_be_very_thin_and_ranks_may_outnumber_rows() {
+    let dir = TestDir::new();
     for height in 1..=11 {
         let edges = if height % 3 == 0 { "dead" } else { "wrap" };
-        let flags = format!("--soup 0.5 --size 67x{height} -n 13 --edges {edges} {RESTLESS}");
-        compare(&site, &flags, "pbm", 5..=5);
+        let flags = format!("--soup 0.5 --size 67x{height} -n 13 --edges {edges} {CHAOTIC}");
+        compare(&dir, &flags, "pbm", 5..=5);
     }
-    compare(&site, "--soup 0.5 --size 1x40 -n 5 --edges wrap --rule B12/S1", "pbm", 3..=3);
+    compare(&dir, "--soup 0.5 --size 1x40 -n 5 --edges wrap --rule B12/S1", "pbm", 3..=3);
 }
 
 #[test]
-fn the_deepest_borders_and_the_longest_messages_are_exact() {
-    let site = Site::new();
+fn the_deepest_halos_and_the_longest_messages_are_exact() {
+    let dir = TestDir::new();
     for flags in [
         "--size 9001x12301 -n 131 --edges wrap --threads 2",
         "--size 150001x1203 -n 97 --edges dead --threads 3",
         "--size 70001x701 -n 59 --edges wrap --engine dense:portable",
     ] {
-        compare(&site, &format!("--soup 0.5 {flags} {RESTLESS}"), "pbm", 2..=3);
+        compare(&dir, &format!("--soup 0.5 {flags} {CHAOTIC}"), "pbm", 2..=3);
     }
 }
 
 #[test]
 fn each_rank_reads_its_own_rows_of_a_large_bitmap() {
-    let site = Site::new();
-    // It is more than rank 0 may read whole.
-    site.life("run --soup 0.5 --size 24001x23003 --edges wrap --rule B34/S34 -n 3 -o large.pbm");
-    compare(&site, "large.pbm --until 8", "pbm", 3..=3);
-    compare(&site, "large.pbm --size 24100x23100 --at 3,90 --edges dead -n 2", "pbm", 2..=2);
+    let dir = TestDir::new();
+    // The file is too large for rank 0 to read whole.
+    dir.life("run --soup 0.5 --size 24001x23003 --edges wrap --rule B34/S34 -n 3 -o large.pbm");
+    compare(&dir, "large.pbm --until 8", "pbm", 3..=3);
+    compare(&dir, "large.pbm --size 24100x23100 --at 3,90 --edges dead -n 2", "pbm", 2..=2);
 }
 
 #[test]
 fn a_small_pattern_in_any_format_is_placed_on_the_board() {
-    let site = Site::new();
+    let dir = TestDir::new();
     for extension in ["rle", "cells", "lif", "life106", "mc.gz", "pbm", "json", "csv", "txt"] {
-        site.life(&format!("run --pattern acorn -n 30 -o acorn.{extension}"));
+        dir.life(&format!("run --pattern acorn -n 30 -o acorn.{extension}"));
         let flags = format!("acorn.{extension} --size 101x60 --edges wrap -n 211");
-        compare(&site, &flags, "pbm", 4..=4);
+        compare(&dir, &flags, "pbm", 4..=4);
     }
-    compare(&site, "--pattern glider --size 9000x9001 --at 8990,4490 -n 99", "rle", 2..=2);
-    compare(&site, "- --size 30x30 -n 9 < acorn.rle", "rle", 3..=3);
+    compare(&dir, "--pattern glider --size 9000x9001 --at 8990,4490 -n 99", "rle", 2..=2);
+    compare(&dir, "- --size 30x30 -n 9 < acorn.rle", "rle", 3..=3);
 }
 
 #[test]
 fn other_outputs_pass_through_rank_0() {
-    let site = Site::new();
+    let dir = TestDir::new();
     for extension in ["rle", "mc", "pbm.gz", "json", "png"] {
-        compare(&site, "--soup 0.3 --size 301x203 -n 17", extension, 3..=3);
+        compare(&dir, "--soup 0.3 --size 301x203 -n 17", extension, 3..=3);
     }
-    compare(&site, "--soup 0 --size 30x20", "rle", 3..=3);
-    compare(&site, "--soup 0.3 --size 301x203 -n 0 --view 5,60,99x99", "png", 4..=4);
-    fs::write(site.path("in.json"), "[[1,0,1],[0,1,0]]").unwrap();
-    assert_eq!(success(site.mpi(2, "in.json")).trim(), "[[0,1,0],[0,1,0]]");
+    compare(&dir, "--soup 0 --size 30x20", "rle", 3..=3);
+    compare(&dir, "--soup 0.3 --size 301x203 -n 0 --view 5,60,99x99", "png", 4..=4);
+    fs::write(dir.path("in.json"), "[[1,0,1],[0,1,0]]").unwrap();
+    assert_eq!(success(dir.mpi(2, "in.json")).trim(), "[[0,1,0],[0,1,0]]");
 }
 
 #[test]
 fn the_statistics_and_the_summary_are_of_the_whole_board() {
-    let site = Site::new();
+    let dir = TestDir::new();
     let flags = "--soup 0.5 --size 200x301 --until 100 --every 7 --threads 2 --engine dense --json";
     let summaries = [
-        site.life(&format!("run {flags} --stats expected.csv")),
-        success(site.mpi(3, &format!("{flags} --stats found.csv"))),
+        dir.life(&format!("run {flags} --stats expected.csv")),
+        success(dir.mpi(3, &format!("{flags} --stats found.csv"))),
     ];
-    site.assert_same("expected.csv", "found.csv", flags);
+    dir.assert_same("expected.csv", "found.csv", flags);
     let [mut expected, found] = summaries.map(|json| serde_json::from_str::<Value>(&json).unwrap());
     expected["ranks"] = 3.into();
     for timing in ["seconds", "cell_updates_per_second"] {
@@ -117,13 +118,11 @@ fn the_statistics_and_the_summary_are_of_the_whole_board() {
 
 #[test]
 fn a_rank_sends_what_the_manual_says() {
-    let site = Site::new();
+    let dir = TestDir::new();
     let counting = "--mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 \
                     --mca pml_monitoring_filename sent";
-    success(
-        site.run(&format!("{MPIRUN} {counting} -n 3 $JOB --soup 0.5 --size 1000x15000 -n 640")),
-    );
-    // A row of 16 words for each generation, and a message for each 64.
-    let counts = fs::read_to_string(site.path("sent.1.prof")).unwrap();
+    success(dir.run(&format!("{MPIRUN} {counting} -n 3 $JOB --soup 0.5 --size 1000x15000 -n 640")));
+    // One row of 16 words for each generation, and one message for every 64 generations.
+    let counts = fs::read_to_string(dir.path("sent.1.prof")).unwrap();
     assert!(counts.contains("E\t1\t2\t81920 bytes\t10 msgs sent"), "{counts}");
 }
