@@ -5,7 +5,7 @@
 mod choose;
 pub mod engines;
 pub mod files;
-mod recipe;
+mod spec;
 
 /// Prints what an input stands for, if the variable `SHOW_CASE` is set.
 fn show(case: &impl std::fmt::Debug) {

@@ -1,43 +1,7 @@
 use std::fmt;
 
-use life_core::Grid;
-
+use crate::exhibit::{Exhibit, size};
 use crate::{Answer, Case, Mistake, Refusal, Report, picture};
-
-/// A case, and what the engine made of it.
-#[derive(Clone)]
-pub(crate) struct Exhibit {
-    pub case: Case,
-    pub answer: Answer,
-}
-
-impl Exhibit {
-    pub fn is_right(&self) -> bool {
-        self.answer.as_ref() == Ok(self.case.expected())
-    }
-
-    pub fn is_quick_to_repeat(&self) -> bool {
-        !matches!(
-            self.answer,
-            Err(Refusal::TimedOut(_) | Refusal::Flooded(_) | Refusal::Aborted(_))
-        )
-    }
-
-    /// The cells of the answer that are wrong, in reading order. None, if its size is wrong.
-    pub fn wrong_cells(&self) -> Vec<(usize, usize)> {
-        let expected = self.case.expected();
-        let Some(found) = self.answer.as_ref().ok().filter(|found| size(found) == size(expected))
-        else {
-            return Vec::new();
-        };
-        let cells = (0..found.height()).flat_map(|y| (0..found.width()).map(move |x| (x, y)));
-        cells.filter(|&(x, y)| found.get(x, y) != expected.get(x, y)).collect()
-    }
-}
-
-pub(crate) fn size(grid: &Grid) -> (usize, usize) {
-    (grid.width(), grid.height())
-}
 
 /// The smallest case found on which an engine fails.
 ///

@@ -23,14 +23,16 @@
 mod answer;
 mod case;
 mod data;
+mod diagnose;
+mod exhibit;
 mod failure;
 mod mistake;
 mod options;
 mod picture;
 mod plan;
-mod recipe;
 mod report;
 mod shrink;
+mod spec;
 #[cfg(feature = "proptest")]
 pub mod strategies;
 mod suite;

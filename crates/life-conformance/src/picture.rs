@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use life_core::Grid;
 
-use crate::failure::Exhibit;
+use crate::exhibit::Exhibit;
 
 /// Four panels of this width fit in 100 columns.
 const MOST_COLUMNS: usize = 22;

@@ -4,7 +4,7 @@
 
 use life_core::Edges;
 
-use crate::recipe::{Fill, LIVELY, Recipe};
+use crate::spec::{Fill, LIVELY, Recipe};
 use crate::{Case, Options, named_cases};
 
 /// One way to go wrong, and the boards that show it.

@@ -10,7 +10,7 @@ use life_core::Grid;
 
 use crate::answer::Subject;
 use crate::case::grid_from_fn;
-use crate::failure::{Exhibit, size};
+use crate::exhibit::{Exhibit, size};
 
 /// A slow engine is left with the best case so far.
 const PATIENCE: Duration = Duration::from_secs(20);

@@ -6,9 +6,9 @@ use life_core::{Board, Edges, Engine, Error, Grid, Rect};
 
 use crate::answer::{self, Subject};
 use crate::case::check_work;
-use crate::failure::Exhibit;
-use crate::recipe::Recipe;
-use crate::{Answer, Case, Failure, Options, Refusal, Report, mistake, plan, shrink};
+use crate::exhibit::Exhibit;
+use crate::spec::Recipe;
+use crate::{Answer, Case, Failure, Options, Refusal, Report, diagnose, plan, shrink};
 
 /// A set of cases. It remembers the reference's answers, so a second engine is quicker to check.
 ///
@@ -157,7 +157,7 @@ impl Check<'_> {
         let (mut smallest, mut mistake) = (first.clone(), None);
         if first.is_quick_to_repeat() {
             smallest = shrink::shrink(&mut self.subject, smallest, self.keeps_sizes);
-            mistake = mistake::diagnose(&mut self.subject, [&smallest, &first], self.keeps_sizes);
+            mistake = diagnose::diagnose(&mut self.subject, [&smallest, &first], self.keeps_sizes);
         }
         Failure::new(smallest, first.case, mistake, self.report.clone())
     }

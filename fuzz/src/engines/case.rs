@@ -8,7 +8,7 @@ use super::Subject;
 use super::oracle::Stamina;
 use super::wallpaper::Wallpaper;
 use crate::choose;
-use crate::recipe::{Patch, Recipe, Sizes};
+use crate::spec::{Patch, Recipe, Sizes};
 
 pub const MOST_THREADS: usize = 5;
 

@@ -16,7 +16,7 @@ use arbitrary::{Result, Unstructured};
 use life_core::{Board, BoardBuilder, Edges, Rect, Window};
 
 use crate::choose;
-use crate::recipe::{MOST_ROWS, Recipe};
+use crate::spec::{MOST_ROWS, Recipe};
 
 /// It takes three million for the sparse engine to use threads, or the dense one blocks.
 const MOST_CELLS: u64 = 1 << 22;

@@ -5,7 +5,7 @@ use life_formats::{Format, Separator, WriteOptions};
 
 use super::round_trip::assert_survives;
 use crate::choose;
-use crate::recipe::{Recipe, Sizes};
+use crate::spec::{Recipe, Sizes};
 
 /// Writes and reads the board that these bytes describe. It is printed first if `SHOW_CASE` is set.
 pub fn check_writer(bytes: &[u8]) {

@@ -1,17 +1,38 @@
 //! The known mistakes, each as the engine that makes it.
 
+use std::fmt;
+
 use life_core::{Edges, Grid, Rule};
 
-use super::Mistake;
 use crate::Case;
 use crate::case::grid_from_fn;
 
-pub(super) const SWAPPED_AXES: Mistake = Mistake {
+/// A well-known way to get Life wrong. `Display` describes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    name: &'static str,
+    description: &'static str,
+}
+
+impl Mistake {
+    /// A name for programs, such as `wrapped-edges`, `step-too-many` or `swapped-axes`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.description)
+    }
+}
+
+pub(crate) const SWAPPED_AXES: Mistake = Mistake {
     name: "swapped-axes",
     description: "swapped axes; it mixes up x and y, or width and height",
 };
 
-pub(super) struct Model {
+pub(crate) struct Model {
     pub mistake: Mistake,
     slip: Slip,
 }
@@ -55,7 +76,7 @@ const fn carry(bits: usize, description: &'static str) -> Model {
 }
 
 #[rustfmt::skip]
-pub(super) const MODELS: [Model; 24] = {
+pub(crate) const MODELS: [Model; 24] = {
     use Side::{Clamp, Dead, Wrap, WrapBack};
     use Slip::*;
     [

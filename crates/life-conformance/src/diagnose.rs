@@ -1,38 +1,15 @@
 //! Naming what is wrong. Each known mistake is a small faulty engine, and one is named only if it
 //! gives the very answers that were seen, on the failing boards and on a few fresh soups.
 
-mod models;
-
 use std::cmp::Ordering;
-use std::fmt;
 
 use life_core::Edges;
-use models::{MODELS, SWAPPED_AXES};
 
 use crate::answer::Subject;
-use crate::failure::Exhibit;
-use crate::recipe::{Fill, LIVELY, Recipe};
+use crate::exhibit::Exhibit;
+use crate::mistake::{MODELS, Mistake, Model, SWAPPED_AXES};
+use crate::spec::{Fill, LIVELY, Recipe};
 use crate::{Case, Refusal};
-
-/// A well-known way to get Life wrong. `Display` describes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mistake {
-    name: &'static str,
-    description: &'static str,
-}
-
-impl Mistake {
-    /// A name for programs, such as `wrapped-edges`, `step-too-many` or `swapped-axes`.
-    pub fn name(self) -> &'static str {
-        self.name
-    }
-}
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.description)
-    }
-}
 
 pub(crate) fn diagnose(
     subject: &mut Subject,
@@ -44,7 +21,7 @@ pub(crate) fn diagnose(
     }
     let probes = probes(subject, &smallest.case, keeps_size)?;
     let evidence = || [smallest].into_iter().chain(&probes).chain([first]);
-    let fits = |model: &&models::Model| {
+    let fits = |model: &&Model| {
         evidence().all(|exhibit| {
             exhibit.answer.as_ref().is_ok_and(|found| *found == model.answer(&exhibit.case))
         })
