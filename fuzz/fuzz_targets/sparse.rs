@@ -2,6 +2,6 @@
 
 #![no_main]
 
-use life_fuzz::engines::{Subject, check};
+use life_fuzz::engines::{Target, check};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(Subject::Sparse, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(Target::Sparse, bytes));

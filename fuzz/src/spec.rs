@@ -6,7 +6,7 @@ use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Window};
 use crate::choose;
 
 /// A row takes time to read, however few its cells.
-pub const MOST_ROWS: u64 = 1 << 13;
+pub const MAX_ROWS: u64 = 1 << 13;
 
 /// The largest boards that a target can afford, as powers of two.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Sizes {
 }
 
 #[derive(Debug)]
-pub struct Recipe {
+pub struct BoardSpec {
     pub edges: Edges,
     pub rule: Rule,
     pub generation: u64,
@@ -32,9 +32,9 @@ enum Cells {
     Patches(Vec<Patch>),
 }
 
-impl Recipe {
+impl BoardSpec {
     pub fn choose(input: &mut Unstructured, sizes: Sizes) -> Result<Self> {
-        const MOST_PATCHES: u8 = 12;
+        const MAX_PATCHES: u8 = 12;
         let edges = *input.choose(&[Edges::Dead, Edges::Wrap, Edges::Open])?;
         let (rule, generation) = (choose::rule(input)?, choose::generation(input)?);
         let (width, height) = if edges == Edges::Open {
@@ -45,8 +45,8 @@ impl Recipe {
         };
         let bounds = choose::place(input, width, height, Rect::PLANE)?;
 
-        let cells = match input.int_in_range(0..=MOST_PATCHES)? {
-            0 if edges != Edges::Open || width.max(height) <= Patch::LONGEST_SIDE => {
+        let cells = match input.int_in_range(0..=MAX_PATCHES)? {
+            0 if edges != Edges::Open || width.max(height) <= Patch::MAX_SIDE => {
                 Cells::Soup(Soup::choose(input)?)
             }
             count => Cells::Patches(
@@ -81,7 +81,7 @@ fn shape(input: &mut Unstructured, area: u32) -> Result<(u64, u64)> {
     let least = u64::from(!choose::one_in(input, 64)?);
     let (first, second) = (first.max(least), second.max(least));
     let (width, height) = if choose::one_in(input, 2)? { (second, first) } else { (first, second) };
-    Ok((width, height.min(MOST_ROWS)))
+    Ok((width, height.min(MAX_ROWS)))
 }
 
 #[derive(Debug)]
@@ -106,18 +106,18 @@ impl Soup {
 #[derive(Debug)]
 pub struct Patch {
     area: Rect,
-    ink: Ink,
+    cells: PatchCells,
 }
 
 #[derive(Debug)]
-enum Ink {
+enum PatchCells {
     Soup(Soup),
     /// A byte for each row.
     Rows([u8; 8]),
 }
 
 /// What chance seldom draws: things that travel, or keep a tile awake for ever.
-const CREATURES: [[u8; 8]; 5] = [
+const PATTERNS: [[u8; 8]; 5] = [
     [0b111, 0, 0, 0, 0, 0, 0, 0],                     // blinker
     [0b010, 0b100, 0b111, 0, 0, 0, 0, 0],             // glider, going down and right
     [0b111, 0b001, 0b010, 0, 0, 0, 0, 0],             // glider, going up and left
@@ -126,24 +126,25 @@ const CREATURES: [[u8; 8]; 5] = [
 ];
 
 impl Patch {
-    const LONGEST_SIDE: u64 = 70;
+    const MAX_SIDE: u64 = 70;
 
     pub fn choose(input: &mut Unstructured, inside: Rect) -> Result<Self> {
-        let ink = match input.int_in_range(0..=2_u8)? {
-            0 => Ink::Rows(*input.choose(&CREATURES)?),
-            1 => Ink::Rows(input.arbitrary()?),
-            _ => Ink::Soup(Soup::choose(input)?),
+        let cells = match input.int_in_range(0..=2_u8)? {
+            0 => PatchCells::Rows(*input.choose(&PATTERNS)?),
+            1 => PatchCells::Rows(input.arbitrary()?),
+            _ => PatchCells::Soup(Soup::choose(input)?),
         };
-        let mut side = || input.int_in_range(1..=Self::LONGEST_SIDE);
-        let (width, height) = if matches!(ink, Ink::Soup(_)) { (side()?, side()?) } else { (8, 8) };
-        Ok(Self { area: choose::place(input, width, height, inside)?, ink })
+        let mut side = || input.int_in_range(1..=Self::MAX_SIDE);
+        let (width, height) =
+            if matches!(cells, PatchCells::Soup(_)) { (side()?, side()?) } else { (8, 8) };
+        Ok(Self { area: choose::place(input, width, height, inside)?, cells })
     }
 
     pub fn window(&self) -> Window {
         let mut window = Window::new(self.area).unwrap();
-        match &self.ink {
-            Ink::Soup(soup) => soup.board(self.area).read_window(&mut window).unwrap(),
-            Ink::Rows(rows) => {
+        match &self.cells {
+            PatchCells::Soup(soup) => soup.board(self.area).read_window(&mut window).unwrap(),
+            PatchCells::Rows(rows) => {
                 for (y, &row) in self.area.rows().zip(rows) {
                     window.write_row(self.area.x, y, &[row.into()], ..);
                 }

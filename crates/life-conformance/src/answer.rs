@@ -70,9 +70,9 @@ impl From<Error> for Refusal {
 }
 
 /// Whatever is being checked.
-pub(crate) struct Subject<'a>(pub &'a mut dyn FnMut(&Case) -> Answer);
+pub(crate) struct EngineUnderTest<'a>(pub &'a mut dyn FnMut(&Case) -> Answer);
 
-impl Subject<'_> {
+impl EngineUnderTest<'_> {
     pub fn ask(&mut self, case: &Case) -> Answer {
         panic::catch_unwind(AssertUnwindSafe(|| (self.0)(case))).unwrap_or_else(|payload| {
             let message = payload.downcast_ref::<String>().map(String::as_str);
@@ -82,7 +82,10 @@ impl Subject<'_> {
     }
 }
 
-pub(crate) fn of_step(mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>, case: &Case) -> Answer {
+pub(crate) fn from_step_fn(
+    mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>,
+    case: &Case,
+) -> Answer {
     if case.edges() == Edges::Open {
         return Err(Refusal::Unsupported("rows of bools cannot hold the open plane".into()));
     }
@@ -93,16 +96,16 @@ pub(crate) fn of_step(mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>, case
     Ok(Grid::from_rows(&rows)?)
 }
 
-pub(crate) fn of_engine(engine: &dyn Engine, case: &Case) -> Answer {
+pub(crate) fn from_engine(engine: &dyn Engine, case: &Case) -> Answer {
     let mut sim = engine.load(case.to_board())?;
     sim.advance(case.generations())?;
-    let grid = case.framed(&*sim)?;
-    for (figure, found, due) in [
+    let grid = case.read_frame(&*sim)?;
+    for (figure, found, expected) in [
         ("generation", sim.generation(), case.generations()),
         ("population", sim.population(), grid.population()),
     ] {
-        if found != due {
-            return Err(Refusal::Malformed(format!("its {figure} is {found}, and not {due}")));
+        if found != expected {
+            return Err(Refusal::Malformed(format!("its {figure} is {found}, and not {expected}")));
         }
     }
     Ok(grid)

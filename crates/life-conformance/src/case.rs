@@ -44,7 +44,7 @@ impl Case {
     pub fn new(name: &str, board: &Board, generations: u64) -> Result<Self, Error> {
         board.validate()?;
         check_work(board.bounds(), 1)?;
-        let case = Self::of_grid(
+        let case = Self::from_grid(
             name,
             "given",
             board.to_grid()?,
@@ -105,13 +105,13 @@ impl Case {
             let step = || {
                 let mut sim = Reference::new().load(self.to_board())?;
                 sim.advance(self.generations)?;
-                self.framed(&*sim)
+                self.read_frame(&*sim)
             };
             step().expect("a suite holds only cases that the reference can step")
         })
     }
 
-    pub(crate) fn of_grid(
+    pub(crate) fn from_grid(
         name: impl Into<String>,
         kind: &str,
         grid: Grid,
@@ -127,24 +127,24 @@ impl Case {
         self.frame().x.unsigned_abs() as usize
     }
 
-    pub(crate) fn world(&self) -> (Rule, Edges) {
+    pub(crate) fn rule_and_edges(&self) -> (Rule, Edges) {
         (self.rule, self.edges)
     }
 
     /// The same question under another rule and edges.
-    pub(crate) fn in_world(self, world: (Rule, Edges)) -> Self {
-        if world == self.world() {
+    pub(crate) fn with_rule_and_edges(self, rule_and_edges: (Rule, Edges)) -> Self {
+        if rule_and_edges == self.rule_and_edges() {
             return self;
         }
-        Self::of_grid(self.name, &self.kind, self.grid, world, self.generations)
+        Self::from_grid(self.name, &self.kind, self.grid, rule_and_edges, self.generations)
     }
 
     /// The same question about other cells.
-    pub(crate) fn with(&self, grid: Grid, generations: u64) -> Self {
-        Self::of_grid(&self.name, &self.kind, grid, self.world(), generations)
+    pub(crate) fn with_start(&self, grid: Grid, generations: u64) -> Self {
+        Self::from_grid(&self.name, &self.kind, grid, self.rule_and_edges(), generations)
     }
 
-    pub(crate) fn framed(&self, sim: &dyn Simulation) -> life_core::Result<Grid> {
+    pub(crate) fn read_frame(&self, sim: &dyn Simulation) -> life_core::Result<Grid> {
         match sim.snapshot()? {
             board if self.edges == Edges::Open => board.with_bounds(self.frame())?.to_grid(),
             board => board.to_grid(),
@@ -154,15 +154,15 @@ impl Case {
 
 /// Refuses what would take the reference more than a few minutes.
 pub(crate) fn check_work(Rect { width, height, .. }: Rect, generations: u64) -> Result<(), Error> {
-    const MOST_CELLS: u64 = 1 << 26;
-    const MOST_UPDATES: u64 = 1 << 32;
+    const MAX_CELLS: u64 = 1 << 26;
+    const MAX_UPDATES: u64 = 1 << 32;
     let cells = width.max(1).saturating_mul(height.max(1));
     let problem = if height == 0 && width > 0 {
         "a board with no rows has no width".into()
-    } else if cells > MOST_CELLS {
-        format!("{width}x{height} is too large, at over 2^{} cells", MOST_CELLS.ilog2())
-    } else if cells.saturating_mul(generations) > MOST_UPDATES {
-        format!("the run is too long, at over 2^{} cell updates", MOST_UPDATES.ilog2())
+    } else if cells > MAX_CELLS {
+        format!("{width}x{height} is too large, at over 2^{} cells", MAX_CELLS.ilog2())
+    } else if cells.saturating_mul(generations) > MAX_UPDATES {
+        format!("the run is too long, at over 2^{} cell updates", MAX_UPDATES.ilog2())
     } else {
         return Ok(());
     };

@@ -5,30 +5,30 @@ use std::cmp::Ordering;
 
 use life_core::Edges;
 
-use crate::answer::Subject;
-use crate::exhibit::Exhibit;
+use crate::answer::EngineUnderTest;
+use crate::attempt::Attempt;
 use crate::mistake::{MODELS, Mistake, Model, SWAPPED_AXES};
-use crate::spec::{Fill, LIVELY, Recipe};
+use crate::spec::{CaseSpec, Fill, SOUP_DENSITY};
 use crate::{Case, Refusal};
 
 pub(crate) fn diagnose(
-    subject: &mut Subject,
-    [smallest, first]: [&Exhibit; 2],
-    keeps_size: bool,
+    engine: &mut EngineUnderTest,
+    [smallest, first]: [&Attempt; 2],
+    keeps_sizes: bool,
 ) -> Option<Mistake> {
     if smallest.case.edges() == Edges::Open {
         return None;
     }
-    let probes = probes(subject, &smallest.case, keeps_size)?;
+    let probes = probes(engine, &smallest.case, keeps_sizes)?;
     let evidence = || [smallest].into_iter().chain(&probes).chain([first]);
     let fits = |model: &&Model| {
-        evidence().all(|exhibit| {
-            exhibit.answer.as_ref().is_ok_and(|found| *found == model.answer(&exhibit.case))
+        evidence().all(|attempt| {
+            attempt.answer.as_ref().is_ok_and(|found| *found == model.answer(&attempt.case))
         })
     };
     // Mixing up the sides has many forms, some of which crash. All are right on squares, and wrong
     // on every wide board or on every tall one.
-    let shape = |exhibit: &Exhibit| exhibit.case.grid().width().cmp(&exhibit.case.grid().height());
+    let shape = |attempt: &Attempt| attempt.case.grid().width().cmp(&attempt.case.grid().height());
     let all_are = |wanted: Ordering, is_right: bool| {
         let mut shaped = probes.iter().filter(|probe| shape(probe) == wanted).peekable();
         shaped.peek().is_some() && shaped.all(|probe| probe.is_right() == is_right)
@@ -40,21 +40,22 @@ pub(crate) fn diagnose(
 }
 
 /// The engine's answers to some soups. A shrunk board is too small to tell mistakes apart.
-fn probes(subject: &mut Subject, failing: &Case, keeps_size: bool) -> Option<Vec<Exhibit>> {
+fn probes(engine: &mut EngineUnderTest, failing: &Case, keeps_sizes: bool) -> Option<Vec<Attempt>> {
     /// Each shape, both odd and of whole words.
     const SIZES: [(u64, u64); 6] = [(13, 10), (10, 13), (13, 13), (32, 16), (16, 32), (16, 16)];
     let (width, height) = (failing.grid().width() as u64, failing.grid().height() as u64);
     // The failing width may be the only one that shows the fault, and its size the only one taken.
-    let own = (width, if keeps_size { height } else { height.max(12) });
-    let others = if keeps_size { &[][..] } else { &SIZES };
+    let own = (width, if keeps_sizes { height } else { height.max(12) });
+    let others = if keeps_sizes { &[][..] } else { &SIZES };
     let mut probes = Vec::new();
-    for (seed, &size) in (0..).zip(others.iter().chain((keeps_size || width > 16).then_some(&own)))
+    for (seed, &size) in (0..).zip(others.iter().chain((keeps_sizes || width > 16).then_some(&own)))
     {
         for generations in [1, 3] {
-            let fill = Fill::Soup { density: LIVELY, seed };
-            let case = Recipe { kind: "probe", size, generations, fill }.cook(failing.world());
-            match (Exhibit { answer: subject.ask(&case), case }) {
-                Exhibit { answer: Err(Refusal::Unsupported(_)), .. } => {}
+            let fill = Fill::Soup { density: SOUP_DENSITY, seed };
+            let case = CaseSpec { kind: "probe", size, generations, fill }
+                .to_case(failing.rule_and_edges());
+            match (Attempt { answer: engine.ask(&case), case }) {
+                Attempt { answer: Err(Refusal::Unsupported(_)), .. } => {}
                 probe if probe.is_quick_to_repeat() => probes.push(probe),
                 _ => return None,
             }

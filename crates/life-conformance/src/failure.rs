@@ -1,17 +1,17 @@
 use std::fmt;
 
-use crate::exhibit::{Exhibit, size};
+use crate::attempt::{Attempt, size};
 use crate::{Answer, Case, Mistake, Refusal, Report, picture};
 
 /// The smallest case found on which an engine fails.
 ///
 /// `Debug` is the same as `Display`, so that `unwrap` in a test draws the boards.
 #[derive(Clone)]
-pub struct Failure(Box<Findings>);
+pub struct Failure(Box<Details>);
 
 #[derive(Clone)]
-struct Findings {
-    smallest: Exhibit,
+struct Details {
+    smallest: Attempt,
     original: Case,
     mistake: Option<Mistake>,
     report: Report,
@@ -19,12 +19,12 @@ struct Findings {
 
 impl Failure {
     pub(crate) fn new(
-        smallest: Exhibit,
+        smallest: Attempt,
         original: Case,
         mistake: Option<Mistake>,
         report: Report,
     ) -> Self {
-        Self(Box::new(Findings { smallest, original, mistake, report }))
+        Self(Box::new(Details { smallest, original, mistake, report }))
     }
 
     /// The case, after shrinking.
@@ -71,8 +71,12 @@ impl fmt::Display for Failure {
                 writeln!(f, "It got {} wrong.", counted(wrong.len() as u64, "cell"))?;
             }
             Ok(found) => {
-                let ((width, height), due) = (size(found), size(case.expected()));
-                writeln!(f, "Its answer is {width}x{height}, and not {}x{}.", due.0, due.1)?;
+                let ((width, height), expected) = (size(found), size(case.expected()));
+                writeln!(
+                    f,
+                    "Its answer is {width}x{height}, and not {}x{}.",
+                    expected.0, expected.1
+                )?;
             }
         }
         if let Some(mistake) = self.mistake() {
@@ -81,7 +85,7 @@ impl fmt::Display for Failure {
 
         let (width, height) = size(case.grid());
         let generations = counted(case.generations(), "generation");
-        let (rule, edges) = case.world();
+        let (rule, edges) = case.rule_and_edges();
         writeln!(
             f,
             "\nThe board is {width}x{height}, for {generations} of {rule}, {edges} edges:\n"

@@ -21,10 +21,10 @@
 #![forbid(unsafe_code)]
 
 mod answer;
+mod attempt;
 mod case;
 mod data;
 mod diagnose;
-mod exhibit;
 mod failure;
 mod mistake;
 mod options;

@@ -34,13 +34,13 @@ pub(crate) const SWAPPED_AXES: Mistake = Mistake {
 
 pub(crate) struct Model {
     pub mistake: Mistake,
-    slip: Slip,
+    bug: Bug,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Slip {
+enum Bug {
     /// What it takes to lie beyond the sides, and beyond the top and bottom.
-    Beyond(Side, Side),
+    Boundaries(Boundary, Boundary),
     /// Cells are one flat array, in which the end of a row touches the start of the next.
     RowsRunOn,
     BorderKept,
@@ -59,7 +59,7 @@ enum Slip {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum Boundary {
     Dead,
     Wrap,
     /// Only index -1 wraps, as it does in Python and Ruby.
@@ -67,25 +67,25 @@ enum Side {
     Clamp,
 }
 
-const fn model(slip: Slip, name: &'static str, description: &'static str) -> Model {
-    Model { mistake: Mistake { name, description }, slip }
+const fn model(bug: Bug, name: &'static str, description: &'static str) -> Model {
+    Model { mistake: Mistake { name, description }, bug }
 }
 
 const fn carry(bits: usize, description: &'static str) -> Model {
-    model(Slip::CarryLost(bits), "lost-carry", description)
+    model(Bug::CarryLost(bits), "lost-carry", description)
 }
 
 #[rustfmt::skip]
 pub(crate) const MODELS: [Model; 24] = {
-    use Side::{Clamp, Dead, Wrap, WrapBack};
-    use Slip::*;
+    use Boundary::{Clamp, Dead, Wrap, WrapBack};
+    use Bug::*;
     [
-        model(Beyond(Wrap, Wrap), "wrapped-edges", "wrapped edges; the board is a torus, where cells outside should be dead"),
-        model(Beyond(Dead, Dead), "dead-edges", "dead edges, where the board should wrap round"),
-        model(Beyond(Wrap, Dead), "only-sides-wrap", "the left and right edges wrap, but not the top and bottom"),
-        model(Beyond(Dead, Wrap), "only-top-wraps", "the top and bottom edges wrap, but not the left and right"),
-        model(Beyond(WrapBack, WrapBack), "negative-index", "wrapped edges at the top and left; index -1 reads the far side"),
-        model(Beyond(Clamp, Clamp), "clamped-edges", "clamped edges; a cell outside reads as the nearest one inside"),
+        model(Boundaries(Wrap, Wrap), "wrapped-edges", "wrapped edges; the board is a torus, where cells outside should be dead"),
+        model(Boundaries(Dead, Dead), "dead-edges", "dead edges, where the board should wrap round"),
+        model(Boundaries(Wrap, Dead), "only-sides-wrap", "the left and right edges wrap, but not the top and bottom"),
+        model(Boundaries(Dead, Wrap), "only-top-wraps", "the top and bottom edges wrap, but not the left and right"),
+        model(Boundaries(WrapBack, WrapBack), "negative-index", "wrapped edges at the top and left; index -1 reads the far side"),
+        model(Boundaries(Clamp, Clamp), "clamped-edges", "clamped edges; a cell outside reads as the nearest one inside"),
         model(RowsRunOn, "rows-run-on", "the end of each row touches the start of the next"),
         model(NoStep, "no-step", "it gives the board back unchanged"),
         model(BorderKept, "border-kept", "the outermost cells are never updated"),
@@ -94,7 +94,7 @@ pub(crate) const MODELS: [Model; 24] = {
         model(StepTooMany, "step-too-many", "a step too many"),
         model(StepTooFew, "step-too-few", "a step too few"),
         model(OneStep, "one-step", "it steps once, however many generations are asked for"),
-        Model { mistake: SWAPPED_AXES, slip: Transposed },
+        Model { mistake: SWAPPED_AXES, bug: Transposed },
         model(CountsItself, "counts-itself", "a cell is counted as its own neighbour"),
         model(CountInTwoBits, "count-overflow", "the count of neighbours overflows, so 4 reads as 0"),
         model(AlwaysLife, "rule-ignored", "it runs B3/S23, whatever rule is asked for"),
@@ -109,34 +109,34 @@ pub(crate) const MODELS: [Model; 24] = {
 
 impl Model {
     pub fn answer(&self, case: &Case) -> Grid {
-        let generations = match self.slip {
-            Slip::StepTooMany => case.generations() + 1,
-            Slip::StepTooFew => case.generations().saturating_sub(1),
-            Slip::OneStep => 1,
-            Slip::NoStep => 0,
+        let generations = match self.bug {
+            Bug::StepTooMany => case.generations() + 1,
+            Bug::StepTooFew => case.generations().saturating_sub(1),
+            Bug::OneStep => 1,
+            Bug::NoStep => 0,
             _ => case.generations(),
         };
         let grid = (0..generations).fold(case.grid().clone(), |grid, _| self.step(grid, case));
-        match self.slip {
-            Slip::Transposed => grid_from_fn(grid.height(), grid.width(), |x, y| grid.get(y, x)),
+        match self.bug {
+            Bug::Transposed => grid_from_fn(grid.height(), grid.width(), |x, y| grid.get(y, x)),
             _ => grid,
         }
     }
 
     fn step(&self, mut grid: Grid, case: &Case) -> Grid {
-        let rule = if self.slip == Slip::AlwaysLife { Rule::LIFE } else { case.rule() };
+        let rule = if self.bug == Bug::AlwaysLife { Rule::LIFE } else { case.rule() };
         let (width, height) = (grid.width(), grid.height());
         grid_from_fn(width, height, |x, y| {
             let (alive, count) = (grid.get(x, y), self.count(&grid, (x, y), case.edges()));
             let is_border = x == 0 || y == 0 || x + 1 == width || y + 1 == height;
-            let next = match self.slip {
-                Slip::BorderKept if is_border => alive,
-                Slip::BorderCleared if is_border => false,
-                Slip::CountsItself => rule.next_state(alive, (count + u8::from(alive)).min(8)),
-                Slip::CountInTwoBits => rule.next_state(alive, count % 4),
+            let next = match self.bug {
+                Bug::BorderKept if is_border => alive,
+                Bug::BorderCleared if is_border => false,
+                Bug::CountsItself => rule.next_state(alive, (count + u8::from(alive)).min(8)),
+                Bug::CountInTwoBits => rule.next_state(alive, count % 4),
                 _ => rule.next_state(alive, count),
             };
-            if self.slip == Slip::InPlace {
+            if self.bug == Bug::InPlace {
                 grid.set(x, y, next).expect("a cell of the grid");
             }
             next
@@ -145,13 +145,13 @@ impl Model {
 
     fn count(&self, grid: &Grid, (x, y): (usize, usize), edges: Edges) -> u8 {
         let (width, height) = (grid.width(), grid.height());
-        let usual = if edges == Edges::Wrap { Side::Wrap } else { Side::Dead };
-        let neighbor = |(dx, dy): (isize, isize)| match self.slip {
-            Slip::Beyond(sides, ends) => sides.step(x, dx, width).zip(ends.step(y, dy, height)),
-            Slip::RowsRunOn => (y * width + x)
+        let usual = if edges == Edges::Wrap { Boundary::Wrap } else { Boundary::Dead };
+        let neighbor = |(dx, dy): (isize, isize)| match self.bug {
+            Bug::Boundaries(sides, ends) => sides.step(x, dx, width).zip(ends.step(y, dy, height)),
+            Bug::RowsRunOn => (y * width + x)
                 .checked_add_signed(dy * width as isize + dx)
                 .map(|index| (index % width, index / width)),
-            Slip::CarryLost(bits) if (x + bits).wrapping_add_signed(dx) / bits != x / bits + 1 => {
+            Bug::CarryLost(bits) if (x + bits).wrapping_add_signed(dx) / bits != x / bits + 1 => {
                 None
             }
             _ => usual.step(x, dx, width).zip(usual.step(y, dy, height)),
@@ -162,7 +162,7 @@ impl Model {
     }
 }
 
-impl Side {
+impl Boundary {
     fn step(self, position: usize, step: isize, length: usize) -> Option<usize> {
         match (position.checked_add_signed(step), self) {
             (Some(next), _) if next < length => Some(next),

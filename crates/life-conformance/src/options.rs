@@ -58,7 +58,7 @@ impl Options {
         Self { time: Some(time), ..self }
     }
 
-    pub(crate) fn world(&self) -> (Rule, Edges) {
+    pub(crate) fn rule_and_edges(&self) -> (Rule, Edges) {
         (self.rule, self.edges)
     }
 }

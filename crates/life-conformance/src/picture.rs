@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use life_core::Grid;
 
-use crate::exhibit::Exhibit;
+use crate::attempt::Attempt;
 
 /// Four panels of this width fit in 100 columns.
-const MOST_COLUMNS: usize = 22;
-const MOST_ROWS: usize = 20;
+const MAX_COLUMNS: usize = 22;
+const MAX_ROWS: usize = 20;
 
 struct Panel<'a> {
     title: &'a str,
@@ -20,20 +20,20 @@ struct Panel<'a> {
 /// Of a large board it draws the part round the first wrong cell.
 pub(crate) fn draw(
     f: &mut fmt::Formatter<'_>,
-    exhibit: &Exhibit,
+    attempt: &Attempt,
     wrong: &[(usize, usize)],
 ) -> fmt::Result {
-    let (case, expected) = (&exhibit.case, exhibit.case.expected());
+    let (case, expected) = (&attempt.case, attempt.case.expected());
     if case.grid().width() == 0 {
-        let rows = vec!["[]"; case.grid().height().min(MOST_ROWS)];
+        let rows = vec!["[]"; case.grid().height().min(MAX_ROWS)];
         return writeln!(f, "  [{}]", rows.join(","));
     }
     let margin = case.margin();
     let (width, height) = (expected.width(), expected.height());
     let start = Panel { size: (width, height), ..panel("start", case.grid(), margin) };
     let mut panels = vec![start, panel("expected", expected, 0)];
-    panels.extend(exhibit.answer.as_ref().map(|found| panel("came", found, 0)));
-    if let (Ok(found), [_, ..]) = (&exhibit.answer, wrong) {
+    panels.extend(attempt.answer.as_ref().map(|found| panel("came", found, 0)));
+    if let (Ok(found), [_, ..]) = (&attempt.answer, wrong) {
         let mark = |x, y| match (expected.get(x, y), found.get(x, y)) {
             (false, true) => '+',
             (true, false) => '-',
@@ -50,7 +50,7 @@ pub(crate) fn draw(
     let focus = wrong.first().copied().or(first_alive).unwrap_or_default();
     let widest = panels.iter().map(|panel| panel.size.0).max().unwrap_or(0);
     let tallest = panels.iter().map(|panel| panel.size.1).max().unwrap_or(0);
-    let (columns, rows) = (part(widest, focus.0, MOST_COLUMNS), part(tallest, focus.1, MOST_ROWS));
+    let (columns, rows) = (part(widest, focus.0, MAX_COLUMNS), part(tallest, focus.1, MAX_ROWS));
     let mut line = |text: &dyn Fn(&Panel) -> String| {
         let padded = |panel| format!("  {:1$} ", text(panel), columns.len().max(panel.title.len()));
         writeln!(f, "{}", panels.iter().map(padded).collect::<String>().trim_end())

@@ -4,11 +4,11 @@
 
 use life_core::Edges;
 
-use crate::spec::{Fill, LIVELY, Recipe};
+use crate::spec::{CaseSpec, Fill, SOUP_DENSITY};
 use crate::{Case, Options, named_cases};
 
 /// One way to go wrong, and the boards that show it.
-struct Aim {
+struct CaseGroup {
     kind: &'static str,
     density: f64,
     /// Widths, heights and generations; each with each.
@@ -17,51 +17,51 @@ struct Aim {
     squares: &'static [(u64, u64)],
 }
 
-const AIMS: [Aim; 8] = [
-    Aim {
+const GROUPS: [CaseGroup; 8] = [
+    CaseGroup {
         kind: "edges",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[(&[1, 2, 3, 10], &[1, 2, 3, 9], &[1, 2]), (&[19], &[13], &[1, 6])],
         squares: &[(4, 1), (16, 1), (16, 6)],
     },
-    Aim {
+    CaseGroup {
         kind: "in place",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[(&[12], &[9], &[1, 2]), (&[9], &[12], &[1, 2])],
         squares: &[(8, 1), (8, 2)],
     },
-    Aim {
+    CaseGroup {
         kind: "step counts",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[(&[20], &[15], &[0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17])],
         squares: &[(16, 0), (16, 2), (16, 3), (16, 8), (16, 17)],
     },
-    Aim {
+    CaseGroup {
         kind: "crowding",
         density: 0.8,
         shapes: &[(&[23, 70], &[21], &[1, 2])],
         squares: &[(32, 1), (64, 2)],
     },
     // A birth in the spare bits of a row's last word takes two more generations to show.
-    Aim {
+    CaseGroup {
         kind: "word widths",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[
             (&[7, 8, 9, 15, 16, 17, 31, 32, 33, 62, 63, 64, 65], &[40], &[3]),
             (&[127, 128, 129, 192, 255, 256, 257, 511, 512, 513], &[24], &[3]),
         ],
         squares: &[(32, 3), (64, 3), (128, 3)],
     },
-    Aim {
+    CaseGroup {
         kind: "carries",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[(&[1023, 1024, 1025, 1100, 2113, 4200], &[14], &[2])],
         squares: &[(256, 2), (1024, 1)],
     },
     // Some engines cut only a large board into bands, and some swap borders only now and then.
-    Aim {
+    CaseGroup {
         kind: "seams",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[
             (&[24], &[255, 256, 257, 601, 1030, 2051], &[2]),
             (&[20], &[530], &[20]),
@@ -69,9 +69,9 @@ const AIMS: [Aim; 8] = [
         ],
         squares: &[(512, 2)],
     },
-    Aim {
+    CaseGroup {
         kind: "long runs",
-        density: LIVELY,
+        density: SOUP_DENSITY,
         shapes: &[
             (&[37], &[29], &[33, 64, 65, 130]),
             (&[70], &[19], &[260]),
@@ -98,7 +98,7 @@ const SHIPS: [((i8, i8), (u64, u64)); 12] = [
     ((0, 1), (9, 520)),
     ((0, -1), (9, 520)),
 ];
-const FLIGHT: u64 = 14;
+const SHIP_GENERATIONS: u64 = 14;
 
 /// The named cases that make sense with these options.
 pub(crate) fn named(options: &Options) -> impl Iterator<Item = Case> {
@@ -107,19 +107,22 @@ pub(crate) fn named(options: &Options) -> impl Iterator<Item = Case> {
         [Edges::Dead, options.edges].contains(&case.edges())
             && options.size.is_none_or(|pinned| pinned == size)
     };
-    named_cases().into_iter().filter(suits).map(|case| case.in_world(options.world()))
+    named_cases()
+        .into_iter()
+        .filter(suits)
+        .map(|case| case.with_rule_and_edges(options.rule_and_edges()))
 }
 
 /// The usual cases that are not named, quickest first.
-pub(crate) fn aimed(options: &Options) -> Vec<Recipe> {
-    let mut dice = Dice(options.seed);
+pub(crate) fn targeted(options: &Options) -> Vec<CaseSpec> {
+    let mut rng = Rng(options.seed);
     let fill = Fill::Neighborhoods;
-    let mut recipes =
-        vec![Recipe { kind: "neighborhoods", size: (128, 128), generations: 1, fill }];
-    for &Aim { kind, density, shapes, squares } in &AIMS {
+    let mut specs =
+        vec![CaseSpec { kind: "neighborhoods", size: (128, 128), generations: 1, fill }];
+    for &CaseGroup { kind, density, shapes, squares } in &GROUPS {
         let mut add = |size, generations| {
-            let fill = Fill::Soup { density, seed: dice.roll() };
-            recipes.push(Recipe { kind, size, generations, fill });
+            let fill = Fill::Soup { density, seed: rng.next_u64() };
+            specs.push(CaseSpec { kind, size, generations, fill });
         };
         for (widths, heights, generations) in shapes {
             for (&width, &height) in pairs(widths, heights) {
@@ -128,21 +131,21 @@ pub(crate) fn aimed(options: &Options) -> Vec<Recipe> {
         }
         squares.iter().for_each(|&(side, generations)| add((side, side), generations));
     }
-    recipes.extend(SHIPS.map(|((across, down), size)| Recipe {
+    specs.extend(SHIPS.map(|((across, down), size)| CaseSpec {
         kind: "waking",
         size,
-        generations: FLIGHT,
+        generations: SHIP_GENERATIONS,
         fill: Fill::Ship(across, down),
     }));
     if let Some(size) = options.size {
-        recipes = pinned(recipes, size);
+        specs = at_fixed_size(specs, size);
     }
-    recipes.sort_by_key(|recipe| recipe.work());
-    recipes
+    specs.sort_by_key(|spec| spec.work());
+    specs
 }
 
-/// The recipes at one size. Unless that is small, a few of them do: one soup shows a lot.
-fn pinned(recipes: Vec<Recipe>, size: (u64, u64)) -> Vec<Recipe> {
+/// The specs at one size. Unless that is small, a few of them do: one soup shows a lot.
+fn at_fixed_size(specs: Vec<CaseSpec>, size: (u64, u64)) -> Vec<CaseSpec> {
     const SMALL_CELLS: u64 = 64 * 64;
     const FEW: [(&str, u64); 7] = [
         ("neighborhoods", 1),
@@ -153,34 +156,36 @@ fn pinned(recipes: Vec<Recipe>, size: (u64, u64)) -> Vec<Recipe> {
         ("step counts", 3),
         ("long runs", 70),
     ];
-    let first_with = |aim| recipes.iter().find(|recipe| (recipe.kind, recipe.generations) == aim);
-    let ships = recipes.iter().filter(|recipe| recipe.kind == "waking").take(4);
+    let first_with = |aim| specs.iter().find(|spec| (spec.kind, spec.generations) == aim);
+    let ships = specs.iter().filter(|spec| spec.kind == "waking").take(4);
     let few = FEW.into_iter().filter_map(first_with).chain(ships).copied().collect();
-    let chosen = if size.0 * size.1 <= SMALL_CELLS { recipes } else { few };
-    chosen.into_iter().map(|recipe| recipe.at_size(size)).collect()
+    let chosen = if size.0 * size.1 <= SMALL_CELLS { specs } else { few };
+    chosen.into_iter().map(|spec| spec.at_size(size)).collect()
 }
 
 /// Random cases without end.
-pub(crate) fn random(options: &Options) -> impl Iterator<Item = Recipe> {
-    const MOST_UPDATES: u64 = 1 << 18;
-    let mut dice = Dice(!options.seed);
+pub(crate) fn random(options: &Options) -> impl Iterator<Item = CaseSpec> {
+    const MAX_UPDATES: u64 = 1 << 18;
+    let mut rng = Rng(!options.seed);
     std::iter::repeat_with(move || {
-        let size = match dice.below(4) {
-            0 => [1 << dice.below(9); 2].into(),
+        let size = match rng.below(4) {
+            0 => [1 << rng.below(9); 2].into(),
             _ => {
-                let long = dice.side(12);
-                let short = dice.side(8).min(MOST_UPDATES / 4 / long);
-                if dice.below(2) == 0 { (long, short) } else { (short, long) }
+                let long = rng.side(12);
+                let short = rng.side(8).min(MAX_UPDATES / 4 / long);
+                if rng.below(2) == 0 { (long, short) } else { (short, long) }
             }
         };
         let size: (u64, u64) = options.size.unwrap_or(size);
-        let generations = dice.side(8).min((MOST_UPDATES / (size.0 * size.1).max(1)).max(3));
-        let density = [0.1, 0.25, LIVELY, LIVELY, 0.6, 0.85][dice.below(6) as usize];
-        let (fill, generations) = match SHIPS.get(dice.below(8 * SHIPS.len() as u64) as usize) {
-            Some(&((across, down), _)) => (Fill::Ship(across, down), generations.max(FLIGHT)),
-            None => (Fill::Soup { density, seed: dice.roll() }, generations),
+        let generations = rng.side(8).min((MAX_UPDATES / (size.0 * size.1).max(1)).max(3));
+        let density = [0.1, 0.25, SOUP_DENSITY, SOUP_DENSITY, 0.6, 0.85][rng.below(6) as usize];
+        let (fill, generations) = match SHIPS.get(rng.below(8 * SHIPS.len() as u64) as usize) {
+            Some(&((across, down), _)) => {
+                (Fill::Ship(across, down), generations.max(SHIP_GENERATIONS))
+            }
+            None => (Fill::Soup { density, seed: rng.next_u64() }, generations),
         };
-        Recipe { kind: "random", size, generations, fill }.at_size(size)
+        CaseSpec { kind: "random", size, generations, fill }.at_size(size)
     })
 }
 
@@ -189,21 +194,21 @@ fn pairs<'a, T>(firsts: &'a [T], seconds: &'a [T]) -> impl Iterator<Item = (&'a 
 }
 
 /// Knuth's linear congruential generator, of which only the high half is random enough to use.
-struct Dice(u64);
+struct Rng(u64);
 
-impl Dice {
-    fn roll(&mut self) -> u64 {
+impl Rng {
+    fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         self.0
     }
 
     fn below(&mut self, limit: u64) -> u64 {
-        (self.roll() >> 32) % limit
+        (self.next_u64() >> 32) % limit
     }
 
     /// From 1 to about 2 to this power: as often small as large, and often beside a power of two.
-    fn side(&mut self, most_bits: u64) -> u64 {
-        let scale = 2 << self.below(most_bits);
+    fn side(&mut self, max_bits: u64) -> u64 {
+        let scale = 2 << self.below(max_bits);
         if self.below(3) == 0 { scale - 1 + self.below(3) } else { 1 + self.below(scale) }
     }
 }

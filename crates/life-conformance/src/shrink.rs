@@ -8,21 +8,21 @@ use std::time::{Duration, Instant};
 
 use life_core::Grid;
 
-use crate::answer::Subject;
+use crate::answer::EngineUnderTest;
+use crate::attempt::{Attempt, size};
 use crate::case::grid_from_fn;
-use crate::exhibit::{Exhibit, size};
 
 /// A slow engine is left with the best case so far.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIME_LIMIT: Duration = Duration::from_secs(20);
 
-pub(crate) fn shrink(subject: &mut Subject, first: Exhibit, is_size_pinned: bool) -> Exhibit {
-    let mut shrinker = Shrinker { subject, best: first, deadline: Instant::now() + PATIENCE };
+pub(crate) fn shrink(engine: &mut EngineUnderTest, first: Attempt, keeps_sizes: bool) -> Attempt {
+    let mut shrinker = Shrinker { engine, best: first, deadline: Instant::now() + TIME_LIMIT };
     loop {
         let before = shrinker.measure();
         shrinker.end_sooner();
         shrinker.start_later();
         shrinker.clear_far_cells();
-        if !is_size_pinned {
+        if !keeps_sizes {
             shrinker.cut_down();
         }
         shrinker.clear_cells();
@@ -33,8 +33,8 @@ pub(crate) fn shrink(subject: &mut Subject, first: Exhibit, is_size_pinned: bool
 }
 
 struct Shrinker<'a, 'b> {
-    subject: &'a mut Subject<'b>,
-    best: Exhibit,
+    engine: &'a mut EngineUnderTest<'b>,
+    best: Attempt,
     deadline: Instant,
 }
 
@@ -53,13 +53,13 @@ impl Shrinker<'_, '_> {
     }
 
     /// Whether the engine fails on these cells too. If so they become the best.
-    fn fails_on(&mut self, generations: u64, cells: impl FnOnce(&Exhibit) -> Grid) -> bool {
+    fn fails_on(&mut self, generations: u64, cells: impl FnOnce(&Attempt) -> Grid) -> bool {
         if Instant::now() > self.deadline {
             return false;
         }
-        let case = self.best.case.with(cells(&self.best), generations);
-        let attempt = Exhibit { answer: self.subject.ask(&case), case };
-        let way = |exhibit: &Exhibit| exhibit.answer.as_ref().err().map(discriminant);
+        let case = self.best.case.with_start(cells(&self.best), generations);
+        let attempt = Attempt { answer: self.engine.ask(&case), case };
+        let way = |attempt: &Attempt| attempt.answer.as_ref().err().map(discriminant);
         let fails = way(&attempt) == way(&self.best) && !attempt.is_right();
         if fails {
             self.best = attempt;
@@ -80,8 +80,8 @@ impl Shrinker<'_, '_> {
     fn start_later(&mut self) {
         let generations = self.generations();
         for left in powers_of_two_below(generations as usize).rev().map(|left| left as u64) {
-            let later = |best: &Exhibit| {
-                let head = best.case.with(best.case.grid().clone(), generations - left);
+            let later = |best: &Attempt| {
+                let head = best.case.with_start(best.case.grid().clone(), generations - left);
                 // On the open plane this drops what has left the board, which keeps its size.
                 let ((width, height), margin) = (size(head.grid()), head.margin());
                 grid_from_fn(width, height, |x, y| head.expected().get(x + margin, y + margin))
@@ -92,13 +92,13 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// Cuts stripes out of the board. Their breadth is a power of two, so that the cells that are
+    /// Cuts stripes out of the board. Their thickness is a power of two, so that the cells that are
     /// left keep their places in the engine's words.
     fn cut_down(&mut self) {
         while self.cut_to_a_quarter() {}
         let (width, height) = size(self.grid());
-        for breadth in powers_of_two_below(width.max(height)) {
-            while self.cut_a_stripe(breadth) {}
+        for thickness in powers_of_two_below(width.max(height)) {
+            while self.cut_a_stripe(thickness) {}
         }
     }
 
@@ -109,10 +109,10 @@ impl Shrinker<'_, '_> {
         halves(width).any(|columns| halves(height).any(|rows| self.fails_without(&columns, &rows)))
     }
 
-    fn cut_a_stripe(&mut self, breadth: usize) -> bool {
+    fn cut_a_stripe(&mut self, thickness: usize) -> bool {
         let (width, height) = size(self.grid());
-        stripes(width, breadth).any(|columns| self.fails_without(&columns, &(0..0)))
-            || stripes(height, breadth).any(|rows| self.fails_without(&(0..0), &rows))
+        stripes(width, thickness).any(|columns| self.fails_without(&columns, &(0..0)))
+            || stripes(height, thickness).any(|rows| self.fails_without(&(0..0), &rows))
     }
 
     fn fails_without(&mut self, columns: &Range<usize>, rows: &Range<usize>) -> bool {
@@ -163,9 +163,9 @@ fn powers_of_two_below(limit: usize) -> impl DoubleEndedIterator<Item = usize> {
 }
 
 /// The stripes at the end, the start and the middle of a side, if any of the side would be left.
-fn stripes(length: usize, breadth: usize) -> impl Iterator<Item = Range<usize>> {
-    let rest = length.saturating_sub(breadth);
-    let mut starts = if breadth == 0 || rest == 0 { vec![] } else { vec![rest, 0, rest / 2] };
+fn stripes(length: usize, thickness: usize) -> impl Iterator<Item = Range<usize>> {
+    let rest = length.saturating_sub(thickness);
+    let mut starts = if thickness == 0 || rest == 0 { vec![] } else { vec![rest, 0, rest / 2] };
     starts.dedup();
-    starts.into_iter().map(move |start| start..start + breadth)
+    starts.into_iter().map(move |start| start..start + thickness)
 }

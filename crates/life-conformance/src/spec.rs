@@ -6,10 +6,10 @@ use crate::Case;
 use crate::case::grid_from_fn;
 
 /// Soups of this density stay lively for longest.
-pub(crate) const LIVELY: f64 = 0.4;
+pub(crate) const SOUP_DENSITY: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct CaseSpec {
     pub kind: &'static str,
     pub size: (u64, u64),
     pub generations: u64,
@@ -28,8 +28,8 @@ pub(crate) enum Fill {
     Ship(i8, i8),
 }
 
-impl Recipe {
-    pub fn cook(self, world: (Rule, Edges)) -> Case {
+impl CaseSpec {
+    pub fn to_case(self, rule_and_edges: (Rule, Edges)) -> Case {
         let (width, height) = (self.size.0 as usize, self.size.1 as usize);
         let (what, grid) = match self.fill {
             Fill::Soup { density, seed } => {
@@ -39,7 +39,13 @@ impl Recipe {
             Fill::Neighborhoods => ("board of neighborhoods", neighborhoods(width, height)),
             Fill::Ship(across, down) => ("board with a ship", ship(width, height, (across, down))),
         };
-        Case::of_grid(format!("{width}x{height} {what}"), self.kind, grid, world, self.generations)
+        Case::from_grid(
+            format!("{width}x{height} {what}"),
+            self.kind,
+            grid,
+            rule_and_edges,
+            self.generations,
+        )
     }
 
     /// The same on the next square, for an engine that has declined this one as too small.
@@ -52,8 +58,8 @@ impl Recipe {
 
     /// A large board gets fewer generations, for the reference's sake.
     pub fn at_size(self, size: (u64, u64)) -> Self {
-        const MOST_UPDATES: u64 = 80 << 20;
-        let most = (MOST_UPDATES / (size.0 * size.1).max(1)).max(2);
+        const MAX_UPDATES: u64 = 80 << 20;
+        let most = (MAX_UPDATES / (size.0 * size.1).max(1)).max(2);
         Self { size, generations: self.generations.min(most), ..self }
     }
 
@@ -75,7 +81,7 @@ fn ship(width: usize, height: usize, heading: (i8, i8)) -> Grid {
     // The first of each picture's columns is its nose, and so is the first of the glider's rows.
     const GLIDER: [&str; 3] = ["OOO", "O..", ".O."];
     const SPACESHIP: [&str; 4] = [".O..O", "O....", "O...O", "OOOO."];
-    let behind_the_nose = |position: usize, length: usize, heading: i8| {
+    let from_front = |position: usize, length: usize, heading: i8| {
         let border = 1_usize << length.saturating_sub(8).max(1).ilog2();
         match heading {
             0 => position.checked_sub(2),
@@ -84,7 +90,7 @@ fn ship(width: usize, height: usize, heading: (i8, i8)) -> Grid {
         }
     };
     grid_from_fn(width, height, |x, y| {
-        let place = behind_the_nose(x, width, heading.0).zip(behind_the_nose(y, height, heading.1));
+        let place = from_front(x, width, heading.0).zip(from_front(y, height, heading.1));
         place.is_some_and(|(x, y)| {
             let (picture, column, row) = match heading {
                 (_, 0) => (&SPACESHIP[..], x, y),

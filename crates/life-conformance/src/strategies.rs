@@ -29,28 +29,28 @@ pub fn rules() -> impl Strategy<Value = Rule> {
 
 /// Grids of up to this size and of any density, empty ones included. A side is often a multiple of
 /// 64 or one off it. They shrink towards smaller sides and fewer live cells.
-pub fn grids(most_width: usize, most_height: usize) -> impl Strategy<Value = Grid> {
+pub fn grids(max_width: usize, max_height: usize) -> impl Strategy<Value = Grid> {
     // Each cell has a draw of its own, so that it keeps its state while the sides shrink.
-    let draws = proptest::collection::vec(any::<u8>(), most_width * most_height);
-    (side(most_width), side(most_height), 1..=u8::MAX, draws).prop_map(
+    let draws = proptest::collection::vec(any::<u8>(), max_width * max_height);
+    (side(max_width), side(max_height), 1..=u8::MAX, draws).prop_map(
         move |(width, height, share, draws)| {
-            grid_from_fn(width, height, |x, y| draws[y * most_width + x] > u8::MAX - share)
+            grid_from_fn(width, height, |x, y| draws[y * max_width + x] > u8::MAX - share)
         },
     )
 }
 
 /// [`grids`] with [`rules`], and dead or wrapped edges.
-pub fn boards(most_width: usize, most_height: usize) -> impl Strategy<Value = Board> {
+pub fn boards(max_width: usize, max_height: usize) -> impl Strategy<Value = Board> {
     let edges = prop_oneof![Just(Edges::Dead), Just(Edges::Wrap)];
     // The rule and the edges shrink first, since the cells can use up all the tries.
-    (rules(), edges, grids(most_width, most_height))
+    (rules(), edges, grids(max_width, max_height))
         .prop_map(|(rule, edges, grid)| Board::from(grid).with_rule(rule).with_edges(edges))
 }
 
 fn side(most: usize) -> impl Strategy<Value = usize> {
-    let by_a_word = (0..=most / 64, 0..3_usize)
+    let near_word_multiple = (0..=most / 64, 0..3_usize)
         .prop_map(move |(words, offset)| (64 * words + offset).saturating_sub(1).min(most));
-    prop_oneof![3 => 0..=most, 1 => by_a_word]
+    prop_oneof![3 => 0..=most, 1 => near_word_multiple]
 }
 
 #[cfg(test)]

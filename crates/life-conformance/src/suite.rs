@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use life_core::{Board, Edges, Engine, Error, Grid, Rect};
 
-use crate::answer::{self, Subject};
+use crate::answer::{self, EngineUnderTest};
+use crate::attempt::Attempt;
 use crate::case::check_work;
-use crate::exhibit::Exhibit;
-use crate::spec::Recipe;
+use crate::spec::CaseSpec;
 use crate::{Answer, Case, Failure, Options, Refusal, Report, diagnose, plan, shrink};
 
 /// A set of cases. It remembers the reference's answers, so a second engine is quicker to check.
@@ -32,8 +32,8 @@ use crate::{Answer, Case, Failure, Options, Refusal, Report, diagnose, plan, shr
 pub struct Suite {
     options: Options,
     keeps_sizes: bool,
-    /// Each with its recipe, if it was made from one.
-    cases: Vec<(Case, Option<Recipe>)>,
+    /// Each with its spec, if it was made from one.
+    cases: Vec<(Case, Option<CaseSpec>)>,
 }
 
 impl Default for Suite {
@@ -71,8 +71,8 @@ impl Suite {
 
     fn planned(options: Options) -> Self {
         let named = plan::named(&options).map(|case| (case, None));
-        let cooked = |recipe: Recipe| (recipe.cook(options.world()), Some(recipe));
-        let cases = named.chain(plan::aimed(&options).into_iter().map(cooked)).collect();
+        let from_spec = |spec: CaseSpec| (spec.to_case(options.rule_and_edges()), Some(spec));
+        let cases = named.chain(plan::targeted(&options).into_iter().map(from_spec)).collect();
         Self { keeps_sizes: options.size.is_some(), options, cases }
     }
 
@@ -84,7 +84,7 @@ impl Suite {
         &self,
         mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>,
     ) -> Result<Report, Failure> {
-        self.check(|case| answer::of_step(&mut step, case))
+        self.check(|case| answer::from_step_fn(&mut step, case))
     }
 
     /// Checks an engine's cells, population and generation. [`Error::Unsupported`] skips a case.
@@ -92,7 +92,7 @@ impl Suite {
     /// # Errors
     /// If it gives a wrong board, fails, panics, or takes none of the boards.
     pub fn check_engine(&self, engine: &dyn Engine) -> Result<Report, Failure> {
-        self.check(|case| answer::of_engine(engine, case))
+        self.check(|case| answer::from_engine(engine, case))
     }
 
     /// Checks anything that can answer a case. After a panic it is asked again, to shrink the case.
@@ -101,25 +101,25 @@ impl Suite {
     /// If it gives a wrong board, refuses a case other than as unsupported, or declines them all.
     pub fn check(&self, mut engine: impl FnMut(&Case) -> Answer) -> Result<Report, Failure> {
         let (start, options) = (Instant::now(), &self.options);
-        let mut check = Check {
-            subject: Subject(&mut engine),
+        let mut check = Checker {
+            engine: EngineUnderTest(&mut engine),
             keeps_sizes: self.keeps_sizes,
             report: Report::default(),
         };
-        for (case, recipe) in &self.cases {
-            check.ask_or_enlarge(case, *recipe)?;
+        for (case, spec) in &self.cases {
+            check.ask_or_enlarge(case, *spec)?;
         }
         let more = options.cases.or(options.time.map(|_| u64::MAX)).unwrap_or(0);
         let has_time = |_: &_| options.time.is_none_or(|time| start.elapsed() < time);
-        for (_, recipe) in (0..more).zip(plan::random(options)).take_while(has_time) {
-            check.ask_or_enlarge(&recipe.cook(options.world()), Some(recipe))?;
+        for (_, spec) in (0..more).zip(plan::random(options)).take_while(has_time) {
+            check.ask_or_enlarge(&spec.to_case(options.rule_and_edges()), Some(spec))?;
         }
 
         match (check.report.passed(), check.report.first_skip.clone()) {
             (0, Some(why)) => {
                 let case = self.cases[0].0.clone();
-                let exhibit = Exhibit { case, answer: Err(Refusal::Unsupported(why)) };
-                Err(Failure::new(exhibit.clone(), exhibit.case, None, check.report))
+                let attempt = Attempt { case, answer: Err(Refusal::Unsupported(why)) };
+                Err(Failure::new(attempt.clone(), attempt.case, None, check.report))
             }
             _ => Ok(check.report),
         }
@@ -127,37 +127,39 @@ impl Suite {
 }
 
 /// One engine's way through a suite.
-struct Check<'a> {
-    subject: Subject<'a>,
+struct Checker<'a> {
+    engine: EngineUnderTest<'a>,
     keeps_sizes: bool,
     report: Report,
 }
 
-impl Check<'_> {
+impl Checker<'_> {
     /// A square that is declined is tried at twice the side, until the engine takes one.
-    fn ask_or_enlarge(&mut self, case: &Case, recipe: Option<Recipe>) -> Result<(), Failure> {
-        let answer = self.subject.ask(case);
+    fn ask_or_enlarge(&mut self, case: &Case, spec: Option<CaseSpec>) -> Result<(), Failure> {
+        let answer = self.engine.ask(case);
         if let Err(Refusal::Unsupported(why)) = answer {
             self.report.first_skip.get_or_insert(why);
             self.report.tally(case.kind()).skipped += 1;
             let can_grow = !self.keeps_sizes && case.edges() != Edges::Open;
-            match recipe.filter(|_| can_grow).and_then(Recipe::doubled) {
-                Some(larger) => self.ask_or_enlarge(&larger.cook(case.world()), Some(larger)),
+            match spec.filter(|_| can_grow).and_then(CaseSpec::doubled) {
+                Some(larger) => {
+                    self.ask_or_enlarge(&larger.to_case(case.rule_and_edges()), Some(larger))
+                }
                 None => Ok(()),
             }
         } else if answer.as_ref() == Ok(case.expected()) {
             self.report.tally(case.kind()).passed += 1;
             Ok(())
         } else {
-            Err(self.explain(Exhibit { case: case.clone(), answer }))
+            Err(self.explain(Attempt { case: case.clone(), answer }))
         }
     }
 
-    fn explain(&mut self, first: Exhibit) -> Failure {
+    fn explain(&mut self, first: Attempt) -> Failure {
         let (mut smallest, mut mistake) = (first.clone(), None);
         if first.is_quick_to_repeat() {
-            smallest = shrink::shrink(&mut self.subject, smallest, self.keeps_sizes);
-            mistake = diagnose::diagnose(&mut self.subject, [&smallest, &first], self.keeps_sizes);
+            smallest = shrink::shrink(&mut self.engine, smallest, self.keeps_sizes);
+            mistake = diagnose::diagnose(&mut self.engine, [&smallest, &first], self.keeps_sizes);
         }
         Failure::new(smallest, first.case, mistake, self.report.clone())
     }

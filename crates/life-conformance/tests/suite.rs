@@ -29,8 +29,8 @@ fn mistake_of(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Option<&'stat
 #[test]
 fn the_mistakes_of_first_programs_are_named() {
     let size = |rows: &[Vec<bool>]| (rows[0].len() as i64, rows.len() as i64);
-    type Seen = fn(i64, i64, (i64, i64)) -> (i64, i64);
-    let mistakes: [(&str, Seen); 5] = [
+    type MapCell = fn(i64, i64, (i64, i64)) -> (i64, i64);
+    let mistakes: [(&str, MapCell); 5] = [
         ("only-sides-wrap", |x, y, (width, _)| (x.rem_euclid(width), y)),
         ("only-top-wraps", |x, y, (_, height)| (x, y.rem_euclid(height))),
         ("clamped-edges", |x, y, (width, height)| (x.clamp(0, width - 1), y.clamp(0, height - 1))),
@@ -39,10 +39,10 @@ fn the_mistakes_of_first_programs_are_named() {
             (if x < 0 { x + width } else { x }, if y < 0 { y + height } else { y })
         }),
     ];
-    for (name, seen) in mistakes {
+    for (name, map_cell) in mistakes {
         let found = mistake_of(|rows| {
             step_with(rows, |x, y| {
-                let (x, y) = seen(x, y, size(rows));
+                let (x, y) = map_cell(x, y, size(rows));
                 cell(rows, x, y)
             })
         });
@@ -129,11 +129,11 @@ fn a_hang_is_met_only_once() {
 }
 
 /// The reference, with what it is given changed first.
-struct Meddler(fn(Board) -> life_core::Result<Board>);
+struct AlteredReference(fn(Board) -> life_core::Result<Board>);
 
-impl Engine for Meddler {
+impl Engine for AlteredReference {
     fn name(&self) -> &str {
-        "meddler"
+        "altered"
     }
 
     fn load_with(&self, board: Board, _: &LoadOptions) -> life_core::Result<Box<dyn Simulation>> {
@@ -143,7 +143,7 @@ impl Engine for Meddler {
 
 #[test]
 fn an_engine_is_checked_in_one_call() {
-    let report = check_engine(&Meddler(|board| match board.bounds().width {
+    let report = check_engine(&AlteredReference(|board| match board.bounds().width {
         ..100 => Ok(board),
         _ => Err(Error::Unsupported("too wide".into())),
     }));
@@ -151,13 +151,15 @@ fn an_engine_is_checked_in_one_call() {
     assert!(report.passed() > 600 && report.skipped() > 20, "{report}");
     assert_eq!(report.first_skip.as_deref(), Some("too wide"));
 
-    let failure = check_engine(&Meddler(|_| Err(Error::Unsupported("never".into())))).unwrap_err();
+    let failure =
+        check_engine(&AlteredReference(|_| Err(Error::Unsupported("never".into())))).unwrap_err();
     assert!(
         failure.is_all_declined() && failure.to_string().contains("declined every case"),
         "{failure}"
     );
 
-    let failure = check_engine(&Meddler(|board| Ok(board.with_generation(1)))).unwrap_err();
+    let failure =
+        check_engine(&AlteredReference(|board| Ok(board.with_generation(1)))).unwrap_err();
     assert!(failure.to_string().contains("its generation is 2, and not 1"), "{failure}");
 }
 
@@ -165,7 +167,7 @@ fn an_engine_is_checked_in_one_call() {
 fn on_the_open_plane_cells_outside_the_board_count() {
     let suite = Suite::new(&Options::default().with_edges(Edges::Open).with_size(9, 7)).unwrap();
     suite.check_engine(&Reference::new()).unwrap();
-    let failure = suite.check_engine(&Meddler(|board| Ok(board.with_edges(Edges::Dead))));
+    let failure = suite.check_engine(&AlteredReference(|board| Ok(board.with_edges(Edges::Dead))));
     let case = failure.unwrap_err().case().clone();
     assert_eq!((case.grid().population(), case.generations()), (3, 1));
 }

@@ -4,23 +4,23 @@ use arbitrary::{Result, Unstructured};
 use life_core::{Edges, MemoryBudget, Rect, Rule};
 use life_fast::Backend;
 
-use super::Subject;
+use super::Target;
 use super::oracle::Stamina;
 use super::wallpaper::Wallpaper;
 use crate::choose;
-use crate::spec::{Patch, Recipe, Sizes};
+use crate::spec::{BoardSpec, Patch, Sizes};
 
-pub const MOST_THREADS: usize = 5;
+pub const MAX_THREADS: usize = 5;
 
 #[derive(Debug)]
 pub struct Case {
-    pub subject: Subject,
+    pub target: Target,
     pub backend: Backend,
     pub threads: usize,
     pub memory: MemoryBudget,
     /// The cells that the reference may step.
     pub ration: u64,
-    pub recipe: Recipe,
+    pub spec: BoardSpec,
     pub wallpaper: Wallpaper,
     pub calls: Vec<Call>,
 }
@@ -35,22 +35,22 @@ pub enum Call {
 }
 
 impl Case {
-    pub fn choose(input: &mut Unstructured, subject: Subject) -> Result<Self> {
+    pub fn choose(input: &mut Unstructured, target: Target) -> Result<Self> {
         // Always one byte, so that the rest of an input means the same on every CPU.
         let backends: Vec<Backend> = Backend::available().collect();
         let backend = backends[usize::from(input.arbitrary::<u8>()?) % backends.len()];
-        let threads = input.int_in_range(1..=MOST_THREADS)?;
+        let threads = input.int_in_range(1..=MAX_THREADS)?;
         let ration = if choose::one_in(input, 16)? { 1 << 20 } else { 1 << 16 };
 
         // Two threads share a dense board from 2^20 cells on.
         let finite_area = if choose::one_in(input, 128)? { 21 } else { 14 };
-        let sizes = Sizes { finite_area, open_side: subject.open_side() };
-        let mut recipe = Recipe::choose(input, sizes)?;
-        if !subject.takes_b0(recipe.edges) {
-            recipe.rule = without_b0(recipe.rule);
+        let sizes = Sizes { finite_area, open_side: target.open_side() };
+        let mut spec = BoardSpec::choose(input, sizes)?;
+        if !target.takes_b0(spec.edges) {
+            spec.rule = without_b0(spec.rule);
         }
 
-        let wallpaper = Wallpaper::choose(input, &recipe)?;
+        let wallpaper = Wallpaper::choose(input, &spec)?;
         // An edit of wallpaper is many calls, which could fail half way.
         let memory = match choose::one_in(input, 8)? && wallpaper.is_single() {
             true => MemoryBudget::bytes(choose::number(input, 12)? << 10),
@@ -58,17 +58,15 @@ impl Case {
         };
 
         let mut calls = Vec::new();
-        while calls.len() < most_calls(&wallpaper, recipe.edges) && !input.is_empty() {
+        while calls.len() < most_calls(&wallpaper, spec.edges) && !input.is_empty() {
             calls.push(match input.int_in_range(0..=7_u8)? {
                 0..=3 => Call::Advance(choose::number(input, 8)?),
                 4 => Call::Advance(choose::number(input, 64)?),
-                5 | 6 if !recipe.bounds.is_empty() => {
-                    Call::Edit(Patch::choose(input, recipe.bounds)?)
-                }
+                5 | 6 if !spec.bounds.is_empty() => Call::Edit(Patch::choose(input, spec.bounds)?),
                 _ => Call::Reload,
             });
         }
-        Ok(Self { subject, backend, threads, memory, ration, recipe, wallpaper, calls })
+        Ok(Self { target, backend, threads, memory, ration, spec, wallpaper, calls })
     }
 
     pub fn has_budget(&self) -> bool {
@@ -77,21 +75,21 @@ impl Case {
 
     /// What the engine can do in one call, in some milliseconds.
     pub fn stamina(&self) -> Stamina {
-        const MOST_STEPS: u64 = 6000;
+        const MAX_STEPS: u64 = 6000;
         // Enough to use up the deepest margins of a dense board.
         const LEAST_STEPS: u64 = 70;
-        const MOST_CELLS_TO_PROVE: u64 = 1 << 16;
+        const MAX_CELLS_TO_PROVE: u64 = 1 << 16;
 
         let bounds = self.wallpaper.bounds();
-        let cells = match (self.recipe.edges, self.subject) {
-            (Edges::Open, Subject::Dense) => (bounds.width + 256) * (bounds.height + 256),
+        let cells = match (self.spec.edges, self.target) {
+            (Edges::Open, Target::Dense) => (bounds.width + 256) * (bounds.height + 256),
             (Edges::Open, _) => 0,
             _ => bounds.width.next_multiple_of(64) * bounds.height,
         };
-        let steps = (self.subject.cells_per_call() / cells.max(1)).clamp(LEAST_STEPS, MOST_STEPS);
+        let steps = (self.target.cells_per_call() / cells.max(1)).clamp(LEAST_STEPS, MAX_STEPS);
         // Proving a period takes thousands of steps, and room for a copy.
-        let can_prove = cells <= MOST_CELLS_TO_PROVE && !self.has_budget();
-        Stamina { steps, longest_jump: if can_prove { self.subject.longest_jump() } else { 0 } }
+        let can_prove = cells <= MAX_CELLS_TO_PROVE && !self.has_budget();
+        Stamina { steps, longest_jump: if can_prove { self.target.longest_jump() } else { 0 } }
     }
 }
 

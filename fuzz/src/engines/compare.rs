@@ -4,14 +4,14 @@ use life_core::{Board, Edges, Rect, Simulation, Window};
 
 pub fn assert_same(sim: &dyn Simulation, expected: &Board) {
     // Where there are more, listing them takes longer than stepping, and a window says as much.
-    const MOST_LISTED_CELLS: u64 = 1 << 15;
+    const MAX_LISTED_CELLS: u64 = 1 << 15;
 
     let (population, live) = (expected.population().unwrap(), expected.live_bounds().unwrap());
     let is_open = expected.edges() == Edges::Open;
     assert_eq!(sim.generation(), expected.generation(), "generation");
     assert_eq!((sim.rule(), sim.edges()), (expected.rule(), expected.edges()));
 
-    if is_open || population <= MOST_LISTED_CELLS {
+    if is_open || population <= MAX_LISTED_CELLS {
         let (mut found, wanted) = (sim.runs(), expected.runs());
         wanted.for_each(|run| assert_eq!(found.next(), Some(run.unwrap()), "a run"));
         assert_eq!(found.next(), None, "a run too many");

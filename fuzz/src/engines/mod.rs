@@ -6,26 +6,26 @@
 mod case;
 mod compare;
 mod oracle;
-mod subject;
+mod target;
 mod wallpaper;
 
 use std::sync::LazyLock;
 
-use case::{Call, Case, MOST_THREADS};
+use case::{Call, Case, MAX_THREADS};
 use compare::assert_same;
 use life_core::{Board, Error, LoadOptions, Rect, Simulation};
 use oracle::Oracle;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use subject::Subject;
+pub use target::Target;
 
 /// Runs the case that these bytes describe. It is printed first if `SHOW_CASE` is set.
-pub fn check(subject: Subject, bytes: &[u8]) {
+pub fn check(target: Target, bytes: &[u8]) {
     static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {
         let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        (1..=MOST_THREADS).map(pool).collect()
+        (1..=MAX_THREADS).map(pool).collect()
     });
 
-    let case = Case::choose(&mut arbitrary::Unstructured::new(bytes), subject).unwrap();
+    let case = Case::choose(&mut arbitrary::Unstructured::new(bytes), target).unwrap();
     crate::show(&case);
     if POOLS[case.threads - 1].install(|| run(&case)).is_none() {
         // `replay` looks for these words.
@@ -35,7 +35,7 @@ pub fn check(subject: Subject, bytes: &[u8]) {
 
 /// Gives `None` if the engine ends the case early, with a refusal that it has a right to.
 fn run(case: &Case) -> Option<()> {
-    let mut oracle = Oracle::new(case.recipe.board(), case.ration);
+    let mut oracle = Oracle::new(case.spec.board(), case.ration);
     let expected = |oracle: &Oracle| case.wallpaper.of(oracle.board());
     let mut sim = load(case, expected(&oracle))?;
     assert_same(&*sim, &expected(&oracle));
@@ -74,7 +74,7 @@ fn run(case: &Case) -> Option<()> {
 
 fn load(case: &Case, board: Board) -> Option<Box<dyn Simulation>> {
     let options = LoadOptions::default().with_memory(case.memory);
-    match case.subject.engine(case.backend).load_with(board, &options) {
+    match case.target.engine(case.backend).load_with(board, &options) {
         Err(Error::OutOfMemory { .. }) if case.has_budget() => None,
         outcome => Some(outcome.unwrap()),
     }
@@ -85,7 +85,7 @@ fn assert_may_refuse(case: &Case, sim: &dyn Simulation, error: &Error) {
         Error::OutOfMemory { .. } => case.has_budget(),
         // The dense engine needs a dead cell all round the live ones. `Auto` has to make do with
         // it only if there is no room to change over.
-        Error::BeyondPlane if case.subject == Subject::Dense || case.has_budget() => {
+        Error::BeyondPlane if case.target == Target::Dense || case.has_budget() => {
             let Rect { x, y, width, height } = sim.live_bounds();
             !Rect::PLANE.covers(Rect::new(x - 1, y - 1, width + 2, height + 2))
         }

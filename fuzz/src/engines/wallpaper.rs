@@ -16,12 +16,12 @@ use arbitrary::{Result, Unstructured};
 use life_core::{Board, BoardBuilder, Edges, Rect, Window};
 
 use crate::choose;
-use crate::spec::{MOST_ROWS, Recipe};
+use crate::spec::{BoardSpec, MAX_ROWS};
 
 /// It takes three million for the sparse engine to use threads, or the dense one blocks.
-const MOST_CELLS: u64 = 1 << 22;
-const MOST_COPIES: u64 = 1 << 12;
-const MOST_CELLS_IN_A_COPY: u64 = 1 << 14;
+const MAX_CELLS: u64 = 1 << 22;
+const MAX_COPIES: u64 = 1 << 12;
+const MAX_CELLS_IN_A_COPY: u64 = 1 << 14;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Wallpaper {
@@ -30,25 +30,25 @@ pub struct Wallpaper {
 }
 
 impl Wallpaper {
-    pub fn choose(input: &mut Unstructured, recipe: &Recipe) -> Result<Self> {
-        let Rect { x, y, width, height } = recipe.bounds;
-        let is_mirrored = recipe.edges == Edges::Dead;
+    pub fn choose(input: &mut Unstructured, spec: &BoardSpec) -> Result<Self> {
+        let Rect { x, y, width, height } = spec.bounds;
+        let is_mirrored = spec.edges == Edges::Dead;
         let paper = |across, down| Self {
             across: Axis { start: x, side: width, copies: across, is_mirrored },
             down: Axis { start: y, side: height, copies: down, is_mirrored },
         };
-        let has_even_births = [0, 2, 4, 6].iter().any(|&n| recipe.rule.next_state(false, n));
-        let can_be_copied = (recipe.edges == Edges::Wrap || is_mirrored && !has_even_births)
-            && (1..=MOST_CELLS_IN_A_COPY).contains(&(width * height));
+        let has_even_births = [0, 2, 4, 6].iter().any(|&n| spec.rule.next_state(false, n));
+        let can_be_copied = (spec.edges == Edges::Wrap || is_mirrored && !has_even_births)
+            && (1..=MAX_CELLS_IN_A_COPY).contains(&(width * height));
         if !(choose::one_in(input, 16)? && can_be_copied) {
             return Ok(paper(1, 1));
         }
 
-        let most = (MOST_CELLS / (width * height)).min(MOST_COPIES);
-        let across = choose::number(input, MOST_COPIES.ilog2())?.clamp(1, most);
-        let most_down = (most / across).min(MOST_ROWS / height);
+        let most = (MAX_CELLS / (width * height)).min(MAX_COPIES);
+        let across = choose::number(input, MAX_COPIES.ilog2())?.clamp(1, most);
+        let most_down = (most / across).min(MAX_ROWS / height);
         // Mostly as large as may be, since other inputs give the small boards.
-        let fewer = choose::number(input, MOST_COPIES.ilog2())? % most_down;
+        let fewer = choose::number(input, MAX_COPIES.ilog2())? % most_down;
         let many = paper(across, most_down - fewer);
         Ok(if Rect::PLANE.covers(many.bounds()) { many } else { paper(1, 1) })
     }

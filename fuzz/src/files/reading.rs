@@ -7,12 +7,12 @@ use flate2::write::GzEncoder;
 use life_core::{Board, Edges, MemoryBudget, Rect, Run};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
-use super::round_trip::{assert_survives, runs};
+use super::round_trip::{assert_round_trip, runs};
 
 const BUDGET: u64 = 256 << 10;
 
 /// A few bytes may stand for more cells than can be looked at quickly.
-const MOST_CELLS: u64 = 1 << 14;
+const MAX_CELLS: u64 = 1 << 14;
 
 /// Reads the bytes as a file that is said to be in this format.
 pub fn check_reader(format: Format, bytes: &[u8]) {
@@ -42,7 +42,7 @@ fn read(bytes: &[u8], options: ReadOptions) -> Option<Pattern> {
 }
 
 fn summary(Pattern { board, format, metadata, .. }: Pattern) -> (String, Vec<Run>) {
-    let runs = board.runs().take(MOST_CELLS as usize).map(Result::unwrap).collect();
+    let runs = board.runs().take(MAX_CELLS as usize).map(Result::unwrap).collect();
     (format!("{format} {board:?} {metadata:?}"), runs)
 }
 
@@ -54,9 +54,9 @@ fn check_pattern(pattern: &Pattern) {
     if board.edges() != Edges::Open {
         board.bounds().check_sides().unwrap();
     }
-    if board.population().unwrap() <= MOST_CELLS {
+    if board.population().unwrap() <= MAX_CELLS {
         assert_runs_agree(board);
-        assert_survives(board, &WriteOptions::like(pattern));
+        assert_round_trip(board, &WriteOptions::like(pattern));
     }
 }
 

@@ -3,11 +3,11 @@
 use life_core::{Board, Edges, Rect, Rule, Run};
 use life_formats::{Error, Format, Metadata, Pattern, ReadOptions, WriteOptions};
 
-pub fn assert_survives(board: &Board, options: &WriteOptions) {
-    const MOST_SPELLED_CELLS: u64 = 1 << 16;
+pub fn assert_round_trip(board: &Board, options: &WriteOptions) {
+    const MAX_SPELLED_CELLS: u64 = 1 << 16;
     let (format, Rect { width, height, .. }) = (options.format, board.bounds());
     let spells_dead_cells = !is_a_list(format) && format != Format::Rle;
-    if spells_dead_cells && width.max(1).saturating_mul(height.max(1)) > MOST_SPELLED_CELLS {
+    if spells_dead_cells && width.max(1).saturating_mul(height.max(1)) > MAX_SPELLED_CELLS {
         return;
     }
 
@@ -28,7 +28,7 @@ pub fn assert_survives(board: &Board, options: &WriteOptions) {
         life_formats::read_with(&file[..], &reading).unwrap();
 
     assert_eq!((found, style.gzip), (format, options.style.gzip));
-    assert_same_setting(&again, board, format);
+    assert_same_settings(&again, board, format);
     assert_same_cells(again, board, format);
     // With no `O` and no comment, a `.cells` file may get an empty one, to tell it from a text board.
     let is_marked = format == Format::Cells
@@ -39,7 +39,7 @@ pub fn assert_survives(board: &Board, options: &WriteOptions) {
     }
 }
 
-fn assert_same_setting(again: &Board, board: &Board, format: Format) {
+fn assert_same_settings(again: &Board, board: &Board, format: Format) {
     let rule = if format.keeps_rule(board.rule()) { board.rule() } else { Rule::LIFE };
     let generation = if format.keeps_generation() { board.generation() } else { 0 };
     assert_eq!((again.rule(), again.generation()), (rule, generation));
@@ -89,10 +89,10 @@ fn has_comments(format: Format) -> bool {
 
 /// Whether there is nothing for a writer to replace, trim or cut.
 fn is_plain(Metadata { name, author, comments, .. }: &Metadata) -> bool {
-    const LONGEST_LINE: usize = 8000;
+    const MAX_LINE: usize = 8000;
     let is_harmful = |c: char| c.is_control() && c != '\t' || "\u{2028}\u{2029}".contains(c);
     let is_a_line = |text: &String| {
-        text.len() <= LONGEST_LINE && !text.contains(is_harmful) && text.trim_ascii_end() == text
+        text.len() <= MAX_LINE && !text.contains(is_harmful) && text.trim_ascii_end() == text
     };
     let mut labelled = name.iter().chain(author);
     labelled.all(|text| is_a_line(text) && text.trim_start() == text)

@@ -23,12 +23,12 @@ pub enum Fault {
     FullWordMasked,
     SpareBitsKept,
     /// Bands of this many rows do not see the row above them.
-    Seam(usize),
+    BandBoundary(usize),
     /// From this generation of a call on, the row above the middle one is a stale copy.
     StaleAfter(u64),
     /// A tile of 64x64 cells sleeps while it is empty, and life that comes with this heading does
     /// not wake it.
-    Oversleeps(isize, isize),
+    TileNotWoken(isize, isize),
     /// It takes the width from the first row.
     NeedsARow,
     /// It takes the last word of each row.
@@ -80,7 +80,7 @@ impl Packed {
                 let above = match self.fault {
                     _ if y == 0 => beyond(height - 1),
                     Fault::InPlace => &self.rows[y - 1],
-                    Fault::Seam(band) if y % band == 0 => &blank,
+                    Fault::BandBoundary(band) if y % band == 0 => &blank,
                     Fault::StaleAfter(first) if generation >= first && y == height / 2 => {
                         stale.get_or_insert_with(|| old[y - 1].clone())
                     }
@@ -88,7 +88,7 @@ impl Packed {
                 };
                 self.rows[y] = self.next_row([above, &old[y], old.get(y + 1).unwrap_or(beyond(0))]);
             }
-            if let Fault::Oversleeps(across, down) = self.fault
+            if let Fault::TileNotWoken(across, down) = self.fault
                 && generation > 2
             {
                 self.leave_asleep(&old, (across, down));

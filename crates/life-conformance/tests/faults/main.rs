@@ -7,7 +7,7 @@ use life_conformance::{Answer, Case, Failure, Options, Refusal, Suite};
 use life_core::Edges;
 
 /// Each fault; the most cells, live cells and generations of its shrunk case; and its mistake.
-const PLANTED: [(Fault, usize, u64, u64, Option<&str>); 23] = [
+const FAULTS: [(Fault, usize, u64, u64, Option<&str>); 23] = [
     (Fault::OtherEdges, 4, 3, 1, Some("wrapped-edges")),
     (Fault::InPlace, 9, 4, 1, None),
     (Fault::StepTooMany, 6, 3, 1, Some("step-too-many")),
@@ -21,14 +21,14 @@ const PLANTED: [(Fault, usize, u64, u64, Option<&str>); 23] = [
     (Fault::CarryLost(1024), 1026 * 3, 4, 1, None),
     (Fault::FullWordMasked, 64 * 3, 4, 1, None),
     (Fault::SpareBitsKept, 25, 8, 3, None),
-    (Fault::Seam(64), 66 * 3, 4, 1, None),
-    (Fault::Seam(512), 514 * 3, 4, 1, None),
+    (Fault::BandBoundary(64), 66 * 3, 4, 1, None),
+    (Fault::BandBoundary(512), 514 * 3, 4, 1, None),
     (Fault::StaleAfter(40), 400, 40, 64, None),
     (Fault::StaleAfter(65), 400, 40, 100, None),
-    (Fault::Oversleeps(1, 0), 72 * 9, 13, 14, None),
-    (Fault::Oversleeps(-1, 0), 72 * 9, 13, 14, None),
-    (Fault::Oversleeps(0, 1), 72 * 9, 13, 14, None),
-    (Fault::Oversleeps(0, -1), 72 * 9, 13, 14, None),
+    (Fault::TileNotWoken(1, 0), 72 * 9, 13, 14, None),
+    (Fault::TileNotWoken(-1, 0), 72 * 9, 13, 14, None),
+    (Fault::TileNotWoken(0, 1), 72 * 9, 13, 14, None),
+    (Fault::TileNotWoken(0, -1), 72 * 9, 13, 14, None),
     (Fault::NeedsARow, 0, 0, 1, None),
     (Fault::NeedsAColumn, 0, 0, 1, None),
 ];
@@ -37,9 +37,9 @@ fn size(case: &Case) -> (usize, usize) {
     (case.grid().width(), case.grid().height())
 }
 
-fn for_squares_from(least: usize, fault: Fault, case: &Case) -> Answer {
+fn for_squares_from(min_side: usize, fault: Fault, case: &Case) -> Answer {
     match size(case) {
-        (width, height) if width == height && width.is_power_of_two() && width >= least => {
+        (width, height) if width == height && width.is_power_of_two() && width >= min_side => {
             Packed::answer(fault, case)
         }
         _ => Err(Refusal::Unsupported("only squares".into())),
@@ -67,14 +67,14 @@ fn without_a_fault_the_engine_passes() {
 #[test]
 fn every_fault_is_caught_shrunk_and_named() {
     let suite = Suite::default();
-    for (fault, most_cells, most_alive, most_generations, mistake) in PLANTED {
+    for (fault, max_cells, max_alive, max_generations, mistake) in FAULTS {
         let failure =
             suite.check(|case| Packed::answer(fault, case)).expect_err(&format!("{fault:?}"));
         let (case, (width, height)) = (failure.case(), size(failure.case()));
         assert_truly_fails(fault, &failure);
-        assert!(width * height <= most_cells, "{fault:?}: {failure}");
-        assert!(case.grid().population() <= most_alive, "{fault:?}: {failure}");
-        assert!(case.generations() <= most_generations, "{fault:?}: {failure}");
+        assert!(width * height <= max_cells, "{fault:?}: {failure}");
+        assert!(case.grid().population() <= max_alive, "{fault:?}: {failure}");
+        assert!(case.generations() <= max_generations, "{fault:?}: {failure}");
         assert_eq!(failure.mistake().map(|mistake| mistake.name()), mistake, "{fault:?}");
     }
 }
@@ -83,7 +83,7 @@ fn every_fault_is_caught_shrunk_and_named() {
 fn catching_them_is_no_luck_of_the_seed_or_the_edges() {
     for (seed, edges) in [(1, Edges::Dead), (2, Edges::Dead), (3, Edges::Wrap)] {
         let suite = Suite::new(&Options::default().with_seed(seed).with_edges(edges)).unwrap();
-        for (fault, ..) in PLANTED {
+        for (fault, ..) in FAULTS {
             let failure =
                 suite.check(|case| Packed::answer(fault, case)).expect_err(&format!("{fault:?}"));
             assert_truly_fails(fault, &failure);
@@ -102,8 +102,7 @@ fn an_engine_for_large_squares_alone_meets_every_kind_that_can_be_square() {
 
     let needs_another_shape =
         [Fault::CarryLost(1024), Fault::SpareBitsKept, Fault::NeedsARow, Fault::NeedsAColumn];
-    for (fault, ..) in
-        PLANTED.into_iter().filter(|(fault, ..)| !needs_another_shape.contains(fault))
+    for (fault, ..) in FAULTS.into_iter().filter(|(fault, ..)| !needs_another_shape.contains(fault))
     {
         let failure =
             suite.check(|case| for_squares_from(64, fault, case)).expect_err(&format!("{fault:?}"));
@@ -126,7 +125,9 @@ fn a_pinned_size_is_never_left() {
         })
     };
     assert_eq!(check(Fault::None).unwrap().passed(), 14);
-    for fault in [Fault::OtherEdges, Fault::CarryLost(64), Fault::Seam(64), Fault::StaleAfter(40)] {
+    for fault in
+        [Fault::OtherEdges, Fault::CarryLost(64), Fault::BandBoundary(64), Fault::StaleAfter(40)]
+    {
         let failure = check(fault).unwrap_err();
         assert!(failure.answer().is_ok(), "{failure}");
         assert_truly_fails(fault, &failure);

@@ -4,12 +4,12 @@ use crate::{Answer, Case, Refusal};
 
 /// A case, and what the engine made of it.
 #[derive(Clone)]
-pub(crate) struct Exhibit {
+pub(crate) struct Attempt {
     pub case: Case,
     pub answer: Answer,
 }
 
-impl Exhibit {
+impl Attempt {
     pub fn is_right(&self) -> bool {
         self.answer.as_ref() == Ok(self.case.expected())
     }

@@ -5,13 +5,13 @@ use life_fast::{Auto, Backend, Dense, Sparse};
 
 /// The engine under test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum Target {
     Dense,
     Sparse,
     Auto,
 }
 
-impl Subject {
+impl Target {
     /// `Auto` cannot be pinned to a back end.
     pub(super) fn engine(self, backend: Backend) -> Box<dyn Engine> {
         match self {
