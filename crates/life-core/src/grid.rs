@@ -1,3 +1,5 @@
+//! A finite rectangle of cells, stored as one bit each.
+
 use std::fmt::{self, Write};
 
 use bitvec::field::BitField;
@@ -53,11 +55,7 @@ impl Grid {
             return Err(Error::RaggedRows { row, expected: width, found });
         }
         let mut grid = Self::new(width, rows.len())?;
-        for (y, row) in rows.iter().enumerate() {
-            for (bits, bools) in grid.row_mut(y).chunks_mut(64).zip(row.as_ref().chunks(64)) {
-                bits.store_le(bools.iter().rfold(0, |word, &alive| word << 1 | u64::from(alive)));
-            }
-        }
+        rows.iter().enumerate().for_each(|(y, row)| grid.set_row(y, row.as_ref()));
         Ok(grid)
     }
 
@@ -97,13 +95,13 @@ impl Grid {
         Ok(())
     }
 
-    /// How many of the eight cells round (`x`, `y`) are alive.
+    /// How many of the eight cells around (`x`, `y`) are alive.
     ///
-    /// With [`Edges::Wrap`] a step off one side comes back on the other. With any other edges
-    /// it finds a dead cell.
+    /// With [`Edges::Wrap`], opposite sides are adjacent. With any other edges, cells outside the
+    /// grid are dead.
     pub fn neighbor_count(&self, x: usize, y: usize, edges: Edges) -> u8 {
         let mut count = 0;
-        for (dx, dy) in AROUND {
+        for (dx, dy) in NEIGHBOR_OFFSETS {
             let column = step_along(x, dx, self.width, edges);
             let row = step_along(y, dy, self.height, edges);
             if let (Some(column), Some(row)) = (column, row) {
@@ -153,6 +151,21 @@ impl Grid {
         Ok(part)
     }
 
+    /// Unpacks row `y` into `cells`, which is as long as a row.
+    pub(crate) fn get_row(&self, y: usize, cells: &mut [bool]) {
+        for (bits, bools) in self.row(y).chunks(64).zip(cells.chunks_mut(64)) {
+            let word: u64 = bits.load_le();
+            bools.iter_mut().enumerate().for_each(|(x, alive)| *alive = word >> x & 1 == 1);
+        }
+    }
+
+    /// Packs `cells`, which is as long as a row, into row `y`.
+    pub(crate) fn set_row(&mut self, y: usize, cells: &[bool]) {
+        for (bits, bools) in self.row_mut(y).chunks_mut(64).zip(cells.chunks(64)) {
+            bits.store_le(bools.iter().rfold(0, |word, &alive| word << 1 | u64::from(alive)));
+        }
+    }
+
     fn row(&self, y: usize) -> &BitSlice {
         &self.cells[y * self.width..][..self.width]
     }
@@ -174,7 +187,7 @@ impl Grid {
         Rect::new(0, 0, self.width as u64, self.height as u64)
     }
 
-    /// Cuts off the rows from `y` down, and gives their memory back.
+    /// Moves the rows from `y` down into a new grid, and frees their memory in this one.
     pub(crate) fn split_off(&mut self, y: usize) -> Self {
         let cells = self.cells.split_off(y * self.width);
         self.cells.shrink_to_fit();
@@ -182,7 +195,7 @@ impl Grid {
         Self { width: self.width, height, cells }
     }
 
-    /// Fills the part of `window` that the grid covers when its top-left is at `origin`.
+    /// Copies the cells that overlap `window` into it, with the grid's top-left at `origin`.
     pub(crate) fn copy_to(&self, origin: (i64, i64), window: &mut Window) {
         let common = self.area().moved_by(origin).intersection(window.area());
         let mut words = Vec::new();
@@ -194,7 +207,7 @@ impl Grid {
         }
     }
 
-    /// Takes the part of `window` that the grid covers when its top-left is at `origin`.
+    /// Overwrites the cells that overlap `window`, with the grid's top-left at `origin`.
     pub(crate) fn copy_from(&mut self, origin: (i64, i64), window: &Window) {
         let common = self.area().moved_by(origin).intersection(window.area());
         let mut words = vec![0; common.width.div_ceil(64) as usize];
@@ -208,12 +221,12 @@ impl Grid {
     }
 }
 
-/// The steps from a cell to its eight neighbours.
-pub(crate) const AROUND: [(i8, i8); 8] =
+/// The (`dx`, `dy`) from a cell to each of its eight neighbours.
+pub(crate) const NEIGHBOR_OFFSETS: [(i8, i8); 8] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-/// The position one `step` along a side of `length` cells, if there is one.
-fn step_along(position: usize, step: i8, length: usize, edges: Edges) -> Option<usize> {
+/// `position + step` on a side of `length` cells, or `None` if that is beyond a dead edge.
+pub(crate) fn step_along(position: usize, step: i8, length: usize, edges: Edges) -> Option<usize> {
     match position.checked_add_signed(step.into()) {
         Some(next) if next < length => Some(next),
         Some(next) if edges == Edges::Wrap => next.checked_rem(length),

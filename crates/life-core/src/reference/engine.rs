@@ -1,4 +1,4 @@
-//! The reference dressed as an [`Engine`].
+//! The [`Engine`] and [`Simulation`] that step with the reference functions.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::{
 
 const NAME: &str = "reference";
 
-/// What a live cell of the open plane may cost in a step, with the counts of its neighbours.
+/// An upper bound on the memory that [`step_plane`] uses for each live cell and its neighbours.
 const BYTES_PER_LIVE_CELL: u64 = 512;
 
 /// The naive engine: it counts the neighbours of one cell at a time. Slow, and plainly right.
@@ -43,8 +43,9 @@ impl Engine for Reference {
             }
             Cells::Plane(live)
         } else {
-            // This generation and the next, at a bit a cell.
-            memory.check(bounds.width * bounds.height / 4)?;
+            // Two generations at one bit a cell, and the four rows of bools that `step_grid` uses.
+            let row_bytes = if bounds.is_empty() { 0 } else { bounds.width };
+            memory.check(bounds.width * bounds.height / 4 + 4 * row_bytes)?;
             Cells::Finite { bounds, grid: board.to_grid()? }
         };
         let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());

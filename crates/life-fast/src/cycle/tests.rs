@@ -105,7 +105,7 @@ fn a_glider_goes_round_a_torus_in_four_times_the_least_common_multiple() {
 fn the_limit_is_reached_again_from_the_start_if_a_copy_does_not_fit() {
     let board = Board::soup(130, 700, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
     let engine = Reference::new();
-    let options = LoadOptions::default().with_memory(MemoryBudget::bytes(46_000));
+    let options = LoadOptions::default().with_memory(MemoryBudget::bytes(47_000));
     let search = CycleSearch::new_with(&engine, board.clone(), &options).unwrap();
     let outcome = search.with_limit(9).run().unwrap();
     assert!(outcome.simulation.runs().eq(by_keeping_every_board(&board, 9).2));
