@@ -1,4 +1,4 @@
-//! Telling the format from the content, with and without gzip.
+//! Format detection, with and without gzip.
 
 #![no_main]
 

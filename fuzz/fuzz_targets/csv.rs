@@ -1,4 +1,4 @@
-//! The matrix reader.
+//! The CSV reader.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! The array reader.
+//! The JSON reader.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! The picture reader, for both of its formats.
+//! The reader of `.cells` and plain text.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! The rule parser: a rule that it takes displays as the same rule, and a refusal is one line.
+//! The rule parser: a parsed rule prints as the same rule, and an error is one line.
 
 #![no_main]
 

@@ -1,9 +1,9 @@
-//! Plain values from the fuzzer's bytes. Once those run out, every choice is the simplest.
+//! Decodes values from the fuzzer's bytes. Once the bytes run out, every choice is the simplest.
 
 use arbitrary::{Result, Unstructured};
 use life_core::{Rect, Rule};
 
-/// A number below 2^`bits`. Each length is as likely as any other, so most are small.
+/// A number below 2^`bits`. Each bit length is equally likely, so most are small.
 pub fn number(input: &mut Unstructured, bits: u32) -> Result<u64> {
     let length = input.int_in_range(0..=bits as u8)?;
     input.int_in_range(0..=u64::MAX.unbounded_shr(64 - u32::from(length)))
@@ -23,7 +23,7 @@ pub fn rule(input: &mut Unstructured) -> Result<Rule> {
     Ok(Rule::from_fn(|alive, neighbors| counts >> (9 * u8::from(alive) + neighbors) & 1 == 1))
 }
 
-/// A generation, now and then close to the last one.
+/// A generation, sometimes close to `u64::MAX`.
 pub fn generation(input: &mut Unstructured) -> Result<u64> {
     let count = number(input, 64)?;
     Ok(if one_in(input, 16)? { u64::MAX - count } else { count })
@@ -37,9 +37,9 @@ pub fn place(input: &mut Unstructured, width: u64, height: u64, outer: Rect) -> 
     Ok(Rect::new(x, y, width, height))
 }
 
-fn offset(input: &mut Unstructured, most: u64) -> Result<u64> {
-    let distance = number(input, u64::BITS - most.leading_zeros())?.min(most);
-    let middle = most.div_ceil(2);
+fn offset(input: &mut Unstructured, max: u64) -> Result<u64> {
+    let distance = number(input, u64::BITS - max.leading_zeros())?.min(max);
+    let middle = max.div_ceil(2);
     let (before, after) = (middle.saturating_sub(distance), middle.saturating_add(distance));
-    input.choose(&[after.min(most), before, distance, most - distance]).copied()
+    input.choose(&[after.min(max), before, distance, max - distance]).copied()
 }

@@ -7,7 +7,7 @@ pub mod engines;
 pub mod files;
 mod spec;
 
-/// Prints what an input stands for, if the variable `SHOW_CASE` is set.
+/// Prints a decoded input, if the variable `SHOW_CASE` is set.
 fn show(case: &impl std::fmt::Debug) {
     if std::env::var_os("SHOW_CASE").is_some() {
         eprintln!("{case:?}");

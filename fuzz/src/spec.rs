@@ -1,11 +1,11 @@
-//! Boards from the fuzzer's bytes, in a form that is short enough to read in a report.
+//! Decodes boards from the fuzzer's bytes, into a form that is short enough to print.
 
 use arbitrary::{Result, Unstructured};
 use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Window};
 
 use crate::choose;
 
-/// A row takes time to read, however few its cells.
+/// Each row takes time to read, however narrow the board is.
 pub const MAX_ROWS: u64 = 1 << 13;
 
 /// The largest boards that a target can afford, as powers of two.
@@ -78,8 +78,8 @@ fn shape(input: &mut Unstructured, area: u32) -> Result<(u64, u64)> {
     let first = choose::number(input, area)?;
     let second = choose::number(input, area - (u64::BITS - first.leading_zeros()))?;
     // Boards with a side of 0 are all alike, so they get few of the inputs.
-    let least = u64::from(!choose::one_in(input, 64)?);
-    let (first, second) = (first.max(least), second.max(least));
+    let min = u64::from(!choose::one_in(input, 64)?);
+    let (first, second) = (first.max(min), second.max(min));
     let (width, height) = if choose::one_in(input, 2)? { (second, first) } else { (first, second) };
     Ok((width, height.min(MAX_ROWS)))
 }
@@ -116,7 +116,7 @@ enum PatchCells {
     Rows([u8; 8]),
 }
 
-/// What chance seldom draws: things that travel, or keep a tile awake for ever.
+/// Patterns that random cells seldom make: ships, and oscillators that keep a tile awake.
 const PATTERNS: [[u8; 8]; 5] = [
     [0b111, 0, 0, 0, 0, 0, 0, 0],                     // blinker
     [0b010, 0b100, 0b111, 0, 0, 0, 0, 0],             // glider, going down and right

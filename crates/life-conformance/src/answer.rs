@@ -1,4 +1,4 @@
-//! What an engine says to a case, and how the usual shapes of engine are asked.
+//! An engine's answer to a case, and how to get one from a step function or an [`Engine`].
 
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,28 +10,28 @@ use crate::Case;
 /// The cells of the case's [`frame`](Case::frame) at the end, or why there are none.
 pub type Answer = Result<Grid, Refusal>;
 
-/// Why an engine gave no board. Each text says more, for people to read.
+/// Why an engine gave no board. The text of each variant gives details, for people to read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Refusal {
-    /// It does not take this size, rule or edges. The case is skipped.
+    /// The engine does not support this size, rule or edges. The case is skipped.
     Unsupported(String),
-    /// It reported an error of its own.
+    /// The engine reported an error of its own.
     Error(String),
-    /// It panicked, or its process ended.
+    /// The engine panicked, or its process ended.
     Crashed(String),
-    /// What it gave is not a board.
+    /// The answer is not a valid board.
     Malformed(String),
-    /// It took too long. Such a case is not shrunk, since each try would take as long.
+    /// The engine took too long. Such a case is not shrunk, since each try would take as long.
     TimedOut(String),
-    /// It wrote far more than an answer needs. Such a case is not shrunk either.
+    /// The engine wrote far more than an answer needs. Such a case is not shrunk either.
     Flooded(String),
-    /// It could not be asked, through no fault of its own. The check ends there.
+    /// The case could not be run, through no fault of the engine. The check stops.
     Aborted(String),
 }
 
 impl Refusal {
-    /// A word for programs: `unsupported`, `error`, `crashed`, `malformed`, `timed-out`, `flooded`
+    /// A machine-readable name: `unsupported`, `error`, `crashed`, `malformed`, `timed-out`, `flooded`
     /// or `aborted`.
     pub fn name(&self) -> &'static str {
         self.parts().0
@@ -69,7 +69,7 @@ impl From<Error> for Refusal {
     }
 }
 
-/// Whatever is being checked.
+/// The function being checked. A panic in it becomes [`Refusal::Crashed`].
 pub(crate) struct EngineUnderTest<'a>(pub &'a mut dyn FnMut(&Case) -> Answer);
 
 impl EngineUnderTest<'_> {
@@ -105,7 +105,9 @@ pub(crate) fn from_engine(engine: &dyn Engine, case: &Case) -> Answer {
         ("population", sim.population(), grid.population()),
     ] {
         if found != expected {
-            return Err(Refusal::Malformed(format!("its {figure} is {found}, and not {expected}")));
+            return Err(Refusal::Malformed(format!(
+                "its {figure} is {found}, but should be {expected}"
+            )));
         }
     }
     Ok(grid)

@@ -1,8 +1,8 @@
-use life_core::Grid;
+//! A case together with an engine's answer.
 
+use crate::grids::differences;
 use crate::{Answer, Case, Refusal};
 
-/// A case, and what the engine made of it.
 #[derive(Clone)]
 pub(crate) struct Attempt {
     pub case: Case,
@@ -21,18 +21,8 @@ impl Attempt {
         )
     }
 
-    /// The cells of the answer that are wrong, in reading order. None, if its size is wrong.
-    pub fn wrong_cells(&self) -> Vec<(usize, usize)> {
-        let expected = self.case.expected();
-        let Some(found) = self.answer.as_ref().ok().filter(|found| size(found) == size(expected))
-        else {
-            return Vec::new();
-        };
-        let cells = (0..found.height()).flat_map(|y| (0..found.width()).map(move |x| (x, y)));
-        cells.filter(|&(x, y)| found.get(x, y) != expected.get(x, y)).collect()
+    /// The wrong cells of the answer, in reading order. Empty if its size is wrong.
+    pub fn wrong_cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.answer.iter().flat_map(|actual| differences(self.case.expected(), actual))
     }
-}
-
-pub(crate) fn size(grid: &Grid) -> (usize, usize) {
-    (grid.width(), grid.height())
 }

@@ -1,10 +1,12 @@
+//! Test cases, and the checked-in ones with known answers.
+
 use std::sync::OnceLock;
 
 use life_core::{Board, Edges, Engine, Error, Grid, Rect, Reference, Rule, Simulation};
 
 use crate::data;
 
-/// One question for an engine: this board, under this rule and edges, after so many generations.
+/// A test case: a board with its rule and edges, and a number of generations to step it.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub(crate) name: String,
@@ -13,7 +15,7 @@ pub struct Case {
     rule: Rule,
     edges: Edges,
     generations: u64,
-    /// Worked out when it is first wanted, since an engine may decline the case.
+    /// Computed on first use, since an engine may decline the case.
     expected: OnceLock<Grid>,
 }
 
@@ -35,8 +37,7 @@ pub fn named_cases() -> Vec<Case> {
 }
 
 impl Case {
-    /// A case of your own, of the kind `given`: this board, with its rule and edges, after so many
-    /// generations.
+    /// A case that steps `board`, with its rule and edges. Its [kind](Self::kind) is `given`.
     ///
     /// # Errors
     /// If the board is not valid or cannot be read. [`Error::Unsupported`] if the answer is over 2²⁶
@@ -55,12 +56,12 @@ impl Case {
         Ok(case)
     }
 
-    /// What it is called, such as `blinker, one period` or `1025x16 soup`.
+    /// The case's name, such as `blinker, one period` or `1025x16 soup`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it is aimed at, such as `edges` or `carries`.
+    /// The kind of fault that the case looks for, such as `edges` or `carries`.
     pub fn kind(&self) -> &str {
         &self.kind
     }
@@ -122,7 +123,7 @@ impl Case {
         Self { name, kind, grid, rule, edges, generations, expected }
     }
 
-    /// How far the frame reaches beyond the board.
+    /// How many cells the frame extends beyond each side of the board.
     pub(crate) fn margin(&self) -> usize {
         self.frame().x.unsigned_abs() as usize
     }
@@ -131,7 +132,7 @@ impl Case {
         (self.rule, self.edges)
     }
 
-    /// The same question under another rule and edges.
+    /// The same case under another rule and edges.
     pub(crate) fn with_rule_and_edges(self, rule_and_edges: (Rule, Edges)) -> Self {
         if rule_and_edges == self.rule_and_edges() {
             return self;
@@ -139,7 +140,7 @@ impl Case {
         Self::from_grid(self.name, &self.kind, self.grid, rule_and_edges, self.generations)
     }
 
-    /// The same question about other cells.
+    /// The same case with other starting cells and another number of generations.
     pub(crate) fn with_start(&self, grid: Grid, generations: u64) -> Self {
         Self::from_grid(&self.name, &self.kind, grid, self.rule_and_edges(), generations)
     }
@@ -152,7 +153,7 @@ impl Case {
     }
 }
 
-/// Refuses what would take the reference more than a few minutes.
+/// Refuses a case that would take the reference more than a few minutes.
 pub(crate) fn check_work(Rect { width, height, .. }: Rect, generations: u64) -> Result<(), Error> {
     const MAX_CELLS: u64 = 1 << 26;
     const MAX_UPDATES: u64 = 1 << 32;
@@ -167,17 +168,4 @@ pub(crate) fn check_work(Rect { width, height, .. }: Rect, generations: u64) -> 
         return Ok(());
     };
     Err(Error::Unsupported(format!("cannot check against the reference: {problem}")))
-}
-
-/// A grid of a size that a case already has.
-pub(crate) fn grid_from_fn(
-    width: usize,
-    height: usize,
-    mut is_alive: impl FnMut(usize, usize) -> bool,
-) -> Grid {
-    let mut grid = Grid::new(width, height).expect("no larger than a case");
-    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-        grid.set(x, y, is_alive(x, y)).expect("inside the grid");
-    }
-    grid
 }

@@ -1,4 +1,4 @@
-//! Reading the crate's own data files. They are compiled in and tested, so nothing here can fail.
+//! Parses the crate's own data files. They are compiled in and tested, so nothing here can fail.
 
 use std::fmt::Debug;
 use std::str::FromStr;
@@ -25,5 +25,6 @@ pub(crate) fn list(value: &Value) -> impl Iterator<Item = &Value> {
 /// A list of rows such as `".O."`.
 pub(crate) fn grid(value: &Value) -> Grid {
     let cells = |row| parsed::<String>(row).chars().map(|cell| cell == 'O').collect();
-    Grid::from_rows(&list(value).map(cells).collect::<Vec<Vec<bool>>>()).expect("even rows")
+    Grid::from_rows(&list(value).map(cells).collect::<Vec<Vec<bool>>>())
+        .expect("rows of equal length")
 }

@@ -1,5 +1,5 @@
-//! Naming what is wrong. Each known mistake is a small faulty engine, and one is named only if it
-//! gives the very answers that were seen, on the failing boards and on a few fresh soups.
+//! Finds the known mistake behind a failure. A mistake is named only if its model gives exactly the
+//! engine's answers, on the failing boards and on a few new soups.
 
 use std::cmp::Ordering;
 
@@ -26,7 +26,7 @@ pub(crate) fn diagnose(
             attempt.answer.as_ref().is_ok_and(|found| *found == model.answer(&attempt.case))
         })
     };
-    // Mixing up the sides has many forms, some of which crash. All are right on squares, and wrong
+    // Swapping width and height has many forms, some of which crash. All are right on squares, and wrong
     // on every wide board or on every tall one.
     let shape = |attempt: &Attempt| attempt.case.grid().width().cmp(&attempt.case.grid().height());
     let all_are = |wanted: Ordering, is_right: bool| {
@@ -41,10 +41,10 @@ pub(crate) fn diagnose(
 
 /// The engine's answers to some soups. A shrunk board is too small to tell mistakes apart.
 fn probes(engine: &mut EngineUnderTest, failing: &Case, keeps_sizes: bool) -> Option<Vec<Attempt>> {
-    /// Each shape, both odd and of whole words.
+    /// Wide, tall and square, at odd sizes and at powers of two.
     const SIZES: [(u64, u64); 6] = [(13, 10), (10, 13), (13, 13), (32, 16), (16, 32), (16, 16)];
     let (width, height) = (failing.grid().width() as u64, failing.grid().height() as u64);
-    // The failing width may be the only one that shows the fault, and its size the only one taken.
+    // The failing width may be the only one that shows the fault, or the only one that the engine takes.
     let own = (width, if keeps_sizes { height } else { height.max(12) });
     let others = if keeps_sizes { &[][..] } else { &SIZES };
     let mut probes = Vec::new();

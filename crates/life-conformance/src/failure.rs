@@ -1,6 +1,11 @@
+//! The result of a failed check, and its message.
+
 use std::fmt;
 
-use crate::attempt::{Attempt, size};
+use life_core::Grid;
+
+use crate::attempt::Attempt;
+use crate::grids::{grid_from_fn, size};
 use crate::{Answer, Case, Mistake, Refusal, Report, picture};
 
 /// The smallest case found on which an engine fails.
@@ -37,12 +42,12 @@ impl Failure {
         matches!(self.answer(), Err(Refusal::Unsupported(_)))
     }
 
-    /// What the engine made of the case.
+    /// The engine's answer to the shrunk case.
     pub fn answer(&self) -> &Answer {
         &self.0.smallest.answer
     }
 
-    /// The case on which it first failed.
+    /// The case on which the engine first failed, before shrinking.
     pub fn original(&self) -> &Case {
         &self.0.original
     }
@@ -52,7 +57,7 @@ impl Failure {
         self.0.mistake
     }
 
-    /// The cases that came before.
+    /// The cases that were passed or skipped before the failure.
     pub fn report(&self) -> &Report {
         &self.0.report
     }
@@ -61,36 +66,27 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (case, original) = (self.case(), self.original());
-        let wrong = self.0.smallest.wrong_cells();
+        let wrong = self.0.smallest.wrong_cells().count() as u64;
         match self.answer() {
             Err(Refusal::Unsupported(why)) => {
                 return write!(f, "It declined every case, so nothing was checked: {why}");
             }
             Err(refusal) => writeln!(f, "It {refusal}")?,
-            Ok(_) if !wrong.is_empty() => {
-                writeln!(f, "It got {} wrong.", counted(wrong.len() as u64, "cell"))?;
-            }
-            Ok(found) => {
-                let ((width, height), expected) = (size(found), size(case.expected()));
-                writeln!(
-                    f,
-                    "Its answer is {width}x{height}, and not {}x{}.",
-                    expected.0, expected.1
-                )?;
+            Ok(_) if wrong > 0 => writeln!(f, "It got {} wrong.", pluralize(wrong, "cell"))?,
+            Ok(actual) => {
+                let [actual, expected] = [actual, case.expected()].map(dimensions);
+                writeln!(f, "Its answer is {actual}, but should be {expected}.")?;
             }
         }
         if let Some(mistake) = self.mistake() {
             writeln!(f, "Its answers fit a known mistake: {mistake}.")?;
         }
 
-        let (width, height) = size(case.grid());
-        let generations = counted(case.generations(), "generation");
+        let size = dimensions(case.grid());
+        let generations = pluralize(case.generations(), "generation");
         let (rule, edges) = case.rule_and_edges();
-        writeln!(
-            f,
-            "\nThe board is {width}x{height}, for {generations} of {rule}, {edges} edges:\n"
-        )?;
-        picture::draw(f, &self.0.smallest, &wrong)?;
+        writeln!(f, "\nThe board is {size}, for {generations} of {rule}, {edges} edges:\n")?;
+        f.write_str(&draw(&self.0.smallest))?;
         write!(f, "\nFound by the case {:?} ({})", original.name(), original.kind())?;
         if (original.grid(), original.generations()) != (case.grid(), case.generations()) {
             write!(f, ", and shrunk")?;
@@ -107,6 +103,23 @@ impl fmt::Debug for Failure {
 
 impl std::error::Error for Failure {}
 
-fn counted(count: u64, noun: &str) -> String {
+fn draw(Attempt { case, answer }: &Attempt) -> String {
+    if case.grid().width() == 0 {
+        let rows = vec!["[]"; case.grid().height().min(picture::MAX_ROWS)];
+        return format!("  [{}]\n", rows.join(","));
+    }
+    let ((width, height), margin) = (size(case.expected()), case.margin());
+    let start = grid_from_fn(width, height, |x, y| {
+        x.min(y) >= margin && case.grid().get(x - margin, y - margin)
+    });
+    let origin = (case.frame().x, case.frame().y);
+    picture::draw(Some(&start), case.expected(), answer.as_ref().ok(), origin)
+}
+
+fn dimensions(grid: &Grid) -> String {
+    format!("{}x{}", grid.width(), grid.height())
+}
+
+fn pluralize(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

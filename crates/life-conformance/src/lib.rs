@@ -11,9 +11,13 @@
 //! life_conformance::check_step(step).unwrap();
 //! ```
 //!
-//! If it is wrong, the [`Failure`] draws the smallest board found beside both answers, and names
-//! the [`Mistake`] if it is a well-known one. [`check_engine`] does the same for an
-//! [`Engine`]. For other rules, edges or seeds, or an engine of any other shape, make a [`Suite`].
+//! If the function is wrong, the [`Failure`] draws the smallest failing board beside the expected
+//! and actual results, and names the [`Mistake`] if it is a well-known one. [`check_engine`] does
+//! the same for an [`Engine`]. For other rules, edges or seeds, or an engine with another
+//! interface, make a [`Suite`].
+//!
+//! A suite checks stepping. To check the rest of a [`Simulation`](life_core::Simulation), such as
+//! edits between steps and every way to read it, run a [`Script`].
 //!
 //! The [`named_cases`] and the benchmark [`workloads`] are JSON lines in the crate's `data` folder,
 //! for any language to read. The `proptest` feature adds the module `strategies`.
@@ -23,14 +27,17 @@
 mod answer;
 mod attempt;
 mod case;
+mod compare;
 mod data;
 mod diagnose;
 mod failure;
+mod grids;
 mod mistake;
 mod options;
 mod picture;
 mod plan;
 mod report;
+mod script;
 mod shrink;
 mod spec;
 #[cfg(feature = "proptest")]
@@ -40,18 +47,20 @@ mod workload;
 
 pub use answer::{Answer, Refusal};
 pub use case::{Case, named_cases};
+pub use compare::{Mismatch, compare};
 pub use failure::Failure;
 use life_core::Engine;
 pub use mistake::Mistake;
 pub use options::Options;
 pub use report::{Report, Tally};
+pub use script::{Call, Script, ScriptOptions};
 pub use suite::Suite;
 pub use workload::{Stop, Workload, extra_workloads, workloads};
 
-/// Checks a function that makes the next generation under Conway's rule, with dead edges.
+/// Checks a function that computes the next generation under Conway's rule, with dead edges.
 ///
 /// # Errors
-/// If it gives a wrong board or panics.
+/// If the function gives a wrong board or panics.
 pub fn check_step(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Result<Report, Failure> {
     Suite::default().check_step(step)
 }
@@ -59,7 +68,7 @@ pub fn check_step(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Result<Re
 /// Checks an engine under Conway's rule, with dead edges.
 ///
 /// # Errors
-/// If it gives a wrong board, fails, panics, or takes none of the boards.
+/// If the engine gives a wrong board, fails, panics, or declines every board.
 pub fn check_engine(engine: &dyn Engine) -> Result<Report, Failure> {
     Suite::default().check_engine(engine)
 }

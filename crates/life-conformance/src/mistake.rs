@@ -1,11 +1,11 @@
-//! The known mistakes, each as the engine that makes it.
+//! The known mistakes. Each has a model: a small engine that makes that mistake.
 
 use std::fmt;
 
 use life_core::{Edges, Grid, Rule};
 
 use crate::Case;
-use crate::case::grid_from_fn;
+use crate::grids::grid_from_fn;
 
 /// A well-known way to get Life wrong. `Display` describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    /// A name for programs, such as `wrapped-edges`, `step-too-many` or `swapped-axes`.
+    /// A machine-readable name, such as `wrapped-edges`, `step-too-many` or `swapped-axes`.
     pub fn name(self) -> &'static str {
         self.name
     }
@@ -39,7 +39,7 @@ pub(crate) struct Model {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Bug {
-    /// What it takes to lie beyond the sides, and beyond the top and bottom.
+    /// How the model treats the left and right edges, and the top and bottom.
     Boundaries(Boundary, Boundary),
     /// Cells are one flat array, in which the end of a row touches the start of the next.
     RowsRunOn,
@@ -54,7 +54,7 @@ enum Bug {
     CountsItself,
     CountInTwoBits,
     AlwaysLife,
-    /// No cell sees across a multiple of this many columns.
+    /// Neighbours across a multiple of this many columns are not counted.
     CarryLost(usize),
 }
 
@@ -81,7 +81,7 @@ pub(crate) const MODELS: [Model; 24] = {
     use Bug::*;
     [
         model(Boundaries(Wrap, Wrap), "wrapped-edges", "wrapped edges; the board is a torus, where cells outside should be dead"),
-        model(Boundaries(Dead, Dead), "dead-edges", "dead edges, where the board should wrap round"),
+        model(Boundaries(Dead, Dead), "dead-edges", "dead edges, where the board should wrap around"),
         model(Boundaries(Wrap, Dead), "only-sides-wrap", "the left and right edges wrap, but not the top and bottom"),
         model(Boundaries(Dead, Wrap), "only-top-wraps", "the top and bottom edges wrap, but not the left and right"),
         model(Boundaries(WrapBack, WrapBack), "negative-index", "wrapped edges at the top and left; index -1 reads the far side"),

@@ -1,8 +1,10 @@
+//! The settings of a suite.
+
 use std::time::Duration;
 
 use life_core::{Edges, Rule};
 
-/// What a [`Suite`](crate::Suite) asks.
+/// Chooses the cases of a [`Suite`](crate::Suite).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -10,7 +12,7 @@ pub struct Options {
     pub rule: Rule,
     /// The edges of every case.
     pub edges: Edges,
-    /// Which soups are made. Within a release, the same options give the same cases.
+    /// The seed of the soups. Within a release, the same options give the same cases.
     pub seed: u64,
     /// The width and height of every board, for an engine that takes only one size.
     pub size: Option<(u64, u64)>,
@@ -40,7 +42,7 @@ impl Options {
         Self { seed, ..self }
     }
 
-    /// These options with the size pinned.
+    /// These options with one size for every board.
     #[must_use]
     pub fn with_size(self, width: u64, height: u64) -> Self {
         Self { size: Some((width, height)), ..self }

@@ -1,17 +1,17 @@
-//! Which boards are tried: soups and ships, on the shapes where engines really break.
+//! Chooses a suite's cases: soups and ships, at the sizes where engines tend to have faults.
 //!
-//! The usual cases come to some ten million cell updates, so that plain Python gets through them.
+//! The usual cases come to some ten million cell updates, few enough for plain Python.
 
 use life_core::Edges;
 
 use crate::spec::{CaseSpec, Fill, SOUP_DENSITY};
 use crate::{Case, Options, named_cases};
 
-/// One way to go wrong, and the boards that show it.
+/// A kind of fault, and the soups that reveal it.
 struct CaseGroup {
     kind: &'static str,
     density: f64,
-    /// Widths, heights and generations; each with each.
+    /// Widths, heights and generations. Every combination is a case.
     shapes: &'static [(&'static [u64], &'static [u64], &'static [u64])],
     /// Sides and generations, for engines that take only squares of a power of two.
     squares: &'static [(u64, u64)],
@@ -58,7 +58,7 @@ const GROUPS: [CaseGroup; 8] = [
         shapes: &[(&[1023, 1024, 1025, 1100, 2113, 4200], &[14], &[2])],
         squares: &[(256, 2), (1024, 1)],
     },
-    // Some engines cut only a large board into bands, and some swap borders only now and then.
+    // Some engines cut only large boards into bands, and some exchange halos only every few generations.
     CaseGroup {
         kind: "seams",
         density: SOUP_DENSITY,
@@ -82,8 +82,8 @@ const GROUPS: [CaseGroup; 8] = [
     },
 ];
 
-/// An engine that lets quiet tiles sleep must wake one when life comes to it, from any side. A soup
-/// never shows that it does not. Each ship has its heading, and the size of its board.
+/// An engine that skips quiet tiles must wake one when live cells arrive from any side. A soup has
+/// no quiet tiles, so ships test this. Each entry is a heading and the size of the board.
 const SHIPS: [((i8, i8), (u64, u64)); 12] = [
     ((1, 0), (128, 128)),
     ((-1, 0), (128, 128)),
@@ -125,8 +125,8 @@ pub(crate) fn targeted(options: &Options) -> Vec<CaseSpec> {
             specs.push(CaseSpec { kind, size, generations, fill });
         };
         for (widths, heights, generations) in shapes {
-            for (&width, &height) in pairs(widths, heights) {
-                generations.iter().for_each(|&generations| add((width, height), generations));
+            for size in widths.iter().flat_map(|&x| heights.iter().map(move |&y| (x, y))) {
+                generations.iter().for_each(|&generations| add(size, generations));
             }
         }
         squares.iter().for_each(|&(side, generations)| add((side, side), generations));
@@ -144,7 +144,7 @@ pub(crate) fn targeted(options: &Options) -> Vec<CaseSpec> {
     specs
 }
 
-/// The specs at one size. Unless that is small, a few of them do: one soup shows a lot.
+/// The specs, all at one size. A large size gets only a few, since one large soup tests a lot.
 fn at_fixed_size(specs: Vec<CaseSpec>, size: (u64, u64)) -> Vec<CaseSpec> {
     const SMALL_CELLS: u64 = 64 * 64;
     const FEW: [(&str, u64); 7] = [
@@ -156,14 +156,14 @@ fn at_fixed_size(specs: Vec<CaseSpec>, size: (u64, u64)) -> Vec<CaseSpec> {
         ("step counts", 3),
         ("long runs", 70),
     ];
-    let first_with = |aim| specs.iter().find(|spec| (spec.kind, spec.generations) == aim);
+    let first_with = |wanted| specs.iter().find(|spec| (spec.kind, spec.generations) == wanted);
     let ships = specs.iter().filter(|spec| spec.kind == "waking").take(4);
     let few = FEW.into_iter().filter_map(first_with).chain(ships).copied().collect();
     let chosen = if size.0 * size.1 <= SMALL_CELLS { specs } else { few };
     chosen.into_iter().map(|spec| spec.at_size(size)).collect()
 }
 
-/// Random cases without end.
+/// An endless sequence of random cases.
 pub(crate) fn random(options: &Options) -> impl Iterator<Item = CaseSpec> {
     const MAX_UPDATES: u64 = 1 << 18;
     let mut rng = Rng(!options.seed);
@@ -189,10 +189,6 @@ pub(crate) fn random(options: &Options) -> impl Iterator<Item = CaseSpec> {
     })
 }
 
-fn pairs<'a, T>(firsts: &'a [T], seconds: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {
-    firsts.iter().flat_map(move |first| seconds.iter().map(move |second| (first, second)))
-}
-
 /// Knuth's linear congruential generator, of which only the high half is random enough to use.
 struct Rng(u64);
 
@@ -206,7 +202,7 @@ impl Rng {
         (self.next_u64() >> 32) % limit
     }
 
-    /// From 1 to about 2 to this power: as often small as large, and often beside a power of two.
+    /// A length from 1 to about 2^`max_bits`, roughly log-uniform, and often within 1 of a power of two.
     fn side(&mut self, max_bits: u64) -> u64 {
         let scale = 2 << self.below(max_bits);
         if self.below(3) == 0 { scale - 1 + self.below(3) } else { 1 + self.below(scale) }

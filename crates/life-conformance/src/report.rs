@@ -1,16 +1,18 @@
+//! Counts of the cases that an engine passed and declined.
+
 use std::fmt;
 
-/// What an engine has passed.
+/// How many cases an engine passed and declined.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The cases of each [kind](crate::Case::kind), in the order in which they were first met.
+    /// The cases of each [kind](crate::Case::kind), in the order in which they first ran.
     pub kinds: Vec<Tally>,
     /// The reason that the engine gave for the first case that it declined.
     pub first_skip: Option<String>,
 }
 
-/// How the cases of one kind went.
+/// The counts for one kind of case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
@@ -18,7 +20,7 @@ pub struct Tally {
     pub kind: String,
     /// The cases that the engine got right.
     pub passed: u64,
-    /// The cases that it declined.
+    /// The cases that the engine declined.
     pub skipped: u64,
 }
 
@@ -28,7 +30,7 @@ impl Report {
         self.kinds.iter().map(|tally| tally.passed).sum()
     }
 
-    /// The cases that it declined.
+    /// The cases that the engine declined.
     pub fn skipped(&self) -> u64 {
         self.kinds.iter().map(|tally| tally.skipped).sum()
     }

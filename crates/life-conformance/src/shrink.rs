@@ -1,6 +1,7 @@
 //! Makes a failing case smaller: fewer generations, fewer rows and columns, fewer live cells.
 //!
-//! Each move tries its boldest change first, and keeps any that still fails in the same way.
+//! Each pass tries its largest change first, and keeps any change after which the engine still
+//! fails in the same way.
 
 use std::mem::discriminant;
 use std::ops::Range;
@@ -9,10 +10,10 @@ use std::time::{Duration, Instant};
 use life_core::Grid;
 
 use crate::answer::EngineUnderTest;
-use crate::attempt::{Attempt, size};
-use crate::case::grid_from_fn;
+use crate::attempt::Attempt;
+use crate::grids::{grid_from_fn, size};
 
-/// A slow engine is left with the best case so far.
+/// After this long, shrinking stops at the smallest case so far.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 pub(crate) fn shrink(engine: &mut EngineUnderTest, first: Attempt, keeps_sizes: bool) -> Attempt {
@@ -47,20 +48,20 @@ impl Shrinker<'_, '_> {
         self.best.case.generations()
     }
 
-    /// Every move lowers one of these and raises none before it, so shrinking ends.
+    /// Every accepted change makes this tuple smaller, so shrinking ends.
     fn measure(&self) -> (u64, (usize, usize), u64) {
         (self.generations(), size(self.grid()), self.grid().population())
     }
 
-    /// Whether the engine fails on these cells too. If so they become the best.
+    /// Whether the engine fails on these cells too. If so, they become the best case.
     fn fails_on(&mut self, generations: u64, cells: impl FnOnce(&Attempt) -> Grid) -> bool {
         if Instant::now() > self.deadline {
             return false;
         }
         let case = self.best.case.with_start(cells(&self.best), generations);
         let attempt = Attempt { answer: self.engine.ask(&case), case };
-        let way = |attempt: &Attempt| attempt.answer.as_ref().err().map(discriminant);
-        let fails = way(&attempt) == way(&self.best) && !attempt.is_right();
+        let failure_kind = |attempt: &Attempt| attempt.answer.as_ref().err().map(discriminant);
+        let fails = failure_kind(&attempt) == failure_kind(&self.best) && !attempt.is_right();
         if fails {
             self.best = attempt;
         }
@@ -76,13 +77,13 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// Lets the reference do the first generations.
+    /// Starts from the reference's board at a later generation.
     fn start_later(&mut self) {
         let generations = self.generations();
         for left in powers_of_two_below(generations as usize).rev().map(|left| left as u64) {
             let later = |best: &Attempt| {
                 let head = best.case.with_start(best.case.grid().clone(), generations - left);
-                // On the open plane this drops what has left the board, which keeps its size.
+                // On the open plane this drops what has left the board, so that its size stays the same.
                 let ((width, height), margin) = (size(head.grid()), head.margin());
                 grid_from_fn(width, height, |x, y| head.expected().get(x + margin, y + margin))
             };
@@ -102,7 +103,7 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// The only cut that an engine for squares can take.
+    /// Halves both sides, which is the only cut that keeps a square board square.
     fn cut_to_a_quarter(&mut self) -> bool {
         let (width, height) = size(self.grid());
         let halves = |length: usize| stripes(length, length / 2);
@@ -125,9 +126,9 @@ impl Shrinker<'_, '_> {
         })
     }
 
-    /// Keeps only the cells that could have had a say in the first wrong one.
+    /// Keeps only the cells that are near enough to affect the first wrong one.
     fn clear_far_cells(&mut self) {
-        let Some(&(x, y)) = self.best.wrong_cells().first() else { return };
+        let Some((x, y)) = self.best.wrong_cells().next() else { return };
         let reach = self.generations() as usize;
         let margin = self.best.case.margin();
         let is_far = |&(cell_x, cell_y): &(usize, usize)| {

@@ -1,11 +1,11 @@
-//! How a case is made, at its own size or at another.
+//! Descriptions of generated cases, from which a case can be built at any size.
 
 use life_core::{Board, Edges, Grid, Rule};
 
 use crate::Case;
-use crate::case::grid_from_fn;
+use crate::grids::grid_from_fn;
 
-/// Soups of this density stay lively for longest.
+/// Soups of this density stay active for longest.
 pub(crate) const SOUP_DENSITY: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +48,7 @@ impl CaseSpec {
         )
     }
 
-    /// The same on the next square, for an engine that has declined this one as too small.
+    /// This spec at twice the side, for an engine that may have declined the square as too small.
     pub fn doubled(self) -> Option<Self> {
         const LARGEST_SIDE: u64 = 2048;
         let (side, height) = self.size;
@@ -56,7 +56,7 @@ impl CaseSpec {
         can_grow.then(|| self.at_size((2 * side, 2 * side)))
     }
 
-    /// A large board gets fewer generations, for the reference's sake.
+    /// This spec at another size. A large board gets fewer generations, to keep the reference quick.
     pub fn at_size(self, size: (u64, u64)) -> Self {
         const MAX_UPDATES: u64 = 80 << 20;
         let most = (MAX_UPDATES / (size.0 * size.1).max(1)).max(2);
@@ -75,10 +75,10 @@ fn neighborhoods(width: usize, height: usize) -> Grid {
     })
 }
 
-/// It starts two cells short of the largest power of two that leaves it room on both sides. That is
-/// a border between tiles of any such size or smaller.
+/// A ship that starts two cells before the largest power of two that leaves it room on both sides.
+/// That coordinate is a tile boundary for every power-of-two tile size up to it.
 fn ship(width: usize, height: usize, heading: (i8, i8)) -> Grid {
-    // The first of each picture's columns is its nose, and so is the first of the glider's rows.
+    // The spaceship heads left, and the glider up and left.
     const GLIDER: [&str; 3] = ["OOO", "O..", ".O."];
     const SPACESHIP: [&str; 4] = [".O..O", "O....", "O...O", "OOOO."];
     let from_front = |position: usize, length: usize, heading: i8| {

@@ -14,7 +14,7 @@
 use life_core::{Board, Edges, Grid, Rule};
 use proptest::prelude::*;
 
-use crate::case::grid_from_fn;
+use crate::grids::grid_from_fn;
 
 /// Any Life-like rule, B0 included. It is B3/S23 half the time, and shrinks towards that.
 pub fn rules() -> impl Strategy<Value = Rule> {
@@ -30,7 +30,7 @@ pub fn rules() -> impl Strategy<Value = Rule> {
 /// Grids of up to this size and of any density, empty ones included. A side is often a multiple of
 /// 64 or one off it. They shrink towards smaller sides and fewer live cells.
 pub fn grids(max_width: usize, max_height: usize) -> impl Strategy<Value = Grid> {
-    // Each cell has a draw of its own, so that it keeps its state while the sides shrink.
+    // Each cell has its own random number, so that it keeps its state while the sides shrink.
     let draws = proptest::collection::vec(any::<u8>(), max_width * max_height);
     (side(max_width), side(max_height), 1..=u8::MAX, draws).prop_map(
         move |(width, height, share, draws)| {
@@ -42,7 +42,7 @@ pub fn grids(max_width: usize, max_height: usize) -> impl Strategy<Value = Grid>
 /// [`grids`] with [`rules`], and dead or wrapped edges.
 pub fn boards(max_width: usize, max_height: usize) -> impl Strategy<Value = Board> {
     let edges = prop_oneof![Just(Edges::Dead), Just(Edges::Wrap)];
-    // The rule and the edges shrink first, since the cells can use up all the tries.
+    // The rule and the edges shrink first, since the cells can use up all the shrink attempts.
     (rules(), edges, grids(max_width, max_height))
         .prop_map(|(rule, edges, grid)| Board::from(grid).with_rule(rule).with_edges(edges))
 }

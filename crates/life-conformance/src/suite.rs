@@ -1,4 +1,4 @@
-//! The runner: it asks case after case, and on the first bad answer shrinks and explains it.
+//! Runs a set of cases on an engine, then shrinks and diagnoses the first failure.
 
 use std::time::Instant;
 
@@ -32,7 +32,7 @@ use crate::{Answer, Case, Failure, Options, Refusal, Report, diagnose, plan, shr
 pub struct Suite {
     options: Options,
     keeps_sizes: bool,
-    /// Each with its spec, if it was made from one.
+    /// Each case, with its spec if it was generated.
     cases: Vec<(Case, Option<CaseSpec>)>,
 }
 
@@ -63,7 +63,7 @@ impl Suite {
         Self { options: Options::default(), keeps_sizes: false, cases }
     }
 
-    /// This suite, asking for no other size while it shrinks a case. [`Options::size`] implies it.
+    /// This suite, but shrinking never changes the size of a board. [`Options::size`] implies this.
     #[must_use]
     pub fn keeping_sizes(self) -> Self {
         Self { keeps_sizes: true, ..self }
@@ -76,10 +76,10 @@ impl Suite {
         Self { keeps_sizes: options.size.is_some(), options, cases }
     }
 
-    /// Checks a function that makes the next generation under the suite's rule and edges.
+    /// Checks a function that computes the next generation under the suite's rule and edges.
     ///
     /// # Errors
-    /// If it gives a wrong board or panics.
+    /// If the function gives a wrong board or panics.
     pub fn check_step(
         &self,
         mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>,
@@ -90,15 +90,16 @@ impl Suite {
     /// Checks an engine's cells, population and generation. [`Error::Unsupported`] skips a case.
     ///
     /// # Errors
-    /// If it gives a wrong board, fails, panics, or takes none of the boards.
+    /// If the engine gives a wrong board, fails, panics, or declines every board.
     pub fn check_engine(&self, engine: &dyn Engine) -> Result<Report, Failure> {
         self.check(|case| answer::from_engine(engine, case))
     }
 
-    /// Checks anything that can answer a case. After a panic it is asked again, to shrink the case.
+    /// Checks anything that can answer a case. `engine` is called again after a panic, to shrink
+    /// the case.
     ///
     /// # Errors
-    /// If it gives a wrong board, refuses a case other than as unsupported, or declines them all.
+    /// If the engine gives a wrong board, refuses a case other than as unsupported, or declines them all.
     pub fn check(&self, mut engine: impl FnMut(&Case) -> Answer) -> Result<Report, Failure> {
         let (start, options) = (Instant::now(), &self.options);
         let mut check = Checker {
@@ -126,7 +127,7 @@ impl Suite {
     }
 }
 
-/// One engine's way through a suite.
+/// The state of one engine's run through a suite.
 struct Checker<'a> {
     engine: EngineUnderTest<'a>,
     keeps_sizes: bool,

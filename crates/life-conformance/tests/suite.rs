@@ -1,11 +1,11 @@
-//! The runner as a library's user meets it.
+//! `Suite` and the one-call checks, through the public API.
 
 use std::time::Duration;
 
 use life_conformance::{Case, Options, Refusal, Suite, check_engine, check_step};
 use life_core::{Board, Edges, Engine, Error, Grid, LoadOptions, Reference, Simulation};
 
-/// A first program: it counts the cells that `at` finds for each offset.
+/// A beginner's step function, which reads each neighbour through `at`.
 fn step_with(rows: &[Vec<bool>], at: impl Fn(i64, i64) -> Option<bool>) -> Vec<Vec<bool>> {
     let next = |x: i64, y: i64, alive: bool| {
         let around = (y - 1..=y + 1).flat_map(|y| (x - 1..=x + 1).map(move |x| (x, y)));
@@ -27,7 +27,7 @@ fn mistake_of(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Option<&'stat
 }
 
 #[test]
-fn the_mistakes_of_first_programs_are_named() {
+fn the_mistakes_of_beginners_are_named() {
     let size = |rows: &[Vec<bool>]| (rows[0].len() as i64, rows.len() as i64);
     type MapCell = fn(i64, i64, (i64, i64)) -> (i64, i64);
     let mistakes: [(&str, MapCell); 5] = [
@@ -95,17 +95,17 @@ fn a_failure_draws_both_answers_and_marks_the_difference() {
 
 The board is 5x3, for 1 generation of B3/S23, dead edges:
 
-  start   expected   came    + extra, - missing
-  .....   ..O..      .....   ..-..
-  .OOO.   ..O..      .OOO.   .+.+.
-  .....   ..O..      .....   ..-..
+  start   expected   actual   + extra, - missing
+  .....   ..O..      .....    ..-..
+  .OOO.   ..O..      .OOO.    .+.+.
+  .....   ..O..      .....    ..-..
 
 Found by the case "blinker" (given)."#;
     assert_eq!(format!("{:?}", failure.unwrap_err()), text);
 }
 
 #[test]
-fn panics_and_ragged_rows_are_verdicts() {
+fn panics_and_ragged_rows_are_reported_as_failures() {
     let failure = check_step(|rows| match rows.len() {
         ..9 => life_core::step_board(rows).unwrap(),
         _ => panic!("too tall"),
@@ -119,7 +119,7 @@ fn panics_and_ragged_rows_are_verdicts() {
 }
 
 #[test]
-fn a_hang_is_met_only_once() {
+fn a_case_that_times_out_is_not_repeated() {
     let mut asked = 0;
     let failure = Suite::default().check(|_| {
         asked += 1;
@@ -128,7 +128,7 @@ fn a_hang_is_met_only_once() {
     assert!(failure.is_err() && asked == 1);
 }
 
-/// The reference, with what it is given changed first.
+/// The reference, with a function applied to each board before it is loaded.
 struct AlteredReference(fn(Board) -> life_core::Result<Board>);
 
 impl Engine for AlteredReference {
@@ -160,7 +160,7 @@ fn an_engine_is_checked_in_one_call() {
 
     let failure =
         check_engine(&AlteredReference(|board| Ok(board.with_generation(1)))).unwrap_err();
-    assert!(failure.to_string().contains("its generation is 2, and not 1"), "{failure}");
+    assert!(failure.to_string().contains("its generation is 2, but should be 1"), "{failure}");
 }
 
 #[test]

@@ -1,99 +1,57 @@
-//! What the engines' tests share: boards, things to do to them, and comparing with the reference.
+//! Boards, scripts and thread pools for the engines' tests. `life-conformance` does the comparing.
 
 use std::sync::LazyLock;
 
-use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Rule, Run, Simulation, Window};
+pub use life_conformance::Call::{self, Advance};
+pub use life_conformance::{Script, compare};
+use life_core::{Board, Edges, Engine, Rect, Rule, View, Window};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub const THREADS: [usize; 5] = [1, 2, 3, 7, 64];
+pub static POOLS: LazyLock<[ThreadPool; 5]> = LazyLock::new(|| {
+    [1, 2, 3, 7, 64].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+});
 
-pub static POOLS: LazyLock<[ThreadPool; 5]> =
-    LazyLock::new(|| THREADS.map(|n| ThreadPoolBuilder::new().num_threads(n).build().unwrap()));
-
-#[derive(Clone, Debug)]
-pub enum Action {
-    Advance(u64),
-    /// Overwrites an area, or the part of it that is on the board, with a soup of this seed.
-    Write(Rect, u64),
-    /// Makes one cell alive.
-    Set(i64, i64),
-    Read(Rect),
+pub fn script(board: &Board, calls: impl IntoIterator<Item = Call>) -> Script {
+    Script::new(board.clone(), calls).unwrap()
 }
 
-/// All that can be seen of a simulation after an action.
-#[derive(Debug, PartialEq)]
-pub struct Seen {
-    pub generation: u64,
-    pub population: u64,
-    pub bounds: Rect,
-    pub live_bounds: Rect,
-    pub cells: Grid,
-    pub window: Option<Window>,
+/// Runs the script on each engine, in each pool.
+#[track_caller]
+pub fn check_engines<E: Engine>(
+    engines: impl IntoIterator<Item = E>,
+    script: &Script,
+    pools: &[ThreadPool],
+) {
+    for engine in engines {
+        for pool in pools {
+            if let Err(mismatch) = pool.install(|| script.check(&engine)) {
+                panic!("with {} threads, {mismatch}", pool.current_num_threads());
+            }
+        }
+    }
 }
 
 pub fn soup_window(area: Rect, seed: u64) -> Window {
     let soup = Board::soup(area.width, area.height, 0.4, seed).unwrap();
-    let mut window = Window::new(area).unwrap();
-    soup.with_position(area.x, area.y).unwrap().read_window(&mut window).unwrap();
-    window
+    View::from(&soup.with_position(area.x, area.y).unwrap()).window(area).unwrap()
 }
 
-pub fn act(sim: &mut dyn Simulation, action: &Action) -> Seen {
-    let mut window = None;
-    match *action {
-        Action::Advance(generations) => sim.advance(generations).unwrap(),
-        Action::Write(area, seed) => {
-            let board = if sim.edges() == Edges::Open { area } else { sim.bounds() };
-            sim.write_window(&soup_window(area.intersection(board), seed)).unwrap();
-        }
-        Action::Set(x, y) => sim.set(x, y, true).unwrap(),
-        // The window starts out full, to show that reading overwrites all of it.
-        Action::Read(area) => sim.read_window(window.insert(soup_window(area, 1))),
-    }
-    Seen {
-        generation: sim.generation(),
-        population: sim.population(),
-        bounds: sim.bounds(),
-        live_bounds: sim.live_bounds(),
-        cells: sim.snapshot().unwrap().to_grid().unwrap(),
-        window,
-    }
+pub fn write_soup(area: Rect, seed: u64) -> Call {
+    Call::Write(soup_window(area, seed))
 }
 
-pub fn history(engine: &dyn Engine, board: &Board, actions: &[Action]) -> (Vec<Seen>, Vec<Run>) {
-    let mut sim = engine.load(board.clone()).unwrap();
-    let seen = actions.iter().map(|action| act(&mut *sim, action)).collect();
-    (seen, sim.runs().collect())
+/// A rule under which a change to any one cell spreads at the speed of light and never dies out.
+/// So every cell of a halo matters, and a wrong cell in any generation shows in the last.
+pub fn parity_rule() -> Rule {
+    "B1357/S02468".parse().unwrap()
 }
 
-/// Does the same with each engine, on each pool, as with the reference, and compares all that can
-/// be seen after each action.
-#[track_caller]
-pub fn compare<E: Engine>(
-    engines: impl IntoIterator<Item = E>,
-    board: &Board,
-    actions: &[Action],
-    pools: &[ThreadPool],
-) {
-    let expected = history(&Reference::new(), board, actions);
-    for engine in engines {
-        for pool in pools {
-            let found = pool.install(|| history(&engine, board, actions));
-            let (name, threads) = (engine.name(), pool.current_num_threads());
-            let wrong = found.0.iter().zip(&expected.0).position(|(a, b)| a != b);
-            let case = format!("{name} on {threads} threads, {board:?}, {actions:?}");
-            assert_eq!(wrong, None, "the first action with a wrong result: {case}");
-            assert!(found.1 == expected.1, "wrong runs: {case}");
-        }
-    }
-}
-
-/// One under, at, and one over each of `edges`.
-pub fn around(edges: impl IntoIterator<Item = u64>) -> Vec<u64> {
-    edges.into_iter().flat_map(|edge| [edge - 1, edge, edge + 1]).collect()
+/// Each size, with one less and one more.
+pub fn around(sizes: impl IntoIterator<Item = u64>) -> Vec<u64> {
+    sizes.into_iter().flat_map(|size| [size - 1, size, size + 1]).collect()
 }
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {
@@ -103,29 +61,29 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![Just(Rule::LIFE), random]
 }
 
-pub fn any_actions(area: Rect, most_generations: u64) -> impl Strategy<Value = Vec<Action>> {
+fn any_calls(area: Rect, max_generations: u64) -> impl Strategy<Value = Vec<Call>> {
     let (columns, rows) = (area.columns(), area.rows());
     let near = (columns.start - 9..columns.end, rows.start - 9..rows.end);
     let part = (near, 0..area.width + 9, 0..area.height + 9)
         .prop_map(|((x, y), width, height)| Rect::new(x, y, width, height));
-    let action = prop_oneof![
-        4 => (0..=most_generations).prop_map(Action::Advance),
-        1 => (part.clone(), any::<u64>()).prop_map(|(area, seed)| Action::Write(area, seed)),
-        1 => part.prop_map(Action::Read),
+    let call = prop_oneof![
+        4 => (0..=max_generations).prop_map(Advance),
+        1 => (part.clone(), any::<u64>()).prop_map(|(area, seed)| write_soup(area, seed)),
+        1 => part.prop_map(Call::Read),
     ];
-    prop::collection::vec(action, 1..6)
+    prop::collection::vec(call, 1..6)
 }
 
 pub fn any_case(
     size: impl Strategy<Value = (u64, u64)>,
-    most_generations: u64,
-) -> impl Strategy<Value = (Board, Vec<Action>)> {
+    max_generations: u64,
+) -> impl Strategy<Value = (Board, Vec<Call>)> {
     (size, -99..99_i64, -99..99_i64, 0.05..0.7, any::<u64>()).prop_flat_map(
         move |((width, height), x, y, density, seed)| {
             let board = Board::soup(width, height, density, seed).unwrap();
             let board = board.with_position(x, y).unwrap();
-            let actions = any_actions(board.bounds(), most_generations);
-            (Just(board), actions)
+            let calls = any_calls(board.bounds(), max_generations);
+            (Just(board), calls)
         },
     )
 }
@@ -148,14 +106,14 @@ pub const SPACESHIP: &str = "X..X. ....X X...X .XXXX";
 pub const R_PENTOMINO: &str = ".XX XX. .X.";
 /// Becomes a pulsar, of period 3.
 pub const PULSAR_SEED: &str = "..XXX.. XX...XX ..XXX..";
-/// Of period 4.
+/// Period 4.
 pub const MOLD: &str = "...XX. ..X..X X..X.X ....X. X.XX.. .X....";
-/// Of period 8, the generations in a visit of the sparse engine.
+/// Period 8, which is also the length of a visit in the sparse engine.
 pub const FIGURE_EIGHT: &str = "XXX... XXX... XXX... ...XXX ...XXX ...XXX";
 /// Becomes a pentadecathlon, of period 15.
 pub const ROW_OF_TEN: &str = "XXXXXXXXXX";
 
-/// The cells of a picture whose rows are parted by spaces, turned in one of 8 ways about (`x`, `y`).
+/// The cells of a picture whose rows are separated by spaces, in one of 8 orientations about (`x`, `y`).
 pub fn cells_of(picture: &str, turn: u8, (x, y): (i64, i64)) -> impl Iterator<Item = (i64, i64)> {
     (0..).zip(picture.split(' ')).flat_map(move |(down, row)| {
         (0..).zip(row.chars()).filter(|&(_, cell)| cell == 'X').map(move |(across, _)| {
@@ -166,7 +124,7 @@ pub fn cells_of(picture: &str, turn: u8, (x, y): (i64, i64)) -> impl Iterator<It
     })
 }
 
-/// A board of this size at the origin. Cells beyond it wrap round, unless the edges are open.
+/// A board of this size at the origin. Cells beyond it wrap around, unless the edges are open.
 pub fn board_with(
     cells: impl IntoIterator<Item = (i64, i64)>,
     (width, height): (u64, u64),
@@ -184,45 +142,32 @@ pub fn any_edges() -> impl Strategy<Value = Edges> {
     select(&[Edges::Dead, Edges::Wrap, Edges::Open])
 }
 
-/// Ash, oscillators and ships, strewn round the corners of sparse tiles and of the board; then
-/// uneven steps, with small edits between them.
-pub fn any_menagerie() -> impl Strategy<Value = (Board, Vec<Action>)> {
+/// Ash, oscillators and ships near the corners of sparse tiles and of the board, and advances of
+/// uneven length with small edits between them.
+pub fn any_small_patterns() -> impl Strategy<Value = (Board, Vec<Call>)> {
+    #[rustfmt::skip]
     const PICTURES: &[&str] = &[
-        BLOCK,
-        BLOCK,
-        BLINKER,
-        BLINKER,
-        BEACON,
-        GLIDER,
-        GLIDER,
-        GLIDER,
-        SPACESHIP,
-        R_PENTOMINO,
-        PULSAR_SEED,
-        MOLD,
-        FIGURE_EIGHT,
-        ROW_OF_TEN,
+        BLOCK, BLOCK, BLINKER, BLINKER, BEACON, GLIDER, GLIDER, GLIDER, SPACESHIP, R_PENTOMINO,
+        PULSAR_SEED, MOLD, FIGURE_EIGHT, ROW_OF_TEN,
     ];
     let spot = || {
         (0..3_i64, 0..3_i64, -14..14_i64, -14..14_i64)
             .prop_map(|(across, down, x, y)| (48 * across + x, 32 * down + y))
     };
-    let things = prop::collection::vec((select(PICTURES), 0..8_u8, spot()), 1..9);
-    let edit =
-        (spot(), 1..4_u64, 1..4_u64, any::<u64>()).prop_map(|((x, y), width, height, seed)| {
-            Action::Write(Rect::new(x, y, width, height), seed)
-        });
-    let action = prop_oneof![
-        3 => (1..4_u64).prop_map(Action::Advance),
-        3 => (4..70_u64).prop_map(Action::Advance),
+    let patterns = prop::collection::vec((select(PICTURES), 0..8_u8, spot()), 1..9);
+    let edit = (spot(), 1..4_u64, 1..4_u64, any::<u64>())
+        .prop_map(|((x, y), width, height, seed)| write_soup(Rect::new(x, y, width, height), seed));
+    let call = prop_oneof![
+        3 => (1..4_u64).prop_map(Advance),
+        3 => (4..70_u64).prop_map(Advance),
         2 => edit,
     ];
-    let (size, actions) = ((90..210_u64, 60..140_u64), prop::collection::vec(action, 2..12));
-    (things, size, any_edges(), 0..2_u64, actions).prop_map(
-        |(things, size, edges, first, actions)| {
+    let (size, calls) = ((90..210_u64, 60..140_u64), prop::collection::vec(call, 2..12));
+    (patterns, size, any_edges(), 0..2_u64, calls).prop_map(
+        |(patterns, size, edges, first, calls)| {
             let cells =
-                things.into_iter().flat_map(|(picture, turn, at)| cells_of(picture, turn, at));
-            (board_with(cells, size, edges).with_generation(first), actions)
+                patterns.into_iter().flat_map(|(picture, turn, at)| cells_of(picture, turn, at));
+            (board_with(cells, size, edges).with_generation(first), calls)
         },
     )
 }

@@ -1,10 +1,11 @@
-//! What every engine promises of a simulation, apart from the right cells.
+//! The contract of `Simulation` beyond stepping: snapshots, edits, cancelling and errors.
 
 use std::ops::ControlFlow;
 
+use life_conformance::{Call, Script, compare};
 use life_core::{
-    Board, Edges, Engine, Error, Grid, LoadOptions, MemoryBudget, Rect, Reference, Result,
-    RowSource, Simulation, Window,
+    Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Reference, Result, RowSource,
+    Simulation, Window,
 };
 use life_fast::{Auto, Dense, Sparse};
 
@@ -17,14 +18,12 @@ fn engines() -> [Box<dyn Engine>; 4] {
     ]
 }
 
-fn cells(sim: &dyn Simulation) -> (Rect, Grid) {
-    (sim.bounds(), sim.snapshot().unwrap().to_grid().unwrap())
-}
-
-fn reference_at(board: &Board, generation: u64) -> (Rect, Grid) {
-    let mut sim = Reference::new().load(board.clone()).unwrap();
-    sim.advance(generation - board.generation()).unwrap();
-    cells(&*sim)
+/// Checks that `sim` holds what the reference makes of `board` in this many generations.
+#[track_caller]
+fn assert_holds(sim: &dyn Simulation, board: &Board, generations: u64) {
+    let mut reference = Reference::new().load(board.clone()).unwrap();
+    reference.advance(generations).unwrap();
+    compare(sim, &reference.snapshot().unwrap().with_generation(sim.generation())).unwrap();
 }
 
 fn glider_at(x: i64, y: i64) -> Board {
@@ -35,7 +34,7 @@ fn glider_at(x: i64, y: i64) -> Board {
 }
 
 #[test]
-fn the_one_call_twin_is_step_board_n_times() {
+fn step_board_matches_the_reference_applied_n_times() {
     let mut expected = Board::soup(70, 9, 0.5, 1).unwrap().to_grid().unwrap().to_rows().unwrap();
     let start = expected.clone();
     for generations in 0..6 {
@@ -51,19 +50,14 @@ fn the_one_call_twin_is_step_board_n_times() {
 }
 
 #[test]
-fn a_snapshot_goes_on_as_the_unbroken_run_does() {
+fn a_reloaded_snapshot_continues_like_the_original() {
     for edges in [Edges::Dead, Edges::Wrap, Edges::Open] {
         let board = Board::soup(30, 20, 0.4, 2).unwrap().with_position(-7, 40).unwrap();
         let board =
             board.with_edges(edges).with_rule("B36/S23".parse().unwrap()).with_generation(5);
-        for engine in engines() {
-            let mut sim = engine.load(board.clone()).unwrap();
-            sim.advance(17).unwrap();
-            let mut sim = engine.load(sim.snapshot().unwrap()).unwrap();
-            sim.advance(20).unwrap();
-            assert_eq!((sim.generation(), sim.edges(), sim.rule()), (42, edges, board.rule()));
-            assert_eq!(cells(&*sim), reference_at(&board, 42));
-        }
+        let script =
+            Script::new(board, [Call::Advance(17), Call::Reload, Call::Advance(20)]).unwrap();
+        engines().iter().for_each(|engine| script.check(&**engine).unwrap());
     }
 }
 
@@ -83,7 +77,7 @@ fn single_cells_are_read_and_set_inside_a_finite_board_only() {
 }
 
 #[test]
-fn an_empty_plane_comes_back_to_life() {
+fn cells_can_be_set_on_an_empty_plane() {
     for engine in engines() {
         let mut sim = engine.load(Board::from_cells([]).unwrap()).unwrap();
         sim.advance(3).unwrap();
@@ -108,10 +102,10 @@ fn cancelling_leaves_a_whole_generation() {
         let Err(Error::Cancelled { generation }) = outcome else { panic!("{outcome:?}") };
         assert!(generation > 0 && generation == sim.generation());
         assert_eq!(seen, Some((generation, (1 << 60) - generation)));
-        assert_eq!(cells(&*sim), reference_at(&board, generation % 32));
+        assert_holds(&*sim, &board, generation % 32);
 
         sim.advance_with(5, &mut |_| ControlFlow::Continue(())).unwrap();
-        assert_eq!(cells(&*sim), reference_at(&board, generation % 32 + 5));
+        assert_holds(&*sim, &board, generation % 32 + 5);
     }
 }
 
@@ -133,13 +127,14 @@ fn a_board_that_cannot_be_held_is_refused_before_it_is_made() {
 #[test]
 fn outgrowing_the_budget_leaves_a_whole_generation() {
     let away = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
-    let parting = Board::from_cells(away.into_iter().flat_map(|(x, y)| [(x, y), (-9 - x, -9 - y)]));
-    let parting = parting.unwrap();
+    let diverging =
+        Board::from_cells(away.into_iter().flat_map(|(x, y)| [(x, y), (-9 - x, -9 - y)]));
+    let diverging = diverging.unwrap();
     let budget = LoadOptions::default().with_memory(MemoryBudget::bytes(1 << 20));
-    let mut sim = Dense::new().load_with(parting.clone(), &budget).unwrap();
+    let mut sim = Dense::new().load_with(diverging.clone(), &budget).unwrap();
     assert!(matches!(sim.advance(1 << 40), Err(Error::OutOfMemory { .. })));
     assert!(sim.generation() > 100);
-    assert!(cells(&*sim) == reference_at(&parting, sim.generation()));
+    assert_holds(&*sim, &diverging, sim.generation());
 
     let seeds = Board::from_cells((0..100).map(|i| (i << 30, 0))).unwrap();
     let seeds = seeds.with_rule("B1/S".parse().unwrap());
@@ -147,14 +142,13 @@ fn outgrowing_the_budget_leaves_a_whole_generation() {
         let mut sim = engine.load_with(seeds.clone(), &budget).unwrap();
         assert!(matches!(sim.advance(1 << 40), Err(Error::OutOfMemory { .. })));
         assert!(sim.generation() > 8);
-        let mut expected = Reference::new().load(seeds.clone()).unwrap();
-        expected.advance(sim.generation()).unwrap();
-        assert!(sim.runs().eq(expected.runs()));
+        let stopped_at = sim.generation();
+        assert_holds(&*sim, &seeds, stopped_at);
 
         let mut large = Window::new(Rect::new(0, -5, 1 << 20, 9)).unwrap();
         large.write_row(0, 0, &[1; 1 << 14], ..);
         assert!(matches!(sim.write_window(&large), Err(Error::OutOfMemory { .. })));
-        assert!(sim.runs().eq(expected.runs()));
+        assert_holds(&*sim, &seeds, stopped_at);
     }
 }
 
@@ -164,7 +158,7 @@ fn the_plane_and_the_generation_count_end_in_errors() {
         let near_the_end = glider_at((1 << 62) - 20, 0);
         let mut sim = engine.load(near_the_end.clone()).unwrap();
         assert!(matches!(sim.advance(100), Err(Error::BeyondPlane)));
-        assert_eq!(cells(&*sim), reference_at(&near_the_end, sim.generation()));
+        assert_holds(&*sim, &near_the_end, sim.generation());
 
         for edges in [Edges::Dead, Edges::Open] {
             let old = glider_at(0, 0).with_edges(edges).with_generation(u64::MAX - 1);
@@ -178,14 +172,14 @@ fn the_plane_and_the_generation_count_end_in_errors() {
 
 #[test]
 fn a_failing_source_fails_the_load() {
-    struct Unplugged;
-    impl RowSource for Unplugged {
+    struct Failing;
+    impl RowSource for Failing {
         fn read(&self, _: &mut Window) -> Result<()> {
-            Err(Error::Other("unplugged".into()))
+            Err(Error::Other("read failed".into()))
         }
     }
     for engine in engines() {
-        let outcome = engine.load(Board::from_source(4096, 4096, Unplugged).unwrap());
-        assert_eq!(outcome.unwrap_err().to_string(), "unplugged");
+        let outcome = engine.load(Board::from_source(4096, 4096, Failing).unwrap());
+        assert_eq!(outcome.unwrap_err().to_string(), "read failed");
     }
 }

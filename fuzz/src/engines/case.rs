@@ -1,36 +1,30 @@
-//! What an input means to an engine's target.
+//! Decodes an input into a board, the calls to make on it, and the engine's settings.
 
 use arbitrary::{Result, Unstructured};
+use life_conformance::{Call, Script, ScriptOptions};
 use life_core::{Edges, MemoryBudget, Rect, Rule};
 use life_fast::Backend;
 
-use super::Target;
-use super::oracle::Stamina;
-use super::wallpaper::Wallpaper;
+use super::target::Target;
 use crate::choose;
-use crate::spec::{BoardSpec, Patch, Sizes};
+use crate::spec::{BoardSpec, MAX_ROWS, Patch, Sizes};
 
 pub const MAX_THREADS: usize = 5;
 
 #[derive(Debug)]
 pub struct Case {
-    pub target: Target,
     pub backend: Backend,
     pub threads: usize,
-    pub memory: MemoryBudget,
-    /// The cells that the reference may step.
-    pub ration: u64,
-    pub spec: BoardSpec,
-    pub wallpaper: Wallpaper,
-    pub calls: Vec<Call>,
+    options: ScriptOptions,
+    spec: BoardSpec,
+    pub calls: Vec<CallSpec>,
 }
 
+/// A [`Call`], in a form that is short enough to print.
 #[derive(Debug)]
-pub enum Call {
-    /// This many generations, or as many as can be afforded.
+pub enum CallSpec {
     Advance(u64),
     Edit(Patch),
-    /// Goes on from a snapshot.
     Reload,
 }
 
@@ -40,9 +34,10 @@ impl Case {
         let backends: Vec<Backend> = Backend::available().collect();
         let backend = backends[usize::from(input.arbitrary::<u8>()?) % backends.len()];
         let threads = input.int_in_range(1..=MAX_THREADS)?;
-        let ration = if choose::one_in(input, 16)? { 1 << 20 } else { 1 << 16 };
+        let mut options = ScriptOptions::default();
+        options.max_reference_updates = if choose::one_in(input, 16)? { 1 << 20 } else { 1 << 16 };
 
-        // Two threads share a dense board from 2^20 cells on.
+        // The dense engine uses a second thread from 2^20 cells up.
         let finite_area = if choose::one_in(input, 128)? { 21 } else { 14 };
         let sizes = Sizes { finite_area, open_side: target.open_side() };
         let mut spec = BoardSpec::choose(input, sizes)?;
@@ -50,53 +45,71 @@ impl Case {
             spec.rule = without_b0(spec.rule);
         }
 
-        let wallpaper = Wallpaper::choose(input, &spec)?;
-        // An edit of wallpaper is many calls, which could fail half way.
-        let memory = match choose::one_in(input, 8)? && wallpaper.is_single() {
-            true => MemoryBudget::bytes(choose::number(input, 12)? << 10),
-            false => MemoryBudget::UNLIMITED,
-        };
+        options.copies = choose_copies(input, &spec)?;
+        // With copies an edit is many writes, and a budget could stop them half way.
+        if choose::one_in(input, 8)? && options.copies == (1, 1) {
+            options.memory = MemoryBudget::bytes(choose::number(input, 12)? << 10);
+        }
+        let bounds = bounds_of_copies(&spec, options.copies);
+        target.limit_advances(&mut options, bounds, spec.edges);
 
         let mut calls = Vec::new();
-        while calls.len() < most_calls(&wallpaper, spec.edges) && !input.is_empty() {
+        while calls.len() < max_calls(bounds, spec.edges) && !input.is_empty() {
             calls.push(match input.int_in_range(0..=7_u8)? {
-                0..=3 => Call::Advance(choose::number(input, 8)?),
-                4 => Call::Advance(choose::number(input, 64)?),
-                5 | 6 if !spec.bounds.is_empty() => Call::Edit(Patch::choose(input, spec.bounds)?),
-                _ => Call::Reload,
+                0..=3 => CallSpec::Advance(choose::number(input, 8)?),
+                4 => CallSpec::Advance(choose::number(input, 64)?),
+                5 | 6 if !spec.bounds.is_empty() => {
+                    CallSpec::Edit(Patch::choose(input, spec.bounds)?)
+                }
+                _ => CallSpec::Reload,
             });
         }
-        Ok(Self { target, backend, threads, memory, ration, spec, wallpaper, calls })
+        Ok(Self { backend, threads, options, spec, calls })
     }
 
-    pub fn has_budget(&self) -> bool {
-        self.memory != MemoryBudget::UNLIMITED
-    }
-
-    /// What the engine can do in one call, in some milliseconds.
-    pub fn stamina(&self) -> Stamina {
-        const MAX_STEPS: u64 = 6000;
-        // Enough to use up the deepest margins of a dense board.
-        const LEAST_STEPS: u64 = 70;
-        const MAX_CELLS_TO_PROVE: u64 = 1 << 16;
-
-        let bounds = self.wallpaper.bounds();
-        let cells = match (self.spec.edges, self.target) {
-            (Edges::Open, Target::Dense) => (bounds.width + 256) * (bounds.height + 256),
-            (Edges::Open, _) => 0,
-            _ => bounds.width.next_multiple_of(64) * bounds.height,
-        };
-        let steps = (self.target.cells_per_call() / cells.max(1)).clamp(LEAST_STEPS, MAX_STEPS);
-        // Proving a period takes thousands of steps, and room for a copy.
-        let can_prove = cells <= MAX_CELLS_TO_PROVE && !self.has_budget();
-        Stamina { steps, longest_jump: if can_prove { self.target.longest_jump() } else { 0 } }
+    pub fn script(&self) -> Script {
+        let calls = self.calls.iter().map(|call| match call {
+            CallSpec::Advance(generations) => Call::Advance(*generations),
+            CallSpec::Edit(patch) => Call::Write(patch.window()),
+            CallSpec::Reload => Call::Reload,
+        });
+        Script::with_options(self.spec.board(), calls, &self.options).unwrap()
     }
 }
 
-/// Each call is followed by a look at every row, which on a large board is most of the work.
-fn most_calls(wallpaper: &Wallpaper, edges: Edges) -> usize {
+/// Chooses [`ScriptOptions::copies`].
+fn choose_copies(input: &mut Unstructured, spec: &BoardSpec) -> Result<(u64, u64)> {
+    // The sparse engine needs three million cells to use threads, and the dense one to use blocks.
+    const MAX_CELLS: u64 = 1 << 22;
+    const MAX_COPIES: u64 = 1 << 12;
+    const MAX_CELLS_IN_A_COPY: u64 = 1 << 14;
+
+    let Rect { width, height, .. } = spec.bounds;
+    let has_even_births = [0, 2, 4, 6].iter().any(|&count| spec.rule.next_state(false, count));
+    let can_be_copied = (spec.edges == Edges::Wrap
+        || spec.edges == Edges::Dead && !has_even_births)
+        && (1..=MAX_CELLS_IN_A_COPY).contains(&(width * height));
+    if !(choose::one_in(input, 16)? && can_be_copied) {
+        return Ok((1, 1));
+    }
+    let max = (MAX_CELLS / (width * height)).min(MAX_COPIES);
+    let across = choose::number(input, MAX_COPIES.ilog2())?.clamp(1, max);
+    let max_down = (max / across).min(MAX_ROWS / height);
+    // Usually close to the maximum, since other inputs cover the small boards.
+    let copies = (across, max_down - choose::number(input, MAX_COPIES.ilog2())? % max_down);
+    Ok(if Rect::PLANE.covers(bounds_of_copies(spec, copies)) { copies } else { (1, 1) })
+}
+
+fn bounds_of_copies(spec: &BoardSpec, (across, down): (u64, u64)) -> Rect {
+    // Copies with dead edges have a dead line between them.
+    let length = |side, copies| side * copies + u64::from(spec.edges == Edges::Dead) * (copies - 1);
+    let Rect { x, y, width, height } = spec.bounds;
+    Rect::new(x, y, length(width, across), length(height, down))
+}
+
+/// Every row is compared after each call, which on a large board is most of the work.
+fn max_calls(Rect { width, height, .. }: Rect, edges: Edges) -> usize {
     const WORDS: u64 = 1 << 14;
-    let Rect { width, height, .. } = wallpaper.bounds();
     let words = if edges == Edges::Open { 0 } else { (width / 64 + 4) * height };
     (WORDS / words.max(1)).clamp(3, 12) as usize
 }

@@ -1,6 +1,7 @@
-//! What sets the engines apart, as far as a test must know.
+//! The engines under test, and the boards and advances that each can handle quickly.
 
-use life_core::{Edges, Engine};
+use life_conformance::ScriptOptions;
+use life_core::{Edges, Engine, MemoryBudget, Rect};
 use life_fast::{Auto, Backend, Dense, Sparse};
 
 /// The engine under test.
@@ -31,17 +32,24 @@ impl Target {
         if self == Self::Dense { 11 } else { 63 }
     }
 
-    /// The cells that it may step in one call. `Auto` gets enough to review a dense board.
-    pub(super) fn cells_per_call(self) -> u64 {
-        if self == Self::Auto { 1 << 29 } else { 1 << 25 }
-    }
+    /// Limits each advance to what the engine can do in a few milliseconds.
+    pub(super) fn limit_advances(self, options: &mut ScriptOptions, bounds: Rect, edges: Edges) {
+        let cells = match (edges, self) {
+            (Edges::Open, Self::Dense) => (bounds.width + 256) * (bounds.height + 256),
+            (Edges::Open, _) => 0,
+            _ => bounds.width.next_multiple_of(64) * bounds.height,
+        };
+        // `Auto` gets enough updates to consider leaving the dense engine.
+        let updates = if self == Self::Auto { 1 << 29 } else { 1 << 25 };
+        // 70 generations use up the deepest halos of a dense board.
+        options.max_generations = (updates / cells.max(1)).clamp(70, 6000);
 
-    /// The longest period that it jumps over.
-    pub(super) fn longest_jump(self) -> u64 {
-        match self {
-            Self::Dense => 0,
-            Self::Sparse => 2,
-            Self::Auto => u64::MAX,
-        }
+        // Proving a period takes thousands of generations, and memory for a copy.
+        let can_prove = cells <= 1 << 16 && options.memory == MemoryBudget::UNLIMITED;
+        options.max_skipped_period = match self {
+            Self::Sparse if can_prove => 2,
+            Self::Auto if can_prove => u64::MAX,
+            _ => 0,
+        };
     }
 }

@@ -1,4 +1,4 @@
-//! The readers on any bytes, and the writers on any board.
+//! Checks the readers on arbitrary bytes, and the writers on arbitrary boards.
 
 mod reading;
 mod round_trip;

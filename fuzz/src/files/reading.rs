@@ -1,4 +1,4 @@
-//! Any bytes give a sound board or one clean line of refusal.
+//! Any input must give a consistent board, or an error message with no control characters.
 
 use std::io::Write;
 
@@ -11,10 +11,10 @@ use super::round_trip::{assert_round_trip, runs};
 
 const BUDGET: u64 = 256 << 10;
 
-/// A few bytes may stand for more cells than can be looked at quickly.
+/// A few bytes can describe more cells than can be checked quickly.
 const MAX_CELLS: u64 = 1 << 14;
 
-/// Reads the bytes as a file that is said to be in this format.
+/// Reads the bytes as a file of this format.
 pub fn check_reader(format: Format, bytes: &[u8]) {
     if let Some(pattern) = read(bytes, ReadOptions::default().with_format(format)) {
         check_pattern(&pattern);
@@ -26,12 +26,12 @@ pub fn check_any_file(bytes: &[u8]) {
     let pattern = read(bytes, ReadOptions::default());
     pattern.iter().for_each(check_pattern);
 
-    // Chance does not get a checksum right, so this is how most inputs reach the gzip reader.
+    // Random bytes seldom have a valid checksum, so this is how most inputs reach the gzip reader.
     if !bytes.starts_with(b"\x1f\x8b") {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-        packer.write_all(bytes).unwrap();
-        let unpacked = read(&packer.finish().unwrap(), ReadOptions::default());
-        assert_eq!(unpacked.map(summary), pattern.map(summary), "gzipped, and not");
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        let unpacked = read(&encoder.finish().unwrap(), ReadOptions::default());
+        assert_eq!(unpacked.map(summary), pattern.map(summary), "gzip changes the result");
     }
 }
 

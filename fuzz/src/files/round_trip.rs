@@ -1,13 +1,13 @@
-//! What is written reads back, with all that `docs/formats.md` says its format keeps.
+//! A written board must read back with everything that `docs/formats.md` says its format keeps.
 
 use life_core::{Board, Edges, Rect, Rule, Run};
 use life_formats::{Error, Format, Metadata, Pattern, ReadOptions, WriteOptions};
 
 pub fn assert_round_trip(board: &Board, options: &WriteOptions) {
-    const MAX_SPELLED_CELLS: u64 = 1 << 16;
+    const MAX_WRITTEN_CELLS: u64 = 1 << 16;
     let (format, Rect { width, height, .. }) = (options.format, board.bounds());
-    let spells_dead_cells = !is_a_list(format) && format != Format::Rle;
-    if spells_dead_cells && width.max(1).saturating_mul(height.max(1)) > MAX_SPELLED_CELLS {
+    let writes_dead_cells = !lists_live_cells(format) && format != Format::Rle;
+    if writes_dead_cells && width.max(1).saturating_mul(height.max(1)) > MAX_WRITTEN_CELLS {
         return;
     }
 
@@ -20,17 +20,17 @@ pub fn assert_round_trip(board: &Board, options: &WriteOptions) {
     outcome.unwrap();
     crate::show(&String::from_utf8_lossy(&file));
 
-    // A single column of 0 and 1 is a picture as much as a matrix.
+    // A single column of 0 and 1 could be plain text or CSV, so the format must be given.
     let mut reading = ReadOptions::default();
     let is_one_column = width == 1 || board.bounds().is_empty();
     reading.format = (format == Format::Csv && is_one_column).then_some(format);
-    let Pattern { board: again, format: found, style, metadata, .. } =
+    let Pattern { board: read_back, format: found, style, metadata, .. } =
         life_formats::read_with(&file[..], &reading).unwrap();
 
     assert_eq!((found, style.gzip), (format, options.style.gzip));
-    assert_same_settings(&again, board, format);
-    assert_same_cells(again, board, format);
-    // With no `O` and no comment, a `.cells` file may get an empty one, to tell it from a text board.
+    assert_same_settings(&read_back, board, format);
+    assert_same_cells(read_back, board, format);
+    // With no `O` and no comment, a `.cells` file may get an empty comment, to tell it from text.
     let is_marked = format == Format::Cells
         && options.metadata == Metadata::default()
         && board.population().unwrap() == 0;
@@ -39,14 +39,14 @@ pub fn assert_round_trip(board: &Board, options: &WriteOptions) {
     }
 }
 
-fn assert_same_settings(again: &Board, board: &Board, format: Format) {
+fn assert_same_settings(read_back: &Board, board: &Board, format: Format) {
     let rule = if format.keeps_rule(board.rule()) { board.rule() } else { Rule::LIFE };
     let generation = if format.keeps_generation() { board.generation() } else { 0 };
-    assert_eq!((again.rule(), again.generation()), (rule, generation));
-    assert_eq!(again.edges() == board.edges(), format.keeps_edges(board.edges()), "edges");
+    assert_eq!((read_back.rule(), read_back.generation()), (rule, generation));
+    assert_eq!(read_back.edges() == board.edges(), format.keeps_edges(board.edges()), "edges");
 }
 
-fn assert_same_cells(mut again: Board, board: &Board, format: Format) {
+fn assert_same_cells(mut read_back: Board, board: &Board, format: Format) {
     let keeps_position = match format {
         Format::Pbm | Format::Cells | Format::Life105 | Format::Life106 => true,
         Format::Rle | Format::Macrocell => board.edges() == Edges::Open,
@@ -55,28 +55,30 @@ fn assert_same_cells(mut again: Board, board: &Board, format: Format) {
     let bounds = board.bounds();
     if bounds.is_empty() && board.edges() == Edges::Open {
         // Some formats write it as one dead cell.
-        assert_eq!(again.population().unwrap(), 0);
+        assert_eq!(read_back.population().unwrap(), 0);
         return;
     } else if !keeps_position {
-        again = again.with_position(bounds.x, bounds.y).unwrap();
+        read_back = read_back.with_position(bounds.x, bounds.y).unwrap();
     }
-    assert_eq!(runs(&again), runs(board));
+    assert_eq!(runs(&read_back), runs(board));
 
     let expected = match format {
-        _ if is_a_list(format) && again.edges() == Edges::Open => board.live_bounds().unwrap(),
-        // An array has no way to give the length of no rows.
+        _ if lists_live_cells(format) && read_back.edges() == Edges::Open => {
+            board.live_bounds().unwrap()
+        }
+        // A JSON array with no rows cannot give a width.
         Format::Json if bounds.height == 0 => Rect { width: 0, ..bounds },
         _ => bounds,
     };
-    assert_eq!(again.bounds(), expected);
+    assert_eq!(read_back.bounds(), expected);
 }
 
 pub fn runs(board: &Board) -> Vec<Run> {
     board.runs().map(Result::unwrap).collect()
 }
 
-/// Whether it gives only the live cells, and no rectangle round them.
-fn is_a_list(format: Format) -> bool {
+/// Whether the format lists only the live cells, with no rectangle around them.
+fn lists_live_cells(format: Format) -> bool {
     matches!(format, Format::Life105 | Format::Life106 | Format::Macrocell)
 }
 
@@ -90,9 +92,9 @@ fn has_comments(format: Format) -> bool {
 /// Whether there is nothing for a writer to replace, trim or cut.
 fn is_plain(Metadata { name, author, comments, .. }: &Metadata) -> bool {
     const MAX_LINE: usize = 8000;
-    let is_harmful = |c: char| c.is_control() && c != '\t' || "\u{2028}\u{2029}".contains(c);
+    let is_control = |c: char| c.is_control() && c != '\t' || "\u{2028}\u{2029}".contains(c);
     let is_a_line = |text: &String| {
-        text.len() <= MAX_LINE && !text.contains(is_harmful) && text.trim_ascii_end() == text
+        text.len() <= MAX_LINE && !text.contains(is_control) && text.trim_ascii_end() == text
     };
     let mut labelled = name.iter().chain(author);
     labelled.all(|text| is_a_line(text) && text.trim_start() == text)

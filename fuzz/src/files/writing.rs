@@ -1,4 +1,4 @@
-//! Any board, in any format and style, with any comments.
+//! Decodes an input into a board, a format, a style and comments, and checks the round trip.
 
 use arbitrary::{Result, Unstructured};
 use life_formats::{Format, Separator, WriteOptions};

@@ -67,7 +67,7 @@ fn a_wrong_board_is_drawn_named_saved_and_can_be_replayed() {
     let outcome = verify(&folder, &format!("sed -u s/dead/wrap/ | {RIGHT_ENGINE}"), "");
     let stdout = &outcome.stdout;
     assert!(outcome.status == 1 && stdout.contains("known mistake: wrapped edges"), "{outcome:?}");
-    assert!(stdout.contains("start   expected   came   + extra, - missing\n"), "{stdout}");
+    assert!(stdout.contains("start   expected   actual   + extra, - missing\n"), "{stdout}");
 
     let [saved] = &folder.names()[..] else { panic!("{:?}", folder.names()) };
     assert!(stdout.contains(&format!("saved as {saved}")) && folder.read(saved).len() < 20);

@@ -1,4 +1,4 @@
-//! An engine such as people write, with rows packed into words, and a fault to plant in it.
+//! A typical bit-packed engine, and the faults that can be planted in it.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ pub enum Fault {
     InPlace,
     StepTooMany,
     StepTooFew,
-    /// It swaps two buffers, and always hands back the second.
+    /// Two buffers are swapped, and the second is always returned.
     WrongBuffer,
     Transposed,
     /// The adder has no third bit.
@@ -26,12 +26,12 @@ pub enum Fault {
     BandBoundary(usize),
     /// From this generation of a call on, the row above the middle one is a stale copy.
     StaleAfter(u64),
-    /// A tile of 64x64 cells sleeps while it is empty, and life that comes with this heading does
-    /// not wake it.
+    /// A tile of 64x64 cells sleeps while it is empty, and live cells that arrive with this
+    /// heading do not wake it.
     TileNotWoken(isize, isize),
-    /// It takes the width from the first row.
+    /// The width is read from the first row, even if there is none.
     NeedsARow,
-    /// It takes the last word of each row.
+    /// The last word of each row is read, even if there is none.
     NeedsAColumn,
 }
 

@@ -6,7 +6,8 @@ use engine::{Fault, Packed};
 use life_conformance::{Answer, Case, Failure, Options, Refusal, Suite};
 use life_core::Edges;
 
-/// Each fault; the most cells, live cells and generations of its shrunk case; and its mistake.
+/// Each fault; upper limits on the cells, live cells and generations of its shrunk case; and the
+/// mistake that must be named.
 const FAULTS: [(Fault, usize, u64, u64, Option<&str>); 23] = [
     (Fault::OtherEdges, 4, 3, 1, Some("wrapped-edges")),
     (Fault::InPlace, 9, 4, 1, None),
@@ -80,7 +81,7 @@ fn every_fault_is_caught_shrunk_and_named() {
 }
 
 #[test]
-fn catching_them_is_no_luck_of_the_seed_or_the_edges() {
+fn every_fault_is_caught_with_other_seeds_and_edges() {
     for (seed, edges) in [(1, Edges::Dead), (2, Edges::Dead), (3, Edges::Wrap)] {
         let suite = Suite::new(&Options::default().with_seed(seed).with_edges(edges)).unwrap();
         for (fault, ..) in FAULTS {
@@ -92,7 +93,7 @@ fn catching_them_is_no_luck_of_the_seed_or_the_edges() {
 }
 
 #[test]
-fn an_engine_for_large_squares_alone_meets_every_kind_that_can_be_square() {
+fn an_engine_that_takes_only_large_squares_still_gets_each_kind_of_case() {
     let suite = Suite::default();
     let report = suite.check(|case| for_squares_from(256, Fault::None, case)).unwrap();
     let met = |kind| report.kinds.iter().any(|tally| tally.kind == kind && tally.passed > 0);
@@ -116,7 +117,7 @@ fn an_engine_for_large_squares_alone_meets_every_kind_that_can_be_square() {
 }
 
 #[test]
-fn a_pinned_size_is_never_left() {
+fn with_a_fixed_size_no_other_size_is_tried() {
     let suite = Suite::new(&Options::default().with_size(100, 70).with_cases(3)).unwrap();
     let check = |fault| {
         suite.check(|case| {

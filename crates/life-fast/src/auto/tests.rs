@@ -1,15 +1,13 @@
-//! Change-overs and jumps, against the reference.
+//! Switching between engines and skipping periods, against the reference.
 
-use life_core::{
-    Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Reference, Simulation,
-};
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Simulation};
 use proptest::prelude::*;
 
 use super::{Auto, Tuning};
 use crate::testing::*;
 use crate::{Dense, Sparse};
 
-/// Changes over at every review, whatever the board is like.
+/// Switches engine at every check, whatever the board is like.
 fn always_switching(check_interval: u64, hash_interval: u64) -> Auto {
     let tuning = Tuning {
         dense_check_interval: check_interval,
@@ -35,12 +33,6 @@ fn within(bytes: u64) -> LoadOptions {
     LoadOptions::default().with_memory(MemoryBudget::bytes(bytes))
 }
 
-#[track_caller]
-fn assert_same(a: &dyn Simulation, b: &dyn Simulation) {
-    assert_eq!(a.generation(), b.generation());
-    assert!(a.runs().eq(b.runs()));
-}
-
 #[test]
 fn engine_switches_can_be_forced_on_all_edges() {
     for edges in [Edges::Dead, Edges::Wrap, Edges::Open] {
@@ -55,18 +47,20 @@ fn engine_switches_can_be_forced_on_all_edges() {
 }
 
 #[test]
-fn it_follows_a_board_that_settles_and_is_stirred_again() {
+fn it_turns_sparse_when_a_board_settles_and_dense_again_after_a_new_soup() {
     let board = Board::soup(400, 300, 0.5, 1).unwrap().with_edges(Edges::Wrap);
     let (mut sim, mut dense) =
         (Auto::new().load(board.clone()).unwrap(), Dense::new().load(board).unwrap());
     assert!(is_dense(&*sim));
-    let stir = Action::Write(Rect::new(0, 0, 400, 300), 2);
-    for (action, ends_dense) in
-        [(Action::Advance(6000), false), (stir, false), (Action::Advance(640), true)]
-    {
-        assert!(act(&mut *sim, &action) == act(&mut *dense, &action));
-        assert_eq!(is_dense(&*sim), ends_dense, "{action:?}");
-    }
+    let soup = soup_window(sim.bounds(), 2);
+    let mut on_both = |call: &dyn Fn(&mut dyn Simulation) -> Result<(), Error>, ends_dense| {
+        call(&mut *sim).and(call(&mut *dense)).unwrap();
+        compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+        assert_eq!(is_dense(&*sim), ends_dense);
+    };
+    on_both(&|sim| sim.advance(6000), false);
+    on_both(&|sim| sim.write_window(&soup), false);
+    on_both(&|sim| sim.advance(640), true);
 }
 
 #[test]
@@ -95,7 +89,7 @@ fn it_falls_back_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     assert!(!is_dense(&*sim));
     sim.advance(900).unwrap();
     dense.advance(900).unwrap();
-    assert_same(&*sim, &*dense);
+    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
 }
 
 #[test]
@@ -109,7 +103,7 @@ fn there_is_room_to_fall_back_even_before_the_first_check() {
     sim.advance(50).unwrap();
     dense.advance(50).unwrap();
     assert!(is_dense(&*sim));
-    assert_same(&*sim, &*dense);
+    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
 }
 
 #[test]
@@ -123,47 +117,40 @@ fn a_far_edit_does_not_stretch_the_dense_area() {
 
 #[test]
 fn a_jump_lands_on_the_right_phase_and_an_edit_forgets_the_period() {
-    // The glider is round this torus in 4 × 7 × 9 generations, and the large board is sparse.
+    // The glider goes around this torus in 4 × 7 × 9 generations, and the large board is sparse.
     let glider = board_with(cells_of(GLIDER, 0, (0, 0)), (7, 9), Edges::Wrap);
-    let things = [(PULSAR_SEED, 0), (BLINKER, 40), (ROW_OF_TEN, 80)];
-    let ash = things.into_iter().flat_map(|(picture, x)| cells_of(picture, 0, (x, 0)));
+    let patterns = [(PULSAR_SEED, 0), (BLINKER, 40), (ROW_OF_TEN, 80)];
+    let ash = patterns.into_iter().flat_map(|(picture, x)| cells_of(picture, 0, (x, 0)));
     let flicker = Board::soup(5, 4, 0.0, 0).unwrap().with_rule("B0/S".parse().unwrap());
-    for (board, period) in [(glider, 252), (Board::from_cells(ash).unwrap(), 30), (flicker, 2)] {
-        for (engine, far) in
-            [Auto::new(), hashing_every(3), hashing_every(7)].into_iter().zip(1 << 50..)
-        {
-            let (mut sim, mut slow) = (
-                engine.load(board.clone()).unwrap(),
-                Reference::new().load(board.clone()).unwrap(),
-            );
+    for board in [glider, Board::from_cells(ash).unwrap(), flicker] {
+        let engines = [Auto::new(), hashing_every(3), hashing_every(7)];
+        for (engine, far) in engines.into_iter().zip(1 << 50..) {
+            let mut sim = engine.load(board.clone()).unwrap();
             sim.advance(far).unwrap();
-            slow.advance(2 * period + far % period).unwrap();
-            assert!(sim.runs().eq(slow.runs()) && sim.generation() == far);
-            assert!(sim.generations_skipped() > far / 2);
+            assert!(sim.generation() == far && sim.generations_skipped() > far / 2);
 
-            for action in [Action::Write(Rect::new(0, 0, 5, 4), 3), Action::Advance(1000)] {
-                assert!(act(&mut *sim, &action).cells == act(&mut *slow, &action).cells);
-            }
+            let calls = [Advance(far), write_soup(Rect::new(0, 0, 5, 4), 3), Advance(1000)];
+            script(&board, calls).check(&engine).unwrap();
         }
     }
 }
 
 #[test]
-fn a_hash_that_matches_is_not_believed() {
+fn a_matching_hash_alone_does_not_prove_a_period() {
     // The sparse engine hashes only what moves, so a new block goes unnoticed.
-    let things = [(FIGURE_EIGHT, (20, 12)), (BLOCK, (210, 10))];
+    let patterns = [(FIGURE_EIGHT, (20, 12)), (BLOCK, (210, 10))];
     let board =
-        Board::from_cells(things.into_iter().flat_map(|(picture, at)| cells_of(picture, 0, at)));
+        Board::from_cells(patterns.into_iter().flat_map(|(picture, at)| cells_of(picture, 0, at)));
     let mut active =
         super::active::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
             .unwrap();
     let mut period_search = super::period::PeriodSearch::unknown(0, 80);
-    // Two looks to see the hash again, and then one for each divisor of 80.
-    for observe in 0..12 {
+    // Two observations to see the hash repeat, and then one for each divisor of 80.
+    for index in 0..12 {
         let generations = period_search.next_due() - active.sim().generation();
         active.sim_mut().advance(generations).unwrap();
         period_search.observe(&active, MemoryBudget::UNLIMITED);
-        if observe == 1 {
+        if index == 1 {
             assert!(matches!(period_search, super::period::PeriodSearch::Proving { .. }));
             cells_of(BLOCK, 0, (300, 10))
                 .for_each(|(x, y)| active.sim_mut().set(x, y, true).unwrap());
@@ -174,7 +161,7 @@ fn a_hash_that_matches_is_not_believed() {
 
 #[test]
 fn short_steps_jump_too_once_the_period_is_known() {
-    // The glider is round this torus in 4 × 79 generations.
+    // The glider goes around this torus in 4 × 79 generations.
     let glider = board_with(cells_of(GLIDER, 0, (0, 0)), (79, 79), Edges::Wrap);
     let mut sim = Auto::new().load(glider).unwrap();
     sim.advance(1_000_000).unwrap();
@@ -188,22 +175,22 @@ proptest! {
 
     #[test]
     fn ships_oscillators_and_ash_match_the_reference(
-        (board, actions) in any_menagerie(),
+        (board, calls) in any_small_patterns(),
         (check_interval, hash_interval) in (1..30_u64, 1..13_u64),
         pool in 0..2_usize,
     ) {
         let engines = [Auto::new(), hashing_every(hash_interval), always_switching(check_interval, hash_interval)];
-        compare(engines, &board, &actions, &POOLS[pool..=pool]);
+        check_engines(engines, &script(&board, calls), &POOLS[pool..=pool]);
     }
 
     #[test]
     fn small_soups_that_repeat_match_the_reference(
-        (board, actions) in any_case((0..14_u64, 0..14_u64), 400),
+        (board, calls) in any_case((0..14_u64, 0..14_u64), 400),
         rule in any_rule(),
         wrap in any::<bool>(),
         (check_interval, hash_interval) in (1..90_u64, 1..13_u64),
     ) {
         let board = board.with_rule(rule).with_edges(if wrap { Edges::Wrap } else { Edges::Dead });
-        compare([hashing_every(hash_interval), always_switching(check_interval, hash_interval)], &board, &actions, &POOLS[..1]);
+        check_engines([hashing_every(hash_interval), always_switching(check_interval, hash_interval)], &script(&board, calls), &POOLS[..1]);
     }
 }

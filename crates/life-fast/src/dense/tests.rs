@@ -1,4 +1,4 @@
-//! Every back end against the reference, whole boards, across every seam of the layout.
+//! Every back end against the reference, at every boundary in the layout.
 
 use std::collections::BTreeSet;
 
@@ -36,20 +36,17 @@ fn on_every_backend(tuning: Tuning) -> impl Iterator<Item = Dense> {
 }
 
 #[track_caller]
-fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
-    compare(on_every_backend(tuning), board, actions, pools);
+fn check(script: &Script, tuning: Tuning, pools: &[ThreadPool]) {
+    check_engines(on_every_backend(tuning), script, pools);
 }
 
-/// Never settles, so a wrong cell at any time spoils the end.
-fn restless_rule() -> Rule {
-    "B1357/S02468".parse().unwrap()
-}
-
+/// A soup with dead and with wrapped edges, first under Life and then under another rule, since
+/// Life has a circuit of its own.
 fn both_edges_and_circuits(width: u64, height: u64) -> impl Iterator<Item = Board> {
     let soup = Board::soup(width, height, 0.4, width ^ height << 20).unwrap();
     [(Edges::Dead, Rule::LIFE), (Edges::Wrap, Rule::LIFE)]
         .into_iter()
-        .chain([(Edges::Dead, restless_rule()), (Edges::Wrap, restless_rule())])
+        .chain([(Edges::Dead, parity_rule()), (Edges::Wrap, parity_rule())])
         .map(move |(edges, rule)| soup.clone().with_edges(edges).with_rule(rule))
 }
 
@@ -58,9 +55,9 @@ fn every_tiny_size() {
     for width in 0..=9 {
         for height in 0..=18 {
             for board in both_edges_and_circuits(width, height) {
-                let actions = [0, 1, 2, 7].map(Action::Advance);
-                check(&board, &actions, Tuning::DEFAULT, &POOLS[..1]);
-                check(&board, &actions, TINY, &POOLS[2..3]);
+                let script = script(&board, [0, 1, 2, 7].map(Advance));
+                check(&script, Tuning::DEFAULT, &POOLS[..1]);
+                check(&script, TINY, &POOLS[2..3]);
             }
         }
     }
@@ -72,7 +69,7 @@ fn widths_around_each_word_vector_and_panel() {
     let vectors = [768, 1024, 1536, 2048, 4096, 8192, 16_384, 32_768];
     for width in around(words.chain(vectors)) {
         for board in both_edges_and_circuits(width, 9) {
-            check(&board, &[1, 4].map(Action::Advance), Tuning::DEFAULT, &POOLS[..1]);
+            check(&script(&board, [1, 4].map(Advance)), Tuning::DEFAULT, &POOLS[..1]);
         }
     }
 }
@@ -82,22 +79,22 @@ fn heights_around_each_block_slab_and_band() {
     let tuning = Tuning { cached_bytes: 1024, cells_per_thread: 1, ..Tuning::DEFAULT };
     for height in around([8, 16, 64, 128, 256, 512, 1024]) {
         for board in both_edges_and_circuits(33, height) {
-            check(&board, &[1, 30].map(Action::Advance), tuning, &POOLS[..3]);
+            check(&script(&board, [1, 30].map(Advance)), tuning, &POOLS[..3]);
         }
     }
 }
 
 #[test]
 fn every_kind_of_tile_with_every_kind_of_boundary() {
-    // Uneven calls leave margins half spoilt, and the spare column at either end.
-    let actions = [1, 1, 3, 12, 2].map(Action::Advance);
     let mut kinds = BTreeSet::new();
     for (width, height) in [(61, 173), (101, 173), (128, 176), (150, 77), (700, 21), (2100, 35)] {
-        for (cached_bytes, pool) in [(0, 0), (0, 1), (1 << 20, 0), (1 << 20, 1)] {
-            let tile_bytes = if pool == 0 { u64::MAX } else { 1200 };
-            let tuning = Tuning { columns: 3, cached_bytes, tile_bytes, ..TINY };
-            for board in both_edges_and_circuits(width, height) {
-                check(&board, &actions, tuning, &POOLS[pool..=pool]);
+        for board in both_edges_and_circuits(width, height) {
+            // Uneven advances leave the halos partly used up, and the spare column at either end.
+            let script = script(&board, [1, 1, 3, 12, 2].map(Advance));
+            for (cached_bytes, pool) in [(0, 0), (0, 1), (1 << 20, 0), (1 << 20, 1)] {
+                let tile_bytes = if pool == 0 { u64::MAX } else { 1200 };
+                let tuning = Tuning { columns: 3, cached_bytes, tile_bytes, ..TINY };
+                check(&script, tuning, &POOLS[pool..=pool]);
                 for backend in Backend::available() {
                     let layout = layout_of(&board, backend, tuning, &POOLS[pool]);
                     let rows = match (layout.is_narrow(), layout.columns, layout.panels.parts) {
@@ -119,22 +116,22 @@ fn edits_between_whole_sweeps_reach_the_neighbouring_tiles() {
     let tuning = Tuning { columns: 3, tile_bytes: 1200, ..TINY };
     for (width, height) in [(101, 173), (2100, 35)] {
         let edits = [(9, 1), (0, 3), (height as i64 - 1, 1), (7, 20)].map(|(y, rows)| {
-            [Action::Write(Rect::new(0, y, width, rows), 9), Action::Advance(tuning.depth as u64)]
+            [write_soup(Rect::new(0, y, width, rows), 9), Advance(tuning.depth as u64)]
         });
         for board in both_edges_and_circuits(width, height) {
-            check(&board, edits.as_flattened(), tuning, &POOLS[..3]);
+            check(&script(&board, edits.concat()), tuning, &POOLS[..3]);
         }
     }
 }
 
 #[test]
 fn the_side_halos_last_to_their_last_cell() {
-    // These widths put the seams at all sorts of columns, and across the ends of lanes.
+    // These widths put the panel boundaries at all sorts of columns, and across the ends of lanes.
     for (columns, width) in (1..=7).zip([1155, 2222, 1731, 2181, 2763, 3131, 4099]) {
         let tuning = Tuning { columns, ..Tuning::DEFAULT };
         for board in both_edges_and_circuits(width, 3).skip(2) {
             assert!(layout_of(&board, Backend::widest(), tuning, &POOLS[0]).panels.parts > 1);
-            check(&board, &[64, 1, 70].map(Action::Advance), tuning, &POOLS[..1]);
+            check(&script(&board, [64, 1, 70].map(Advance)), tuning, &POOLS[..1]);
         }
     }
 }
@@ -147,7 +144,7 @@ fn runs_that_outlast_the_full_sized_halos() {
             let layout = layout_of(&board, Backend::widest(), tuning, &POOLS[0]);
             assert!(layout.depth == HALO_WIDTH);
             assert!(layout.panels.parts > 1 || !layout.needs_row_halos() || layout.halo_rows > 1);
-            check(&board, &[Action::Advance(130)], tuning, &POOLS[..1]);
+            check(&script(&board, [Advance(130)]), tuning, &POOLS[..1]);
         }
     }
 }
@@ -155,11 +152,10 @@ fn runs_that_outlast_the_full_sized_halos() {
 #[test]
 fn a_board_large_enough_for_threads_by_default() {
     let whole = Rect::new(-3, -3, 2110, 2060);
-    let actions =
-        [Action::Write(Rect::new(9, 9, 2090, 2040), 3), Action::Advance(3), Action::Read(whole)];
+    let calls = [write_soup(Rect::new(9, 9, 2090, 2040), 3), Advance(3), Call::Read(whole)];
     for board in both_edges_and_circuits(2100, 2051).take(2) {
         assert_eq!(layout_of(&board, Backend::widest(), Tuning::DEFAULT, &POOLS[1]).threads, 2);
-        check(&board, &actions, Tuning::DEFAULT, &POOLS[1..2]);
+        check(&script(&board, calls.clone()), Tuning::DEFAULT, &POOLS[1..2]);
     }
 }
 
@@ -170,7 +166,7 @@ fn sixty_four_threads_with_tiles_for_all() {
         for board in both_edges_and_circuits(width, height).skip(2) {
             let layout = layout_of(&board, Backend::widest(), tuning, pool);
             assert!(layout.threads == 64 && layout.tiles() > 56, "{layout:?}");
-            check(&board, &[Action::Advance(25)], tuning, &POOLS[4..]);
+            check(&script(&board, [Advance(25)]), tuning, &POOLS[4..]);
         }
     }
 }
@@ -181,8 +177,9 @@ fn a_board_can_be_stepped_on_another_pool_than_it_was_loaded_on() {
     let mut expected = Reference::new().load(board.clone()).unwrap();
     let mut sim = POOLS[3].install(|| Dense { tuning: TINY, ..Dense::new() }.load(board)).unwrap();
     for pool in POOLS.iter() {
-        let action = Action::Advance(7);
-        assert!(pool.install(|| act(&mut *sim, &action)) == act(&mut *expected, &action));
+        expected.advance(7).unwrap();
+        pool.install(|| sim.advance(7)).unwrap();
+        pool.install(|| compare(&*sim, &expected.snapshot().unwrap())).unwrap();
     }
 }
 
@@ -212,13 +209,13 @@ proptest! {
 
     #[test]
     fn finite_boards_match_the_reference(
-        (board, actions) in any_case(any_size(), 20),
+        (board, calls) in any_case(any_size(), 20),
         rule in any_rule(),
         edges in select(&[Edges::Dead, Edges::Wrap]),
         tuning in any_tuning(),
-        pool in 0..THREADS.len(),
+        pool in 0..POOLS.len(),
     ) {
-        check(&board.with_rule(rule).with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
+        check(&script(&board.with_rule(rule).with_edges(edges), calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -239,8 +236,8 @@ proptest! {
             (0..4).map(cell).map(|(x, y)| (x as i64 - 7, y as i64 + 3))
         });
         let board = Board::from_cells(cells).unwrap().with_bounds(Rect::new(-7, 3, width, height));
-        let actions = [0, 1, 2].map(Action::Advance);
-        check(&board.unwrap().with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
+        let calls = [0, 1, 2].map(Advance);
+        check(&script(&board.unwrap().with_edges(edges), calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -249,35 +246,36 @@ proptest! {
 
     #[test]
     fn the_open_plane_matches_the_reference(
-        (board, actions) in any_case((1..20_u64, 1..20_u64), 25),
+        (board, calls) in any_case((1..20_u64, 1..20_u64), 25),
         rule in any_rule_without_b0(),
         tuning in any_tuning(),
         pool in 0..3_usize,
     ) {
         let board = board.with_rule(rule).with_edges(Edges::Open);
-        check(&board, &actions, tuning, &POOLS[pool..=pool]);
+        check(&script(&board, calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
 #[test]
 fn the_stepped_area_stays_ahead_of_the_speed_of_light() {
-    // Under B2/S this ship moves one cell a generation. Try it toward each side of the frame.
+    // Under B2/S this ship moves one cell a generation. Try it in each direction.
     let ship = [(0, 1), (0, 2), (1, 0), (1, 3)];
     for (sign, swap) in [(1, false), (-1, false), (1, true), (-1, true)] {
         let cells = ship.map(|(x, y)| if swap { (y, sign * x) } else { (sign * x, y) });
         let board = Board::from_cells(cells).unwrap().with_rule("B2/S".parse().unwrap());
-        let actions = [127, 1, 1, 1, 300].map(Action::Advance);
-        check(&board, &actions, Tuning::DEFAULT, &POOLS[..1]);
+        let calls = [127, 1, 1, 1, 300].map(Advance);
+        check(&script(&board, calls), Tuning::DEFAULT, &POOLS[..1]);
 
-        let last = history(&Reference::new(), &board, &actions).0.pop().unwrap();
-        assert!(last.population == 4 && last.bounds.x.abs().max(last.bounds.y.abs()) >= 429);
+        let mut end = Reference::new().load(board).unwrap();
+        end.advance(430).unwrap();
+        assert!(end.population() == 4 && end.bounds().x.abs().max(end.bounds().y.abs()) >= 429);
     }
 }
 
 #[test]
 fn edits_far_outside_the_stepped_area_grow_it() {
     let board = Board::from_cells([(0, 0), (1, 0), (2, 0)]).unwrap();
-    let far = |x, y| Action::Write(Rect::new(x, y, 12, 12), 5);
-    let actions = [far(-700, 3), Action::Advance(9), far(120, 900), Action::Advance(140)];
-    check(&board, &actions, Tuning::DEFAULT, &POOLS[..1]);
+    let far = |x, y| write_soup(Rect::new(x, y, 12, 12), 5);
+    let calls = [far(-700, 3), Advance(9), far(120, 900), Advance(140)];
+    check(&script(&board, calls), Tuning::DEFAULT, &POOLS[..1]);
 }

@@ -1,6 +1,6 @@
-//! Every back end against the reference, whole boards, across every seam of the tiles.
+//! Every back end against the reference, at every tile boundary.
 
-use life_core::{Board, Edges, Engine, MemoryBudget, Rect, Rule, Simulation};
+use life_core::{Board, Edges, Engine, MemoryBudget, Rect, Simulation};
 use proptest::prelude::*;
 use proptest::sample::select;
 use rayon::ThreadPool;
@@ -18,22 +18,17 @@ const EAGER: Tuning = Tuning {
     memo_trial: None,
 };
 
-/// Uses the memo all the time, whether it pays or not.
+/// Always uses the memo, even where that is slower.
 const ALWAYS_MEMO: Tuning = Tuning { memo_bytes: 1 << 20, ..EAGER };
 
 #[track_caller]
-fn check(board: &Board, actions: &[Action], tuning: Tuning, pools: &[ThreadPool]) {
+fn check(script: &Script, tuning: Tuning, pools: &[ThreadPool]) {
     let engine = |backend| Sparse { tuning, ..Sparse::new().with_backend(backend) };
-    compare(Backend::available().map(engine), board, actions, pools);
+    check_engines(Backend::available().map(engine), script, pools);
 }
 
 fn sim_of(cells: impl IntoIterator<Item = (i64, i64)>) -> SparseSim {
     Sparse::new().start(Board::from_cells(cells).unwrap(), MemoryBudget::UNLIMITED).unwrap()
-}
-
-/// Spreads at the speed of light and never settles, so it needs every cell of a halo.
-fn restless_rule() -> Rule {
-    "B1357/S02468".parse().unwrap()
 }
 
 #[test]
@@ -45,18 +40,18 @@ fn every_size_around_a_halo_and_a_tile() {
     for (width, height) in sizes {
         for edges in [Edges::Dead, Edges::Wrap] {
             let soup = Board::soup(width, height, 0.4, width + height).unwrap();
-            let board = soup.with_edges(edges).with_rule(restless_rule());
-            check(&board, &[0, 1, 8, 11].map(Action::Advance), EAGER, &POOLS[..1]);
+            let board = soup.with_edges(edges).with_rule(parity_rule());
+            check(&script(&board, [0, 1, 8, 11].map(Advance)), EAGER, &POOLS[..1]);
         }
     }
 }
 
 #[test]
-fn light_spreads_from_each_cell_near_a_corner() {
+fn a_change_spreads_from_each_cell_near_a_corner() {
     for (x, y) in (-9..9).flat_map(|x| [(x, x), (x, -1 - x), (x, 12), (20, x)]) {
         for edges in [Edges::Open, Edges::Wrap] {
-            let board = board_with([(x, y)], (101, 67), edges).with_rule(restless_rule());
-            check(&board, &[8, 9].map(Action::Advance), EAGER, &POOLS[..1]);
+            let board = board_with([(x, y)], (101, 67), edges).with_rule(parity_rule());
+            check(&script(&board, [8, 9].map(Advance)), EAGER, &POOLS[..1]);
         }
     }
 }
@@ -69,7 +64,7 @@ fn a_glider_wakes_ash_across_each_corner_and_tile_boundary() {
             let glider = cells_of(GLIDER, turn, (back(1) * 20 + shift, back(2) * 20));
             let ash = cells_of(ash, turn, (-back(1) * 2, -back(2) * 2));
             let board = board_with(glider.chain(ash), (99, 70), edges);
-            check(&board, &[61, 50].map(Action::Advance), EAGER, &POOLS[..1]);
+            check(&script(&board, [61, 50].map(Advance)), EAGER, &POOLS[..1]);
         }
     }
 }
@@ -78,10 +73,11 @@ fn a_glider_wakes_ash_across_each_corner_and_tile_boundary() {
 fn an_edit_that_dies_at_once_does_not_come_back() {
     // The lone cell's tile has the same two phases before its first step and after it.
     let board = Board::from_cells(cells_of(BLOCK, 0, (5, 5))).unwrap();
-    let mut actions = vec![Action::Advance(20), Action::Set(20, 20)];
-    actions.extend([1; 4].map(Action::Advance));
+    let mut calls = vec![Advance(20), Call::Set(20, 20, true)];
+    calls.extend([1; 4].map(Advance));
+    let script = script(&board, calls);
     for tuning in [EAGER, ALWAYS_MEMO] {
-        check(&board, &actions, tuning, &POOLS[..1]);
+        check(&script, tuning, &POOLS[..1]);
     }
 }
 
@@ -96,7 +92,7 @@ fn ash_sleeps_beside_an_oscillator_that_does_not() {
 }
 
 #[test]
-fn a_glider_leaves_no_tiles_behind_and_nothing_has_none() {
+fn a_glider_leaves_no_tiles_behind_and_an_empty_board_has_none() {
     let mut sim = sim_of(cells_of(GLIDER, 0, (0, 0)));
     sim.advance(50_000).unwrap();
     assert!(sim.tile_count() < 20, "{}", sim.tile_count());
@@ -109,17 +105,20 @@ fn a_glider_leaves_no_tiles_behind_and_nothing_has_none() {
 #[test]
 fn memoised_visits_are_right_in_both_phases_and_after_edits() {
     // Each group is in the same place in its tile, and so has the same visits.
-    let things =
+    let patterns =
         [(GLIDER, (30, 20)), (BLINKER, (47, 3)), (FIGURE_EIGHT, (5, 29)), (BEACON, (15, 9))];
     let groups = (0..4).flat_map(|i| {
-        things.into_iter().flat_map(move |(picture, (x, y))| cells_of(picture, 0, (x + i * 192, y)))
+        patterns
+            .into_iter()
+            .flat_map(move |(picture, (x, y))| cells_of(picture, 0, (x + i * 192, y)))
     });
     let board = Board::from_cells(groups).unwrap();
-    let edit = |x| Action::Write(Rect::new(x, 0, 4, 6), 7);
-    let mut actions = [400, 1, 400, 3, 3, 3, 3, 8].map(Action::Advance).to_vec();
-    actions.extend([edit(44), Action::Advance(1), edit(236), Action::Advance(99)]);
+    let edit = |x| write_soup(Rect::new(x, 0, 4, 6), 7);
+    let mut calls = [400, 1, 400, 3, 3, 3, 3, 8].map(Advance).to_vec();
+    calls.extend([edit(44), Advance(1), edit(236), Advance(99)]);
+    let script = script(&board, calls);
     for memo_bytes in [20_000, 1 << 20] {
-        check(&board, &actions, Tuning { memo_bytes, ..ALWAYS_MEMO }, &POOLS[..2]);
+        check(&script, Tuning { memo_bytes, ..ALWAYS_MEMO }, &POOLS[..2]);
     }
 }
 
@@ -168,11 +167,11 @@ proptest! {
 
     #[test]
     fn ships_oscillators_and_ash_match_the_reference(
-        (board, actions) in any_menagerie(),
+        (board, calls) in any_small_patterns(),
         tuning in any_tuning(),
         pool in 0..3_usize,
     ) {
-        check(&board, &actions, tuning, &POOLS[pool..=pool]);
+        check(&script(&board, calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -181,13 +180,13 @@ proptest! {
 
     #[test]
     fn finite_soups_match_the_reference(
-        (board, actions) in any_case((1..210_u64, 1..140_u64), 20),
+        (board, calls) in any_case((1..210_u64, 1..140_u64), 20),
         rule in any_rule_without_b0(),
         edges in select(&[Edges::Dead, Edges::Wrap]),
         tuning in any_tuning(),
-        pool in 0..THREADS.len(),
+        pool in 0..POOLS.len(),
     ) {
-        check(&board.with_rule(rule).with_edges(edges), &actions, tuning, &POOLS[pool..=pool]);
+        check(&script(&board.with_rule(rule).with_edges(edges), calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -196,10 +195,10 @@ proptest! {
 
     #[test]
     fn the_open_plane_matches_the_reference(
-        (board, actions) in any_case((1..30_u64, 1..30_u64), 20),
+        (board, calls) in any_case((1..30_u64, 1..30_u64), 20),
         rule in any_rule_without_b0(),
         tuning in any_tuning(),
     ) {
-        check(&board.with_rule(rule).with_edges(Edges::Open), &actions, tuning, &POOLS[1..2]);
+        check(&script(&board.with_rule(rule).with_edges(Edges::Open), calls), tuning, &POOLS[1..2]);
     }
 }

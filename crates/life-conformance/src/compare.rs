@@ -1,0 +1,176 @@
+//! Compares a simulation with a board, through every method that reads it.
+
+use std::fmt;
+
+use life_core::{Board, Edges, Error, Rect, Run, Simulation, View, Window};
+
+use crate::grids::grid_from_fn;
+use crate::picture::{self, MAX_COLUMNS, MAX_ROWS, crop};
+
+/// Checks that `sim` holds `expected`, through every method of [`Simulation`] that reads it.
+///
+/// # Errors
+/// The first difference, or the error from reading `expected` into memory.
+pub fn compare(sim: &dyn Simulation, expected: &Board) -> Result<(), Mismatch> {
+    Expected::new(expected.clone(), true)?.check(sim)
+}
+
+/// How a simulation differed from the board that it should hold, or the error that it returned.
+///
+/// `Debug` is the same as `Display`, so that `unwrap` in a test draws the wrong cells.
+#[derive(Clone)]
+pub struct Mismatch {
+    message: String,
+    is_over_budget: bool,
+}
+
+impl Mismatch {
+    /// Whether the board did not fit in a script's memory budget, so that no call was made.
+    pub fn is_over_budget(&self) -> bool {
+        self.is_over_budget
+    }
+
+    pub(crate) fn new(message: String) -> Self {
+        Self { message, is_over_budget: false }
+    }
+
+    pub(crate) fn over_budget(self, is_over_budget: bool) -> Self {
+        Self { is_over_budget, ..self }
+    }
+
+    pub(crate) fn context(self, context: impl fmt::Display) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+}
+
+impl From<Error> for Mismatch {
+    fn from(error: Error) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl fmt::Debug for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Mismatch {}
+
+/// What each reading method must return for one board, computed once for any number of engines.
+#[derive(Clone)]
+pub(crate) struct Expected {
+    pub board: Board,
+    bounds: Rect,
+    live_bounds: Rect,
+    population: u64,
+    /// A whole finite board, or the top-left of the live cells on the open plane, with a border.
+    window: Window,
+    runs: Option<Vec<Run>>,
+}
+
+impl Expected {
+    /// Listing the runs of a crowded finite board takes longer than stepping it, and the window
+    /// covers the same cells. So those runs are compared only if `with_all_runs`.
+    pub fn new(board: Board, with_all_runs: bool) -> Result<Self, Error> {
+        const CROWDED: u64 = 1 << 15;
+        let (population, live) = (board.population()?, board.live_bounds()?);
+        let is_open = board.edges() == Edges::Open;
+        let bounds = if is_open { live } else { board.bounds() };
+        let corner = Rect { width: live.width.min(200), height: live.height.min(200), ..live };
+        let window = View::from(&board)
+            .window(with_border(if is_open { corner } else { bounds }).intersection(Rect::PLANE))?;
+        let lists_runs = with_all_runs || is_open || population <= CROWDED;
+        let runs = lists_runs.then(|| board.runs().collect()).transpose()?;
+        Ok(Self { board, bounds, live_bounds: live, population, window, runs })
+    }
+
+    pub fn check(&self, sim: &dyn Simulation) -> Result<(), Mismatch> {
+        self.check_view(sim.into())?;
+        self.check_runs(sim.runs())?;
+        same("population()", sim.population(), self.population)?;
+        same("live_bounds()", sim.live_bounds(), self.live_bounds)?;
+
+        // Reading one cell can be slow, so sample a live one and a few inside and outside the board.
+        let Rect { x, y, width, height } = self.window.area();
+        let (right, bottom) = (x + width as i64 - 1, y + height as i64 - 1);
+        let live = self.window.runs().next().map(|run| (run.x, run.y));
+        for (x, y) in [(x, y), (x + 1, y + 1), (right - 1, bottom - 1)].into_iter().chain(live) {
+            same(format_args!("get({x}, {y})"), sim.get(x, y), self.window.get(x, y))?;
+        }
+
+        let check_snapshot = || {
+            let snapshot = sim.snapshot()?;
+            self.check_view((&snapshot).into())?;
+            // The window has already covered all of a finite board.
+            if sim.edges() == Edges::Open {
+                self.check_runs(snapshot.runs().flatten())
+            } else {
+                Ok(())
+            }
+        };
+        check_snapshot().map_err(|mismatch| mismatch.context("in snapshot()"))
+    }
+
+    fn check_view(&self, view: View) -> Result<(), Mismatch> {
+        same("generation()", view.generation(), self.board.generation())?;
+        same("rule()", view.rule(), self.board.rule())?;
+        same("edges()", view.edges(), self.board.edges())?;
+        check_window(view, &self.window)?;
+        same("bounds()", view.bounds(), self.bounds)
+    }
+
+    fn check_runs(&self, mut actual: impl Iterator<Item = Run>) -> Result<(), Mismatch> {
+        let Some(runs) = &self.runs else { return Ok(()) };
+        let mut expected = runs.iter().copied().map(Some).chain([None]);
+        expected.try_for_each(|run| same("the next of runs()", actual.next(), run))
+    }
+}
+
+/// Reads the area of `expected` from `view`, and draws the cells around the first wrong one.
+pub(crate) fn check_window(view: View, expected: &Window) -> Result<(), Mismatch> {
+    // Start with every cell wrong, so that a cell which the read leaves alone is noticed.
+    let (area, mut actual, mut inverse) = (expected.area(), expected.clone(), Vec::new());
+    for y in area.rows() {
+        inverse.clear();
+        inverse.extend(expected.row(y).iter().map(|word| !word));
+        actual.write_row(area.x, y, &inverse, ..);
+    }
+    view.read_window(&mut actual)?;
+    if actual == *expected {
+        return Ok(());
+    }
+
+    let y = area.rows().find(|&y| actual.row(y) != expected.row(y)).unwrap_or(area.y);
+    let x = area.columns().find(|&x| actual.get(x, y) != expected.get(x, y)).unwrap_or(area.x);
+    let columns = crop(area.width as usize, (x - area.x) as usize, MAX_COLUMNS);
+    let rows = crop(area.height as usize, (y - area.y) as usize, MAX_ROWS);
+    let (left, top) = (area.x + columns.start as i64, area.y + rows.start as i64);
+    let [expected, actual] = [expected, &actual].map(|window| {
+        grid_from_fn(columns.len(), rows.len(), |x, y| window.get(left + x as i64, top + y as i64))
+    });
+    let picture = picture::draw(None, &expected, Some(&actual), (left, top));
+    Err(Mismatch::new(format!("read_window() has the cell ({x}, {y}) wrong\n\n{picture}")))
+}
+
+/// `area` with one more cell on every side.
+pub(crate) fn with_border(Rect { x, y, width, height }: Rect) -> Rect {
+    Rect::new(x - 1, y - 1, width + 2, height + 2)
+}
+
+fn same<T: PartialEq + fmt::Debug>(
+    what: impl fmt::Display,
+    actual: T,
+    expected: T,
+) -> Result<(), Mismatch> {
+    if actual == expected {
+        return Ok(());
+    }
+    Err(Mismatch::new(format!("{what} is {actual:?}, but should be {expected:?}")))
+}

@@ -1,0 +1,85 @@
+//! The calls that a script can make, and the options that it is recorded with.
+
+use life_core::{
+    Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Result, Simulation, Window,
+};
+
+/// One call that a [`Script`](crate::Script) makes on a simulation.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Call {
+    /// Advances this many generations, or fewer if the plane or the generation count ends first.
+    Advance(u64),
+    /// Writes this window, or the part of it that is inside a finite board.
+    Write(Window),
+    /// Makes the cell at (`x`, `y`) alive or dead.
+    Set(i64, i64, bool),
+    /// Reads this area into a window.
+    Read(Rect),
+    /// Replaces the simulation with a new one, loaded from its snapshot.
+    Reload,
+}
+
+impl Call {
+    pub(super) fn clipped_to(self, board: &Board) -> Result<Self> {
+        match self {
+            Self::Write(window) if board.edges() != Edges::Open => {
+                let (area, left) = (window.area().intersection(board.bounds()), window.area().x);
+                let mut part = Window::new(area)?;
+                area.rows().for_each(|y| part.write_row(left, y, window.row(y), ..));
+                Ok(Self::Write(part))
+            }
+            call => Ok(call),
+        }
+    }
+
+    pub(super) fn apply(
+        &self,
+        sim: &mut Box<dyn Simulation>,
+        engine: &dyn Engine,
+        options: &LoadOptions,
+    ) -> Result<()> {
+        match *self {
+            Self::Advance(generations) => sim.advance(generations),
+            Self::Write(ref window) => sim.write_window(window),
+            Self::Set(x, y, alive) => sim.set(x, y, alive),
+            Self::Read(_) => Ok(()),
+            Self::Reload => engine.load_with(sim.snapshot()?, options).map(|new| *sim = new),
+        }
+    }
+}
+
+/// Settings for a [`Script`](crate::Script). The default has one copy of the board and no limits.
+///
+/// The three limits shorten each [`Call::Advance`], so that random scripts stay quick.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ScriptOptions {
+    /// The engine's memory budget. With one, a call may fail with `OutOfMemory`. The engine must
+    /// then hold a correct generation, from which the script continues.
+    pub memory: MemoryBudget,
+    /// How many copies of the board the engine gets, across and down. The reference steps only one,
+    /// which makes a large board cheap to check. Each edit is made in every copy. This needs a
+    /// torus, or dead edges and a rule without B0, B2, B4 or B6.
+    pub copies: (u64, u64),
+    /// About how many cell updates the reference may do in all. After that, each advance is of one
+    /// generation.
+    pub max_reference_updates: u64,
+    /// The most generations in one advance, unless the engine can skip them.
+    pub max_generations: u64,
+    /// The longest period that the engine can skip. An advance that reaches such a cycle is not
+    /// shortened.
+    pub max_skipped_period: u64,
+}
+
+impl Default for ScriptOptions {
+    fn default() -> Self {
+        Self {
+            memory: MemoryBudget::UNLIMITED,
+            copies: (1, 1),
+            max_reference_updates: u64::MAX,
+            max_generations: u64::MAX,
+            max_skipped_period: 0,
+        }
+    }
+}
