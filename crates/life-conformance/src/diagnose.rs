@@ -20,14 +20,15 @@ pub(crate) fn diagnose(
         return None;
     }
     let probes = probes(engine, &smallest.case, keeps_sizes)?;
-    let evidence = || [smallest].into_iter().chain(&probes).chain([first]);
+    // The soups come first, since they rule out a wrong model soonest.
+    let evidence = || probes.iter().chain([smallest, first]);
     let fits = |model: &&Model| {
         evidence().all(|attempt| {
-            attempt.answer.as_ref().is_ok_and(|found| *found == model.answer(&attempt.case))
+            attempt.answer.as_ref().is_ok_and(|found| model.gives(&attempt.case, found))
         })
     };
-    // Swapping width and height has many forms, some of which crash. All are right on squares, and wrong
-    // on every wide board or on every tall one.
+    // Swapping width and height has many forms, some of which crash. All are right on squares,
+    // and wrong on every wide board or on every tall one.
     let shape = |attempt: &Attempt| attempt.case.grid().width().cmp(&attempt.case.grid().height());
     let all_are = |wanted: Ordering, is_right: bool| {
         let mut shaped = probes.iter().filter(|probe| shape(probe) == wanted).peekable();

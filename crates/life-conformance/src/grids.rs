@@ -25,6 +25,7 @@ pub(crate) fn differences(a: &Grid, b: &Grid) -> impl Iterator<Item = (usize, us
     positions(width, height).filter(|&(x, y)| a.get(x, y) != b.get(x, y))
 }
 
-fn positions(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
+/// Every (`x`, `y`) of a grid of this size, in reading order.
+pub(crate) fn positions(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
 }

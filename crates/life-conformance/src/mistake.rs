@@ -5,7 +5,7 @@ use std::fmt;
 use life_core::{Edges, Grid, Rule};
 
 use crate::Case;
-use crate::grids::grid_from_fn;
+use crate::grids::{grid_from_fn, positions, size};
 
 /// A well-known way to get Life wrong. `Display` describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,8 @@ pub(crate) const MODELS: [Model; 24] = {
 };
 
 impl Model {
-    pub fn answer(&self, case: &Case) -> Grid {
+    /// Whether the model gives exactly this answer to the case.
+    pub fn gives(&self, case: &Case, answer: &Grid) -> bool {
         let generations = match self.bug {
             Bug::StepTooMany => case.generations() + 1,
             Bug::StepTooFew => case.generations().saturating_sub(1),
@@ -116,31 +117,38 @@ impl Model {
             Bug::NoStep => 0,
             _ => case.generations(),
         };
-        let grid = (0..generations).fold(case.grid().clone(), |grid, _| self.step(grid, case));
-        match self.bug {
-            Bug::Transposed => grid_from_fn(grid.height(), grid.width(), |x, y| grid.get(y, x)),
-            _ => grid,
+        let mut grid = case.grid().clone();
+        if self.bug == Bug::Transposed {
+            grid = grid_from_fn(grid.height(), grid.width(), |x, y| grid.get(y, x));
         }
+        let (width, height) = size(&grid);
+        if generations == 0 || size(answer) != (width, height) {
+            return grid == *answer;
+        }
+        for _ in 1..generations {
+            grid = grid_from_fn(width, height, |x, y| self.next_cell(&mut grid, (x, y), case));
+        }
+        // Most models are ruled out within a few cells, so stop at the first that differs.
+        positions(width, height)
+            .all(|(x, y)| self.next_cell(&mut grid, (x, y), case) == answer.get(x, y))
     }
 
-    fn step(&self, mut grid: Grid, case: &Case) -> Grid {
+    /// The cell's next state. Only [`Bug::InPlace`] changes `grid`.
+    fn next_cell(&self, grid: &mut Grid, (x, y): (usize, usize), case: &Case) -> bool {
         let rule = if self.bug == Bug::AlwaysLife { Rule::LIFE } else { case.rule() };
-        let (width, height) = (grid.width(), grid.height());
-        grid_from_fn(width, height, |x, y| {
-            let (alive, count) = (grid.get(x, y), self.count(&grid, (x, y), case.edges()));
-            let is_border = x == 0 || y == 0 || x + 1 == width || y + 1 == height;
-            let next = match self.bug {
-                Bug::BorderKept if is_border => alive,
-                Bug::BorderCleared if is_border => false,
-                Bug::CountsItself => rule.next_state(alive, (count + u8::from(alive)).min(8)),
-                Bug::CountInTwoBits => rule.next_state(alive, count % 4),
-                _ => rule.next_state(alive, count),
-            };
-            if self.bug == Bug::InPlace {
-                grid.set(x, y, next).expect("a cell of the grid");
-            }
-            next
-        })
+        let (alive, count) = (grid.get(x, y), self.count(grid, (x, y), case.edges()));
+        let is_border = x == 0 || y == 0 || x + 1 == grid.width() || y + 1 == grid.height();
+        let next = match self.bug {
+            Bug::BorderKept if is_border => alive,
+            Bug::BorderCleared if is_border => false,
+            Bug::CountsItself => rule.next_state(alive, (count + u8::from(alive)).min(8)),
+            Bug::CountInTwoBits => rule.next_state(alive, count % 4),
+            _ => rule.next_state(alive, count),
+        };
+        if self.bug == Bug::InPlace {
+            grid.set(x, y, next).expect("a cell of the grid");
+        }
+        next
     }
 
     fn count(&self, grid: &Grid, (x, y): (usize, usize), edges: Edges) -> u8 {
