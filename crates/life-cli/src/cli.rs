@@ -2,9 +2,10 @@
 
 use clap::Parser;
 use clap_complete::Shell;
-use life_run::{EngineArgs, InfoArgs, RunArgs};
+use life_run::{EngineArgs, RunArgs};
 
 use crate::commands::bench::BenchArgs;
+use crate::commands::info::InfoArgs;
 use crate::commands::play::PlayArgs;
 use crate::commands::verify::VerifyArgs;
 

@@ -10,14 +10,15 @@ mod spinner;
 use std::process::ExitCode;
 
 use cli::Command;
-use commands::{bench, completions, man, play, verify};
+use commands::{bench, completions, engines, info, man, play, verify};
+use life_run::ThisProcess;
 
 fn main() -> ExitCode {
     life_run::main(|command| match command {
-        Command::Run(args) => life_run::run(&args),
+        Command::Run(args) => life_run::run(&args.check()?, &ThisProcess),
         Command::Play(args) => play::play(*args),
-        Command::Info(args) => life_run::info(&args),
-        Command::Engines => life_run::list_engines(),
+        Command::Info(args) => info::info(&args),
+        Command::Engines => engines::list_engines(),
         Command::Verify(args) => verify::verify(*args),
         Command::Bench(args) => bench::bench(&args),
         Command::Worker(args) => bench::work(&args),

@@ -1,7 +1,7 @@
 //! All the calls to MPI.
 //!
-//! A rank that waits inside MPI spins, and takes a CPU from those that have work. So once a job is
-//! under way, each wait here polls, and sleeps between two polls when it has gone on for a while.
+//! A rank that blocks inside MPI busy-waits, and takes a CPU from ranks that have work. So once a
+//! job has started, each wait here polls, and a long wait sleeps between polls.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -22,17 +22,18 @@ pub struct Comm {
     ranks: usize,
 }
 
-/// An end of a band. It tags the rows that leave there, since one neighbour may lie on both sides.
+/// An end of a band. It is also the MPI tag of the rows that are sent from there, because on a torus
+/// one rank can be the neighbour at both ends.
 #[derive(Clone, Copy)]
 pub enum Side {
     Top = 1,
     Bottom = 2,
 }
 
-/// The tag of orders and of their answers.
+/// The MPI tag of requests and responses.
 const REQUEST_TAG: i32 = 0;
 
-/// The rows that cross one side of a band.
+/// The rows that are exchanged with the neighbour at one end of a band.
 pub struct HaloBuffers {
     pub side: Side,
     neighbor: usize,
@@ -47,7 +48,7 @@ impl HaloBuffers {
 }
 
 impl Comm {
-    /// Joins the job. To drop the universe leaves it, and waits for all the others to.
+    /// Joins the job. Dropping the `Universe` finalises MPI, which waits for all the other ranks.
     pub fn connect() -> Result<(Universe, Self)> {
         let (universe, threading) =
             mpi::initialize_with_threading(Threading::Serialized).context("cannot start MPI")?;
@@ -56,7 +57,7 @@ impl Comm {
             "{} lacks MPI_THREAD_SERIALIZED, which life-mpi needs",
             library()
         );
-        // To unwind would leave the job in good order, and so wait for ranks that wait for this one.
+        // Unwinding would finalise MPI, and deadlock with the ranks that are waiting for this one.
         std::panic::set_hook(Box::new(|panic| abort(panic)));
         Ok((universe, Self { rank: world().rank() as usize, ranks: world().size() as usize }))
     }
@@ -90,22 +91,22 @@ impl Comm {
         wait_for(|| from.immediate_matched_probe_with_tag(REQUEST_TAG)).matched_receive_vec().0
     }
 
-    /// Sends and receives the halos of every side, and does `work` in the meantime.
-    pub fn swap_during<T>(&mut self, halos: &mut [HaloBuffers], work: impl FnOnce() -> T) -> T {
-        /// Less than this is swapped in about the time that it takes to start a thread.
+    /// Sends and receives every halo, and does `work` in the meantime.
+    pub fn exchange_during<T>(&mut self, halos: &mut [HaloBuffers], work: impl FnOnce() -> T) -> T {
+        /// A smaller exchange takes no longer than starting a thread.
         const WORDS_WORTH_A_THREAD: usize = 1 << 13;
-        if halos.iter().all(|halos| halos.outgoing.len() < WORDS_WORTH_A_THREAD) {
-            self.swap(halos);
+        if halos.iter().all(|halo| halo.outgoing.len() < WORDS_WORTH_A_THREAD) {
+            self.exchange(halos);
             return work();
         }
-        // Many MPIs move a long message only while they are being called.
+        // Many MPI libraries make progress on a long message only while they are being called.
         thread::scope(|scope| {
-            scope.spawn(|| self.swap(halos));
+            scope.spawn(|| self.exchange(halos));
             work()
         })
     }
 
-    fn swap(&mut self, halos: &mut [HaloBuffers]) {
+    fn exchange(&mut self, halos: &mut [HaloBuffers]) {
         let world = world();
         multiple_scope(2 * halos.len(), |scope, requests| {
             for HaloBuffers { side, neighbor, outgoing, incoming } in halos {
@@ -125,7 +126,7 @@ impl Comm {
     }
 }
 
-/// Ends the whole job, for an error that cannot wait to be told: other ranks wait for this one.
+/// Prints an error and kills the whole job, for when other ranks are waiting for this one.
 pub fn abort(error: impl Display) -> ! {
     let line = format!("error: {}\n", life_run::escape_control(with_rank(error)));
     let _ = io::stderr().write_all(line.as_bytes());

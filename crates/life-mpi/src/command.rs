@@ -20,7 +20,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "life-mpi", version, max_term_width = 100)]
 #[command(before_help = EXAMPLES, help_template = EXAMPLES_FIRST)]
-#[command(mut_subcommands = |run| run.mut_args(as_offered))]
+#[command(mut_subcommands = |run| run.mut_args(adapt_help))]
 pub enum Command {
     /// Step a finite board as `life run` does, with a band of its rows on each rank
     #[command(before_help = EXAMPLES, help_template = EXAMPLES_FIRST)]
@@ -28,7 +28,7 @@ pub enum Command {
 }
 
 /// Rewords the help of the flags that offer less here than in `life run`.
-fn as_offered(flag: Arg) -> Arg {
+fn adapt_help(flag: Arg) -> Arg {
     match flag.get_id().as_str() {
         "until" => flag.value_name("GEN").help("Step to this generation, in place of -n"),
         "engine" => flag.hide_default_value(true).help("dense, or a back end such as dense:avx2"),
@@ -44,7 +44,7 @@ fn as_offered(flag: Arg) -> Arg {
     }
 }
 
-/// Each rank makes its band from its own flags, so other flags would mean a wrong board.
+/// Each rank makes its band from its own flags, so ranks with different flags would give a wrong board.
 pub fn check_that_all_agree(comm: &mut Comm) -> Result<()> {
     let mut hasher = DefaultHasher::new();
     let flags: Vec<_> = std::env::args_os().skip(1).collect();

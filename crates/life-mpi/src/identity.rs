@@ -1,4 +1,5 @@
-//! Enough of a board to split it, and to notice that a rank has opened some other file.
+//! A short description of a board: enough to split it, and to notice that a rank has opened a
+//! different file from the leader.
 
 use std::path::Path;
 use std::time::UNIX_EPOCH;
@@ -13,7 +14,7 @@ use crate::split::Split;
 pub struct BoardIdentity {
     width: u64,
     height: u64,
-    words: String,
+    description: String,
     /// When its file was written, in whole seconds, since some shared file systems keep no more.
     modified: Option<u64>,
     /// The fingerprints of a few rows.
@@ -25,13 +26,13 @@ impl BoardIdentity {
         const SAMPLES: usize = 4;
         let Rect { width, height, .. } = board.bounds();
         let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
-        let words =
+        let description =
             format!("generation {generation} of {rule} on {width}x{height} with {edges} edges");
         let parts = Split::of(board, SAMPLES);
         let samples = (0..parts.bands)
             .map(|part| life_run::fingerprint(&parts.cut(board, part).take_rows(1)))
             .collect::<Result<_, _>>()?;
-        Ok(Self { width, height, words, modified: file.and_then(modified), samples })
+        Ok(Self { width, height, description, modified: file.and_then(modified), samples })
     }
 
     pub fn split(&self, ranks: usize) -> Split {
@@ -39,7 +40,12 @@ impl BoardIdentity {
     }
 
     pub fn check_against(&self, leader: &Self) -> Result<()> {
-        ensure!(self.words == leader.words, "it finds {}, and rank 0 {}", self.words, leader.words);
+        ensure!(
+            self.description == leader.description,
+            "it finds {}, and rank 0 {}",
+            self.description,
+            leader.description
+        );
         ensure!(
             (self.modified, &self.samples) == (leader.modified, &leader.samples),
             "it finds another file than rank 0; the folder must be one that all ranks share"

@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 
 use crate::comm;
 
-/// The variables for the number of ranks and for this one's rank. Slurm's come last, since a
-/// launcher that runs under Slurm passes on those of its own helpers.
+/// The environment variables for the number of ranks and for this process's rank. Slurm's come last,
+/// because under `mpirun` in a Slurm job they describe the launcher's daemons, and not the ranks.
 const VARIABLES: [(&str, &str); 4] = [
     ("OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"),
     ("MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK"),
@@ -43,7 +43,7 @@ pub fn signs_of_other_ranks(launcher: Option<Launcher>) -> Option<String> {
     }
 }
 
-/// Under another MPI's launcher, each process takes itself for a whole job of one rank.
+/// Refuses the launcher of a different MPI library, under which each process runs as a job of one rank.
 pub fn check(signs_of_other_ranks: Option<String>, ranks_found: usize) -> Result<()> {
     match signs_of_other_ranks {
         Some(started) if ranks_found == 1 => bail!(

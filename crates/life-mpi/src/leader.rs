@@ -1,146 +1,144 @@
-//! Rank 0: it gives the orders, does its own part of each, and gathers the answers.
+//! Rank 0, as the host of a run: it has every rank load, hash and write its own band.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 
-use anyhow::{Context, Result, anyhow};
-use life_core::{Board, Rect, Simulation};
-use life_formats::Format;
-use life_run::{Cluster, Origin};
-use serde::de::DeserializeOwned;
+use anyhow::{Context, Result};
+use life_core::{Board, Engine, MemoryBudget, Simulation, View};
+use life_formats::{Format, WriteOptions};
+use life_run::{AtomicFile, BoardOptions, Host, Input, Ranks};
 
 use crate::band::{Band, Loader};
 use crate::comm::Comm;
+use crate::followers::Followers;
 use crate::identity::BoardIdentity;
-use crate::request::{self, Area, Request, Response};
+use crate::limits::{self, SMALL_FILE};
+use crate::request::Request;
+use crate::shared_file::{self, has_fixed_rows};
 use crate::simulation::DistributedSim;
 use crate::split::Split;
+
+/// This rank's band of the board that was loaded last, and how that board is split.
+type Loaded = Option<(Weak<RwLock<Band>>, Split)>;
 
 pub struct Leader {
     followers: Followers,
     loader: Loader,
-    fewest_threads: usize,
-    is_launched: bool,
-    /// This rank's band of the board that was loaded last, and how that board is split.
-    loaded: Mutex<Option<(Weak<RwLock<Band>>, Split)>>,
-}
-
-/// The way to the other ranks.
-#[derive(Clone)]
-pub struct Followers(Arc<Mutex<Comm>>);
-
-impl Followers {
-    /// With the leader, and those that have no band.
-    pub fn ranks(&self) -> usize {
-        lock(&self.0).ranks()
-    }
-
-    /// Gives an order to the first `ranks`, of which the leader does `own_part`. The answers are in
-    /// the order of the ranks, and the error is that of the first to have one.
-    pub fn ask<T: DeserializeOwned>(
-        &self,
-        ranks: usize,
-        request: &Request,
-        own_part: impl FnOnce(&mut Comm) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let comm = &mut *lock(&self.0);
-        (1..ranks).for_each(|rank| request::send(comm, rank, request));
-        let mut answers: Vec<Response<T>> = vec![request::answer(own_part(comm))];
-        answers.extend((1..ranks).map(|rank| request::receive(comm, rank)));
-        answers.into_iter().map(|answer| answer.map_err(|error| anyhow!(error))).collect()
-    }
-
-    /// Some cells of one rank's band, as packed rows.
-    pub fn read(&self, rank: usize, area: Rect) -> Vec<u64> {
-        let comm = &mut *lock(&self.0);
-        request::send(comm, rank, &Request::Read(Area(area)));
-        comm.receive(rank)
-    }
+    input: BoardOptions,
+    ranks: Ranks,
+    loaded: Mutex<Loaded>,
 }
 
 impl Leader {
-    pub fn new(comm: Comm, loader: Loader, fewest_threads: usize, is_launched: bool) -> Self {
-        let followers = Followers(Arc::new(Mutex::new(comm)));
-        Self { followers, loader, fewest_threads, is_launched, loaded: Mutex::default() }
+    pub fn new(comm: Comm, loader: Loader, input: BoardOptions, fewest_threads: usize) -> Self {
+        let ranks = Ranks { count: comm.ranks(), threads: fewest_threads };
+        Self { followers: Followers::new(comm), loader, input, ranks, loaded: Mutex::default() }
     }
 
     pub fn stop_followers(&self) {
-        let comm = &mut *lock(&self.followers.0);
-        (1..comm.ranks()).for_each(|rank| request::send(comm, rank, &Request::Exit));
+        self.followers.stop();
+    }
+
+    fn loaded(&self) -> MutexGuard<'_, Loaded> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Cluster for Leader {
-    fn ranks(&self) -> usize {
-        self.loader.ranks
+impl Host for Leader {
+    fn ranks(&self) -> Option<Ranks> {
+        Some(self.ranks)
     }
 
-    fn threads(&self) -> usize {
-        self.fewest_threads
+    fn open_input(&self, options: &BoardOptions, _: MemoryBudget) -> Result<Input> {
+        let mut input = options.open_any_size(SMALL_FILE).map_err(limits::explain_large_file)?;
+        // No one starts an MPI job on a huge board by mistake.
+        input.info.is_size_deliberate = true;
+        Ok(input)
     }
 
-    fn is_relayed(&self) -> bool {
-        self.is_launched
+    fn read_checkpoint(&self, path: &Path, _: MemoryBudget) -> Result<Input> {
+        Input::read(Some(path), None, SMALL_FILE).map_err(limits::explain_large_file)
     }
 
-    fn fingerprint(&self, board: &Board, file: Option<&Path>) -> Result<u64> {
+    fn fingerprint(&self, board: &Board) -> Result<u64> {
         if !can_be_opened_by_each(board) {
             return Ok(life_run::fingerprint(board)?);
         }
-        let (split, request) =
-            (Split::of(board, self.ranks()), Request::Fingerprint(BoardIdentity::of(board, file)?));
+        let split = Split::of(board, self.ranks.count);
+        let request = Request::Fingerprint(BoardIdentity::of(board, self.input.path())?);
         let own_part = |_: &mut Comm| Ok(life_run::fingerprint(&split.cut(board, 0))?);
-        Ok(self
-            .followers
-            .ask(split.bands, &request, own_part)?
-            .into_iter()
-            .fold(0, u64::wrapping_add))
+        let parts = self.followers.ask(split.bands, &request, own_part)?;
+        Ok(parts.into_iter().fold(0, u64::wrapping_add))
     }
 
+    fn check_board(&self, board: &Board, is_printed_by_default: bool) -> Result<()> {
+        limits::check_board(board, is_printed_by_default)
+    }
+
+    fn check_checkpoint(&self, board: &Board, options: &WriteOptions) -> Result<()> {
+        limits::check_checkpoint(board, has_fixed_rows(options))
+    }
+
+    /// Each rank has its own engine and budget, in its [`Loader`].
     fn load(
         &self,
+        _: &dyn Engine,
         board: Board,
-        origin: Origin,
-        file: Option<&Path>,
+        checkpoint: Option<&Path>,
+        _: MemoryBudget,
     ) -> Result<Box<dyn Simulation>> {
-        let (split, identity) = (Split::of(&board, self.ranks()), BoardIdentity::of(&board, file)?);
-        let (request, enclosed) = if can_be_opened_by_each(&board) {
-            (Request::Open(identity, origin), Vec::new())
+        let split = Split::of(&board, self.ranks.count);
+        let identity = BoardIdentity::of(&board, checkpoint.or(self.input.path()))?;
+        let (request, bands_to_send) = if can_be_opened_by_each(&board) {
+            (Request::Open { identity, checkpoint: checkpoint.map(Into::into) }, Vec::new())
         } else {
             let bands = (1..split.bands).map(|rank| as_rle(&split.cut(&board, rank)));
-            (Request::Take(identity), bands.collect::<Result<_>>()?)
+            (Request::Receive(identity), bands.collect::<Result<_>>()?)
         };
         let mut own = None;
         self.followers.ask(split.bands, &request, |comm| {
-            (1..).zip(enclosed).for_each(|(rank, rle)| comm.send(rank, &rle));
+            (1..).zip(bands_to_send).for_each(|(rank, rle)| comm.send(rank, &rle));
             own = Some(self.loader.load(split.cut(&board, 0), split)?);
             Ok(())
         })?;
         let own = Arc::new(RwLock::new(own.context("rank 0 has no band")?));
-        *lock(&self.loaded) = Some((Arc::downgrade(&own), split));
+        *self.loaded() = Some((Arc::downgrade(&own), split));
         Ok(Box::new(DistributedSim::new(self.followers.clone(), own, split, board.bounds())))
     }
 
-    fn check_shared(&self, file: &Path, width: u64, height: u64) -> Result<()> {
-        let split = Split::new(width, height, self.ranks());
-        self.followers
-            .ask(split.bands, &Request::CheckWritable(file.into()), |_| {
-                request::check_writable(file)
-            })
-            .map(drop)
+    /// Checks that every rank with a band can see the target's folder.
+    fn check_file(&self, target: &Path, board: &Board, options: &WriteOptions) -> Result<()> {
+        if has_fixed_rows(options) {
+            let (_temp, path) = AtomicFile::shared(target)?;
+            let bands = Split::of(board, self.ranks.count).bands;
+            let request = Request::CheckWritable(path.clone().into());
+            self.followers.ask(bands, &request, |_| shared_file::check_writable(&path))?;
+        }
+        Ok(())
     }
 
-    fn write_rows(&self, file: &Path, start: u64) -> Result<()> {
-        let loaded = lock(&self.loaded).clone();
-        let loaded = loaded.and_then(|(own, split)| Some((own.upgrade()?, split)));
+    fn write_in_parallel<'a>(
+        &self,
+        target: &'a Path,
+        board: View,
+        options: &WriteOptions,
+    ) -> Result<Option<AtomicFile<'a>>> {
+        if !has_fixed_rows(options) {
+            return Ok(None);
+        }
+        let loaded = self.loaded().clone().and_then(|(own, split)| Some((own.upgrade()?, split)));
         let (own, split) = loaded.context("no board is loaded")?;
+        let (temp, path) = AtomicFile::shared(target)?;
+        let first_row = shared_file::write_header(&temp.file, board, &options.metadata)?;
+
         let own = own.read().unwrap_or_else(PoisonError::into_inner);
-        let request = Request::Write(file.into(), start);
-        self.followers.ask(split.bands, &request, |_| own.write(file, start)).map(drop)
+        let request = Request::Write { path: path.clone().into(), first_row };
+        self.followers.ask(split.bands, &request, |_| own.write(&path, first_row))?;
+        Ok(Some(temp))
     }
 }
 
-/// Whether it is a soup or a large bitmap, of which a rank can make or read its own rows alone.
+/// Whether it is a soup or a large bitmap, of which a rank can make or read just its own rows.
 fn can_be_opened_by_each(board: &Board) -> bool {
     board.memory_used() == 0 && !board.extent().is_empty()
 }
@@ -149,8 +147,4 @@ fn as_rle(rows: &Board) -> Result<Vec<u8>> {
     let mut rle = Vec::new();
     life_formats::write(&mut rle, rows, Format::Rle)?;
     Ok(rle)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

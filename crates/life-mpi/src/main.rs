@@ -1,8 +1,9 @@
 //! The `life-mpi` command: `life run` on a board that is spread over the ranks of an MPI job.
 //!
-//! Rank 0, the [`leader`], does the run of `life-run` on a simulation that stands for the whole
-//! board, a [`simulation`]. That turns each call into an [`request`] for every [`follower`]. Each rank,
-//! the leader too, steps the [`band`] that the [`split`] gives it. Only the [`comm`] speaks MPI.
+//! Rank 0, the [`leader`], does the ordinary run of `life-run`, on one [`simulation`] that stands
+//! for the whole board. That simulation turns each call into a [`request`] to every [`follower`].
+//! Each rank, the leader too, steps one [`band`] of rows, which [`split`] assigns. Only [`comm`]
+//! calls MPI.
 
 #![forbid(unsafe_code)]
 
@@ -10,16 +11,18 @@ mod band;
 mod comm;
 mod command;
 mod follower;
+mod followers;
 mod identity;
 mod launcher;
 mod leader;
+mod limits;
 mod request;
 mod resources;
+mod shared_file;
 mod simulation;
 mod split;
 
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -28,40 +31,50 @@ use comm::Comm;
 use command::Command;
 use launcher::Launcher;
 use leader::Leader;
-use life_run::RunArgs;
+use life_run::{RunArgs, RunOptions};
 use resources::Resources;
 
 fn main() -> ExitCode {
     let launcher = Launcher::of_this_process();
-    let is_mute = launcher.is_some_and(|launcher| launcher.rank > 0);
-    if is_mute {
+    let is_follower = launcher.is_some_and(|launcher| launcher.rank > 0);
+    if is_follower {
         life_run::mute();
     }
-    let status = life_run::main(|Command::Run(args)| join_the_job(args, launcher));
-    if is_mute && status != ExitCode::SUCCESS {
-        // A launcher kills the job when one rank fails, and rank 0 has yet to say why.
+    let status = life_run::main(|Command::Run(args)| join_the_job(&args, launcher));
+    if is_follower && status != ExitCode::SUCCESS {
+        // A launcher kills the job when one rank fails, so give rank 0 time to print the error.
         std::thread::sleep(Duration::from_secs(2));
     }
     status
 }
 
-fn join_the_job(mut args: RunArgs, launcher: Option<Launcher>) -> Result<()> {
-    // MPI may set these variables itself as it starts.
+fn join_the_job(args: &RunArgs, launcher: Option<Launcher>) -> Result<()> {
+    // Read the environment first, because MPI may set the same variables as it starts.
     let signs = launcher::signs_of_other_ranks(launcher);
-    let (_until_the_end, mut comm) = Comm::connect()?;
+    let (_universe, mut comm) = Comm::connect()?;
     launcher::check(signs, comm.ranks())?;
     command::check_that_all_agree(&mut comm)?;
 
-    let share = Resources::agree(&mut comm, &args.engine);
-    args.engine.threads = Some(share.threads);
-    let loader = Loader::new(&args.engine.engine, share.memory, &comm);
+    let (board, mut engine) = (args.board.check()?, args.engine.options());
+    limits::use_dense_engine(&mut engine)?;
+    let resources = Resources::agree(&mut comm, &engine);
+    engine.threads = Some(resources.threads);
+    let loader = Loader::new(engine.engine.clone(), resources.memory, &comm);
     if comm.rank() > 0 {
-        follower::serve(comm, &loader, &args);
+        follower::serve(comm, &loader, &board, resources.threads);
         return Ok(());
     }
-    share.warn_if_bound();
-    let leader = Arc::new(Leader::new(comm, loader, share.fewest_threads, launcher.is_some()));
-    let outcome = life_run::run_on(leader.clone(), args);
+
+    resources.warn_if_bound();
+    let leader = Leader::new(comm, loader, board, resources.fewest_threads);
+    let outcome = args.check().and_then(|mut options: RunOptions| {
+        limits::check_options(&options, args.board.edges)?;
+        options.engine = engine;
+        if let Some(output) = options.output.as_mut().filter(|_| launcher.is_some()) {
+            output.file.assume_stdout_is_redirected();
+        }
+        life_run::run(&options, &leader)
+    });
     leader.stop_followers();
     outcome
 }

@@ -1,39 +1,43 @@
 //! What the leader asks of a follower, and what comes back. Both travel as JSON.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use life_core::Rect;
-use life_run::Origin;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::comm::{self, Comm};
 use crate::identity::BoardIdentity;
 
+/// Paths are `OsString`s, which serde can send even if they are not UTF-8.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Open the board, and answer with the fingerprint of your band.
+    /// Open the input, and respond with the fingerprint of your band.
     Fingerprint(BoardIdentity),
-    /// Open the board, and load your band.
-    Open(BoardIdentity, #[serde(with = "OriginFields")] Origin),
-    /// Load the band that follows this order, as RLE.
-    Take(BoardIdentity),
-    /// Step if you have a band, and answer with any signal that has come.
+    /// Open this checkpoint, or else the input, and load your band.
+    Open {
+        identity: BoardIdentity,
+        checkpoint: Option<OsString>,
+    },
+    /// Load the band that follows this request, as RLE.
+    Receive(BoardIdentity),
+    /// Step if you have a band, and respond with any signal that you have received.
     Advance(u64),
     Population,
     LiveBounds,
-    /// Send these cells of your band as packed rows, in place of an answer.
+    /// Send these cells of your band as packed rows, in place of a response.
     Read(Area),
-    /// Check that you could write to this file.
     CheckWritable(OsString),
-    /// Write your band of the bitmap in this file, whose first row begins at this byte.
-    Write(OsString, u64),
+    /// Write your band into this bitmap, whose first row is at this offset.
+    Write {
+        path: OsString,
+        first_row: u64,
+    },
     Exit,
 }
 
+/// A [`Rect`] that serde can send.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Area(#[serde(with = "RectFields")] pub Rect);
 
@@ -46,23 +50,11 @@ struct RectFields {
     height: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Origin")]
-enum OriginFields {
-    Input,
-    Checkpoint,
-}
-
-/// What a rank has to say to an order, or why it failed.
+/// A rank's result for a request, or the text of its error.
 pub type Response<T> = Result<T, String>;
 
-pub fn answer<T>(outcome: Result<T>) -> Response<T> {
+pub fn response<T>(outcome: Result<T>) -> Response<T> {
     outcome.map_err(comm::with_rank)
-}
-
-pub fn check_writable(file: &Path) -> Result<()> {
-    let opened = File::options().write(true).open(file);
-    opened.map(drop).context("the folder must be on a file system that all ranks share")
 }
 
 pub fn send(comm: &mut Comm, to: usize, message: &impl Serialize) {

@@ -1,18 +1,18 @@
 //! Sharing a machine's CPUs and memory among the ranks that run on it.
 
 use life_core::MemoryBudget;
-use life_run::{EngineArgs, cpu_count, memory_budget, warn};
+use life_run::{EngineOptions, cpu_count, free_memory, warn};
 
 use crate::comm::Comm;
 
 /// What one rank may use.
 pub struct Resources {
     pub threads: usize,
-    /// Of any rank in the job.
+    /// The fewest threads of any rank in the job.
     pub fewest_threads: usize,
     pub memory: MemoryBudget,
-    /// The CPUs that the machine's ranks are bound to and those of the launcher, if that holds
-    /// this rank back.
+    /// If CPU binding leaves CPUs unused that this rank wants: how many the machine's ranks are
+    /// bound to, and how many the launcher has.
     binding: Option<(u64, u64)>,
 }
 
@@ -25,16 +25,17 @@ struct Cpus {
 
 impl Resources {
     /// All ranks call this together, before any has taken memory.
-    pub fn agree(comm: &mut Comm, args: &EngineArgs) -> Self {
-        let threads_asked = args.threads;
+    pub fn agree(comm: &mut Comm, options: &EngineOptions) -> Self {
+        let threads_asked = options.threads;
         let (own, launcher) = affinities();
         let [firsts, counts, rooms] =
-            comm.gather_on_machine([own.first, own.count, memory_budget().limit()]);
+            comm.gather_on_machine([own.first, own.count, free_memory().limit()]);
         let mut sets: Vec<_> =
             firsts.into_iter().zip(counts).map(|(first, count)| Cpus { first, count }).collect();
         let sharers = sets.iter().filter(|&&set| set == own).count();
         let threads = threads_asked.unwrap_or((cpu_count() / sharers).max(1));
-        let room = rooms.iter().min().map_or(0, |room| room / rooms.len() as u64);
+        let room = MemoryBudget::bytes(rooms.iter().copied().min().unwrap_or(0));
+        let share = room.divided_by(rooms.len() as u64);
 
         sets.sort();
         sets.dedup();
@@ -43,7 +44,7 @@ impl Resources {
         Self {
             threads,
             fewest_threads: comm.gather(threads as u64).into_iter().min().unwrap_or(1) as usize,
-            memory: if args.memory.is_some() { args.memory() } else { MemoryBudget::bytes(room) },
+            memory: if options.memory_limit.is_some() { options.memory() } else { share },
             binding: (wants_more && bound < launcher.count).then_some((bound, launcher.count)),
         }
     }
@@ -58,7 +59,7 @@ impl Resources {
     }
 }
 
-/// Those of this process and of its parent.
+/// The CPUs of this process, and those of its parent, the launcher.
 #[cfg(target_os = "linux")]
 fn affinities() -> (Cpus, Cpus) {
     use rustix::thread::{CpuSet, sched_getaffinity};

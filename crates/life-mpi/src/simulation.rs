@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use life_core::{Edges, Error, Rect, Result, Rule, Run, Simulation, Window};
+use life_core::{Edges, Error, Rect, Result, Rule, Run, Simulation, View, Window};
 use serde::de::DeserializeOwned;
 
 use crate::band::{self, Band};
 use crate::comm;
-use crate::leader::Followers;
+use crate::followers::Followers;
 use crate::request::{Area, Request};
 use crate::split::Split;
 
@@ -37,8 +37,8 @@ impl DistributedSim {
         Rect { y: self.bounds.y + rows.start as i64, height: rows.end - rows.start, ..self.bounds }
     }
 
-    /// Asks every band something that cannot fail.
-    fn survey<T: DeserializeOwned>(
+    /// Sends every band a request that cannot fail. `own` gives the leader's response.
+    fn ask_all<T: DeserializeOwned>(
         &self,
         request: &Request,
         own: fn(&dyn Simulation) -> T,
@@ -50,7 +50,7 @@ impl DistributedSim {
 
     /// The rectangle round the live cells of each band that has any.
     fn live_areas(&self) -> impl Iterator<Item = Rect> {
-        let areas = self.survey(&Request::LiveBounds, |cells| Area(cells.live_bounds()));
+        let areas = self.ask_all(&Request::LiveBounds, |cells| Area(cells.live_bounds()));
         let areas = areas.into_iter().enumerate().filter(|(_, Area(live))| !live.is_empty());
         areas.map(|(rank, Area(live))| {
             let band = self.area_of(rank);
@@ -93,14 +93,14 @@ impl Simulation for DistributedSim {
     fn advance(&mut self, generations: u64) -> Result<()> {
         self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
         let mut own = self.own.write().unwrap_or_else(PoisonError::into_inner);
-        // A rank that has no band may still have had a signal.
+        // A rank that has no band may still have received a signal.
         let signals =
             self.followers.ask(self.followers.ranks(), &Request::Advance(generations), |comm| {
                 own.advance(generations, comm).unwrap_or_else(|error| comm::abort(error));
                 Ok(None)
             });
         let signals = signals.map_err(|error| Error::Other(error.into()))?;
-        signals.into_iter().flatten().for_each(life_run::stop_as_for);
+        signals.into_iter().flatten().for_each(life_run::shutdown::forward);
         Ok(())
     }
 
@@ -112,12 +112,10 @@ impl Simulation for DistributedSim {
         window.clear();
         for rank in 0..self.split.bands {
             let band = self.area_of(rank);
-            for strip in band::strips(window.area().intersection(band)) {
+            for strip in window.area().intersection(band).strips(band::WORDS_PER_STRIP) {
                 let words =
                     self.fetch(rank, Rect { x: strip.x - band.x, y: strip.y - band.y, ..strip });
-                for (y, row) in strip.rows().zip(words.chunks(strip.width.div_ceil(64) as usize)) {
-                    window.write_row(strip.x, y, row, 0..strip.width);
-                }
+                band::unpack(&words, strip, window);
             }
         }
     }
@@ -127,7 +125,7 @@ impl Simulation for DistributedSim {
     }
 
     fn population(&self) -> u64 {
-        self.survey(&Request::Population, |cells| cells.population()).into_iter().sum()
+        self.ask_all(&Request::Population, |cells| cells.population()).into_iter().sum()
     }
 
     fn live_bounds(&self) -> Rect {
@@ -136,13 +134,12 @@ impl Simulation for DistributedSim {
 
     /// Fetches only the parts that have live cells, so that a small pattern on a vast board is quick.
     fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
-        /// The runs of a crowded strip take fifty times its bits.
+        /// Small, because the runs of a crowded strip take fifty times the memory of its bits.
         const WORDS: u64 = 1 << 13;
-        let strips = self.live_areas().flat_map(|live| band::strips_of(WORDS, live));
+        let strips = self.live_areas().flat_map(|live| live.strips(WORDS));
         Box::new(strips.flat_map(|strip| {
-            let mut window = Window::new(strip).unwrap_or_else(|error| comm::abort(error));
-            self.read_window(&mut window);
-            window.runs().collect::<Vec<_>>()
+            let window = View::from(self as &dyn Simulation).window(strip);
+            window.unwrap_or_else(|error| comm::abort(error)).runs().collect::<Vec<_>>()
         }))
     }
 }

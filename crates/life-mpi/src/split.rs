@@ -1,4 +1,4 @@
-//! Which rows each rank holds, and how many of them it swaps at a time.
+//! Which rows each rank holds, and how many of them it exchanges at a time.
 
 use std::ops::Range;
 
@@ -9,13 +9,13 @@ use life_core::{Board, Edges};
 pub struct Split {
     width: u64,
     height: u64,
-    /// At least 1. Any further ranks stand by.
+    /// At least 1. Any further ranks are idle.
     pub bands: usize,
 }
 
 impl Split {
     pub fn new(width: u64, height: u64, ranks: usize) -> Self {
-        // A band has a row for each of its two borders, at the least.
+        // A band needs at least one row for each of its two borders.
         let most = if width == 0 { 1 } else { (height / 2).max(1) };
         Self { width, height, bands: most.min(ranks as u64) as usize }
     }
@@ -24,20 +24,20 @@ impl Split {
         Self::new(board.bounds().width, board.bounds().height, ranks)
     }
 
-    /// Counted from the board's top.
+    /// A band's rows, counted from the top of the board.
     pub fn rows(self, band: usize) -> Range<u64> {
         let start = |band: usize| band as u64 * self.height / self.bands as u64;
         start(band)..start(band + 1)
     }
 
-    /// A band of the board, where it lies. No cell is read or copied.
+    /// A band of the board, at its own position. No cell is read or copied.
     pub fn cut(self, board: &Board, band: usize) -> Board {
         let (mut rest, rows) = (board.clone(), self.rows(band));
         let _above = rest.take_rows(rows.start);
         rest.take_rows(rows.end - rows.start)
     }
 
-    /// The bands above and below this one. A torus of one band closes by itself.
+    /// The bands above and below this one. A torus of one band has none, since its engine wraps it.
     pub fn neighbors(self, band: usize, edges: Edges) -> [Option<usize>; 2] {
         let (last, is_ring) = (self.bands - 1, edges == Edges::Wrap && self.bands > 1);
         [
@@ -46,11 +46,10 @@ impl Split {
         ]
     }
 
-    /// The rows of a border, which are also the generations that it lasts. It is at most half a band.
-    ///
-    /// Deep borders mean few messages, and more rows that are stepped twice.
+    /// The rows in a halo, which is also the generations between two exchanges. It is at most half
+    /// a band. A deeper halo means fewer messages, but more rows that are stepped twice.
     pub fn depth(self) -> u64 {
-        /// The engine's own margins are no deeper.
+        /// The dense engine's own halos are no deeper than this.
         const DEEPEST: u64 = 64;
         /// MPI counts the words of a message in an `i32`.
         const MOST_WORDS: u64 = 1 << 27;

@@ -1,66 +1,57 @@
-//! The engines that `--engine` can name, and the threads that they run on.
+//! The engine that steps the board, and the threads and memory that it may use.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use life_core::{Engine, Reference};
+use life_core::{Engine, MemoryBudget, Reference};
 use rayon::ThreadPoolBuilder;
 
-use crate::args::choice::OneOf;
-use crate::args::flags::EngineArgs;
-use crate::sys::cpu::cpu_count;
+use crate::sys::{cpu_count, free_memory, room_under_ulimit};
 
-/// An engine that a flag can hold.
+/// An engine that can be cloned.
 pub type SharedEngine = Arc<dyn Engine>;
 
-/// Each engine that this CPU can run, and what it is for.
-fn all() -> Vec<(SharedEngine, String)> {
-    let mut engines: Vec<_> =
-        life_fast::engines().into_iter().map(|info| (info.engine, info.description)).collect();
-    engines[0].1 += " (default)";
-    engines.push((
-        Arc::new(Reference::new()),
-        "naive and slow; the others are tested against it".into(),
-    ));
-    engines
+/// What `--engine`, `--threads` and `--memory` ask for.
+#[derive(Clone)]
+pub struct EngineOptions {
+    /// The engine.
+    pub engine: SharedEngine,
+    /// Whether that is the default engine, so that a run with nothing to step need not load it.
+    pub is_default: bool,
+    /// The most threads to use, if there is a limit.
+    pub threads: Option<usize>,
+    /// The most bytes to use, if there is a limit.
+    pub memory_limit: Option<u64>,
 }
 
-/// Each engine that this CPU can run.
-pub fn all_engines() -> impl Iterator<Item = SharedEngine> {
-    all().into_iter().map(|(engine, _)| engine)
+impl EngineOptions {
+    /// The memory for a run: that of `--memory`, or else what is free now.
+    pub fn memory(&self) -> MemoryBudget {
+        self.memory_left(0)
+    }
+
+    /// The memory that is left for a run which has already taken this many bytes.
+    pub(crate) fn memory_left(&self, taken: u64) -> MemoryBudget {
+        self.memory_limit.map_or_else(free_memory, |limit| {
+            // Past a `ulimit` an allocation fails, whatever the user allows.
+            let room = room_under_ulimit().unwrap_or(u64::MAX);
+            MemoryBudget::bytes(limit.saturating_sub(taken).min(room))
+        })
+    }
 }
 
-/// The parser of `--engine`.
-pub fn engine_choices() -> OneOf<SharedEngine> {
-    OneOf::new(all_engines().map(|engine| (engine.name().to_owned(), engine)))
+/// Each engine that this CPU can run, with a line on what it does. The default is the first.
+pub fn all_engines() -> impl Iterator<Item = (SharedEngine, String)> {
+    let fast = life_fast::engines().into_iter().map(|info| (info.engine, info.description));
+    let description = "naive and slow; the others are tested against it";
+    fast.chain([(Arc::new(Reference::new()) as _, description.into())])
 }
 
-/// Does `work` on this many threads, or on one for each CPU. A process can call it only once.
+/// Does `work` on a pool of this many threads, or of one for each CPU. Call it once in a process.
 pub fn on_pool(threads: Option<usize>, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
     let threads = threads.unwrap_or_else(cpu_count);
-    // This thread is one of them: glibc grows the heap of any other by a system call a page.
+    // `work` runs on the main thread, because glibc grows the heap of any other thread with one
+    // system call for each page.
     let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
     pool.map_err(|error| anyhow!("cannot start {threads} threads: {error}"))?.install(work)
-}
-
-impl EngineArgs {
-    /// The engine that the flags name.
-    pub fn engine(&self) -> &dyn Engine {
-        &*self.engine
-    }
-
-    /// Does `work` on as many threads as the flags allow.
-    pub fn on_pool(&self, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
-        on_pool(self.threads, work)
-    }
-}
-
-/// Does `life engines`.
-pub fn list_engines() -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    for (engine, purpose) in all() {
-        writeln!(stdout, "{:16}{purpose}", engine.name())?;
-    }
-    Ok(())
 }

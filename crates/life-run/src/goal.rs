@@ -3,39 +3,43 @@
 use anyhow::{Result, bail};
 use life_core::Error;
 
-use crate::args::entry::bad_usage;
-use crate::args::flags::RunArgs;
-use crate::args::values::Until;
-
 /// What `-n` and `--until` ask for.
 #[derive(Clone, Copy)]
-pub(crate) enum Goal {
+pub enum Goal {
+    /// Step this many generations.
     Steps(u64),
+    /// Step to this generation.
     Generation(u64),
-    Stable { limit: Option<u64> },
+    /// Step until the board repeats.
+    Stable {
+        /// The most generations to step.
+        limit: Option<u64>,
+    },
 }
 
-/// The same in generations, which stay as they are when a run is resumed.
+/// A [`Goal`] in absolute generations, which stay the same when a run is resumed.
 #[derive(Clone, Copy)]
 pub(crate) enum End {
     At(u64),
     Stable { cap: Option<u64> },
 }
 
-impl Goal {
-    pub fn of(args: &RunArgs) -> Result<Self> {
-        match (args.until, args.generations) {
-            (None, steps) => Ok(Self::Steps(steps.unwrap_or(1))),
-            (Some(Until::Stable), limit) => Ok(Self::Stable { limit }),
-            (Some(Until::Generation(generation)), None) => Ok(Self::Generation(generation)),
-            (Some(Until::Generation(_)), Some(_)) => {
-                Err(bad_usage("-n and --until GEN both say where to stop; give one of them"))
-            }
-        }
-    }
+/// What the search of `--until stable` has found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stability {
+    /// There is no search, or it has not ended.
+    Unknown,
+    /// The search has reached its cap.
+    NoRepeat,
+    Repeats {
+        since: u64,
+        period: u64,
+    },
+}
 
-    /// Where a run ends that began at generation `first`.
-    pub fn end(self, first: u64) -> Result<End> {
+impl Goal {
+    /// The end of a run that began at generation `first`.
+    pub(crate) fn end(self, first: u64) -> Result<End> {
         Ok(match self {
             Self::Steps(steps) => {
                 End::At(first.checked_add(steps).ok_or(Error::GenerationOverflow)?)

@@ -1,47 +1,55 @@
-//! The flags, the run loop and the summary behind `life` and `life-mpi`.
+//! What the programs `life` and `life-mpi` share: the flags, the run loop, and safe input and output.
 //!
-//! **This crate has no public API.** What it exports is for this project's binaries, and changes
-//! without notice. The libraries are `life-core`, `life-fast`, `life-formats` and
-//! `life-conformance`.
+//! `life run` starts at [`RunArgs::check`], which turns the flags into [`RunOptions`], and goes on
+//! in [`run()`]. Each module uses only those below it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `args` | Declares the flags and checks them. Only this module uses `clap`. |
+//! | `run` | Does a run: loads the board, steps it, and writes the results. |
+//! | `checkpoint` | Saves a run as it goes on, and resumes it. |
+//! | `output` | Writes a board or a picture. |
+//! | `error_hints` | Adds to an engine's error the flags that would avoid it. |
+//! | `host` | The trait through which `life-mpi` holds the board. |
+//! | `spec` | The board that a run starts from, and the generation that it ends at. |
+//! | `input` | Reads or makes the first board. |
+//! | `stats` | Records the population. |
+//! | `engine`, `goal` | The engine and its limits, and how far to step. |
+//! | `fs` | Replaces files whole or not at all. |
+//! | `sys` | CPUs, memory, signals and shutting down. |
+//! | `term`, `error` | Messages and the progress bar, and the kinds of error. |
+//!
+//! **This crate has no stable API.** It is for this project's programs, and changes without notice.
+//! The libraries are `life-core`, `life-fast`, `life-formats` and `life-conformance`.
 
 mod args;
 mod checkpoint;
 mod engine;
+mod error;
+mod error_hints;
 mod fs;
-mod game;
 mod goal;
 mod host;
-mod info;
 mod input;
 mod output;
-mod picture;
 mod run;
+mod spec;
 mod stats;
 mod sys;
 mod term;
 
-pub use args::choice::OneOf;
-pub use args::entry::{bad_usage, escape_control, main, mute, print_stderr, warn};
-pub use args::flags::{BoardArgs, EngineArgs, InfoArgs, RunArgs};
-pub use args::values;
-pub use engine::{SharedEngine, all_engines, engine_choices, list_engines, on_pool};
-pub use fs::atomic_file::private_temp_dir;
-pub use game::{Game, Saved};
-pub use host::{Cluster, SMALL_FILE, run_on};
-pub use info::info;
-pub use input::fingerprint::fingerprint;
-pub use input::read_board;
-pub use output::{save_board, write_band};
-pub use picture::Canvas;
-pub use run::driver::Origin;
-pub use run::run;
-pub use run::summary::pluralize;
-pub use sys::cpu::{cpu_count, cpu_name};
-pub use sys::memory::budget as memory_budget;
-pub use sys::shutdown::stop_as_for;
-pub use sys::signals::{exit_by_signal, not_ignored, stop_signals};
-pub use term::print::print_stdout;
-pub use term::progress::si_suffix;
+pub use args::{BoardArgs, EngineArgs, OneOf, RunArgs, main, values};
+pub use engine::{EngineOptions, SharedEngine, all_engines, on_pool};
+pub use error::bad_usage;
+pub use error_hints::ErrorHints;
+pub use fs::{AtomicFile, OnSignal, private_temp_dir, write_and_sync};
+pub use goal::Goal;
+pub use host::{Host, Ranks, ThisProcess};
+pub use input::{BoardOptions, Input, InputInfo, fingerprint, read_board, trimmed};
+pub use output::{BoardWriter, OutputFile, PictureOptions, PictureWriter, save_board};
+pub use run::{BatchSizer, BoardSummary, OutputOptions, RunOptions, run};
+pub use sys::{cpu_count, cpu_name, free_memory, is_signal_ignored, shutdown};
+pub use term::{escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, warn};
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.
 #[cfg(doctest)]

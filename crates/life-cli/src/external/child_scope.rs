@@ -25,29 +25,18 @@ pub(super) fn lock_children() -> MutexGuard<'static, ()> {
 impl ChildScope {
     pub fn new() -> Result<Self> {
         let folder = life_run::private_temp_dir().context("cannot make a temporary folder")?;
-        let scope = Self { subreaper: Subreaper::new(), folder };
-        #[cfg(unix)]
-        scope.clear_on_signals().context("cannot take over Ctrl-C")?;
+        let (subreaper, path) = (Subreaper::new(), folder.path().to_owned());
+        let scope = Self { subreaper: subreaper.clone(), folder };
+        life_run::shutdown::catch_signals(&[], move || {
+            std::mem::forget(lock_children());
+            subreaper.kill_all();
+            let _ = std::fs::remove_dir_all(path);
+        })?;
         Ok(scope)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
-    }
-
-    #[cfg(unix)]
-    fn clear_on_signals(&self) -> std::io::Result<()> {
-        let mut signals = signal_hook::iterator::Signals::new(life_run::stop_signals())?;
-        let (subreaper, folder) = (self.subreaper.clone(), self.folder.path().to_owned());
-        let watch = move || {
-            if let Some(signal) = signals.forever().next() {
-                let _lock = lock_children();
-                subreaper.kill_all();
-                let _ = std::fs::remove_dir_all(folder);
-                life_run::exit_by_signal(signal);
-            }
-        };
-        std::thread::Builder::new().spawn(watch).map(drop)
     }
 }
 

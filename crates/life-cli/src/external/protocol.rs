@@ -172,7 +172,7 @@ pub fn read_board(path: &Path) -> Result<Board, Refusal> {
     if !path.is_file() {
         return Err(Malformed("it wrote no output file".into()));
     }
-    let mut options = ReadOptions::default().with_memory(life_run::memory_budget());
+    let mut options = ReadOptions::default().with_memory(life_run::free_memory());
     options.format = WriteOptions::for_path(path).map(|written| written.format);
     let pattern = life_formats::open_with(path, &options);
     Ok(pattern.map_err(|error| Malformed(format!("its output file: {error}")))?.board)

@@ -221,7 +221,7 @@ fn a_picture_that_cannot_be_made_is_refused_before_the_run() {
         ("-o a.png --scale 2000", 1, "128000x128000 pixels"),
         ("-o a.gif --scale 200", 1, "2^26 in all"),
         ("-o a.gif --frame-every 1", 1, "a larger --frame-every"),
-        ("-o a.png --frame-every 1", 2, "is for a film"),
+        ("-o a.png --frame-every 1", 2, "is for a GIF"),
         ("-o a.rle --view 0,0,9x9", 2, "are for a picture"),
         ("-o a.png.gz", 2, "leave out .gz"),
         ("-o a.png --view 0,0,0x9", 2, "no cells"),

@@ -1,9 +1,11 @@
-//! Values that are one of a few names, and what a mistyped one was meant to be.
+//! A flag whose value is one of a few names.
 
 use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Command};
+
+use crate::term::suggestion;
 
 /// A parser that knows its names, so that the help and the shell's completions can list them.
 #[derive(Clone)]
@@ -41,16 +43,4 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for OneOf<T> {
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(self.0.iter().map(|(name, _)| PossibleValue::new(name.clone()))))
     }
-}
-
-/// "; did you mean …?", or nothing if no name is close.
-pub(crate) fn suggestion(text: &str, names: &[&str]) -> String {
-    let text = text.to_ascii_lowercase();
-    let slips = |name: &str| strsim::damerau_levenshtein(&text, name);
-    let is_close = |name: &&&str| {
-        // A part of the name will do, as in `gun` or `avx2`.
-        slips(name) <= (name.len() / 3).max(1) || (text.len() >= 3 && name.contains(&text))
-    };
-    let closest = names.iter().filter(is_close).min_by_key(|name| slips(name));
-    closest.map(|name| format!("; did you mean {name}?")).unwrap_or_default()
 }

@@ -1,92 +1,69 @@
 //! The flags. Their doc comments are the text of `--help`.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use life_core::{Edges, Rect, Rule};
 use life_formats::Format;
+use life_render::Scale;
 
-use crate::args::values::{self, Scale, Until};
-use crate::engine::{self, SharedEngine};
-use crate::host::Cluster;
-use crate::input::patterns::{self, NamedPattern};
-use crate::output::Form;
+use super::values::{self, Until};
+use crate::engine::SharedEngine;
+use crate::input::NamedPattern;
+use crate::output::OutputFormat;
+
+pub(super) const DEFAULT_ENGINE: &str = "auto";
 
 /// The flags of `life run`.
 #[derive(Args)]
+#[expect(missing_docs, reason = "clap would use a comment on a flattened field as help")]
 pub struct RunArgs {
     /// How many generations to step; 0 only converts. 1e6 and 1_000_000 work [default: 1]
     #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
-    pub(crate) generations: Option<u64>,
+    pub(super) generations: Option<u64>,
 
     /// Step to this generation, in place of -n; or, with `stable`, until the board repeats, for
     /// at most -n generations
     #[arg(long, value_name = "GEN|stable")]
     #[arg(value_parser = values::until, allow_negative_numbers = true)]
-    pub(crate) until: Option<Until>,
+    pub(super) until: Option<Until>,
 
     #[command(flatten)]
-    #[expect(missing_docs, reason = "clap would take a comment for the command's help")]
     pub engine: EngineArgs,
 
     #[command(flatten)]
-    pub(crate) board: BoardArgs,
+    pub board: BoardArgs,
 
     #[command(flatten)]
-    pub(crate) output: OutputArgs,
+    pub(super) output: OutputArgs,
 
     #[command(flatten)]
-    pub(crate) picture: PictureArgs,
+    pub(super) picture: PictureArgs,
 
     #[command(flatten)]
-    pub(crate) stats: StatsArgs,
+    pub(super) stats: StatsArgs,
 
     #[command(flatten)]
-    pub(crate) checkpoint: CheckpointArgs,
-
-    /// The processes that hold the board, if this one does not.
-    #[arg(skip)]
-    pub(crate) cluster: Option<Arc<dyn Cluster>>,
+    pub(super) checkpoint: CheckpointArgs,
 }
 
-/// The flags that say what does the stepping.
+/// The flags that choose the engine and its limits.
 #[derive(Args)]
 pub struct EngineArgs {
     /// The engine to step with; `life engines` lists them
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engine::engine_choices())]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_ENGINE, value_parser = values::engine())]
     #[arg(hide_possible_values = true)]
-    pub engine: SharedEngine,
+    pub(super) engine: SharedEngine,
 
     /// The most threads to use [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
-    pub threads: Option<usize>,
+    pub(super) threads: Option<usize>,
 
     /// The most memory to take for cells, such as 512M or 8G [default: what is free]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, allow_hyphen_values = true)]
-    pub memory: Option<u64>,
-}
-
-/// The flags of `life info`.
-#[derive(Args)]
-pub struct InfoArgs {
-    /// The board, in any format; - is standard input
-    pub(crate) file: Option<PathBuf>,
-
-    /// The format of FILE [default: told from its content]
-    #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read())]
-    #[arg(hide_possible_values = true)]
-    pub(crate) from: Option<Format>,
-
-    /// Print one JSON object
-    #[arg(long)]
-    pub(crate) json: bool,
-
-    /// Skip the digest, which takes time in proportion to the board's area
-    #[arg(long)]
-    pub(crate) no_digest: bool,
+    pub(super) memory: Option<u64>,
 }
 
 /// The flags that say which board to start from.
@@ -95,35 +72,35 @@ pub struct InfoArgs {
 pub struct BoardArgs {
     /// The board, in any format, gzipped or not; - is standard input
     #[arg(help_heading = None)]
-    pub(crate) file: Option<PathBuf>,
+    pub(super) file: Option<PathBuf>,
 
-    /// The format of FILE [default: told from its content]
+    /// The format of FILE [default: detected from its content]
     #[arg(long, value_name = "FORMAT", value_parser = values::format_to_read())]
     #[arg(hide_possible_values = true)]
-    pub(crate) from: Option<Format>,
+    pub(super) from: Option<Format>,
 
     /// A classic pattern in place of FILE
-    #[arg(long, value_name = "NAME", value_parser = patterns::choices())]
+    #[arg(long, value_name = "NAME", value_parser = values::pattern())]
     #[arg(conflicts_with_all = ["file", "from", "soup", "seed"])]
-    pub(crate) pattern: Option<NamedPattern>,
+    pub(super) pattern: Option<NamedPattern>,
 
     /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
     #[arg(long, value_name = "DENSITY", requires = "size", conflicts_with_all = ["file", "from"])]
     #[arg(value_parser = values::density, allow_negative_numbers = true)]
-    pub(crate) soup: Option<f64>,
+    pub(super) soup: Option<f64>,
 
     /// Which soup to make [default: 0]
     #[arg(long, value_name = "N", requires = "soup", conflicts_with = "file")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
 
     /// The width and height of the board. FILE is centred on it
     #[arg(long, value_name = "WxH", value_parser = values::size)]
-    pub(crate) size: Option<(u64, u64)>,
+    pub(super) size: Option<(u64, u64)>,
 
     /// Put the top-left of the input at this column and row
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
-    pub(crate) at: Option<(i64, i64)>,
+    pub(super) at: Option<(i64, i64)>,
 
     /// What lies beyond the sides [default: what FILE says; open for a pattern with no grid and no
     /// --size; else dead]
@@ -135,44 +112,18 @@ pub struct BoardArgs {
     pub rule: Option<Rule>,
 }
 
-impl BoardArgs {
-    /// These flags; or, if they name no board, a glider near the top-left of a small one.
-    #[must_use]
-    pub fn or_a_glider(self) -> Self {
-        if self.file.is_some() || !self.is_read() {
-            return self;
-        }
-        let size = self.size.or((self.edges != Some(Edges::Open)).then_some((20, 20)));
-        Self { pattern: Some(patterns::GLIDER), size, at: self.at.or(Some((1, 1))), ..self }
-    }
-
-    /// Whether the board is read from a file or from standard input.
-    pub(crate) fn is_read(&self) -> bool {
-        self.soup.is_none() && self.pattern.is_none()
-    }
-
-    /// The input's path, if it is a file.
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.file.as_deref().filter(|&path| path != Path::new("-"))
-    }
-
-    pub(crate) fn seed(&self) -> u64 {
-        self.seed.unwrap_or(0)
-    }
-}
-
 /// The flags that say what to write.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub(crate) struct OutputArgs {
-    /// Write the board here, whole or not at all; - is standard output. A .png draws it, and a
-    /// .gif the whole run
+pub(super) struct OutputArgs {
+    /// Write the board here, whole or not at all; - is standard output. A .png is a picture of
+    /// it, and a .gif an animation of the whole run
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     pub path: Option<PathBuf>,
 
     /// The format to write [default: by the extension, or as the input]
     #[arg(long, value_name = "FORMAT", value_parser = values::format_to_write())]
-    pub to: Option<Form>,
+    pub to: Option<OutputFormat>,
 
     /// Print the summary as one JSON object, in place of the board
     #[arg(long)]
@@ -184,14 +135,14 @@ pub(crate) struct OutputArgs {
 }
 
 /// The flags that shape a PNG or a GIF.
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Pictures")]
-pub(crate) struct PictureArgs {
+pub(super) struct PictureArgs {
     /// The cells to draw: the top-left one, and how many [default: the board, or the pattern]
     #[arg(long, value_name = "X,Y,WxH", value_parser = values::view, allow_hyphen_values = true)]
     pub view: Option<Rect>,
 
-    /// The pixels to a cell, such as 4 or 1/8; or a size to fit in, such as 800x600
+    /// The pixels per cell, such as 4 or 1/8; or a size to fit in, such as 800x600
     #[arg(long, value_name = "SCALE", value_parser = values::scale, allow_negative_numbers = true)]
     pub scale: Option<Scale>,
 
@@ -203,7 +154,7 @@ pub(crate) struct PictureArgs {
 /// The flags that record the population.
 #[derive(Args)]
 #[command(next_help_heading = "Statistics")]
-pub(crate) struct StatsArgs {
+pub(super) struct StatsArgs {
     /// Write generation,population here as the run goes on; - is standard output
     #[arg(id = "stats", long, value_name = "FILE")]
     pub path: Option<PathBuf>,
@@ -217,7 +168,7 @@ pub(crate) struct StatsArgs {
 /// The flags that keep a long run safe.
 #[derive(Args)]
 #[command(next_help_heading = "Checkpoints")]
-pub(crate) struct CheckpointArgs {
+pub(super) struct CheckpointArgs {
     /// Save the board here now and then, and at the end: .rle, .mc or .pbm, with or without .gz
     #[arg(id = "checkpoint", long, value_name = "FILE")]
     pub path: Option<PathBuf>,
@@ -227,7 +178,7 @@ pub(crate) struct CheckpointArgs {
     #[arg(requires = "checkpoint", value_parser = values::duration, allow_hyphen_values = true)]
     pub every: Duration,
 
-    /// Go on from the checkpoint if there is one, and end where the unbroken command would
+    /// Continue from the checkpoint if there is one, and end where an uninterrupted run would
     #[arg(long, requires = "checkpoint")]
     pub resume: bool,
 }

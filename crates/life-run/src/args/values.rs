@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use life_core::{Edges, Rect};
 use life_formats::{Format, Separator, WriteOptions};
+use life_render::Scale;
 
-use crate::args::choice::{OneOf, suggestion};
-use crate::output::Form;
-use crate::picture::Kind;
+use super::choice::OneOf;
+use crate::engine::{SharedEngine, all_engines};
+use crate::input::{NamedPattern, PATTERNS};
+use crate::output::{OutputFormat, PICTURE_FORMATS};
+use crate::term::suggestion;
 
 type Parsed<T> = Result<T, String>;
 
@@ -91,20 +94,10 @@ pub(crate) fn view(text: &str) -> Parsed<Rect> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scale {
-    /// The pixels along a side of a cell.
-    Up(u64),
-    /// The cells along a side of a pixel.
-    Down(u64),
-    /// As large as fits in this many pixels.
-    Within { width: u64, height: u64 },
-}
-
 pub(crate) fn scale(text: &str) -> Parsed<Scale> {
     let within = || {
         let (width, height) = size(text).ok().filter(|&(width, height)| width.min(height) > 0)?;
-        Some(Scale::Within { width, height })
+        Some(Scale::Within(width, height))
     };
     let fraction = || interval(text.strip_prefix("1/")?).ok().map(Scale::Down);
     let decimal = || {
@@ -115,7 +108,7 @@ pub(crate) fn scale(text: &str) -> Parsed<Scale> {
     let scale =
         interval(text).ok().map(Scale::Up).or_else(within).or_else(fraction).or_else(decimal);
     scale.ok_or_else(|| {
-        "expected the pixels to a cell, such as 4 or 1/8, or a size such as 800x600".into()
+        "expected the pixels per cell, such as 4 or 1/8, or a size such as 800x600".into()
     })
 }
 
@@ -145,6 +138,15 @@ pub(crate) fn bytes(text: &str) -> Parsed<u64> {
     bytes.map(|bytes| bytes as u64).ok_or_else(|| "expected a size, such as 512M or 8G".into())
 }
 
+/// An engine that this CPU can run.
+pub fn engine() -> OneOf<SharedEngine> {
+    OneOf::new(all_engines().map(|(engine, _)| (engine.name().to_owned(), engine)))
+}
+
+pub(crate) fn pattern() -> OneOf<NamedPattern> {
+    OneOf::new(PATTERNS.map(|pattern| (pattern.name, pattern)))
+}
+
 /// A kind of edges.
 pub fn edges() -> OneOf<Edges> {
     OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)))
@@ -166,13 +168,16 @@ fn board_formats() -> impl Iterator<Item = (&'static str, WriteOptions)> {
     usual.chain(styles.map(styled))
 }
 
-pub(crate) fn format_to_read() -> OneOf<Format> {
+/// A format that can be read.
+pub fn format_to_read() -> OneOf<Format> {
     OneOf::new(board_formats().map(|(name, options)| (name, options.format)))
 }
 
-pub(crate) fn format_to_write() -> OneOf<Form> {
-    let pictures = Kind::ALL.map(|(name, kind)| (name, Form::Picture(kind)));
-    OneOf::new(board_formats().map(|(name, options)| (name, Form::Board(options))).chain(pictures))
+pub(crate) fn format_to_write() -> OneOf<OutputFormat> {
+    let pictures = PICTURE_FORMATS.map(|(name, format)| (name, OutputFormat::Picture(format)));
+    OneOf::new(
+        board_formats().map(|(name, options)| (name, OutputFormat::Board(options))).chain(pictures),
+    )
 }
 
 #[cfg(test)]
@@ -200,8 +205,8 @@ mod tests {
     }
 
     #[test]
-    fn scales_are_whole_one_way_or_the_other() {
-        let within = Scale::Within { width: 800, height: 600 };
+    fn a_scale_or_its_inverse_is_a_whole_number() {
+        let within = Scale::Within(800, 600);
         let scales = [Scale::Up(4), Scale::Down(8), Scale::Down(8), Scale::Down(10), within];
         assert_eq!(["4", "1/8", "0.125", "0.1", "800x600"].map(scale), scales.map(Ok));
         for text in ["", "0", "-1", "1.5", "0.3", "1/0", "2/3", "0x9", "nan", "inf", "1e-400"] {

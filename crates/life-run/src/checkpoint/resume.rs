@@ -1,78 +1,113 @@
-//! Finding out where a run stands, and that the checkpoint is its own.
+//! Deciding where a run starts: from its input, or from a checkpoint that belongs to it.
 
 use anyhow::{Context, Result, bail, ensure};
-use life_core::{Board, Edges, MemoryBudget, Rect, Run, View};
+use life_core::{Board, Edges, Engine, MemoryBudget, Rect};
 
-use super::Checkpoint;
-use super::note::{CheckpointNote, hash_of_flags, hash_of_input};
-use crate::args::entry::print_stderr;
-use crate::goal::End;
-use crate::host;
-use crate::input::{Input, trimmed};
-use crate::run::driver::{Origin, RunSpec, Stability};
+use super::compare::{invariants, is_output_of, same_shape};
+use super::hashes::{hash_of_flags, hash_of_input};
+use super::options::CheckpointOptions;
+use super::saver::Saver;
+use crate::error_hints::ErrorHints;
+use crate::goal::{End, Goal, Stability};
+use crate::host::Host;
+use crate::input::{BoardOptions, CheckpointNote, Input, trimmed};
+use crate::spec::RunSpec;
+use crate::term::print_stderr;
 
-impl Checkpoint<'_> {
-    /// What is left of the run, and the note for its checkpoints.
-    pub(super) fn find_start(
-        &self,
-        input: Input,
-        memory: MemoryBudget,
-    ) -> Result<(RunSpec, CheckpointNote)> {
-        if !self.args.checkpoint.resume || !self.path.exists() {
-            return self.afresh(input);
+/// The parts of a run that decide where it starts.
+pub struct Resumer<'a> {
+    pub checkpoint: &'a CheckpointOptions,
+    pub board: &'a BoardOptions,
+    pub goal: Goal,
+    pub engine: &'a dyn Engine,
+    pub memory: MemoryBudget,
+    pub host: &'a dyn Host,
+}
+
+/// What is left of a run, and the note to put in its checkpoints.
+type Start = (RunSpec, CheckpointNote);
+
+impl<'a> Resumer<'a> {
+    /// What is left of the run, and the saver for its checkpoints.
+    pub fn start(&self, input: Input) -> Result<(RunSpec, Saver<'a>)> {
+        let CheckpointOptions { ref file, is_the_input, resume, .. } = *self.checkpoint;
+        if is_the_input {
+            input.info.check_can_be_replaced("give --checkpoint another file")?;
         }
-        // Where this very command has overwritten its input, only the note tells how it began.
-        if self.is_the_input {
-            if let Some(note) = self.own_note(&input) {
-                return self.go_on_from(input.board, note, None);
-            } else if input.note.is_some() {
-                let (name, generation) = (&input.name, input.board.generation());
+        let write_options = input.info.write_options.clone();
+        let (spec, note) = self.find_start(input)?;
+
+        // The input may itself be a checkpoint that has outgrown the format of its extension.
+        let may_have_grown =
+            spec.may_have_grown() || (is_the_input && spec.board.edges() == Edges::Open);
+        let writer = file.board_writer_for(&spec, may_have_grown, write_options, self.host)?;
+        self.host.check_checkpoint(&spec.board, &writer.options)?;
+
+        let how_to_resume = if resume {
+            "run the same command again"
+        } else if is_the_input && self.needs_first_board(spec.end) {
+            "begin a new run from that file"
+        } else {
+            "run the same command with --resume"
+        };
+        let (interval, generation) = (self.checkpoint.interval, spec.board.generation());
+        Ok((spec, Saver::new(writer, note, interval, generation, how_to_resume)))
+    }
+
+    fn find_start(&self, input: Input) -> Result<Start> {
+        if !self.checkpoint.resume || !self.checkpoint.path().exists() {
+            return self.start_from_input(input);
+        }
+        // If this command has already overwritten its input, only the note tells how the run began.
+        if self.checkpoint.is_the_input {
+            if let Some(note) = self.note_by_this_command(&input) {
+                return self.resume_from(input.board, note, None);
+            } else if input.info.note.is_some() {
+                let (name, generation) = (&input.info.name, input.board.generation());
                 print_stderr(format_args!(
                     "{name} was saved by another command; a new run begins from generation {generation}"
                 ));
             }
-            return self.afresh(input);
-        } else if self.is_input_replaced {
-            let saved = self.read_saved(memory)?;
-            if let Some(note) = self.own_note(&saved)
+            return self.start_from_input(input);
+        } else if self.checkpoint.output_is_the_input {
+            let saved = self.read_checkpoint()?;
+            if let Some(note) = self.note_by_this_command(&saved)
                 && self.has_ended(&note, saved.board.generation())?
                 && is_output_of(&input, &saved.board)?
             {
-                return self.go_on_from(saved.board, note, None);
+                return self.resume_from(saved.board, note, None);
             }
         }
-        self.check_and_go_on(input, memory)
+        self.check_and_resume(input)
     }
 
-    fn afresh(&self, input: Input) -> Result<(RunSpec, CheckpointNote)> {
-        let spec = RunSpec::whole(input, self.args, self.goal)?;
+    fn start_from_input(&self, input: Input) -> Result<Start> {
+        let spec = RunSpec::new(input, self.board, self.goal)?;
+        let input = hash_of_input(&spec.board, self.board, self.host);
         let note = CheckpointNote {
-            start: spec.board.generation(),
-            input: hash_of_input(&spec.board, self.args).with_context(|| spec.name.clone())?,
-            flags: hash_of_flags(self.args, self.goal, self.is_the_input),
-            repeats: Stability::NotAsked,
+            start: spec.start,
+            input: input.with_context(|| spec.name.clone())?,
+            flags: self.hash_of_flags(),
+            stability: Stability::Unknown,
             unsaved_rows: Vec::new(),
         };
         Ok((spec, note))
     }
 
-    /// Goes on from the checkpoint, if it is a generation of the run that begins with `input`.
-    fn check_and_go_on(
-        &self,
-        input: Input,
-        memory: MemoryBudget,
-    ) -> Result<(RunSpec, CheckpointNote)> {
-        let (RunSpec { board: first, end, .. }, mut note) = self.afresh(input)?;
-        let (wanted, Rect { x, y, .. }) = (outline(&first), first.bounds());
-        // The first board makes way for the saved one, unless it may be needed and cannot be had.
-        let is_in_a_file = self.args.board.path().is_some_and(|path| path.is_file());
-        let first = (self.needs_first(end) || !is_in_a_file).then_some(first);
+    /// Resumes from the checkpoint, if it is a generation of the run that begins with `input`.
+    fn check_and_resume(&self, input: Input) -> Result<Start> {
+        let (RunSpec { board: first, end, .. }, mut note) = self.start_from_input(input)?;
+        let (wanted, Rect { x, y, .. }) = (invariants(&first), first.bounds());
+        // Free the first board before reading the saved one, unless the run needs it, or it came
+        // from a pipe and so cannot be read again.
+        let is_in_a_file = self.board.path().is_some_and(|path| path.is_file());
+        let first = (self.needs_first_board(end) || !is_in_a_file).then_some(first);
 
-        let Input { board: mut saved, note: saved_note, .. } = self.read_saved(memory)?;
+        let Input { board: mut saved, info } = self.read_checkpoint()?;
         let (found, generation, start, end) =
-            (outline(&saved), saved.generation(), note.start, end.latest());
+            (invariants(&saved), saved.generation(), note.start, end.latest());
         let refuse = |why: String| {
-            let name = self.path.display();
+            let name = self.checkpoint.path().display();
             bail!("{name} is not a checkpoint of this run: {why}; remove it, or name another")
         };
         if found != wanted {
@@ -87,121 +122,86 @@ impl Checkpoint<'_> {
             // Only a bitmap keeps the position of a finite board.
             saved = saved.with_position(x, y)?;
         }
-        match saved_note {
+        match info.note {
             Some(theirs) if theirs.input == note.input => {
-                (note.repeats, note.unsaved_rows) = (theirs.repeats, theirs.unsaved_rows);
+                (note.stability, note.unsaved_rows) = (theirs.stability, theirs.unsaved_rows);
             }
             Some(_) => return refuse("it began with another board".into()),
-            None if self.leads_to(first.clone(), &saved, memory)? => {}
+            None if self.steps_to(first.clone(), &saved)? => {}
             None => return refuse(format!("the run has other cells at generation {generation}")),
         }
-        self.go_on_from(saved, note, first)
+        self.resume_from(saved, note, first)
     }
 
     /// Whether stepping the run's first board gives `saved`.
-    fn leads_to(&self, first: Option<Board>, saved: &Board, memory: MemoryBudget) -> Result<bool> {
-        let name = self.path.display();
+    fn steps_to(&self, first: Option<Board>, saved: &Board) -> Result<bool> {
+        let name = self.checkpoint.path().display();
         print_stderr(format_args!(
             "{name} does not say which run saved it; stepping there to check it"
         ));
-        let first = first.map_or_else(|| self.args.board_from(Origin::Input, memory), Ok)?;
-        let mut sim = self.args.load(first, Origin::Input, memory)?;
+        let first = match first {
+            Some(first) => first,
+            None => self.board.arrange(self.host.open_input(self.board, self.memory)?)?,
+        };
+        let hints = ErrorHints::new(self.engine, self.board, first.edges());
+        let loaded = self.host.load(self.engine, first, None, self.memory);
+        let mut sim = loaded.map_err(|error| hints.add_to(error))?;
         sim.advance(saved.generation().saturating_sub(sim.generation()))?;
-        Ok(sim.live_bounds() == saved.live_bounds()?
-            && have_one_shape((&sim).into(), saved.into())?)
+        Ok(sim.live_bounds() == saved.live_bounds()? && same_shape((&sim).into(), saved.into())?)
     }
 
-    fn go_on_from(
+    fn resume_from(
         &self,
         saved: Board,
         note: CheckpointNote,
         first: Option<Board>,
-    ) -> Result<(RunSpec, CheckpointNote)> {
-        let (name, generation) = (self.path.display().to_string(), saved.generation());
-        let (mut end, mut repeats) = (self.goal.end(note.start)?, Stability::NotAsked);
+    ) -> Result<Start> {
+        let (path, generation) = (self.checkpoint.path(), saved.generation());
+        let name = path.display().to_string();
+        let (mut end, mut stability) = (self.goal.end(note.start)?, Stability::Unknown);
         ensure!(generation <= end.latest(), "{name}: it is past the end of this run");
         if matches!(end, End::Stable { .. }) && self.has_ended(&note, generation)? {
-            (end, repeats) = (End::At(generation), note.repeats);
+            (end, stability) = (End::At(generation), note.stability);
         }
-        let first = first.filter(|_| self.needs_first(end) && generation > note.start);
         let board = trimmed(saved).with_context(|| name.clone())?;
         print_stderr(format_args!("resuming from generation {generation} in {name}"));
-        let (start, origin) = (note.start, Origin::Checkpoint);
-        let spec =
-            RunSpec { name, board, origin, start, end, repeats, first, is_size_deliberate: true };
-        Ok((spec, CheckpointNote { repeats: Stability::NotAsked, ..note }))
+        let spec = RunSpec {
+            name,
+            board,
+            resumed_from: Some(path.into()),
+            start: note.start,
+            end,
+            stability,
+            first_board: first.filter(|_| self.needs_first_board(end) && generation > note.start),
+            is_size_deliberate: true,
+        };
+        Ok((spec, CheckpointNote { stability: Stability::Unknown, ..note }))
     }
 
-    fn needs_first(&self, end: End) -> bool {
-        self.is_filmed || matches!(end, End::Stable { .. })
+    fn needs_first_board(&self, end: End) -> bool {
+        self.checkpoint.output_is_gif || matches!(end, End::Stable { .. })
     }
 
-    fn read_saved(&self, memory: MemoryBudget) -> Result<Input> {
-        let saved = Input::read(Some(self.path), None, memory);
-        saved
-            .map_err(|error| host::explain(self.args, error))
-            .context("cannot resume from the checkpoint")
+    fn read_checkpoint(&self) -> Result<Input> {
+        let saved = self.host.read_checkpoint(self.checkpoint.path(), self.memory);
+        saved.context("cannot resume from the checkpoint")
     }
 
-    /// The file's note, if this very command wrote it.
-    fn own_note(&self, file: &Input) -> Option<CheckpointNote> {
-        let flags = hash_of_flags(self.args, self.goal, self.is_the_input);
-        file.note.clone().filter(|note| note.flags == flags)
+    fn hash_of_flags(&self) -> String {
+        hash_of_flags(self.board, self.goal, self.checkpoint.is_the_input)
+    }
+
+    fn note_by_this_command(&self, file: &Input) -> Option<CheckpointNote> {
+        file.info.note.clone().filter(|note| note.flags == self.hash_of_flags())
     }
 
     /// Whether the run has nothing left to do, given a checkpoint with this note and generation.
     fn has_ended(&self, note: &CheckpointNote, generation: u64) -> Result<bool> {
-        Ok(match (self.goal.end(note.start)?, note.repeats) {
+        Ok(match (self.goal.end(note.start)?, note.stability) {
             (End::At(end), _) => generation == end,
-            (End::Stable { .. }, Stability::NotAsked) => false,
-            (End::Stable { cap }, Stability::NotYet) => cap == Some(generation),
+            (End::Stable { .. }, Stability::Unknown) => false,
+            (End::Stable { cap }, Stability::NoRepeat) => cap == Some(generation),
             (End::Stable { .. }, Stability::Repeats { .. }) => true,
         })
     }
-}
-
-/// What stays the same all through a run.
-fn outline(board: &Board) -> String {
-    let (rule, bounds) = (board.rule(), board.bounds());
-    match board.edges() {
-        Edges::Open => format!("{rule} on the open plane"),
-        edges => format!("{rule} on {}x{} with {edges} edges", bounds.width, bounds.height),
-    }
-}
-
-/// Whether a file holds all that its format can of the board `last`.
-fn is_output_of(
-    Input { board, write_options, .. }: &Input,
-    last: &Board,
-) -> life_core::Result<bool> {
-    let format = write_options.format;
-    // Where the live cells are: on the plane, or on a finite board of some size.
-    let place = |board: &Board| -> life_core::Result<_> {
-        let Rect { width, height, .. } = board.bounds();
-        Ok(match board.edges() {
-            Edges::Open => (None, format.keeps_generation().then_some(board.live_bounds()?)),
-            edges => (
-                Some((edges, width, height)),
-                Some(board.clone().with_position(0, 0)?.live_bounds()?),
-            ),
-        })
-    };
-    Ok((!format.keeps_rule(last.rule()) || board.rule() == last.rule())
-        && (!format.keeps_generation() || board.generation() == last.generation())
-        && (!format.keeps_edges(last.edges()) || place(board)? == place(last)?)
-        && have_one_shape(board.into(), last.into())?)
-}
-
-/// Whether the live cells are the same, wherever they lie.
-fn have_one_shape(a: View, b: View) -> life_core::Result<bool> {
-    let (from, to) = (a.live_bounds()?, b.live_bounds()?);
-    let mut others = b.runs();
-    for run in a.runs() {
-        let Run { x, y, length } = run?;
-        let (x, y) = (to.x.wrapping_add(x - from.x), to.y.wrapping_add(y - from.y));
-        if others.next().transpose()? != Some(Run { x, y, length }) {
-            return Ok(false);
-        }
-    }
-    Ok(others.next().is_none())
 }

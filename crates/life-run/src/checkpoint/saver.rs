@@ -1,67 +1,65 @@
 //! Saving the board as a run goes on.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use life_core::View;
 use life_formats::{Error, Format};
 
-use super::{Checkpoint, CheckpointNote};
-use crate::args::entry::warn;
-use crate::output::{BoardWriter, golly_caveat, rescue};
-use crate::run::driver::RunResult;
+use crate::fs::OnSignal;
+use crate::goal::Stability;
+use crate::input::CheckpointNote;
+use crate::output::{BoardWriter, rescue};
 use crate::stats::Row;
-use crate::sys::shutdown::{self, ExitGuard};
+use crate::sys::shutdown::ExitGuard;
+use crate::term::{interrupt_message, warn};
 
-pub(crate) struct Saver {
-    writer: BoardWriter,
+pub struct Saver<'a> {
+    writer: BoardWriter<'a>,
     note: CheckpointNote,
-    pub every: Duration,
-    /// The file, and how to go on from it.
-    path: PathBuf,
-    how_to_go_on: &'static str,
-    /// The latest generation that there is no need to save.
-    safe: u64,
-    /// When stepping began, or went on after a save. Counted from there, slow saves cannot crowd
-    /// the stepping out.
+    pub interval: Duration,
+    /// The end of the message that says what a stopped run has saved.
+    how_to_resume: &'static str,
+    /// The latest generation that the input or the checkpoint already has.
+    saved_generation: u64,
+    /// When the interval began. That is after the last save, so slow saves leave time for stepping.
     since: Instant,
-    /// What the last save failed with, if it did.
-    failure: Option<String>,
-    /// From when there is something to save, a signal waits for that.
-    hold: Option<ExitGuard>,
+    /// The error of the last save, if it failed.
+    last_error: Option<String>,
+    /// Once stepping has begun, a signal waits for the board to be saved.
+    exit_guard: Option<ExitGuard>,
 }
 
-impl Saver {
+impl<'a> Saver<'a> {
+    /// A saver for a run that is now at `generation`.
     pub(super) fn new(
-        checkpoint: &Checkpoint,
-        writer: BoardWriter,
+        writer: BoardWriter<'a>,
         note: CheckpointNote,
-        safe: u64,
+        interval: Duration,
+        generation: u64,
+        how_to_resume: &'static str,
     ) -> Self {
-        let (path, how_to_go_on) = (checkpoint.path.to_owned(), checkpoint.how_to_go_on());
-        let (every, since) = (checkpoint.args.checkpoint.every, Instant::now());
         let saver = Self {
             writer,
             note,
-            every,
-            path,
-            how_to_go_on,
-            safe,
-            since,
-            failure: None,
-            hold: None,
+            interval,
+            how_to_resume,
+            saved_generation: generation,
+            since: Instant::now(),
+            last_error: None,
+            exit_guard: None,
         };
-        if safe > saver.note.start {
-            saver.advise(safe);
+        if generation > saver.note.start {
+            saver.update_advice(generation);
         } else {
-            shutdown::advise(format!("nothing was saved in {}", saver.path.display()));
+            interrupt_message::set_advice(format!("nothing was saved in {}", saver.name()));
         }
         saver
     }
 
+    /// Call it when the stepping begins.
     pub fn start(&mut self) {
-        (self.since, self.hold) = (Instant::now(), Some(ExitGuard::new()));
+        (self.since, self.exit_guard) = (Instant::now(), Some(ExitGuard::new()));
     }
 
     /// The rows of `--stats` that the checkpoint came with.
@@ -70,62 +68,69 @@ impl Saver {
     }
 
     pub fn is_due(&self) -> bool {
-        self.since.elapsed() >= self.every
+        self.since.elapsed() >= self.interval
     }
 
-    /// Saves the board, if the run has come further than the checkpoint. A failure only warns, and
-    /// only once for as long as its cause stays.
+    /// Saves the board, if the run is past the checkpoint. A failure only gives a warning, which is
+    /// not repeated while later saves fail in the same way.
     pub fn save_progress(&mut self, board: View) {
-        if board.generation() <= self.safe {
+        if board.generation() <= self.saved_generation {
             return;
         }
         self.note.unsaved_rows.clear();
         let failure = self.save(board).err().map(|error| format!("{error:#}"));
         match &failure {
-            None => self.safe = board.generation(),
-            Some(why) if failure != self.failure => warn(&format_args!(
+            None => self.saved_generation = board.generation(),
+            Some(why) if failure != self.last_error => warn(&format_args!(
                 "{why}; generation {} has no checkpoint, and the run goes on",
                 board.generation()
             )),
             Some(_) => {}
         }
-        (self.failure, self.since) = (failure, Instant::now());
+        (self.last_error, self.since) = (failure, Instant::now());
     }
 
     /// Saves the board of a run that stops short of its end. There will be no later save, so if
     /// this one fails, the board is saved under another name.
     pub fn save_before_stopping(&mut self, board: View, unsaved_rows: Vec<Row>) {
-        if board.generation() <= self.safe {
+        if board.generation() <= self.saved_generation {
             return;
         }
         self.note.unsaved_rows = unsaved_rows;
         if let Err(error) = self.save(board) {
-            warn(&rescue(error, &self.path, board, self.writer.options.metadata.clone()));
+            let BoardWriter { destination, options, .. } = &self.writer;
+            warn(&rescue(error, &destination.path, board, options.metadata.clone()));
         }
     }
 
-    pub fn save_last(mut self, result: &RunResult, unsaved_rows: Vec<Row>) -> Result<()> {
-        (self.note.repeats, self.note.unsaved_rows) = (result.repeats, unsaved_rows);
-        self.save(result.cells.view())?;
-        golly_caveat(self.writer.options.format, result.cells.view()).inspect(warn);
+    /// Saves the board of a run that has reached its end.
+    pub fn save_last(
+        mut self,
+        board: View,
+        stability: Stability,
+        unsaved_rows: Vec<Row>,
+    ) -> Result<()> {
+        (self.note.stability, self.note.unsaved_rows) = (stability, unsaved_rows);
+        self.save(board)?;
+        self.writer.golly_caveat(board).inspect(warn);
         Ok(())
     }
 
     fn save(&mut self, board: View) -> Result<()> {
         self.note.put_in(&mut self.writer.options.metadata);
-        while let Err(error) = self.writer.write(board) {
+        while let Err(error) = self.writer.write(board, OnSignal::Continue) {
             let is_outgrown = matches!(error.downcast_ref(), Some(Error::Unwritable { .. }));
-            if !is_outgrown || !self.change_to_a_roomier_format() {
+            if !is_outgrown || !self.switch_to_a_larger_format() {
                 return Err(error);
             }
         }
-        self.advise(board.generation());
+        self.update_advice(board.generation());
         Ok(())
     }
 
-    /// Changes to RLE, and then to RLE that is not gzipped, which holds any board. The file keeps
-    /// its name, and resumes all the same, since a format is told from the content.
-    fn change_to_a_roomier_format(&mut self) -> bool {
+    /// Switches to RLE, or from gzipped RLE to plain RLE, which holds any board. The file keeps its
+    /// name, and can still be resumed, because a reader detects the format from the content.
+    fn switch_to_a_larger_format(&mut self) -> bool {
         let options = &mut self.writer.options;
         let (old, new) = match (options.format, options.style.gzip) {
             (Format::Rle, false) => return false,
@@ -134,13 +139,16 @@ impl Saver {
         };
         options.style.gzip &= options.format != Format::Rle;
         options.format = Format::Rle;
-        let name = self.path.display();
-        warn(&format!("the board has outgrown {old}, so {name} holds {new} from now on"));
+        warn(&format!("the board has outgrown {old}, so {} holds {new} from now on", self.name()));
         true
     }
 
-    fn advise(&self, saved: u64) {
-        let (name, how_to_go_on) = (self.path.display(), self.how_to_go_on);
-        shutdown::advise(format!("{name} has generation {saved}; to go on, {how_to_go_on}"));
+    fn update_advice(&self, saved: u64) {
+        let (name, how) = (self.name(), self.how_to_resume);
+        interrupt_message::set_advice(format!("{name} has generation {saved}; to go on, {how}"));
+    }
+
+    fn name(&self) -> std::path::Display<'_> {
+        self.writer.destination.path.display()
     }
 }

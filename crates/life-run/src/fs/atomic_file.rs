@@ -1,4 +1,4 @@
-//! A file that is being written beside its target, and takes its place only when it is whole.
+//! A temporary file that is written beside its target, and then renamed over it.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,58 +7,61 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use tempfile::{TempDir, TempPath};
 
-use crate::fs::permissions;
+use super::paths::folder_of;
+use super::permissions;
 use crate::sys::shutdown;
 
 const PREFIX: &str = ".life-";
 const SUFFIX: &str = ".tmp";
 
-pub(crate) struct AtomicFile<'a> {
+/// A file that replaces its target on [`persist`](Self::persist), and is deleted otherwise.
+pub struct AtomicFile<'a> {
     target: &'a Path,
+    /// The temporary file, open for writing.
     pub file: File,
-    /// `None` while the file has no name, so that not even a kill leaves it behind.
+    /// `None` if the file has no name yet, so that not even a kill leaves it behind.
     name: Option<TempPath>,
 }
 
 impl<'a> AtomicFile<'a> {
-    /// Checks that a draft could be made, and could take the place of the target.
-    pub fn check(target: &'a Path) -> io::Result<()> {
+    /// Checks that a temporary file could be created, and renamed over the target.
+    pub(crate) fn check(target: &'a Path) -> io::Result<()> {
         if !target.exists() {
-            return Self::beside(target).map(drop);
+            return Self::new(target).map(drop);
         }
         // Renaming would replace even a file that is protected against writing.
         File::options().write(true).open(target)?;
         let refuse = |why| io::Error::other(format!("it cannot be replaced whole, since {why}"));
-        Self::beside(target)
+        Self::new(target)
             .map_err(|error| refuse(format!("its folder takes no new file: {error}")))?;
         #[cfg(target_os = "linux")]
-        if let Some(why) = why_pinned(target) {
+        if let Some(why) = rename_obstacle(target) {
             return Err(refuse(why.into()));
         }
         Ok(())
     }
 
-    pub fn beside(target: &'a Path) -> io::Result<Self> {
+    pub(crate) fn new(target: &'a Path) -> io::Result<Self> {
         Self::with_permissions_of(target, target)
     }
 
-    /// A draft for `target` with the permissions of `model`, if that is a file.
-    pub fn with_permissions_of(model: &Path, target: &'a Path) -> io::Result<Self> {
-        let (file, name) = match nameless::create(folder_of(target)) {
+    /// A file for `target` with the permissions of `model`, if that is a file.
+    pub(crate) fn with_permissions_of(model: &Path, target: &'a Path) -> io::Result<Self> {
+        let (file, name) = match unnamed::create(folder_of(target)) {
             Some(file) => (file, None),
             None => {
-                let (file, name) = make_beside(target, PREFIX, |name| create(name, model))?;
+                let (file, name) = with_temp_name(target, PREFIX, |name| create(name, model))?;
                 (file, Some(name))
             }
         };
-        Self::like(model, target, file, name)
+        Self { target, file, name }.set_up(model)
     }
 
-    /// A draft that other processes can open, and its name.
+    /// A file that other processes can open, and its path.
     ///
-    /// A kill leaves it behind, and it may be huge. So the name tells its target, and the next
-    /// draft for that target removes it.
-    pub fn shared_beside(target: &'a Path) -> io::Result<(Self, PathBuf)> {
+    /// A kill leaves such a file behind, and it may be huge. So its name has a hash of the target's
+    /// name, and the next call for that target removes it.
+    pub fn shared(target: &'a Path) -> io::Result<(Self, PathBuf)> {
         let hash = Sha256::digest(target.file_name().unwrap_or_default().as_encoded_bytes());
         let prefix = format!("{PREFIX}{hash:.16x}-");
         for entry in fs::read_dir(folder_of(target)).into_iter().flatten().flatten() {
@@ -68,36 +71,31 @@ impl<'a> AtomicFile<'a> {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        let (file, name) = make_beside(target, &prefix, |name| create(name, target))?;
+        let (file, name) = with_temp_name(target, &prefix, |name| create(name, target))?;
         let path = folder_of(target).join(name.file_name().unwrap_or_default());
-        Ok((Self::like(target, target, file, Some(name))?, path))
+        Ok((Self { target, file, name: Some(name) }.set_up(target)?, path))
     }
 
-    fn like(
-        model: &Path,
-        target: &'a Path,
-        file: File,
-        name: Option<TempPath>,
-    ) -> io::Result<Self> {
-        if let Some(name) = &name {
-            shutdown::remove_on_leaving(name);
+    fn set_up(self, model: &Path) -> io::Result<Self> {
+        if let Some(name) = &self.name {
+            shutdown::remove_on_exit(name);
         }
         if let Some(old) = fs::metadata(model).ok().filter(fs::Metadata::is_file) {
-            permissions::copy(model, &old, &file)?;
+            permissions::copy(model, &old, &self.file)?;
         }
-        Ok(Self { target, file, name })
+        Ok(self)
     }
 
-    /// Puts the file, which must have been flushed to the disk, in place of the target.
-    pub fn publish(self) -> io::Result<()> {
+    /// Renames the file over the target. It must have been synced to the disk.
+    pub(crate) fn persist(self) -> io::Result<()> {
         let Self { target, file, name } = self;
         let name = match name {
             Some(name) => name,
-            None => make_beside(target, PREFIX, |name| nameless::link(&file, name))?.1,
+            None => with_temp_name(target, PREFIX, |name| unnamed::link(&file, name))?.1,
         };
         drop(file);
         name.persist(target).map_err(|failure| failure.error)?;
-        // This makes the new name last through a power cut, where a folder can be flushed at all.
+        // Syncing the folder, where that is possible, makes the rename survive a power cut.
         let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
         Ok(())
     }
@@ -121,34 +119,13 @@ pub fn private_temp_dir() -> io::Result<TempDir> {
     builder.prefix("life-").tempdir()
 }
 
-/// Waits until the file is on the disk, if its file system can tell. Some network ones cannot.
-pub(crate) fn sync(file: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use rustix::io::Errno;
-        let is_unsupported = |error: &io::Error| {
-            let unsupported =
-                [Errno::INVAL, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::NOTTY];
-            Errno::from_io_error(error).is_some_and(|number| unsupported.contains(&number))
-        };
-        // On macOS, `sync_all` asks for more than `fsync` does, so that may still work.
-        let fsync = || Ok(rustix::fs::fsync(file)?);
-        let synced = file
-            .sync_all()
-            .or_else(|error| if is_unsupported(&error) { fsync() } else { Err(error) });
-        synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
-    }
-    #[cfg(not(unix))]
-    file.sync_all()
-}
-
-/// Why a file that may be written cannot be renamed over, if it cannot.
+/// What stops a rename over this file, though the user may write to it.
 #[cfg(target_os = "linux")]
-fn why_pinned(target: &Path) -> Option<&'static str> {
+fn rename_obstacle(target: &Path) -> Option<&'static str> {
     use rustix::fs::{AtFlags, CWD, Mode, StatxAttributes, StatxFlags};
-    let look = |path| rustix::fs::statx(CWD, path, AtFlags::empty(), StatxFlags::BASIC_STATS).ok();
+    let stat = |path| rustix::fs::statx(CWD, path, AtFlags::empty(), StatxFlags::BASIC_STATS).ok();
     let (file, folder, user) =
-        (look(target)?, look(folder_of(target))?, rustix::process::geteuid());
+        (stat(target)?, stat(folder_of(target))?, rustix::process::geteuid());
     let is_sticky = Mode::from_raw_mode(folder.stx_mode.into()).contains(Mode::SVTX);
     if file.stx_attributes.contains(StatxAttributes::MOUNT_ROOT) {
         Some("it is a mount point; mount its folder")
@@ -159,13 +136,9 @@ fn why_pinned(target: &Path) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Calls `make` with a new name, which is deleted unless it is persisted. A file that is made by
-/// hand gets the usual permissions.
-fn make_beside<T>(
+/// Calls `make` with an unused name beside `target`. That name is deleted unless it is persisted.
+/// `make` creates the file, because one that `tempfile` created would always be private.
+fn with_temp_name<T>(
     target: &Path,
     prefix: &str,
     make: impl FnMut(&Path) -> io::Result<T>,
@@ -174,8 +147,9 @@ fn make_beside<T>(
     Ok(builder.prefix(prefix).suffix(SUFFIX).make_in(folder_of(target), make)?.into_parts())
 }
 
+/// Files that have no name until they are complete: Linux's `O_TMPFILE`.
 #[cfg(target_os = "linux")]
-mod nameless {
+mod unnamed {
     use std::os::fd::AsRawFd;
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
@@ -199,7 +173,7 @@ mod nameless {
 }
 
 #[cfg(not(target_os = "linux"))]
-mod nameless {
+mod unnamed {
     use super::*;
 
     pub fn create(_: &Path) -> Option<File> {

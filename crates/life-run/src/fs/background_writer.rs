@@ -1,43 +1,73 @@
-//! Writing a large file on a thread of its own, while the next part is being made.
+//! A writer that hands its bytes to another thread.
+//!
+//! With a large file, the next part is encoded while the last is being written. With a pipe whose
+//! reader has stalled, as a pager does, the caller can still obey a signal.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
 
-use anyhow::Result;
+use crate::sys::shutdown;
 
 const CHUNK_BYTES: usize = 1 << 20;
+const MOST_CHUNKS_IN_FLIGHT: usize = 5;
 
-/// Writes to `file` all that `fill` writes.
-pub(crate) fn fill_file<T>(
-    file: &File,
-    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<T> {
-    const CHUNKS_AHEAD: usize = 4;
-    let (full, to_write) = mpsc::sync_channel(CHUNKS_AHEAD);
-    let (written, empty) = mpsc::channel();
-    std::thread::scope(|scope| {
-        let writer = std::thread::Builder::new()
-            .spawn_scoped(scope, move || write_chunks(file, to_write, written))?;
-        let mut spool = BackgroundWriter { chunk: Vec::new(), full, empty };
-        let filled = fill(&mut spool).and_then(|filled| Ok(spool.flush().map(|()| filled)?));
-        drop(spool);
-        // If the writer failed, that is also why the filling did.
-        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        filled
-    })
+pub struct BackgroundWriter {
+    chunk: Vec<u8>,
+    requests: Sender<Vec<u8>>,
+    /// For each request, its buffer to use again, or the error that has ended the thread.
+    results: Receiver<io::Result<Vec<u8>>>,
+    in_flight: usize,
+    is_interruptible: bool,
 }
 
-struct BackgroundWriter {
-    chunk: Vec<u8>,
-    full: SyncSender<Vec<u8>>,
-    empty: Receiver<Vec<u8>>,
+impl BackgroundWriter {
+    /// The writer, and the body of a thread for the caller to spawn, which passes each chunk to
+    /// `write`. After a signal, a writer that `is_interruptible` stops waiting for a slow `write`.
+    pub fn new(
+        is_interruptible: bool,
+        mut write: impl FnMut(&[u8]) -> io::Result<()> + Send,
+    ) -> (Self, impl FnOnce() + Send) {
+        let (requests, chunks) = mpsc::channel::<Vec<u8>>();
+        let (done, results) = mpsc::channel();
+        let thread = move || {
+            for chunk in chunks {
+                let result = write(&chunk).map(|()| chunk);
+                if result.is_err() | done.send(result).is_err() {
+                    break;
+                }
+            }
+        };
+        (Self { chunk: Vec::new(), requests, results, in_flight: 0, is_interruptible }, thread)
+    }
+
+    /// Sends the chunk, and waits until at most `most_in_flight` are still to be written.
+    fn send(&mut self, most_in_flight: usize) -> io::Result<()> {
+        const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(200);
+        if !self.chunk.is_empty() {
+            // If the thread has ended, the results say why.
+            let _ = self.requests.send(std::mem::take(&mut self.chunk));
+            self.in_flight += 1;
+        }
+        while self.in_flight > most_in_flight {
+            match self.results.recv_timeout(SIGNAL_CHECK_INTERVAL) {
+                Ok(result) => (self.chunk, self.in_flight) = (result?, self.in_flight - 1),
+                Err(RecvTimeoutError::Timeout) if self.is_interruptible => shutdown::check()?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(io::Error::other("an earlier write has failed"));
+                }
+            }
+            self.chunk.clear();
+        }
+        Ok(())
+    }
 }
 
 impl Write for BackgroundWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.chunk.len() == CHUNK_BYTES {
-            self.flush()?;
+            self.send(MOST_CHUNKS_IN_FLIGHT)?;
         }
         let count = bytes.len().min(CHUNK_BYTES - self.chunk.len());
         self.chunk.extend_from_slice(&bytes[..count]);
@@ -45,34 +75,6 @@ impl Write for BackgroundWriter {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let next = self.empty.try_recv().unwrap_or_default();
-        self.full.send(std::mem::replace(&mut self.chunk, next)).map_err(io::Error::other)
+        self.send(0)
     }
-}
-
-fn write_chunks(
-    mut file: &File,
-    chunks: Receiver<Vec<u8>>,
-    written: Sender<Vec<u8>>,
-) -> io::Result<()> {
-    const CHUNKS_PER_HINT: usize = 8;
-    for (count, mut chunk) in (1_usize..).zip(chunks) {
-        file.write_all(&chunk)?;
-        chunk.clear();
-        // The other side may have finished.
-        let _ = written.send(chunk);
-        if count.is_multiple_of(CHUNKS_PER_HINT) {
-            start_flushing(file);
-        }
-    }
-    Ok(())
-}
-
-/// Sets the disk going, so that little is left to wait for at the end. What has reached it leaves
-/// the cache, which would otherwise come to hold a second copy of the board.
-fn start_flushing(file: &File) {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed);
-    #[cfg(not(target_os = "linux"))]
-    let _ = file;
 }

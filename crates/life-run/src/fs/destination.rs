@@ -1,197 +1,153 @@
-//! A place to write to, such that a file is replaced whole or not at all.
+//! A place to write to: standard output, a pipe or device, or a file.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::args::flags::BoardArgs;
-use crate::fs::atomic_file::{AtomicFile, folder_of, sync};
-use crate::fs::background_writer;
+use super::atomic_file::AtomicFile;
+use super::durable::write_and_sync;
+use super::paths::{folder_of, follow_links, is_descriptor, names_stdout};
 use crate::sys::shutdown;
 
-pub(crate) enum Destination {
-    Stdout {
-        is_terminal: bool,
-    },
+#[derive(Clone)]
+pub struct Destination {
+    /// The path as the user gave it.
+    pub path: PathBuf,
+    pub kind: DestinationKind,
+    pub is_terminal: bool,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum DestinationKind {
+    Stdout,
     /// A pipe, a device or an open descriptor, which cannot be replaced.
-    Stream {
-        path: PathBuf,
-        is_terminal: bool,
-    },
+    Stream(PathBuf),
     /// A file, or the place for a new one. Any symbolic links to it have been followed.
     File(PathBuf),
 }
 
+/// What a write does if a stop signal is received.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnSignal {
+    /// It goes on, as the saving of a checkpoint must.
+    Continue,
+    /// It fails and leaves a file untouched. Once it has succeeded, the run ignores signals, so
+    /// this is only for a run's last output.
+    Cancel,
+}
+
 impl Destination {
-    /// Finds out what `path` is and that it can be written, and leaves it untouched.
-    pub fn check(path: &Path) -> io::Result<Self> {
-        if names_stdout(path) {
-            return Ok(Self::stdout());
-        }
-        let existing = match fs::metadata(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            outcome => Some(outcome?),
-        };
-        let ends_in_slash = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
-        if ends_in_slash || existing.as_ref().is_some_and(fs::Metadata::is_dir) {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-
-        let target = follow_links(path)?;
-        if names_stdout(&target) {
-            Ok(Self::stdout())
-        } else if is_descriptor(&target) || existing.as_ref().is_some_and(|found| !found.is_file())
-        {
-            Self::check_stream(target, &existing.ok_or(io::ErrorKind::NotFound)?)
-        } else {
-            AtomicFile::check(&target)?;
-            Ok(Self::File(target))
-        }
+    /// Finds out what `path` is, and checks that it can be written, without changing it.
+    pub fn check(path: &Path) -> Result<Self> {
+        let (kind, is_terminal) = inspect(path).with_context(|| cannot_write(path))?;
+        Ok(Self { path: path.into(), kind, is_terminal })
     }
 
-    fn stdout() -> Self {
-        Self::Stdout { is_terminal: io::stdout().is_terminal() }
+    /// The start of any error message about it.
+    pub fn error_context(&self) -> String {
+        cannot_write(&self.path)
     }
 
-    #[cfg_attr(not(unix), expect(unused_variables))]
-    fn check_stream(path: PathBuf, found: &fs::Metadata) -> io::Result<Self> {
-        // To open a named pipe would wait for its reader, and to close it would send that away.
-        #[cfg(unix)]
-        if std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type()) {
-            rustix::fs::access(&path, rustix::fs::Access::WRITE_OK)?;
-            return Ok(Self::Stream { path, is_terminal: false });
-        }
-        let is_terminal = File::options().append(true).open(&path)?.is_terminal();
-        Ok(Self::Stream { path, is_terminal })
+    /// The file that writing replaces, unless this is a stream.
+    pub fn file(&self) -> Option<&Path> {
+        if let DestinationKind::File(path) = &self.kind { Some(path) } else { None }
     }
 
-    pub fn is_terminal(&self) -> bool {
-        match self {
-            Self::Stdout { is_terminal } | Self::Stream { is_terminal, .. } => *is_terminal,
-            Self::File(_) => false,
-        }
-    }
-
-    /// Whether this is standard output, or the file that it has been sent to.
+    /// Whether this is standard output, or the file that it is redirected to.
     pub fn is_stdout(&self) -> bool {
-        matches!(self, Self::Stdout { .. }) || self.is_open_as(io::stdout())
+        self.kind == DestinationKind::Stdout || self.is_open_as(io::stdout())
     }
 
-    /// Whether writing it replaces the input.
-    pub fn is_the_input(&self, args: &BoardArgs) -> bool {
-        args.path()
-            .map_or_else(|| args.is_read() && self.is_open_as(io::stdin()), |path| self.is(path))
-    }
-
+    /// Whether this is the file that a standard stream is redirected to.
     #[cfg(unix)]
-    fn is_open_as(&self, stream: impl std::os::fd::AsFd) -> bool {
-        let identity = |found: rustix::fs::Stat| (found.st_dev, found.st_ino);
-        let Self::File(path) = self else { return false };
-        rustix::fs::stat(path)
-            .map(identity)
-            .is_ok_and(|own| Ok(own) == rustix::fs::fstat(stream).map(identity))
+    pub fn is_open_as(&self, stream: impl std::os::fd::AsFd) -> bool {
+        let identity = |stat: rustix::fs::Stat| (stat.st_dev, stat.st_ino);
+        let own = self.file().and_then(|path| rustix::fs::stat(path).ok());
+        own.is_some_and(|own| Ok(identity(own)) == rustix::fs::fstat(stream).map(identity))
     }
 
     #[cfg(not(unix))]
-    fn is_open_as<T>(&self, _: T) -> bool {
+    pub fn is_open_as<T>(&self, _: T) -> bool {
         false
     }
 
-    /// Whether this is a file, and writing it replaces what `path` leads to.
-    pub fn is(&self, path: &Path) -> bool {
-        let whole = |path: &Path| {
+    /// Whether writing here replaces the file that `path` leads to.
+    pub fn replaces(&self, path: &Path) -> bool {
+        let resolve = |path: &Path| {
             let path = follow_links(path).ok()?;
             Some(folder_of(&path).canonicalize().ok()?.join(path.file_name()?))
         };
-        matches!(self, Self::File(own) if whole(own).is_some_and(|own| Some(own) == whole(path)))
+        self.file().and_then(resolve).is_some_and(|own| Some(own) == resolve(path))
     }
 
-    /// Whether this is a file, and writing into it changes what `path` leads to. Unlike
-    /// [`is`](Self::is), that holds for a hard link too.
+    /// Whether writing into this file, in place, changes the one that `path` leads to. Unlike
+    /// [`replaces`](Self::replaces), that is true of a hard link too.
     pub fn shares_data_with(&self, path: &Path) -> bool {
-        // To open a named pipe would wait for its other end.
+        // `is_same_file` opens the path, which would block if that is a named pipe.
         let is_same = |own| path.is_file() && same_file::is_same_file(own, path).unwrap_or(false);
-        self.is(path) || matches!(self, Self::File(own) if is_same(own))
+        self.replaces(path) || self.file().is_some_and(is_same)
     }
 
-    /// Gives `fill` a writer, and keeps what it wrote only if it succeeds.
-    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let ((), draft) = self.draft(fill)?;
-        Ok(draft.map_or(Ok(()), AtomicFile::publish)?)
-    }
-
-    /// The same as the last act of a run: a signal either leaves a file untouched, or comes too late.
-    pub fn write_last<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        let (filled, draft) = self.draft(|out| {
-            let mut out = CancelOnSignal { out, failure: None };
-            let filled = fill(&mut out).and_then(|filled| Ok(out.flush().map(|()| filled)?));
-            // An encoder may hide the kind of an error, or the error itself.
-            out.failure.map_or(filled, |failure| Err(failure.into()))
-        })?;
-        shutdown::commit()?;
-        draft.map_or(Ok(()), AtomicFile::publish)?;
-        Ok(filled)
-    }
-
-    /// Writes a stream, or a draft of a file.
-    fn draft<T>(
+    /// Writes what `fill` writes. A file is replaced only if `fill` succeeds.
+    pub fn write(
         &self,
-        fill: impl FnOnce(&mut dyn Write) -> Result<T>,
-    ) -> Result<(T, Option<AtomicFile<'_>>)> {
-        Ok(match self {
-            Self::Stdout { .. } => (fill(&mut io::stdout())?, None),
-            Self::Stream { path, .. } => {
-                (fill(&mut File::options().append(true).open(path)?)?, None)
+        on_signal: OnSignal,
+        fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let fill = |out: &mut dyn Write| {
+            let mut out = CheckedWriter { out, on_signal, first_error: None };
+            let outcome = fill(&mut out).and_then(|()| Ok(out.flush()?));
+            out.first_error.map_or(outcome, |error| Err(error.into()))
+        };
+        let write = || -> Result<()> {
+            match &self.kind {
+                DestinationKind::Stdout => fill(&mut io::stdout())?,
+                DestinationKind::Stream(path) => {
+                    fill(&mut File::options().append(true).open(path)?)?
+                }
+                DestinationKind::File(path) => {
+                    let temp = AtomicFile::new(path)?;
+                    write_and_sync(&temp.file, fill)?;
+                    return Ok(on_signal.commit().and_then(|()| temp.persist())?);
+                }
             }
-            Self::File(path) => {
-                let draft = AtomicFile::beside(path)?;
-                (fill_and_sync(&draft, fill)?, Some(draft))
-            }
-        })
+            Ok(on_signal.commit()?)
+        };
+        write().with_context(|| self.error_context())
     }
 }
 
-/// Writes a file whole or not at all, with the permissions of `model` if that is a file.
-pub(crate) fn write_file_like(
-    path: &Path,
-    model: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let draft = AtomicFile::with_permissions_of(model, path)?;
-    fill_and_sync(&draft, fill)?;
-    Ok(draft.publish()?)
+impl OnSignal {
+    /// Call it when all is written, and before a file is replaced.
+    pub(crate) fn commit(self) -> io::Result<()> {
+        if self == Self::Cancel { shutdown::commit() } else { Ok(()) }
+    }
 }
 
-fn fill_and_sync<T>(
-    draft: &AtomicFile,
-    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
-) -> Result<T> {
-    let filled = background_writer::fill_file(&draft.file, fill)?;
-    sync(&draft.file)?;
-    Ok(filled)
-}
-
-/// A writer that stops at a signal, and remembers why it first failed.
-struct CancelOnSignal<'a> {
+/// Checks for a signal before each write. It also keeps the first error, because an encoder may
+/// hide an error's kind, or the error itself.
+struct CheckedWriter<'a> {
     out: &'a mut dyn Write,
-    failure: Option<io::Error>,
+    on_signal: OnSignal,
+    first_error: Option<io::Error>,
 }
 
-impl CancelOnSignal<'_> {
-    fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
-        shutdown::check().and_then(|()| work(self.out)).map_err(|error| {
+impl CheckedWriter<'_> {
+    fn attempt(&mut self, work: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let check = if self.on_signal == OnSignal::Cancel { shutdown::check() } else { Ok(()) };
+        check.and_then(|()| work(self.out)).map_err(|error| {
             let kind = error.kind();
-            self.failure.get_or_insert(error);
+            self.first_error.get_or_insert(error);
             kind.into()
         })
     }
 }
 
-impl Write for CancelOnSignal<'_> {
+impl Write for CheckedWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|out| out.write_all(bytes).map(|()| bytes.len()))
+        self.attempt(|out| out.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -199,31 +155,47 @@ impl Write for CancelOnSignal<'_> {
     }
 }
 
-/// How an error in writing there begins.
-pub(crate) fn complaint_about(path: &Path) -> String {
+fn cannot_write(path: &Path) -> String {
     let name =
         if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() };
     format!("cannot write {name}")
 }
 
-pub(crate) fn names_stdout(path: &Path) -> bool {
-    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
-}
-
-/// Such a link stands for a file that is open, perhaps to append to, and not for its name.
-fn is_descriptor(path: &Path) -> bool {
-    (path.starts_with("/dev") || path.starts_with("/proc")) && folder_of(path).ends_with("fd")
-}
-
-/// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        if is_descriptor(&path) || !path.is_symlink() {
-            return Ok(path);
-        }
-        path = folder_of(&path).join(fs::read_link(&path)?);
+/// What kind of destination `path` is, and whether it is a terminal.
+fn inspect(path: &Path) -> io::Result<(DestinationKind, bool)> {
+    let stdout = || Ok((DestinationKind::Stdout, io::stdout().is_terminal()));
+    if names_stdout(path) {
+        return stdout();
     }
-    Err(io::Error::other("too many levels of symbolic links"))
+    let existing = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        outcome => Some(outcome?),
+    };
+    let ends_in_slash = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    if ends_in_slash || existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+
+    let target = follow_links(path)?;
+    if names_stdout(&target) {
+        stdout()
+    } else if is_descriptor(&target) || existing.as_ref().is_some_and(|found| !found.is_file()) {
+        let is_terminal = check_stream(&target, &existing.ok_or(io::ErrorKind::NotFound)?)?;
+        Ok((DestinationKind::Stream(target), is_terminal))
+    } else {
+        AtomicFile::check(&target)?;
+        Ok((DestinationKind::File(target), false))
+    }
+}
+
+/// Checks that a pipe or a device can be written, and returns whether it is a terminal.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn check_stream(path: &Path, metadata: &fs::Metadata) -> io::Result<bool> {
+    // Opening a named pipe would wait for its reader, and closing it would end the reader's input.
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type()) {
+        rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?;
+        return Ok(false);
+    }
+    Ok(File::options().append(true).open(path)?.is_terminal())
 }

@@ -62,7 +62,7 @@ mod acl {
     const NAMED_USER: u16 = 0x02;
     const NAMED_GROUP: u16 = 0x08;
 
-    /// Copies the list, which sets the mode too, and says whether there is one. If `file` has
+    /// Copies the list, which sets the mode too, and returns whether there is one. If `file` has
     /// another owner or group, the old one gets an entry of its own.
     pub fn copy(path: &Path, old: &Metadata, file: &File, new: &Metadata) -> io::Result<bool> {
         const LARGEST_ATTRIBUTE: usize = 1 << 16;

@@ -1,17 +1,18 @@
-//! A hash of a board's cells that is the sum of the hashes of its bands, so that any number of
-//! threads or machines can work it out together.
+//! A hash of a board's cells. It is a sum over the rows, so any number of threads or machines can
+//! compute it together. Checkpoints record it, so it must never change.
 //!
 //! Mark each cell that differs from the one on its left, and pack the marks of a row into words
 //! that begin at multiples of 64. Each word that has a mark adds [`hash`] to a wrapping sum. A run
 //! of any length has two marks, so the sum is as quick for a far-flung pattern as for a bitmap.
 
-use life_core::{Board, Rect, Result, Window};
+use life_core::{Board, Rect, Result, View};
 use rayon::prelude::*;
 
-/// The fingerprint of these cells, where they lie.
+/// A hash of the board's live cells and their positions.
 pub fn fingerprint(board: &Board) -> Result<u64> {
     let Rect { width, height, .. } = board.extent();
     let (held, packed) = (board.memory_used(), width.div_ceil(8).saturating_mul(height));
+    // A board that takes far less memory than its bitmap would is sparse, and has few runs.
     if held == 0 || packed / 4 <= held { by_windows(board) } else { by_runs(board) }
 }
 
@@ -20,11 +21,10 @@ fn by_windows(board: &Board) -> Result<u64> {
     let extent = board.extent();
     let first_word = extent.x.div_euclid(64);
     let width = extent.columns().end.abs_diff(first_word * 64);
-    let rows = (WORDS_PER_WINDOW / width.div_ceil(64).max(1)).max(1);
-    let sums = (0..extent.height.div_ceil(rows)).into_par_iter().map(|index| {
-        let (y, height) = (extent.y + (index * rows) as i64, extent.height - index * rows);
-        let mut window = Window::new(Rect::new(first_word * 64, y, width, height.min(rows)))?;
-        board.read_window(&mut window)?;
+    let area = Rect { x: first_word * 64, width, ..extent };
+    let strips: Vec<_> = area.strips(WORDS_PER_WINDOW).collect();
+    let sums = strips.into_par_iter().map(|strip| {
+        let window = View::from(board).window(strip)?;
         let mut sum = 0_u64;
         for y in window.area().rows() {
             let mut left = 0;

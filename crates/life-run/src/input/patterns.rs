@@ -1,23 +1,21 @@
-//! The classic patterns that `--pattern` can name.
-
-use crate::args::choice::OneOf;
+//! The well-known patterns that `--pattern` can name.
 
 #[derive(Clone, Copy)]
-pub(crate) struct NamedPattern {
+pub struct NamedPattern {
     pub name: &'static str,
     title: &'static str,
     about: &'static str,
     cells: &'static str,
 }
 
-pub(crate) const GLIDER: NamedPattern = NamedPattern {
+pub const GLIDER: NamedPattern = NamedPattern {
     name: "glider",
     title: "Glider",
     about: "Moves one cell down and to the right in 4 generations.",
     cells: "bo$2bo$3o!",
 };
 
-const ALL: [NamedPattern; 9] = [
+pub const PATTERNS: [NamedPattern; 9] = [
     GLIDER,
     NamedPattern {
         name: "lwss",
@@ -70,10 +68,6 @@ const ALL: [NamedPattern; 9] = [
                 2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
     },
 ];
-
-pub(crate) fn choices() -> OneOf<NamedPattern> {
-    OneOf::new(ALL.map(|classic| (classic.name, classic)))
-}
 
 impl NamedPattern {
     pub fn to_rle(self) -> String {

@@ -3,36 +3,56 @@
 use anyhow::{Result, bail};
 use life_core::{Board, Edges, Error, Rect};
 
-use crate::args::flags::BoardArgs;
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub size: Option<(u64, u64)>,
+    pub at: Option<(i64, i64)>,
+    pub edges: Option<Edges>,
+}
 
-/// A finite board comes back with its top-left at (0, 0), unless it was left as the file has it.
-pub(crate) fn place(board: Board, args: &BoardArgs) -> Result<Board> {
+impl Placement {
+    pub fn apply(self, board: Board) -> Result<Board> {
+        Ok(trimmed(place(board, self)?)?)
+    }
+}
+
+/// On the open plane, shrinks the board's bounds to its live cells, as an engine does.
+pub fn trimmed(board: Board) -> life_core::Result<Board> {
+    if board.edges() != Edges::Open {
+        return Ok(board);
+    }
+    let live = board.live_bounds()?;
+    board.with_bounds(live)
+}
+
+/// A finite board gets its top-left at (0, 0), unless no flag changes it.
+fn place(board: Board, wanted: Placement) -> Result<Board> {
     let declared = board.bounds();
-    let edges = args.edges.unwrap_or(match board.edges() {
-        Edges::Open if args.size.is_some() => Edges::Dead,
+    let edges = wanted.edges.unwrap_or(match board.edges() {
+        Edges::Open if wanted.size.is_some() => Edges::Dead,
         edges => edges,
     });
     let (was_finite, board) = (board.edges() != Edges::Open, board.with_edges(edges));
     if edges == Edges::Open {
-        let (x, y) = args.at.unwrap_or((declared.x, declared.y));
+        let (x, y) = wanted.at.unwrap_or((declared.x, declared.y));
         return Ok(board.with_position(x, y)?);
     }
 
-    let (width, height) = args.size.unwrap_or((declared.width, declared.height));
-    if was_finite && args.at.is_none() && (width, height) == (declared.width, declared.height) {
+    let (width, height) = wanted.size.unwrap_or((declared.width, declared.height));
+    if was_finite && wanted.at.is_none() && (width, height) == (declared.width, declared.height) {
         return Ok(board);
     }
     let frame = Rect::new(0, 0, width, height);
     frame.check_sides()?;
-    let (x, y) = args.at.unwrap_or_else(|| centred(declared, frame));
+    let (x, y) = wanted.at.unwrap_or_else(|| centred(declared, frame));
     let board = board.with_position(x, y)?;
     let live = match board.clone().with_bounds(frame) {
         Err(Error::OutOfBounds { cells, .. }) => cells,
         outcome => return Ok(outcome?),
     };
 
-    let (needed_width, needed_height) = match args.at {
-        // Only the dead margins that the file declares are in the way.
+    let (needed_width, needed_height) = match wanted.at {
+        // The live cells fit, so drop the dead border that the file declares.
         None if live.width <= width && live.height <= height => {
             let (x, y) = centred(live, frame);
             return Ok(board.with_bounds(live)?.with_position(x, y)?.with_bounds(frame)?);

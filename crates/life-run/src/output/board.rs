@@ -1,60 +1,48 @@
 //! Writing a board in one of the pattern formats.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
-use std::sync::Arc;
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use life_core::{Rect, View};
+use life_core::{Board, View};
 use life_formats::{Format, WriteOptions};
 
-use super::shared::SharedFile;
-use crate::args::entry::{print_stderr, warn};
-use crate::fs::destination::Destination;
-use crate::host::Cluster;
-use crate::sys::shutdown;
+use crate::fs::{Destination, OnSignal};
+use crate::host::{Host, ThisProcess};
+use crate::term::print_stderr;
 
-/// The most that a terminal is shown: a screen or two.
-const TERMINAL_BYTES: usize = 8192;
-const TERMINAL_LINES: usize = 100;
-
-pub(crate) struct BoardWriter {
-    pub(super) complaint: String,
-    pub(super) destination: Destination,
-    pub options: WriteOptions,
-    pub(super) cluster: Option<Arc<dyn Cluster>>,
+/// Writes boards to one destination, in a format that is settled.
+pub struct BoardWriter<'a> {
+    pub(crate) destination: Destination,
+    pub(crate) options: WriteOptions,
+    pub(super) host: &'a dyn Host,
 }
 
-impl BoardWriter {
-    /// Leaves the rows to the cluster, if there is one and this is a file that they can share.
-    pub(super) fn shared_with(self, cluster: Option<Arc<dyn Cluster>>, area: Rect) -> Result<Self> {
-        let writer = Self { cluster, ..self };
-        if let Some(file) = writer.shared_file() {
-            file.check(area).with_context(|| writer.complaint.clone())?;
+impl BoardWriter<'_> {
+    /// Checks that the format can hold the board. Unless its size is deliberate, that includes the
+    /// guard against a huge and mostly dead output.
+    pub fn check(&self, board: View, is_size_deliberate: bool) -> Result<()> {
+        let mut options = self.options.clone();
+        options.allow_mostly_dead &= is_size_deliberate;
+        options.check(board).with_context(|| self.destination.error_context())
+    }
+
+    /// Writes the board. A file is replaced whole or not at all.
+    pub fn write(&self, board: View, on_signal: OnSignal) -> Result<()> {
+        let context = || self.destination.error_context();
+        if let Some(target) = self.destination.file()
+            && let Some(file) =
+                self.host.write_in_parallel(target, board, &self.options).with_context(context)?
+        {
+            return on_signal.commit().and_then(|()| file.persist()).with_context(context);
         }
-        Ok(writer)
+        self.destination
+            .write(on_signal, |out| Ok(life_formats::write_with(out, board, &self.options)?))
     }
 
-    pub fn is_shared(&self) -> bool {
-        self.shared_file().is_some()
-    }
-
-    fn shared_file(&self) -> Option<SharedFile<'_>> {
-        SharedFile::new(self.cluster.as_deref()?, &self.destination, &self.options)
-    }
-
-    /// Says before the run what the user should know. `None` if a terminal is not to get the board.
-    pub(super) fn announce(self, board: View) -> Result<Option<Self>> {
-        if !self.may_show(board)? {
-            return Ok(None);
-        } else if let Some(losses) = self.losses(board) {
-            warn(&losses);
-        }
-        Ok(Some(self))
-    }
-
-    /// What the format would forget of the rule and the edges, if anything.
-    pub fn losses(&self, board: View) -> Option<String> {
+    /// A warning, if the format cannot record the board's rule or edges.
+    pub fn lost_settings(&self, board: View) -> Option<String> {
         let (format, rule, edges) = (self.options.format, board.rule(), board.edges());
         let lost = match (format.keeps_rule(rule), format.keeps_edges(edges)) {
             (true, true) => return None,
@@ -65,37 +53,14 @@ impl BoardWriter {
         Some(format!("the {format} format cannot hold {lost}; rle, mc, pbm and cells can"))
     }
 
-    /// Writes the board, whatever signal may come.
-    pub fn write(&self, board: View) -> Result<()> {
-        let written = match self.shared_file() {
-            Some(file) => file.write(board, || Ok(())),
-            None => self.destination.write(|out| self.fill(out, board)),
-        };
-        written.with_context(|| self.complaint.clone())
+    /// A warning, if Golly would open the file as another board.
+    pub fn golly_caveat(&self, board: View) -> Option<&'static str> {
+        (self.options.format == Format::Rle).then(|| rle_caveat(board))?
     }
 
-    /// Writes the board as [the last act](Destination::write_last) of a run. Returns whether it
-    /// did: a terminal does not get every board.
-    pub fn write_last(&self, board: View) -> Result<bool> {
-        if !self.may_show(board)? {
-            return Ok(false);
-        }
-        let written = match self.shared_file() {
-            Some(file) => file.write(board, shutdown::commit),
-            None => self.destination.write_last(|out| self.fill(out, board)),
-        };
-        written.with_context(|| self.complaint.clone())?;
-        golly_caveat(self.options.format, board).inspect(warn);
-        Ok(true)
-    }
-
-    fn fill(&self, out: &mut dyn Write, board: View) -> Result<()> {
-        Ok(life_formats::write_with(out, board, &self.options)?)
-    }
-
-    /// Whether the board may go where it is bound. If that is a terminal and it may not, says so.
-    fn may_show(&self, board: View) -> Result<bool> {
-        let why = if !self.destination.is_terminal() {
+    /// False if the destination is a terminal that should not get this board. It then says why.
+    pub(crate) fn accepts(&self, board: View) -> Result<bool> {
+        let why = if !self.destination.is_terminal {
             return Ok(true);
         } else if !self.options.is_text() {
             "binary, and not fit"
@@ -111,26 +76,32 @@ impl BoardWriter {
     }
 }
 
-/// A warning, if Golly would open the file as another board.
-pub(crate) fn golly_caveat(format: Format, board: View) -> Option<String> {
-    let bounds = (format == Format::Rle).then(|| board.bounds())?;
-    let (across, down) = (bounds.columns(), bounds.rows());
+/// Writes a board exactly as `options` say, whole or not at all.
+pub fn save_board(path: &Path, board: &Board, options: &WriteOptions) -> Result<()> {
+    let (destination, options) = (Destination::check(path)?, options.clone());
+    BoardWriter { destination, options, host: &ThisProcess }.write(board.into(), OnSignal::Continue)
+}
+
+/// A warning, if Golly would misread this board as RLE.
+pub(super) fn rle_caveat(board: View) -> Option<&'static str> {
+    let bounds = board.bounds();
     let fits = |range: Range<i64>| {
         [range.start, range.end, range.end.saturating_sub(range.start)]
             .into_iter()
             .all(|number| i32::try_from(number).is_ok())
     };
-    let caveat =
-        "Golly misreads RLE whose positions or runs pass 2^31; for Golly, use macrocell (.mc)";
-    (!fits(across) || !fits(down)).then(|| caveat.into())
+    (!fits(bounds.columns()) || !fits(bounds.rows())).then_some(
+        "Golly misreads RLE whose positions or runs pass 2^31; for Golly, use macrocell (.mc)",
+    )
 }
 
+/// Whether the board takes no more than a screen or two.
 fn fits_terminal(board: View, options: &WriteOptions) -> Result<bool> {
-    let mut page = io::Cursor::new([0; TERMINAL_BYTES]);
+    const MOST_BYTES: usize = 8192;
+    const MOST_LINES: usize = 100;
+    let mut page = io::Cursor::new([0; MOST_BYTES]);
     match life_formats::write_with(&mut page, board, options) {
-        Ok(()) => {
-            Ok(page.get_ref().iter().filter(|&&byte| byte == b'\n').count() <= TERMINAL_LINES)
-        }
+        Ok(()) => Ok(page.get_ref().iter().filter(|&&byte| byte == b'\n').count() <= MOST_LINES),
         // The page is full.
         Err(life_formats::Error::Io(_)) => Ok(false),
         Err(error) => Err(error.into()),

@@ -1,4 +1,4 @@
-//! Keeping the last board of a run whose last write has failed.
+//! Saving a run's last board under another name when its output or checkpoint cannot be written.
 
 use std::path::{Path, PathBuf};
 
@@ -6,30 +6,30 @@ use anyhow::{Result, anyhow};
 use life_core::View;
 use life_formats::{Format, Metadata, WriteOptions};
 
-use super::golly_caveat;
-use crate::args::entry::warn;
-use crate::fs::atomic_file::{folder_of, private_temp_dir};
-use crate::fs::destination::{names_stdout, write_file_like};
+use super::board::rle_caveat;
+use crate::fs::{AtomicFile, folder_of, names_stdout, private_temp_dir, write_and_sync};
 use crate::sys::shutdown::ExitGuard;
+use crate::term::warn;
 
 /// Saves the board as RLE, which holds any board, under a new name that begins with that of the
 /// `output`. Returns `error` with that name added.
-pub(crate) fn rescue(
+pub fn rescue(
     error: anyhow::Error,
     output: &Path,
     board: View,
     metadata: Metadata,
 ) -> anyhow::Error {
-    let _hold = ExitGuard::new();
+    let _guard = ExitGuard::new();
     let options = WriteOptions::new(Format::Rle).with_metadata(metadata);
     let save_in = |folder: &Path| -> Result<PathBuf> {
         let path = unused_name(folder, output, board.generation());
-        let fill =
-            |out: &mut dyn std::io::Write| Ok(life_formats::write_with(out, board, &options)?);
-        write_file_like(&path, output, fill).map(|()| path)
+        let temp = AtomicFile::with_permissions_of(output, &path)?;
+        write_and_sync(&temp.file, |out| Ok(life_formats::write_with(out, board, &options)?))?;
+        temp.persist()?;
+        Ok(path)
     };
 
-    // The output's folder may be full or gone.
+    // The output's folder may be full or gone, so a temporary folder is the second choice.
     let is_a_file = !names_stdout(output) && (output.is_file() || !output.exists());
     let saved = save_in(if is_a_file { folder_of(output) } else { Path::new(".") }).or_else(|_| {
         let folder = private_temp_dir()?;
@@ -37,7 +37,7 @@ pub(crate) fn rescue(
     });
     match saved {
         Ok(path) => {
-            golly_caveat(Format::Rle, board).inspect(warn);
+            rle_caveat(board).inspect(warn);
             let path = path.strip_prefix(".").unwrap_or(&path);
             anyhow!("{error:#}; the last board is saved as {}", path.display())
         }
@@ -47,14 +47,14 @@ pub(crate) fn rescue(
 
 /// Such as `end.pbm.1000.rle`, or `end.pbm.1000-2.rle` if that exists.
 fn unused_name(folder: &Path, output: &Path, generation: u64) -> PathBuf {
-    let start = output.file_name().filter(|_| !names_stdout(output)).unwrap_or("stdout".as_ref());
+    let stem = output.file_name().filter(|_| !names_stdout(output)).unwrap_or("stdout".as_ref());
     // Most file systems take names of up to 255 bytes.
-    const LONGEST_START: usize = 200;
-    let shortened = start.to_string_lossy();
-    let end = (0..=LONGEST_START).rfind(|&end| shortened.is_char_boundary(end)).unwrap_or(0);
-    let start = if start.len() > LONGEST_START { shortened[..end].as_ref() } else { start };
+    const LONGEST_STEM: usize = 200;
+    let shortened = stem.to_string_lossy();
+    let end = (0..=LONGEST_STEM).rfind(|&end| shortened.is_char_boundary(end)).unwrap_or(0);
+    let stem = if stem.len() > LONGEST_STEM { shortened[..end].as_ref() } else { stem };
     let path_with = |suffix: String| {
-        let mut name = start.to_owned();
+        let mut name = stem.to_owned();
         name.push(format!(".{generation}{suffix}.rle"));
         folder.join(name)
     };

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use life_core::{Result, Simulation};
 
-/// A batch is a whole number of the engine's own [units](Simulation::generations_per_report).
-pub(crate) struct BatchSizer {
+/// Sizes each batch from the time that the last one took. A batch is a whole number of units: the
+/// generations that the engine [steps best at a time](Simulation::generations_per_report).
+pub struct BatchSizer {
     target: Duration,
     units: u64,
 }
@@ -18,7 +19,7 @@ impl BatchSizer {
 
     /// Steps one batch, of at most `most` generations.
     pub fn advance(&mut self, sim: &mut dyn Simulation, most: u64) -> Result<()> {
-        /// Bounds a batch in the midst of which a quiet board wakes up.
+        /// Limits how long a batch takes if a quiet board suddenly becomes busy.
         const MOST_UNITS: u64 = 256;
         let unit = sim.generations_per_report(most).max(1);
         if most <= unit {

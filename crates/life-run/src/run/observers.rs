@@ -1,144 +1,109 @@
-//! All that attends to the board between two batches of generations.
+//! Checkpoints, statistics, GIF frames, the progress bar and signal checks, run between batches.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use life_core::View;
 
+use super::frames::Frames;
 use crate::checkpoint::Saver;
 use crate::goal::End;
-use crate::picture::Frames;
 use crate::stats::Stats;
 use crate::sys::shutdown;
+use crate::term::interrupt_message;
 use crate::term::progress::Progress;
 
+/// The observers that last for a whole run, which may pass over its generations twice.
 #[derive(Default)]
-pub(crate) struct Observers<'a> {
-    pub saver: Option<&'a mut Saver>,
-    pub stats: Option<&'a mut Stats>,
-    pub frames: Option<Frames<'a>>,
+pub struct Observers<'a> {
+    pub saver: Option<Saver<'a>>,
+    pub stats: Option<Stats<'a>>,
 }
 
-/// An observers that has set out.
-pub(crate) struct ActiveObservers<'e, 'a> {
-    observers: &'e mut Observers<'a>,
+/// The observers of one pass, from the first batch to the last.
+pub struct ActiveObservers<'o, 'a, 'f> {
+    saver: Option<&'o mut Saver<'a>>,
+    stats: Option<&'o mut Stats<'a>>,
+    frames: Option<Frames<'f>>,
     progress: Option<Progress>,
-    /// The latest generation that the run can end on. That board is saved on result.
+    /// The latest generation that the run can end on. The end of the run saves that board.
     latest: u64,
     since: Instant,
-    /// The time that went on anything but stepping.
-    aside: Duration,
+    /// The time spent on anything but stepping.
+    overhead: Duration,
 }
 
 impl<'a> Observers<'a> {
-    pub fn with<'b>(self, frames: Frames<'b>) -> Observers<'b>
-    where
-        'a: 'b,
-    {
-        Observers { saver: self.saver, stats: self.stats, frames: Some(frames) }
-    }
-
-    /// Attends to the board as loaded, and starts the clock. The run began at generation `start`.
-    pub fn start(
+    /// Observes the board as loaded, and starts the clock. The run began at generation `start`.
+    pub fn start<'f>(
         &mut self,
         board: View,
         start: u64,
         end: End,
+        frames: Option<Frames<'f>>,
         is_quiet: bool,
-    ) -> Result<ActiveObservers<'_, 'a>> {
+    ) -> Result<ActiveObservers<'_, 'a, 'f>> {
         let generation = board.generation();
         if let Some(stats) = &mut self.stats {
-            stats.begin(start, generation, end)?;
+            stats.start(start, generation, end)?;
         }
-        shutdown::note_generation(generation);
-        shutdown::note_beginning(self.frames.is_some());
+        interrupt_message::set_generation(generation);
+        interrupt_message::set_started(frames.is_some());
+        shutdown::start_polling();
         if let Some(saver) = &mut self.saver {
             saver.start();
         }
-        self.show(board)?;
-
         let (task, goal) = match end {
-            End::At(end) => (self.frames.as_ref().map_or("stepping", Frames::task), Some(end)),
+            End::At(end) => (frames.as_ref().map_or("stepping", |frames| frames.task), Some(end)),
             End::Stable { .. } => ("searching", None),
         };
-        let progress = if is_quiet { None } else { Progress::start(task, generation, goal) };
-        let (latest, since, aside) = (end.latest(), Instant::now(), Duration::ZERO);
-        Ok(ActiveObservers { observers: self, progress, latest, since, aside })
+        let mut active = ActiveObservers {
+            saver: self.saver.as_mut(),
+            stats: self.stats.as_mut(),
+            frames,
+            progress: if is_quiet { None } else { Progress::start(task, generation, goal) },
+            latest: end.latest(),
+            since: Instant::now(),
+            overhead: Duration::ZERO,
+        };
+        active.untimed(|active| active.record(board))?;
+        Ok(active)
+    }
+}
+
+impl ActiveObservers<'_, '_, '_> {
+    /// How long a batch of generations should take.
+    pub fn batch_time(&self) -> Duration {
+        // The threads wait for one another at the end of each batch, which can take 5 ms. This
+        // length makes that negligible, and still answers Ctrl-C promptly.
+        const LONGEST: Duration = Duration::from_millis(500);
+        self.saver.as_ref().map_or(LONGEST, |saver| LONGEST.min(saver.interval / 4))
     }
 
-    fn show(&mut self, board: View) -> Result<()> {
-        self.stats.as_mut().map_or(Ok(()), |stats| stats.see(board))?;
-        self.frames.as_mut().map_or(Ok(()), |frames| frames.see(board))
+    /// The next generation that gets a row or a frame, and so must end a batch.
+    pub fn next_stop(&self) -> u64 {
+        let for_stats = self.stats.as_ref().map_or(u64::MAX, |stats| stats.next_stop());
+        self.frames.as_ref().map_or(u64::MAX, Frames::next_stop).min(for_stats)
     }
 
-    /// The rows go to the disk first, so that the checkpoint is not ahead of them.
-    fn save(&mut self, board: View) -> Result<()> {
-        self.stats.as_mut().map_or(Ok(()), |stats| stats.sync())?;
-        if let Some(saver) = &mut self.saver {
-            saver.save_progress(board);
+    /// Fails if the run must stop, after saving what it can.
+    pub fn after_batch(&mut self, board: View) -> Result<()> {
+        self.observe(board).inspect_err(|_| self.save_on_error(board))
+    }
+
+    /// Saves the checkpoint of a run that must stop, with any rows that cannot be written.
+    pub fn save_on_error(&mut self, board: View) {
+        // A search may have looked past its cap, and a run cannot resume from there.
+        if board.generation() > self.latest {
+            return;
         }
-        Ok(())
-    }
-
-    /// Any rows that cannot be written are saved in the checkpoint.
-    fn save_before_stopping(&mut self, board: View) {
         let unsaved_rows = self.stats.as_mut().map(|stats| {
-            // The reason for stopping is the error to tell.
+            // The error to report is the one that has stopped the run.
             let _ = stats.sync();
             stats.unsaved_rows()
         });
         if let Some(saver) = &mut self.saver {
             saver.save_before_stopping(board, unsaved_rows.unwrap_or_default());
-        }
-    }
-}
-
-impl ActiveObservers<'_, '_> {
-    /// How long a batch of generations should take.
-    pub fn batch_time(&self) -> Duration {
-        // Threads wait for one another at the end of each batch, which can take 5 ms.
-        const PROMPT: Duration = Duration::from_millis(500);
-        self.observers.saver.as_ref().map_or(PROMPT, |saver| PROMPT.min(saver.every / 4))
-    }
-
-    /// The next generation that must be passed, and not stepped over.
-    pub fn next_stop(&self) -> u64 {
-        let Observers { stats, frames, .. } = &*self.observers;
-        let stops = [stats.as_ref().map(|s| s.next_stop()), frames.as_ref().map(Frames::next_stop)];
-        stops.into_iter().flatten().min().unwrap_or(u64::MAX)
-    }
-
-    /// Called after each batch. Fails if the run is to stop, having saved what it can.
-    pub fn pass(&mut self, board: View) -> Result<()> {
-        self.attend(board).inspect_err(|_| self.rescue(board))
-    }
-
-    fn attend(&mut self, board: View) -> Result<()> {
-        let generation = board.generation();
-        shutdown::note_generation(generation);
-        if generation == self.next_stop() {
-            self.set_aside(|observers| observers.show(board))?;
-        }
-        if shutdown::has_ticked() {
-            if let Some(progress) = &mut self.progress {
-                progress.reach(generation);
-            }
-            self.set_aside(|observers| {
-                observers.stats.as_mut().map_or(Ok(()), |stats| stats.flush())
-            })?;
-        }
-        let is_due = self.observers.saver.as_ref().is_some_and(|saver| saver.is_due());
-        if is_due && generation < self.latest {
-            self.set_aside(|observers| observers.save(board))?;
-        }
-        Ok(shutdown::check()?)
-    }
-
-    /// Saves what it can of a run that has to stop.
-    pub fn rescue(&mut self, board: View) {
-        // A search may have looked past its cap, and a run cannot resume from there.
-        if board.generation() <= self.latest {
-            self.observers.save_before_stopping(board);
         }
     }
 
@@ -147,13 +112,46 @@ impl ActiveObservers<'_, '_> {
     }
 
     pub fn time_stepping(&self) -> Duration {
-        self.time_so_far().saturating_sub(self.aside)
+        self.time_so_far().saturating_sub(self.overhead)
     }
 
-    fn set_aside(&mut self, work: impl FnOnce(&mut Observers) -> Result<()>) -> Result<()> {
+    fn observe(&mut self, board: View) -> Result<()> {
+        let generation = board.generation();
+        interrupt_message::set_generation(generation);
+        if generation == self.next_stop() {
+            self.untimed(|this| this.record(board))?;
+        }
+        if shutdown::has_ticked() {
+            if let Some(progress) = &mut self.progress {
+                progress.set_generation(generation);
+            }
+            self.untimed(|this| this.stats.as_mut().map_or(Ok(()), |stats| stats.flush()))?;
+        }
+        if self.saver.as_ref().is_some_and(|saver| saver.is_due()) && generation < self.latest {
+            self.untimed(|this| this.save_checkpoint(board))?;
+        }
+        Ok(shutdown::check()?)
+    }
+
+    fn record(&mut self, board: View) -> Result<()> {
+        self.stats.as_mut().map_or(Ok(()), |stats| stats.observe(board))?;
+        self.frames.as_mut().map_or(Ok(()), |frames| frames.observe(board))
+    }
+
+    /// Syncs the statistics first, so that the checkpoint is never ahead of them.
+    fn save_checkpoint(&mut self, board: View) -> Result<()> {
+        self.stats.as_mut().map_or(Ok(()), |stats| stats.sync())?;
+        if let Some(saver) = &mut self.saver {
+            saver.save_progress(board);
+        }
+        Ok(())
+    }
+
+    /// Does `work`, whose time does not count as stepping.
+    fn untimed(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let start = Instant::now();
-        let outcome = work(self.observers);
-        self.aside += start.elapsed();
+        let outcome = work(self);
+        self.overhead += start.elapsed();
         outcome
     }
 }

@@ -1,151 +1,134 @@
-//! What a run came to, as a line for people and as JSON for scripts.
+//! The summary of a run: a line for people, or JSON for scripts.
 
 use std::fmt;
 
-use life_core::{Edges, Rect, Result, Rule, View};
-use serde_json::{Value, json};
+use anyhow::Result;
+use life_core::{Edges, Rect, View};
+use serde::Serialize;
 
-use crate::args::flags::RunArgs;
-use crate::host::Cluster;
-use crate::run::driver::{Cells, RunResult, Stability};
+use super::driver::{Cells, RunResult};
+use super::options::RunOptions;
+use crate::goal::Stability;
+use crate::host::Host;
+use crate::term::{pluralize, print_stderr, print_stdout};
 
-/// What there is to say of any board.
-pub(crate) struct Facts {
-    pub bounds: Rect,
+/// The JSON keys that describe a board, for `life run` and `life info`.
+#[derive(Serialize)]
+#[expect(missing_docs, reason = "the manual describes the keys")]
+pub struct BoardSummary {
     pub generation: u64,
     pub population: u64,
-    pub rule: Rule,
-    pub edges: Edges,
+    pub x: i64,
+    pub y: i64,
+    pub width: u64,
+    pub height: u64,
+    pub rule: String,
+    pub edges: String,
+    version: &'static str,
 }
 
-impl Facts {
-    pub fn of(board: View) -> Result<Self> {
-        Ok(Self {
-            bounds: board.bounds(),
-            generation: board.generation(),
-            population: board.population()?,
-            rule: board.rule(),
-            edges: board.edges(),
-        })
-    }
-
-    /// The keys of a summary. Those that tell of stepping are null.
-    pub fn to_json(&self) -> Value {
-        json!({
-            "x": self.bounds.x,
-            "y": self.bounds.y,
-            "width": self.bounds.width,
-            "height": self.bounds.height,
-            "generation": self.generation,
-            "population": self.population,
-            "rule": self.rule.to_string(),
-            "edges": self.edges.to_string(),
-            "engine": null,
-            "threads": null,
-            "seconds": null,
-            "cell_updates_per_second": null,
-            "version": env!("CARGO_PKG_VERSION"),
-        })
+impl BoardSummary {
+    /// Counts the board's population, and copies the rest.
+    pub fn new(board: View) -> life_core::Result<Self> {
+        let Rect { x, y, width, height } = board.bounds();
+        let (generation, population) = (board.generation(), board.population()?);
+        let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
+        let version = env!("CARGO_PKG_VERSION");
+        Ok(Self { generation, population, x, y, width, height, rule, edges, version })
     }
 }
 
-pub(crate) struct Summary {
-    facts: Facts,
+#[derive(Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    board: BoardSummary,
     engine: String,
-    /// Those of each rank, if there are ranks.
+    /// For each rank, if there are ranks.
     threads: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
     ranks: Option<usize>,
     /// The time spent stepping, without loading or saving.
     seconds: f64,
-    /// Cell updates a second. The open plane has no number of cells, and a jump updates none.
-    rate: Option<f64>,
-    /// The density and the seed.
-    soup: Option<(f64, u64)>,
-    repeats: Stability,
+    /// `None` on the open plane, which has no number of cells, and after a jump, which updates none.
+    cell_updates_per_second: Option<f64>,
+    /// The density of a soup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    soup: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(flatten)]
+    search: Option<SearchSummary>,
+}
+
+/// The result of `--until stable`. Both are `None` if it has found no repeat.
+#[derive(Serialize)]
+struct SearchSummary {
+    stable_since: Option<u64>,
+    period: Option<u64>,
 }
 
 impl Summary {
-    pub fn new(
-        RunResult { cells, steps, time, repeats }: &RunResult,
-        args: &RunArgs,
-    ) -> Result<Self> {
-        let (facts, seconds) = (Facts::of(cells.view())?, time.as_secs_f64());
-        let (engine, skipped) = match cells {
+    pub fn new(result: &RunResult, options: &RunOptions, host: &dyn Host) -> Result<Self> {
+        let (board, seconds) = (BoardSummary::new(result.board())?, result.time.as_secs_f64());
+        let (engine, skipped) = match &result.cells {
             Cells::Loaded(sim) => (sim.engine_name(), sim.generations_skipped()),
-            Cells::AsRead(_) => (args.engine.engine.name(), 0),
+            Cells::AsRead(_) => (options.engine.engine.name(), 0),
         };
-        let updates = facts.bounds.width as f64 * facts.bounds.height as f64 * *steps as f64;
-        let has_rate = facts.edges != Edges::Open && skipped == 0;
-        let cluster = args.cluster.as_deref();
+        let updates = board.width as f64 * board.height as f64 * result.steps as f64;
+        let has_rate = result.board().edges() != Edges::Open && skipped == 0;
+        let (ranks, soup) = (host.ranks(), options.board.soup());
         Ok(Self {
-            facts,
+            board,
             engine: engine.into(),
-            threads: cluster.map_or_else(rayon::current_num_threads, Cluster::threads),
-            ranks: cluster.map(Cluster::ranks),
+            threads: ranks.map_or_else(rayon::current_num_threads, |ranks| ranks.threads),
+            ranks: ranks.map(|ranks| ranks.count),
             seconds,
             // A coarse clock can say that no time passed.
-            rate: has_rate.then(|| updates / seconds.max(1e-9)),
-            soup: args.board.soup.map(|density| (density, args.board.seed())),
-            repeats: *repeats,
+            cell_updates_per_second: has_rate.then(|| updates / seconds.max(1e-9)),
+            soup: soup.map(|soup| soup.density),
+            seed: soup.map(|soup| soup.seed),
+            search: match result.stability {
+                Stability::Unknown => None,
+                Stability::NoRepeat => Some(SearchSummary { stable_since: None, period: None }),
+                Stability::Repeats { since, period } => {
+                    Some(SearchSummary { stable_since: Some(since), period: Some(period) })
+                }
+            },
         })
     }
 
-    pub fn to_json(&self) -> Value {
-        let mut summary = self.facts.to_json();
-        summary["engine"] = self.engine.clone().into();
-        summary["threads"] = self.threads.into();
-        summary["seconds"] = self.seconds.into();
-        summary["cell_updates_per_second"] = self.rate.into();
-        if let Some(ranks) = self.ranks {
-            summary["ranks"] = ranks.into();
+    pub fn print(&self, options: &RunOptions) -> Result<()> {
+        if options.json {
+            print_stdout((serde_json::to_string(self)? + "\n").as_bytes())?;
+        } else if !options.quiet {
+            print_stderr(self);
         }
-        if let Some((density, seed)) = self.soup {
-            summary["soup"] = density.into();
-            summary["seed"] = seed.into();
-        }
-        let (since, period) = match self.repeats {
-            Stability::NotAsked => return summary,
-            Stability::NotYet => (None, None),
-            Stability::Repeats { since, period } => (Some(since), Some(period)),
-        };
-        summary["period"] = period.into();
-        summary["stable_since"] = since.into();
-        summary
+        Ok(())
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            facts: Facts { bounds, generation, population, rule, edges },
-            engine,
-            seconds,
-            ..
-        } = self;
+        let BoardSummary { generation, population, width, height, rule, edges, .. } = &self.board;
         write!(f, "generation {generation}, population {population}, ")?;
-        write!(f, "{}x{}, {edges} edges, {rule}; ", bounds.width, bounds.height)?;
-        match self.repeats {
-            Stability::NotAsked => {}
-            Stability::NotYet => write!(f, "no repeat so far; ")?,
-            Stability::Repeats { since, period } => {
+        write!(f, "{width}x{height}, {edges} edges, {rule}; ")?;
+        match self.search {
+            Some(SearchSummary { stable_since: Some(since), period: Some(period) }) => {
                 write!(f, "stable since generation {since} with period {period}; ")?;
             }
+            Some(_) => write!(f, "no repeat so far; ")?,
+            None => {}
         }
-        write!(f, "{seconds:.3} s on {engine}")?;
+        write!(f, "{:.3} s on {}", self.seconds, self.engine)?;
         if let Some(ranks) = self.ranks {
             write!(f, ", {} of {}", pluralize(ranks, "rank"), pluralize(self.threads, "thread"))?;
         }
-        match self.rate {
-            // The rate of a shorter run says more of the clock than of the engine.
-            Some(rate) if *seconds >= 0.01 => {
+        match self.cell_updates_per_second {
+            // In a shorter run, the clock's resolution would dominate the rate.
+            Some(rate) if self.seconds >= 0.01 => {
                 write!(f, ", {:.2} billion cell updates/s", rate / 1e9)
             }
             _ => Ok(()),
         }
     }
-}
-
-/// Such as `1 rank` or `2 ranks`.
-pub fn pluralize(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

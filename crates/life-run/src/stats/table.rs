@@ -1,4 +1,4 @@
-//! The CSV that `--stats` writes, which grows at its end and can be cut back.
+//! The CSV that `--stats` writes, which is appended to and can be truncated.
 
 use std::fmt;
 use std::fs::File;
@@ -6,14 +6,13 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use anyhow::{Result, bail, ensure};
 
-use super::courier::InterruptibleWriter;
-use crate::fs::atomic_file;
-use crate::fs::destination::Destination;
+use crate::fs::{self, BackgroundWriter, Destination, DestinationKind};
+use crate::term::progress;
 
 const HEADER: &str = "generation,population\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
+pub struct Row {
     pub generation: u64,
     pub population: u64,
 }
@@ -36,47 +35,54 @@ pub(super) struct Table {
     /// Whole rows that are yet to be written.
     pending: Vec<u8>,
     last_row: Option<u64>,
-    /// The rows of a file that are not known to be on the disk, and how many of them have been
-    /// written. A network file system may tell of a full disk only when the file is synced.
+    /// The rows added to a file since it was last synced. A network file system may report a full
+    /// disk only on a sync, so until then they may be lost.
     unsynced: Vec<Row>,
+    /// How many of the unsynced rows have been written.
     written: usize,
     has_sync_failed: bool,
 }
 
 enum Sink {
     File(File),
-    Stream(InterruptibleWriter),
-    /// A stream cannot be cut, so rows that may be taken back wait in a temporary file.
-    Held(File, InterruptibleWriter),
+    Stream(BackgroundWriter),
+    /// A search can overshoot its end, and a stream cannot be truncated. So the rows wait in a
+    /// temporary file until the search has ended.
+    Deferred(File, BackgroundWriter),
 }
 
 impl Table {
-    /// A file that is resumed keeps its rows before that generation.
+    /// With `resumed_at`, a file keeps its rows from before that generation.
     pub fn open(
         destination: &Destination,
         resumed_at: Option<u64>,
         may_overshoot: bool,
     ) -> Result<Self> {
         let mut options = File::options();
-        let mut courier = match destination {
-            Destination::Stdout { is_terminal } => {
-                InterruptibleWriter::new(io::stdout(), *is_terminal)?
-            }
-            Destination::Stream { path, is_terminal } => {
-                InterruptibleWriter::new(options.append(true).open(path)?, *is_terminal)?
-            }
-            Destination::File(path) => {
+        let mut out: Box<dyn Write + Send> = match &destination.kind {
+            DestinationKind::Stdout => Box::new(io::stdout()),
+            DestinationKind::Stream(path) => Box::new(options.append(true).open(path)?),
+            DestinationKind::File(path) => {
                 options.read(true).write(true).create(true).truncate(resumed_at.is_none());
                 return Self::in_file(Sink::File(options.open(path)?), resumed_at.unwrap_or(0));
             }
         };
+        let is_terminal = destination.is_terminal;
+        let (mut stream, write_rows) = BackgroundWriter::new(true, move |rows| {
+            if is_terminal {
+                progress::suspend(|| out.write_all(rows))
+            } else {
+                out.write_all(rows)
+            }
+        });
+        std::thread::Builder::new().spawn(write_rows)?;
         if resumed_at.is_none() {
-            courier.write_all(HEADER.as_bytes())?;
+            stream.write_all(HEADER.as_bytes()).and_then(|()| stream.flush())?;
         }
         if may_overshoot {
-            return Self::in_file(Sink::Held(tempfile::tempfile()?, courier), 0);
+            return Self::in_file(Sink::Deferred(tempfile::tempfile()?, stream), 0);
         }
-        Ok(Self::new(Sink::Stream(courier)))
+        Ok(Self::new(Sink::Stream(stream)))
     }
 
     fn new(sink: Sink) -> Self {
@@ -86,7 +92,7 @@ impl Table {
 
     fn in_file(sink: Sink, generation: u64) -> Result<Self> {
         let mut table = Self::new(sink);
-        table.cut_at(generation)?;
+        table.truncate_at(generation)?;
         Ok(table)
     }
 
@@ -118,21 +124,21 @@ impl Table {
 
     pub fn flush(&mut self) -> Result<()> {
         let written = match &mut self.sink {
-            Sink::File(file) | Sink::Held(file, _) => file.write_all(&self.pending),
-            Sink::Stream(courier) => courier.write_all(&self.pending),
+            Sink::File(file) | Sink::Deferred(file, _) => file.write_all(&self.pending),
+            Sink::Stream(stream) => stream.write_all(&self.pending).and_then(|()| stream.flush()),
         };
-        // To try again would repeat the part that did get written.
+        // Writing them again after a failure would repeat any part that did get through.
         self.pending.clear();
         written?;
         self.written = self.unsynced.len();
         Ok(())
     }
 
-    /// Makes the rows so far last through a power cut.
+    /// Makes the rows so far survive a power cut.
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
         if let Sink::File(file) = &self.sink {
-            atomic_file::sync(file).inspect_err(|_| self.has_sync_failed = true)?;
+            fs::sync(file).inspect_err(|_| self.has_sync_failed = true)?;
         }
         self.unsynced.clear();
         self.written = 0;
@@ -141,35 +147,35 @@ impl Table {
 
     /// After a failure, the rows that may be missing from the file.
     pub fn into_unsaved_rows(mut self) -> Vec<Row> {
-        // A second sync can succeed though the first has lost the data.
+        // After a failed sync the kernel drops the data, and a second sync can then succeed.
         let is_synced = !self.has_sync_failed
-            && matches!(&self.sink, Sink::File(file) if atomic_file::sync(file).is_ok());
+            && matches!(&self.sink, Sink::File(file) if fs::sync(file).is_ok());
         self.unsynced.split_off(if is_synced { self.written } else { 0 })
     }
 
     pub fn end_with(&mut self, row: Row) -> Result<()> {
         if self.last_row > Some(row.generation) {
-            self.cut_at(row.generation)?;
+            self.truncate_at(row.generation)?;
         }
         if self.last_row != Some(row.generation) {
             self.add(row)?;
         }
         self.sync()?;
-        self.release()
+        self.send_deferred_rows()
     }
 
-    fn release(&mut self) -> Result<()> {
-        let Sink::Held(file, courier) = &mut self.sink else { return Ok(()) };
+    fn send_deferred_rows(&mut self) -> Result<()> {
+        let Sink::Deferred(file, stream) = &mut self.sink else { return Ok(()) };
         file.seek(io::SeekFrom::Start(HEADER.len() as u64))?;
-        let copied = io::copy(file, courier);
+        let copied = io::copy(file, stream).and_then(|_| stream.flush());
         file.set_len(0)?;
-        Ok(copied.map(drop)?)
+        Ok(copied?)
     }
 
     /// Drops the rows from this generation on, and gives an empty file its header.
-    fn cut_at(&mut self, generation: u64) -> Result<()> {
+    fn truncate_at(&mut self, generation: u64) -> Result<()> {
         self.flush()?;
-        let (Sink::File(file) | Sink::Held(file, _)) = &mut self.sink else { return Ok(()) };
+        let (Sink::File(file) | Sink::Deferred(file, _)) = &mut self.sink else { return Ok(()) };
         file.rewind()?;
         let length;
         (length, self.last_row) = rows_before(generation, BufReader::new(&*file))?;
@@ -184,10 +190,10 @@ impl Table {
     }
 }
 
-/// A run that is stopped still gives the rows that it has.
+/// A run that is stopped still writes the rows that it has.
 impl Drop for Table {
     fn drop(&mut self) {
-        let _ = self.flush().and_then(|()| self.release());
+        let _ = self.flush().and_then(|()| self.send_deferred_rows());
     }
 }
 

@@ -4,12 +4,12 @@ use std::num::NonZero;
 
 use sysinfo::{CpuRefreshKind, System};
 
-/// How many it may use.
+/// How many CPUs this process may use.
 pub fn cpu_count() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// What their maker calls them.
+/// The CPU's model name.
 pub fn cpu_name() -> String {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());

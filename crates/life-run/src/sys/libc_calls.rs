@@ -4,7 +4,7 @@
 
 /// Whether the signal is set to be ignored, as `nohup` sets SIGHUP.
 #[cfg(unix)]
-pub(crate) fn is_ignored(signal: i32) -> bool {
+pub fn is_signal_ignored(signal: i32) -> bool {
     // SAFETY: zeros are a valid `sigaction`. With no new action, the call only fills in the old.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
@@ -13,8 +13,9 @@ pub(crate) fn is_ignored(signal: i32) -> bool {
     }
 }
 
+/// Only Unix can start a process with a signal ignored.
 #[cfg(not(unix))]
-pub(crate) fn is_ignored(_: i32) -> bool {
+pub fn is_signal_ignored(_: i32) -> bool {
     false
 }
 

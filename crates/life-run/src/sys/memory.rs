@@ -6,26 +6,8 @@ use std::path::Path;
 use life_core::MemoryBudget;
 use sysinfo::{MemoryRefreshKind, System};
 
-use crate::args::flags::EngineArgs;
-
-impl EngineArgs {
-    /// The memory for a run: that of `--memory`, or else what is free now.
-    pub fn memory(&self) -> MemoryBudget {
-        self.memory_beside(0)
-    }
-
-    /// The memory that is left for a run which has taken this many bytes already.
-    pub(crate) fn memory_beside(&self, taken: u64) -> MemoryBudget {
-        self.memory.map_or_else(budget, |asked| {
-            // Past these limits an allocation fails, whatever the user allows.
-            let bytes = asked.saturating_sub(taken).min(room_under_ulimit().unwrap_or(u64::MAX));
-            MemoryBudget::bytes(bytes)
-        })
-    }
-}
-
-/// What is free now: in the machine, in any container, and under any `ulimit`.
-pub fn budget() -> MemoryBudget {
+/// The memory that is free now: in the machine, in any container, and under any `ulimit`.
+pub fn free_memory() -> MemoryBudget {
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let in_container = room_in_container(&groups, Path::new("/sys/fs/cgroup"));
     let room = [room_in_machine(), in_container, room_under_ulimit()].into_iter().flatten().min();
@@ -35,23 +17,23 @@ pub fn budget() -> MemoryBudget {
 
 /// Under `ulimit -v`, makes all threads share one heap, since a heap for each would use up the
 /// limit. It must be called before any thread is started.
-pub(crate) fn share_heap_if_limited() {
+pub fn share_heap_if_limited() {
     #[cfg(target_os = "linux")]
     if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
-        crate::sys::libc_calls::share_one_heap();
+        super::libc_calls::share_one_heap();
     }
 }
 
 fn room_in_machine() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    // It gives 0 where it cannot tell.
+    // `sysinfo` gives 0 for a figure that it does not know.
     [system.available_memory(), system.total_memory()].into_iter().find(|&bytes| bytes > 0)
 }
 
 /// The room under `ulimit -v` and `ulimit -d`, less what it takes to save a board.
 #[cfg(target_os = "linux")]
-fn room_under_ulimit() -> Option<u64> {
+pub fn room_under_ulimit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
     const FOR_SAVING: u64 = 24 << 20;
     let room = |(resource, key): (Resource, &str)| {
@@ -65,7 +47,7 @@ fn room_under_ulimit() -> Option<u64> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn room_under_ulimit() -> Option<u64> {
+pub fn room_under_ulimit() -> Option<u64> {
     None
 }
 
@@ -79,8 +61,8 @@ fn number_after(key: &str, table: &str) -> Option<u64> {
 
 /// The least room under the limit of any Linux control group that holds this process.
 ///
-/// `sysinfo` looks only at the root group, and counts as used the file cache, which is given back.
-/// Files in shared memory are not given back.
+/// `sysinfo` will not do: it looks only at the root group, and counts the file cache as used,
+/// though the kernel can reclaim that. Files in shared memory cannot be reclaimed, so they count.
 fn room_in_container(groups: &str, root: &Path) -> Option<u64> {
     let rooms = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;

@@ -1,7 +1,11 @@
-//! The operating system.
+//! The operating system: CPUs, memory, signals, and shutting down after one.
 
-pub mod cpu;
-pub mod libc_calls;
-pub mod memory;
+mod cpu;
+mod libc_calls;
+mod memory;
 pub mod shutdown;
-pub mod signals;
+mod signals;
+
+pub use cpu::{cpu_count, cpu_name};
+pub use libc_calls::is_signal_ignored;
+pub use memory::{free_memory, room_under_ulimit, share_heap_if_limited};

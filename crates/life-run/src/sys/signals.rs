@@ -2,22 +2,18 @@
 
 use signal_hook::consts::signal::*;
 
-use crate::sys::libc_calls;
+use super::libc_calls::is_signal_ignored;
 
-/// Those of terminals, job schedulers and time limits. SIGQUIT asks for a core dump at once.
+/// The signals that terminals, job schedulers and time limits send. SIGQUIT is left out, since it
+/// asks for a core dump at once.
 #[cfg(unix)]
 const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM];
 #[cfg(not(unix))]
 const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
-/// The signals to catch in order to stop cleanly. One that is being ignored must stay so.
-pub fn stop_signals() -> Vec<i32> {
-    not_ignored(STOP_SIGNALS)
-}
-
-/// The `signals` that the process does not ignore.
-pub fn not_ignored(signals: &[i32]) -> Vec<i32> {
-    signals.iter().copied().filter(|&signal| !libc_calls::is_ignored(signal)).collect()
+/// The signals to catch, `others` among them. One that is being ignored must stay ignored.
+pub fn stop_signals(others: &[i32]) -> impl Iterator<Item = i32> {
+    STOP_SIGNALS.iter().chain(others).copied().filter(|&signal| !is_signal_ignored(signal))
 }
 
 /// Whether a signal that is not caught ends this process. Such a signal does not end process 1,
@@ -27,7 +23,7 @@ pub(crate) fn can_die_of_a_signal() -> bool {
 }
 
 /// The exit status that a shell reports for a process that this signal has ended.
-pub(crate) fn status_after(signal: i32) -> i32 {
+pub(crate) fn exit_status(signal: i32) -> i32 {
     128 + signal
 }
 
@@ -36,12 +32,12 @@ pub(crate) fn status_after(signal: i32) -> i32 {
 pub fn exit_by_signal(signal: i32) -> ! {
     #[cfg(unix)]
     if signal == SIGXCPU {
-        // It would dump core, which is as large as the board.
+        // This signal dumps core, and the dump would be as large as the board.
         use rustix::process::{Resource, Rlimit, setrlimit};
         let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
     }
     if can_die_of_a_signal() {
         let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
-    std::process::exit(status_after(signal))
+    std::process::exit(exit_status(signal))
 }

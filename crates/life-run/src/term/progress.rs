@@ -7,19 +7,22 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+use super::text::si_suffix;
+
+/// A run that is shorter than this shows no bar.
+const DELAY: Duration = Duration::from_secs(1);
 const BAR: &str = "{prefix} {wide_bar:.cyan/blue} generation {msg}, {rate}/s, {eta} left";
 const SPINNER: &str = "{prefix} {spinner:.cyan} generation {msg}, {rate}/s, for {elapsed}";
 
-/// The bar that is on the screen, which any other text must make way for.
+/// The bar that is on the screen, if any.
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
     SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Lets `print` write to the terminal above the bar.
-pub(crate) fn above<T>(print: impl FnOnce() -> T) -> T {
+/// Takes the bar off the screen while `print` writes to the terminal.
+pub(crate) fn suspend<T>(print: impl FnOnce() -> T) -> T {
     let bar = shown().clone();
     match bar {
         Some(bar) => bar.suspend(print),
@@ -56,12 +59,12 @@ impl Progress {
         })
     }
 
-    pub fn reach(&mut self, generation: u64) {
+    pub fn set_generation(&mut self, generation: u64) {
         self.bar.set_message(HumanCount(generation).to_string());
-        // A search goes back as well as forth.
+        // A search for a cycle can return to an earlier generation.
         self.bar.inc(generation.saturating_sub(self.generation));
         self.generation = generation;
-        if self.since.elapsed() >= PATIENCE && shown().is_none() {
+        if self.since.elapsed() >= DELAY && shown().is_none() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
             self.bar.tick();
             *shown() = Some(self.bar.clone());
@@ -77,30 +80,4 @@ impl Drop for Progress {
 
 fn write_rate(state: &ProgressState, out: &mut dyn fmt::Write) {
     let _ = out.write_str(&si_suffix(state.per_sec()));
-}
-
-/// A rate to about three figures, such as `7.5`, `120` or `3.4M`.
-pub fn si_suffix(mut rate: f64) -> String {
-    let mut suffix = "";
-    for larger in ["k", "M", "G", "T", "P", "E"] {
-        if rate >= 999.5 {
-            (rate, suffix) = (rate / 1000.0, larger);
-        }
-    }
-    let decimals = usize::from(rate < 9.95 && (rate - rate.round()).abs() >= 0.05);
-    format!("{rate:.decimals$}{suffix}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn rates_are_brief() {
-        let rates = [0.0, 0.26, 2.0, 7.46, 9.99, 120.4, 999.7, 3_440_000.0, 1.8e19];
-        assert_eq!(
-            rates.map(si_suffix),
-            ["0", "0.3", "2", "7.5", "10", "120", "1k", "3.4M", "18E"]
-        );
-    }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Args, Command};
 use life_conformance::{Workload, extra_workloads, workloads};
-use life_run::{BoardArgs, OneOf, SharedEngine, engine_choices, values};
+use life_run::{BoardArgs, OneOf, SharedEngine, values};
 
 use crate::external::ExternalArgs;
 
@@ -23,7 +23,7 @@ const RULE_HELP: &str = "A Life-like rule for each workload, such as B36/S23 \
 #[command(mut_arg("rule", |arg| arg.help(RULE_HELP)))]
 pub struct BenchArgs {
     /// One of our engines. May be repeated
-    #[arg(long, value_name = "NAME", value_parser = engine_choices(), hide_possible_values = true)]
+    #[arg(long, value_name = "NAME", value_parser = values::engine(), hide_possible_values = true)]
     #[arg(default_values = ["auto", "dense", "sparse"])]
     pub engine: Vec<SharedEngine>,
 

@@ -127,7 +127,7 @@ impl BenchCase {
             && self.cells().saturating_mul(generations.max(1)) <= MAX_REFERENCE_UPDATES;
         let engine: &dyn Engine = if is_quick { &Reference::new() } else { &Auto::new() };
         let step = || {
-            let options = LoadOptions::default().with_memory(life_run::memory_budget());
+            let options = LoadOptions::default().with_memory(life_run::free_memory());
             let mut sim = engine.load_with(self.board.clone(), &options)?;
             sim.advance(generations).map(|()| sim)
         };

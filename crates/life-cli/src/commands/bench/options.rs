@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use life_core::Edges;
-use life_run::bad_usage;
+use life_run::{BoardOptions, bad_usage};
 
 use super::args::BenchArgs;
 use super::case::BenchCase;
@@ -43,7 +43,10 @@ impl<'a> Options<'a> {
 
 /// The built-in workloads that the flags choose, and then the user's board.
 fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
-    let users_board = args.board.named_board()?;
+    let open = |board: BoardOptions| -> Result<_> {
+        Ok((board.label(), board.arrange(board.open(life_run::free_memory())?)?))
+    };
+    let users_board = args.board.check_optional()?.map(open).transpose()?;
     if users_board.is_none() && args.generations.is_some() {
         return Err(bad_usage("-n is for a board of your own: a FILE, --soup or --pattern"));
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use life_core::{Error, LoadOptions};
-use life_run::{EngineArgs, print_stdout};
+use life_run::{EngineArgs, EngineOptions, print_stdout};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -40,9 +40,10 @@ enum Response {
 }
 
 pub fn work(args: &EngineArgs) -> Result<()> {
-    args.on_pool(|| {
+    let options = args.options();
+    life_run::on_pool(options.threads, || {
         for line in io::stdin().lock().lines() {
-            let response = match answer(args, serde_json::from_str(&line?)?) {
+            let response = match answer(&options, serde_json::from_str(&line?)?) {
                 Ok(response) => response,
                 Err(error) => match error.downcast()? {
                     why @ (Error::Unsupported(_) | Error::OutOfMemory { .. }) => {
@@ -57,14 +58,14 @@ pub fn work(args: &EngineArgs) -> Result<()> {
     })
 }
 
-fn answer(args: &EngineArgs, request: Request) -> Result<Response> {
+fn answer(options: &EngineOptions, request: Request) -> Result<Response> {
     let board = match request.board {
         Some(rows) => life_formats::read(rows.get().as_bytes())?.board,
         None => read_board(&request.input.context("the request has no input")?)?,
     };
     let board = board.with_rule(request.rule.parse()?).with_edges(request.edges.parse()?);
     let mut sim =
-        args.engine().load_with(board, &LoadOptions::default().with_memory(args.memory()))?;
+        options.engine.load_with(board, &LoadOptions::default().with_memory(options.memory()))?;
 
     let (start, cpu_before) = (Instant::now(), cpu_seconds());
     sim.advance(request.generations)?;

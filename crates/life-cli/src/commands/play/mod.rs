@@ -1,5 +1,6 @@
 //! `life play`: a board to watch in a terminal, or to step line by line.
 
+mod game;
 mod text;
 mod viewer;
 
@@ -7,7 +8,8 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use clap::Args;
-use life_run::{BoardArgs, EngineArgs, Game};
+use game::Game;
+use life_run::{BoardArgs, EngineArgs};
 
 /// The flags of `life play`.
 #[derive(Args)]
@@ -31,9 +33,10 @@ pub struct PlayArgs {
 pub fn play(PlayArgs { plain, paused, engine, board }: PlayArgs) -> Result<()> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     let has_screen = io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb;
-    engine.on_pool(|| {
+    let (board, engine) = (board.or_a_glider().check()?, engine.options());
+    life_run::on_pool(engine.threads, || {
         // The process is about to end, which frees a large board faster than dropping it would.
-        let game = Box::leak(Box::new(Game::load(&board.or_a_glider(), &engine)?));
+        let game = Box::leak(Box::new(Game::load(&board, &engine)?));
         if has_screen && !plain { viewer::play(game, paused) } else { text::play(game) }
     })
 }

@@ -5,8 +5,10 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use anyhow::{Context, Result};
 use life_core::{Edges, Rect, Simulation};
 use life_formats::Format;
+use life_run::print_stderr;
 use life_run::values::count;
-use life_run::{Game, print_stderr};
+
+use super::game::Game;
 
 pub fn play(game: &mut Game) -> Result<()> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout());

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use life_core::{Board, Edges, Rect, Rule};
 use life_formats::WriteOptions;
-use life_run::{SharedEngine, bad_usage, engine_choices, values};
+use life_run::{SharedEngine, bad_usage, values};
 
 use super::options::{Options, Replay};
 use crate::external::{ExternalArgs, Language, language_choices};
@@ -19,7 +19,7 @@ const SECOND_RULE: &str = "B368/S245";
 #[derive(Args)]
 pub struct VerifyArgs {
     /// One of our engines. May be repeated [default: all of them, unless yours is named]
-    #[arg(long, value_name = "NAME", value_parser = engine_choices(), hide_possible_values = true)]
+    #[arg(long, value_name = "NAME", value_parser = values::engine(), hide_possible_values = true)]
     engine: Vec<SharedEngine>,
 
     /// The most threads for our engines [default: the CPUs that this process may use]

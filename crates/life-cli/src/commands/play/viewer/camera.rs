@@ -4,7 +4,7 @@
 //! it shows part of a cell, one cell, or a square block of cells.
 
 use life_core::Rect;
-use life_run::Canvas;
+use life_render::Canvas;
 
 /// These limits keep the screen's corners within an `i64`, wherever on the plane its centre is.
 const MAX_PIXELS: u64 = 1 << 12;

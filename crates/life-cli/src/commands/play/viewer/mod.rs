@@ -26,11 +26,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use crossterm::event::{self, Event};
-use life_run::{Game, exit_by_signal};
+use life_run::shutdown;
 use signal_hook::consts::SIGINT;
 use state::{Action, State};
 use terminal::Terminal;
 use worker::{Request, Update, Worker};
+
+use super::game::Game;
 
 pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
     let (requests, request_receiver) = mpsc::channel();
@@ -51,7 +53,7 @@ pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
         }
     }
     if action.context("cannot use the terminal")? == Action::Interrupt {
-        exit_by_signal(SIGINT);
+        shutdown::exit(SIGINT);
     }
     Ok(())
 }

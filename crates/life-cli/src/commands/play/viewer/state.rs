@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use life_core::{Edges, Rect, Rule, Simulation};
-use life_run::Canvas;
+use life_render::Canvas;
 
 use super::camera::{Camera, Cell};
 use super::worker::{BoardFrame, Request, Speed, Update};

@@ -28,7 +28,12 @@ impl Terminal {
             report(panic);
         }));
         #[cfg(unix)]
-        give_back_on_signals()?;
+        {
+            let restore_for_good = || std::mem::forget(restore());
+            life_run::shutdown::catch_signals(&[signal_hook::consts::SIGQUIT], restore_for_good)
+                .map_err(io::Error::other)?;
+            handle_suspension()?;
+        }
         enter().map(Self).inspect_err(|_| drop(restore()))
     }
 
@@ -93,17 +98,18 @@ fn has_job_control() -> bool {
     rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
 }
 
+/// Restores the terminal before SIGTSTP suspends the process.
 #[cfg(unix)]
-fn give_back_on_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGQUIT, SIGSTOP, SIGTSTP};
-    let caught = [life_run::stop_signals(), life_run::not_ignored(&[SIGQUIT, SIGTSTP])];
-    let mut signals = signal_hook::iterator::Signals::new(caught.concat())?;
+fn handle_suspension() -> io::Result<()> {
+    use signal_hook::consts::{SIGSTOP, SIGTSTP};
+    if life_run::is_signal_ignored(SIGTSTP) {
+        return Ok(());
+    }
+    let mut signals = signal_hook::iterator::Signals::new([SIGTSTP])?;
     let watch = move || {
-        for signal in signals.forever() {
+        for _ in signals.forever() {
             let _lock = restore();
-            if signal != SIGTSTP {
-                life_run::exit_by_signal(signal);
-            } else if has_job_control() {
+            if has_job_control() {
                 let _ = signal_hook::low_level::raise(SIGSTOP);
             }
             WAS_CONTINUED.store(true, SeqCst);

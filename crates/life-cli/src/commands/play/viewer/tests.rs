@@ -4,7 +4,6 @@ use std::sync::mpsc::{self, Receiver};
 
 use clap::Parser;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use life_run::Game;
 use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 
@@ -12,6 +11,7 @@ use super::screen;
 use super::state::{Action, KEYS, State};
 use super::worker::{Request, Speed, Update, Worker};
 use crate::cli::Command;
+use crate::commands::play::game::Game;
 
 struct Viewer {
     terminal: ratatui::Terminal<TestBackend>,
@@ -26,8 +26,9 @@ impl Viewer {
     fn open(flags: &str, width: u16, height: u16) -> Self {
         let words = ["life", "play"].into_iter().chain(flags.split_whitespace());
         let Command::Play(args) = Command::parse_from(words) else { unreachable!() };
-        let game =
-            Box::leak(Box::new(Game::load(&args.board.or_a_glider(), &args.engine).unwrap()));
+        let game = Box::leak(Box::new(
+            Game::load(&args.board.or_a_glider().check().unwrap(), &args.engine.options()).unwrap(),
+        ));
         let (sender, updates) = mpsc::channel();
         let mut viewer = Self {
             terminal: ratatui::Terminal::new(TestBackend::new(width, height)).unwrap(),

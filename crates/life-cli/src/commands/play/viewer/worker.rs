@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use life_core::{Rect, Simulation};
-use life_run::{Canvas, Game, Saved};
+use life_render::Canvas;
+
+use crate::commands::play::game::{Game, Saved};
 
 const FRAME_TIME: Duration = Duration::from_millis(33);
 

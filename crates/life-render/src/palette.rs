@@ -1,13 +1,14 @@
 //! The colours of a picture.
 
 const DEAD: [u8; 3] = [13, 17, 23];
-/// From one live cell in a large block to all of them. The faintest must stand out from the dead.
+/// The gradient from a block with one live cell to a full block. Its faintest colour must stand
+/// out from the dead colour.
 const LIVE: [[u8; 3]; 4] = [[62, 84, 176], [30, 150, 170], [130, 215, 140], [255, 244, 184]];
 
 /// Colours that rise evenly from dead to alive.
 #[derive(Clone, Copy)]
-pub(super) struct Palette {
-    /// The highest index. It divides 255.
+pub(crate) struct Palette {
+    /// The highest index, which must divide 255.
     last: u8,
 }
 

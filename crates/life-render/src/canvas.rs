@@ -2,38 +2,39 @@
 
 use std::ops::Range;
 
-use life_core::{Edges, Rect, Result, View, Window};
+use life_core::{Edges, Rect, Result, View};
 use rayon::prelude::*;
 
-/// A rectangle of cells, cut into blocks from its top-left. Those at its far sides may be cut short.
+/// A rectangle of cells, cut into square blocks from its top-left. The last blocks across and down
+/// may be smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Canvas {
     /// The cells.
     pub area: Rect,
-    /// The cells along a side of a block.
+    /// The width of a block in cells, at least 1.
     pub block: u64,
 }
 
 impl Canvas {
-    /// The blocks in a row.
+    /// The number of blocks across.
     pub fn columns(self) -> usize {
         self.area.width.div_ceil(self.block) as usize
     }
 
-    /// The rows of blocks.
+    /// The number of blocks down.
     pub fn rows(self) -> usize {
         self.area.height.div_ceil(self.block) as usize
     }
 
-    /// These rows of blocks.
-    pub(crate) fn band(self, rows: Range<usize>) -> Self {
+    /// The part of the canvas with these rows of blocks.
+    pub(crate) fn strip(self, rows: Range<usize>) -> Self {
         let edge = |row: usize| (row as u64).saturating_mul(self.block).min(self.area.height);
         let (top, bottom) = (edge(rows.start), edge(rows.end));
         let y = self.area.y.saturating_add_unsigned(top);
         Self { area: Rect { y, height: bottom - top, ..self.area }, ..self }
     }
 
-    /// The columns of blocks under `span`, each with its cells, counted from `span.x`.
+    /// Each column of blocks that `span` overlaps, with the overlap in cells counted from `span.x`.
     fn parts_of(self, span: Rect) -> impl Iterator<Item = (usize, Range<u64>)> {
         let offset = span.x.abs_diff(self.area.x);
         let first = 0..(self.block - offset % self.block).min(span.width);
@@ -47,7 +48,7 @@ impl Canvas {
     /// A shade for each block, in reading order: 0 only if all its cells are dead, and 255 if all
     /// are alive.
     pub(crate) fn shade(self, board: View) -> Result<Vec<u8>> {
-        /// To find a run of live cells costs no more than to count this many cells in bulk.
+        /// Finding one run of live cells costs no more than counting this many cells in a window.
         const CELLS_PER_RUN: u64 = 4096;
         let most_runs = cells_in(self.area.intersection(board.bounds())) / CELLS_PER_RUN;
         match self.shade_by_runs(board, most_runs)? {
@@ -56,10 +57,8 @@ impl Canvas {
         }
     }
 
-    /// The same in a bounded time: of a large and crowded board it counts only some rows.
-    ///
-    /// # Errors
-    /// If the board cannot be read.
+    /// A shade for each block, from 0 for dead to 255 for alive, in a bounded time: on a large and
+    /// crowded board, only the top rows of each block are counted.
     pub fn shade_quickly(self, board: View, population: u64) -> Result<Vec<u8>> {
         const ENOUGH_CELLS: u64 = 1 << 26;
         const CROWDED: u64 = 256;
@@ -71,17 +70,17 @@ impl Canvas {
         }
     }
 
-    /// Takes no time over empty space. Gives up after `most_runs`.
+    /// Shades from the runs of live cells, which skips empty space. `None` after `most_runs`.
     fn shade_by_runs(self, board: View, most_runs: u64) -> Result<Option<Vec<u8>>> {
-        // A small view of a large board is not worth a search of the rest for its first run.
+        // The runs begin at the top of the board, so for a small view windows are quicker.
         const FEWEST: u64 = 1 << 12;
         if most_runs < FEWEST {
             return Ok(None);
         }
         let mut shades = vec![0; self.columns() * self.rows()];
-        let mut tally = Tally::new(self, 0, board);
-        let mut finish = |tally: Tally| {
-            tally.shade_into(&mut shades[tally.row * self.columns()..][..self.columns()]);
+        let mut counts = RowCounts::new(self, 0, board);
+        let mut finish = |counts: RowCounts| {
+            counts.shade_into(&mut shades[counts.row * self.columns()..][..self.columns()]);
         };
         for (seen, run) in (0..).zip(board.runs()) {
             let run = run?;
@@ -94,12 +93,12 @@ impl Canvas {
                 continue;
             }
             let row = (run.y.abs_diff(self.area.y) / self.block) as usize;
-            if row != tally.row {
-                finish(std::mem::replace(&mut tally, Tally::new(self, row, board)));
+            if row != counts.row {
+                finish(std::mem::replace(&mut counts, RowCounts::new(self, row, board)));
             }
-            tally.add(inside, |cells| cells.end - cells.start);
+            counts.add(inside, |cells| cells.end - cells.start);
         }
-        finish(tally);
+        finish(counts);
         Ok(Some(shades))
     }
 
@@ -108,18 +107,18 @@ impl Canvas {
         let mut shades = vec![0; self.columns() * self.rows()];
         let rows = shades.par_chunks_mut(self.columns().max(1)).enumerate();
         rows.try_for_each(|(row, shades)| -> Result<()> {
-            let mut tally = Tally::new(self, row, board);
-            tally.counted.height = tally.counted.height.min(rows_counted);
-            for piece in pieces_of(tally.counted.intersection(board.bounds())) {
-                let mut window = Window::new(piece)?;
-                board.read_window(&mut window)?;
+            let mut counts = RowCounts::new(self, row, board);
+            counts.counted.height = counts.counted.height.min(rows_counted);
+            // Windows of this size stay in the cache.
+            for piece in counts.counted.intersection(board.bounds()).chunks(1 << 16, 64) {
+                let window = board.window(piece)?;
                 let rows = piece.rows().map(|y| window.row(y));
                 let rows: Vec<_> = rows.filter(|row| row.iter().any(|&word| word != 0)).collect();
                 if !rows.is_empty() {
-                    tally.add(piece, |cells| count_ones(&rows, cells));
+                    counts.add(piece, |cells| count_ones(&rows, cells));
                 }
             }
-            tally.shade_into(shades);
+            counts.shade_into(shades);
             Ok(())
         })?;
         Ok(shades)
@@ -127,7 +126,7 @@ impl Canvas {
 }
 
 /// The live cells found so far in a row of blocks.
-struct Tally {
+struct RowCounts {
     canvas: Canvas,
     row: usize,
     /// The cells that are being counted. What lies beyond the edge of a board is left out.
@@ -135,14 +134,15 @@ struct Tally {
     counts: Vec<u64>,
 }
 
-impl Tally {
+impl RowCounts {
     fn new(canvas: Canvas, row: usize, board: View) -> Self {
         let world = if board.edges() == Edges::Open { Rect::PLANE } else { board.bounds() };
-        let counted = canvas.band(row..row + 1).area.intersection(world);
+        let counted = canvas.strip(row..row + 1).area.intersection(world);
         Self { canvas, row, counted, counts: vec![0; canvas.columns()] }
     }
 
-    /// Adds to each block under `span` what `count` finds in its part, counted from `span.x`.
+    /// Adds live cells to each block that `span` overlaps. `count` finds those in a range of
+    /// columns, which are counted from `span.x`.
     fn add(&mut self, span: Rect, count: impl Fn(Range<u64>) -> u64) {
         for (column, cells) in self.canvas.parts_of(span) {
             self.counts[column] += count(cells);
@@ -153,7 +153,7 @@ impl Tally {
         for (column, cells) in self.canvas.parts_of(self.counted) {
             if self.counts[column] > 0 {
                 let cells = (cells.end - cells.start) as f32 * self.counted.height as f32;
-                // The root spreads out the low densities, at which most of Life goes on.
+                // Most of Life has a low density, and the square root gives that more shades.
                 shades[column] = 1 + (254.0 * (self.counts[column] as f32 / cells).sqrt()) as u8;
             }
         }
@@ -162,16 +162,6 @@ impl Tally {
 
 fn cells_in(area: Rect) -> u64 {
     area.width.saturating_mul(area.height)
-}
-
-/// Cuts an area into windows that stay in the cache.
-fn pieces_of(area: Rect) -> impl Iterator<Item = Rect> {
-    const WIDTH: u64 = 1 << 16;
-    const HEIGHT: u64 = 64;
-    area.rows().step_by(HEIGHT as usize).flat_map(move |y| {
-        let columns = area.columns().step_by(WIDTH as usize);
-        columns.map(move |x| Rect::new(x, y, WIDTH, HEIGHT).intersection(area))
-    })
 }
 
 /// How many of these bits are set in all the rows. The range must not be empty.

@@ -1,0 +1,45 @@
+//! The hashes that tie a checkpoint to its run.
+//!
+//! Every later release must compute the same values, or it would refuse existing checkpoints.
+
+use anyhow::Result;
+use life_core::{Board, Rect};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::goal::Goal;
+use crate::host::Host;
+use crate::input::{BoardOptions, Placement, Soup};
+
+/// A hash of the run's first board.
+pub fn hash_of_input(board: &Board, options: &BoardOptions, host: &dyn Host) -> Result<String> {
+    let Rect { x, y, width, height } = board.bounds();
+    let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
+    let facts = json!([x, y, width, height, rule, edges, board.generation()]);
+    let mut sha = Sha256::new_with_prefix(facts.to_string());
+    match options.soup() {
+        Some(Soup { density, seed, .. }) => {
+            sha.update([density.to_bits(), seed].map(u64::to_le_bytes).as_flattened());
+        }
+        None => sha.update(host.fingerprint(board)?.to_le_bytes()),
+    }
+    Ok(shortened(sha))
+}
+
+/// A hash of the flags that decide the cells. The engine, the threads and the outputs do not.
+pub fn hash_of_flags(options: &BoardOptions, goal: Goal, is_the_input: bool) -> String {
+    let goal = match goal {
+        Goal::Steps(steps) => json!(["steps", steps]),
+        Goal::Generation(generation) => json!(["until", generation]),
+        Goal::Stable { limit } => json!(["stable", limit]),
+    };
+    let Placement { size, at, edges } = options.placement;
+    let edges = edges.map(|edges| edges.to_string());
+    let rule = options.rule.map(|rule| rule.to_string());
+    let flags = json!([goal, size, at, edges, rule, is_the_input]);
+    shortened(Sha256::new_with_prefix(flags.to_string()))
+}
+
+fn shortened(sha: Sha256) -> String {
+    format!("{:.16x}", sha.finalize())
+}

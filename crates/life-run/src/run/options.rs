@@ -1,0 +1,36 @@
+//! The flags of `life run`, after they have been checked against each other.
+
+use crate::checkpoint::CheckpointOptions;
+use crate::engine::EngineOptions;
+use crate::goal::Goal;
+use crate::input::BoardOptions;
+use crate::output::{OutputFile, PictureOptions};
+use crate::stats::StatsOptions;
+
+/// Everything that a run is asked to do.
+pub struct RunOptions {
+    pub(crate) board: BoardOptions,
+    /// How far to step.
+    pub goal: Goal,
+    /// What to step with.
+    pub engine: EngineOptions,
+    /// Where the last board or a picture goes, if anywhere.
+    pub output: Option<OutputOptions>,
+    pub(crate) stats: Option<StatsOptions>,
+    pub(crate) checkpoint: Option<CheckpointOptions>,
+    /// Whether the summary is JSON on standard output, in place of a line on standard error.
+    pub(crate) json: bool,
+    /// Whether to leave out the progress bar and the summary line.
+    pub(crate) quiet: bool,
+}
+
+/// What `-o`, `--to` and the picture flags ask for.
+pub struct OutputOptions {
+    /// The destination and its format.
+    pub file: OutputFile,
+    /// Whether no flag asks for the board, which then goes to standard output.
+    pub(crate) is_default: bool,
+    /// Whether it replaces the input, and `--to` names no format.
+    pub(crate) keeps_input_format: bool,
+    pub(crate) picture: PictureOptions,
+}
