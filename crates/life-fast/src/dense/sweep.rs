@@ -19,7 +19,7 @@ use std::ops::Range;
 use life_core::Rule;
 
 use super::block::{Block, Column, Width};
-use super::halo::{Borders, DeadRows, NeighborBorders, SlabHalos};
+use super::halo::{Borders, DeadRows, LoadRows, NeighborBorders, SaveRows, SlabHalos};
 use super::layout::{Layout, overlap};
 use super::narrow::Narrow;
 use super::row_ends::RowEnds;
@@ -43,7 +43,12 @@ pub(super) struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    pub fn run(self, backend: Backend) {
+    pub fn run(mut self, backend: Backend) {
+        // `LoadRows` and `SaveRows` are separate tasks, so that they are not compiled again for
+        // every width and circuit.
+        if let Some(neighbors) = self.neighbors {
+            backend.run(LoadRows { tile: self.tile, neighbors });
+        }
         match (self.layout.is_narrow(), self.layout.columns, self.layout.wrap) {
             (false, ..) => self.run_as::<Wide>(backend),
             (true, 1, false) => self.run_as::<Narrow<1, false>>(backend),
@@ -51,23 +56,26 @@ impl Sweep<'_> {
             (true, _, false) => self.run_as::<Narrow<2, false>>(backend),
             (true, _, true) => self.run_as::<Narrow<2, true>>(backend),
         }
+        if let Some(own_borders) = self.own_borders {
+            backend.run(SaveRows { tile: self.tile, layout: self.layout, own_borders });
+        }
     }
 
-    fn run_as<W: Width>(self, backend: Backend) {
+    fn run_as<W: Width>(&mut self, backend: Backend) {
         let rule = self.rule;
         WithWidth::<W>(self, PhantomData).run_under(rule, backend);
     }
 }
 
 /// Compiles a sweep separately for each width, so that widths do not compete for registers.
-struct WithWidth<'a, W>(Sweep<'a>, PhantomData<W>);
+struct WithWidth<'a, 'b, W>(&'a mut Sweep<'b>, PhantomData<W>);
 
-impl<W: Width> RuleTask for WithWidth<'_, W> {
+impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Sweep { tile, layout, scratch, spec, neighbors, mut own_borders, .. } = self.0;
+        let Sweep { layout, spec, neighbors, .. } = *self.0;
+        let Sweep { tile: Tile { shape, columns }, scratch, own_borders, .. } = self.0;
         let SweepSpec { generations, valid_halo_rows, .. } = spec;
-        let Tile { shape, columns } = tile;
         let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
         let mut state = SweepState {
             layout,
@@ -81,11 +89,6 @@ impl<W: Width> RuleTask for WithWidth<'_, W> {
             carries: carries.as_chunks_mut().0,
             width: PhantomData::<W>,
         };
-        if let Some(neighbors) = &neighbors {
-            let cells = state.cells_after(0, as_cells(V::view_mut(cpu, &mut columns.words)));
-            state.slab_halos.copy(cells, state.stride, layout.halo_rows);
-            neighbors.load_rows::<V>(cpu, shape, columns);
-        }
 
         let own = layout.halo_rows..layout.rows() - layout.halo_rows;
         let tops = own.start - valid_halo_rows..own.end + valid_halo_rows + generations;
@@ -114,12 +117,9 @@ impl<W: Width> RuleTask for WithWidth<'_, W> {
                 }
             }
             columns.spare_first = state.spare_first_after(generations);
-            if let Some(own_borders) = &mut own_borders {
+            if let Some(own_borders) = own_borders {
                 own_borders.save_sides::<V>(layout, shape, columns, block(generations - 1));
             }
-        }
-        if let Some(own_borders) = own_borders {
-            own_borders.save_rows::<V>(cpu, layout, shape, columns);
         }
     }
 }

@@ -133,6 +133,12 @@ impl Columns {
         &mut self.words[start..][..self.length]
     }
 
+    /// The first `count` columns of cells, one after the other.
+    pub fn first_mut(&mut self, count: usize) -> &mut [u64] {
+        let start = self.start(0);
+        &mut self.words[start..][..count * self.length]
+    }
+
     #[inline]
     fn start(&self, column: usize) -> usize {
         (column + usize::from(self.spare_first)) * self.length

@@ -1,7 +1,8 @@
 //! A vector with the shape of AVX-512's, made of plain words.
 //!
 //! Eight lanes and three-input gates take paths through the engines that no other back end does.
-//! The unit tests run those paths on this vector, so that they are tested on any CPU.
+//! The unit tests run those paths on this vector, so that they are tested on any CPU. No
+//! operation is inlined, because eight copies of every gate would be slow to compile.
 
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -18,6 +19,7 @@ impl Simulated {
     }
 
     /// Takes each lane from the sixteen of `self` and then `other`.
+    #[inline(never)]
     fn shuffle(self, other: Self, source: impl Fn(usize) -> usize) -> Self {
         Self(from_fn(|lane| [self.0, other.0].as_flattened()[source(lane)]))
     }
@@ -28,6 +30,7 @@ macro_rules! operators {
         impl $operator for Simulated {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: Self) -> Self {
                 self.zip_with(other, u64::$method)
             }
@@ -44,14 +47,17 @@ unsafe impl Vector for Simulated {
     const REGISTERS: usize = 32;
     const HAS_LOOKUP: bool = true;
 
+    #[inline(never)]
     fn and_not(self, other: Self) -> Self {
         self.zip_with(other, u64::and_not)
     }
 
+    #[inline(never)]
     fn shift_up(self, bits: u32) -> Self {
         Self(self.0.map(|word| word << bits))
     }
 
+    #[inline(never)]
     fn shift_down(self, bits: u32) -> Self {
         Self(self.0.map(|word| word >> bits))
     }
@@ -76,7 +82,6 @@ unsafe impl Vector for Simulated {
         self.shuffle(other, |lane| [0, 8, 1, 9, 6, 14, 7, 15][lane])
     }
 
-    // Inlined at every gate, it would take minutes to compile.
     #[inline(never)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         Self(from_fn(|lane| u64::lookup::<TABLE>(a.0[lane], b.0[lane], c.0[lane])))

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 pub(super) use borders::{Borders, NeighborBorders};
 pub(super) use local::{DeadRows, SlabHalos};
+pub(super) use rows::{LoadRows, SaveRows};
 
 use super::layout::{Layout, overlap};
 use super::tile::Tile;
@@ -35,7 +36,7 @@ impl Task for SaveBorders<'_> {
     fn run<V: Vector>(self, cpu: V::Cpu) {
         // Both sides have cells in every column, so save both while the rows are in cache.
         const ROWS_AT_ONCE: usize = 64;
-        let Self { tile: Tile { shape, columns }, layout, own_borders, ys } = self;
+        let Self { tile: tile @ Tile { shape, columns }, layout, own_borders, ys } = self;
         let (depth, own) =
             (layout.halo_rows, shape.first_slab().ys.start..shape.last_slab().ys.end);
         let ys = overlap(ys, &own);
@@ -50,7 +51,7 @@ impl Task for SaveBorders<'_> {
             }
         }
         if ys.start < own.start + depth || ys.end + depth > own.end {
-            own_borders.save_rows::<V>(cpu, layout, shape, columns);
+            SaveRows { tile, layout, own_borders }.run::<V>(cpu);
         }
     }
 }

@@ -1,26 +1,32 @@
 //! The upper and lower halos, between one band and the next.
 
-use super::borders::{Borders, NeighborBorders};
-use crate::dense::layout::Layout;
-use crate::dense::tile::{Columns, Shape};
-use crate::vector::Vector;
+use std::cell::Cell;
 
-impl Borders {
-    /// Saves the top rows of the tile's first slab and the bottom rows of its last.
+use super::borders::{Borders, NeighborBorders};
+use super::local::SlabHalos;
+use crate::dense::layout::Layout;
+use crate::dense::tile::Tile;
+use crate::vector::{Task, Vector};
+
+/// Saves the top rows of a tile's first slab and the bottom rows of its last.
+pub(in crate::dense) struct SaveRows<'a> {
+    pub tile: &'a Tile,
+    pub layout: &'a Layout,
+    pub own_borders: &'a mut Borders,
+}
+
+impl Task for SaveRows<'_> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn save_rows<V: Vector>(
-        &mut self,
-        cpu: V::Cpu,
-        layout: &Layout,
-        shape: &Shape,
-        columns: &Columns,
-    ) {
+    fn run<V: Vector>(self, cpu: V::Cpu) {
+        let Self { tile: Tile { shape, columns }, layout, own_borders } = self;
         if layout.bands() == 1 {
             return;
         }
         let (depth, first, last) = (layout.halo_rows, shape.first_slab(), shape.last_slab());
         for (saved, (slab, top)) in
-            self.rows.iter_mut().zip([(first, depth), (last, last.ys.len())])
+            own_borders.rows.iter_mut().zip([(first, depth), (last, last.ys.len())])
         {
             for (column, saved) in V::view_mut(cpu, saved).chunks_mut(depth).enumerate() {
                 let cells = &V::view(cpu, columns.get(column))[top..];
@@ -32,17 +38,29 @@ impl Borders {
     }
 }
 
-impl NeighborBorders<'_> {
-    /// Refreshes the halos above the tile's first slab and below its last.
+/// Refreshes the upper and lower halos of all a tile's slabs.
+pub(in crate::dense) struct LoadRows<'a> {
+    pub tile: &'a mut Tile,
+    pub neighbors: NeighborBorders<'a>,
+}
+
+impl Task for LoadRows<'_> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn load_rows<V: Vector>(&self, cpu: V::Cpu, shape: &Shape, columns: &mut Columns) {
-        if self.layout.bands() == 1 {
+    fn run<V: Vector>(self, cpu: V::Cpu) {
+        let (Tile { shape, columns }, NeighborBorders { layout, borders }) =
+            (self.tile, self.neighbors);
+        let cells = Cell::from_mut(V::view_mut(cpu, columns.first_mut(layout.columns)));
+        let slab_halos = SlabHalos::new(cpu, layout, shape);
+        slab_halos.copy(cells.as_slice_of_cells(), layout.stride(), layout.halo_rows);
+        if layout.bands() == 1 {
             return;
         }
-        let (depth, first, last) = (self.layout.halo_rows, shape.first_slab(), shape.last_slab());
+        let (depth, first, last) = (layout.halo_rows, shape.first_slab(), shape.last_slab());
         for (step, slab, top) in [(-1, first, 0), (1, last, depth + last.ys.len())] {
-            let Some(neighbor) = self.layout.neighbor(shape.index, (0, step)) else { continue };
-            let theirs = self.borders[neighbor].read();
+            let Some(neighbor) = layout.neighbor(shape.index, (0, step)) else { continue };
+            let theirs = borders[neighbor].read();
             let saved = &theirs.rows[usize::from(step < 0)];
             let lanes = V::from_lanes(cpu, &slab.mask());
             for (column, saved) in V::view(cpu, saved).chunks(depth).enumerate() {
