@@ -31,8 +31,8 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// A machine-readable name: `unsupported`, `error`, `crashed`, `malformed`, `timed-out`, `flooded`
-    /// or `aborted`.
+    /// A machine-readable name: `unsupported`, `error`, `crashed`, `malformed`, `timed-out`,
+    /// `flooded` or `aborted`.
     pub fn name(&self) -> &'static str {
         self.parts().0
     }

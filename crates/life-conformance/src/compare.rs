@@ -20,8 +20,8 @@ pub fn compare(sim: &dyn Simulation, expected: &Board) -> Result<(), Mismatch> {
 /// `Debug` is the same as `Display`, so that `unwrap` in a test draws the wrong cells.
 #[derive(Clone)]
 pub struct Mismatch {
-    message: String,
-    is_over_budget: bool,
+    pub(crate) message: String,
+    pub(crate) is_over_budget: bool,
 }
 
 impl Mismatch {
@@ -30,12 +30,8 @@ impl Mismatch {
         self.is_over_budget
     }
 
-    pub(crate) fn new(message: String) -> Self {
+    fn new(message: String) -> Self {
         Self { message, is_over_budget: false }
-    }
-
-    pub(crate) fn over_budget(self, is_over_budget: bool) -> Self {
-        Self { is_over_budget, ..self }
     }
 
     pub(crate) fn context(self, context: impl fmt::Display) -> Self {
@@ -84,8 +80,8 @@ impl Expected {
         let is_open = board.edges() == Edges::Open;
         let bounds = if is_open { live } else { board.bounds() };
         let corner = Rect { width: live.width.min(200), height: live.height.min(200), ..live };
-        let window = View::from(&board)
-            .window(with_border(if is_open { corner } else { bounds }).intersection(Rect::PLANE))?;
+        let area = with_border(if is_open { corner } else { bounds }).intersection(Rect::PLANE);
+        let window = View::from(&board).window(area)?;
         let lists_runs = with_all_runs || is_open || population <= CROWDED;
         let runs = lists_runs.then(|| board.runs().collect()).transpose()?;
         Ok(Self { board, bounds, live_bounds: live, population, window, runs })
@@ -97,7 +93,7 @@ impl Expected {
         same("population()", sim.population(), self.population)?;
         same("live_bounds()", sim.live_bounds(), self.live_bounds)?;
 
-        // Reading one cell can be slow, so sample a live one and a few inside and outside the board.
+        // Reading one cell can be slow, so try only a live one and three near the corners.
         let Rect { x, y, width, height } = self.window.area();
         let (right, bottom) = (x + width as i64 - 1, y + height as i64 - 1);
         let live = self.window.runs().next().map(|run| (run.x, run.y));

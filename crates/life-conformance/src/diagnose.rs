@@ -45,7 +45,7 @@ fn probes(engine: &mut EngineUnderTest, failing: &Case, keeps_sizes: bool) -> Op
     /// Wide, tall and square, at odd sizes and at powers of two.
     const SIZES: [(u64, u64); 6] = [(13, 10), (10, 13), (13, 13), (32, 16), (16, 32), (16, 16)];
     let (width, height) = (failing.grid().width() as u64, failing.grid().height() as u64);
-    // The failing width may be the only one that shows the fault, or the only one that the engine takes.
+    // The failing width may be the only one that shows the fault, or that the engine takes.
     let own = (width, if keeps_sizes { height } else { height.max(12) });
     let others = if keeps_sizes { &[][..] } else { &SIZES };
     let mut probes = Vec::new();

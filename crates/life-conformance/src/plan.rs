@@ -58,7 +58,7 @@ const GROUPS: [CaseGroup; 8] = [
         shapes: &[(&[1023, 1024, 1025, 1100, 2113, 4200], &[14], &[2])],
         squares: &[(256, 2), (1024, 1)],
     },
-    // Some engines cut only large boards into bands, and some exchange halos only every few generations.
+    // Some engines cut only large boards into bands, and some exchange halos only occasionally.
     CaseGroup {
         kind: "seams",
         density: SOUP_DENSITY,
@@ -202,7 +202,7 @@ impl Rng {
         (self.next_u64() >> 32) % limit
     }
 
-    /// A length from 1 to about 2^`max_bits`, roughly log-uniform, and often within 1 of a power of two.
+    /// A length from 1 to about 2^`max_bits`, roughly log-uniform, and often near a power of two.
     fn side(&mut self, max_bits: u64) -> u64 {
         let scale = 2 << self.below(max_bits);
         if self.below(3) == 0 { scale - 1 + self.below(3) } else { 1 + self.below(scale) }

@@ -83,7 +83,7 @@ impl Shrinker<'_, '_> {
         for left in powers_of_two_below(generations as usize).rev().map(|left| left as u64) {
             let later = |best: &Attempt| {
                 let head = best.case.with_start(best.case.grid().clone(), generations - left);
-                // On the open plane this drops what has left the board, so that its size stays the same.
+                // On the open plane this drops the cells that have left the board.
                 let ((width, height), margin) = (size(head.grid()), head.margin());
                 grid_from_fn(width, height, |x, y| head.expected().get(x + margin, y + margin))
             };

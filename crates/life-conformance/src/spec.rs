@@ -56,7 +56,7 @@ impl CaseSpec {
         can_grow.then(|| self.at_size((2 * side, 2 * side)))
     }
 
-    /// This spec at another size. A large board gets fewer generations, to keep the reference quick.
+    /// This spec at another size. A large board gets fewer generations, for the sake of speed.
     pub fn at_size(self, size: (u64, u64)) -> Self {
         const MAX_UPDATES: u64 = 80 << 20;
         let most = (MAX_UPDATES / (size.0 * size.1).max(1)).max(2);

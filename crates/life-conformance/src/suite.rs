@@ -99,7 +99,7 @@ impl Suite {
     /// the case.
     ///
     /// # Errors
-    /// If the engine gives a wrong board, refuses a case other than as unsupported, or declines them all.
+    /// If the engine gives a wrong board, fails, panics, or declines every case.
     pub fn check(&self, mut engine: impl FnMut(&Case) -> Answer) -> Result<Report, Failure> {
         let (start, options) = (Instant::now(), &self.options);
         let mut check = Checker {

@@ -29,13 +29,25 @@ impl Simulation for FaultySim {
     fn generation(&self) -> u64 { self.1.generation() + u64::from(self.0 == "generation") }
     fn population(&self) -> u64 { self.1.population() + u64::from(self.0 == "population") }
     fn bounds(&self) -> Rect { if self.0 == "bounds" { Rect::EMPTY } else { self.1.bounds() } }
-    fn live_bounds(&self) -> Rect { if self.0 == "live_bounds" { Rect::EMPTY } else { self.1.live_bounds() } }
+    fn live_bounds(&self) -> Rect {
+        if self.0 == "live_bounds" { Rect::EMPTY } else { self.1.live_bounds() }
+    }
     fn get(&self, x: i64, y: i64) -> bool { self.0 != "get" && self.1.get(x, y) }
-    fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> { Box::new(self.1.runs().skip(usize::from(self.0 == "runs"))) }
-    fn snapshot(&self) -> Result<Board> { if self.0 == "snapshot" { Board::blank(self.bounds()) } else { self.1.snapshot() } }
-    fn read_window(&self, window: &mut Window) { if self.0 != "read_window" { self.1.read_window(window) } }
-    fn write_window(&mut self, window: &Window) -> Result<()> { if self.0 == "Write" { Ok(()) } else { self.1.write_window(window) } }
-    fn advance(&mut self, generations: u64) -> Result<()> { self.1.advance(generations - u64::from(self.0 == "Advance")) }
+    fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
+        Box::new(self.1.runs().skip(usize::from(self.0 == "runs")))
+    }
+    fn snapshot(&self) -> Result<Board> {
+        if self.0 == "snapshot" { Board::blank(self.bounds()) } else { self.1.snapshot() }
+    }
+    fn read_window(&self, window: &mut Window) {
+        if self.0 != "read_window" { self.1.read_window(window) }
+    }
+    fn write_window(&mut self, window: &Window) -> Result<()> {
+        if self.0 == "Write" { Ok(()) } else { self.1.write_window(window) }
+    }
+    fn advance(&mut self, generations: u64) -> Result<()> {
+        self.1.advance(generations - u64::from(self.0 == "Advance"))
+    }
 }
 
 fn soup(edges: Edges) -> Board {

@@ -116,7 +116,7 @@ impl Axis {
         self.side + u64::from(self.is_mirrored)
     }
 
-    /// For a range of the first copy: where it begins in each copy, and whether it is flipped there.
+    /// For a range of the first copy: where it begins in each copy, and whether it is flipped.
     fn images(self, from: i64, length: u64) -> impl Iterator<Item = (i64, bool)> {
         let before = from.abs_diff(self.start);
         (0..self.copies).map(move |index| {

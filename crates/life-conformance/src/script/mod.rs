@@ -55,7 +55,7 @@ impl Script {
         Self::with_options(board, calls, &ScriptOptions::default())
     }
 
-    /// [`new`](Self::new), with a memory budget, several copies of the board, or limits on the work.
+    /// [`new`](Self::new), with a memory budget, copies of the board, or limits on the work.
     ///
     /// # Errors
     /// Those of `new`, and [`Error::Unsupported`] if the board cannot be copied.
@@ -83,7 +83,7 @@ impl Script {
         let options = LoadOptions::default().with_memory(self.memory);
         let mut sim = engine.load_with(board.clone(), &options).map_err(|error| {
             let is_over_budget = self.has_budget() && matches!(error, Error::OutOfMemory { .. });
-            Mismatch::from(error).over_budget(is_over_budget).context(context("in the load"))
+            Mismatch { is_over_budget, ..error.into() }.context(context("in the load"))
         })?;
         let loaded = self.states[0].expected.check(&*sim);
         loaded.map_err(|mismatch| mismatch.context(context("after the load")))?;
