@@ -73,7 +73,7 @@ impl Script {
     }
 
     /// Loads the board into `engine` and makes the calls. After the load and after each call, it
-    /// [compares](crate::compare) the simulation with the reference's board.
+    /// [compares](crate::compare()) the simulation with the reference's board.
     ///
     /// # Errors
     /// The first difference or unexpected error, with the call that led to it.
