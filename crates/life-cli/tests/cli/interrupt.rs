@@ -49,21 +49,22 @@ fn rows(folder: &Folder) -> usize {
 fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
     let others =
         [Signal::INT, Signal::HUP, Signal::XCPU, Signal::USR1, Signal::USR2, Signal::ALARM];
-    let others = others.map(|signal| (signal, "-n 1e15"));
-    for (signal, goal) in [(Signal::TERM, "--until stable")].into_iter().chain(others) {
+    let runs = [(Signal::TERM, "--until stable")].into_iter();
+    let runs = runs.chain(others.map(|signal| (signal, "-n 1e15")));
+    for ((signal, goal), file) in runs.zip(["c.pbm", "c.rle", "c.mc"].into_iter().cycle()) {
         let folder = Folder::with("out.pbm", "precious");
-        let command = format!("{CHAOTIC} {goal} --checkpoint c.pbm -o out.pbm");
+        let command = format!("{CHAOTIC} {goal} --checkpoint {file} -o out.pbm");
         let outcome = Running::stepping(&folder, &command).stop(signal);
 
-        let saved = folder.info("c.pbm");
+        let saved = folder.info(file);
         let at = saved["generation"].as_u64().unwrap();
         let message = format!(
-            "interrupted at generation {at}: c.pbm has generation {at}; to go on, run the same \
+            "interrupted at generation {at}: {file} has generation {at}; to go on, run the same \
              command with --resume\n"
         );
         assert_eq!(outcome, message);
         assert_eq!(folder.read("out.pbm"), "precious");
-        assert_eq!(folder.names(), ["a.csv", "c.pbm", "out.pbm"]);
+        assert_eq!(folder.names(), ["a.csv", file, "out.pbm"]);
 
         let digest = |file| folder.info(file)["digest"].clone();
         folder.life(&format!("{CHAOTIC} -n {at} --engine dense -o whole.pbm"), "").success();
@@ -71,8 +72,8 @@ fn a_stopped_run_saves_where_it_is_and_resumes_to_the_same_end() {
 
         let further = format!("{CHAOTIC} -n {}", at + 123);
         folder.life(&format!("{further} --stats whole.csv -o whole.pbm"), "").success();
-        folder.life(&format!("{further} --stats a.csv --checkpoint c.pbm --resume"), "").success();
-        assert_eq!(digest("c.pbm"), digest("whole.pbm"));
+        folder.life(&format!("{further} --stats a.csv --checkpoint {file} --resume"), "").success();
+        assert_eq!(digest(file), digest("whole.pbm"));
         assert_eq!(folder.read("a.csv"), folder.read("whole.csv"));
     }
 }

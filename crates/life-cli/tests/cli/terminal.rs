@@ -2,6 +2,8 @@
 
 #![cfg(target_os = "linux")]
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::time::Duration;
 
 use crate::common::{ENDLESS, Folder};
@@ -64,6 +66,17 @@ fn a_key_that_comes_with_a_resize_is_answered() {
         std::thread::sleep(Duration::from_micros(100));
         terminal.press("n");
         terminal.wait_for(&format!("generation {generation} "));
+    }
+}
+
+#[test]
+fn keys_are_answered_at_full_speed() {
+    let folder = Folder::new();
+    let mut terminal = folder.terminal("$LIFE play --soup 0.5 --size 1024x1024 --rule B34/S34");
+    terminal.wait_for("zoom 1:32");
+    for (keys, answer) in [(&*"+".repeat(20), "speed full"), ("i", "zoom 1:16"), (" ", "paused")] {
+        terminal.press(keys);
+        terminal.wait_for(answer);
     }
 }
 
@@ -154,6 +167,24 @@ fn a_long_run_shows_a_bar_unless_it_is_quiet() {
         assert!(terminal.screen().contents().starts_with("interrupted at generation"));
     }
     assert!(!quiet.transcript().contains("stepping"));
+}
+
+#[test]
+fn a_finished_run_leaves_only_its_json_on_the_screen() {
+    let folder = Folder::new();
+    // The run waits for the reader of its statistics, so it lasts until the bar has appeared.
+    folder.shell("mkfifo rows").success();
+    let run = "$LIFE run --pattern pulsar -n 300000 --stats rows --every 1 --json";
+    let mut terminal = folder.terminal(run);
+    let mut rows = File::open(folder.path("rows")).unwrap();
+    assert!(eventually(|| {
+        rows.read_exact(&mut [0; 1024]).unwrap();
+        terminal.transcript().contains("stepping")
+    }));
+    io::copy(&mut rows, &mut io::sink()).unwrap();
+    assert_eq!(terminal.finish(), 0);
+    let summary: serde_json::Value = serde_json::from_str(&terminal.screen().contents()).unwrap();
+    assert_eq!(summary["population"], 48);
 }
 
 /// What a terminal receives when a full board of this size is written to it.
