@@ -1,4 +1,4 @@
-//! Writing PBM files, whole or in parts, and the digest that is defined by them.
+//! Writing PBM files, and the digest that is defined by them.
 
 use std::io::Write;
 
@@ -6,12 +6,12 @@ use life_core::{Edges, Rect, View};
 use sha2::{Digest, Sha256};
 
 use super::bits::swap_bit_order;
+use crate::Result;
 use crate::shared::WINDOW_WORDS;
 use crate::shared::context::{Output, WriteContext};
 use crate::shared::life_comment::LifeComment;
 use crate::shared::metadata::Labels;
 use crate::shared::text_rows::TextRows;
-use crate::{Format, Metadata, Result, WriteOptions};
 
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     write_header(out, context)?;
@@ -23,7 +23,7 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     }
 }
 
-fn write_header(out: &mut Output, context: WriteContext) -> Result<()> {
+pub(crate) fn write_header(out: &mut Output, context: WriteContext) -> Result<()> {
     let WriteContext { board, bounds, style, metadata } = context;
     writeln!(out, "{}", if style.plain_pbm { "P1" } else { "P4" })?;
     if !style.bare_pbm {
@@ -31,50 +31,6 @@ fn write_header(out: &mut Output, context: WriteContext) -> Result<()> {
         Labels { name: "# Name: ", author: "# Author: ", comment: "# " }.write(out, metadata)?;
     }
     Ok(writeln!(out, "{} {}", bounds.width, bounds.height)?)
-}
-
-/// Writes all that comes before the rows in a binary PBM file of this board. It reads no cell.
-///
-/// With [`write_pbm_rows`], it lets several writers each fill in a band of one file.
-///
-/// ```
-/// use life_formats::{Format, Metadata};
-///
-/// let mut board = life_core::Board::soup(70, 9, 0.5, 1)?;
-/// let (mut whole, mut in_parts) = (Vec::new(), Vec::new());
-/// life_formats::write(&mut whole, &board, Format::Pbm)?;
-///
-/// life_formats::write_pbm_header(&mut in_parts, &board, &Metadata::default())?;
-/// life_formats::write_pbm_rows(&mut in_parts, &board.take_rows(4))?;
-/// life_formats::write_pbm_rows(&mut in_parts, &board)?;
-/// assert_eq!(in_parts, whole);
-/// # Ok::<(), life_formats::Error>(())
-/// ```
-///
-/// # Errors
-/// If the output fails, or PBM cannot hold this board.
-pub fn write_pbm_header<'a>(
-    mut output: impl Write,
-    board: impl Into<View<'a>>,
-    metadata: &Metadata,
-) -> Result<()> {
-    let out = &mut Output::new(&mut output);
-    write_header(out, pbm_options(metadata.clone()).context_for(board.into())?)?;
-    Ok(out.flush()?)
-}
-
-/// Writes a board's rows as they appear in a binary PBM file: `width.div_ceil(8)` bytes each.
-///
-/// # Errors
-/// Those of [`write_pbm_header`], or if the board cannot supply its cells.
-pub fn write_pbm_rows<'a>(mut output: impl Write, board: impl Into<View<'a>>) -> Result<()> {
-    let options = pbm_options(Metadata::default());
-    let WriteContext { board, bounds, .. } = options.context_for(board.into())?;
-    write_rows(&mut output, board, bounds)
-}
-
-fn pbm_options(metadata: Metadata) -> WriteOptions {
-    WriteOptions { metadata, allow_mostly_dead: true, ..WriteOptions::new(Format::Pbm) }
 }
 
 /// A board's digest, as 64 hexadecimal digits: the SHA-256 of the board as a binary PBM file with
@@ -100,7 +56,7 @@ pub fn digest<'a>(board: impl Into<View<'a>>) -> Result<String> {
     Ok(format!("{:x}", sha.finalize()))
 }
 
-fn write_rows(out: &mut impl Write, board: View, bounds: Rect) -> Result<()> {
+pub(crate) fn write_rows(out: &mut impl Write, board: View, bounds: Rect) -> Result<()> {
     let mut bytes = Vec::new();
     for area in bounds.strips_or_row_parts(WINDOW_WORDS) {
         let window = board.window(area)?;

@@ -12,22 +12,21 @@
 //! with dead edges.
 
 mod alphabet;
-mod reader;
 mod spacing;
 
 use std::io::Write;
 
-use alphabet::Alphabet;
-use life_core::{Edges, Rule};
-pub(crate) use reader::read;
+use alphabet::{Alphabet, ZERO_OR_O, not_a_cell};
+use life_core::{Board, Edges, MemoryBudget, Rule};
 use spacing::Spacing;
 
-use crate::shared::context::{Output, WriteContext};
+use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::life_comment::LifeComment;
 use crate::shared::metadata::Labels;
-use crate::shared::scanner::Head;
+use crate::shared::raster::Raster;
+use crate::shared::scanner::{Head, Scanner};
 use crate::shared::text_rows::TextRows;
-use crate::{Metadata, Result};
+use crate::{Format, Metadata, Result};
 
 pub(crate) fn recognizes(head: Head) -> bool {
     Alphabet::of(head).is_some_and(|alphabet| alphabet.is_valid())
@@ -41,6 +40,136 @@ pub(crate) fn has_spaced_symbols(head: Head) -> bool {
             && !has_both_digits
             && Spacing::of(head, &alphabet) == Spacing::AfterEachCell
     })
+}
+
+/// Returns the board and which of the two formats it is. A format that the caller named wins.
+pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(Board, Format)> {
+    let head = scanner.head()?;
+    let mut reader = RowReader::new(Alphabet::of(head).unwrap_or_default(), context.memory);
+    let spacing = Spacing::of(head, &reader.expected);
+    let (mut width, mut height, mut has_comments) = (0, 0, false);
+    let (mut indent, mut uneven_indent) = (None, None);
+
+    while scanner.peek()?.is_some() {
+        scanner.skip_while(|byte| spacing.is_padding(byte))?;
+        let place = scanner.place();
+        if scanner.peek()? == Some(b'!') {
+            has_comments = true;
+            let comment = context.comments.read(scanner)?;
+            context.comments.keep_life_or_labelled(comment, place)?;
+        } else if reader.read_row(scanner, spacing)? {
+            if *indent.get_or_insert(place.column) != place.column {
+                uneven_indent = uneven_indent.or(Some(place));
+            }
+            width = width.max(reader.raster.end_row(scanner)?);
+            height = reader.raster.y;
+        } else if height > 0 {
+            // An empty line is a row only between other rows.
+            reader.raster.y += 1;
+        }
+        scanner.next()?;
+    }
+
+    let RowReader { raster, used, .. } = reader;
+    if let (Some(place), &[only]) = (uneven_indent, used.symbols())
+        && used.is_alive(only)
+    {
+        let problem = "it is ambiguous whether these spaces are dead cells; use . for dead";
+        return Err(place.invalid(problem));
+    } else if !used.is_valid() {
+        return Err(scanner.place().invalid(not_a_cell(used.symbols()[0])));
+    } else if used.symbols().len() == 2 && used.has_only("0^") {
+        return Err(scanner.place().invalid(ZERO_OR_O));
+    }
+    let board = raster.finish(width, height)?;
+    // We write `X` and `^` only for a text board, whatever the file is called.
+    let is_named_cells = context.has_cells_extension && !used.has_only("X^");
+    let is_a_pattern = has_comments || used.has_live_o() || is_named_cells;
+    if context.named_format.map_or(is_a_pattern, |format| format == Format::Cells) {
+        let board = context.comments.apply_life_comment(board.with_edges(Edges::Open))?;
+        return Ok((board, Format::Cells));
+    } else if has_comments {
+        context.leave_out("the comments");
+    }
+    Ok((board, Format::Text))
+}
+
+/// The cells so far, and what their characters were taken to mean.
+struct RowReader {
+    raster: Raster,
+    memory: MemoryBudget,
+    /// The characters so far.
+    used: Alphabet,
+    /// The characters so far plus all those of the head. This set decides which are alive.
+    expected: Alphabet,
+    /// For each ASCII character that has been used, whether it is alive.
+    known: [Option<bool>; 256],
+}
+
+impl RowReader {
+    fn new(expected: Alphabet, memory: MemoryBudget) -> Self {
+        let (raster, used) = (Raster::new(memory), Alphabet::default());
+        Self { raster, memory, used, expected, known: [None; _] }
+    }
+
+    /// Reads up to the end of the line, and returns whether the line has cells.
+    fn read_row(&mut self, scanner: &mut Scanner, spacing: Spacing) -> Result<bool> {
+        loop {
+            let known = |byte: u8| self.known[usize::from(byte)];
+            if spacing == Spacing::AfterEachCell {
+                self.raster.push_fast(scanner, u64::MAX, |bytes| match *bytes {
+                    [cell, b' ', ..] => Some((known(cell)?, 2)),
+                    _ => None,
+                })?;
+            } else {
+                self.raster
+                    .push_fast(scanner, u64::MAX, |bytes| Some((known(*bytes.first()?)?, 1)))?;
+            }
+            let place = scanner.place();
+            if scanner.peek()?.is_some_and(|byte| spacing.is_padding(byte)) {
+                scanner.skip_while(|byte| byte == b'\t' || byte == b' ')?;
+                if scanner.peek()?.is_some_and(|byte| byte != b'\n') {
+                    return Err(place.invalid("expected one character per cell, with no gaps"));
+                }
+            }
+            let Some(byte) = scanner.next_if(|byte| byte != b'\n')? else {
+                return Ok(self.raster.x > 0);
+            };
+            let alive = self.classify(scanner.finish_char(byte)?);
+            let alive = alive.map_err(|problem| place.invalid(problem))?;
+            self.raster.push(scanner, alive)?;
+            if spacing == Spacing::AfterEachCell
+                && scanner.next_if(|byte| byte == b' ' || byte == b'\t')?.is_none()
+                && scanner.peek()?.is_some_and(|byte| byte != b'\n')
+            {
+                return Err(scanner.place().invalid("expected a space, as after the other cells"));
+            }
+        }
+    }
+
+    /// Whether a character is alive. A new one may change the meaning of the others.
+    fn classify(&mut self, symbol: char) -> Result<bool, String> {
+        let count = self.used.symbols().len();
+        if self.used.add(symbol)? {
+            let expected = self.expected.and(&self.used);
+            let is_changed = |&&old: &&char| expected.is_alive(old) != self.expected.is_alive(old);
+            match self.used.symbols()[..count].iter().find(is_changed) {
+                Some(&old) if expected.is_alive(old) => return Err(self.used.ambiguity()),
+                // This is the first `X`, and all cells so far were one other character, now dead.
+                Some(_) => {
+                    self.raster.clear(self.memory);
+                    self.known = [None; _];
+                }
+                None => {}
+            }
+            self.expected = expected;
+        }
+        let alive = self.expected.is_alive(symbol);
+        if symbol.is_ascii() {
+            self.known[symbol as usize] = Some(alive);
+        }
+        Ok(alive)
+    }
 }
 
 pub(crate) fn write_cells(out: &mut Output, context: WriteContext) -> Result<()> {
