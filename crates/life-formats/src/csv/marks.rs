@@ -102,11 +102,10 @@ pub(super) fn read(
 ) -> Result<Board> {
     context.style.separator = separator;
     let (mut raster, mut mark) = (Raster::new(context.memory), None);
-    let (mut width, mut height) = (0, 0);
     while scanner.peek()?.is_some() {
         scanner.skip_while(|byte| byte == b' ')?;
         if scanner.peek()?.is_none_or(is_line_end) {
-            raster.y += u64::from(height > 0);
+            raster.skip_row();
             scanner.next()?;
             continue;
         }
@@ -126,8 +125,7 @@ pub(super) fn read(
                 break;
             }
         }
-        width = width.max(raster.end_row(scanner)?);
-        height = raster.y;
+        raster.end_row(scanner)?;
     }
-    raster.finish(width, height)
+    raster.finish()
 }

@@ -15,7 +15,7 @@ mod marks;
 
 use layout::Layout;
 pub(crate) use layout::{could_be_plaintext, has_index, is_bare, recognizes};
-use life_core::Board;
+use life_core::{Board, Rect};
 pub(crate) use marks::MarkSheet;
 
 use crate::shared::context::{Output, ReadContext, WriteContext};
@@ -39,8 +39,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
         scanner.skip_line()?;
     }
 
-    let (mut raster, mut width) = (Raster::new(context.memory), None);
-    let mut empty_row = None;
+    let (mut raster, mut empty_row) = (Raster::new(context.memory), None);
     while scanner.peek()?.is_some() {
         scanner.skip_while(|byte| byte == b' ')?;
         let place = scanner.place();
@@ -54,16 +53,16 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
                     format!("row {row} has length {length}, but the header has {columns}");
                 return Err(place.invalid(problem));
             }
-            raster.end_rectangular_row(scanner, place, &mut width)?;
+            raster.end_rectangular_row(scanner, place)?;
         } else if scanner.place() != place {
             empty_row = empty_row.or(Some(place));
         }
         scanner.next()?;
     }
-    let (width, height) =
-        (width.ok_or_else(|| scanner.place().truncated("it has no rows"))?, raster.y);
-    let board = raster.finish(width, height)?;
+    let board = raster.finish()?;
+    let Rect { width, height, .. } = board.bounds();
     match empty_row {
+        _ if height == 0 => Err(scanner.place().truncated("it has no rows")),
         Some(place) if board.population()? == width * height => Err(place
             .invalid("with no 0 anywhere, it is ambiguous whether this empty row is dead cells")),
         _ => Ok(board),

@@ -7,7 +7,7 @@ mod source;
 
 use std::io::Write;
 
-use life_core::Board;
+use life_core::{Board, Rect};
 
 use crate::error::quoted;
 use crate::shared::context::{Output, ReadContext, WriteContext};
@@ -39,7 +39,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     }
     scanner.skip_text(start)?;
 
-    let (mut raster, mut width) = (Raster::new(context.memory), None);
+    let mut raster = Raster::new(context.memory);
     let mut read_row = |scanner: &mut Scanner, context: &mut ReadContext| {
         let place = scanner.place();
         read_list(scanner, context, "\"[\" to begin a row", |scanner, context| {
@@ -49,7 +49,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
             context.style.booleans |= is_boolean;
             raster.push(scanner, alive)
         })?;
-        raster.end_rectangular_row(scanner, place, &mut width)
+        raster.end_rectangular_row(scanner, place)
     };
     let place = scanner.place();
     if is_printed_by_rows {
@@ -63,7 +63,8 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     }
     read_rest(scanner, context)?;
 
-    let (width, height) = (width.unwrap_or(0), raster.y);
+    let board = raster.finish()?;
+    let Rect { width, height, .. } = board.bounds();
     let (rows, columns) = (rows.unwrap_or(height), columns.unwrap_or(width));
     if (rows, columns) != (height, width) {
         // C would fill in the rest with zeros.
@@ -71,7 +72,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
             "the declared size is [{rows}][{columns}], but the array is [{height}][{width}]"
         )));
     }
-    raster.finish(width, height)
+    Ok(board)
 }
 
 /// Checks what follows the array.

@@ -73,7 +73,8 @@ fn read_digits(scanner: &mut Scanner, header: &Header, context: &mut ReadContext
     if scanner.peek()?.is_some() {
         return Err(header.too_much_data(scanner.place()));
     }
-    raster.finish(width, height)
+    // If one side is 0, no row has shown the other.
+    Ok(raster.finish()?.with_bounds(Rect::new(0, 0, width, height))?)
 }
 
 fn read_bytes(

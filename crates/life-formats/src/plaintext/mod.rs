@@ -17,7 +17,7 @@ mod spacing;
 use std::io::Write;
 
 use alphabet::{Alphabet, ZERO_OR_O, not_a_cell};
-use life_core::{Board, Edges, MemoryBudget, Rule};
+use life_core::{Board, Edges, Rule};
 use spacing::Spacing;
 
 use crate::shared::context::{Output, ReadContext, WriteContext};
@@ -45,10 +45,10 @@ pub(crate) fn has_spaced_symbols(head: Head) -> bool {
 /// Returns the board and which of the two formats it is. A format that the caller named wins.
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(Board, Format)> {
     let head = scanner.head()?;
-    let mut reader = RowReader::new(Alphabet::of(head).unwrap_or_default(), context.memory);
-    let spacing = Spacing::of(head, &reader.expected);
-    let (mut width, mut height, mut has_comments) = (0, 0, false);
-    let (mut indent, mut uneven_indent) = (None, None);
+    let expected = Alphabet::of(head).unwrap_or_default();
+    let (spacing, raster) = (Spacing::of(head, &expected), Raster::new(context.memory));
+    let mut reader = RowReader { raster, used: Alphabet::default(), expected, known: [None; _] };
+    let (mut has_comments, mut indent, mut uneven_indent) = (false, None, None);
 
     while scanner.peek()?.is_some() {
         scanner.skip_while(|byte| spacing.is_padding(byte))?;
@@ -61,11 +61,9 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(
             if *indent.get_or_insert(place.column) != place.column {
                 uneven_indent = uneven_indent.or(Some(place));
             }
-            width = width.max(reader.raster.end_row(scanner)?);
-            height = reader.raster.y;
-        } else if height > 0 {
-            // An empty line is a row only between other rows.
-            reader.raster.y += 1;
+            reader.raster.end_row(scanner)?;
+        } else {
+            reader.raster.skip_row();
         }
         scanner.next()?;
     }
@@ -81,7 +79,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(
     } else if used.symbols().len() == 2 && used.has_only("0^") {
         return Err(scanner.place().invalid(ZERO_OR_O));
     }
-    let board = raster.finish(width, height)?;
+    let board = raster.finish()?;
     // We write `X` and `^` only for a text board, whatever the file is called.
     let is_named_cells = context.has_cells_extension && !used.has_only("X^");
     let is_a_pattern = has_comments || used.has_live_o() || is_named_cells;
@@ -97,7 +95,6 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(
 /// The cells so far, and what their characters were taken to mean.
 struct RowReader {
     raster: Raster,
-    memory: MemoryBudget,
     /// The characters so far.
     used: Alphabet,
     /// The characters so far plus all those of the head. This set decides which are alive.
@@ -107,11 +104,6 @@ struct RowReader {
 }
 
 impl RowReader {
-    fn new(expected: Alphabet, memory: MemoryBudget) -> Self {
-        let (raster, used) = (Raster::new(memory), Alphabet::default());
-        Self { raster, memory, used, expected, known: [None; _] }
-    }
-
     /// Reads up to the end of the line, and returns whether the line has cells.
     fn read_row(&mut self, scanner: &mut Scanner, spacing: Spacing) -> Result<bool> {
         loop {
@@ -157,7 +149,7 @@ impl RowReader {
                 Some(&old) if expected.is_alive(old) => return Err(self.used.ambiguity()),
                 // This is the first `X`, and all cells so far were one other character, now dead.
                 Some(_) => {
-                    self.raster.clear(self.memory);
+                    self.raster.clear();
                     self.known = [None; _];
                 }
                 None => {}

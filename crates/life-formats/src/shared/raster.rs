@@ -7,18 +7,23 @@ use crate::shared::scanner::Scanner;
 use crate::{Place, Result};
 
 /// Gathers cells, dead and alive, in reading order.
+#[derive(Default)]
 pub(crate) struct Raster {
     cells: BoardBuilder,
+    memory: MemoryBudget,
     /// The cells of this row since the last multiple of 64.
     word: u64,
     /// Where the next cell goes.
     pub x: u64,
     pub y: u64,
+    /// The size of the rows that have ended. It leaves out any blank lines below them.
+    width: u64,
+    height: u64,
 }
 
 impl Raster {
     pub fn new(memory: MemoryBudget) -> Self {
-        Self { cells: BoardBuilder::new().with_memory(memory), word: 0, x: 0, y: 0 }
+        Self { cells: BoardBuilder::new().with_memory(memory), memory, ..Self::default() }
     }
 
     /// Adds a cell that the scanner has just consumed.
@@ -51,39 +56,39 @@ impl Raster {
         Ok(())
     }
 
-    /// Returns the length of the row.
-    pub fn end_row(&mut self, scanner: &Scanner) -> Result<u64> {
+    pub fn end_row(&mut self, scanner: &Scanner) -> Result<()> {
         self.store_word().map_err(|error| scanner.place().board_error(error))?;
-        self.y += 1;
-        Ok(std::mem::take(&mut self.x))
+        (self.width, self.height) = (self.width.max(self.x), self.y + 1);
+        (self.x, self.y) = (0, self.height);
+        Ok(())
     }
 
     /// Ends a row that began at `place`, and must be as long as the first.
-    pub fn end_rectangular_row(
-        &mut self,
-        scanner: &mut Scanner,
-        place: Place,
-        width: &mut Option<u64>,
-    ) -> Result<()> {
+    pub fn end_rectangular_row(&mut self, scanner: &mut Scanner, place: Place) -> Result<()> {
+        let (row, length, first) = (self.y + 1, self.x, self.width);
         scanner.mark_progress();
-        let length = self.end_row(scanner)?;
-        match *width.get_or_insert(length) {
-            first if first == length => Ok(()),
-            first => Err(place.invalid(format!(
-                "row {} has length {length}, but the first row has length {first}",
-                self.y
-            ))),
+        self.end_row(scanner)?;
+        if row > 1 && length != first {
+            let problem =
+                format!("row {row} has length {length}, but the first row has length {first}");
+            return Err(place.invalid(problem));
         }
+        Ok(())
+    }
+
+    /// Records a blank line, which is a dead row only if it lies between other rows.
+    pub fn skip_row(&mut self) {
+        self.y += u64::from(self.height > 0);
     }
 
     /// Makes every cell so far dead.
-    pub fn clear(&mut self, memory: MemoryBudget) {
-        *self = Self { x: self.x, y: self.y, ..Self::new(memory) };
+    pub fn clear(&mut self) {
+        (self.cells, self.word) = (BoardBuilder::new().with_memory(self.memory), 0);
     }
 
-    /// The board of this size, with dead edges.
-    pub fn finish(self, width: u64, height: u64) -> Result<Board> {
-        let board = self.cells.finish()?.with_bounds(Rect::new(0, 0, width, height))?;
+    /// A board with dead edges, as wide as the longest row.
+    pub fn finish(self) -> Result<Board> {
+        let board = self.cells.finish()?.with_bounds(Rect::new(0, 0, self.width, self.height))?;
         Ok(board.with_edges(Edges::Dead))
     }
 
