@@ -140,6 +140,11 @@ impl Place {
         Error::Invalid { place: self, problem: problem.into() }
     }
 
+    /// The error for finding the text `found` in place of `what`.
+    pub(crate) fn expected(self, what: &str, found: impl AsRef<[u8]>) -> Error {
+        self.invalid(format!("expected {what}, but found {}", quoted(found)))
+    }
+
     pub(crate) fn truncated(self, missing: impl Into<String>) -> Error {
         Error::Truncated { place: self, missing: missing.into() }
     }
@@ -179,7 +184,7 @@ impl Place {
             (Some(x), Some(y), None) => {
                 Ok((self.parse_number(x, "x")?, self.parse_number(y, "y")?))
             }
-            _ => Err(self.invalid(format!("expected an x and a y, but found {}", quoted(text)))),
+            _ => Err(self.expected("an x and a y", text)),
         }
     }
 }

@@ -14,7 +14,6 @@ use std::io::Write;
 
 use life_core::{Board, BoardBuilder, Edges, Rule, Run};
 
-use crate::error::quoted;
 use crate::shared::blocks;
 use crate::shared::comments::Tagged;
 use crate::shared::context::{Output, ReadContext, WriteContext};
@@ -99,7 +98,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
         }
         let (place, rest) = (scanner.place(), scanner.short_line()?);
         if !rest.is_empty() {
-            return Err(place.invalid(format!("expected . or *, but found {}", quoted(rest))));
+            return Err(place.expected(". or *", rest));
         }
         directives.next_row.1 = y.saturating_add(1);
     }

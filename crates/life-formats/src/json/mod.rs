@@ -9,7 +9,6 @@ use std::io::Write;
 
 use life_core::{Board, Rect};
 
-use crate::error::quoted;
 use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::raster::{CELLS_LEFT_OUT, MAX_VALUE_BYTES, Raster, Value, not_a_cell};
 use crate::shared::scanner::{Head, Scanner};
@@ -188,8 +187,7 @@ fn unexpected(scanner: &mut Scanner, expected: &str) -> Result<Error> {
         return Ok(place.invalid(CELLS_LEFT_OUT));
     }
     let Some(byte) = scanner.next()? else { return Ok(place.truncated(MISSING_BRACKET)) };
-    let found = quoted(scanner.finish_char(byte)?.to_string());
-    Ok(place.invalid(format!("expected {expected}, but found {found}")))
+    Ok(place.expected(expected, scanner.finish_char(byte)?.to_string()))
 }
 
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {

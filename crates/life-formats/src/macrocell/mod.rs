@@ -17,7 +17,6 @@ use life_core::Board;
 use tree::{LEAF_LEVEL, Tree};
 pub(crate) use writer::write;
 
-use crate::error::quoted;
 use crate::shared::comments::Tagged;
 use crate::shared::context::ReadContext;
 use crate::shared::golly_grid::GollyRule;
@@ -32,7 +31,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     scanner.skip_whitespace()?;
     let (place, first) = (scanner.place(), scanner.short_line()?);
     if !starts_with_nocase(first, "[M2]") {
-        return Err(place.invalid(format!("expected \"[M2]\", but found {}", quoted(first))));
+        return Err(place.expected("\"[M2]\"", first));
     }
     // A file that is truncated at the end of a line still parses, with the wrong node as its root.
     // This can be detected: we and Golly write no unused node, and we also write the root's level.
@@ -96,7 +95,7 @@ fn may_be_cut(line: &[u8]) -> bool {
 }
 
 fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
-    let malformed = |what| place.invalid(format!("expected {what}, but found {}", quoted(line)));
+    let malformed = |what| place.expected(what, line);
     if !line.first().is_some_and(u8::is_ascii_digit) {
         let cells = parse_leaf(line).ok_or_else(|| malformed("a leaf node of 8x8 . and *"))?;
         return tree.add_leaf(cells, place);

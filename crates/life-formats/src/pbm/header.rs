@@ -2,7 +2,6 @@
 
 use life_core::Rect;
 
-use crate::error::quoted;
 use crate::shared::comments::Comments;
 use crate::shared::limits;
 use crate::shared::scanner::{Scanner, until};
@@ -21,10 +20,7 @@ impl Header {
         let place = scanner.place();
         let is_plain = match scanner.ahead(2)? {
             [b'P' | b'p', kind @ (b'1' | b'4')] => *kind == b'1',
-            other => {
-                let problem = format!("expected P1 or P4, but found {}", quoted(other));
-                return Err(place.invalid(problem));
-            }
+            other => return Err(place.expected("P1 or P4", other)),
         };
         scanner.skip(2);
 

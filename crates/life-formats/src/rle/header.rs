@@ -1,7 +1,6 @@
 //! The lines of an RLE file before the cells.
 
 use super::pasted::header_length;
-use crate::error::quoted;
 use crate::shared::comments::Tagged;
 use crate::shared::context::ReadContext;
 use crate::shared::golly_grid::{GollyRule, middle};
@@ -145,10 +144,7 @@ impl Header {
                 self.height = place.parse_number(height, "y")?;
                 Ok(rule.flatten().map(String::from))
             }
-            _ => Err(place.invalid(format!(
-                "expected a header such as \"x = 3, y = 3, rule = B3/S23\", but found {}",
-                quoted(line)
-            ))),
+            _ => Err(place.expected("a header such as \"x = 3, y = 3, rule = B3/S23\"", line)),
         }
     }
 }

@@ -110,10 +110,7 @@ fn read_rare_tag(scanner: &mut Scanner, byte: u8, has_history: bool, place: Plac
                 quoted(name)
             )
         }
-        _ => {
-            let found = quoted(scanner.finish_char(byte)?.to_string());
-            format!("expected b, o, $ or !, but found {found}")
-        }
+        _ => return Err(place.expected("b, o, $ or !", scanner.finish_char(byte)?.to_string())),
     };
     Err(place.invalid(problem))
 }
