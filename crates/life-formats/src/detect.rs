@@ -23,7 +23,7 @@ pub(crate) fn content_of(head: Head) -> Option<Content> {
     } else if let Some((size, rows)) = SizedRows::find(head)
         && are_rows(rows, &size)
         && !rle::recognizes(head)
-        && !rle::is_in_prose(head)
+        && rle::find_header(head).is_none()
     {
         return Some(Content::Wrapped(Wrapper::Size(Box::new(size))));
     }
@@ -86,7 +86,7 @@ fn pasted_content(head: Head) -> Option<Content> {
     let fences = head.lines().filter(|line| pasted::is_fence(line)).count();
     Some(match head.bytes.trim_ascii_start() {
         _ if pasted::is_quoted(head) => Content::Wrapped(Wrapper::QUOTE),
-        _ if rle::is_in_prose(head) => Content::Board(Format::Rle),
+        _ if rle::find_header(head).is_some() => Content::Board(Format::Rle),
         _ if (1..=2).contains(&fences) => Content::Wrapped(Wrapper::Fence(0)),
         _ if json::is_in_code(head) && hints::structured_text(head).is_none() => {
             Content::Board(Format::Json)
@@ -109,11 +109,10 @@ fn is_plaintext(head: Head) -> bool {
 
 /// Whether the lines below a size line are plaintext or CSV, or can only be meant as such.
 fn are_rows(rows: Head, size: &SizedRows) -> bool {
-    let is_blank = rows.bytes.trim_ascii().is_empty();
-    if is_blank {
+    if rows.bytes.trim_ascii().is_empty() {
         return !rows.is_whole;
     }
-    size.is_first()
+    size.is_first
         || plaintext::recognizes(rows)
         || csv::recognizes(rows)
         || MarkSheet::find(rows).is_some()

@@ -106,9 +106,8 @@ pub(crate) fn is_list_of_coordinates(head: Head) -> bool {
         words.take(3).map(|word| str::from_utf8(word).ok()?.parse().ok()).collect()
     };
     let lines = head.trimmed_lines().take(MAX_LINES).skip_while(|line| pasted::is_title(line));
-    let lines = lines.map(numbers).enumerate();
     let mut has_a_coordinate = false;
-    for (index, numbers) in lines {
+    for (index, numbers) in lines.map(numbers).enumerate() {
         match numbers.as_deref() {
             // A count, a size or a header.
             Some([_]) if index < 3 => {}

@@ -28,15 +28,11 @@ use crate::{Format, Result};
 pub(crate) struct Directives {
     pub golly_rule: GollyRule,
     /// Where the next row of a block begins.
-    next_row: (i64, i64),
-    is_life106: bool,
+    pub next_row: (i64, i64),
+    pub is_life106: bool,
 }
 
 impl Directives {
-    pub fn of_life106() -> Self {
-        Self { is_life106: true, ..Self::default() }
-    }
-
     /// Reads up to the next line of cells, and returns whether there is one.
     pub fn read(&mut self, scanner: &mut Scanner, context: &mut ReadContext) -> Result<bool> {
         loop {
@@ -110,10 +106,10 @@ pub(crate) const LABELS: Labels =
 
 /// A rule as `#R` gives it: `23/36`, with survival first.
 pub(crate) fn rule_digits(rule: Rule) -> String {
-    let counts = |alive| (b'0'..=b'8').filter(move |digit| rule.next_state(alive, digit - b'0'));
-    let [survivals, births] =
-        [true, false].map(|alive| String::from_iter(counts(alive).map(char::from)));
-    format!("{survivals}/{births}")
+    let digits = |alive| -> String {
+        (0..=8).filter(|&n| rule.next_state(alive, n)).map(|n| char::from(b'0' + n)).collect()
+    };
+    format!("{}/{}", digits(true), digits(false))
 }
 
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {

@@ -11,7 +11,8 @@ use crate::shared::scanner::Scanner;
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let mut cells = BoardBuilder::new().with_memory(context.memory);
-    let (mut directives, mut last) = (Directives::of_life106(), None);
+    let mut directives = Directives { is_life106: true, ..Directives::default() };
+    let mut last = None;
     while directives.read(scanner, context)? {
         let place = scanner.place();
         let (x, y) = place.parse_position(scanner.short_line()?)?;

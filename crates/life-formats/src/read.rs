@@ -125,7 +125,7 @@ fn read_decompressed(
 ) -> Result<Pattern> {
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let scanner = &mut Scanner::new(&mut input, compressed);
+    let scanner = &mut Scanner::new(&mut input, compressed, 1);
     let (board, format) = read_text(scanner, file, &mut context, MAX_WRAPPERS)?;
     if compressed.is_some() {
         // The gzip checksum is at the end, and is verified only when it is read.
@@ -183,7 +183,7 @@ fn read_wrapped(
     wrapper.record_in(context);
     let line = scanner.place().line;
     let mut text = Unwrapped::new(scanner, &mut wrapper);
-    let inner = &mut Scanner::new(&mut text, None).at_line(line);
+    let inner = &mut Scanner::new(&mut text, None, line);
     let (board, format) = read_text(inner, None, context, wrappers)?;
     let Wrapper::Size(size) = wrapper else { return Ok((board, format)) };
     size.check(board.bounds(), scanner.place())?;

@@ -101,12 +101,8 @@ impl<'a> Fields<'a> {
                 && row.values.len() == self.values.len() + 1
                 && row.line.trim_ascii_end().len() == self.line.trim_ascii_end().len()
         };
-        match first_number.and_then(Value::cell) {
-            Some(from_one) => {
-                self.line.starts_with(b" ") && (from_one.into()..).zip(rows).all(is_numbered)
-            }
-            None => false,
-        }
+        let Some(from_one) = first_number.and_then(Value::cell) else { return false };
+        self.line.starts_with(b" ") && (from_one.into()..).zip(rows).all(is_numbered)
     }
 
     /// `None` if this line is not a header, and otherwise whether it has an index column.

@@ -1,6 +1,6 @@
 //! Finding a matrix's separator and its first row, below any titles and header.
 
-use super::fields::{Fields, ends_field};
+use super::fields::Fields;
 use crate::Separator;
 use crate::shared::scanner::Head;
 
@@ -88,10 +88,6 @@ impl Layout {
             titles.push((start, fields));
         }
         None
-    }
-
-    pub fn ends_field(&self, byte: u8) -> bool {
-        ends_field(self.separator, byte)
     }
 
     /// Whether `byte` is whitespace to skip before a field.

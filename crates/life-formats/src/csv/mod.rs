@@ -13,6 +13,7 @@ mod fields;
 mod layout;
 mod marks;
 
+use fields::ends_field;
 use layout::Layout;
 pub(crate) use layout::{could_be_plaintext, has_index, is_bare, recognizes};
 use life_core::{Board, Rect};
@@ -85,7 +86,7 @@ fn read_row(scanner: &mut Scanner, layout: &Layout, raster: &mut Raster) -> Resu
         }
         scanner.skip_while(|byte| layout.is_padding(byte))?;
         let (place, ahead) = (scanner.place(), scanner.ahead(MAX_VALUE_BYTES)?);
-        let length = until(ahead, |byte| layout.ends_field(byte) || is_line_end(byte)).len();
+        let length = until(ahead, |b| ends_field(layout.separator, b) || is_line_end(b)).len();
         let (field, row) = (unquoted(&ahead[..length]), raster.y + 1);
 
         if field.is_empty() {

@@ -8,23 +8,15 @@ mod source;
 use std::io::Write;
 
 use life_core::{Board, Rect};
+pub(crate) use source::{is_in_code, recognizes};
 
 use crate::shared::context::{Output, ReadContext, WriteContext};
 use crate::shared::raster::{CELLS_LEFT_OUT, MAX_VALUE_BYTES, Raster, Value, not_a_cell};
-use crate::shared::scanner::{Head, Scanner};
+use crate::shared::scanner::Scanner;
 use crate::shared::text_rows::TextRows;
 use crate::{Error, Result};
 
 const CODE: &str = "the code and comments around the array";
-
-pub(crate) fn recognizes(head: Head) -> bool {
-    source::begins_with_array(head.bytes)
-}
-
-/// Whether there is an array anywhere in the text.
-pub(crate) fn is_in_code(head: Head) -> bool {
-    !head.bytes.contains(&0) && source::find_array(head.bytes).is_some()
-}
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
     let (top, head) = (scanner.place(), scanner.head()?);

@@ -3,7 +3,7 @@
 //! The code is not run or parsed. An array is two opening brackets and a row of values.
 
 use crate::shared::raster::Value;
-use crate::shared::scanner::{is_line_end, until};
+use crate::shared::scanner::{Head, is_line_end, until};
 
 /// The bracket that closes this one, if it opens a list in some language.
 pub(super) fn closer_of(byte: u8) -> Option<u8> {
@@ -60,10 +60,15 @@ fn after_blanks(mut code: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether an array begins at the very start of the text, with no code before it.
-pub(super) fn begins_with_array(text: &[u8]) -> bool {
-    let inside = text.trim_ascii_start().strip_prefix(b"[").map(after_blanks);
+/// Whether an array begins at the very start of the input, with no code before it.
+pub(crate) fn recognizes(head: Head) -> bool {
+    let inside = head.bytes.trim_ascii_start().strip_prefix(b"[").map(after_blanks);
     matches!(inside, Some([] | [b'[' | b']' | b'(', ..]))
+}
+
+/// Whether there is an array anywhere in the text.
+pub(crate) fn is_in_code(head: Head) -> bool {
+    !head.bytes.contains(&0) && find_array(head.bytes).is_some()
 }
 
 /// The offset of the first array of rows.

@@ -23,7 +23,8 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     Labels::TAGS.write(out, metadata)?;
 
     let mut writer = NodeWriter { out, count: 0, known: HashMap::default(), text: Vec::new() };
-    let mut bands: Vec<Band> = (LEAF_LEVEL + 1..=level).map(Band::new).collect();
+    let empty_band = |level| Band { level, row: 0, quarters: Vec::new() };
+    let mut bands: Vec<Band> = (LEAF_LEVEL + 1..=level).map(empty_band).collect();
     let mut leaves_drawn = 0;
     blocks::for_each_band::<8>(board, corner, Format::Macrocell, |band, rows| {
         let mut leaves = Vec::new();
@@ -64,12 +65,6 @@ struct Band {
     row: u64,
     /// The column of the node, which of its quarters, and that quarter's number.
     quarters: Vec<(u64, usize, u64)>,
-}
-
-impl Band {
-    fn new(level: u8) -> Self {
-        Self { level, row: 0, quarters: Vec::new() }
-    }
 }
 
 /// Adds a row of nodes, each as its column and number, as quarters to the first of `bands`.

@@ -33,7 +33,7 @@ impl Header {
             return Err(place.too_large(format!("{width}x{height} is over 2^{max} cells")));
         }
         if scanner.peek()? == Some(b'#') {
-            read_comment(scanner, comments)?;
+            comments.read_and_keep(scanner)?;
         }
         Ok(Self { is_plain, width, height })
     }
@@ -53,13 +53,12 @@ impl Header {
 
 /// Skips whitespace and comments.
 pub(super) fn skip_blanks(scanner: &mut Scanner, comments: &mut Comments) -> Result<()> {
-    loop {
+    scanner.skip_whitespace()?;
+    while scanner.peek()? == Some(b'#') {
+        comments.read_and_keep(scanner)?;
         scanner.skip_whitespace()?;
-        if scanner.peek()? != Some(b'#') {
-            return Ok(());
-        }
-        read_comment(scanner, comments)?;
     }
+    Ok(())
 }
 
 fn read_side(scanner: &mut Scanner, comments: &mut Comments, name: &str) -> Result<u64> {
@@ -73,9 +72,4 @@ fn read_side(scanner: &mut Scanner, comments: &mut Comments, name: &str) -> Resu
     let side = place.parse_number(&ahead[..length], name)?;
     scanner.skip(length);
     Ok(side)
-}
-
-fn read_comment(scanner: &mut Scanner, comments: &mut Comments) -> Result<()> {
-    let (place, text) = (scanner.place(), comments.read(scanner)?);
-    comments.keep_life_or_labelled(text, place)
 }

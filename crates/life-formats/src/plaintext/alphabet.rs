@@ -12,15 +12,16 @@ pub(super) const ZERO_OR_O: &str =
 
 /// The characters that a file uses, with `o` and `x` as capitals.
 #[derive(Clone, Default)]
-pub(super) struct Alphabet(Vec<char>);
+pub(super) struct Alphabet {
+    pub symbols: Vec<char>,
+}
 
 impl Alphabet {
     /// The alphabet of the head's rows, or `None` if they are not plaintext.
     pub fn of(head: Head) -> Option<Self> {
         let mut alphabet = Self::default();
-        for row in rows(head) {
-            for symbol in String::from_utf8_lossy(row).chars().filter(|c| !c.is_ascii_whitespace())
-            {
+        for row in rows(head).map(String::from_utf8_lossy) {
+            for symbol in row.chars().filter(|c| !c.is_ascii_whitespace()) {
                 if alphabet.insert(symbol) && alphabet.invalid_symbol().is_some() {
                     return None;
                 }
@@ -45,18 +46,14 @@ impl Alphabet {
     }
 
     pub fn ambiguity(&self) -> String {
-        let symbols = quoted(self.0.iter().collect::<String>());
+        let symbols = quoted(self.symbols.iter().collect::<String>());
         format!("it is ambiguous which of {symbols} are alive; use only X and ^")
-    }
-
-    pub fn symbols(&self) -> &[char] {
-        &self.0
     }
 
     /// This alphabet with the characters of `other` too.
     pub fn and(&self, other: &Self) -> Self {
         let mut both = self.clone();
-        for &symbol in &other.0 {
+        for &symbol in &other.symbols {
             both.insert(symbol);
         }
         both
@@ -69,7 +66,7 @@ impl Alphabet {
 
     /// Whether a whole file may use exactly these characters.
     pub fn is_valid(&self) -> bool {
-        self.is_x_and_another() || self.0.iter().copied().all(is_standard)
+        self.is_x_and_another() || self.symbols.iter().copied().all(is_standard)
     }
 
     pub fn has_live_o(&self) -> bool {
@@ -77,29 +74,28 @@ impl Alphabet {
     }
 
     fn insert(&mut self, symbol: char) -> bool {
-        let is_new = !self.0.contains(&capital(symbol));
-        self.0.extend(is_new.then_some(capital(symbol)));
+        let is_new = !self.symbols.contains(&capital(symbol));
+        self.symbols.extend(is_new.then_some(capital(symbol)));
         is_new
     }
 
     /// A character that cannot be a cell, whatever others may follow.
     fn invalid_symbol(&self) -> Option<char> {
-        let may_be_dead = self.0.len() == 1 || self.is_x_and_another();
-        let is_invalid =
-            |symbol: &char| symbol.is_control() || !may_be_dead && !is_standard(*symbol);
-        self.0.iter().copied().rfind(is_invalid)
+        let may_be_dead = self.symbols.len() == 1 || self.is_x_and_another();
+        let is_invalid = |&c: &char| c.is_control() || !may_be_dead && !is_standard(c);
+        self.symbols.iter().copied().rfind(is_invalid)
     }
 
     pub fn has_only(&self, symbols: &str) -> bool {
-        self.0.iter().all(|&symbol| symbols.contains(symbol))
+        self.symbols.iter().all(|&symbol| symbols.contains(symbol))
     }
 
     pub fn has_any(&self, symbols: &str) -> bool {
-        self.0.iter().any(|&symbol| symbols.contains(symbol))
+        self.symbols.iter().any(|&symbol| symbols.contains(symbol))
     }
 
     fn is_x_and_another(&self) -> bool {
-        self.0.len() <= 2 && self.has_any("X")
+        self.symbols.len() <= 2 && self.has_any("X")
     }
 }
 
@@ -120,8 +116,6 @@ fn is_standard(symbol: char) -> bool {
 }
 
 pub(super) fn not_a_cell(symbol: char) -> String {
-    format!(
-        "{} is not a cell; use O and . or X and ^ for alive and dead",
-        quoted(symbol.to_string())
-    )
+    let symbol = quoted(symbol.to_string());
+    format!("{symbol} is not a cell; use O and . or X and ^ for alive and dead")
 }

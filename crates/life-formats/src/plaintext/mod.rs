@@ -55,8 +55,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(
         let place = scanner.place();
         if scanner.peek()? == Some(b'!') {
             has_comments = true;
-            let comment = context.comments.read(scanner)?;
-            context.comments.keep_life_or_labelled(comment, place)?;
+            context.comments.read_and_keep(scanner)?;
         } else if reader.read_row(scanner, spacing)? {
             if *indent.get_or_insert(place.column) != place.column {
                 uneven_indent = uneven_indent.or(Some(place));
@@ -69,14 +68,14 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<(
     }
 
     let RowReader { raster, used, .. } = reader;
-    if let (Some(place), &[only]) = (uneven_indent, used.symbols())
+    if let (Some(place), &[only]) = (uneven_indent, &used.symbols[..])
         && used.is_alive(only)
     {
         let problem = "it is ambiguous whether these spaces are dead cells; use . for dead";
         return Err(place.invalid(problem));
     } else if !used.is_valid() {
-        return Err(scanner.place().invalid(not_a_cell(used.symbols()[0])));
-    } else if used.symbols().len() == 2 && used.has_only("0^") {
+        return Err(scanner.place().invalid(not_a_cell(used.symbols[0])));
+    } else if used.symbols.len() == 2 && used.has_only("0^") {
         return Err(scanner.place().invalid(ZERO_OR_O));
     }
     let board = raster.finish()?;
@@ -141,11 +140,11 @@ impl RowReader {
 
     /// Whether a character is alive. A new one may change the meaning of the others.
     fn classify(&mut self, symbol: char) -> Result<bool, String> {
-        let count = self.used.symbols().len();
+        let count = self.used.symbols.len();
         if self.used.add(symbol)? {
             let expected = self.expected.and(&self.used);
             let is_changed = |&&old: &&char| expected.is_alive(old) != self.expected.is_alive(old);
-            match self.used.symbols()[..count].iter().find(is_changed) {
+            match self.used.symbols[..count].iter().find(is_changed) {
                 Some(&old) if expected.is_alive(old) => return Err(self.used.ambiguity()),
                 // This is the first `X`, and all cells so far were one other character, now dead.
                 Some(_) => {

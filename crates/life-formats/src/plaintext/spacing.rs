@@ -15,7 +15,7 @@ pub(super) enum Spacing {
 
 impl Spacing {
     pub fn of(head: Head, alphabet: &Alphabet) -> Self {
-        match *alphabet.symbols() {
+        match alphabet.symbols[..] {
             ['X'] if has_dead_spaces(head) => Self::DeadCells,
             // In `* * *`, the spaces could also be dead cells.
             [only] if alphabet.is_alive(only) => Self::Margins,

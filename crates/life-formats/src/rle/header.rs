@@ -24,25 +24,17 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// Reads up to the first run. The first `prose_bytes` are prose pasted above the pattern.
-    pub fn read(
-        scanner: &mut Scanner,
-        prose_bytes: usize,
-        context: &mut ReadContext,
-    ) -> Result<Self> {
-        let mut header = Self::default();
-        if prose_bytes > 0 {
-            header.read_prose(scanner, prose_bytes, context)?;
-        }
+    /// Reads up to the first run.
+    pub fn read(&mut self, scanner: &mut Scanner, context: &mut ReadContext) -> Result<()> {
         let (mut header_rule, mut at_top, mut has_size) = (None, true, false);
         loop {
             scanner.skip_whitespace()?;
             let (place, ahead) = (scanner.place(), scanner.ahead(LINE_BYTES + 1)?);
             at_top &= starts_with_nocase(ahead, CXRLE);
             if at_top {
-                header.parse_cxrle(&String::from_utf8_lossy(scanner.short_line()?), place)?;
+                self.parse_cxrle(&String::from_utf8_lossy(scanner.short_line()?), place)?;
             } else if ahead.starts_with(b"#") {
-                header.take_comment(context.comments.read_tagged(scanner)?, place, context);
+                self.take_comment(context.comments.read_tagged(scanner)?, place, context);
             } else if !has_size && is_header_line(ahead) {
                 has_size = true;
                 let length = header_length(ahead);
@@ -50,19 +42,20 @@ impl Header {
                     return Err(place.line_too_long());
                 }
                 let line = String::from_utf8_lossy(ahead[..length].trim_ascii_end());
-                header_rule = header.parse_size(&line, place)?.zip(Some(place));
+                header_rule = self.parse_size(&line, place)?.zip(Some(place));
                 scanner.skip(length);
             } else {
                 break;
             }
         }
-        if let Some((text, place)) = header_rule.or(header.comment_rule.take()) {
-            header.golly_rule = GollyRule::parse(&text, place)?;
+        if let Some((text, place)) = header_rule.or(self.comment_rule.take()) {
+            self.golly_rule = GollyRule::parse(&text, place)?;
         }
-        Ok(header)
+        Ok(())
     }
 
-    fn read_prose(
+    /// Reads the `length` bytes of prose that were pasted above the pattern.
+    pub fn read_prose(
         &mut self,
         scanner: &mut Scanner,
         length: usize,

@@ -16,7 +16,8 @@ use std::ops::Range;
 
 use header::{Header, is_header_line};
 use life_core::{Board, BoardBuilder, Edges, Rect, Run};
-use pasted::{begins_with_size, find_header, has_joined_header};
+pub(crate) use pasted::find_header;
+use pasted::{begins_with_size, has_joined_header};
 use token::Tag;
 pub(crate) use writer::write;
 
@@ -62,15 +63,14 @@ pub(crate) fn has_damaged_header(head: Head) -> bool {
     head.trimmed_lines().find(|line| !is_comment(line)).is_some_and(is_header_line)
 }
 
-/// Whether there is a header with runs anywhere in the text.
-pub(crate) fn is_in_prose(head: Head) -> bool {
-    find_header(head).is_some()
-}
-
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
-    let head = scanner.head()?;
-    let prose_bytes = if recognizes(head) { 0 } else { find_header(head).unwrap_or(0) };
-    let header = Header::read(scanner, prose_bytes, context)?;
+    let (head, mut header) = (scanner.head()?, Header::default());
+    if !recognizes(head)
+        && let Some(start @ 1..) = find_header(head)
+    {
+        header.read_prose(scanner, start, context)?;
+    }
+    header.read(scanner, context)?;
     let GollyRule { rule, has_history, grid } = header.golly_rule;
     if has_history {
         context.leave_out("LifeHistory's marks");

@@ -3,7 +3,7 @@
 use crate::shared::scanner::{Head, is_line_end, until};
 
 /// The offset of the first header that has runs after it.
-pub(super) fn find_header(head: Head) -> Option<usize> {
+pub(crate) fn find_header(head: Head) -> Option<usize> {
     // Each try may scan the rest of the head.
     const MAX_TRIES: usize = 100;
     let text = head.bytes;

@@ -21,23 +21,25 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     let (rule, grid) = (board.rule(), golly_grid::grid_suffix(board, bounds));
     writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;
 
-    let mut line = Line { bytes: [0; _], length: 0 };
+    let mut line = Line { out, bytes: [0; _], length: 0 };
     let (mut x, mut y) = (bounds.x, bounds.y);
     for run in board.runs() {
         let run = run?;
         if run.y > y {
-            line.put(out, run.y.abs_diff(y), b'$')?;
+            line.put(run.y.abs_diff(y), b'$')?;
             x = bounds.x;
         }
-        line.put(out, run.x.abs_diff(x), b'b')?;
-        line.put(out, run.length, b'o')?;
+        line.put(run.x.abs_diff(x), b'b')?;
+        line.put(run.length, b'o')?;
         (x, y) = (run.x + run.length as i64, run.y);
     }
-    line.put(out, 1, b'!')?;
-    Ok(line.end(out)?)
+    line.put(1, b'!')?;
+    Ok(line.end()?)
 }
 
-struct Line {
+/// The line that is being filled, and where it goes when it is full.
+struct Line<'a, 'b> {
+    out: &'a mut Output<'b>,
     /// Longer than a line, so that a short count can be stored as a whole word.
     bytes: [u8; LINE_LENGTH + 8],
     length: usize,
@@ -61,33 +63,27 @@ static SHORT_COUNTS: [([u8; 4], u8); 10_000] = {
     table
 };
 
-impl Line {
+impl Line<'_, '_> {
     /// Adds `count` times `tag`, on a new line if it would not fit on this one.
     #[inline(always)]
-    fn put(&mut self, out: &mut Output, count: u64, tag: u8) -> io::Result<()> {
+    fn put(&mut self, count: u64, tag: u8) -> io::Result<()> {
         if count == 0 {
             Ok(())
         } else if count < SHORT_COUNTS.len() as u64 {
             let (digits, length) = &SHORT_COUNTS[count as usize];
-            self.append(out, digits, (*length).into(), tag)
+            self.append(digits, (*length).into(), tag)
         } else {
             let mut buffer = itoa::Buffer::new();
             let digits = buffer.format(count).as_bytes();
-            self.append(out, digits, digits.len(), tag)
+            self.append(digits, digits.len(), tag)
         }
     }
 
     /// Adds the first `length` of `digits`, and `tag`.
     #[inline(always)]
-    fn append(
-        &mut self,
-        out: &mut Output,
-        digits: &[u8],
-        length: usize,
-        tag: u8,
-    ) -> io::Result<()> {
+    fn append(&mut self, digits: &[u8], length: usize, tag: u8) -> io::Result<()> {
         if self.length + length >= LINE_LENGTH {
-            self.end(out)?;
+            self.end()?;
         }
         self.bytes[self.length..][..digits.len()].copy_from_slice(digits);
         self.bytes[self.length + length] = tag;
@@ -96,8 +92,8 @@ impl Line {
     }
 
     #[inline]
-    fn end(&mut self, out: &mut Output) -> io::Result<()> {
+    fn end(&mut self) -> io::Result<()> {
         self.bytes[self.length] = b'\n';
-        out.write_all(&self.bytes[..=std::mem::take(&mut self.length)])
+        self.out.write_all(&self.bytes[..=std::mem::take(&mut self.length)])
     }
 }

@@ -57,7 +57,7 @@ fn decode(line: &[u8]) -> String {
 
 impl Comments {
     /// Consumes a comment line, and returns it without the character that begins it.
-    pub fn read(&mut self, scanner: &mut Scanner) -> Result<String> {
+    fn read(&mut self, scanner: &mut Scanner) -> Result<String> {
         let (place, mut line) = (scanner.place(), Vec::new());
         scanner.next()?;
         self.bytes += COMMENT_OVERHEAD;
@@ -79,6 +79,12 @@ impl Comments {
         self.read(scanner).map(Tagged::of)
     }
 
+    /// Reads a comment and stores it with [`keep_life_or_labelled`](Self::keep_life_or_labelled).
+    pub fn read_and_keep(&mut self, scanner: &mut Scanner) -> Result<()> {
+        let (place, text) = (scanner.place(), self.read(scanner)?);
+        self.keep_life_or_labelled(text, place)
+    }
+
     /// Stores a line as the name, the author or a comment, according to its tag.
     pub fn keep_tagged(&mut self, Tagged { tag, text }: Tagged) {
         let Metadata { name, author, comments } = &mut self.metadata;
@@ -95,22 +101,19 @@ impl Comments {
     /// Stores a comment of a format that has a [`LifeComment`]. Only the first line that looks like
     /// a `life` comment is parsed as one; any later line is the pattern's own comment.
     pub fn keep_life_or_labelled(&mut self, text: String, place: Place) -> Result<()> {
-        if self.life.is_none() {
-            self.life = LifeComment::parse(&text, place)?;
-            if self.life.is_some() {
-                return Ok(());
-            }
+        if self.life.is_none()
+            && let Some(life) = LifeComment::parse(&text, place)?
+        {
+            self.life = Some(life);
+        } else {
+            self.keep_labelled(text);
         }
-        self.keep_labelled(text);
         Ok(())
     }
 
     /// Applies the [`LifeComment`] to the board, if there was one.
     pub fn apply_life_comment(&mut self, board: Board) -> Result<Board> {
-        match self.life.take() {
-            Some(comment) => comment.apply_to(board),
-            None => Ok(board),
-        }
+        self.life.take().unwrap_or_default().apply_to(board)
     }
 
     /// Stores a comment of a format that marks the name and author with `Name:` and `Author:`.

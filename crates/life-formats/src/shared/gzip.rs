@@ -110,24 +110,22 @@ pub(crate) fn compress(
     const LEVEL: Compression = Compression::new(2);
     let compressed = Cell::new(0);
     let encoder = GzEncoder::new(Counted { inner: output, bytes: &compressed }, LEVEL);
-    let mut compressor =
-        Compressor { encoder, compressed: &compressed, uncompressed: 0, limited_format };
+    let mut compressor = Compressor { encoder, uncompressed: 0, limited_format };
     fill(&mut compressor)?;
     Ok(compressor.encoder.finish()?.flush()?)
 }
 
 struct Compressor<'a, W: Write> {
-    encoder: GzEncoder<W>,
-    compressed: &'a Cell<u64>,
+    encoder: GzEncoder<Counted<'a, W>>,
     uncompressed: u64,
     limited_format: Option<Format>,
 }
 
 impl<W: Write> Write for Compressor<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let limit = limits::decompressed_bytes(self.encoder.get_ref().bytes.get());
         if let Some(format) = self.limited_format
-            && self.uncompressed + bytes.len() as u64
-                > limits::decompressed_bytes(self.compressed.get())
+            && self.uncompressed + bytes.len() as u64 > limit
         {
             let max = limits::DECOMPRESSED_BYTES;
             let problem = format!("it is too large: gzip data may unpack to {max}; use rle or pbm");

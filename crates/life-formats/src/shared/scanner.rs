@@ -75,7 +75,8 @@ fn no_cells_message() -> String {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(input: &'a mut dyn Read, compressed: Option<&'a Cell<u64>>) -> Self {
+    /// The input begins on this `line` of the file.
+    pub fn new(input: &'a mut dyn Read, compressed: Option<&'a Cell<u64>>, line: u64) -> Self {
         Self {
             input,
             compressed,
@@ -83,16 +84,11 @@ impl<'a> Scanner<'a> {
             position: 0,
             ended: false,
             dropped: 0,
-            line: 1,
+            line,
             line_start: 0,
             last_cell: 0,
             head_end: 0,
         }
-    }
-
-    /// This scanner, with another number for its first line.
-    pub fn at_line(self, line: u64) -> Self {
-        Self { line, ..self }
     }
 
     /// The place of the next byte.

@@ -18,7 +18,8 @@ use crate::{Place, Result};
 #[derive(Clone)]
 pub(crate) struct SizedRows {
     sides: [u64; 2],
-    is_first: bool,
+    /// Whether the size is the first line, so that the file cannot be a matrix with titles.
+    pub is_first: bool,
     /// The titles and lines of the size that are still to be skipped, not counting blank lines.
     lines_above: usize,
     rows: u64,
@@ -67,11 +68,6 @@ impl SizedRows {
             _ => return None,
         };
         (size.sides != [1, 1] && !size.may_be_cells(rows)).then_some((size, rows))
-    }
-
-    /// Whether the size is the first line, so that the file cannot be a matrix with titles.
-    pub fn is_first(&self) -> bool {
-        self.is_first
     }
 
     /// Whether lines such as `10` are more likely short rows of the 0/1 board below them.
