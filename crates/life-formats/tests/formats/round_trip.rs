@@ -7,18 +7,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use crate::{read, written};
+
 const WITH_COMMENTS: &[Format] =
     &[Format::Rle, Format::Cells, Format::Life105, Format::Macrocell, Format::Pbm];
-
-fn written(board: &Board, options: &WriteOptions) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    life_formats::write_with(&mut bytes, board, options).unwrap();
-    bytes
-}
-
-fn read(bytes: &[u8]) -> Pattern {
-    life_formats::read(bytes).unwrap()
-}
 
 fn runs(board: &Board) -> Vec<Run> {
     board.runs().map(Result::unwrap).collect()
@@ -136,14 +128,14 @@ proptest! {
         format in select(&[Format::Rle, Format::Life105, Format::Life106, Format::Macrocell]),
     ) {
         let board = Board::from_cells(cells.iter().map(|[x, y]| (x >> shift, y >> shift))).unwrap();
-        let again = read(&written(&board, &WriteOptions::new(format))).board;
+        let again = read(written(&board, &WriteOptions::new(format))).board;
         prop_assert_eq!(everything(&again), everything(&board));
     }
 
     #[test]
     fn a_text_file_may_be_saved_in_any_usual_way(board in any_board(), options in any_text_options()) {
         let text = String::from_utf8(written(&board, &options)).unwrap();
-        let expected = everything(&read(text.as_bytes()).board);
+        let expected = everything(&read(&text).board);
         for saved in [
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', "\r").into_bytes(),
@@ -153,7 +145,7 @@ proptest! {
             with_bom_as_utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
             with_bom_as_utf16(&text, u16::to_be_bytes),
         ] {
-            prop_assert_eq!(&everything(&read(&saved).board), &expected);
+            prop_assert_eq!(&everything(&read(saved).board), &expected);
         }
     }
 
@@ -167,7 +159,7 @@ proptest! {
         let comments = comments.iter().map(|comment| comment.trim_end().into()).collect();
         let metadata = metadata(trimmed(name), trimmed(author), comments);
         let board = Board::from_cells([(0, 0), (2, 1)]).unwrap();
-        let again = read(&written(&board, &WriteOptions::new(format).with_metadata(metadata.clone())));
+        let again = read(written(&board, &WriteOptions::new(format).with_metadata(metadata.clone())));
         prop_assert_eq!(everything(&again.board), everything(&board));
         prop_assert_eq!(again.metadata, metadata);
     }
@@ -183,7 +175,7 @@ proptest! {
         let board = Board::from_cells([(0, 0), (2, 1)]).unwrap();
         let text = String::from_utf8(written(&board, &options)).unwrap();
         prop_assert!(!text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{2028}'), "{text:?}");
-        let again = read(text.as_bytes());
+        let again = read(&text);
         prop_assert_eq!(everything(&again.board), everything(&board));
         prop_assert_eq!(again.metadata.name, None);
     }
@@ -235,7 +227,7 @@ fn assert_board_or_one_line_error(bytes: &[u8], format: Option<Format>) {
 
 #[test]
 fn a_comment_that_is_long_or_not_utf8_survives() {
-    let pattern = read(&[b"#O Ren\xe9\n#C ", "é".repeat(20_000).as_bytes(), b"\no!"].concat());
+    let pattern = read([b"#O Ren\xe9\n#C ", "é".repeat(20_000).as_bytes(), b"\no!"].concat());
     let bytes = written(&pattern.board, &WriteOptions::like(&pattern));
     assert!(bytes.split(|&byte| byte == b'\n').all(|line| line.len() < 9000));
     let Metadata { author, comments, .. } = read(&bytes).metadata;

@@ -6,6 +6,8 @@ use flate2::write::GzEncoder;
 use life_core::MemoryBudget;
 use life_formats::{Error, Format, Pattern, ReadOptions};
 
+use crate::{assert_refused, read};
+
 fn read_in_a_mib(input: impl Read) -> life_formats::Result<Pattern> {
     let options = ReadOptions::default().with_memory(MemoryBudget::bytes(1 << 20));
     life_formats::read_with(input, &options)
@@ -109,8 +111,7 @@ fn corrupt_gzip_data_is_reported_as_a_gzip_error() {
     let mut late = gzipped(&[&b"o!"[..], &[b' '; 5 << 20]].concat());
     late.pop();
     for bytes in [wrong_sum, late, gzipped(&whole)] {
-        let message = life_formats::read(&bytes[..]).unwrap_err().to_string();
-        assert!(message.contains("gzip"), "{message}");
+        assert_refused(bytes, "gzip");
     }
 }
 
@@ -119,10 +120,8 @@ fn gzip_may_be_padded_but_not_for_ever() {
     let glider = gzipped(b"bo$2bo$3o!");
     for filler in [&b"\0"[..], b"\n", &gzipped(b"")] {
         let padded = [&glider[..], &filler.repeat(100)].concat();
-        assert_eq!(life_formats::read(&padded[..]).unwrap().board.population().unwrap(), 5);
-        assert!(matches!(
-            life_formats::read(glider.chain(endless(filler))),
-            Err(Error::Gzip { .. })
-        ));
+        assert_eq!(read(padded).board.population().unwrap(), 5);
+        let outcome = life_formats::read(glider.chain(endless(filler)));
+        assert!(matches!(outcome, Err(Error::Gzip { .. })));
     }
 }

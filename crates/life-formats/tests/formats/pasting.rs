@@ -3,32 +3,20 @@
 use life_core::{Board, Edges, Rect};
 use life_formats::{Format, Pattern};
 
+use crate::{assert_reads_as, assert_refused, picture, read};
+
 /// Wider than it is high, with no symmetry, and with a dead row and column at its sides.
-const ROWS: [&str; 3] = ["X..X.", ".XXX.", "....."];
+const ROWS: &str = "X..X./.XXX./.....";
 
-fn read(text: &str) -> Pattern {
-    life_formats::read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:.300} gave {error}"))
-}
-
-fn cells(board: &Board) -> Vec<Vec<bool>> {
-    board.to_grid().unwrap().to_rows().unwrap()
-}
-
-fn drawn(rows: &[&str]) -> Vec<Vec<bool>> {
-    rows.iter().map(|row| row.chars().map(|cell| cell == 'X').collect()).collect()
-}
-
-/// A line for each row, with these words for dead and alive, and `between` them.
-fn spelled(rows: &[Vec<bool>], symbols: [&str; 2], between: &str) -> String {
-    let line = |row: &Vec<bool>| {
-        row.iter().map(|&alive| symbols[usize::from(alive)]).collect::<Vec<_>>().join(between)
-            + "\n"
-    };
-    rows.iter().map(line).collect()
+/// A line for each row of a [`picture`], with these words for dead and alive, and `between` them.
+fn spelled(picture: &str, [dead, alive]: [&str; 2], between: &str) -> String {
+    let word = |cell| if cell == 'X' { alive } else { dead };
+    let line = |row: &str| row.chars().map(word).collect::<Vec<_>>().join(between) + "\n";
+    picture.split('/').map(line).collect()
 }
 
 /// The board as plaintext and CSV, with various symbols and separators.
-fn spellings(rows: &[Vec<bool>]) -> [String; 9] {
+fn spellings(picture: &str) -> [String; 9] {
     [
         ([".", "O"], ""),
         (["0", "1"], ""),
@@ -40,14 +28,13 @@ fn spellings(rows: &[Vec<bool>]) -> [String; 9] {
         (["", "x"], ","),
         (["", "✓"], "\t"),
     ]
-    .map(|(symbols, between)| spelled(rows, symbols, between))
+    .map(|(symbols, between)| spelled(picture, symbols, between))
 }
 
 #[test]
 fn every_wrapper_is_removed_from_every_format() {
-    let expected = drawn(&ROWS);
     let others = ["x = 5, y = 3\no2bo$b3o!\n", "[[1,0,0,1,0],\n [0,1,1,1,0],\n [0,0,0,0,0]]\n"];
-    for text in spellings(&expected).into_iter().chain(others.map(String::from)) {
+    for text in spellings(ROWS).into_iter().chain(others.map(String::from)) {
         let quoted =
             |text: &str| text.lines().map(|line| format!("> {line}\n")).collect::<String>();
         let fenced = format!("Try this (it's mine):\n\n```text\n{text}```\n\nThanks!\n");
@@ -62,9 +49,8 @@ fn every_wrapper_is_removed_from_every_format() {
             quoted(&text).replace("> ", ">> "),
             fenced,
         ] {
-            for saved in [pasted.replace('\n', "\r\n"), pasted] {
-                assert_eq!(cells(&read(&saved).board), expected, "{saved}");
-            }
+            assert_reads_as(&pasted, ROWS);
+            assert_reads_as(&pasted.replace('\n', "\r\n"), ROWS);
         }
     }
 }
@@ -73,7 +59,7 @@ fn every_wrapper_is_removed_from_every_format() {
 fn a_size_above_the_rows_is_checked_and_makes_a_finite_board() {
     // The large ones are longer than the part that decides the format.
     for (width, height) in [(5, 3), (10, 10), (11, 10), (10, 3), (2, 10), (1100, 1000)] {
-        let rows = cells(&Board::soup(width, height, 0.5, 3).unwrap());
+        let rows = picture(&Board::soup(width, height, 0.5, 3).unwrap());
         for text in spellings(&rows) {
             let sizes = [format!("{width} {height}"), format!("{height}\n{width}")];
             let titled = format!("# A colony\n#\nGeneration 1:\n{height}x{width}\n");
@@ -81,14 +67,12 @@ fn a_size_above_the_rows_is_checked_and_makes_a_finite_board() {
                 let notes = if above.contains(' ') { "" } else { "\n# Some notes.\n..X\n" };
                 let file = format!("{above}\n{text}{notes}");
                 let board = read(&file).board;
-                assert!(cells(&board) == rows && board.edges() == Edges::Dead, "{file:.300}");
+                assert!(picture(&board) == rows && board.edges() == Edges::Dead, "{file:.300}");
             }
             let short = text.split_once('\n').unwrap().1;
-            let error =
-                life_formats::read(format!("{}\n{short}", sizes[0]).as_bytes()).unwrap_err();
-            let both =
-                format!("{width}x{height}, but the rows below it are {width}x{}", height - 1);
-            assert!(error.to_string().contains(&both), "{error}");
+            let found = format!("{width}x{}", height - 1);
+            let words = format!("{width}x{height}, but the rows below it are {found}");
+            assert_refused(format!("{}\n{short}", sizes[0]), &words);
         }
     }
 }
@@ -96,34 +80,34 @@ fn a_size_above_the_rows_is_checked_and_makes_a_finite_board() {
 #[test]
 fn digits_are_a_size_only_where_they_cannot_be_rows() {
     for (text, rows) in [
-        ("10\n10\n01\n", &["X.", "X.", ".X"][..]),
-        ("1\n1\n1\n", &["X", "X", "X"]),
-        ("11\n101\n011\n", &["XX.", "X.X", ".XX"]),
-        ("1 1\n0 1\n", &["XX", ".X"]),
-        ("1,2\n0,1\n1,1\n0,0\n", &[".X", "XX", ".."]),
-        ("2\n10\n11\n", &["X.", "XX"]),
-        ("2 2\n*.\n.*\n100\n", &["X.", ".X"]),
-        ("2 2\n*.\n.*\n#\n# Notes\n", &["X.", ".X"]),
-        ("P3 pulsar\n0,1\n", &[".X"]),
-        ("p4 blinkers\n0,1\n", &[".X"]),
-        ("2 3\n..\n..\nX\n", &["..", "..", "X."]),
+        ("10\n10\n01\n", "X./X./.X"),
+        ("1\n1\n1\n", "X/X/X"),
+        ("11\n101\n011\n", "XX./X.X/.XX"),
+        ("1 1\n0 1\n", "XX/.X"),
+        ("1,2\n0,1\n1,1\n0,0\n", ".X/XX/.."),
+        ("2\n10\n11\n", "X./XX"),
+        ("2 2\n*.\n.*\n100\n", "X./.X"),
+        ("2 2\n*.\n.*\n#\n# Notes\n", "X./.X"),
+        ("P3 pulsar\n0,1\n", ".X"),
+        ("p4 blinkers\n0,1\n", ".X"),
+        ("2 3\n..\n..\nX\n", "../../X."),
     ] {
-        assert_eq!(cells(&read(text).board), drawn(rows), "{text}");
+        assert_reads_as(text, rows);
     }
 }
 
 #[test]
 fn separators_and_fences_are_distinguished_from_dead_cells() {
     for (text, rows) in [
-        (",,,\n1,1,,\n1,1,,\n", &["....", "XX..", "XX.."][..]),
-        (",,\n1,1,1\n,,\n", &["...", "XXX", "..."]),
-        ("X,,X,\n", &["X.X."]),
-        ("1,1,\n1,1,\n", &["XX", "XX"]),
-        ("```\nXX\nX```\n", &["XX", "X."]),
-        ("~~~\nXXX\n~~~\n", &["...", "XXX", "..."]),
-        ("```X\n`X\nX\n", &["...X", ".X..", "X..."]),
+        (",,,\n1,1,,\n1,1,,\n", "..../XX../XX.."),
+        (",,\n1,1,1\n,,\n", ".../XXX/..."),
+        ("X,,X,\n", "X.X."),
+        ("1,1,\n1,1,\n", "XX/XX"),
+        ("```\nXX\nX```\n", "XX/X."),
+        ("~~~\nXXX\n~~~\n", ".../XXX/..."),
+        ("```X\n`X\nX\n", "...X/.X../X..."),
     ] {
-        assert_eq!(cells(&read(text).board), drawn(rows), "{text}");
+        assert_reads_as(text, rows);
     }
 }
 
@@ -154,27 +138,26 @@ fn arrays_in_source_code_and_as_programs_print_them() {
         "1,,,1,\n,1,1,1,\n,,,,\n",
         "\"X\";;;X;\n; x ;X;X;\n;;;;\n",
     ] {
-        assert_eq!(cells(&read(text).board), drawn(&ROWS), "{text}");
+        assert_reads_as(text, ROWS);
     }
-    assert_eq!(cells(&read("   0  1\n0  1  0\n1  1  1\n").board), drawn(&["X.", "XX"]));
+    assert_reads_as("   0  1\n0  1  0\n1  1  1\n", "X./XX");
 }
 
 #[test]
 fn rle_in_a_message_keeps_its_rule_place_and_words() {
+    const CXRLE: &str = "#CXRLE Pos=4,-7 Gen=9";
     const HEADER: &str = "x = 5, y = 3, rule = B36/S23";
     for text in [
-        format!(
-            "At x = 1, y = 2 it is odd:\n#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo$b3o!\nit is odd"
-        ),
-        format!("it is odd #CXRLE Pos=4,-7 Gen=9 {HEADER} o2bo$ b3o!"),
-        format!("#CXRLE Pos=4,-7 Gen=9\n#C it is odd {HEADER} o2bo$\nb3o!"),
-        format!("#CXRLE Pos=4,-7 Gen=9\n#C it is odd {HEADER}\no2bo$b3o!"),
-        format!("p4, it is odd\n#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo\\$b3o\\!"),
-        format!("[code]#CXRLE Pos=4,-7 Gen=9\n{HEADER}\no2bo$b3o![/code] it is odd"),
-        format!("#CXRLE Pos=4,-7 Gen=9\n{} o2bo$b3o! it is odd", HEADER.replace(' ', "\u{a0}")),
+        format!("At x = 1, y = 2 it is odd:\n{CXRLE}\n{HEADER}\no2bo$b3o!\nit is odd"),
+        format!("it is odd {CXRLE} {HEADER} o2bo$ b3o!"),
+        format!("{CXRLE}\n#C it is odd {HEADER} o2bo$\nb3o!"),
+        format!("{CXRLE}\n#C it is odd {HEADER}\no2bo$b3o!"),
+        format!("p4, it is odd\n{CXRLE}\n{HEADER}\no2bo\\$b3o\\!"),
+        format!("[code]{CXRLE}\n{HEADER}\no2bo$b3o![/code] it is odd"),
+        format!("{CXRLE}\n{} o2bo$b3o! it is odd", HEADER.replace(' ', "\u{a0}")),
     ] {
         let Pattern { board, metadata, .. } = read(&text);
-        assert_eq!(cells(&board), drawn(&ROWS), "{text}");
+        assert_eq!(picture(&board), ROWS, "{text}");
         let state = (board.bounds(), board.generation(), board.rule().to_string());
         assert_eq!(state, (Rect::new(4, -7, 5, 3), 9, "B36/S23".into()), "{text}");
         assert!(metadata.comments.concat().contains("it is odd"), "{text}");
@@ -187,7 +170,7 @@ fn long_rle_needs_no_header_and_no_line_ends() {
     let wrapped =
         row.as_bytes().chunks(70).map(|line| str::from_utf8(line).unwrap().to_owned() + "\n");
     for text in [row.clone(), wrapped.collect(), format!("Mine: x = 0, y = 0 {row}")] {
-        let board = read(&(text + "$o!")).board;
+        let board = read(text + "$o!").board;
         let expected = (Rect::new(0, 0, 1_400_000, 2), 700_001);
         assert_eq!((board.bounds(), board.population().unwrap()), expected);
     }
@@ -196,11 +179,10 @@ fn long_rle_needs_no_header_and_no_line_ends() {
 #[test]
 fn blank_rows_at_the_top_are_dead_cells_however_many_they_are() {
     for (width, height) in [(3, 3), (1024, 1024), (3000, 1500), (2_000_000, 3)] {
-        let mut rows = vec![vec![false; width]; height];
-        rows[height - 2][width - 3..].fill(true);
-        for text in [spelled(&rows, [" ", "X"], ""), spelled(&rows, ["", "X"], "\t")] {
-            assert!(cells(&read(&text).board) == rows, "{width}x{height}");
-        }
+        let dead = ".".repeat(width);
+        let rows = format!("{dead}/").repeat(height - 2) + &dead[3..] + "XXX/" + &dead;
+        assert_reads_as(&spelled(&rows, [" ", "X"], ""), &rows);
+        assert_reads_as(&spelled(&rows, ["", "X"], "\t"), &rows);
     }
 }
 
@@ -258,8 +240,7 @@ fn what_could_be_misread_is_refused() {
         ("Look:\n```\n0,1\n0,2,1\n```\n", "line 4, column 3"),
         ("#CXRLE Pos=0,0 Gen=5\nx = 3, y = 2\no$2o", "truncated"),
     ] {
-        let error = life_formats::read(text.as_bytes()).expect_err(text).to_string();
-        assert!(error.contains(words), "{text:?} gave {error}");
+        assert_refused(text, words);
     }
 }
 

@@ -1,17 +1,9 @@
 //! Edge cases of the readers that the sample files do not cover.
 
-use life_core::{Board, Edges, Rect, Run};
+use life_core::{Edges, Rect, Run};
 use life_formats::{Error, Format, ReadOptions};
 
-fn read(text: &str) -> Board {
-    life_formats::read(text.as_bytes()).unwrap().board
-}
-
-fn picture(board: &Board) -> String {
-    let grid = board.to_grid().unwrap();
-    let rows = grid.rows().map(|row| row.map(|alive| if alive { 'X' } else { '.' }).collect());
-    rows.collect::<Vec<String>>().join("/")
-}
+use crate::{assert_reads_as, assert_refused, picture, read};
 
 #[test]
 fn spellings_of_one_board() {
@@ -48,48 +40,47 @@ fn spellings_of_one_board() {
         "o2$b2o!",
         "X=3 Y=3 RULE=life\n#C a comment\no$\n#C another\n$b2 o!",
     ] {
-        assert_eq!(picture(&read(text)), "X../.../.XX", "{text:?}");
+        assert_reads_as(text, "X../.../.XX");
     }
 }
 
 #[test]
 fn arrays_without_cells_keep_their_rows() {
     for (text, height) in [("[]", 0), ("[[]]", 1), ("[ [], [], [], ]", 3)] {
-        assert_eq!(read(text).bounds(), Rect::new(0, 0, 0, height));
+        assert_eq!(read(text).board.bounds(), Rect::new(0, 0, 0, height));
     }
 }
 
 #[test]
 fn a_pattern_keeps_its_place_on_the_open_plane() {
-    let board = read("#CXRLE Pos=-40,17 Gen=5000000000\nx = 9, y = 1\nbo$4000000000$6000000000bo!");
+    let board =
+        read("#CXRLE Pos=-40,17 Gen=5000000000\nx = 9, y = 1\nbo$4000000000$6000000000bo!").board;
     assert_eq!((board.edges(), board.generation()), (Edges::Open, 5_000_000_000));
     assert_eq!(board.bounds(), Rect::new(-40, 17, 6_000_000_001, 4_000_000_002));
     assert_eq!(board.live_bounds().unwrap().x, -39);
 
     // Only at the top of the file is that line more than a comment.
-    assert_eq!(read("#C\n#CXRLE Pos=5,5\no!").bounds(), Rect::new(0, 0, 1, 1));
+    assert_eq!(read("#C\n#CXRLE Pos=5,5\no!").board.bounds(), Rect::new(0, 0, 1, 1));
 }
 
 #[test]
 fn inputs_longer_than_the_part_that_decides_the_format() {
     let comment = format!("#C {}\r\nx = 2, y = 1\r\nbo!", "long ".repeat(500_000));
-    assert_eq!(picture(&read(&comment)), ".X");
+    assert_reads_as(&comment, ".X");
 
-    let dots = read(&"X·\r\n".repeat(500_000)).to_grid().unwrap();
+    let dots = read("X·\r\n".repeat(500_000)).board.to_grid().unwrap();
     assert_eq!((dots.width(), dots.height(), dots.population()), (2, 500_000, 500_000));
 
     // Only the last row shows that `O` is dead, or that this is a `.cells` pattern.
-    let late_x = read(&("OOO\n".repeat(300_000) + "OXO"));
-    assert_eq!(
-        (late_x.live_bounds().unwrap(), late_x.edges()),
-        (Rect::new(1, 300_000, 1, 1), Edges::Dead)
-    );
-    assert_eq!(read(&("...\n".repeat(300_000) + "O")).edges(), Edges::Open);
+    let late_x = read("OOO\n".repeat(300_000) + "OXO").board;
+    assert_eq!(late_x.live_bounds().unwrap(), Rect::new(1, 300_000, 1, 1));
+    assert_eq!(late_x.edges(), Edges::Dead);
+    assert_eq!(read("...\n".repeat(300_000) + "O").board.edges(), Edges::Open);
 
     let header: String = (0..200_000).map(|column| format!(",{column}")).collect();
-    let wide = read(&format!("{header}\n0{}\n", ",1".repeat(200_000)));
+    let wide = read(format!("{header}\n0{}\n", ",1".repeat(200_000))).board;
     assert_eq!(wide.live_bounds().unwrap(), Rect::new(0, 0, 200_000, 1));
-    assert_eq!(picture(&read(&("\n".repeat(3 << 20) + "^X"))), ".X");
+    assert_reads_as(&("\n".repeat(3 << 20) + "^X"), ".X");
 }
 
 #[test]
@@ -152,22 +143,22 @@ fn refusals_name_the_place_and_the_cause() {
         ("#CXRLE Gen=18446744073709551616\no!", "line 1, column 1: Gen is too large"),
         ("#CXRLE Pos=9223372036854775807,0\n2o!", "line 2, column 1: a coordinate is too large"),
         ("x = 0, y = 0, rule = B3/S23:P2,2\n3o!", "line 2, column 1: a live cell is outside"),
-        (
-            "x=1,y=1,rule=B3/S23:T0,68\no!",
-            "line 1, column 1: cannot run the grid \"T0,68\": a side of 0 is infinite",
-        ),
-        (
-            "x=1,y=1,rule=B3/S23:C4,4\no!",
-            "line 1, column 1: cannot run the grid \"C4,4\": a cross-surface",
-        ),
-        ("x=1,y=1,rule=B3/S23:S4\no!", "line 1, column 1: cannot run the grid \"S4\": a sphere"),
-        (
-            "x=1,y=1,rule=B3/S23:T2147483649\no!",
-            "line 1, column 1: a 2147483649x2147483649 board is too large",
-        ),
     ] {
-        let found = life_formats::read(text.as_bytes()).unwrap_err().to_string();
+        let found = assert_refused(text, message).to_string();
         assert!(found.starts_with(message), "{text:?} gave {found}");
+    }
+}
+
+#[test]
+fn an_unsupported_grid_is_refused_with_the_reason() {
+    for (grid, message) in [
+        ("T0,68", "cannot run the grid \"T0,68\": a side of 0 is infinite"),
+        ("C4,4", "cannot run the grid \"C4,4\": a cross-surface"),
+        ("S4", "cannot run the grid \"S4\": a sphere"),
+        ("T2147483649", "a 2147483649x2147483649 board is too large"),
+    ] {
+        let text = format!("x=1,y=1,rule=B3/S23:{grid}\no!");
+        assert_refused(text, &format!("line 1, column 1: {message}"));
     }
 }
 
@@ -190,9 +181,8 @@ fn an_unsupported_input_gets_a_hint() {
         ("P2\n2 2\n1\n0 1\n1 0\n", "black is alive"),
         ("The answer is\nnot\n1\nbut more.", "not a pattern"),
     ] {
-        let error = life_formats::read(text.as_bytes()).unwrap_err();
+        let error = assert_refused(text, hint);
         assert!(matches!(error, Error::NotAPattern { .. }), "{text:?} gave {error}");
-        assert!(error.to_string().contains(hint), "{text:?} gave {error}");
     }
 }
 
@@ -201,7 +191,7 @@ fn counts_of_every_length() {
     for count in
         (0..18).flat_map(|power| [10_u64.pow(power), 987_654_321_987_654_321 / 10_u64.pow(power)])
     {
-        let board = read(&format!("{count}b{count}o{count}$o!        "));
+        let board = read(format!("{count}b{count}o{count}$o!        ")).board;
         let at = count as i64;
         let expected = [Run { x: at, y: 0, length: count }, Run { x: 0, y: at, length: 1 }];
         assert_eq!(board.runs().flatten().collect::<Vec<_>>(), expected);
@@ -219,43 +209,39 @@ fn patterns_lie_where_their_files_put_them() {
         ("P1\n# life x=-3 y=4 edges=open colour=red\n2 1 01", Rect::new(-3, 4, 2, 1)),
         ("!\n...\n.O", Rect::new(0, 0, 3, 2)),
     ] {
-        let board = read(text);
+        let board = read(text).board;
         assert_eq!((board.bounds(), board.edges()), (bounds, Edges::Open), "{text:?}");
     }
 }
 
 #[test]
 fn rows_of_spaces_are_dead_where_spaces_are_the_dead_cells() {
-    assert_eq!(picture(&read("   \n X \n   \n")), ".../.X./...");
-    assert_eq!(picture(&read(" \nXX\n \n")), "XX");
+    assert_reads_as("   \n X \n   \n", ".../.X./...");
+    assert_reads_as(" \nXX\n \n", "XX");
 }
 
 #[test]
 fn a_tag_needs_no_space_after_it() {
-    let found =
-        life_formats::read(&b"#NGlider\n#Only a remark\n#CIt moves\no!"[..]).unwrap().metadata;
+    let found = read("#NGlider\n#Only a remark\n#CIt moves\no!").metadata;
     assert_eq!((found.name.as_deref(), found.author), (Some("Glider"), None));
     assert_eq!(found.comments, ["Only a remark", "It moves"]);
 }
 
 #[test]
 fn a_column_of_floats_is_csv_and_not_plaintext() {
-    assert_eq!(picture(&read("1.0\n0.0\n")), "X/.");
+    assert_reads_as("1.0\n0.0\n", "X/.");
 }
 
 #[test]
 fn the_padding_of_a_bitmap_is_not_cells() {
-    let board = life_formats::read(&b"P4\n3 2#comment\n\x5f\x1f\n"[..]).unwrap().board;
-    assert_eq!(picture(&board), ".X./...");
+    assert_reads_as("P4\n3 2#comment\n\x5f\x1f\n", ".X./...");
 }
 
 #[test]
 fn a_named_format_overrides_detection() {
     let as_text = ReadOptions::default().with_format(Format::Text);
-    assert_eq!(
-        picture(&life_formats::read_with(&b".O\nO.\n"[..], &as_text).unwrap().board),
-        ".X/X."
-    );
+    let board = life_formats::read_with(&b".O\nO.\n"[..], &as_text).unwrap().board;
+    assert_eq!(picture(&board), ".X/X.");
     assert!(matches!(life_formats::read_with(&b"[[1]]"[..], &as_text), Err(Error::Invalid { .. })));
 }
 
@@ -271,6 +257,6 @@ fn a_rule_in_a_comment_is_never_ignored() {
         ("P1\n# Life is step=5 of mine\n# Life rule = B36/S23\n1 1 1", "B36/S23"),
         ("#remark\no!", "B3/S23"),
     ] {
-        assert_eq!(read(text).rule().to_string(), rule, "{text:?}");
+        assert_eq!(read(text).board.rule().to_string(), rule, "{text:?}");
     }
 }

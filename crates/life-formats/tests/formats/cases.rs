@@ -33,12 +33,8 @@ fn describe(board: &Board) -> Value {
 }
 
 #[test]
-fn every_case_gives_the_expected_board_or_error() {
+fn every_sample_gives_the_expected_board_or_error() {
     check_folder("tests/cases");
-}
-
-#[test]
-fn every_pasted_sample_gives_the_expected_board_or_error() {
     check_folder("tests/pasted");
 }
 
