@@ -3,6 +3,7 @@
 //! `bitvec` can do all of this, but these are the loops that every loaded or saved cell goes
 //! through, and its `u64` slices do not build on 32-bit targets.
 
+use std::iter;
 use std::ops::Range;
 
 /// A word with its lowest `count` bits set, for `count` from 1 to 64.
@@ -83,41 +84,22 @@ pub(crate) fn count(words: &[u64]) -> u64 {
 
 /// The ranges of consecutive set bits, in order.
 #[inline]
-pub(crate) fn runs(words: &[u64]) -> Runs<'_> {
-    Runs { words, next_word: 0, changes: 0, carry: 0 }
-}
-
-pub(crate) struct Runs<'a> {
-    words: &'a [u64],
-    next_word: usize,
-    /// The bits of the current word, not yet visited, that differ from the bit before them.
-    changes: u64,
-    /// The last bit of the current word.
-    carry: u64,
-}
-
-impl Runs<'_> {
-    #[inline]
-    fn next_change(&mut self) -> Option<u64> {
-        while self.changes == 0 {
+pub(crate) fn runs(words: &[u64]) -> impl Iterator<Item = Range<u64>> {
+    // `changes` has the unvisited bits of the current word that differ from the bit before them.
+    // `carry` is that word's last bit.
+    let (mut next_word, mut changes, mut carry) = (0, 0_u64, 0);
+    let mut next_change = move || {
+        while changes == 0 {
             // An extra zero word after the last one terminates a run that includes the final bit.
-            let word = self.words.get(self.next_word).copied().or((self.carry == 1).then_some(0))?;
-            (self.changes, self.carry) = (word ^ (word << 1 | self.carry), word >> 63);
-            self.next_word += 1;
+            let word = words.get(next_word).copied().or((carry == 1).then_some(0))?;
+            (changes, carry) = (word ^ (word << 1 | carry), word >> 63);
+            next_word += 1;
         }
-        let bit = self.changes.trailing_zeros();
-        self.changes &= self.changes - 1;
-        Some((self.next_word as u64 - 1) * 64 + u64::from(bit))
-    }
-}
-
-impl Iterator for Runs<'_> {
-    type Item = Range<u64>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Range<u64>> {
-        Some(self.next_change()?..self.next_change()?)
-    }
+        let bit = changes.trailing_zeros();
+        changes &= changes - 1;
+        Some((next_word as u64 - 1) * 64 + u64::from(bit))
+    };
+    iter::from_fn(move || Some(next_change()?..next_change()?))
 }
 
 /// The bits from the first set one to the last.

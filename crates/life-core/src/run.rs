@@ -1,5 +1,7 @@
 //! Runs of live cells, and an iterator that finds them in batches.
 
+use std::ops::Range;
+
 use crate::{Rect, bits};
 
 /// Live cells side by side in one row.
@@ -26,6 +28,12 @@ impl Run {
     #[inline]
     pub const fn end(self) -> i64 {
         self.area().columns().end
+    }
+
+    /// The run of these `bits` of a packed row that begins at (`x`, `y`).
+    #[inline]
+    pub(crate) fn of_bits(x: i64, y: i64, bits: Range<u64>) -> Self {
+        Self { x: x + bits.start as i64, y, length: bits.end - bits.start }
     }
 }
 
@@ -54,11 +62,7 @@ impl RunBatch {
     /// Adds the runs of packed cells that begin at (`x`, `y`).
     #[inline]
     pub fn push_row(&mut self, x: i64, y: i64, words: &[u64]) {
-        let mut runs = bits::runs(words).map(|bits| Run {
-            x: x + bits.start as i64,
-            y,
-            length: bits.end - bits.start,
-        });
+        let mut runs = bits::runs(words).map(|bits| Run::of_bits(x, y, bits));
         if let Some(first) = runs.next() {
             self.push(first);
             runs.for_each(|run| self.0.push(run));

@@ -113,9 +113,8 @@ impl Window {
 
     /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
     pub fn live_bounds(&self) -> Rect {
-        let spans =
-            self.occupied_rows().filter_map(|y| Some(self.run(y, bits::span(self.row(y))?)));
-        spans.map(Run::area).fold(Rect::EMPTY, Rect::union)
+        let span = |y| Some(Run::of_bits(self.area.x, y, bits::span(self.row(y))?).area());
+        self.occupied_rows().filter_map(span).fold(Rect::EMPTY, Rect::union)
     }
 
     pub(crate) fn population(&self) -> u64 {
@@ -124,7 +123,9 @@ impl Window {
 
     /// The runs of live cells, in reading order.
     pub fn runs(&self) -> impl Iterator<Item = Run> {
-        self.occupied_rows().flat_map(move |y| bits::runs(self.row(y)).map(move |b| self.run(y, b)))
+        let runs_in =
+            move |y| bits::runs(self.row(y)).map(move |b| Run::of_bits(self.area.x, y, b));
+        self.occupied_rows().flat_map(runs_in)
     }
 
     pub(crate) fn add_runs_to(&self, batch: &mut RunBatch) {
@@ -154,10 +155,6 @@ impl Window {
     /// The rows that have cells: none in a window of width 0, however high it is.
     fn occupied_rows(&self) -> Range<i64> {
         if self.area.is_empty() { 0..0 } else { self.area.rows() }
-    }
-
-    fn run(&self, y: i64, bits: Range<u64>) -> Run {
-        Run { x: self.area.x + bits.start as i64, y, length: bits.end - bits.start }
     }
 }
 

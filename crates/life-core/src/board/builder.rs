@@ -122,9 +122,8 @@ impl BoardBuilder {
         let mut merged = Self { held_bytes, memory: self.memory, ..Self::new() };
         for run in board.runs() {
             let run = run?;
-            while let Some(extra) =
-                out_of_order.next_if(|extra| (extra.y, extra.x) < (run.y, run.x))
-            {
+            let is_before = |extra: &Run| (extra.y, extra.x) < (run.y, run.x);
+            while let Some(extra) = out_of_order.next_if(is_before) {
                 merged.store_sorted(extra)?;
             }
             merged.store_sorted(run)?;
@@ -256,10 +255,10 @@ impl BoardBuilder {
 
     fn end_strip(&mut self) {
         let mut rows = std::mem::take(&mut self.current);
-        if !rows.live_bounds().is_empty() {
+        if !rows.live_bounds.is_empty() {
             rows.shrink_to_fit();
             self.held_bytes += rows.bytes();
-            self.strips.push_back(Strip::new(rows.live_bounds(), Storage::Sparse(rows)));
+            self.strips.push_back(Strip::new(rows.live_bounds, Storage::Sparse(rows)));
         }
     }
 

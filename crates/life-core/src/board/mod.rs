@@ -156,7 +156,7 @@ impl Board {
     /// A rectangle that holds every live cell, found without reading cells. It lies inside
     /// [`bounds`](Self::bounds), and is tight for a board that was built from cells or runs.
     pub fn extent(&self) -> Rect {
-        self.strips.iter().map(Strip::area).fold(Rect::EMPTY, Rect::union)
+        self.strips.iter().map(|strip| strip.area).fold(Rect::EMPTY, Rect::union)
     }
 
     /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
@@ -199,8 +199,8 @@ impl Board {
     pub fn read_window(&self, window: &mut Window) -> Result<()> {
         window.clear();
         let rows = window.area().rows();
-        let first = self.strips.partition_point(|strip| strip.area().rows().end <= rows.start);
-        let mut strips = self.strips.range(first..).take_while(|strip| strip.area().y < rows.end);
+        let first = self.strips.partition_point(|strip| strip.area.rows().end <= rows.start);
+        let mut strips = self.strips.range(first..).take_while(|strip| strip.area.y < rows.end);
         strips.try_for_each(|strip| strip.copy_to(window))
     }
 
@@ -235,7 +235,7 @@ impl Board {
         self.bounds.height -= top.height;
 
         let mut strips = VecDeque::new();
-        while self.strips.front().is_some_and(|strip| strip.area().y < self.bounds.y)
+        while self.strips.front().is_some_and(|strip| strip.area.y < self.bounds.y)
             && let Some(strip) = self.strips.pop_front()
         {
             strips.extend(strip.within(top));

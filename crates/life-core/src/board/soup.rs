@@ -52,10 +52,8 @@ impl RowSource for Soup {
     fn read(&self, window: &mut Window) -> Result<()> {
         let area = window.area();
         let columns = area.x as u64 / 64..(area.x as u64 + area.width).div_ceil(64);
-        let mut words = vec![
-            [0; WORDS_AT_ONCE];
-            ((columns.end - columns.start) as usize).div_ceil(WORDS_AT_ONCE)
-        ];
+        let groups = ((columns.end - columns.start) as usize).div_ceil(WORDS_AT_ONCE);
+        let mut words = vec![[0; WORDS_AT_ONCE]; groups];
         for y in area.rows() {
             let firsts = (y as u64 * self.words_per_row + columns.start..).step_by(WORDS_AT_ONCE);
             for (words, first) in words.iter_mut().zip(firsts) {

@@ -17,7 +17,7 @@ pub(super) struct SparseRows {
     /// In reading order. The trailing zeros of a span's last word may overlap the next span.
     spans: Vec<Span>,
     words: Vec<u64>,
-    live_bounds: Rect,
+    pub live_bounds: Rect,
 }
 
 /// Part of a row, starting at a live cell.
@@ -37,10 +37,6 @@ enum Cells<'a> {
 }
 
 impl SparseRows {
-    pub fn live_bounds(&self) -> Rect {
-        self.live_bounds
-    }
-
     pub fn bytes(&self) -> u64 {
         (size_of_val(&*self.spans) + size_of_val(&*self.words)) as u64
     }

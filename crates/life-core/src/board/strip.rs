@@ -29,7 +29,7 @@ pub(super) enum Storage {
 #[derive(Clone)]
 pub(super) struct Strip {
     /// The part of the plane that this strip shows. Its storage may hold more.
-    area: Rect,
+    pub area: Rect,
     /// Where on the plane the storage's cell (0, 0) lies.
     origin: (i64, i64),
     storage: Arc<Storage>,
@@ -38,10 +38,6 @@ pub(super) struct Strip {
 impl Strip {
     pub fn new(area: Rect, storage: Storage) -> Self {
         Self { area, origin: (0, 0), storage: Arc::new(storage) }
-    }
-
-    pub fn area(&self) -> Rect {
-        self.area
     }
 
     pub fn move_by(&mut self, shift: (i64, i64)) {
@@ -96,7 +92,7 @@ impl Strip {
 
     pub fn live_bounds(&self) -> Result<Rect> {
         match &*self.storage {
-            Storage::Sparse(rows) if rows.live_bounds() == self.in_storage(self.area) => {
+            Storage::Sparse(rows) if rows.live_bounds == self.in_storage(self.area) => {
                 Ok(self.area)
             }
             Storage::Sparse(_) => union(batched(self.batch_filler()).map(|run| Ok(run?.area()))),
