@@ -23,18 +23,24 @@ fn runs_of(board: &Board) -> Vec<Run> {
 
 /// Reads the words themselves, so that a stray bit past the end of a row shows.
 fn cells_in(window: &Window) -> Cells {
-    let area = window.area();
-    let bits = |y| (0..window.row(y).len() * 64).map(move |bit| (y, bit));
-    let live = area
-        .rows()
-        .flat_map(bits)
-        .filter(|&(y, bit)| window.row(y)[bit / 64] >> (bit % 64) & 1 == 1);
-    live.map(|(y, bit)| (y, area.x + bit as i64)).collect()
+    window.area().rows().flat_map(|y| cells_of_row(window.area().x, y, window.row(y))).collect()
+}
+
+/// The live cells of a packed row that begins at (`x`, `y`).
+fn cells_of_row(x: i64, y: i64, words: &[u64]) -> Cells {
+    let live = (0..words.len() * 64).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1);
+    live.map(|bit| (y, x + bit as i64)).collect()
+}
+
+fn built_from(runs: &[Run]) -> Board {
+    let mut builder = BoardBuilder::new();
+    runs.iter().for_each(|&run| builder.add(run).unwrap());
+    builder.finish().unwrap()
 }
 
 fn assert_holds(board: &Board, cells: &Cells, area: Rect) {
     let runs = runs_of(board);
-    let in_order = |a: &Run, b: &Run| (a.y, a.area().columns().end) < (b.y, b.x);
+    let in_order = |a: &Run, b: &Run| (a.y, a.end()) < (b.y, b.x);
     assert!(runs.is_sorted_by(in_order), "{runs:?}");
     assert_eq!(&cells_of(runs), cells);
     assert_eq!(board.population().unwrap(), cells.len() as u64);
@@ -62,12 +68,10 @@ const AREA: Rect = Rect::new(0, 0, 2000, 8);
 /// The same cells stored as runs, as a grid, and as a source.
 fn in_every_form(runs: &[Run]) -> [Board; 3] {
     let cells = cells_of(runs.iter().copied());
-    let mut builder = BoardBuilder::new();
-    runs.iter().for_each(|&run| builder.add(run).unwrap());
     let mut grid = Grid::new(AREA.width as usize, AREA.height as usize).unwrap();
     cells.iter().for_each(|&(y, x)| grid.set(x as usize, y as usize, true).unwrap());
     [
-        builder.finish().unwrap().with_bounds(AREA).unwrap(),
+        built_from(runs).with_bounds(AREA).unwrap(),
         Board::from(grid),
         Board::from_source(AREA.width, AREA.height, Listed(Arc::new(cells))).unwrap(),
     ]
@@ -75,10 +79,8 @@ fn in_every_form(runs: &[Run]) -> [Board; 3] {
 
 fn any_runs() -> impl Strategy<Value = Vec<Run>> {
     let length = prop_oneof![4 => 0..4_u64, 4 => 0..150_u64, 1 => 500..600_u64];
-    prop::collection::vec(
-        (0..1400_i64, 0..8_i64, length).prop_map(|(x, y, length)| Run { x, y, length }),
-        0..20,
-    )
+    let run = (0..1400_i64, 0..8_i64, length).prop_map(|(x, y, length)| Run { x, y, length });
+    prop::collection::vec(run, 0..20)
 }
 
 fn any_words() -> impl Strategy<Value = Vec<u64>> {
@@ -140,8 +142,7 @@ proptest! {
         let mut runs = runs.into_iter();
         for (x, y, words) in rows {
             builder.add_row(x, y, &words).unwrap();
-            let live = (0..words.len() * 64).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1);
-            cells.extend(live.map(|bit| (y, x + bit as i64)));
+            cells.extend(cells_of_row(x, y, &words));
             runs.by_ref().take(2).for_each(|run| builder.add(run).unwrap());
         }
         runs.for_each(|run| builder.add(run).unwrap());
@@ -197,7 +198,7 @@ proptest! {
             if index % 2 == 1 {
                 part.clear();
             } else {
-                expected.extend(part.area().rows().flat_map(|y| area.columns().map(move |x| (y, x))));
+                expected.extend(cells_of_area(part.area()));
             }
         }
         prop_assert!(area.is_empty() || next_row == area.rows().end);
@@ -235,9 +236,7 @@ fn boards_too_large_for_one_strip_or_one_window() {
     // Runs that cross the windows in which a long row is read, on enough rows for several strips.
     let row = |y| (0..2000).map(move |i| Run { x: y * 7 + i * 300, y, length: 299 });
     let runs: Vec<Run> = (0..40).flat_map(row).collect();
-    let mut builder = BoardBuilder::new();
-    runs.iter().for_each(|&run| builder.add(run).unwrap());
-    let sparse = builder.finish().unwrap();
+    let sparse = built_from(&runs);
     assert_eq!(runs_of(&sparse), runs);
     assert_eq!(runs_of(&Board::from(sparse.to_grid().unwrap())), runs);
 }

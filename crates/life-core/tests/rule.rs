@@ -52,10 +52,8 @@ fn other_rules_are_quoted_and_their_family_is_named() {
         ("", "0 to 8"),
     ] {
         let message = written.parse::<Rule>().unwrap_err().to_string();
-        assert!(
-            message.contains(&format!("\"{written}\"")) && message.contains(words),
-            "{message}"
-        );
+        assert!(message.contains(&format!("\"{written}\"")), "{message}");
+        assert!(message.contains(words), "{message}");
     }
 }
 

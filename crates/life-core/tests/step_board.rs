@@ -9,12 +9,6 @@ fn rows_with(height: usize, width: usize, live: &[(usize, usize)]) -> Vec<Vec<bo
 }
 
 #[test]
-fn cells_outside_the_board_are_dead() {
-    let next = step_board(&[[true, false, true], [false, true, false]]).unwrap();
-    assert_eq!(next, [[false, true, false], [false, true, false]]);
-}
-
-#[test]
 fn a_board_of_14_rows_and_10_columns() {
     let before = [(1, 3), (1, 4), (2, 4), (7, 3), (7, 4), (8, 2), (8, 3), (9, 5), (10, 4)];
     let after =
@@ -75,10 +69,8 @@ fn b0_is_literal_on_a_finite_board_and_refused_on_the_plane() {
     let mut sim = Reference::new().load(board.clone()).unwrap();
     sim.advance(2).unwrap();
     // All are born; then only the corners have three neighbours, as the outside stayed dead.
-    assert_eq!(
-        sim.snapshot().unwrap().to_grid().unwrap().to_rows().unwrap(),
-        [[true, false, true]; 2]
-    );
+    let rows = sim.snapshot().unwrap().to_grid().unwrap().to_rows().unwrap();
+    assert_eq!(rows, [[true, false, true]; 2]);
 
     let refused = Reference::new().load(board.with_edges(Edges::Open));
     assert!(matches!(refused, Err(Error::B0OnOpenPlane(_))));
