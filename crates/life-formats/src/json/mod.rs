@@ -193,7 +193,7 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     }
     let (dead, alive) = if style.booleans { ("false", "true") } else { ("0", "1") };
     let text_rows =
-        TextRows { dead, alive, between_cells: ",", between_rows: "],[", bytes_per_line: 0 };
+        TextRows { dead, alive, between_cells: ",", between_rows: "],[", cells_per_line: 0 };
     out.write_all(b"[[")?;
     text_rows.write(out, context, "]]\n")
 }

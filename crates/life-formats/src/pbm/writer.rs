@@ -17,7 +17,7 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     write_header(out, context)?;
     if context.style.plain_pbm {
         // A line should have no more than 70 characters.
-        TextRows { bytes_per_line: 8, ..TextRows::lines("0", "1") }.write(out, context, "\n")
+        TextRows { cells_per_line: 64, ..TextRows::lines("0", "1") }.write(out, context, "\n")
     } else {
         write_rows(out, context.board, context.bounds)
     }

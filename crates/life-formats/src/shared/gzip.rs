@@ -127,7 +127,7 @@ impl<W: Write> Write for Compressor<'_, W> {
         if let Some(format) = self.limited_format
             && self.uncompressed + bytes.len() as u64 > limit
         {
-            let max = limits::DECOMPRESSED_BYTES;
+            let max = limits::DECOMPRESSED_BYTES_IN_WORDS;
             let problem = format!("it is too large: gzip data may unpack to {max}; use rle or pbm");
             return Err(format.unwritable(problem).into());
         }

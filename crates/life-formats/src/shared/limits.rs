@@ -26,7 +26,7 @@ pub(crate) const PBM_CELLS: u64 = 1 << 48;
 pub(crate) fn decompressed_bytes(compressed: u64) -> u64 {
     compressed.saturating_mul(256).saturating_add(GIB)
 }
-pub(crate) const DECOMPRESSED_BYTES: &str = "1 GiB plus 256 times its own size";
+pub(crate) const DECOMPRESSED_BYTES_IN_WORDS: &str = "1 GiB plus 256 times its own size";
 
 /// The side of a macrocell node is at most 2 to this power.
 pub(crate) const MACROCELL_LEVEL: u64 = 100;

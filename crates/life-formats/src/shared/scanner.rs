@@ -152,7 +152,7 @@ impl<'a> Scanner<'a> {
         if offset - self.last_cell > limits::BYTES_WITHOUT_CELLS {
             Some(no_cells_message())
         } else if gzip_limit.is_some_and(|limit| offset > limit) {
-            let max = limits::DECOMPRESSED_BYTES;
+            let max = limits::DECOMPRESSED_BYTES_IN_WORDS;
             Some(format!(
                 "the gzip data unpacks to over {max}; if that is expected, unpack it first"
             ))

@@ -14,8 +14,8 @@ pub(crate) struct TextRows {
     /// What goes between two cells, and between two rows.
     pub between_cells: &'static str,
     pub between_rows: &'static str,
-    /// A row wraps to a new line after this many groups of eight cells; 0 for no wrapping.
-    pub bytes_per_line: u64,
+    /// A row wraps to a new line after this many cells, a multiple of 8; 0 for no wrapping.
+    pub cells_per_line: u64,
 }
 
 impl TextRows {
@@ -49,7 +49,7 @@ impl TextRows {
         match column {
             0 if is_later_row => self.between_rows,
             0 => "",
-            _ if self.bytes_per_line > 0 && column.is_multiple_of(8 * self.bytes_per_line) => "\n",
+            _ if column.is_multiple_of(self.cells_per_line) => "\n",
             _ => self.between_cells,
         }
     }
