@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cell, step_grid, step_plane};
+use crate::reference::{Cell, step_grid, step_plane};
 use crate::run::batched;
 use crate::{
     Board, Edges, Engine, Error, Grid, LoadOptions, MemoryBudget, Rect, Result, Rule, Run,

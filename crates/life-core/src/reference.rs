@@ -9,11 +9,7 @@
 //!
 //! Other rules change only the numbers; [`Rule::next_state`] looks them up.
 
-mod engine;
-
 use std::collections::{BTreeMap, BTreeSet};
-
-pub use engine::Reference;
 
 use crate::grid::{NEIGHBOR_OFFSETS, step_along};
 use crate::{Edges, Grid, Result, Rule, memory};
@@ -34,7 +30,7 @@ pub fn step_board<R: AsRef<[bool]>>(rows: &[R]) -> Result<Vec<Vec<bool>>> {
 }
 
 /// The next generation of a finite board.
-fn step_grid(grid: &Grid, rule: Rule, edges: Edges) -> Result<Grid> {
+pub(crate) fn step_grid(grid: &Grid, rule: Rule, edges: Edges) -> Result<Grid> {
     let mut next = Grid::new(grid.width(), grid.height())?;
     let mut next_row = memory::zeros(grid.width() as u64)?;
     let mut above = padded_row(grid, 0, -1, edges)?;
@@ -73,13 +69,13 @@ fn padded_row(grid: &Grid, y: usize, dy: i8, edges: Edges) -> Result<Vec<bool>> 
 
 /// A cell of the open plane. `y` comes first so that cells sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cell {
-    y: i64,
-    x: i64,
+pub(crate) struct Cell {
+    pub y: i64,
+    pub x: i64,
 }
 
 /// The next generation of the open plane, where only live cells and their neighbours can change.
-fn step_plane(live: &BTreeSet<Cell>, rule: Rule) -> BTreeSet<Cell> {
+pub(crate) fn step_plane(live: &BTreeSet<Cell>, rule: Rule) -> BTreeSet<Cell> {
     let mut neighbors: BTreeMap<Cell, u8> = live.iter().map(|&cell| (cell, 0)).collect();
     for cell in live {
         for (dx, dy) in NEIGHBOR_OFFSETS {
