@@ -22,7 +22,7 @@ use crate::split::Split;
 type Loaded = Option<(Weak<RwLock<Band>>, Split)>;
 
 pub struct Leader {
-    followers: Followers,
+    pub followers: Followers,
     loader: Loader,
     input: BoardOptions,
     ranks: Ranks,
@@ -33,10 +33,6 @@ impl Leader {
     pub fn new(comm: Comm, loader: Loader, input: BoardOptions, fewest_threads: usize) -> Self {
         let ranks = Ranks { count: comm.ranks(), threads: fewest_threads };
         Self { followers: Followers::new(comm), loader, input, ranks, loaded: Mutex::default() }
-    }
-
-    pub fn stop_followers(&self) {
-        self.followers.stop();
     }
 
     fn loaded(&self) -> MutexGuard<'_, Loaded> {

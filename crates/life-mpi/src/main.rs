@@ -31,7 +31,7 @@ use comm::Comm;
 use command::Command;
 use launcher::Launcher;
 use leader::Leader;
-use life_run::{RunArgs, RunOptions};
+use life_run::RunArgs;
 use resources::Resources;
 
 fn main() -> ExitCode {
@@ -67,7 +67,7 @@ fn join_the_job(args: &RunArgs, launcher: Option<Launcher>) -> Result<()> {
 
     resources.warn_if_bound();
     let leader = Leader::new(comm, loader, board, resources.fewest_threads);
-    let outcome = args.check().and_then(|mut options: RunOptions| {
+    let outcome = args.check().and_then(|mut options| {
         limits::check_options(&options, args.board.edges)?;
         options.engine = engine;
         if let Some(output) = options.output.as_mut().filter(|_| launcher.is_some()) {
@@ -75,6 +75,6 @@ fn join_the_job(args: &RunArgs, launcher: Option<Launcher>) -> Result<()> {
         }
         life_run::run(&options, &leader)
     });
-    leader.stop_followers();
+    leader.followers.stop();
     outcome
 }

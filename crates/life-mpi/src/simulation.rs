@@ -21,10 +21,9 @@ pub struct DistributedSim {
 
 impl DistributedSim {
     pub fn new(followers: Followers, own: Arc<RwLock<Band>>, split: Split, bounds: Rect) -> Self {
-        let mut spread = Self { followers, own, split, bounds, engine_name: String::new() };
-        let name = spread.own().cells().engine_name().into();
-        spread.engine_name = name;
-        spread
+        let engine_name =
+            own.read().unwrap_or_else(PoisonError::into_inner).cells().engine_name().into();
+        Self { followers, own, split, bounds, engine_name }
     }
 
     fn own(&self) -> RwLockReadGuard<'_, Band> {

@@ -8,19 +8,16 @@ use rayon::ThreadPoolBuilder;
 
 use crate::sys::{cpu_count, free_memory, room_under_ulimit};
 
-/// An engine that can be cloned.
 pub type SharedEngine = Arc<dyn Engine>;
 
 /// What `--engine`, `--threads` and `--memory` ask for.
 #[derive(Clone)]
 pub struct EngineOptions {
-    /// The engine.
     pub engine: SharedEngine,
     /// Whether that is the default engine, so that a run with nothing to step need not load it.
     pub is_default: bool,
-    /// The most threads to use, if there is a limit.
     pub threads: Option<usize>,
-    /// The most bytes to use, if there is a limit.
+    /// In bytes.
     pub memory_limit: Option<u64>,
 }
 

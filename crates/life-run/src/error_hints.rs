@@ -15,7 +15,6 @@ pub struct ErrorHints {
 }
 
 impl ErrorHints {
-    /// The hints for this engine on a board with these `edges`.
     pub fn new(engine: &dyn Engine, board: &BoardOptions, edges: Edges) -> Self {
         let is_open_pattern = edges == Edges::Open && board.soup().is_none();
         Self {

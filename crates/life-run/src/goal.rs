@@ -6,13 +6,10 @@ use life_core::Error;
 /// What `-n` and `--until` ask for.
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// Step this many generations.
     Steps(u64),
-    /// Step to this generation.
     Generation(u64),
-    /// Step until the board repeats.
+    /// Step until the board repeats, for at most `limit` generations.
     Stable {
-        /// The most generations to step.
         limit: Option<u64>,
     },
 }

@@ -19,12 +19,10 @@ pub trait Host: Sync {
         None
     }
 
-    /// Reads or makes the run's input.
     fn open_input(&self, options: &BoardOptions, memory: MemoryBudget) -> Result<Input> {
         options.open(memory)
     }
 
-    /// Reads the checkpoint to resume from.
     fn read_checkpoint(&self, path: &Path, memory: MemoryBudget) -> Result<Input> {
         Input::read(Some(path), None, memory)
     }
@@ -81,8 +79,7 @@ impl Host for ThisProcess {}
 /// The size of an MPI job.
 #[derive(Clone, Copy)]
 pub struct Ranks {
-    /// The number of processes.
     pub count: usize,
-    /// The fewest threads that any of them has.
+    /// The fewest threads that any rank has.
     pub threads: usize,
 }

@@ -22,6 +22,8 @@
 //! **This crate has no stable API.** It is for this project's programs, and changes without notice.
 //! The libraries are `life-core`, `life-fast`, `life-formats` and `life-conformance`.
 
+#![allow(missing_docs, reason = "the exports are internal, and get comments only where needed")]
+
 mod args;
 mod checkpoint;
 mod engine;

@@ -20,7 +20,6 @@ use crate::run::{OutputOptions, RunOptions};
 use crate::stats::{SampleSchedule, StatsOptions};
 
 impl EngineArgs {
-    /// The options that these flags give.
     pub fn options(&self) -> EngineOptions {
         let Self { ref engine, threads, memory } = *self;
         let is_default = engine.name() == DEFAULT_ENGINE;

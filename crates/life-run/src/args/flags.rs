@@ -17,7 +17,6 @@ pub(super) const DEFAULT_ENGINE: &str = "auto";
 
 /// The flags of `life run`.
 #[derive(Args)]
-#[expect(missing_docs, reason = "clap would use a comment on a flattened field as help")]
 pub struct RunArgs {
     /// How many generations to step; 0 only converts. 1e6 and 1_000_000 work [default: 1]
     #[arg(short = 'n', long, value_name = "N")]

@@ -54,7 +54,6 @@ pub(crate) fn until(text: &str) -> Parsed<Until> {
     })
 }
 
-/// A number of threads.
 pub fn threads(text: &str) -> Parsed<usize> {
     const MOST: usize = 1024;
     let threads = text.parse().ok().filter(|threads| (1..=MOST).contains(threads));
@@ -147,7 +146,6 @@ pub(crate) fn pattern() -> OneOf<NamedPattern> {
     OneOf::new(PATTERNS.map(|pattern| (pattern.name, pattern)))
 }
 
-/// A kind of edges.
 pub fn edges() -> OneOf<Edges> {
     OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)))
 }
@@ -168,7 +166,6 @@ fn board_formats() -> impl Iterator<Item = (&'static str, WriteOptions)> {
     usual.chain(styles.map(styled))
 }
 
-/// A format that can be read.
 pub fn format_to_read() -> OneOf<Format> {
     OneOf::new(board_formats().map(|(name, options)| (name, options.format)))
 }

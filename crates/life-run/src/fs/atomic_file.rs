@@ -17,7 +17,6 @@ const SUFFIX: &str = ".tmp";
 /// A file that replaces its target on [`persist`](Self::persist), and is deleted otherwise.
 pub struct AtomicFile<'a> {
     target: &'a Path,
-    /// The temporary file, open for writing.
     pub file: File,
     /// `None` if the file has no name yet, so that not even a kill leaves it behind.
     name: Option<TempPath>,

@@ -8,7 +8,7 @@ use life_core::{Board, MemoryBudget, Rule};
 use life_formats::{Format, WriteOptions};
 
 use super::patterns::NamedPattern;
-use super::placement::Placement;
+use super::placement::{Placement, place};
 use super::read::{Input, InputInfo};
 use crate::fs::Destination;
 
@@ -98,7 +98,7 @@ impl BoardOptions {
     /// Gives the opened input the size, position, edges and rule that the flags ask for.
     pub fn arrange(&self, Input { mut board, info }: Input) -> Result<Board> {
         if self.soup().is_none() {
-            board = self.placement.apply(board).context(info.name)?;
+            board = place(board, self.placement).context(info.name)?;
         }
         let rule = self.rule.unwrap_or(board.rule());
         Ok(board.with_rule(rule))

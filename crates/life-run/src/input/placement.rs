@@ -10,12 +10,6 @@ pub struct Placement {
     pub edges: Option<Edges>,
 }
 
-impl Placement {
-    pub fn apply(self, board: Board) -> Result<Board> {
-        Ok(trimmed(place(board, self)?)?)
-    }
-}
-
 /// On the open plane, shrinks the board's bounds to its live cells, as an engine does.
 pub fn trimmed(board: Board) -> life_core::Result<Board> {
     if board.edges() != Edges::Open {
@@ -26,7 +20,7 @@ pub fn trimmed(board: Board) -> life_core::Result<Board> {
 }
 
 /// A finite board gets its top-left at (0, 0), unless no flag changes it.
-fn place(board: Board, wanted: Placement) -> Result<Board> {
+pub fn place(board: Board, wanted: Placement) -> Result<Board> {
     let declared = board.bounds();
     let edges = wanted.edges.unwrap_or(match board.edges() {
         Edges::Open if wanted.size.is_some() => Edges::Dead,
@@ -35,7 +29,7 @@ fn place(board: Board, wanted: Placement) -> Result<Board> {
     let (was_finite, board) = (board.edges() != Edges::Open, board.with_edges(edges));
     if edges == Edges::Open {
         let (x, y) = wanted.at.unwrap_or((declared.x, declared.y));
-        return Ok(board.with_position(x, y)?);
+        return Ok(trimmed(board.with_position(x, y)?)?);
     }
 
     let (width, height) = wanted.size.unwrap_or((declared.width, declared.height));

@@ -14,9 +14,7 @@ use crate::sys::free_memory;
 
 /// A board as its source has it.
 pub struct Input {
-    /// The board.
     pub board: Board,
-    /// The rest of what is known about it.
     pub info: InputInfo,
 }
 
@@ -85,7 +83,6 @@ impl InputInfo {
     }
 }
 
-/// The board in a file.
 pub fn read_board(file: &Path) -> Result<Board> {
     Ok(Input::read(Some(file), None, free_memory())?.board)
 }

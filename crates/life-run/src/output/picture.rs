@@ -24,7 +24,6 @@ pub struct PictureWriter {
 }
 
 impl PictureWriter {
-    /// A writer to `file`, in this format.
     pub fn new(
         file: &OutputFile,
         format: PictureFormat,
@@ -34,7 +33,6 @@ impl PictureWriter {
         Self { destination: file.destination.clone(), format, options, memory }
     }
 
-    /// Draws one board as a PNG.
     pub fn write_png(&self, board: View, on_signal: OnSignal) -> Result<()> {
         let layout = self.layout(board.bounds(), board.edges())?;
         self.destination.write(on_signal, |out| Ok(life_render::write_png(out, board, layout)?))

@@ -10,9 +10,7 @@ use crate::stats::StatsOptions;
 /// Everything that a run is asked to do.
 pub struct RunOptions {
     pub(crate) board: BoardOptions,
-    /// How far to step.
     pub goal: Goal,
-    /// What to step with.
     pub engine: EngineOptions,
     /// Where the last board or a picture goes, if anywhere.
     pub output: Option<OutputOptions>,
@@ -26,7 +24,6 @@ pub struct RunOptions {
 
 /// What `-o`, `--to` and the picture flags ask for.
 pub struct OutputOptions {
-    /// The destination and its format.
     pub file: OutputFile,
     /// Whether no flag asks for the board, which then goes to standard output.
     pub(crate) is_default: bool,

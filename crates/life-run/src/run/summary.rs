@@ -14,7 +14,6 @@ use crate::term::{pluralize, print_stderr, print_stdout};
 
 /// The JSON keys that describe a board, for `life run` and `life info`.
 #[derive(Serialize)]
-#[expect(missing_docs, reason = "the manual describes the keys")]
 pub struct BoardSummary {
     pub generation: u64,
     pub population: u64,
@@ -28,7 +27,6 @@ pub struct BoardSummary {
 }
 
 impl BoardSummary {
-    /// Counts the board's population, and copies the rest.
     pub fn new(board: View) -> life_core::Result<Self> {
         let Rect { x, y, width, height } = board.bounds();
         let (generation, population) = (board.generation(), board.population()?);

@@ -9,7 +9,6 @@ pub fn cpu_count() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// The CPU's model name.
 pub fn cpu_name() -> String {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());

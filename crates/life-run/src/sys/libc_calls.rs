@@ -13,7 +13,6 @@ pub fn is_signal_ignored(signal: i32) -> bool {
     }
 }
 
-/// Only Unix can start a process with a signal ignored.
 #[cfg(not(unix))]
 pub fn is_signal_ignored(_: i32) -> bool {
     false

@@ -35,7 +35,6 @@ pub fn print_stderr(message: impl fmt::Display) {
     }
 }
 
-/// Prints a warning to standard error.
 pub fn warn(message: &impl fmt::Display) {
     print_stderr(format_args!("warning: {message:#}"));
 }
