@@ -1,11 +1,8 @@
 //! The flags of `life bench`. Their doc comments are the text of `--help`.
 
-use std::ffi::OsStr;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, TypedValueParser};
-use clap::{Arg, Args, Command};
+use clap::Args;
 use life_conformance::{Workload, extra_workloads, workloads};
 use life_run::{BoardArgs, OneOf, SharedEngine, values};
 
@@ -36,7 +33,7 @@ pub struct BenchArgs {
     pub no_bgolly: bool,
 
     /// A built-in workload. May be repeated [default: all but long-*, unless a board is named]
-    #[arg(long, value_name = "NAME", value_parser = WorkloadName)]
+    #[arg(long, value_name = "NAME", value_parser = workload_choices())]
     pub workload: Vec<Workload>,
 
     /// The generations to step a board of your own [default: 1000]
@@ -73,28 +70,7 @@ pub struct BenchArgs {
     pub board: BoardArgs,
 }
 
-/// The parser of `--workload`. Every `life` command constructs it, so it loads the workloads lazily.
-#[derive(Clone)]
-struct WorkloadName;
-
-static WORKLOADS: LazyLock<OneOf<Workload>> = LazyLock::new(|| {
+fn workload_choices() -> OneOf<Workload> {
     let all = workloads().into_iter().chain(extra_workloads());
     OneOf::new(all.map(|workload| (workload.name.clone(), workload)))
-});
-
-impl TypedValueParser for WorkloadName {
-    type Value = Workload;
-
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        text: &OsStr,
-    ) -> clap::error::Result<Workload> {
-        WORKLOADS.parse_ref(command, arg, text)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        WORKLOADS.possible_values()
-    }
 }
