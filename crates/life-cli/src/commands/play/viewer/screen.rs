@@ -20,21 +20,18 @@ pub fn draw(screen: &mut Frame, state: &mut State, has_colour: bool) {
     }
     screen.render_widget(status_line(state, status.width).reversed(), status);
 
-    match &state.mode {
-        Mode::Normal => screen.render_widget(hints(state, last.width), last),
-        Mode::Help => {
-            screen.render_widget(hints(state, last.width), last);
-            draw_keys(screen, board);
-        }
-        Mode::SaveAs(name) => {
-            draw_prompt(screen, format!("save as [{}]: {name}", state.default_name()), last)
-        }
-        Mode::ConfirmReplace(path) => {
-            draw_prompt(screen, format!("replace {}? [y/n] ", path.display()), last)
-        }
-        Mode::ConfirmQuit => {
-            draw_prompt(screen, "quit and lose your unsaved edits? [y/n] ".into(), last)
-        }
+    let question = match &state.mode {
+        Mode::Normal | Mode::Help => None,
+        Mode::SaveAs(name) => Some(format!("save as [{}]: {name}", state.default_name())),
+        Mode::ConfirmReplace(path) => Some(format!("replace {}? [y/n] ", path.display())),
+        Mode::ConfirmQuit => Some("quit and lose your unsaved edits? [y/n] ".into()),
+    };
+    match question {
+        Some(question) => draw_prompt(screen, question, last),
+        None => screen.render_widget(hints(state, last.width), last),
+    }
+    if matches!(state.mode, Mode::Help) {
+        draw_keys(screen, board);
     }
     if let Some(message) = &state.message {
         draw_message(screen, &escape_control(message), board);

@@ -118,11 +118,10 @@ impl State {
 
     /// Pasted text is accepted only as a file name, so that it cannot run commands.
     pub fn paste(&mut self, text: &str) {
-        match &mut self.mode {
-            Mode::SaveAs(name) => name.extend(text.trim().chars().take_while(|c| !c.is_control())),
-            _ => {
-                self.message = Some("pasted text is ignored; life play FILE opens a pattern".into())
-            }
+        if let Mode::SaveAs(name) = &mut self.mode {
+            name.extend(text.trim().chars().take_while(|c| !c.is_control()));
+        } else {
+            self.message = Some("pasted text is ignored; life play FILE opens a pattern".into());
         }
     }
 
@@ -221,19 +220,17 @@ impl State {
     fn edit_name(&mut self, mut name: String, code: KeyCode) {
         match code {
             KeyCode::Esc => return,
-            KeyCode::Enter => {
-                let path = expand_tilde(if name.is_empty() { self.default_name() } else { name });
-                return if path.is_file() {
-                    self.mode = Mode::ConfirmReplace(path)
-                } else {
-                    self.save(path)
-                };
-            }
+            KeyCode::Enter => return self.submit_name(name),
             KeyCode::Backspace => drop(name.pop()),
             KeyCode::Char(letter) => name.push(letter),
             _ => {}
         }
         self.mode = Mode::SaveAs(name);
+    }
+
+    fn submit_name(&mut self, name: String) {
+        let path = expand_tilde(if name.is_empty() { self.default_name() } else { name });
+        if path.is_file() { self.mode = Mode::ConfirmReplace(path) } else { self.save(path) }
     }
 
     fn save(&mut self, path: PathBuf) {

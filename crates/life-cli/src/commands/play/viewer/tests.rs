@@ -26,9 +26,8 @@ impl Viewer {
     fn open(flags: &str, width: u16, height: u16) -> Self {
         let words = ["life", "play"].into_iter().chain(flags.split_whitespace());
         let Command::Play(args) = Command::parse_from(words) else { unreachable!() };
-        let game = Box::leak(Box::new(
-            Game::load(&args.board.or_a_glider().check().unwrap(), &args.engine.options()).unwrap(),
-        ));
+        let board = args.board.or_a_glider().check().unwrap();
+        let game = Box::leak(Box::new(Game::load(&board, &args.engine.options()).unwrap()));
         let (sender, updates) = mpsc::channel();
         let mut viewer = Self {
             terminal: ratatui::Terminal::new(TestBackend::new(width, height)).unwrap(),
