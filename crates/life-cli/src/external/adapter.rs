@@ -33,7 +33,7 @@ impl Language {
 }
 
 /// A `--source` file, with its `--function` and `--cells`.
-pub(super) struct Source {
+pub struct Source {
     pub file: PathBuf,
     pub language: Language,
     pub function: Option<String>,

@@ -7,7 +7,7 @@ use clap::Args;
 use life_run::{OneOf, bad_usage};
 
 use super::adapter::{Language, Source};
-use super::engines::ExternalEngines;
+use super::engines::ExternalEngine;
 use super::protocol::Transport;
 
 #[derive(Args)]
@@ -36,23 +36,19 @@ pub struct ExternalArgs {
 }
 
 impl ExternalArgs {
-    pub fn check(&self) -> Result<ExternalEngines> {
+    pub fn check(&self) -> Result<Vec<ExternalEngine>> {
         if self.transport.len() > 1 && self.transport.len() != self.command.len() {
             return Err(bad_usage("give --transport once, or once for each --command"));
         }
         let mut transports = self.transport.iter().copied().cycle();
-        let with_transport = |command| (command, transports.next().unwrap_or(Transport::Json));
-        Ok(ExternalEngines {
-            sources: self
-                .source
-                .iter()
-                .map(|file| self.check_source(file))
-                .collect::<Result<_>>()?,
-            commands: self.command.iter().cloned().map(with_transport).collect(),
-        })
+        let commands = self.command.iter().map(|command| {
+            ExternalEngine::Command(command.clone(), transports.next().unwrap_or(Transport::Json))
+        });
+        let sources = self.source.iter().map(|file| self.check_source(file));
+        sources.chain(commands.map(Ok)).collect()
     }
 
-    fn check_source(&self, file: &Path) -> Result<Source> {
+    fn check_source(&self, file: &Path) -> Result<ExternalEngine> {
         let extension = file.extension().unwrap_or_default().to_string_lossy();
         let extension = if extension == "mjs" || extension == "cjs" { "js" } else { &extension };
         let Ok(language) = language_choices().find(extension) else {
@@ -63,7 +59,7 @@ impl ExternalArgs {
             return Err(bad_usage("--cells numpy is for Python"));
         }
         let (function, cells) = (self.function.clone(), self.cells.clone());
-        Ok(Source { file: file.into(), language, function, cells })
+        Ok(ExternalEngine::Source(Source { file: file.into(), language, function, cells }))
     }
 }
 

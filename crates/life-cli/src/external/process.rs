@@ -127,12 +127,7 @@ impl Process {
         self.child.try_wait().ok().flatten()
     }
 
-    fn timeout_refusal(
-        &self,
-        limit: Duration,
-        stderr_before: u64,
-        has_partial_line: bool,
-    ) -> Refusal {
+    fn timeout_refusal(&self, limit: Duration, stderr_before: u64, is_mid_line: bool) -> Refusal {
         const FLOOD_BYTES: u64 = 4 << 20;
         let seconds = limit.as_secs_f64();
         match locked(&self.stderr).total - stderr_before {
@@ -140,7 +135,7 @@ impl Process {
                 "{} MiB on stderr in {seconds:.1} s, and no answer",
                 bytes >> 20
             )),
-            _ if has_partial_line => Refusal::TimedOut(format!("no end of line in {seconds:.1} s")),
+            _ if is_mid_line => Refusal::TimedOut(format!("no end of line in {seconds:.1} s")),
             _ => Refusal::TimedOut(format!("no answer in {seconds:.1} s")),
         }
     }

@@ -23,9 +23,10 @@ pub struct Program<'a> {
     pub stderr_tail: String,
     /// Whether the program has ever sent a JSON object.
     pub has_replied: bool,
+    /// `None` until the first request, and after a failure. The next request then starts it.
+    pub process: Option<Process>,
     argv: Vec<OsString>,
     scope: &'a ChildScope,
-    process: Option<Process>,
 }
 
 impl<'a> Program<'a> {
@@ -50,14 +51,6 @@ impl<'a> Program<'a> {
             self.stderr_tail = tail.unwrap_or_default();
         }
         outcome
-    }
-
-    pub fn process(&self) -> Option<&Process> {
-        self.process.as_ref()
-    }
-
-    pub fn stop(&mut self) {
-        self.process = None;
     }
 
     fn exchange(&mut self, board: &Board, generations: u64, limit: Duration) -> Result<Reply> {

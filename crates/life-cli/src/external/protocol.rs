@@ -10,7 +10,7 @@ use life_conformance::Refusal::{self, Malformed, Unsupported};
 use life_core::{Board, Edges, Rect};
 use life_formats::{Format, ReadOptions, WriteOptions};
 use life_run::escape_control;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -26,9 +26,22 @@ pub enum Transport {
 }
 
 /// Where the program reads the board, and where it writes the result.
-pub(super) struct Files {
-    input: PathBuf,
-    output: PathBuf,
+pub struct Files {
+    pub input: PathBuf,
+    pub output: PathBuf,
+}
+
+impl Files {
+    pub fn new(scope: &ChildScope, extension: &str) -> Self {
+        let path = |name| scope.path(name).with_extension(extension);
+        Self { input: path("input"), output: path("output") }
+    }
+
+    /// Also removes the previous answer, which must not be mistaken for the next one.
+    pub fn write_input(&self, board: &Board) -> Result<()> {
+        let _ = fs::remove_file(&self.output);
+        write_board(&self.input, board)
+    }
 }
 
 impl Transport {
@@ -49,49 +62,42 @@ impl Transport {
 
     /// `None` if the boards go in the messages themselves.
     pub(super) fn files(self, scope: &ChildScope) -> Option<Files> {
-        let extension = if self == Self::Rle { "rle" } else { "pbm" };
-        let path = |name| scope.path(name).with_extension(extension);
-        (self != Self::Json).then(|| Files { input: path("input"), output: path("output") })
+        (self != Self::Json)
+            .then(|| Files::new(scope, if self == Self::Rle { "rle" } else { "pbm" }))
     }
 }
 
-#[derive(Serialize)]
-struct Request {
-    #[serde(flatten)]
-    cells: Cells,
+/// It has either a `board`, or the files `input` and `output`.
+#[derive(Deserialize, Serialize)]
+pub struct Request {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     width: u64,
     height: u64,
-    generations: u64,
-    rule: String,
-    edges: String,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Cells {
-    Inline { board: Box<RawValue> },
-    InFiles { input: String, output: String },
+    pub generations: u64,
+    pub rule: String,
+    pub edges: String,
 }
 
 /// Makes the line of a request, and writes its input file if it has one.
 pub(super) fn request(board: &Board, generations: u64, files: Option<&Files>) -> Result<Vec<u8>> {
-    let cells = if let Some(Files { input, output }) = files {
-        write_board(input, board)?;
-        // The previous answer must not be mistaken for this one.
-        let _ = fs::remove_file(output);
-        let [input, output] = [input, output].map(|path| path.display().to_string());
-        Cells::InFiles { input, output }
+    let (rows, input, output) = if let Some(files) = files {
+        files.write_input(board)?;
+        (None, Some(files.input.display().to_string()), Some(files.output.display().to_string()))
     } else {
         let (mut rows, mut options) = (Vec::new(), WriteOptions::new(Format::Json));
         options.style.booleans = true;
         life_formats::write_with(&mut rows, board, &options)?;
-        Cells::Inline { board: RawValue::from_string(String::from_utf8(rows)?)? }
+        (Some(RawValue::from_string(String::from_utf8(rows)?)?), None, None)
     };
     let Rect { width, height, .. } = board.bounds();
     let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
-    let mut line = serde_json::to_vec(&Request { cells, width, height, generations, rule, edges })?;
-    line.push(b'\n');
-    Ok(line)
+    let request = Request { board: rows, input, output, width, height, generations, rule, edges };
+    Ok((serde_json::to_string(&request)? + "\n").into())
 }
 
 pub struct Reply {
@@ -144,13 +150,8 @@ impl<'a> ReplyLine<'a> {
         };
         let positive = |key| value(key)?.as_f64().filter(|&number| number > 0.0);
         let threads = positive("threads").map(|threads| threads as u64);
-        Ok(Reply {
-            board,
-            elapsed,
-            seconds: positive("seconds"),
-            threads,
-            backend: text("backend"),
-        })
+        let (seconds, backend) = (positive("seconds"), text("backend"));
+        Ok(Reply { board, elapsed, seconds, threads, backend })
     }
 }
 

@@ -77,12 +77,12 @@ impl<'a> BenchEngine<'a> {
 
     /// Restarts a program that was killed after a time-out, so that no timed run includes start-up.
     pub fn restart_if_killed(&mut self) -> Result<()> {
-        let was_killed = self.runner.program().is_some_and(|program| program.process().is_none());
+        let was_killed = self.runner.program().is_some_and(|program| program.process.is_none());
         if was_killed && self.status.fault.is_none() { self.check_on_small_soup() } else { Ok(()) }
     }
 
     pub fn reset_peak_memory(&self) {
-        self.runner.program().and_then(Program::process).into_iter().for_each(Process::reset_peak);
+        self.runner.program().iter().flat_map(|p| &p.process).for_each(Process::reset_peak);
     }
 
     /// A rough measure of a short run's size. An external program is sent every cell, whereas the
@@ -141,15 +141,7 @@ impl<'a> BenchEngine<'a> {
         }
         let (reply, peak_bytes) = match self.request(case, generations, limit) {
             Ok(answer) => answer,
-            Err(error) => {
-                return Ok(Err(match error.downcast()? {
-                    Refusal::Unsupported(why) => NoTiming::Skipped(why),
-                    late @ Refusal::TimedOut(_) => NoTiming::TimedOut(late.to_string()),
-                    other => {
-                        self.record_fault(NoTiming::Failed(format!("{other} on {}", case.name)))
-                    }
-                }));
-            }
+            Err(error) => return Ok(Err(self.refused(error.downcast()?, case))),
         };
         let Reply { board, elapsed, seconds, threads, backend } = reply;
         let is_right = match self.runner {
@@ -174,11 +166,9 @@ impl<'a> BenchEngine<'a> {
         generations: u64,
         limit: Duration,
     ) -> Result<(Reply, Option<u64>)> {
-        let (board, stderr_tail) = (&case.board, &mut self.status.stderr_tail);
+        let (board, stderr) = (&case.board, &mut self.status.stderr_tail);
         let program = match &mut self.runner {
-            Runner::Golly(scope) => {
-                return golly::run(scope, board, generations, limit, stderr_tail);
-            }
+            Runner::Golly(scope) => return golly::run(scope, board, generations, limit, stderr),
             Runner::External(program) => program,
             Runner::Ours(program) => {
                 let is_sparse =
@@ -188,8 +178,17 @@ impl<'a> BenchEngine<'a> {
             }
         };
         let reply = program.step(board, generations, limit);
-        stderr_tail.clone_from(&program.stderr_tail);
-        Ok((reply?, program.process().and_then(Process::peak_bytes)))
+        stderr.clone_from(&program.stderr_tail);
+        Ok((reply?, program.process.as_ref().and_then(Process::peak_bytes)))
+    }
+
+    /// Any refusal but a skip or a time-out is a fault.
+    fn refused(&mut self, refusal: Refusal, case: &BenchCase) -> NoTiming {
+        match refusal {
+            Refusal::Unsupported(why) => NoTiming::Skipped(why),
+            Refusal::TimedOut(_) => NoTiming::TimedOut(refusal.to_string()),
+            _ => self.record_fault(NoTiming::Failed(format!("{refusal} on {}", case.name))),
+        }
     }
 
     /// Excludes the engine from the rest of the benchmark.

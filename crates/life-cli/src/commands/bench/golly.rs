@@ -8,7 +8,7 @@ use life_conformance::Refusal;
 use life_core::{Board, Edges};
 use life_run::escape_control;
 
-use crate::external::{ChildScope, Process, Reply, read_board, write_board};
+use crate::external::{ChildScope, Files, Process, Reply, read_board};
 
 pub fn is_installed() -> bool {
     // With no file, bgolly only prints its usage.
@@ -29,17 +29,16 @@ pub fn run(
     } else if board.bounds().width.max(board.bounds().height) > 1_000_000_000 {
         bail!(Refusal::Unsupported("Golly cannot save a pattern this large".into()));
     }
-    let [input, output] = ["input.rle", "output.rle"].map(|name| scope.path(name));
-    write_board(&input, board)?;
-    let _ = std::fs::remove_file(&output);
+    let files = Files::new(scope, "rle");
+    files.write_input(board)?;
 
     // On a finite board, bgolly steps one generation at a time whatever `-i` says.
     let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
     let mut command = Command::new("bgolly");
     command.args(["-b", "-q", "-m", &generations.to_string(), "-i", &stride.to_string(), "-o"]);
+    command.args([&files.output, &files.input]);
     let start = Instant::now();
-    let mut process =
-        Process::start(command.arg(&output).arg(input)).context("cannot start bgolly")?;
+    let mut process = Process::start(&mut command).context("cannot start bgolly")?;
 
     let mut time_at = |generation: u64| loop {
         let line = process.read_line(start, limit, 1 << 20)?;
@@ -63,7 +62,7 @@ pub fn run(
     *stderr_tail = process.kill_and_read_stderr();
 
     let seconds = Some(outcome?).filter(|&seconds| seconds > 0.0);
-    let (board, backend) = (read_board(&output)?, Some("QuickLife".into()));
+    let (board, backend) = (read_board(&files.output)?, Some("QuickLife".into()));
     Ok((Reply { board, elapsed, seconds, threads: Some(1), backend }, peak_bytes))
 }
 

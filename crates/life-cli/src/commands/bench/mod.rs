@@ -21,7 +21,6 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 pub use args::BenchArgs;
 use life_run::{print_stderr, print_stdout};
-use options::{Options, OutputFormat};
 use results::{NoTiming, Results};
 pub use worker::work;
 
@@ -30,16 +29,15 @@ use crate::external::{ChildScope, indented_lines};
 pub fn bench(args: &BenchArgs) -> Result<()> {
     life_run::on_pool(None, || {
         let (start, scope) = (Instant::now(), ChildScope::new()?);
-        let options = Options::new(args, &scope)?;
-        let format = options.format;
-        let results = schedule::run(options, start)?;
+        let (cases, engines) = (options::cases(args)?, options::engines(args, &scope)?);
+        let results = schedule::run(cases, engines, args.repeats, args.time, start)?;
         drop(scope);
 
-        let text = match format {
-            OutputFormat::Text => tables::text(&results),
-            OutputFormat::Markdown => tables::markdown(&results),
-            OutputFormat::Json => records::json(&results)?,
-            OutputFormat::Csv => records::csv(&results)?,
+        let text = match args {
+            BenchArgs { json: true, .. } => records::json(&results)?,
+            BenchArgs { csv: true, .. } => records::csv(&results)?,
+            BenchArgs { markdown: true, .. } => tables::markdown(&results),
+            _ => tables::text(&results),
         };
         let printed = print_stdout(text.as_bytes());
         // A fault comes first, because a closed pipe alone would count as success.

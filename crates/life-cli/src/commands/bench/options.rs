@@ -10,39 +10,10 @@ use super::args::BenchArgs;
 use super::case::BenchCase;
 use super::engine::{BenchEngine, Runner};
 use super::golly;
-use crate::external::{ChildScope, Program, Transport};
-
-pub struct Options<'a> {
-    pub cases: Vec<BenchCase>,
-    pub engines: Vec<BenchEngine<'a>>,
-    pub repeats: u64,
-    pub time: Duration,
-    pub format: OutputFormat,
-}
-
-#[derive(Clone, Copy)]
-pub enum OutputFormat {
-    Text,
-    Markdown,
-    Json,
-    Csv,
-}
-
-impl<'a> Options<'a> {
-    pub fn new(args: &BenchArgs, scope: &'a ChildScope) -> Result<Self> {
-        let format = match (args.json, args.csv, args.markdown) {
-            (true, ..) => OutputFormat::Json,
-            (_, true, _) => OutputFormat::Csv,
-            (.., true) => OutputFormat::Markdown,
-            _ => OutputFormat::Text,
-        };
-        let (cases, engines) = (cases(args)?, engines(args, scope)?);
-        Ok(Self { cases, engines, repeats: args.repeats, time: args.time, format })
-    }
-}
+use crate::external::{ChildScope, Program, Transport, build_all};
 
 /// The built-in workloads that the flags choose, and then the user's board.
-fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
+pub fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
     let open = |board: BoardOptions| -> Result<_> {
         Ok((board.label(), board.arrange(board.open(life_run::free_memory())?)?))
     };
@@ -70,7 +41,7 @@ fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
 }
 
 /// Our engines, then `bgolly`, then the user's engines.
-fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchEngine<'a>>> {
+pub fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchEngine<'a>>> {
     let life = std::env::current_exe().context("cannot find this program's own file")?;
     let threads = args.threads.unwrap_or_else(life_run::cpu_count).to_string();
     let ours = args.engine.iter().map(|engine| {
@@ -78,7 +49,7 @@ fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchEngin
         let command = [life.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
         Runner::Ours(Program::new(engine.name(), command, Transport::Pbm, scope))
     });
-    let external = args.external.check()?.programs(scope)?.into_iter().map(Runner::External);
+    let external = build_all(&args.external.check()?, scope)?.into_iter().map(Runner::External);
     let golly = (!args.no_bgolly && golly::is_installed()).then_some(Runner::Golly(scope));
 
     let rule = args.board.rule.unwrap_or_default();

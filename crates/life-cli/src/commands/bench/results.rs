@@ -1,7 +1,5 @@
 //! Each engine's outcome on each workload, and how they compare.
 
-use std::fmt;
-
 use life_core::{Edges, Rect};
 use serde::Serialize;
 
@@ -9,11 +7,15 @@ use super::case::BenchCase;
 use super::timing::Timing;
 
 /// Why an engine has no timing on a workload.
-#[derive(Clone)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum NoTiming {
+    #[error("skipped: {0}")]
     Skipped(String),
+    #[error("{0}")]
     TimedOut(String),
+    #[error("{0}")]
     Failed(String),
+    #[error("{0}")]
     Wrong(String),
 }
 
@@ -24,15 +26,6 @@ impl NoTiming {
             Self::TimedOut(_) => "timed-out",
             Self::Failed(_) => "failed",
             Self::Wrong(_) => "wrong",
-        }
-    }
-}
-
-impl fmt::Display for NoTiming {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Skipped(why) => write!(f, "skipped: {why}"),
-            Self::TimedOut(what) | Self::Failed(what) | Self::Wrong(what) => f.write_str(what),
         }
     }
 }
@@ -142,11 +135,11 @@ mod tests {
             Ok(Timing::of(&[Sample { generations, stepping: Some(seconds), ..Sample::default() }]))
         };
         let outcomes = vec![run(64, 32.0), run(64, 16.0), run(1, 2.0), run(4, 0.5)];
-        let case =
-            CaseResults::new(&BenchCase::small_soup(8, Rule::LIFE, Edges::Dead).unwrap(), outcomes);
+        let soup = BenchCase::small_soup(8, Rule::LIFE, Edges::Dead).unwrap();
+        let case = CaseResults::new(&soup, outcomes);
         let ratios: Vec<_> =
             case.outcomes.iter().flatten().map(|timing| case.ratio(timing)).collect();
         assert_eq!(ratios, [Some(2.0), Some(1.0), Some(8.0), None]);
-        assert_eq!(case.rate(case.outcomes[1].as_ref().ok().unwrap()), Some(256.0));
+        assert_eq!(case.rate(case.outcomes[1].as_ref().unwrap()), Some(256.0));
     }
 }

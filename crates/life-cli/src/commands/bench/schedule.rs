@@ -11,7 +11,6 @@ use life_core::Edges;
 
 use super::case::BenchCase;
 use super::engine::{Attempt, BenchEngine};
-use super::options::Options;
 use super::results::{CaseResults, NoTiming, Results};
 use super::timing::{Sample, Timing};
 use crate::spinner;
@@ -21,9 +20,14 @@ const MIN_LIMIT: f64 = 2.0;
 /// A run of this length always fits, even if earlier engines have used up the case's share.
 const MIN_RUN_BUDGET: f64 = 0.1;
 
-/// Runs the whole benchmark, whose time is counted from `start`.
-pub fn run(options: Options, start: Instant) -> Result<Results> {
-    let Options { cases, mut engines, repeats, time, .. } = options;
+/// Runs the whole benchmark in about `time`, which is counted from `start`.
+pub fn run(
+    cases: Vec<BenchCase>,
+    mut engines: Vec<BenchEngine>,
+    repeats: u64,
+    time: Duration,
+    start: Instant,
+) -> Result<Results> {
     let spinner = spinner::start();
     for engine in &mut engines {
         spinner.set_message(format!("checking {}", engine.status.name));

@@ -2,27 +2,14 @@
 //! `docs/verify.md`.
 
 use std::io::{self, BufRead};
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use life_core::{Error, LoadOptions};
 use life_run::{EngineArgs, EngineOptions, print_stdout};
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 
-use crate::external::{read_board, write_board};
-
-/// It has either a `board`, or the files `input` and `output`.
-#[derive(Deserialize)]
-struct Request {
-    board: Option<Box<RawValue>>,
-    input: Option<PathBuf>,
-    output: Option<PathBuf>,
-    rule: String,
-    edges: String,
-    generations: u64,
-}
+use crate::external::{Request, read_board, write_board};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -43,25 +30,27 @@ pub fn work(args: &EngineArgs) -> Result<()> {
     let options = args.options();
     life_run::on_pool(options.threads, || {
         for line in io::stdin().lock().lines() {
-            let response = match answer(&options, serde_json::from_str(&line?)?) {
-                Ok(response) => response,
-                Err(error) => match error.downcast()? {
-                    why @ (Error::Unsupported(_) | Error::OutOfMemory { .. }) => {
-                        Response::Declined { unsupported: why.to_string() }
-                    }
-                    other => return Err(other.into()),
-                },
-            };
+            let response = answer(&options, serde_json::from_str(&line?)?).or_else(decline)?;
             print_stdout((serde_json::to_string(&response)? + "\n").as_bytes())?;
         }
         Ok(())
     })
 }
 
+/// Turns an error into a reply, if it only means that the engine cannot take this board.
+fn decline(error: anyhow::Error) -> Result<Response> {
+    match error.downcast()? {
+        why @ (Error::Unsupported(_) | Error::OutOfMemory { .. }) => {
+            Ok(Response::Declined { unsupported: why.to_string() })
+        }
+        other => Err(other.into()),
+    }
+}
+
 fn answer(options: &EngineOptions, request: Request) -> Result<Response> {
     let board = match request.board {
         Some(rows) => life_formats::read(rows.get().as_bytes())?.board,
-        None => read_board(&request.input.context("the request has no input")?)?,
+        None => read_board(request.input.context("the request has no input")?.as_ref())?,
     };
     let board = board.with_rule(request.rule.parse()?).with_edges(request.edges.parse()?);
     let mut sim =
@@ -76,7 +65,7 @@ fn answer(options: &EngineOptions, request: Request) -> Result<Response> {
     let threads = busy.map(|busy| (busy.ceil() as usize).clamp(1, rayon::current_num_threads()));
 
     let board = match request.output {
-        Some(output) => write_board(&output, &sim).map(|()| None)?,
+        Some(output) => write_board(output.as_ref(), &sim).map(|()| None)?,
         None => Some(sim.snapshot()?.to_grid()?.to_rows()?),
     };
     Ok(Response::Stepped { backend: sim.engine_name().into(), board, seconds, threads })

@@ -101,7 +101,7 @@ impl fmt::Display for Diagnosis {
 /// later attempts at shrinking have overwritten.
 fn find_cause(program: &mut Program, failure: &Failure, options: &Options) -> Cause {
     if !matches!(failure.answer(), Err(Refusal::TimedOut(_) | Refusal::Flooded(_))) {
-        program.stop();
+        program.process = None;
         let case = failure.case();
         if run_case(program, case, options.timeout).as_ref() == Ok(case.expected()) {
             return Cause::EarlierRequests;

@@ -15,12 +15,12 @@ pub use args::VerifyArgs;
 use diagnosis::Diagnosis;
 use engine::TestedEngine;
 use life_conformance::{Suite, named_cases};
-use life_core::{Edges, Engine, Reference, Rule};
+use life_core::{Edges, Reference, Rule};
 use life_run::print_stdout;
 use options::Options;
 use verdict::{Check, Verdict};
 
-use crate::external::ChildScope;
+use crate::external::{ChildScope, build_all};
 use crate::spinner;
 
 pub fn verify(args: VerifyArgs) -> Result<()> {
@@ -34,14 +34,11 @@ fn check_and_print(options: &Options) -> Result<()> {
     let scope = (!options.external.is_empty()).then(ChildScope::new).transpose()?;
     let mut engines: Vec<_> = options.engines.iter().cloned().map(TestedEngine::BuiltIn).collect();
     if let Some(scope) = &scope {
-        let programs = options.external.programs(scope)?;
+        let programs = build_all(&options.external, scope)?;
         engines.extend(programs.into_iter().map(Box::new).map(TestedEngine::External));
     }
 
-    let mut verdict = check(&mut engines, options)?;
-    if options.checks_all_engines && options.replay.is_none() && verdict.diagnosis.is_none() {
-        check_reference(&mut verdict, options)?;
-    }
+    let verdict = check(&mut engines, options)?;
     let text = if options.json {
         json::to_line(&verdict, options.cases.seed)?
     } else {
@@ -56,35 +53,33 @@ fn check_and_print(options: &Options) -> Result<()> {
 }
 
 fn check(engines: &mut [TestedEngine], options: &Options) -> Result<Verdict> {
-    let (spinner, mut verdict) = (spinner::start(), Verdict::default());
+    let (spinner, mut checks) = (spinner::start(), Vec::new());
+    let mut diagnose = |engine: &mut TestedEngine, suite: &Suite, (rule, edges)| {
+        let start = Instant::now();
+        spinner.set_message(format!("{}: {rule}, {edges} edges", engine.name()));
+        let outcome = engine.check(suite, options.timeout, &spinner)?;
+        checks.push(Check::new(engine.name(), (rule, edges), &outcome, start));
+        // An engine that does not support the rule fails only if the user named that engine.
+        let failure = outcome
+            .err()
+            .filter(|failure| !(failure.is_all_declined() && options.checks_all_engines));
+        failure.map(|failure| Diagnosis::new(engine, failure, options)).transpose()
+    };
     for &(rule, edges) in &options.rules_and_edges {
         let suite = options.suite(rule, edges)?;
         for engine in engines.iter_mut() {
-            let start = Instant::now();
-            spinner.set_message(format!("{}: {rule}, {edges} edges", engine.name()));
-            let outcome = engine.check(&suite, options.timeout, &spinner)?;
-            verdict.checks.push(Check::new(engine.name(), (rule, edges), &outcome, start));
-            // An engine that does not support the rule fails only if the user named that engine.
-            if let Err(failure) = outcome
-                && !(failure.is_all_declined() && options.checks_all_engines)
-            {
-                verdict.diagnosis = Some(Diagnosis::new(engine, failure, options)?);
-                return Ok(verdict);
+            if let diagnosis @ Some(_) = diagnose(engine, &suite, (rule, edges))? {
+                return Ok(Verdict { checks, diagnosis });
             }
         }
     }
-    Ok(verdict)
-}
 
-/// Checks the reference on the named cases, the only ones whose answers do not come from itself.
-fn check_reference(verdict: &mut Verdict, options: &Options) -> Result<()> {
-    let (start, reference) = (Instant::now(), Reference::new());
-    let cases = named_cases().into_iter().filter(|case| case.edges() == Edges::Dead);
-    let outcome = Suite::of_cases(cases).check_engine(&reference);
-    verdict.checks.push(Check::new(reference.name(), (Rule::LIFE, Edges::Dead), &outcome, start));
-    if let Err(failure) = outcome {
-        let engine = &mut TestedEngine::BuiltIn(Arc::new(reference));
-        verdict.diagnosis = Some(Diagnosis::new(engine, failure, options)?);
+    let mut diagnosis = None;
+    if options.checks_all_engines && options.replay.is_none() {
+        // Only the named cases have answers that do not come from the reference itself.
+        let cases = named_cases().into_iter().filter(|case| case.edges() == Edges::Dead);
+        let reference = &mut TestedEngine::BuiltIn(Arc::new(Reference::new()));
+        diagnosis = diagnose(reference, &Suite::of_cases(cases), (Rule::LIFE, Edges::Dead))?;
     }
-    Ok(())
+    Ok(Verdict { checks, diagnosis })
 }

@@ -9,11 +9,11 @@ use life_core::{Board, Edges, Rule};
 use life_formats::WriteOptions;
 use life_run::{SharedEngine, bad_usage};
 
-use crate::external::ExternalEngines;
+use crate::external::ExternalEngine;
 
 pub struct Options {
     pub engines: Vec<SharedEngine>,
-    pub external: ExternalEngines,
+    pub external: Vec<ExternalEngine>,
     /// Whether no engine was named, so that `engines` holds all of ours.
     pub checks_all_engines: bool,
     /// Each engine goes through one suite for each of these.

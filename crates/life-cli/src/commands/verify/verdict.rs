@@ -10,7 +10,6 @@ use serde::Serialize;
 
 use super::diagnosis::Diagnosis;
 
-#[derive(Default)]
 pub struct Verdict {
     /// If there is a diagnosis, the last check is the one that failed.
     pub checks: Vec<Check>,
