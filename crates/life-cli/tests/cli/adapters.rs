@@ -72,10 +72,8 @@ fn a_fault_of_each_kind_is_caught_and_shrunk_through_the_protocol() {
     ] {
         let failure = failure_of(flags);
         let number = |key| failure[key].as_u64().unwrap();
-        assert!(
-            failure["verdict"] == "wrong" && failure["mistake"] == mistake,
-            "{flags}: {failure}"
-        );
+        assert_eq!(failure["verdict"], "wrong", "{flags}: {failure}");
+        assert_eq!(failure["mistake"], mistake, "{flags}: {failure}");
         assert!(number("width") * number("height") <= max_cells, "{flags}: {failure}");
         assert!(number("generations") <= max_generations, "{flags}: {failure}");
     }
@@ -102,8 +100,8 @@ fn the_named_function_is_the_one_that_runs() {
     let folder = engines();
     let script = folder.read("life.js");
     folder.write("helper.mjs", "export const help = 1;");
-    folder
-        .write("module.mjs", &format!("import './helper.mjs';\n{script}\nexport default () => 1;"));
+    let module = format!("import './helper.mjs';\n{script}\nexport default () => 1;");
+    folder.write("module.mjs", &module);
     folder.write("exporting.js", &format!("{script}\nmodule.exports = stepBoard;"));
     folder.write("void.c", "void step_board(int **rows) {}");
     let pooled = "import multiprocessing\nfrom life import step_board as plain\n\

@@ -4,7 +4,8 @@
 
 #![cfg(unix)]
 
-use crate::common::{Folder, Outcome, RIGHT_ENGINE, life};
+use crate::common::{Folder, RIGHT_ENGINE, life};
+use life_testing::Outcome;
 use serde_json::Value;
 
 const QUICK: &str = "bench --no-bgolly --engine dense --repeats 2 --time 1h";
@@ -12,9 +13,13 @@ const SOUP: &str = "--soup 0.4 --size 130x70 -n 20";
 
 /// Runs a quick benchmark with these external engines. No command may contain a single quote.
 fn bench(commands: &[&str], flags: &str) -> Outcome {
-    let commands: String =
-        commands.iter().map(|command| format!(" --command '{command}'")).collect();
+    let commands: String = commands.iter().map(|text| format!(" --command '{text}'")).collect();
     Folder::new().shell(&format!("$LIFE {QUICK}{commands} {flags}"))
+}
+
+/// The results of `auto` alone, with time to spare.
+fn auto_alone(flags: &str) -> Value {
+    life(&format!("bench --no-bgolly --engine auto --time 9h --json {flags}"), "").summary()
 }
 
 fn column(results: &Value, key: &str) -> Vec<Value> {
@@ -25,9 +30,7 @@ fn column(results: &Value, key: &str) -> Vec<Value> {
 fn our_engines_reach_the_recorded_digests() {
     let names = ["soup-256", "acorn", "settling-torus", "boxed-acorn", "long-64"];
     let flags = names.map(|name| format!("--workload {name}")).join(" ");
-    let results =
-        life(&format!("bench --no-bgolly --engine auto --repeats 2 --time 9h --json {flags}"), "")
-            .summary();
+    let results = auto_alone(&format!("--repeats 2 {flags}"));
     assert_eq!(column(&results, "generations"), [1024, 30_000, 20_000, 5206, 48_828_125]);
     for row in results["results"].as_array().unwrap() {
         let number = |key| row[key].as_f64().unwrap();
@@ -41,8 +44,7 @@ fn our_engines_reach_the_recorded_digests() {
 #[test]
 fn a_huge_sparse_board_takes_no_time_in_proportion_to_its_area() {
     for board in ["--pattern glider --size 2000000x2000000 -n 1000", "--pattern acorn -n 400000"] {
-        let flags = format!("bench --no-bgolly --engine auto --repeats 1 --time 9h --json {board}");
-        assert_eq!(column(&life(&flags, "").summary(), "status"), ["ok"]);
+        assert_eq!(column(&auto_alone(&format!("--repeats 1 {board}")), "status"), ["ok"]);
     }
 }
 
@@ -63,7 +65,7 @@ fn a_wrong_answer_at_any_point_gets_no_time() {
         let wrong = format!("sed -u {edit} | {RIGHT_ENGINE}");
         let outcome =
             bench(&[&wrong], &format!("--json --transport pbm --workload soup-256 {SOUP}"));
-        assert!(outcome.status == 1 && outcome.stderr.contains("wrong board"), "{outcome:?}");
+        outcome.assert_stderr(1, "wrong board");
         assert_eq!(column(&outcome.json(), "status"), ["ok", "wrong", "ok", "wrong"]);
         assert!(column(&outcome.json(), "median_seconds")[1].is_null());
     }
@@ -72,17 +74,15 @@ fn a_wrong_answer_at_any_point_gets_no_time() {
 #[test]
 fn a_crash_fails_and_a_declined_workload_is_skipped() {
     let outcome = bench(&["echo oh no >&2; exit 3"], &format!("--json {SOUP}"));
-    assert!(outcome.status == 1 && outcome.stderr.contains("oh no"), "{outcome:?}");
+    outcome.assert_stderr(1, "oh no");
     assert_eq!(column(&outcome.json(), "status"), ["ok", "failed"]);
 
     let declining = format!(
         r#"while read -r l; do case $l in *:256,*) echo "{{\"unsupported\":\"no\"}}";; *) echo "$l" | {RIGHT_ENGINE};; esac; done"#
     );
     let flags = format!("--json --transport pbm --workload soup-256 {SOUP}");
-    assert_eq!(
-        column(&bench(&[&declining], &flags).summary(), "status"),
-        ["ok", "skipped", "ok", "ok"]
-    );
+    let results = bench(&[&declining], &flags).summary();
+    assert_eq!(column(&results, "status"), ["ok", "skipped", "ok", "ok"]);
 }
 
 #[test]
@@ -91,19 +91,17 @@ fn the_error_of_a_failing_bgolly_is_shown() {
         (r"printf 'oh\tno' >&2; exit 3", "of bgolly:\n  oh    no\n"),
         ("echo Fatal error: oh no; exit 10", "Fatal error: oh no"),
     ] {
-        let folder = Folder::new();
-        folder.write("script", &format!("#!/bin/sh\n{script}\n"));
-        let outcome = folder.shell(&format!(
-            r#"cp script bgolly; chmod +x bgolly; PATH="$PWD:$PATH" $LIFE bench --engine dense --repeats 1 {SOUP}"#
-        ));
-        assert!(outcome.status == 1 && outcome.stderr.contains(words), "{outcome:?}");
+        let folder = Folder::with("script", &format!("#!/bin/sh\n{script}\n"));
+        let install = r#"cp script bgolly; chmod +x bgolly; PATH="$PWD:$PATH""#;
+        let outcome =
+            folder.shell(&format!("{install} $LIFE bench --engine dense --repeats 1 {SOUP}"));
+        outcome.assert_stderr(1, words);
     }
 }
 
 #[test]
 fn a_program_is_sent_a_torus_only_with_edges_wrap() {
-    let folder = Folder::new();
-    folder.write("torus.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
+    let folder = Folder::with("torus.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
     for (flags, status) in [("", "skipped"), ("--edges wrap", "ok")] {
         let results = folder
             .shell(&format!("$LIFE {QUICK} --command '{RIGHT_ENGINE}' torus.rle --json {flags}"));

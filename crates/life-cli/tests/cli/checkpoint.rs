@@ -10,11 +10,11 @@ const EXTENSIONS: [&str; 5] = ["rle", "rle.gz", "pbm", "mc", "pbm.gz"];
 const R_PENTOMINO: &str = "x = 3, y = 3\nb2o$2o$bo!\n";
 
 /// A soup under a rule that never settles.
-const CHAOTIC: &str = "run --soup 0.5 --size 200x150 --edges wrap --rule B34/S34";
+const CHAOTIC: &str = "--soup 0.5 --size 200x150 --edges wrap --rule B34/S34";
 
-/// The state of the board that a command with no checkpoint ends on.
-fn uninterrupted(folder: &Folder, command: &str) -> Value {
-    folder.life(&format!("{command} -o uninterrupted.rle"), "").success();
+/// The state of the board that a run with no checkpoint ends on.
+fn uninterrupted(folder: &Folder, flags: &str) -> Value {
+    folder.run(&format!("{flags} -o uninterrupted.rle")).success();
     folder.state("uninterrupted.rle")
 }
 
@@ -22,15 +22,15 @@ fn uninterrupted(folder: &Folder, command: &str) -> Value {
 fn a_saved_board_continues_exactly() {
     let folder = Folder::with("walled.rle", "x = 3, y = 3, rule = B3/S23:P64,64\nb2o$2o$bo!");
     folder.write("open.rle", "#CXRLE Pos=-70,900\nx = 3, y = 3, rule = B38/S23\nb2o$2o$bo!");
+    folder.write("torus.rle", "x = 7, y = 3, rule = B36/S23:T21,14\nbo$3bo$2o2b3o!");
     for extension in EXTENSIONS.into_iter().chain(["cells", "lif"]) {
-        for start in ["open.rle", "walled.rle"] {
-            folder.life(&format!("run {start} -n 37 -o saved.{extension}"), "").success();
+        for start in ["open.rle", "torus.rle", "walled.rle"] {
+            folder.run(&format!("{start} -n 37 -o saved.{extension}")).success();
             let ends = [&format!("saved.{extension}"), start]
-                .map(|file| uninterrupted(&folder, &format!("run {file} --until 1000")));
+                .map(|file| uninterrupted(&folder, &format!("{file} --until 1000")));
             assert_eq!(ends[0], ends[1], "{start} as {extension}");
         }
-        let summary =
-            folder.life(&format!("run saved.{extension} --until 1000 --json"), "").summary();
+        let summary = folder.run(&format!("saved.{extension} --until 1000 --json")).summary();
         assert_eq!(summary["population"], 192);
     }
 }
@@ -52,21 +52,18 @@ fn after_a_kill_the_checkpoint_is_correct_and_the_run_resumes() {
         let flags = format!("--checkpoint {file} --checkpoint-every 0ms --resume");
         let mut reached = 0;
         for micros in [0, 300, 1100, 2900] {
-            let command = format!("{CHAOTIC} -n 1e15 {flags}");
+            let command = format!("run {CHAOTIC} -n 1e15 {flags}");
             kill_after_a_save(&folder, &command, &file, Duration::from_micros(micros));
             let found = folder.state(&file);
             let generation = found["generation"].as_u64().unwrap();
             assert!(generation > std::mem::replace(&mut reached, generation));
-            assert_eq!(
-                found,
-                uninterrupted(&folder, &format!("{CHAOTIC} -n {generation}")),
-                "{extension}"
-            );
+            let expected = uninterrupted(&folder, &format!("{CHAOTIC} -n {generation}"));
+            assert_eq!(found, expected, "{extension}");
         }
         let whole = format!("{CHAOTIC} -n {}", reached + 77);
         let expected = uninterrupted(&folder, &whole);
         for _again in 0..2 {
-            assert_eq!(folder.life(&format!("{whole} {flags} -o end.pbm"), "").success(), "");
+            assert_eq!(folder.run(&format!("{whole} {flags} -o end.pbm")).success(), "");
             assert_eq!([&folder.state(&file), &folder.state("end.pbm")], [&expected; 2]);
         }
     }
@@ -97,34 +94,29 @@ fn a_checkpoint_of_the_first_release_is_resumed() {
 #[test]
 fn a_checkpoint_of_another_run_is_refused_and_kept() {
     let folder = Folder::new();
-    folder.life(&format!("{CHAOTIC} -n 50 --checkpoint saved.rle"), "").success();
+    folder.run(&format!("{CHAOTIC} -n 50 --checkpoint saved.rle")).success();
     let saved = folder.read("saved.rle");
-    for (command, words) in [
+    let other_rule = "it is B34/S34 on 200x150 with wrap edges, and not B36";
+    for (flags, words) in [
         (format!("{CHAOTIC} -n 99 --seed 1"), "it began with another board"),
         (CHAOTIC.replace("0.5", "0.4") + " -n 99", "it began with another board"),
-        (
-            CHAOTIC.replace("B34", "B36") + " -n 99",
-            "it is B34/S34 on 200x150 with wrap edges, and not B36",
-        ),
+        (CHAOTIC.replace("B34", "B36") + " -n 99", other_rule),
         (CHAOTIC.replace("wrap", "dead") + " -n 99", "dead edges"),
         (CHAOTIC.replace("150", "151") + " -n 99", "200x151"),
         (format!("{CHAOTIC} -n 49"), "it is at generation 50, and the run ends at 49"),
     ] {
-        let command = command + " --checkpoint saved.rle --resume";
-        folder.life(&command, "").assert_refused(1, words);
+        folder.run(&format!("{flags} --checkpoint saved.rle --resume")).assert_refused(1, words);
     }
-    folder.life(&format!("{CHAOTIC} --checkpoint saved.rle"), "").assert_refused(1, "add --resume");
+    folder.run(&format!("{CHAOTIC} --checkpoint saved.rle")).assert_refused(1, "add --resume");
     assert_eq!(folder.read("saved.rle"), saved);
 
     folder.life("run - -n 4 --checkpoint other.mc", GLIDER).success();
     let outcome = folder.life("run - -n 8 --checkpoint other.mc --resume", R_PENTOMINO);
     outcome.assert_refused(1, "another board");
     folder.write("cut.rle", &saved[..saved.len() / 2]);
-    folder
-        .life(&format!("{CHAOTIC} --checkpoint cut.rle --resume"), "")
-        .assert_refused(1, "truncated");
+    folder.run(&format!("{CHAOTIC} --checkpoint cut.rle --resume")).assert_refused(1, "truncated");
     folder.write("cut.rle", saved[..saved.rfind('o').unwrap()].trim_end_matches(char::is_numeric));
-    let outcome = folder.life(&format!("{CHAOTIC} -n 99 --checkpoint cut.rle --resume"), "");
+    let outcome = folder.run(&format!("{CHAOTIC} -n 99 --checkpoint cut.rle --resume"));
     outcome.assert_refused(1, "truncated");
 }
 
@@ -144,10 +136,10 @@ fn a_board_with_no_checkpoint_comment_is_checked_by_stepping_to_it() {
 fn the_same_command_ends_the_same_even_if_it_overwrites_its_input() {
     for flags in ["--checkpoint board.rle", "--checkpoint saved.mc -o board.rle"] {
         let folder = Folder::with("board.rle", &format!("#N R-pentomino\n{R_PENTOMINO}"));
-        let command = "run board.rle -n 50 --size 40x40 --at 9,9";
+        let command = "board.rle -n 50 --size 40x40 --at 9,9";
         let expected = uninterrupted(&folder, command);
         for _again in 0..3 {
-            folder.life(&format!("{command} {flags} --resume"), "").success();
+            folder.run(&format!("{command} {flags} --resume")).success();
             assert_eq!(folder.state("board.rle"), expected, "{flags}");
         }
         assert!(folder.read("board.rle").contains("#N R-pentomino\n"));
@@ -156,23 +148,23 @@ fn the_same_command_ends_the_same_even_if_it_overwrites_its_input() {
     let folder = Folder::new();
     folder.life("run - -n 10 --checkpoint board.rle", GLIDER).success();
     for (flags, generation) in [("--resume", 20), ("--resume", 20), ("--json", 30)] {
-        folder.life(&format!("run board.rle -n 10 --checkpoint board.rle {flags}"), "").success();
+        folder.run(&format!("board.rle -n 10 --checkpoint board.rle {flags}")).success();
         assert_eq!(folder.state("board.rle")["generation"], generation);
     }
-    assert!(!folder.life("run board.rle -n 0", "").success().contains("checkpoint"));
+    assert!(!folder.run("board.rle -n 0").success().contains("checkpoint"));
 }
 
 #[test]
 fn an_edited_input_is_not_mistaken_for_the_output_that_it_replaced() {
     let folder = Folder::new();
-    let command = "run board.rle -n 4 -o board.rle --checkpoint saved.rle --resume";
+    let command = "board.rle -n 4 -o board.rle --checkpoint saved.rle --resume";
     folder.write("board.rle", GLIDER);
-    folder.life(command, "").success();
+    folder.run(command).success();
     let output = folder.read("board.rle");
     for (old, new) in [("B3/", "B36/"), ("Gen=4", "Gen=0"), ("Pos=1", "Pos=2"), ("S23", "S23:P9,9")]
     {
         folder.write("board.rle", &output.replace(old, new));
-        folder.life(command, "").assert_refused(1, "not a checkpoint of this run");
+        folder.run(command).assert_refused(1, "not a checkpoint of this run");
     }
 }
 
@@ -198,10 +190,10 @@ fn a_redirected_file_counts_as_that_file() {
 
 #[test]
 fn a_resumed_search_finds_the_same_cycle() {
-    const SOUP: &str = "run --soup 0.4 --seed 2 --size 40x40";
+    const SOUP: &str = "--soup 0.4 --seed 2 --size 40x40";
     let folder = Folder::new();
     let answer = |flags: &str| {
-        let summary = folder.life(&format!("{SOUP} --until stable --json{flags}"), "").summary();
+        let summary = folder.run(&format!("{SOUP} --until stable --json{flags}")).summary();
         ["stable_since", "period", "generation", "population"].map(|key| summary[key].as_u64())
     };
     let [Some(since), Some(period @ 2..), ..] = answer("") else { panic!("choose another soup") };
@@ -212,7 +204,7 @@ fn a_resumed_search_finds_the_same_cycle() {
             [0, since - 1, since, end - 1, end, end + 50].into_iter().filter(|&at| at <= cap)
         {
             let file = format!("--checkpoint {cap}-{saved_at}.rle");
-            folder.life(&format!("{SOUP} -n {saved_at} {file}"), "").success();
+            folder.run(&format!("{SOUP} -n {saved_at} {file}")).success();
             for _again in 0..2 {
                 assert_eq!(answer(&format!(" -n {cap} {file} --resume")), expected, "{file}");
             }
@@ -236,8 +228,8 @@ fn checkpoints_that_cannot_work_are_refused_before_the_run() {
         ("--checkpoint no/folder.rle", 1, "cannot write no/folder.rle"),
         ("--checkpoint a.pbm --size 1e6x1e6", 1, "too large"),
     ] {
-        let command = format!("run in.rle -n 1e18 --engine sparse {flags}");
-        folder.life(&command, "").assert_refused(status, words);
+        let outcome = folder.run(&format!("in.rle -n 1e18 --engine sparse {flags}"));
+        outcome.assert_refused(status, words);
     }
     assert_eq!(folder.names(), ["in.rle"]);
 }
@@ -247,10 +239,11 @@ fn checkpoints_that_cannot_work_are_refused_before_the_run() {
 fn a_failed_save_warns_and_the_run_continues() {
     let folder = Folder::new();
     let whole = format!("{CHAOTIC} -n 200000");
-    let run = format!("ulimit -f 2; $LIFE {whole} --checkpoint saved.rle --checkpoint-every 0s");
+    let run =
+        format!("ulimit -f 2; $LIFE run {whole} --checkpoint saved.rle --checkpoint-every 0s");
     let outcome = folder.shell(&format!("{run} --to json"));
     assert_eq!(outcome.stderr.matches("and the run goes on").count(), 1, "{}", outcome.stderr);
-    assert_eq!(outcome.success(), folder.life(&format!("{whole} --to json"), "").success());
+    assert_eq!(outcome.success(), folder.run(&format!("{whole} --to json")).success());
 
     // If no other output holds the last board, the failed checkpoint is an error.
     for flags in ["", "--scale 1/50 -o small.png", "--scale 1/50 --frame-every 1e6 -o small.gif"] {
@@ -260,7 +253,7 @@ fn a_failed_save_warns_and_the_run_continues() {
     assert_eq!(folder.names(), [""; 0]);
 
     // Without a checkpoint the input must stay as it is, or a rerun would step it a second time.
-    folder.life("run --soup 0.5 --size 80x80 -n 0 -o in.pbm", "").success();
+    folder.run("--soup 0.5 --size 80x80 -n 0 -o in.pbm").success();
     let run = "ulimit -f 2; $LIFE run in.pbm -o in.pbm --checkpoint saved.rle --resume";
     assert_eq!((folder.shell(run).status, &folder.state("in.pbm")["generation"]), (1, &0.into()));
 }
@@ -270,24 +263,22 @@ fn a_run_that_fails_saves_the_generation_that_it_reached() {
     let folder = Folder::new();
     let command = format!("run - --at {0},{0} -n 1e6 --checkpoint saved.rle", (1_i64 << 62) - 1000);
     let outcome = folder.life(&command, GLIDER);
-    outcome.assert_refused(
-        1,
-        &format!("stopped at generation {}:", folder.state("saved.rle")["generation"]),
-    );
+    let generation = &folder.state("saved.rle")["generation"];
+    outcome.assert_refused(1, &format!("stopped at generation {generation}:"));
 }
 
 #[test]
 fn a_checkpoint_that_outgrows_its_format_is_still_saved_and_resumed() {
     let folder = Folder::new();
     for end in ["1e6", "1000100"] {
-        let run = format!("run --pattern r-pentomino -n {end}");
+        let run = format!("--pattern r-pentomino -n {end}");
         folder
-            .life(&format!("{run} --checkpoint c.pbm --resume"), "")
+            .run(&format!("{run} --checkpoint c.pbm --resume"))
             .assert_stderr(0, "c.pbm holds RLE");
         assert_eq!(folder.state("c.pbm"), uninterrupted(&folder, &run));
     }
     // The checkpoint advances even if the board is too large for the format of `-o` as well.
-    let run = "run --pattern r-pentomino -n 1000200 --checkpoint c.pbm --resume -o end.cells";
-    assert_eq!(folder.life(run, "").status, 1);
+    let run = "--pattern r-pentomino -n 1000200 --checkpoint c.pbm --resume -o end.cells";
+    assert_eq!(folder.run(run).status, 1);
     assert_eq!(folder.state("c.pbm")["generation"], 1_000_200);
 }

@@ -4,9 +4,9 @@ use crate::common::Folder;
 
 #[test]
 fn a_board_that_has_outgrown_its_output_is_saved_as_rle() {
-    const RUN: &str = "run --pattern r-pentomino -n 1e6";
+    const RUN: &str = "--pattern r-pentomino -n 1e6";
     let folder = Folder::new();
-    folder.life(&format!("{RUN} -o whole.rle"), "").success();
+    folder.run(&format!("{RUN} -o whole.rle")).success();
     for (flags, saved) in [
         ("-o end.pbm", "end.pbm.1000000.rle"),
         ("-o end.pbm", "end.pbm.1000000-2.rle"),
@@ -15,7 +15,7 @@ fn a_board_that_has_outgrown_its_output_is_saved_as_rle() {
         ("-o end.gif --scale 1", "end.gif.1000000.rle"),
         ("--to json", "stdout.1000000.rle"),
     ] {
-        let outcome = folder.life(&format!("{RUN} {flags}"), "");
+        let outcome = folder.run(&format!("{RUN} {flags}"));
         let ending = format!("; the last board is saved as {saved}\n");
         assert!(outcome.status == 1 && outcome.stderr.ends_with(&ending), "{outcome:?}");
         assert_eq!(folder.read(saved), folder.read("whole.rle"));
@@ -26,9 +26,9 @@ fn a_board_that_has_outgrown_its_output_is_saved_as_rle() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_board_is_saved_as_rle_when_the_system_refuses_a_write() {
-    const RUN: &str = "run --pattern gosper-gun --size 2000x2000 -n 300";
+    const RUN: &str = "--pattern gosper-gun --size 2000x2000 -n 300";
     let folder = Folder::new();
-    folder.life(&format!("{RUN} -o whole.rle"), "").success();
+    folder.run(&format!("{RUN} -o whole.rle")).success();
     for (flags, saved) in [
         ("-o a.pbm", "a.pbm.300.rle"),
         ("-o a.gif", "a.gif.300.rle"),
@@ -36,7 +36,7 @@ fn the_board_is_saved_as_rle_when_the_system_refuses_a_write() {
         ("--checkpoint c.pbm", "c.pbm.300.rle"),
         ("--to text > /dev/full", "stdout.300.rle"),
     ] {
-        folder.shell(&format!("ulimit -f 8; $LIFE {RUN} {flags}")).assert_stderr(1, saved);
+        folder.shell(&format!("ulimit -f 8; $LIFE run {RUN} {flags}")).assert_stderr(1, saved);
         assert_eq!(folder.read(saved), folder.read("whole.rle"));
     }
 }
@@ -58,7 +58,7 @@ fn the_saved_board_is_as_private_as_the_output_and_falls_back_to_tmpdir() {
 #[test]
 fn a_name_that_is_too_long_for_a_suffix_is_shortened() {
     let (folder, name) = (Folder::new(), "a".repeat(250));
-    folder.life(&format!("run --pattern r-pentomino -n 1e6 -o {name}.pbm"), "");
+    folder.run(&format!("--pattern r-pentomino -n 1e6 -o {name}.pbm"));
     assert_eq!(folder.names(), [format!("{}.1000000.rle", &name[..200])]);
 }
 
@@ -80,8 +80,8 @@ fn a_run_that_stops_early_and_cannot_save_its_checkpoint_keeps_its_board() {
 #[test]
 fn a_checkpoint_that_has_outgrown_its_format_can_begin_a_new_run() {
     let folder = Folder::new();
-    folder.life("run --pattern r-pentomino -n 1e6 --checkpoint c.pbm", "").success();
-    let summary = folder.life("run c.pbm -n 10 --checkpoint c.pbm --resume --json", "").summary();
+    folder.run("--pattern r-pentomino -n 1e6 --checkpoint c.pbm").success();
+    let summary = folder.run("c.pbm -n 10 --checkpoint c.pbm --resume --json").summary();
     assert_eq!((&summary["generation"], &summary["population"]), (&1_000_010.into(), &116.into()));
 }
 

@@ -26,8 +26,8 @@ fn the_separator_is_kept_unless_another_is_asked_for() {
         assert_eq!(life(&format!("run - -n 0{flags}"), "1;0").success(), expected);
     }
     folder.write("numpy.txt", "1.0 0.0\n");
-    folder.life("run numpy.txt -n 0 -o numpy.txt", "").success();
-    folder.life("run numpy.txt -n 0 -o b.TSV", "").success();
+    folder.run("numpy.txt -n 0 -o numpy.txt").success();
+    folder.run("numpy.txt -n 0 -o b.TSV").success();
     assert_eq!([folder.read("numpy.txt"), folder.read("b.TSV")], ["1 0\n", "1\t0\n"]);
 }
 
@@ -58,7 +58,7 @@ fn comments_survive_a_chain_of_conversions() {
     let comments = "#N Glider\n#O Its finder\n#C It moves.\n#C\n#C   x = 3\n";
     folder.write("a.rle", &format!("{comments}{GLIDER}"));
     for pair in ["a.rle", "b.cells", "c.lif", "d.mc.gz", "e.pbm", "f.rle"].windows(2) {
-        folder.life(&format!("run {} -n 4 -o {}", pair[0], pair[1]), "").success();
+        folder.run(&format!("{} -n 4 -o {}", pair[0], pair[1])).success();
     }
     assert!(folder.read("f.rle").contains(&format!("\n{comments}x = 3")));
 }
@@ -66,18 +66,18 @@ fn comments_survive_a_chain_of_conversions() {
 #[test]
 fn the_output_may_be_the_input_and_json_may_go_beside_it() {
     let folder = Folder::with("board.txt", "^^^\nXXX\n^^^\n");
-    assert_eq!(folder.life("run board.txt -o board.txt --json", "").summary()["population"], 3);
+    assert_eq!(folder.run("board.txt -o board.txt --json").summary()["population"], 3);
     assert_eq!(folder.read("board.txt"), "^X^\n^X^\n^X^\n");
 }
 
 #[test]
 fn an_output_that_cannot_work_is_refused_before_the_run() {
-    life(&format!("{ENDLESS} -o no/folder.rle"), "")
-        .assert_refused(1, "cannot write no/folder.rle");
-    life(&format!("{ENDLESS} -o ."), "").assert_refused(1, "directory");
-    life(&format!("{ENDLESS} -o board.bmp"), "").assert_refused(2, "--to");
-    life(&format!("{ENDLESS} --json -o -"), "").assert_refused(2, "standard output");
-    life(&format!("{ENDLESS} --json --to rle"), "").assert_refused(2, "standard output");
+    let endless = |flags: &str| life(&format!("{ENDLESS} {flags}"), "");
+    endless("-o no/folder.rle").assert_refused(1, "cannot write no/folder.rle");
+    endless("-o .").assert_refused(1, "directory");
+    endless("-o board.bmp").assert_refused(2, "--to");
+    endless("--json -o -").assert_refused(2, "standard output");
+    endless("--json --to rle").assert_refused(2, "standard output");
     life("run - --engine reference -n 1e18 --to json", "2o$2o9999999$9999999bo!")
         .assert_refused(1, "too large");
 }

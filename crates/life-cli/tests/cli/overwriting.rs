@@ -10,7 +10,7 @@ fn comments_and_rules_survive_a_run_in_place() {
         ("#Life 1.06\n#D Mine\n#R 23/36\n0 0\n", "#D Mine\n#R 23/36\n"),
     ] {
         folder.write("board", text);
-        folder.life("run board -n 0 -o board", "").success();
+        folder.run("board -n 0 -o board").success();
         assert!(folder.read("board").contains(kept), "{}", folder.read("board"));
     }
 }
@@ -25,10 +25,10 @@ fn an_input_with_more_than_its_board_is_replaced_only_on_request() {
     ] {
         folder.write("board", text);
         for flags in ["-o board", "-o ./board", "--checkpoint board"] {
-            folder.life(&format!("run board -n 0 {flags}"), "").assert_refused(1, part);
+            folder.run(&format!("board -n 0 {flags}")).assert_refused(1, part);
             assert_eq!(folder.read("board"), text);
         }
-        folder.life(&format!("run board -n 0 -o board --to {format}"), "").success();
+        folder.run(&format!("board -n 0 -o board --to {format}")).success();
         assert_ne!(folder.read("board"), text);
     }
 }

@@ -6,12 +6,6 @@ use std::collections::BTreeMap;
 
 use crate::common::Folder;
 
-/// Has Golly step a file and save it as `golly.mc`, the one format in which it keeps the position.
-fn golly(folder: &Folder, file: &str, generations: u64) {
-    let script = format!("rm -f golly.mc; bgolly -a HashLife -m {generations} -o golly.mc {file}");
-    folder.shell(&script).success();
-}
-
 #[test]
 #[ignore = "needs Golly"]
 fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
@@ -20,7 +14,7 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
     let mut counts = BTreeMap::new();
     let mut count = |outcome| *counts.entry(outcome).or_insert(0) += 1;
     for file in folder.shell("find /usr/share/golly/Patterns -type f").success().lines() {
-        let outcome = folder.life(&format!("run {file} -n 0 --json"), "");
+        let outcome = folder.run(&format!("{file} -n 0 --json"));
         if outcome.status != 0 {
             let causes = ["cannot run the rule", "cannot run the grid", "not a pattern"];
             let cause = causes.into_iter().find(|cause| outcome.stderr.contains(cause));
@@ -79,12 +73,14 @@ fn golly_continues_from_what_we_write() {
         ("x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!", "--size 17x16 --edges wrap"),
     ] {
         folder.write("start.rle", &format!("{comments}{board}"));
-        folder.life(&format!("run start.rle {flags} -n 100 -o end.rle"), "").success();
+        folder.run(&format!("start.rle {flags} -n 100 -o end.rle")).success();
         for (file, generations) in
             [("saved.rle", 100), ("saved.rle.gz", 100), ("saved.mc", 100), ("saved.lif", 63)]
         {
-            folder.life(&format!("run start.rle {flags} -n 37 -o {file}"), "").success();
-            golly(&folder, file, generations);
+            folder.run(&format!("start.rle {flags} -n 37 -o {file}")).success();
+            // Macrocell is the one format in which Golly keeps the position.
+            let golly = format!("bgolly -a HashLife -m {generations} -o golly.mc {file}");
+            folder.shell(&format!("rm -f golly.mc; {golly}")).success();
             assert_eq!(folder.cells("golly.mc"), folder.cells("end.rle"), "{file} {flags}");
             for key in ["rule", "edges", "width", "height"] {
                 assert_eq!(folder.info("golly.mc")[key], folder.info("end.rle")[key]);
@@ -97,17 +93,17 @@ fn golly_continues_from_what_we_write() {
 #[ignore = "needs netpbm"]
 fn netpbm_reads_our_bitmaps_and_we_read_its() {
     let folder = Folder::new();
-    folder.life("run --soup 0.5 --size 131x17 --edges wrap -n 3 -o soup.rle", "").success();
+    folder.run("--soup 0.5 --size 131x17 --edges wrap -n 3 -o soup.rle").success();
     folder.write("soup.rle", &folder.read("soup.rle").replacen("\nx", "\n#N 1 1\n#C 2 2\nx", 1));
-    let digits = folder.life("run soup.rle -n 0 --to csv", "").success().replace([',', '\n'], "");
+    let digits = folder.run("soup.rle -n 0 --to csv").success().replace([',', '\n'], "");
     let digest = folder.info("soup.rle")["digest"].as_str().unwrap().to_owned();
     for kind in ["pbm", "p1"] {
         let ours = format!("$LIFE run soup.rle -n 0 --to {kind}");
         let plain = folder.shell(&format!("{ours} | pamtopnm -plain")).success();
         assert_eq!(plain.replace('\n', ""), format!("P1131 17{digits}"));
-        assert!(
-            folder.shell(&format!("{ours} | pamtopnm | sha256sum")).success().starts_with(&digest)
-        );
+        folder
+            .shell(&format!("{ours} | pamtopnm | sha256sum"))
+            .assert_stdout(0, &format!("{digest}  -"));
         assert_eq!(folder.life("info - --json", &plain).summary()["digest"], digest);
     }
 }

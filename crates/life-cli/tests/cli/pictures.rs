@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufReader;
 
-use crate::common::{Folder, GLIDER, life, reference_at};
+use crate::common::{ENDLESS, Folder, GLIDER, life, reference_at};
 use life_core::{Board, Edges, Rect, Simulation};
 use life_formats::Format;
 
@@ -28,13 +28,13 @@ fn decode_png(folder: &Folder, transform: png::Transformations) -> (png::Info<'s
 }
 
 fn png(folder: &Folder, command: &str) -> Image {
-    folder.life(&format!("run {command} -o a.png"), "").success();
+    folder.run(&format!("{command} -o a.png")).success();
     let (info, bytes) = decode_png(folder, png::Transformations::EXPAND);
     Image { size: (info.width.into(), info.height.into()), pixels: bytes.as_chunks().0.to_vec() }
 }
 
 fn gif(folder: &Folder, command: &str) -> Vec<Image> {
-    folder.life(&format!("run {command} -o a.gif"), "").success();
+    folder.run(&format!("{command} -o a.gif")).success();
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let decoder = options.read_info(File::open(folder.path("a.gif")).unwrap()).unwrap();
@@ -95,19 +95,16 @@ fn a_png_shows_the_last_generation_cell_for_cell() {
         ("--view 60,-3,90x11 --scale 2", Rect::new(60, -3, 90, 11), 2),
         ("--view -500,900,4x4", Rect::new(-500, 900, 4, 4), 32),
     ] {
-        assert!(
-            png(&folder, &format!("{soup} {flags}")) == exact_image(&*last, area, zoom),
-            "{flags}"
-        );
+        let image = png(&folder, &format!("{soup} {flags}"));
+        assert!(image == exact_image(&*last, area, zoom), "{flags}");
     }
 }
 
 #[test]
 fn on_the_open_plane_it_shows_the_pattern_with_a_margin_unless_scaled() {
     let (folder, last) = (Folder::new(), reference_at(&glider(), 40));
-    assert!(
-        png(&folder, "--pattern glider -n 40") == exact_image(&*last, Rect::new(8, 8, 7, 7), 32)
-    );
+    let with_margin = png(&folder, "--pattern glider -n 40");
+    assert!(with_margin == exact_image(&*last, Rect::new(8, 8, 7, 7), 32));
     let scaled = png(&folder, "--pattern glider -n 40 --scale 5");
     assert!(scaled == exact_image(&*last, Rect::new(10, 10, 3, 3), 5));
     assert_eq!(png(&folder, "--pattern diehard -n 130 --scale 1").pixels, [DEAD]);
@@ -153,7 +150,7 @@ fn cells_that_are_far_apart_all_show_without_a_scan_of_the_gaps() {
 #[test]
 fn a_png_that_is_drawn_in_many_bands_is_exact() {
     let folder = Folder::new();
-    folder.life("run --soup 0.5 --size 60000x300 -n 0 --scale 1 -o a.png", "").success();
+    folder.run("--soup 0.5 --size 60000x300 -n 0 --scale 1 -o a.png").success();
     // Expanding 18 million pixels to colours is slow, so compare the bits with those of a PBM file.
     let (info, bits) = decode_png(&folder, png::Transformations::IDENTITY);
     assert_eq!((info.size(), info.bit_depth), ((60_000, 300), png::BitDepth::One));
@@ -192,7 +189,7 @@ fn a_moving_pattern_stays_in_a_steady_frame_even_if_the_run_is_resumed() {
     });
     assert!(gif(&folder, &format!("{flags} -n 24")) == frames);
 
-    folder.life("run --pattern glider -n 13 --checkpoint c.rle", "").success();
+    folder.run("--pattern glider -n 13 --checkpoint c.rle").success();
     for _again in 0..2 {
         assert!(gif(&folder, &format!("{flags} -n 24 --checkpoint c.rle --resume")) == frames);
     }
@@ -230,6 +227,6 @@ fn a_picture_that_cannot_be_made_is_refused_before_the_run() {
         ("-o a.png --scale 1.5", 2, "4 or 1/8"),
         ("--checkpoint a.png", 2, "a checkpoint is .rle"),
     ] {
-        life(&format!("{} {flags}", crate::common::ENDLESS), "").assert_refused(status, words);
+        life(&format!("{ENDLESS} {flags}"), "").assert_refused(status, words);
     }
 }

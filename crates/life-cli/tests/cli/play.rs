@@ -36,11 +36,8 @@ fn a_number_steps_that_many_and_anything_else_one() {
         ("99999999999999999999999\n2\n", &[0, 2]),
         (&long_line, &[0, 1, 3]),
     ] {
-        assert_eq!(
-            life(flags, lines).success(),
-            printed_boards(&board, generations),
-            "{lines:.20}"
-        );
+        let expected = printed_boards(&board, generations);
+        assert_eq!(life(flags, lines).success(), expected, "{lines:.20}");
     }
     let outcome = Folder::new().shell(&format!("printf '\\377\\n' | $LIFE {flags}"));
     assert_eq!(outcome.success(), printed_boards(&board, &[0, 1]));

@@ -1,6 +1,6 @@
 //! `life run` and `life engines` when all is well.
 
-use crate::common::{DIEHARD, Folder, GLIDER, life};
+use crate::common::{GLIDER, life, run};
 use serde_json::json;
 
 #[test]
@@ -34,22 +34,8 @@ fn an_array_as_people_type_it() {
 }
 
 #[test]
-fn famous_patterns_reach_their_known_populations() {
-    for (cells, generations, population) in [
-        (DIEHARD, 130, 0),
-        ("b2o$2o$bo!", 1103, 116),
-        ("bo$3bo$2o2b3o!", 5206, 633),
-        ("o3b3o$3o2bo$bo!", 17_331, 1744),
-    ] {
-        let summary = life(&format!("run - -n {generations} --json"), cells).summary();
-        assert_eq!([&summary["population"], &summary["generation"]], [population, generations]);
-    }
-}
-
-#[test]
 fn the_summary_of_a_soup() {
-    let outcome =
-        life("run --soup 1 --seed 9 --size 70x3 --engine dense:portable --threads 3 --json", "");
+    let outcome = run("--soup 1 --seed 9 --size 70x3 --engine dense:portable --threads 3 --json");
     assert_eq!(outcome.stderr, "");
     let mut summary = outcome.summary();
     let mut take = |key| summary.as_object_mut().unwrap().remove(key).unwrap().as_f64().unwrap();
@@ -74,11 +60,10 @@ fn the_summary_on_the_open_plane_gives_the_box_and_no_rate() {
 
 #[test]
 fn a_soup_is_written_only_on_request() {
-    assert_eq!(life("run --soup 1 --size 2x2", "").success(), "");
-    assert_eq!(life("run --soup 1 --size 2x2 --to text", "").success(), "XX\nXX\n");
-    assert!(life("run --soup 1 --size 2x2 -o -", "").success().ends_with("\n2o$2o!\n"));
-    let soup =
-        |seed| life(&format!("run --soup 0.5 --size 9x9 -n 0 --to text{seed}"), "").success();
+    assert_eq!(run("--soup 1 --size 2x2").success(), "");
+    assert_eq!(run("--soup 1 --size 2x2 --to text").success(), "XX\nXX\n");
+    assert!(run("--soup 1 --size 2x2 -o -").success().ends_with("\n2o$2o!\n"));
+    let soup = |seed| run(&format!("--soup 0.5 --size 9x9 -n 0 --to text{seed}")).success();
     assert!(soup("") == soup(" --seed 0") && soup("") != soup(" --seed 1"));
 }
 
@@ -125,18 +110,7 @@ fn flags_place_the_input() {
 }
 
 #[test]
-fn a_saved_run_continues_as_the_uninterrupted_one_does() {
-    let folder = Folder::new();
-    for flags in ["", " --size 21x14", " --size 21x14 --edges wrap --rule B36/S23"] {
-        let acorn = "bo$3bo$2o2b3o!";
-        folder.life(&format!("run - -n 37 -o saved.rle{flags}"), acorn).success();
-        let uninterrupted = life(&format!("run - -n 100{flags}"), acorn).success();
-        assert_eq!(folder.life("run saved.rle -n 63", "").success(), uninterrupted);
-    }
-}
-
-#[test]
 fn help_and_version_go_to_stdout() {
-    assert!(life("run --help", "").success().contains("--soup <DENSITY>"));
+    assert!(run("--help").success().contains("--soup <DENSITY>"));
     assert_eq!(life("--version", "").success(), format!("life {}\n", env!("CARGO_PKG_VERSION")));
 }

@@ -1,9 +1,9 @@
 //! `--stats`.
 
-use crate::common::{DIEHARD, Folder, GLIDER, life};
-use life_core::{Board, Edges, Engine, Reference};
+use crate::common::{DIEHARD, Folder, GLIDER, life, reference_at, run};
+use life_core::{Board, Edges};
 
-const SOUP: &str = "run --soup 0.4 --size 40x30 --seed 3";
+const SOUP: &str = "--soup 0.4 --size 40x30 --seed 3";
 
 fn soup() -> Board {
     Board::soup(40, 30, 0.4, 3).unwrap()
@@ -11,7 +11,7 @@ fn soup() -> Board {
 
 /// The table with a row for each of these generations, by the reference.
 fn table(board: Board, generations: impl IntoIterator<Item = u64>) -> String {
-    let mut sim = Reference::new().load(board).unwrap();
+    let mut sim = reference_at(&board, 0);
     let row = |generation| {
         sim.advance(generation - sim.generation()).unwrap();
         format!("{generation},{}\n", sim.population())
@@ -21,7 +21,7 @@ fn table(board: Board, generations: impl IntoIterator<Item = u64>) -> String {
 
 #[test]
 fn the_rows_are_the_first_the_multiples_and_the_last() {
-    let stats = |flags: &str| life(&format!("{SOUP} --stats - {flags}"), "").success();
+    let stats = |flags: &str| run(&format!("{SOUP} --stats - {flags}")).success();
     assert_eq!(stats("-n 25 --every 10"), table(soup(), [0, 10, 20, 25]));
     assert_eq!(stats("-n 20 --every 10"), table(soup(), [0, 10, 20]));
     assert_eq!(stats("-n 0"), table(soup(), [0]));
@@ -50,9 +50,9 @@ fn a_search_leaves_no_row_past_its_end() {
         [("", 1, 131), (" --every 50", 50, 131), (" -n 70 --every 20", 20, 70)]
     {
         let expected = table(diehard.clone(), (0..last).step_by(every).chain([last]));
-        let command = format!("run --pattern diehard --until stable{flags} --stats");
-        assert_eq!(folder.life(&format!("{command} -"), "").success(), expected);
-        assert_eq!(folder.life(&format!("{command} a.csv"), "").success(), "");
+        let command = format!("--pattern diehard --until stable{flags} --stats");
+        assert_eq!(folder.run(&format!("{command} -")).success(), expected);
+        assert_eq!(folder.run(&format!("{command} a.csv")).success(), "");
         assert_eq!(folder.read("a.csv"), expected);
     }
 }
@@ -66,10 +66,10 @@ fn resuming_ends_with_the_table_of_the_uninterrupted_run() {
         [(25, ""), (30, ""), (25, "30,1\n40,2\n"), (30, "40,2\n5"), (25, "\0\0\0")]
     {
         let folder = Folder::new();
-        folder.life(&format!("{SOUP} -n {saved_at} {flags}"), "").success();
+        folder.run(&format!("{SOUP} -n {saved_at} {flags}")).success();
         folder.write("a.csv", &(folder.read("a.csv") + surplus));
         for _again in 0..2 {
-            let outcome = folder.life(&format!("{SOUP} -n 55 {flags}"), "");
+            let outcome = folder.run(&format!("{SOUP} -n 55 {flags}"));
             assert!(outcome.status == 0 && !outcome.stderr.contains("warning"), "{outcome:?}");
             assert_eq!(folder.read("a.csv"), whole, "{saved_at} {surplus:?}");
         }
@@ -79,8 +79,8 @@ fn resuming_ends_with_the_table_of_the_uninterrupted_run() {
 #[test]
 fn a_resumed_search_that_ends_before_its_checkpoint_removes_the_later_rows() {
     let (folder, flags) = (Folder::new(), "--stats a.csv --checkpoint c.rle --resume");
-    folder.life(&format!("run --pattern diehard -n 200 {flags}"), "").success();
-    folder.life(&format!("run --pattern diehard --until stable {flags}"), "").success();
+    folder.run(&format!("--pattern diehard -n 200 {flags}")).success();
+    folder.run(&format!("--pattern diehard --until stable {flags}")).success();
     assert_eq!(folder.read("a.csv").lines().count(), 1 + 132);
     assert!(folder.read("a.csv").ends_with("\n129,2\n130,0\n131,0\n"));
 }
@@ -89,16 +89,16 @@ fn a_resumed_search_that_ends_before_its_checkpoint_removes_the_later_rows() {
 fn resuming_warns_of_missing_rows_and_leaves_an_unrelated_file_alone() {
     let folder = Folder::new();
     let command = format!("{SOUP} -n 45 --every 10 --checkpoint c.rle --resume --stats a.csv");
-    folder.life(&format!("{SOUP} -n 25 --checkpoint c.rle"), "").success();
+    folder.run(&format!("{SOUP} -n 25 --checkpoint c.rle")).success();
     for (text, words) in
         [("precious\n", "does not begin"), ("generation,population\n0,1\nnotes\n", "line 3")]
     {
         folder.write("a.csv", text);
-        folder.life(&command, "").assert_stderr(1, words);
+        folder.run(&command).assert_stderr(1, words);
         assert_eq!(folder.read("a.csv"), text);
     }
     folder.write("a.csv", "");
-    assert!(folder.life(&command, "").stderr.contains("no rows from generation 0 up to 25"));
+    assert!(folder.run(&command).stderr.contains("no rows from generation 0 up to 25"));
     assert_eq!(folder.read("a.csv"), table(soup(), [30, 40, 45]));
 }
 
@@ -129,11 +129,10 @@ fn rows_that_a_full_disk_kept_out_are_written_on_resuming() {
     // With 1300 generations, only the last write of the run fails.
     for end in [4000, 1300] {
         let folder = Folder::new();
-        let run =
-            format!("$LIFE {SOUP} -n {end} --every 1 --stats a.csv --checkpoint c.rle --resume");
-        assert_eq!(folder.shell(&format!("ulimit -f 18; {run}")).status, 1);
+        let flags = format!("{SOUP} -n {end} --every 1 --stats a.csv --checkpoint c.rle --resume");
+        assert_eq!(folder.shell(&format!("ulimit -f 18; $LIFE run {flags}")).status, 1);
         assert!(folder.state("c.rle")["generation"].as_u64() > Some(1200));
-        let outcome = folder.shell(&run);
+        let outcome = folder.run(&flags);
         assert!(outcome.status == 0 && !outcome.stderr.contains("warning"), "{outcome:?}");
         assert_eq!(folder.read("a.csv"), table(soup(), 0..=end));
         assert!(!folder.read("c.rle").contains("life row"));
@@ -147,7 +146,7 @@ fn a_hard_link_is_the_same_file() {
     for flags in
         ["a.rle", "--pattern acorn -o a.rle", "--pattern acorn --checkpoint a.rle --resume"]
     {
-        folder.life(&format!("run {flags} --stats link"), "").assert_refused(2, "--stats link");
+        folder.run(&format!("{flags} --stats link")).assert_refused(2, "--stats link");
         assert_eq!(folder.read("a.rle"), GLIDER);
     }
 }
@@ -155,7 +154,7 @@ fn a_hard_link_is_the_same_file() {
 #[test]
 fn a_gif_that_takes_two_passes_gives_each_row_once() {
     let command = format!("{SOUP} --edges open -n 20 --stats - -o a.gif");
-    assert_eq!(life(&command, "").success(), table(soup().with_edges(Edges::Open), 0..=20));
+    assert_eq!(run(&command).success(), table(soup().with_edges(Edges::Open), 0..=20));
 }
 
 #[test]
@@ -176,7 +175,7 @@ fn a_run_that_cannot_start_leaves_the_file_alone() {
         ("--every 5", 2, "--stats"),
         ("--stats missing/a.csv", 1, "cannot write missing/a.csv"),
     ] {
-        folder.life(&format!("run a.rle {flags}"), "").assert_refused(status, words);
+        folder.run(&format!("a.rle {flags}")).assert_refused(status, words);
         assert_eq!([folder.read("a.rle"), folder.read("a.csv")], [GLIDER, "precious"]);
     }
 }

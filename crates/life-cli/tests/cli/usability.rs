@@ -1,6 +1,6 @@
 //! Help, suggestions, built-in patterns, `--quiet` and closed pipes.
 
-use crate::common::{Folder, life};
+use crate::common::{Folder, life, run};
 
 #[test]
 fn help_leads_with_examples() {
@@ -31,12 +31,12 @@ fn a_typing_mistake_gets_a_suggestion() {
         life(args, "").assert_refused(2, words);
     }
     life("play acorn", "").assert_refused(1, "--pattern acorn");
-    assert!(!life("run --engine hashlife", "").stderr.contains("did you mean"));
+    assert!(!run("--engine hashlife").stderr.contains("did you mean"));
 }
 
 #[test]
 fn the_built_in_patterns_do_what_they_are_known_for() {
-    let summary = |flags: String| life(&format!("run --json --pattern {flags}"), "").summary();
+    let summary = |flags: String| run(&format!("--json --pattern {flags}")).summary();
     for (name, generations, population) in [
         ("acorn", 5206, 633),
         ("r-pentomino", 1103, 116),
@@ -44,7 +44,8 @@ fn the_built_in_patterns_do_what_they_are_known_for() {
         ("diehard", 130, 0),
         ("gosper-gun", 300, 36 + 10 * 5),
     ] {
-        assert_eq!(summary(format!("{name} -n {generations}"))["population"], population, "{name}");
+        let summary = summary(format!("{name} -n {generations}"));
+        assert_eq!([&summary["population"], &summary["generation"]], [population, generations]);
     }
     for (name, period) in [("pulsar", 3), ("pentadecathlon", 15)] {
         let summary = summary(format!("{name} --until stable"));
@@ -54,7 +55,7 @@ fn the_built_in_patterns_do_what_they_are_known_for() {
         let summary = summary(format!("{name} -n 40"));
         assert_eq!(["x", "y", "population"].map(|key| summary[key].clone()), place, "{name}");
     }
-    life("run a.rle --pattern acorn", "").assert_refused(2, "--pattern");
+    run("a.rle --pattern acorn").assert_refused(2, "--pattern");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 #![cfg(unix)]
 
-use crate::common::{Folder, Outcome, RIGHT_ENGINE, life};
+use crate::common::{Folder, RIGHT_ENGINE, life};
+use life_testing::Outcome;
 use serde_json::{Value, json};
 
 /// Runs `life verify` on a command that holds no single quote.
@@ -149,6 +150,9 @@ fn a_failure_is_not_lost_in_a_closed_pipe() {
 fn no_process_or_file_is_left_behind() {
     let in_group = "sleep 600 & echo $! >> ids; echo $$ >> ids";
     let outside_group = "(setsid sleep 600 & echo $! >> ids)";
+    let has_ended = |id: &str| {
+        std::fs::read_to_string(format!("/proc/{id}/stat")).map_or(true, |s| s.contains(") Z"))
+    };
     let signalled =
         |signal| format!("& until [ -e ready ]; do sleep 0.01; done; kill -{signal} $!; wait $!");
     for (command, rest, status) in [
@@ -161,14 +165,8 @@ fn no_process_or_file_is_left_behind() {
         let folder = Folder::new();
         let outcome = folder.shell(&format!("TMPDIR=. $LIFE verify --command '{command}' {rest}"));
         assert_eq!(outcome.status, status, "{outcome:?}");
-        let has_ended = |id: &str| {
-            std::fs::read_to_string(format!("/proc/{id}/stat"))
-                .map_or(true, |stat| stat.contains(") Z"))
-        };
-        assert!(
-            life_testing::eventually(|| folder.read("ids").lines().all(has_ended)),
-            "{command}"
-        );
+        let all_ended = || folder.read("ids").lines().all(has_ended);
+        assert!(life_testing::eventually(all_ended), "{command}");
         assert!(status == 137 || !folder.names().iter().any(|name| name.starts_with("life-")));
     }
 }
