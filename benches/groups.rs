@@ -157,11 +157,8 @@ impl Case<'_> {
         });
         group.bench_function("read-window", |bencher| {
             let (sim, blank) = (&*sim, || Window::new(bounds).unwrap());
-            bencher.iter_batched_ref(
-                blank,
-                |window| sim.read_window(window),
-                BatchSize::PerIteration,
-            );
+            let read = |window: &mut Window| sim.read_window(window);
+            bencher.iter_batched_ref(blank, read, BatchSize::PerIteration);
         });
     }
 
@@ -184,13 +181,8 @@ impl Case<'_> {
         let start = Instant::now();
         sim.advance(self.stop.generations).unwrap();
         let time = start.elapsed();
-        assert_eq!(
-            digest(&*sim),
-            self.stop.digest,
-            "{} on {}",
-            sim.engine_name(),
-            self.workload.name
-        );
+        let (engine, workload) = (sim.engine_name(), &self.workload.name);
+        assert_eq!(digest(&*sim), self.stop.digest, "{engine} on {workload}");
         time
     }
 }

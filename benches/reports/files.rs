@@ -9,7 +9,7 @@ use life_core::{Board, Run};
 use life_formats::Format;
 
 use crate::plain;
-use crate::programs::{Bench, peak_bytes, timed};
+use crate::programs::{Bench, peak_bytes, shell, timed};
 
 pub fn report(bench: &Bench) {
     bitmap(bench);
@@ -27,7 +27,6 @@ fn bitmap(bench: &Bench) {
     let expected = plain::digest_after(&Board::soup(side, side, 0.5, 0).unwrap(), 1);
     assert_eq!(digest_of("end.pbm"), expected);
 
-    let shell = |script| timed(Command::new("sh").args(["-c", script])).1;
     let [life, copy, ratio] = bench.medians(7, || {
         shell("rm end.pbm && sync");
         let life = bench.life(step).1;

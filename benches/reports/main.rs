@@ -24,13 +24,13 @@ fn main() {
     ];
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|a| a.starts_with('-'));
-    let bench = Bench::new(flags.contains(&"--bench".into()));
+    let life = life_testing::built("life-cli", "life");
+    let bench = Bench { is_timing: flags.contains(&"--bench".into()), life };
 
     // The reports keep their files in the working directory.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     std::env::set_current_dir(&folder).unwrap();
-    let cpu = programs::proc_field("/proc/cpuinfo", "model name").unwrap_or("unknown".into());
-    let cpus = std::thread::available_parallelism().map_or(1, usize::from);
+    let (cpu, cpus) = (life_run::cpu_name(), life_run::cpu_count());
     println!("CPU: {cpu}, {cpus} available, {}", life_fast::Backend::widest().name());
     for (name, report) in reports {
         if names.is_empty() || names.contains(&name.into()) {

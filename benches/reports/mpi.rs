@@ -8,7 +8,7 @@ use std::process::Command;
 use life_testing::mpi::{MPIRUN, in_private_network};
 use serde_json::Value;
 
-use crate::programs::{Bench, MIB, peak_bytes, timed};
+use crate::programs::{Bench, MIB, peak_bytes, shell, timed};
 
 pub fn report(bench: &Bench) {
     let life_mpi = life_testing::built("life-mpi", "life-mpi");
@@ -37,10 +37,7 @@ fn speed(bench: &Bench, job: impl Fn(u64, &str) -> Command) {
         let flags = format!("--soup 0.5 --size {size} --edges {edges} -n {generations}");
         timed(&mut job(2, &format!("{flags} -o ranks.pbm")));
         bench.life(&format!("run --threads 2 {flags} -o threads.pbm"));
-        timed(
-            Command::new("sh")
-                .args(["-c", "cmp ranks.pbm threads.pbm && rm ranks.pbm threads.pbm"]),
-        );
+        shell("cmp ranks.pbm threads.pbm && rm ranks.pbm threads.pbm");
 
         let rate = |summary: Value| summary["cell_updates_per_second"].as_f64().unwrap() / 1e9;
         let [ranks, threads, ratio] = bench.medians(rounds, || {

@@ -28,9 +28,8 @@ const PATTERNS: [(&str, u64); 15] = [
 ];
 
 pub fn report(bench: &Bench) {
-    println!(
-        "\n| Pattern | Generations | QuickLife, s | `auto`, s | Ratio |\n|---|--:|--:|--:|--:|"
-    );
+    println!("\n| Pattern | Generations | QuickLife, s | `auto`, s | Ratio |");
+    println!("|---|--:|--:|--:|--:|");
     let mut product = compare(bench, "soup", "--soup 0.5 --size 1024x1024 --edges open", 30_000);
     for (file, generations) in PATTERNS {
         product *=
@@ -41,12 +40,8 @@ pub fn report(bench: &Bench) {
     println!("\n| Soup | Generations | `dense`, s | `auto`, s | Ratio |\n|---|--:|--:|--:|--:|");
     for (side, edges, generations) in [(4096, "wrap", 100_000), (16_384, "dead", 1000)] {
         let soup = format!("--size {0}x{0} --edges {edges}", bench.scaled(side, 50));
-        compare(
-            bench,
-            &soup,
-            &format!("--soup 0.5 {soup} --engine dense --no-bgolly"),
-            generations,
-        );
+        let flags = format!("--soup 0.5 {soup} --engine dense --no-bgolly");
+        compare(bench, &soup, &flags, generations);
     }
 }
 

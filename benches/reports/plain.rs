@@ -3,7 +3,7 @@
 //! It shares no code with `life-fast` or `life_formats::digest`. It keeps two boards of packed rows,
 //! and makes one generation at a time. The `digests` report checks it against the reference.
 
-use life_core::{Board, Edges, Rule, View};
+use life_core::{Board, Edges, View};
 use sha2::{Digest, Sha256};
 
 /// The digest of a board with dead or wrapped edges after this many generations.
@@ -44,7 +44,7 @@ struct Stepper {
 
 impl Stepper {
     fn new(board: &Board) -> Self {
-        let (width, rule): (u64, Rule) = (board.bounds().width, board.rule());
+        let (width, rule) = (board.bounds().width, board.rule());
         let next = |alive, count| if rule.next_state(alive, count as u8) { u64::MAX } else { 0 };
         Self {
             words: width.div_ceil(64) as usize,
@@ -114,11 +114,8 @@ impl Stepper {
                 let matches = |power: usize| {
                     if count >> power & 1 == 1 { digits[power] } else { !digits[power] }
                 };
-                *next |= matches(0)
-                    & matches(1)
-                    & matches(2)
-                    & matches(3)
-                    & (alive & if_alive | !alive & if_dead);
+                let has_count = matches(0) & matches(1) & matches(2) & matches(3);
+                *next |= has_count & (alive & if_alive | !alive & if_dead);
             }
         }
     }

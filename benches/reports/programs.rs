@@ -16,10 +16,6 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn new(is_timing: bool) -> Self {
-        Self { is_timing, life: life_testing::built("life-cli", "life") }
-    }
-
     /// `amount` when timing, and `amount / divisor` when only checking.
     pub fn scaled(&self, amount: u64, divisor: u64) -> u64 {
         if self.is_timing { amount } else { amount / divisor }
@@ -54,6 +50,11 @@ pub fn timed(command: &mut Command) -> (String, f64) {
     (String::from_utf8(output.stdout).unwrap(), seconds)
 }
 
+/// Runs a shell script, which must succeed. Returns the seconds it took.
+pub fn shell(script: &str) -> f64 {
+    timed(Command::new("sh").args(["-c", script])).1
+}
+
 /// Runs a command, and returns the highest peak memory, in bytes, of the processes that `watched`
 /// lists. `watched` is given the command's own process id.
 pub fn peak_bytes(command: &mut Command, watched: impl Fn(u32) -> Vec<u32>) -> f64 {
@@ -67,13 +68,7 @@ pub fn peak_bytes(command: &mut Command, watched: impl Fn(u32) -> Vec<u32>) -> f
 }
 
 pub fn peak_bytes_so_far(process: u32) -> Option<f64> {
-    let peak = proc_field(&format!("/proc/{process}/status"), "VmHWM")?;
-    Some(peak.trim_end_matches(" kB").parse::<f64>().ok()? * 1024.0)
-}
-
-/// The value of a `name: value` line in one of Linux's `/proc` files.
-pub fn proc_field(file: &str, name: &str) -> Option<String> {
-    let text = fs::read_to_string(file).ok()?;
-    let line = text.lines().find(|line| line.starts_with(name))?;
-    Some(line.split_once(':')?.1.trim().to_owned())
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(kib.trim_end_matches("kB").trim().parse::<f64>().ok()? * 1024.0)
 }
