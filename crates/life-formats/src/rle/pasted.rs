@@ -9,7 +9,12 @@ pub(crate) fn find_header(head: Head) -> Option<usize> {
     let text = head.bytes;
     let begins_word = |at: usize| !text[..at].last().is_some_and(u8::is_ascii_alphanumeric);
     let headers = (0..text.len()).filter(|&at| begins_with_size(&text[at..]) && begins_word(at));
-    let start = headers.take(MAX_TRIES).find(|&at| {
+    // A `.cells` comment may give a position as `x=0 y=0`, and the next `!` would pass for runs.
+    let is_in_cells_comment = |at: usize| {
+        let line = text[..at].rsplit(|&byte| is_line_end(byte)).next().unwrap_or_default();
+        line.trim_ascii_start().starts_with(b"!")
+    };
+    let start = headers.take(MAX_TRIES).filter(|&at| !is_in_cells_comment(at)).find(|&at| {
         let after = Head { bytes: &text[at + header_length(&text[at..])..], ..head };
         let mut lines = after.trimmed_lines().skip_while(|line| line.starts_with(b"#"));
         lines.next().is_some_and(is_runs)

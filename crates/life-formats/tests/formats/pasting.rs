@@ -238,6 +238,7 @@ fn what_could_be_misread_is_refused() {
         ("    0  1  ...  98  99\n0   1  0  ...   0   1\n", "not printed"),
         ("```\n.O\n```\nbecomes\n```\n..\n```\n", "line 5, column 1: there is more than one block"),
         ("Look:\n```\n0,1\n0,2,1\n```\n", "line 4, column 3"),
+        ("My glider\n!life edges=open x=0 y=0\n!Name: Glider\n.O.\n..O\nOOO\n", "title"),
         ("#CXRLE Pos=0,0 Gen=5\nx = 3, y = 2\no$2o", "truncated"),
     ] {
         assert_refused(text, words);
