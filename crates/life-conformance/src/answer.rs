@@ -1,32 +1,39 @@
 //! An engine's answer to a case, and how to get one from a step function or an [`Engine`].
 
-use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 
 use life_core::{Edges, Engine, Error, Grid};
 
 use crate::Case;
+use crate::grids::differences;
 
 /// The cells of the case's [`frame`](Case::frame) at the end, or why there are none.
 pub type Answer = Result<Grid, Refusal>;
 
 /// Why an engine gave no board. The text of each variant gives details, for people to read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
     /// The engine does not support this size, rule or edges. The case is skipped.
+    #[error("declined: {0}")]
     Unsupported(String),
     /// The engine reported an error of its own.
+    #[error("reported an error: {0}")]
     Error(String),
     /// The engine panicked, or its process ended.
+    #[error("crashed: {0}")]
     Crashed(String),
     /// The answer is not a valid board.
+    #[error("gave no valid answer: {0}")]
     Malformed(String),
     /// The engine took too long. Such a case is not shrunk, since each try would take as long.
+    #[error("timed out: {0}")]
     TimedOut(String),
     /// The engine wrote far more than an answer needs. Such a case is not shrunk either.
+    #[error("flooded its output: {0}")]
     Flooded(String),
     /// The case could not be run, through no fault of the engine. The check stops.
+    #[error("could not be asked: {0}")]
     Aborted(String),
 }
 
@@ -34,30 +41,17 @@ impl Refusal {
     /// A machine-readable name: `unsupported`, `error`, `crashed`, `malformed`, `timed-out`,
     /// `flooded` or `aborted`.
     pub fn name(&self) -> &'static str {
-        self.parts().0
-    }
-
-    fn parts(&self) -> (&'static str, &'static str, &str) {
         match self {
-            Self::Unsupported(text) => ("unsupported", "declined", text),
-            Self::Error(text) => ("error", "reported an error", text),
-            Self::Crashed(text) => ("crashed", "crashed", text),
-            Self::Malformed(text) => ("malformed", "gave no valid answer", text),
-            Self::TimedOut(text) => ("timed-out", "timed out", text),
-            Self::Flooded(text) => ("flooded", "flooded its output", text),
-            Self::Aborted(text) => ("aborted", "could not be asked", text),
+            Self::Unsupported(_) => "unsupported",
+            Self::Error(_) => "error",
+            Self::Crashed(_) => "crashed",
+            Self::Malformed(_) => "malformed",
+            Self::TimedOut(_) => "timed-out",
+            Self::Flooded(_) => "flooded",
+            Self::Aborted(_) => "aborted",
         }
     }
 }
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, verb, text) = self.parts();
-        write!(f, "{verb}: {text}")
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
@@ -69,12 +63,41 @@ impl From<Error> for Refusal {
     }
 }
 
-/// The function being checked. A panic in it becomes [`Refusal::Crashed`].
-pub(crate) struct EngineUnderTest<'a>(pub &'a mut dyn FnMut(&Case) -> Answer);
+/// A case together with an engine's answer.
+#[derive(Clone)]
+pub(crate) struct Attempt {
+    pub case: Case,
+    pub answer: Answer,
+}
+
+impl Attempt {
+    pub fn is_right(&self) -> bool {
+        self.answer.as_ref() == Ok(self.case.expected())
+    }
+
+    pub fn is_quick_to_repeat(&self) -> bool {
+        !matches!(
+            self.answer,
+            Err(Refusal::TimedOut(_) | Refusal::Flooded(_) | Refusal::Aborted(_))
+        )
+    }
+
+    /// The wrong cells of the answer, in reading order. Empty if its size is wrong.
+    pub fn wrong_cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.answer.iter().flat_map(|actual| differences(self.case.expected(), actual))
+    }
+}
+
+pub(crate) struct EngineUnderTest<'a> {
+    pub answer: &'a mut dyn FnMut(&Case) -> Answer,
+    /// Whether a case that is derived from another must have the same size.
+    pub keeps_sizes: bool,
+}
 
 impl EngineUnderTest<'_> {
+    /// A panic in the engine becomes [`Refusal::Crashed`].
     pub fn ask(&mut self, case: &Case) -> Answer {
-        panic::catch_unwind(AssertUnwindSafe(|| (self.0)(case))).unwrap_or_else(|payload| {
+        panic::catch_unwind(AssertUnwindSafe(|| (self.answer)(case))).unwrap_or_else(|payload| {
             let message = payload.downcast_ref::<String>().map(String::as_str);
             let message = message.or(payload.downcast_ref::<&str>().copied());
             Err(Refusal::Crashed(message.unwrap_or("it panicked").into()))
@@ -105,9 +128,8 @@ pub(crate) fn from_engine(engine: &dyn Engine, case: &Case) -> Answer {
         ("population", sim.population(), grid.population()),
     ] {
         if found != expected {
-            return Err(Refusal::Malformed(format!(
-                "its {figure} is {found}, but should be {expected}"
-            )));
+            let why = format!("its {figure} is {found}, but should be {expected}");
+            return Err(Refusal::Malformed(why));
         }
     }
     Ok(grid)

@@ -45,13 +45,8 @@ impl Case {
     pub fn new(name: &str, board: &Board, generations: u64) -> Result<Self, Error> {
         board.validate()?;
         check_work(board.bounds(), 1)?;
-        let case = Self::from_grid(
-            name,
-            "given",
-            board.to_grid()?,
-            (board.rule(), board.edges()),
-            generations,
-        );
+        let rule_and_edges = (board.rule(), board.edges());
+        let case = Self::from_grid(name, "given", board.to_grid()?, rule_and_edges, generations);
         check_work(case.frame(), generations)?;
         Ok(case)
     }

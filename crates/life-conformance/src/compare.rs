@@ -5,7 +5,7 @@ use std::fmt;
 use life_core::{Board, Edges, Error, Rect, Run, Simulation, View, Window};
 
 use crate::grids::grid_from_fn;
-use crate::picture::{self, MAX_COLUMNS, MAX_ROWS, crop};
+use crate::picture;
 
 /// Checks that `sim` holds `expected`, through every method of [`Simulation`] that reads it.
 ///
@@ -18,7 +18,8 @@ pub fn compare(sim: &dyn Simulation, expected: &Board) -> Result<(), Mismatch> {
 /// How a simulation differed from the board that it should hold, or the error that it returned.
 ///
 /// `Debug` is the same as `Display`, so that `unwrap` in a test draws the wrong cells.
-#[derive(Clone)]
+#[derive(Clone, thiserror::Error)]
+#[error("{message}")]
 pub struct Mismatch {
     pub(crate) message: String,
     pub(crate) is_over_budget: bool,
@@ -45,19 +46,11 @@ impl From<Error> for Mismatch {
     }
 }
 
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
 impl fmt::Debug for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
-
-impl std::error::Error for Mismatch {}
 
 /// What each reading method must return for one board, computed once for any number of engines.
 #[derive(Clone)]
@@ -101,17 +94,14 @@ impl Expected {
             same(format_args!("get({x}, {y})"), sim.get(x, y), self.window.get(x, y))?;
         }
 
-        let check_snapshot = || {
-            let snapshot = sim.snapshot()?;
-            self.check_view((&snapshot).into())?;
-            // The window has already covered all of a finite board.
-            if sim.edges() == Edges::Open {
-                self.check_runs(snapshot.runs().flatten())
-            } else {
-                Ok(())
-            }
-        };
-        check_snapshot().map_err(|mismatch| mismatch.context("in snapshot()"))
+        self.check_snapshot(sim).map_err(|mismatch| mismatch.context("in snapshot()"))
+    }
+
+    fn check_snapshot(&self, sim: &dyn Simulation) -> Result<(), Mismatch> {
+        let snapshot = sim.snapshot()?;
+        self.check_view((&snapshot).into())?;
+        // The window has already covered all of a finite board.
+        if sim.edges() == Edges::Open { self.check_runs(snapshot.runs().flatten()) } else { Ok(()) }
     }
 
     fn check_view(&self, view: View) -> Result<(), Mismatch> {
@@ -143,16 +133,12 @@ pub(crate) fn check_window(view: View, expected: &Window) -> Result<(), Mismatch
         return Ok(());
     }
 
-    let y = area.rows().find(|&y| actual.row(y) != expected.row(y)).unwrap_or(area.y);
-    let x = area.columns().find(|&x| actual.get(x, y) != expected.get(x, y)).unwrap_or(area.x);
-    let columns = crop(area.width as usize, (x - area.x) as usize, MAX_COLUMNS);
-    let rows = crop(area.height as usize, (y - area.y) as usize, MAX_ROWS);
-    let (left, top) = (area.x + columns.start as i64, area.y + rows.start as i64);
     let [expected, actual] = [expected, &actual].map(|window| {
-        grid_from_fn(columns.len(), rows.len(), |x, y| window.get(left + x as i64, top + y as i64))
+        let is_alive = |x, y| window.get(area.x + x as i64, area.y + y as i64);
+        grid_from_fn(area.width as usize, area.height as usize, is_alive)
     });
-    let picture = picture::draw(None, &expected, Some(&actual), (left, top));
-    Err(Mismatch::new(format!("read_window() has the cell ({x}, {y}) wrong\n\n{picture}")))
+    let picture = picture::draw(None, &expected, Some(&actual), (area.x, area.y));
+    Err(Mismatch::new(format!("read_window() gives wrong cells\n\n{picture}")))
 }
 
 /// `area` with one more cell on every side.

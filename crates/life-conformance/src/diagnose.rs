@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 
 use life_core::Edges;
 
-use crate::answer::EngineUnderTest;
-use crate::attempt::Attempt;
+use crate::answer::{Attempt, EngineUnderTest};
 use crate::mistake::{MODELS, Mistake, Model, SWAPPED_AXES};
 use crate::spec::{CaseSpec, Fill, SOUP_DENSITY};
 use crate::{Case, Refusal};
@@ -14,12 +13,11 @@ use crate::{Case, Refusal};
 pub(crate) fn diagnose(
     engine: &mut EngineUnderTest,
     [smallest, first]: [&Attempt; 2],
-    keeps_sizes: bool,
 ) -> Option<Mistake> {
     if smallest.case.edges() == Edges::Open {
         return None;
     }
-    let probes = probes(engine, &smallest.case, keeps_sizes)?;
+    let probes = probes(engine, &smallest.case)?;
     // The soups come first, since they rule out a wrong model soonest.
     let evidence = || probes.iter().chain([smallest, first]);
     let fits = |model: &&Model| {
@@ -41,16 +39,17 @@ pub(crate) fn diagnose(
 }
 
 /// The engine's answers to some soups. A shrunk board is too small to tell mistakes apart.
-fn probes(engine: &mut EngineUnderTest, failing: &Case, keeps_sizes: bool) -> Option<Vec<Attempt>> {
+fn probes(engine: &mut EngineUnderTest, failing: &Case) -> Option<Vec<Attempt>> {
     /// Wide, tall and square, at odd sizes and at powers of two.
     const SIZES: [(u64, u64); 6] = [(13, 10), (10, 13), (13, 13), (32, 16), (16, 32), (16, 16)];
     let (width, height) = (failing.grid().width() as u64, failing.grid().height() as u64);
+    let mut sizes = if engine.keeps_sizes { vec![(width, height)] } else { SIZES.to_vec() };
     // The failing width may be the only one that shows the fault, or that the engine takes.
-    let own = (width, if keeps_sizes { height } else { height.max(12) });
-    let others = if keeps_sizes { &[][..] } else { &SIZES };
+    if !engine.keeps_sizes && width > 16 {
+        sizes.push((width, height.max(12)));
+    }
     let mut probes = Vec::new();
-    for (seed, &size) in (0..).zip(others.iter().chain((keeps_sizes || width > 16).then_some(&own)))
-    {
+    for (seed, size) in (0..).zip(sizes) {
         for generations in [1, 3] {
             let fill = Fill::Soup { density: SOUP_DENSITY, seed };
             let case = CaseSpec { kind: "probe", size, generations, fill }

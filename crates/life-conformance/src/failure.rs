@@ -1,12 +1,12 @@
-//! The result of a failed check, and its message.
+//! The result of a failed check: the shrunk case, its diagnosis, and the message.
 
 use std::fmt;
 
 use life_core::Grid;
 
-use crate::attempt::Attempt;
+use crate::answer::{Attempt, EngineUnderTest};
 use crate::grids::{grid_from_fn, size};
-use crate::{Answer, Case, Mistake, Refusal, Report, picture};
+use crate::{Answer, Case, Mistake, Refusal, Report, diagnose, picture, shrink};
 
 /// The smallest case found on which an engine fails.
 ///
@@ -23,13 +23,14 @@ struct Details {
 }
 
 impl Failure {
-    pub(crate) fn new(
-        smallest: Attempt,
-        original: Case,
-        mistake: Option<Mistake>,
-        report: Report,
-    ) -> Self {
-        Self(Box::new(Details { smallest, original, mistake, report }))
+    /// Shrinks and diagnoses the engine's first failure, unless it is slow or a declined case.
+    pub(crate) fn new(engine: &mut EngineUnderTest, first: Attempt, report: Report) -> Self {
+        let (mut smallest, mut mistake) = (first.clone(), None);
+        if first.is_quick_to_repeat() && !matches!(first.answer, Err(Refusal::Unsupported(_))) {
+            smallest = shrink::shrink(engine, smallest);
+            mistake = diagnose::diagnose(engine, [&smallest, &first]);
+        }
+        Self(Box::new(Details { smallest, original: first.case, mistake, report }))
     }
 
     /// The case, after shrinking.

@@ -25,7 +25,6 @@
 #![forbid(unsafe_code)]
 
 mod answer;
-mod attempt;
 mod case;
 mod compare;
 mod data;

@@ -8,7 +8,7 @@ use life_core::Grid;
 use crate::grids::differences;
 
 /// Four panels of this width fit in 100 columns.
-pub(crate) const MAX_COLUMNS: usize = 22;
+const MAX_COLUMNS: usize = 22;
 pub(crate) const MAX_ROWS: usize = 20;
 
 /// Draws a panel for each grid, and one that marks the wrong cells. Large grids are cropped around
@@ -52,17 +52,14 @@ pub(crate) fn draw(
         let span = |range: Range<usize>, first: i64| {
             format!("{} to {}", first + range.start as i64, first + range.end as i64 - 1)
         };
-        lines.push(format!(
-            "  (columns {}, rows {})",
-            span(columns, origin.0),
-            span(rows, origin.1)
-        ));
+        let (columns, rows) = (span(columns, origin.0), span(rows, origin.1));
+        lines.push(format!("  (columns {columns}, rows {rows})"));
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
 /// At most `max` positions of a side of `length`, with `focus` near their middle.
-pub(crate) fn crop(length: usize, focus: usize, max: usize) -> Range<usize> {
+fn crop(length: usize, focus: usize, max: usize) -> Range<usize> {
     let start = focus.saturating_sub(max / 2).min(length.saturating_sub(max));
     start..length.min(start + max)
 }

@@ -9,21 +9,20 @@ use std::time::{Duration, Instant};
 
 use life_core::Grid;
 
-use crate::answer::EngineUnderTest;
-use crate::attempt::Attempt;
+use crate::answer::{Attempt, EngineUnderTest};
 use crate::grids::{grid_from_fn, size};
 
 /// After this long, shrinking stops at the smallest case so far.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 
-pub(crate) fn shrink(engine: &mut EngineUnderTest, first: Attempt, keeps_sizes: bool) -> Attempt {
+pub(crate) fn shrink(engine: &mut EngineUnderTest, first: Attempt) -> Attempt {
     let mut shrinker = Shrinker { engine, best: first, deadline: Instant::now() + TIME_LIMIT };
     loop {
         let before = shrinker.measure();
         shrinker.end_sooner();
         shrinker.start_later();
         shrinker.clear_far_cells();
-        if !keeps_sizes {
+        if !shrinker.engine.keeps_sizes {
             shrinker.cut_down();
         }
         shrinker.clear_cells();

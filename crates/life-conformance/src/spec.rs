@@ -39,13 +39,8 @@ impl CaseSpec {
             Fill::Neighborhoods => ("board of neighborhoods", neighborhoods(width, height)),
             Fill::Ship(across, down) => ("board with a ship", ship(width, height, (across, down))),
         };
-        Case::from_grid(
-            format!("{width}x{height} {what}"),
-            self.kind,
-            grid,
-            rule_and_edges,
-            self.generations,
-        )
+        let name = format!("{width}x{height} {what}");
+        Case::from_grid(name, self.kind, grid, rule_and_edges, self.generations)
     }
 
     /// This spec at twice the side, for an engine that may have declined the square as too small.

@@ -76,10 +76,8 @@ mod tests {
     fn boards_reach_the_awkward_cases_and_shrink() {
         assert_eq!(simplest(|board| board.bounds().width == 128).population().unwrap(), 0);
         assert_eq!(simplest(|board| board.bounds().is_empty()).rule(), Rule::LIFE);
-        assert_eq!(
-            simplest(|board| board.rule().next_state(false, 0)).rule().to_string(),
-            "B03/S23"
-        );
+        let with_b0 = simplest(|board| board.rule().next_state(false, 0));
+        assert_eq!(with_b0.rule().to_string(), "B03/S23");
         assert_eq!(simplest(|board| board.edges() == Edges::Wrap).bounds().width, 0);
     }
 }

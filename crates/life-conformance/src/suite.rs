@@ -1,14 +1,13 @@
-//! Runs a set of cases on an engine, then shrinks and diagnoses the first failure.
+//! Runs a set of cases on an engine, until the first failure.
 
 use std::time::Instant;
 
 use life_core::{Board, Edges, Engine, Error, Grid, Rect};
 
-use crate::answer::{self, EngineUnderTest};
-use crate::attempt::Attempt;
+use crate::answer::{self, Attempt, EngineUnderTest};
 use crate::case::check_work;
 use crate::spec::CaseSpec;
-use crate::{Answer, Case, Failure, Options, Refusal, Report, diagnose, plan, shrink};
+use crate::{Answer, Case, Failure, Options, Refusal, Report, plan};
 
 /// A set of cases. It remembers the reference's answers, so a second engine is quicker to check.
 ///
@@ -50,10 +49,8 @@ impl Suite {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let (width, height) = options.size.unwrap_or((1, 1));
         check_work(Rect::new(0, 0, width, height), 1)?;
-        Board::from(Grid::default())
-            .with_rule(options.rule)
-            .with_edges(options.edges)
-            .validate()?;
+        let empty = Board::from(Grid::default());
+        empty.with_rule(options.rule).with_edges(options.edges).validate()?;
         Ok(Self::planned(options.clone()))
     }
 
@@ -102,66 +99,45 @@ impl Suite {
     /// If the engine gives a wrong board, fails, panics, or declines every case.
     pub fn check(&self, mut engine: impl FnMut(&Case) -> Answer) -> Result<Report, Failure> {
         let (start, options) = (Instant::now(), &self.options);
-        let mut check = Checker {
-            engine: EngineUnderTest(&mut engine),
-            keeps_sizes: self.keeps_sizes,
-            report: Report::default(),
-        };
+        let mut engine = EngineUnderTest { answer: &mut engine, keeps_sizes: self.keeps_sizes };
+        let mut report = Report::default();
         for (case, spec) in &self.cases {
-            check.ask_or_enlarge(case, *spec)?;
+            check_case(&mut engine, case, *spec, &mut report)?;
         }
         let more = options.cases.or(options.time.map(|_| u64::MAX)).unwrap_or(0);
         let has_time = |_: &_| options.time.is_none_or(|time| start.elapsed() < time);
         for (_, spec) in (0..more).zip(plan::random(options)).take_while(has_time) {
-            check.ask_or_enlarge(&spec.to_case(options.rule_and_edges()), Some(spec))?;
+            let case = spec.to_case(options.rule_and_edges());
+            check_case(&mut engine, &case, Some(spec), &mut report)?;
         }
 
-        match (check.report.passed(), check.report.first_skip.clone()) {
-            (0, Some(why)) => {
-                let case = self.cases[0].0.clone();
-                let attempt = Attempt { case, answer: Err(Refusal::Unsupported(why)) };
-                Err(Failure::new(attempt.clone(), attempt.case, None, check.report))
-            }
-            _ => Ok(check.report),
+        if let (0, Some(why)) = (report.passed(), report.first_skip.clone()) {
+            let (case, answer) = (self.cases[0].0.clone(), Err(Refusal::Unsupported(why)));
+            return Err(Failure::new(&mut engine, Attempt { case, answer }, report));
         }
+        Ok(report)
     }
 }
 
-/// The state of one engine's run through a suite.
-struct Checker<'a> {
-    engine: EngineUnderTest<'a>,
-    keeps_sizes: bool,
-    report: Report,
-}
-
-impl Checker<'_> {
-    /// A square that is declined is tried at twice the side, until the engine takes one.
-    fn ask_or_enlarge(&mut self, case: &Case, spec: Option<CaseSpec>) -> Result<(), Failure> {
-        let answer = self.engine.ask(case);
-        if let Err(Refusal::Unsupported(why)) = answer {
-            self.report.first_skip.get_or_insert(why);
-            self.report.tally(case.kind()).skipped += 1;
-            let can_grow = !self.keeps_sizes && case.edges() != Edges::Open;
-            match spec.filter(|_| can_grow).and_then(CaseSpec::doubled) {
-                Some(larger) => {
-                    self.ask_or_enlarge(&larger.to_case(case.rule_and_edges()), Some(larger))
-                }
-                None => Ok(()),
-            }
-        } else if answer.as_ref() == Ok(case.expected()) {
-            self.report.tally(case.kind()).passed += 1;
-            Ok(())
-        } else {
-            Err(self.explain(Attempt { case: case.clone(), answer }))
+/// A square that is declined is tried at twice the side, until the engine takes one.
+fn check_case(
+    engine: &mut EngineUnderTest,
+    case: &Case,
+    spec: Option<CaseSpec>,
+    report: &mut Report,
+) -> Result<(), Failure> {
+    let answer = engine.ask(case);
+    if let Err(Refusal::Unsupported(why)) = answer {
+        report.first_skip.get_or_insert(why);
+        report.tally(case.kind()).skipped += 1;
+        let can_grow = !engine.keeps_sizes && case.edges() != Edges::Open;
+        if let Some(larger) = spec.filter(|_| can_grow).and_then(CaseSpec::doubled) {
+            check_case(engine, &larger.to_case(case.rule_and_edges()), Some(larger), report)?;
         }
+    } else if answer.as_ref() == Ok(case.expected()) {
+        report.tally(case.kind()).passed += 1;
+    } else {
+        return Err(Failure::new(engine, Attempt { case: case.clone(), answer }, report.clone()));
     }
-
-    fn explain(&mut self, first: Attempt) -> Failure {
-        let (mut smallest, mut mistake) = (first.clone(), None);
-        if first.is_quick_to_repeat() {
-            smallest = shrink::shrink(&mut self.engine, smallest, self.keeps_sizes);
-            mistake = diagnose::diagnose(&mut self.engine, [&smallest, &first], self.keeps_sizes);
-        }
-        Failure::new(smallest, first.case, mistake, self.report.clone())
-    }
+    Ok(())
 }

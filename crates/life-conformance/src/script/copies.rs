@@ -30,9 +30,8 @@ impl Copies {
         let can_be_copied = (board.edges() == Edges::Wrap || is_mirrored && !has_even_births)
             && [across, down, width, height].iter().all(|count| (1..=MAX_SIDE).contains(count));
         if (across, down) != (1, 1) && !can_be_copied {
-            return Err(Error::Unsupported(format!(
-                "cannot make {across}x{down} copies of {board:?}"
-            )));
+            let why = format!("cannot make {across}x{down} copies of {board:?}");
+            return Err(Error::Unsupported(why));
         }
         Ok(Self {
             across: Axis { start: x, side: width, copies: across, is_mirrored },
