@@ -1,15 +1,12 @@
 //! The checked-in answers, against the reference and against published facts.
 
-use life_conformance::{named_cases, workloads};
+use life_conformance::{Suite, named_cases, workloads};
 use life_core::{Edges, Engine, Reference};
 
 #[test]
 fn the_reference_gives_every_named_answer() {
-    for case in named_cases() {
-        let mut sim = Reference::new().load(case.to_board()).unwrap();
-        sim.advance(case.generations()).unwrap();
-        assert_eq!(&sim.snapshot().unwrap().to_grid().unwrap(), case.expected(), "{}", case.name());
-    }
+    let report = Suite::of_cases(named_cases()).check_engine(&Reference::new()).unwrap();
+    assert_eq!(report.passed(), named_cases().len() as u64);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A script must pass the reference, and notice a fault in any one method of a simulation.
 
-use life_conformance::{Call, Script, ScriptOptions};
+use life_conformance::Call::{self, Advance, Read, Reload, Set, Write};
+use life_conformance::{Script, ScriptOptions};
 use life_core::{
     Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Reference, Result, Rule, Run,
     Simulation, Window,
@@ -57,15 +58,8 @@ fn soup(edges: Edges) -> Board {
 fn calls() -> [Call; 6] {
     let mut edit = Window::new(Rect::new(-1, 2, 5, 4)).unwrap();
     edit.write_row(0, 3, &[0b1011], ..);
-    let read = Call::Read(Rect::new(-3, -3, 80, 7));
-    [
-        Call::Advance(3),
-        Call::Write(edit),
-        Call::Set(7, 0, true),
-        read,
-        Call::Reload,
-        Call::Advance(9),
-    ]
+    let area = Rect::new(-3, -3, 80, 7);
+    [Advance(3), Write(edit), Set(7, 0, true), Read(area), Reload, Advance(9)]
 }
 
 #[test]
@@ -99,7 +93,7 @@ fn a_script_continues_from_where_the_memory_budget_stopped_the_engine() {
     let check = |bytes| {
         let mut options = ScriptOptions::default();
         options.memory = MemoryBudget::bytes(bytes);
-        let calls = [Call::Advance(40)].into_iter().chain(calls());
+        let calls = [Advance(40)].into_iter().chain(calls());
         Script::with_options(growing.clone(), calls, &options).unwrap().check(&Reference::new())
     };
     check(20_000).unwrap();

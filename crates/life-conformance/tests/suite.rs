@@ -5,21 +5,24 @@ use std::time::Duration;
 use life_conformance::{Case, Options, Refusal, Suite, check_engine, check_step};
 use life_core::{Board, Edges, Engine, Error, Grid, LoadOptions, Reference, Simulation};
 
-/// A beginner's step function, which reads each neighbour through `at`.
-fn step_with(rows: &[Vec<bool>], at: impl Fn(i64, i64) -> Option<bool>) -> Vec<Vec<bool>> {
+/// Maps a neighbour's position, on a board of this size, to the cell that is read for it.
+type MapCell = fn(i64, i64, (i64, i64)) -> (i64, i64);
+
+/// A beginner's step function.
+fn step_with(rows: &[Vec<bool>], map_cell: MapCell) -> Vec<Vec<bool>> {
+    let is_alive = |(x, y)| {
+        let (x, y) = map_cell(x, y, (rows[0].len() as i64, rows.len() as i64));
+        // A negative index becomes too large, and so reads as dead.
+        rows.get(y as usize).and_then(|row| row.get(x as usize)) == Some(&true)
+    };
     let next = |x: i64, y: i64, alive: bool| {
         let around = (y - 1..=y + 1).flat_map(|y| (x - 1..=x + 1).map(move |x| (x, y)));
-        let count =
-            around.filter(|&cell| cell != (x, y) && at(cell.0, cell.1) == Some(true)).count();
+        let count = around.filter(|&cell| cell != (x, y) && is_alive(cell)).count();
         count == 3 || alive && count == 2
     };
     let row =
         |(y, row): (i64, &Vec<bool>)| (0..).zip(row).map(|(x, &alive)| next(x, y, alive)).collect();
     (0..).zip(rows).map(row).collect()
-}
-
-fn cell(rows: &[Vec<bool>], x: i64, y: i64) -> Option<bool> {
-    rows.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?).copied()
 }
 
 fn mistake_of(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Option<&'static str> {
@@ -28,8 +31,6 @@ fn mistake_of(step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>) -> Option<&'stat
 
 #[test]
 fn the_mistakes_of_beginners_are_named() {
-    let size = |rows: &[Vec<bool>]| (rows[0].len() as i64, rows.len() as i64);
-    type MapCell = fn(i64, i64, (i64, i64)) -> (i64, i64);
     let mistakes: [(&str, MapCell); 5] = [
         ("only-sides-wrap", |x, y, (width, _)| (x.rem_euclid(width), y)),
         ("only-top-wraps", |x, y, (_, height)| (x, y.rem_euclid(height))),
@@ -40,23 +41,16 @@ fn the_mistakes_of_beginners_are_named() {
         }),
     ];
     for (name, map_cell) in mistakes {
-        let found = mistake_of(|rows| {
-            step_with(rows, |x, y| {
-                let (x, y) = map_cell(x, y, size(rows));
-                cell(rows, x, y)
-            })
-        });
-        assert_eq!(found, Some(name));
+        assert_eq!(mistake_of(|rows| step_with(rows, map_cell)), Some(name));
     }
     assert_eq!(mistake_of(<[_]>::to_vec), Some("no-step"));
 
     let in_place = |rows: &[Vec<bool>]| {
         let mut rows = rows.to_vec();
-        for (y, x) in (0..rows.len())
-            .flat_map(|y| (0..rows[0].len()).map(move |x| (y, x)))
-            .collect::<Vec<_>>()
-        {
-            rows[y][x] = life_core::step_board(&rows).unwrap()[y][x];
+        for y in 0..rows.len() {
+            for x in 0..rows[y].len() {
+                rows[y][x] = life_core::step_board(&rows).unwrap()[y][x];
+            }
         }
         rows
     };
@@ -151,15 +145,12 @@ fn an_engine_is_checked_in_one_call() {
     assert!(report.passed() > 600 && report.skipped() > 20, "{report}");
     assert_eq!(report.first_skip.as_deref(), Some("too wide"));
 
-    let failure =
-        check_engine(&AlteredReference(|_| Err(Error::Unsupported("never".into())))).unwrap_err();
-    assert!(
-        failure.is_all_declined() && failure.to_string().contains("declined every case"),
-        "{failure}"
-    );
+    let failure_of = |alter| check_engine(&AlteredReference(alter)).unwrap_err();
+    let failure = failure_of(|_| Err(Error::Unsupported("never".into())));
+    assert!(failure.is_all_declined(), "{failure}");
+    assert!(failure.to_string().contains("declined every case"), "{failure}");
 
-    let failure =
-        check_engine(&AlteredReference(|board| Ok(board.with_generation(1)))).unwrap_err();
+    let failure = failure_of(|board| Ok(board.with_generation(1)));
     assert!(failure.to_string().contains("its generation is 2, but should be 1"), "{failure}");
 }
 

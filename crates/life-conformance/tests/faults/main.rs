@@ -47,13 +47,16 @@ fn for_squares_from(min_side: usize, fault: Fault, case: &Case) -> Answer {
     }
 }
 
+/// The suite's failure on `engine` with this fault, which must be one that the fault causes.
 #[track_caller]
-fn assert_truly_fails(fault: Fault, failure: &Failure) {
+fn failure_of(suite: &Suite, fault: Fault, engine: fn(Fault, &Case) -> Answer) -> Failure {
+    let failure = suite.check(|case| engine(fault, case)).expect_err(&format!("{fault:?}"));
     if failure.answer().is_ok() {
         let case = failure.case();
         assert_eq!(failure.answer(), &Packed::answer(fault, case));
         assert_ne!(failure.answer(), &Packed::answer(Fault::None, case), "{fault:?}");
     }
+    failure
 }
 
 #[test]
@@ -69,10 +72,8 @@ fn without_a_fault_the_engine_passes() {
 fn every_fault_is_caught_shrunk_and_named() {
     let suite = Suite::default();
     for (fault, max_cells, max_alive, max_generations, mistake) in FAULTS {
-        let failure =
-            suite.check(|case| Packed::answer(fault, case)).expect_err(&format!("{fault:?}"));
+        let failure = failure_of(&suite, fault, Packed::answer);
         let (case, (width, height)) = (failure.case(), size(failure.case()));
-        assert_truly_fails(fault, &failure);
         assert!(width * height <= max_cells, "{fault:?}: {failure}");
         assert!(case.grid().population() <= max_alive, "{fault:?}: {failure}");
         assert!(case.generations() <= max_generations, "{fault:?}: {failure}");
@@ -85,9 +86,7 @@ fn every_fault_is_caught_with_other_seeds_and_edges() {
     for (seed, edges) in [(1, Edges::Dead), (2, Edges::Dead), (3, Edges::Wrap)] {
         let suite = Suite::new(&Options::default().with_seed(seed).with_edges(edges)).unwrap();
         for (fault, ..) in FAULTS {
-            let failure =
-                suite.check(|case| Packed::answer(fault, case)).expect_err(&format!("{fault:?}"));
-            assert_truly_fails(fault, &failure);
+            failure_of(&suite, fault, Packed::answer);
         }
     }
 }
@@ -96,41 +95,32 @@ fn every_fault_is_caught_with_other_seeds_and_edges() {
 fn an_engine_that_takes_only_large_squares_still_gets_each_kind_of_case() {
     let suite = Suite::default();
     let report = suite.check(|case| for_squares_from(256, Fault::None, case)).unwrap();
-    let met = |kind| report.kinds.iter().any(|tally| tally.kind == kind && tally.passed > 0);
-    assert!(
-        ["neighborhoods", "edges", "crowding", "seams", "long runs", "waking"].into_iter().all(met)
-    );
+    for kind in ["neighborhoods", "edges", "crowding", "seams", "long runs", "waking"] {
+        assert!(report.kinds.iter().any(|tally| tally.kind == kind && tally.passed > 0), "{kind}");
+    }
 
     let needs_another_shape =
         [Fault::CarryLost(1024), Fault::SpareBitsKept, Fault::NeedsARow, Fault::NeedsAColumn];
-    for (fault, ..) in FAULTS.into_iter().filter(|(fault, ..)| !needs_another_shape.contains(fault))
-    {
-        let failure =
-            suite.check(|case| for_squares_from(64, fault, case)).expect_err(&format!("{fault:?}"));
-        assert_truly_fails(fault, &failure);
-        let (case, first) = (failure.case(), failure.original());
-        assert!(
-            case.grid().population() <= (first.grid().population() / 10).max(13),
-            "{fault:?}: {failure}"
-        );
+    let faults = FAULTS.into_iter().map(|(fault, ..)| fault);
+    for fault in faults.filter(|fault| !needs_another_shape.contains(fault)) {
+        let failure = failure_of(&suite, fault, |fault, case| for_squares_from(64, fault, case));
+        let max_alive = (failure.original().grid().population() / 10).max(13);
+        assert!(failure.case().grid().population() <= max_alive, "{fault:?}: {failure}");
     }
 }
 
 #[test]
 fn with_a_fixed_size_no_other_size_is_tried() {
     let suite = Suite::new(&Options::default().with_size(100, 70).with_cases(3)).unwrap();
-    let check = |fault| {
-        suite.check(|case| {
-            assert_eq!(size(case), (100, 70));
-            Packed::answer(fault, case)
-        })
+    let engine = |fault, case: &Case| {
+        assert_eq!(size(case), (100, 70));
+        Packed::answer(fault, case)
     };
-    assert_eq!(check(Fault::None).unwrap().passed(), 14);
+    assert_eq!(suite.check(|case| engine(Fault::None, case)).unwrap().passed(), 14);
     for fault in
         [Fault::OtherEdges, Fault::CarryLost(64), Fault::BandBoundary(64), Fault::StaleAfter(40)]
     {
-        let failure = check(fault).unwrap_err();
+        let failure = failure_of(&suite, fault, engine);
         assert!(failure.answer().is_ok(), "{failure}");
-        assert_truly_fails(fault, &failure);
     }
 }
