@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 pub use life_conformance::Call::{self, Advance};
+pub use life_conformance::strategies::rules as any_rule;
 pub use life_conformance::{Script, compare};
 use life_core::{Board, Edges, Engine, Rect, Rule, View, Window};
 use proptest::prelude::*;
@@ -54,13 +55,6 @@ pub fn around(sizes: impl IntoIterator<Item = u64>) -> Vec<u64> {
     sizes.into_iter().flat_map(|size| [size - 1, size, size + 1]).collect()
 }
 
-pub fn any_rule() -> impl Strategy<Value = Rule> {
-    let random = (0..1_u32 << 18).prop_map(|bits| {
-        Rule::from_fn(|alive, neighbors| bits >> (9 * u8::from(alive) + neighbors) & 1 == 1)
-    });
-    prop_oneof![Just(Rule::LIFE), random]
-}
-
 fn any_calls(area: Rect, max_generations: u64) -> impl Strategy<Value = Vec<Call>> {
     let (columns, rows) = (area.columns(), area.rows());
     let near = (columns.start - 9..columns.end, rows.start - 9..rows.end);
@@ -74,18 +68,24 @@ fn any_calls(area: Rect, max_generations: u64) -> impl Strategy<Value = Vec<Call
     prop::collection::vec(call, 1..6)
 }
 
-pub fn any_case(
+pub const FINITE: &[Edges] = &[Edges::Dead, Edges::Wrap];
+pub const OPEN: &[Edges] = &[Edges::Open];
+pub const ALL_EDGES: &[Edges] = &[Edges::Dead, Edges::Wrap, Edges::Open];
+
+/// A soup, and some advances, edits and reads to make on it.
+pub fn any_soup(
     size: impl Strategy<Value = (u64, u64)>,
+    rule: impl Strategy<Value = Rule>,
+    edges: &'static [Edges],
     max_generations: u64,
 ) -> impl Strategy<Value = (Board, Vec<Call>)> {
-    (size, -99..99_i64, -99..99_i64, 0.05..0.7, any::<u64>()).prop_flat_map(
-        move |((width, height), x, y, density, seed)| {
-            let board = Board::soup(width, height, density, seed).unwrap();
-            let board = board.with_position(x, y).unwrap();
-            let calls = any_calls(board.bounds(), max_generations);
-            (Just(board), calls)
-        },
-    )
+    let soups = (size, -99..99_i64, -99..99_i64, 0.05..0.7, any::<u64>());
+    (soups, rule, select(edges)).prop_flat_map(move |(soup, rule, edges)| {
+        let ((width, height), x, y, density, seed) = soup;
+        let soup = Board::soup(width, height, density, seed).unwrap().with_position(x, y).unwrap();
+        let calls = any_calls(soup.bounds(), max_generations);
+        (Just(soup.with_rule(rule).with_edges(edges)), calls)
+    })
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -138,10 +138,6 @@ pub fn board_with(
     board.with_bounds(Rect::new(0, 0, width, height)).unwrap().with_edges(edges)
 }
 
-pub fn any_edges() -> impl Strategy<Value = Edges> {
-    select(&[Edges::Dead, Edges::Wrap, Edges::Open])
-}
-
 /// Ash, oscillators and ships near the corners of sparse tiles and of the board, and advances of
 /// uneven length with small edits between them.
 pub fn any_small_patterns() -> impl Strategy<Value = (Board, Vec<Call>)> {
@@ -163,7 +159,7 @@ pub fn any_small_patterns() -> impl Strategy<Value = (Board, Vec<Call>)> {
         2 => edit,
     ];
     let (size, calls) = ((90..210_u64, 60..140_u64), prop::collection::vec(call, 2..12));
-    (patterns, size, any_edges(), 0..2_u64, calls).prop_map(
+    (patterns, size, select(ALL_EDGES), 0..2_u64, calls).prop_map(
         |(patterns, size, edges, first, calls)| {
             let cells =
                 patterns.into_iter().flat_map(|(picture, turn, at)| cells_of(picture, turn, at));

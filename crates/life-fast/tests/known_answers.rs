@@ -1,13 +1,8 @@
 //! Published facts about Life, on every back end.
 
-use std::sync::Arc;
-
-use life_core::{Board, Edges, Engine, Grid, Rect, Reference, Simulation, Window};
-use life_fast::{Auto, Dense};
-
-fn fast_engines() -> impl Iterator<Item = Arc<dyn Engine>> {
-    life_fast::engines().into_iter().map(|info| info.engine)
-}
+use life_conformance::compare;
+use life_core::{Board, Edges, Engine, Rect, Reference, Simulation, Window};
+use life_fast::{Auto, Dense, engines};
 
 fn pattern(picture: &[&str]) -> Board {
     let rows: Vec<Vec<bool>> =
@@ -21,17 +16,13 @@ fn after(engine: &dyn Engine, board: &Board, generations: u64) -> Box<dyn Simula
     sim
 }
 
-fn cells(sim: &dyn Simulation) -> (Rect, Grid) {
-    (sim.bounds(), sim.snapshot().unwrap().to_grid().unwrap())
-}
-
 #[track_caller]
 fn assert_lifespan(board: &Board, generations: u64, population: u64) {
-    let expected = after(&Reference::new(), board, generations);
-    assert_eq!(expected.population(), population);
-    for engine in fast_engines() {
-        let sim = after(&*engine, board, generations);
-        assert!(cells(&*sim) == cells(&*expected), "{}", engine.name());
+    let expected = after(&Reference::new(), board, generations).snapshot().unwrap();
+    assert_eq!(expected.population().unwrap(), population);
+    for info in engines() {
+        let outcome = compare(&*after(&*info.engine, board, generations), &expected);
+        assert!(outcome.is_ok(), "{}: {outcome:?}", info.engine.name());
     }
 }
 
@@ -58,17 +49,6 @@ fn acorn_has_633_cells_at_5206_and_at_a_million() {
 fn rabbits_have_1744_cells_at_17331() {
     let rabbits = pattern(&["X...XXX", "XXX..X.", ".X....."]);
     assert_eq!(after(&Auto::new(), &rabbits, 17_331).population(), 1744);
-}
-
-#[test]
-fn a_small_torus_has_period_48() {
-    let board = pattern(&["..XXX", "XXX.."]).with_bounds(Rect::new(0, 0, 8, 8)).unwrap();
-    for engine in fast_engines() {
-        let mut sim = after(&*engine, &board.clone().with_edges(Edges::Wrap), 1000);
-        let start = cells(&*sim);
-        let period = (1..100).find(|_| sim.advance(1).is_ok() && cells(&*sim) == start);
-        assert_eq!(period, Some(48), "{}", engine.name());
-    }
 }
 
 /// OEIS A134963. The boards lie side by side with a dead column between them, which is as good as

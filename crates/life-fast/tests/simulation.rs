@@ -2,20 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use life_conformance::{Call, Script, compare};
+use life_conformance::Call::{Advance, Reload};
+use life_conformance::{Script, compare};
 use life_core::{
     Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Reference, Result, RowSource,
     Simulation, Window,
 };
 use life_fast::{Auto, Dense, Sparse};
 
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
 fn engines() -> [Box<dyn Engine>; 4] {
-    [
-        Box::new(Reference::new()),
-        Box::new(Dense::new()),
-        Box::new(Sparse::new()),
-        Box::new(Auto::new()),
-    ]
+    let reference = Box::new(Reference::new());
+    [reference, Box::new(Dense::new()), Box::new(Sparse::new()), Box::new(Auto::new())]
 }
 
 /// Checks that `sim` holds what the reference makes of `board` in this many generations.
@@ -27,10 +26,7 @@ fn assert_holds(sim: &dyn Simulation, board: &Board, generations: u64) {
 }
 
 fn glider_at(x: i64, y: i64) -> Board {
-    Board::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
-        .unwrap()
-        .with_position(x, y)
-        .unwrap()
+    Board::from_cells(GLIDER).unwrap().with_position(x, y).unwrap()
 }
 
 #[test]
@@ -55,8 +51,7 @@ fn a_reloaded_snapshot_continues_like_the_original() {
         let board = Board::soup(30, 20, 0.4, 2).unwrap().with_position(-7, 40).unwrap();
         let board =
             board.with_edges(edges).with_rule("B36/S23".parse().unwrap()).with_generation(5);
-        let script =
-            Script::new(board, [Call::Advance(17), Call::Reload, Call::Advance(20)]).unwrap();
+        let script = Script::new(board, [Advance(17), Reload, Advance(20)]).unwrap();
         engines().iter().for_each(|engine| script.check(&**engine).unwrap());
     }
 }
@@ -64,7 +59,7 @@ fn a_reloaded_snapshot_continues_like_the_original() {
 #[test]
 fn single_cells_are_read_and_set_inside_a_finite_board_only() {
     for engine in engines() {
-        let blank = Board::soup(5, 5, 0.0, 0).unwrap().with_position(-2, -2).unwrap();
+        let blank = Board::blank(Rect::new(-2, -2, 5, 5)).unwrap();
         let mut sim = engine.load(blank).unwrap();
         (-2..=1).for_each(|x| sim.set(x, 0, true).unwrap());
         sim.set(-2, 0, false).unwrap();
@@ -126,10 +121,8 @@ fn a_board_that_cannot_be_held_is_refused_before_it_is_made() {
 
 #[test]
 fn outgrowing_the_budget_leaves_a_whole_generation() {
-    let away = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
-    let diverging =
-        Board::from_cells(away.into_iter().flat_map(|(x, y)| [(x, y), (-9 - x, -9 - y)]));
-    let diverging = diverging.unwrap();
+    let two_gliders = GLIDER.into_iter().flat_map(|(x, y)| [(x, y), (-9 - x, -9 - y)]);
+    let diverging = Board::from_cells(two_gliders).unwrap();
     let budget = LoadOptions::default().with_memory(MemoryBudget::bytes(1 << 20));
     let mut sim = Dense::new().load_with(diverging.clone(), &budget).unwrap();
     assert!(matches!(sim.advance(1 << 40), Err(Error::OutOfMemory { .. })));

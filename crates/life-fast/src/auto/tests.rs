@@ -3,6 +3,8 @@
 use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Simulation};
 use proptest::prelude::*;
 
+use super::active::Active;
+use super::period::PeriodSearch;
 use super::{Auto, Tuning};
 use crate::testing::*;
 use crate::{Dense, Sparse};
@@ -31,6 +33,17 @@ fn is_dense(sim: &dyn Simulation) -> bool {
 
 fn within(bytes: u64) -> LoadOptions {
     LoadOptions::default().with_memory(MemoryBudget::bytes(bytes))
+}
+
+/// Checks that the board starts sparse, and ends dense with the cells that `Dense` gives.
+#[track_caller]
+fn assert_falls_back(engine: Auto, board: Board, bytes: u64, generations: u64) {
+    let mut sim = engine.load_with(board.clone(), &within(bytes)).unwrap();
+    let mut dense = Dense::new().load(board).unwrap();
+    assert!(!is_dense(&*sim));
+    sim.advance(generations).and(dense.advance(generations)).unwrap();
+    assert!(is_dense(&*sim));
+    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
 }
 
 #[test]
@@ -82,28 +95,15 @@ fn it_falls_back_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     let outcome = Sparse::new().load_with(board.clone(), &within(2_000_000)).unwrap().advance(900);
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 
-    let never_by_choice =
-        Auto { tuning: Tuning { speedup_for_dense: f64::INFINITY, ..Tuning::DEFAULT } };
-    let mut sim = never_by_choice.load_with(board.clone(), &within(2_000_000)).unwrap();
-    let mut dense = Dense::new().load(board).unwrap();
-    assert!(!is_dense(&*sim));
-    sim.advance(900).unwrap();
-    dense.advance(900).unwrap();
-    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+    let never_by_choice = Tuning { speedup_for_dense: f64::INFINITY, ..Tuning::DEFAULT };
+    assert_falls_back(Auto { tuning: never_by_choice }, board, 2_000_000, 900);
 }
 
 #[test]
 fn there_is_room_to_fall_back_even_before_the_first_check() {
     let seeds = (0..400).map(|i| (i % 20 * 100 + 50, i / 20 * 100 + 50));
-    let board = board_with(seeds, (2048, 2048), Edges::Dead).with_rule("B1/S1".parse().unwrap());
-    let board = board.with_bounds(Rect::new(0, 0, 4096, 2048)).unwrap();
-    let mut sim = Auto::new().load_with(board.clone(), &within(3_600_000)).unwrap();
-    let mut dense = Dense::new().load(board).unwrap();
-    assert!(!is_dense(&*sim));
-    sim.advance(50).unwrap();
-    dense.advance(50).unwrap();
-    assert!(is_dense(&*sim));
-    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+    let board = board_with(seeds, (4096, 2048), Edges::Dead).with_rule("B1/S1".parse().unwrap());
+    assert_falls_back(Auto::new(), board, 3_600_000, 50);
 }
 
 #[test]
@@ -138,20 +138,17 @@ fn a_jump_lands_on_the_right_phase_and_an_edit_forgets_the_period() {
 #[test]
 fn a_matching_hash_alone_does_not_prove_a_period() {
     // The sparse engine hashes only what moves, so a new block goes unnoticed.
-    let patterns = [(FIGURE_EIGHT, (20, 12)), (BLOCK, (210, 10))];
-    let board =
-        Board::from_cells(patterns.into_iter().flat_map(|(picture, at)| cells_of(picture, 0, at)));
-    let mut active =
-        super::active::Active::load(&Tuning::DEFAULT, board.unwrap(), MemoryBudget::UNLIMITED)
-            .unwrap();
-    let mut period_search = super::period::PeriodSearch::unknown(0, 80);
+    let cells = cells_of(FIGURE_EIGHT, 0, (20, 12)).chain(cells_of(BLOCK, 0, (210, 10)));
+    let board = Board::from_cells(cells).unwrap();
+    let mut active = Active::load(&Tuning::DEFAULT, board, MemoryBudget::UNLIMITED).unwrap();
+    let mut period_search = PeriodSearch::unknown(0, 80);
     // Two observations to see the hash repeat, and then one for each divisor of 80.
     for index in 0..12 {
         let generations = period_search.next_due() - active.sim().generation();
         active.sim_mut().advance(generations).unwrap();
         period_search.observe(&active, MemoryBudget::UNLIMITED);
         if index == 1 {
-            assert!(matches!(period_search, super::period::PeriodSearch::Proving { .. }));
+            assert!(matches!(period_search, PeriodSearch::Proving { .. }));
             cells_of(BLOCK, 0, (300, 10))
                 .for_each(|(x, y)| active.sim_mut().set(x, y, true).unwrap());
         }
@@ -185,12 +182,10 @@ proptest! {
 
     #[test]
     fn small_soups_that_repeat_match_the_reference(
-        (board, calls) in any_case((0..14_u64, 0..14_u64), 400),
-        rule in any_rule(),
-        wrap in any::<bool>(),
+        (board, calls) in any_soup((0..14_u64, 0..14_u64), any_rule(), FINITE, 400),
         (check_interval, hash_interval) in (1..90_u64, 1..13_u64),
     ) {
-        let board = board.with_rule(rule).with_edges(if wrap { Edges::Wrap } else { Edges::Dead });
-        check_engines([hashing_every(hash_interval), always_switching(check_interval, hash_interval)], &script(&board, calls), &POOLS[..1]);
+        let engines = [hashing_every(hash_interval), always_switching(check_interval, hash_interval)];
+        check_engines(engines, &script(&board, calls), &POOLS[..1]);
     }
 }

@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hasher};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use foldhash::quality::FixedState;
 use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Reference, Run};
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::{Cycle, CycleSearch, HASH_INTERVAL};
 use crate::testing::*;
-use crate::{Auto, Dense, Sparse};
+use crate::{Auto, engines};
 
 /// The cycle, if it is complete within `limit` generations, and the last generation with its cells.
 type Answer = (Option<Cycle>, u64, Vec<Run>);
@@ -50,14 +52,9 @@ impl<H: Hasher> Hasher for Weak<H> {
 }
 
 /// The hashes have `bits` bits at the first try, and more at each one after.
-fn search(
-    engine: &dyn Engine,
-    board: &Board,
-    limit: Option<u64>,
-    interval: u64,
-    mut bits: u32,
-) -> Answer {
-    let mut search = CycleSearch::new(engine, board.clone()).unwrap();
+fn search(board: &Board, limit: Option<u64>, interval: u64, mut bits: u32) -> Answer {
+    let engine = Auto::new();
+    let mut search = CycleSearch::new(&engine, board.clone()).unwrap();
     if let Some(limit) = limit {
         search = search.with_limit(limit);
     }
@@ -75,8 +72,8 @@ fn known_periods_and_lifespans_on_every_engine() {
     const DIEHARD: &str = "......X. XX...... .X...XXX";
     let open = |picture| Board::from_cells(cells_of(picture, 0, (-3, 5))).unwrap();
     let torus = board_with(cells_of("..XXX XXX..", 0, (0, 0)), (8, 8), Edges::Wrap);
-    let engines: [&dyn Engine; 4] =
-        [&Reference::new(), &Dense::new(), &Sparse::new(), &Auto::new()];
+    let mut engines: Vec<_> = engines().into_iter().map(|info| info.engine).collect();
+    engines.push(Arc::new(Reference::new()));
     for (board, stable_since, period) in [
         (open(""), 0, 1),
         (open(BLOCK), 0, 1),
@@ -86,8 +83,8 @@ fn known_periods_and_lifespans_on_every_engine() {
         (open(DIEHARD), 130, 1),
         (torus, 0, 48),
     ] {
-        for engine in engines {
-            let outcome = CycleSearch::new(engine, board.clone()).unwrap().run().unwrap();
+        for engine in &engines {
+            let outcome = CycleSearch::new(&**engine, board.clone()).unwrap().run().unwrap();
             assert_eq!(outcome.cycle, Some(Cycle { stable_since, period }), "{}", engine.name());
             assert_eq!(outcome.simulation.generation(), stable_since + period);
         }
@@ -132,7 +129,7 @@ fn the_patch_hash_does_not_rule_out_a_cycle_that_has_just_closed() {
     let cells = blocks.chain(cells_of(GLIDER, 0, (15, 15))).map(|(x, y)| (x + 20, y + 20));
     let board = board_with(cells, (200, 200), Edges::Wrap);
     for (limit, period) in [(799, None), (800, Some(800)), (811, Some(800))] {
-        let found = search(&Auto::new(), &board, Some(limit), 7, 64);
+        let found = search(&board, Some(limit), 7, 64);
         assert_eq!(found.0.map(|cycle| cycle.period), period);
     }
 }
@@ -187,7 +184,7 @@ proptest! {
     #[test]
     fn the_cycle_is_exact_at_any_limit_and_with_any_hash(
         (width, height, seed) in (1..12_u64, 1..12_u64, any::<u64>()),
-        (edges, rule, first) in (any_edges(), any_rule_without_b0(), 0..5_u64),
+        (edges, rule, first) in (select(ALL_EDGES), any_rule_without_b0(), 0..5_u64),
         interval in prop_oneof![1..20_u64, Just(HASH_INTERVAL)],
         bits in prop_oneof![0..6_u32, Just(64)],
     ) {
@@ -195,11 +192,11 @@ proptest! {
         let board = if edges == Edges::Open { soup } else { soup.with_rule(rule) }.with_edges(edges);
         let expected = by_keeping_every_board(&board, 150);
         if expected.0.is_some() {
-            prop_assert_eq!(&search(&Auto::new(), &board, None, interval, bits), &expected);
+            prop_assert_eq!(&search(&board, None, interval, bits), &expected);
         }
         let steps = expected.1 - first;
         for limit in [0, steps / 2, steps - 1, steps, steps + 1] {
-            let found = search(&Auto::new(), &board, Some(limit), interval, bits);
+            let found = search(&board, Some(limit), interval, bits);
             prop_assert_eq!(found, by_keeping_every_board(&board, limit), "limit {}", limit);
         }
     }

@@ -31,23 +31,19 @@ fn layout_of(board: &Board, backend: Backend, tuning: Tuning, pool: &ThreadPool)
     Plan { width: width as usize, height: height as usize, wrap, lanes, threads, tuning }.best()
 }
 
-fn on_every_backend(tuning: Tuning) -> impl Iterator<Item = Dense> {
-    Backend::available().map(move |backend| Dense { tuning, ..Dense::new().with_backend(backend) })
-}
-
 #[track_caller]
 fn check(script: &Script, tuning: Tuning, pools: &[ThreadPool]) {
-    check_engines(on_every_backend(tuning), script, pools);
+    let engine = |backend| Dense { tuning, ..Dense::new().with_backend(backend) };
+    check_engines(Backend::available().map(engine), script, pools);
 }
 
 /// A soup with dead and with wrapped edges, first under Life and then under another rule, since
 /// Life has a circuit of its own.
 fn both_edges_and_circuits(width: u64, height: u64) -> impl Iterator<Item = Board> {
     let soup = Board::soup(width, height, 0.4, width ^ height << 20).unwrap();
-    [(Edges::Dead, Rule::LIFE), (Edges::Wrap, Rule::LIFE)]
-        .into_iter()
-        .chain([(Edges::Dead, parity_rule()), (Edges::Wrap, parity_rule())])
-        .map(move |(edges, rule)| soup.clone().with_edges(edges).with_rule(rule))
+    let both_edges = |rule| [(Edges::Dead, rule), (Edges::Wrap, rule)];
+    let settings = [Rule::LIFE, parity_rule()].into_iter().flat_map(both_edges);
+    settings.map(move |(edges, rule)| soup.clone().with_edges(edges).with_rule(rule))
 }
 
 #[test]
@@ -209,13 +205,11 @@ proptest! {
 
     #[test]
     fn finite_boards_match_the_reference(
-        (board, calls) in any_case(any_size(), 20),
-        rule in any_rule(),
-        edges in select(&[Edges::Dead, Edges::Wrap]),
+        (board, calls) in any_soup(any_size(), any_rule(), FINITE, 20),
         tuning in any_tuning(),
         pool in 0..POOLS.len(),
     ) {
-        check(&script(&board.with_rule(rule).with_edges(edges), calls), tuning, &POOLS[pool..=pool]);
+        check(&script(&board, calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -226,18 +220,14 @@ proptest! {
     #[test]
     fn a_few_blocks_on_an_empty_board_match_the_reference(
         (width, height) in any_size(),
-        corners in prop::collection::vec(any::<(u32, u32)>(), 0..3),
-        edges in select(&[Edges::Dead, Edges::Wrap]),
+        corners in prop::collection::vec(any::<(i32, i32)>(), 0..3),
+        edges in select(FINITE),
         tuning in any_tuning(),
         pool in 0..3_usize,
     ) {
-        let cells = corners.iter().flat_map(|&(x, y)| {
-            let cell = move |i: u64| ((u64::from(x) + i % 2) % width, (u64::from(y) + i / 2) % height);
-            (0..4).map(cell).map(|(x, y)| (x as i64 - 7, y as i64 + 3))
-        });
-        let board = Board::from_cells(cells).unwrap().with_bounds(Rect::new(-7, 3, width, height));
-        let calls = [0, 1, 2].map(Advance);
-        check(&script(&board.unwrap().with_edges(edges), calls), tuning, &POOLS[pool..=pool]);
+        let blocks = corners.iter().flat_map(|&(x, y)| cells_of(BLOCK, 0, (x.into(), y.into())));
+        let board = board_with(blocks, (width, height), edges).with_position(-7, 3).unwrap();
+        check(&script(&board, [0, 1, 2].map(Advance)), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -246,12 +236,10 @@ proptest! {
 
     #[test]
     fn the_open_plane_matches_the_reference(
-        (board, calls) in any_case((1..20_u64, 1..20_u64), 25),
-        rule in any_rule_without_b0(),
+        (board, calls) in any_soup((1..20_u64, 1..20_u64), any_rule_without_b0(), OPEN, 25),
         tuning in any_tuning(),
         pool in 0..3_usize,
     ) {
-        let board = board.with_rule(rule).with_edges(Edges::Open);
         check(&script(&board, calls), tuning, &POOLS[pool..=pool]);
     }
 }
@@ -259,12 +247,10 @@ proptest! {
 #[test]
 fn the_stepped_area_stays_ahead_of_the_speed_of_light() {
     // Under B2/S this ship moves one cell a generation. Try it in each direction.
-    let ship = [(0, 1), (0, 2), (1, 0), (1, 3)];
-    for (sign, swap) in [(1, false), (-1, false), (1, true), (-1, true)] {
-        let cells = ship.map(|(x, y)| if swap { (y, sign * x) } else { (sign * x, y) });
+    for turn in [0, 1, 4, 5] {
+        let cells = cells_of(".X X. X. .X", turn, (0, 0));
         let board = Board::from_cells(cells).unwrap().with_rule("B2/S".parse().unwrap());
-        let calls = [127, 1, 1, 1, 300].map(Advance);
-        check(&script(&board, calls), Tuning::DEFAULT, &POOLS[..1]);
+        check(&script(&board, [127, 1, 1, 1, 300].map(Advance)), Tuning::DEFAULT, &POOLS[..1]);
 
         let mut end = Reference::new().load(board).unwrap();
         end.advance(430).unwrap();

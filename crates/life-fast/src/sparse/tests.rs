@@ -73,8 +73,7 @@ fn a_glider_wakes_ash_across_each_corner_and_tile_boundary() {
 fn an_edit_that_dies_at_once_does_not_come_back() {
     // The lone cell's tile has the same two phases before its first step and after it.
     let board = Board::from_cells(cells_of(BLOCK, 0, (5, 5))).unwrap();
-    let mut calls = vec![Advance(20), Call::Set(20, 20, true)];
-    calls.extend([1; 4].map(Advance));
+    let calls = [Advance(20), Call::Set(20, 20, true)].into_iter().chain([1; 4].map(Advance));
     let script = script(&board, calls);
     for tuning in [EAGER, ALWAYS_MEMO] {
         check(&script, tuning, &POOLS[..1]);
@@ -107,12 +106,8 @@ fn memoised_visits_are_right_in_both_phases_and_after_edits() {
     // Each group is in the same place in its tile, and so has the same visits.
     let patterns =
         [(GLIDER, (30, 20)), (BLINKER, (47, 3)), (FIGURE_EIGHT, (5, 29)), (BEACON, (15, 9))];
-    let groups = (0..4).flat_map(|i| {
-        patterns
-            .into_iter()
-            .flat_map(move |(picture, (x, y))| cells_of(picture, 0, (x + i * 192, y)))
-    });
-    let board = Board::from_cells(groups).unwrap();
+    let group = |i: i64| patterns.map(|(picture, (x, y))| cells_of(picture, 0, (x + i * 192, y)));
+    let board = Board::from_cells((0..4).flat_map(group).flatten()).unwrap();
     let edit = |x| write_soup(Rect::new(x, 0, 4, 6), 7);
     let mut calls = [400, 1, 400, 3, 3, 3, 3, 8].map(Advance).to_vec();
     calls.extend([edit(44), Advance(1), edit(236), Advance(99)]);
@@ -180,13 +175,11 @@ proptest! {
 
     #[test]
     fn finite_soups_match_the_reference(
-        (board, calls) in any_case((1..210_u64, 1..140_u64), 20),
-        rule in any_rule_without_b0(),
-        edges in select(&[Edges::Dead, Edges::Wrap]),
+        (board, calls) in any_soup((1..210_u64, 1..140_u64), any_rule_without_b0(), FINITE, 20),
         tuning in any_tuning(),
         pool in 0..POOLS.len(),
     ) {
-        check(&script(&board.with_rule(rule).with_edges(edges), calls), tuning, &POOLS[pool..=pool]);
+        check(&script(&board, calls), tuning, &POOLS[pool..=pool]);
     }
 }
 
@@ -195,10 +188,9 @@ proptest! {
 
     #[test]
     fn the_open_plane_matches_the_reference(
-        (board, calls) in any_case((1..30_u64, 1..30_u64), 20),
-        rule in any_rule_without_b0(),
+        (board, calls) in any_soup((1..30_u64, 1..30_u64), any_rule_without_b0(), OPEN, 20),
         tuning in any_tuning(),
     ) {
-        check(&script(&board.with_rule(rule).with_edges(Edges::Open), calls), tuning, &POOLS[1..2]);
+        check(&script(&board, calls), tuning, &POOLS[1..2]);
     }
 }
