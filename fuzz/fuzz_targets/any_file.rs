@@ -2,6 +2,4 @@
 
 #![no_main]
 
-use life_fuzz::files::check_any_file;
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check_any_file(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| life_fuzz::check_any_file(bytes));

@@ -2,6 +2,6 @@
 
 #![no_main]
 
-use life_fuzz::engines::{Target, check};
+use life_fuzz::{Target, check_engine};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(Target::Auto, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check_engine(Target::Auto, bytes));

@@ -3,9 +3,8 @@
 #![no_main]
 
 use life_formats::Format;
-use life_fuzz::files::check_reader;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    check_reader(Format::Cells, bytes);
-    check_reader(Format::Text, bytes);
+    life_fuzz::check_reader(Format::Cells, bytes);
+    life_fuzz::check_reader(Format::Text, bytes);
 });

@@ -2,6 +2,4 @@
 
 #![no_main]
 
-use life_fuzz::files::check_writer;
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check_writer(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| life_fuzz::check_writer(bytes));

@@ -3,9 +3,14 @@
 #![forbid(unsafe_code)]
 
 mod choose;
-pub mod engines;
-pub mod files;
+mod engines;
+mod reading;
+mod round_trip;
 mod spec;
+
+pub use engines::{Target, check_engine};
+pub use reading::{check_any_file, check_reader};
+pub use round_trip::check_writer;
 
 /// Prints a decoded input, if the variable `SHOW_CASE` is set.
 fn show(case: &impl std::fmt::Debug) {

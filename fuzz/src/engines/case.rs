@@ -17,15 +17,7 @@ pub struct Case {
     pub threads: usize,
     options: ScriptOptions,
     spec: BoardSpec,
-    pub calls: Vec<CallSpec>,
-}
-
-/// A [`Call`], in a form that is short enough to print.
-#[derive(Debug)]
-pub enum CallSpec {
-    Advance(u64),
-    Edit(Patch),
-    Reload,
+    pub calls: Vec<Call>,
 }
 
 impl Case {
@@ -56,24 +48,19 @@ impl Case {
         let mut calls = Vec::new();
         while calls.len() < max_calls(bounds, spec.edges) && !input.is_empty() {
             calls.push(match input.int_in_range(0..=7_u8)? {
-                0..=3 => CallSpec::Advance(choose::number(input, 8)?),
-                4 => CallSpec::Advance(choose::number(input, 64)?),
+                0..=3 => Call::Advance(choose::number(input, 8)?),
+                4 => Call::Advance(choose::number(input, 64)?),
                 5 | 6 if !spec.bounds.is_empty() => {
-                    CallSpec::Edit(Patch::choose(input, spec.bounds)?)
+                    Call::Write(Patch::choose(input, spec.bounds)?.window())
                 }
-                _ => CallSpec::Reload,
+                _ => Call::Reload,
             });
         }
         Ok(Self { backend, threads, options, spec, calls })
     }
 
     pub fn script(&self) -> Script {
-        let calls = self.calls.iter().map(|call| match call {
-            CallSpec::Advance(generations) => Call::Advance(*generations),
-            CallSpec::Edit(patch) => Call::Write(patch.window()),
-            CallSpec::Reload => Call::Reload,
-        });
-        Script::with_options(self.spec.board(), calls, &self.options).unwrap()
+        Script::with_options(self.spec.board(), self.calls.clone(), &self.options).unwrap()
     }
 }
 

@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use target::Target;
 
 /// Runs the case that these bytes describe. It is printed first if `SHOW_CASE` is set.
-pub fn check(target: Target, bytes: &[u8]) {
+pub fn check_engine(target: Target, bytes: &[u8]) {
     static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {
         let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         (1..=MAX_THREADS).map(pool).collect()

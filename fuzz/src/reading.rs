@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 use life_core::{Board, Edges, MemoryBudget, Rect, Run};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
-use super::round_trip::{assert_round_trip, runs};
+use crate::round_trip::{assert_round_trip, runs};
 
 const BUDGET: u64 = 256 << 10;
 
