@@ -3,7 +3,7 @@
 use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, View, Window};
 
 use super::tuning::Tuning;
-use crate::dense::{Dense, DenseBacked, padded_bounds};
+use crate::dense::{Dense, DenseSim, padded_bounds};
 use crate::sparse::{
     AWAKE_TILE_BYTES, Sample, Sparse, SparseSim, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE,
     cache_chunks, tiles_in,
@@ -17,7 +17,7 @@ const MODEST_BYTES: u64 = 16 << 20;
 
 /// The engine that has the cells.
 pub(super) enum Active {
-    Dense(Box<dyn DenseBacked>),
+    Dense(Box<DenseSim>),
     Sparse(Box<SparseSim>),
 }
 
@@ -38,7 +38,7 @@ impl Active {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
         let mut active = if is_dense || !Sparse::takes(board.rule()) {
-            Self::Dense(Dense::new().start(board, memory)?)
+            Self::Dense(Box::new(Dense::new().start(board, memory)?))
         } else {
             Self::Sparse(Box::new(Sparse::new().start(board, memory)?))
         };
@@ -51,11 +51,8 @@ impl Active {
         match self {
             Self::Dense(dense) => dense.set_memory(memory),
             Self::Sparse(sparse) if reserve => {
-                reserve_room_for_dense(
-                    sparse,
-                    dense_tiles(sparse.edges(), sparse.bounds()),
-                    memory,
-                );
+                let tiles = dense_tiles(sparse.edges(), sparse.bounds());
+                reserve_room_for_dense(sparse, tiles, memory);
             }
             Self::Sparse(sparse) => sparse.set_memory(memory),
         }
@@ -137,7 +134,7 @@ impl Active {
         let (blank, spare) = (blank_like(old, live)?, memory.minus(self.bytes()));
         let mut new = match self {
             Self::Dense(_) => Self::Sparse(Box::new(Sparse::new().start(blank, spare)?)),
-            Self::Sparse(_) => Self::Dense(Dense::new().start(blank, spare)?),
+            Self::Sparse(_) => Self::Dense(Box::new(Dense::new().start(blank, spare)?)),
         };
         View::from(old).copy_to(new.sim_mut(), cache_chunks(live))?;
         new.set_memory(memory, true);

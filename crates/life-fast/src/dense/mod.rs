@@ -45,7 +45,8 @@
 //! | [`wide`], [`narrow`] | a block, in place, a group of two columns at a time | one |
 //! | [`kernel`] | a column group, two rows at a time, with the rule's [`circuit`](crate::circuit) | one |
 //!
-//! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`].
+//! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`]. On the open
+//! plane, the board keeps [`growing`] ahead of the pattern.
 
 mod block;
 mod count;
@@ -70,14 +71,13 @@ mod wide;
 mod words;
 mod workers;
 
-use growing::GrowingSim;
 pub(crate) use growing::padded_bounds;
 use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation,
 };
 use plan::Tuning;
-pub(crate) use simulation::DenseBacked;
-use simulation::{DenseSim, Setup};
+pub(crate) use simulation::DenseSim;
+use simulation::Setup;
 
 use crate::vector::Backend;
 
@@ -106,13 +106,13 @@ impl Dense {
         Self { backend, name: format!("dense:{}", backend.name()), ..self }
     }
 
-    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<Box<dyn DenseBacked>> {
+    pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<DenseSim> {
         board.validate()?;
         let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
         let setup = Setup { name, backend, tuning, memory };
         match board.edges() {
-            Edges::Dead | Edges::Wrap => Ok(Box::new(DenseSim::load(board, setup, 0)?)),
-            Edges::Open => Ok(Box::new(GrowingSim::load(board, setup)?)),
+            Edges::Dead | Edges::Wrap => DenseSim::load_finite(board, setup, 0),
+            Edges::Open => DenseSim::load_open(board, setup),
             edges => Err(Error::Unsupported(format!("dense does not take {edges} edges"))),
         }
     }
@@ -134,6 +134,6 @@ impl Engine for Dense {
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        Ok(self.start(board, options.memory)?)
+        Ok(Box::new(self.start(board, options.memory)?))
     }
 }

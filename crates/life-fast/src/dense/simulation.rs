@@ -1,4 +1,4 @@
-//! The dense engine's simulation of a finite board.
+//! The dense engine's simulation: a finite board, or one that grows to stand for the open plane.
 
 use life_core::{
     Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, View, Window,
@@ -6,6 +6,7 @@ use life_core::{
 use rayon::prelude::*;
 
 use super::count::{LiveBounds, Population};
+use super::growing::{ENDLESS, MIN_ROOM, padded_bounds, room_between};
 use super::halo::{NeighborBorders, SaveBorders};
 use super::layout::Layout;
 use super::locked::Locked;
@@ -18,17 +19,6 @@ use super::transfer::{Read, Write};
 use super::workers::{Job, for_each_tile};
 use crate::vector::Backend;
 
-/// A simulation of the dense engine, finite or growing, as [`Auto`](crate::Auto) needs it.
-pub(crate) trait DenseBacked: Simulation {
-    /// The memory to count as in use.
-    fn bytes(&self) -> u64;
-
-    fn set_memory(&mut self, memory: MemoryBudget);
-
-    /// The rectangle in which every cell is stepped.
-    fn stepped_area(&self) -> Rect;
-}
-
 #[derive(Clone)]
 pub(super) struct Setup {
     pub name: String,
@@ -37,8 +27,9 @@ pub(super) struct Setup {
     pub memory: MemoryBudget,
 }
 
-pub(super) struct DenseSim {
+pub(crate) struct DenseSim {
     setup: Setup,
+    /// The rectangle in which every cell is stepped.
     bounds: Rect,
     rule: Rule,
     generation: u64,
@@ -47,11 +38,23 @@ pub(super) struct DenseSim {
     store: Store,
     /// `None` after an edit that has left both the halos and the saved borders out of date.
     schedule: Option<Schedule>,
+    /// On the open plane, the generations that can be stepped before the live bounds must be found
+    /// again. `None` on a finite board.
+    room: Option<u64>,
+    /// The generations that passed with no live cells on the open plane.
+    skipped: u64,
 }
 
 impl DenseSim {
+    pub(super) fn load_open(board: Board, setup: Setup) -> Result<Self> {
+        let extent = board.extent();
+        let bounds = padded_bounds(extent)?;
+        let sim = Self::load_finite(board.with_bounds(bounds)?.with_edges(Edges::Dead), setup, 0)?;
+        Ok(Self { room: Some(room_between(extent, bounds)), ..sim })
+    }
+
     /// Loads a board with dead or wrapped edges. `held` bytes of the budget are already in use.
-    pub fn load(board: Board, setup: Setup, held: u64) -> Result<Self> {
+    pub(super) fn load_finite(board: Board, setup: Setup, held: u64) -> Result<Self> {
         board.validate()?;
         let (bounds, rule, generation) = (board.bounds(), board.rule(), board.generation());
         // Check before planning: a board that is far too large could overflow a 32-bit `usize`.
@@ -69,19 +72,53 @@ impl DenseSim {
             Store::load(board, &layout, setup.backend)?
         };
         let schedule = Some(Schedule::default());
-        Ok(Self { setup, bounds, rule, generation, layout, store, schedule })
+        Ok(Self {
+            setup,
+            bounds,
+            rule,
+            generation,
+            layout,
+            store,
+            schedule,
+            room: None,
+            skipped: 0,
+        })
     }
 
-    /// A copy of the cells in `keep`, on a new board at `bounds`, which must cover them.
-    pub fn resized(&self, bounds: Rect, keep: Rect) -> Result<Self> {
-        let blank = Board::blank(bounds)?.with_settings_of(self);
-        let mut copy = Self::load(blank, self.setup.clone(), self.bytes())?;
-        View::from(self as &dyn Simulation).copy_to(&mut copy, keep.strips(WINDOW_WORDS))?;
-        Ok(copy)
+    /// The memory to count as in use.
+    pub fn bytes(&self) -> u64 {
+        Store::bytes(&self.layout)
+    }
+
+    pub fn set_memory(&mut self, memory: MemoryBudget) {
+        self.setup.memory = memory;
+    }
+
+    pub fn stepped_area(&self) -> Rect {
+        self.bounds
+    }
+
+    /// On the open plane, measures the room again, and resizes the board if there is too little.
+    fn make_room(&mut self) -> Result<()> {
+        let live = self.live_bounds();
+        match room_between(live, self.bounds) {
+            ..MIN_ROOM => self.resize(padded_bounds(live)?, live)?,
+            room => self.room = Some(room),
+        }
+        if self.room == Some(0) { Err(Error::BeyondPlane) } else { Ok(()) }
+    }
+
+    /// On the open plane, moves the `live` cells to a new board at `bounds`, which must cover them.
+    fn resize(&mut self, bounds: Rect, live: Rect) -> Result<()> {
+        let blank = Board::blank(bounds)?.with_settings_of(self).with_edges(Edges::Dead);
+        let mut copy = Self::load_finite(blank, self.setup.clone(), self.bytes())?;
+        View::from(self as &dyn Simulation).copy_to(&mut copy, live.strips(WINDOW_WORDS))?;
+        *self = Self { room: Some(room_between(live, bounds)), skipped: self.skipped, ..copy };
+        Ok(())
     }
 
     /// Overwrites the cells of the board that `window` covers, and ignores the rest of it.
-    pub fn write_inside(&mut self, window: &Window) {
+    fn write_inside(&mut self, window: &Window) {
         let (layout, bounds, backend) = (&self.layout, self.bounds, self.setup.backend);
         let pending = self.schedule.as_ref().and_then(Schedule::pending_set);
         let rows = window.area().intersection(bounds).rows();
@@ -95,32 +132,21 @@ impl DenseSim {
                 backend.run(SaveBorders { tile, layout, own_borders, ys });
             }
         };
-        match self.threads_to_copy(window.area()) {
+        match self.threads_for(window.area(), 1) {
             1 => self.tiles_under(window.area()).for_each(write),
             threads => for_each_tile(layout, threads, 1, |job| write(job.tile)),
         }
         self.schedule.take_if(|_| pending.is_none());
     }
 
-    /// Advances the generation count without stepping, for a board with no live cells.
-    pub fn skip(&mut self, generations: u64) {
-        self.generation += generations;
-    }
-
-    /// The threads to use for this many cell updates: all, or one if waking them would not pay.
-    fn threads_worth(&self, updates: u64) -> usize {
-        const GENERATIONS: u64 = 8;
-        let is_worth_it = updates / GENERATIONS > self.setup.tuning.cells_per_thread;
-        if is_worth_it { self.layout.threads } else { 1 }
-    }
-
-    fn threads_to_step(&self, generations: u64) -> usize {
-        self.threads_worth((self.bounds.width * self.bounds.height).saturating_mul(generations))
-    }
-
-    fn threads_to_copy(&self, area: Rect) -> usize {
+    /// The threads to use for `passes` over the cells of `area`: all, or one if waking them would
+    /// not pay.
+    fn threads_for(&self, area: Rect, passes: u64) -> usize {
+        const MIN_PASSES: u64 = 8;
         let Rect { width, height, .. } = area.intersection(self.bounds);
-        self.threads_worth(width * height)
+        let updates = (width * height).saturating_mul(passes);
+        let is_worth_it = updates / MIN_PASSES > self.setup.tuning.cells_per_thread;
+        if is_worth_it { self.layout.threads } else { 1 }
     }
 
     /// The tiles that own cells of `area`.
@@ -143,8 +169,8 @@ impl DenseSim {
     fn step(&mut self, mut wanted: u64) -> u64 {
         const MAX_SWEEPS: usize = 256;
         let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
-        let (threads, Store { tiles, borders, scratch }) =
-            (self.threads_to_step(wanted), &self.store);
+        let threads = self.threads_for(self.bounds, wanted);
+        let Store { tiles, borders, scratch } = &self.store;
         let schedule = self.schedule.get_or_insert_with(|| {
             for_each_tile(layout, threads, 1, |Job { tile, .. }| {
                 let (tile, own_borders) = (&*tiles[tile].read(), &mut *borders[0][tile].write());
@@ -177,7 +203,7 @@ impl DenseSim {
         reduce: fn(T, T) -> T,
     ) -> T {
         let map = |tile: &Locked<Tile>| map(&tile.read());
-        match self.threads_to_step(1) {
+        match self.threads_for(self.bounds, 1) {
             1 => self.store.tiles.iter().map(map).fold(none, reduce),
             _ => self.store.tiles.par_iter().map(map).reduce(|| none, reduce),
         }
@@ -194,7 +220,11 @@ impl Simulation for DenseSim {
     }
 
     fn edges(&self) -> Edges {
-        if self.layout.wrap { Edges::Wrap } else { Edges::Dead }
+        match self.room {
+            Some(_) => Edges::Open,
+            None if self.layout.wrap => Edges::Wrap,
+            None => Edges::Dead,
+        }
     }
 
     fn generation(&self) -> u64 {
@@ -202,16 +232,27 @@ impl Simulation for DenseSim {
     }
 
     fn bounds(&self) -> Rect {
-        self.bounds
+        if self.edges() == Edges::Open { self.live_bounds() } else { self.bounds }
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {
         let end = self.generation.checked_add(generations).ok_or(Error::GenerationOverflow)?;
-        if self.store.tiles.is_empty() {
-            self.skip(generations);
-        }
         while self.generation < end {
-            self.generation += self.step(end - self.generation);
+            let remaining = end - self.generation;
+            match self.room {
+                None if self.store.tiles.is_empty() => self.generation = end,
+                None => self.generation += self.step(remaining),
+                Some(0) => self.make_room()?,
+                Some(ENDLESS) => {
+                    self.skipped += remaining;
+                    self.generation = end;
+                }
+                Some(room) => {
+                    let stepped = self.step(room.min(remaining));
+                    self.generation += stepped;
+                    self.room = Some(room - stepped);
+                }
+            }
         }
         Ok(())
     }
@@ -219,11 +260,17 @@ impl Simulation for DenseSim {
     fn generations_per_report(&self, _: u64) -> u64 {
         // A few milliseconds of work, in whole sweeps.
         const WORDS_PER_REPORT: u64 = 1 << 24;
-        if self.store.tiles.is_empty() {
+        if self.store.tiles.is_empty() || self.room == Some(ENDLESS) {
             return u64::MAX;
         }
         let depth = self.layout.depth as u64;
-        (WORDS_PER_REPORT / (Store::bytes(&self.layout) / 8) / depth).max(1) * depth
+        let generations = (WORDS_PER_REPORT / (self.bytes() / 8) / depth).max(1) * depth;
+        // Beyond the present room the board may grow, and generations take longer.
+        self.room.map_or(generations, |room| generations.min(room.max(MIN_ROOM)))
+    }
+
+    fn generations_skipped(&self) -> u64 {
+        self.skipped
     }
 
     fn read_window(&self, window: &mut Window) {
@@ -236,7 +283,7 @@ impl Simulation for DenseSim {
             }
         };
         let parts = window.split_rows(rows_per_window(area.width));
-        if self.threads_to_copy(area) > 1 {
+        if self.threads_for(area, 1) > 1 {
             parts.par_bridge().for_each(read);
         } else {
             parts.for_each(read);
@@ -244,7 +291,14 @@ impl Simulation for DenseSim {
     }
 
     fn write_window(&mut self, window: &Window) -> Result<()> {
-        if !self.bounds.covers(window.area()) {
+        if self.edges() == Edges::Open {
+            let added = window.live_bounds();
+            if !self.bounds.covers(added) {
+                let live = self.live_bounds();
+                self.resize(padded_bounds(live.union(added))?, live)?;
+            }
+            self.room = self.room.map(|room| room.min(room_between(added, self.bounds)));
+        } else if !self.bounds.covers(window.area()) {
             return Err(Error::OutOfBounds { cells: window.area(), bounds: self.bounds });
         }
         self.write_inside(window);
@@ -260,19 +314,5 @@ impl Simulation for DenseSim {
         let find =
             |tile: &Tile| self.setup.backend.run(LiveBounds(tile, &self.layout, self.bounds));
         self.map_reduce(Rect::EMPTY, find, Rect::union)
-    }
-}
-
-impl DenseBacked for DenseSim {
-    fn bytes(&self) -> u64 {
-        Store::bytes(&self.layout)
-    }
-
-    fn set_memory(&mut self, memory: MemoryBudget) {
-        self.setup.memory = memory;
-    }
-
-    fn stepped_area(&self) -> Rect {
-        self.bounds
     }
 }
