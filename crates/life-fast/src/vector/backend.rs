@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-use super::neon;
 use super::traits::{Task, Vector};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512, sse2};
@@ -17,7 +15,10 @@ use super::{avx2, avx512, sse2};
 /// assert!(!engines.is_empty());
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Backend(Kind);
+pub struct Backend {
+    name: &'static str,
+    kind: Kind,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
@@ -35,49 +36,41 @@ enum Kind {
 }
 
 impl Backend {
+    const PORTABLE: Self = Self { name: "portable", kind: Kind::Portable };
+
     /// Every back end that this CPU can run, widest first. `portable` is always among them.
     pub fn available() -> impl Iterator<Item = Self> {
-        let kinds = [
+        let backends = [
             #[cfg(target_arch = "x86_64")]
-            avx512::Cpu::detect().map(Kind::Avx512),
+            avx512::Cpu::detect().map(|cpu| Self { name: "avx512", kind: Kind::Avx512(cpu) }),
             #[cfg(target_arch = "x86_64")]
-            avx2::Cpu::detect().map(Kind::Avx2),
+            avx2::Cpu::detect().map(|cpu| Self { name: "avx2", kind: Kind::Avx2(cpu) }),
             #[cfg(target_arch = "x86_64")]
-            Some(Kind::Sse2),
+            Some(Self { name: "sse2", kind: Kind::Sse2 }),
             #[cfg(all(
                 target_arch = "aarch64",
                 target_feature = "neon",
                 target_endian = "little"
             ))]
-            Some(Kind::Neon),
-            Some(Kind::Portable),
+            Some(Self { name: "neon", kind: Kind::Neon }),
+            Some(Self::PORTABLE),
             // The simulated back end does not depend on the CPU, and is slow under emulation.
             #[cfg(test)]
-            std::env::var_os("LIFE_SKIP_SIMULATED").is_none().then_some(Kind::Simulated),
+            std::env::var_os("LIFE_SKIP_SIMULATED")
+                .is_none()
+                .then_some(Self { name: "simulated", kind: Kind::Simulated }),
         ];
-        kinds.into_iter().flatten().map(Self)
+        backends.into_iter().flatten()
     }
 
     /// The widest back end that this CPU can run.
     pub fn widest() -> Self {
-        Self::available().next().unwrap_or(Self(Kind::Portable))
+        Self::available().next().unwrap_or(Self::PORTABLE)
     }
 
     /// Its name, such as `avx512`, `avx2`, `sse2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(_) => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Kind::Sse2 => "sse2",
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Kind::Neon => "neon",
-            Kind::Portable => "portable",
-            #[cfg(test)]
-            Kind::Simulated => "simulated",
-        }
+        self.name
     }
 
     /// The words in a vector.
@@ -96,7 +89,7 @@ impl Backend {
     /// Runs `task` with this back end's vectors. Call this inside each rayon job, because a closure
     /// does not inherit `#[target_feature]`.
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
-        match self.0 {
+        match self.kind {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512(cpu) => cpu.run(task),
             #[cfg(target_arch = "x86_64")]
@@ -104,7 +97,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2 => task.run::<sse2::Sse2>(()),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Kind::Neon => task.run::<neon::Neon>(()),
+            Kind::Neon => task.run::<super::neon::Neon>(()),
             Kind::Portable => task.run::<u64>(()),
             #[cfg(test)]
             Kind::Simulated => task.run::<super::simulated::Simulated>(()),
@@ -114,7 +107,7 @@ impl Backend {
 
 impl fmt::Debug for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Backend").field(&self.name()).finish()
+        f.debug_tuple("Backend").field(&self.name).finish()
     }
 }
 
