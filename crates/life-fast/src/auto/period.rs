@@ -79,14 +79,17 @@ impl PeriodSearch {
         match self {
             Self::Hashing { history, hasher } => {
                 let (interval, hasher) = (history.interval(), hasher.clone());
-                let seen = |hash| Some((hash, history.record(generation, hash)?));
-                let Some(repeat) = hasher.hash(active).map(seen).transpose() else { return };
-                let room = memory.minus(active.bytes()).divided_by(2);
-                let proving = repeat.and_then(|(hash, gap)| {
-                    let (board, divisors) = (snapshot_within(sim, room)?, divisors(gap));
-                    Ok(Self::Proving { board, hash, hasher, divisors, interval })
-                });
-                *self = proving.unwrap_or_else(|_| start_again(interval));
+                let Ok(hash) = hasher.hash(active) else {
+                    *self = start_again(interval);
+                    return;
+                };
+                let Some(gap) = history.record(generation, hash) else { return };
+                *self = match snapshot_within(sim, memory.minus(active.bytes()).divided_by(2)) {
+                    Ok(board) => {
+                        Self::Proving { board, hash, hasher, divisors: divisors(gap), interval }
+                    }
+                    Err(_) => start_again(interval),
+                };
             }
             Self::Proving { board, hash, hasher, divisors, interval } => {
                 // Check the hash first, since comparing every cell costs far more.
