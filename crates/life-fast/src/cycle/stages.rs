@@ -25,8 +25,8 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Steps until a full hash recurs, and returns the gap. `None` means that no cycle closes within
-    /// the limit; `sim` is then at the limit or past it.
+    /// Steps until a full hash recurs, and returns the gap. `None` means that no cycle closes
+    /// within the limit; `sim` is then at the limit or past it.
     pub fn find_gap(
         &mut self,
         sim: &mut dyn Simulation,

@@ -45,8 +45,8 @@
 //! | [`wide`], [`narrow`] | a block, in place, a group of two columns at a time | one |
 //! | [`kernel`] | a column group, two rows at a time, with the rule's [`circuit`](crate::circuit) | one |
 //!
-//! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`]. On the open
-//! plane, the board keeps [`growing`] ahead of the pattern.
+//! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`]. On the
+//! open plane, the board keeps [`growing`] ahead of the pattern.
 
 mod block;
 mod count;
