@@ -1,5 +1,3 @@
-//! Format detection, with and without gzip.
-
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| life_fuzz::check_any_file(bytes));

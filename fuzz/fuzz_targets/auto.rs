@@ -1,5 +1,3 @@
-//! The auto engine against the reference.
-
 #![no_main]
 
 use life_fuzz::{Target, check_engine};

@@ -1,5 +1,3 @@
-//! The CSV reader.
-
 #![no_main]
 
 use life_formats::Format;

@@ -1,5 +1,3 @@
-//! The JSON reader.
-
 #![no_main]
 
 use life_formats::Format;

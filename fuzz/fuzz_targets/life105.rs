@@ -1,5 +1,3 @@
-//! The Life 1.05 reader.
-
 #![no_main]
 
 use life_formats::Format;

@@ -1,5 +1,3 @@
-//! The Life 1.06 reader.
-
 #![no_main]
 
 use life_formats::Format;

@@ -1,5 +1,3 @@
-//! The macrocell reader.
-
 #![no_main]
 
 use life_formats::Format;

@@ -1,5 +1,3 @@
-//! The PBM reader.
-
 #![no_main]
 
 use life_formats::Format;

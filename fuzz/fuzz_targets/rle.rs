@@ -1,5 +1,3 @@
-//! The RLE reader.
-
 #![no_main]
 
 use life_formats::Format;

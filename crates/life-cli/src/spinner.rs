@@ -1,5 +1,3 @@
-//! A line on a terminal that says what a long check or benchmark is doing.
-
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};

@@ -1,5 +1,3 @@
-//! An engine's answer to a case, and how to get one from a step function or an [`Engine`].
-
 use std::panic::{self, AssertUnwindSafe};
 
 use life_core::{Edges, Engine, Error, Grid};

@@ -1,5 +1,3 @@
-//! Test cases, and the checked-in ones with known answers.
-
 use std::sync::OnceLock;
 
 use life_core::{Board, Edges, Engine, Error, Grid, Rect, Reference, Rule, Simulation};

@@ -1,5 +1,3 @@
-//! The result of a failed check: the shrunk case, its diagnosis, and the message.
-
 use std::fmt;
 
 use life_core::Grid;

@@ -1,5 +1,3 @@
-//! Small helpers for building and comparing grids.
-
 use life_core::Grid;
 
 pub(crate) fn size(grid: &Grid) -> (usize, usize) {

@@ -1,5 +1,3 @@
-//! The settings of a suite.
-
 use std::time::Duration;
 
 use life_core::{Edges, Rule};

@@ -1,5 +1,3 @@
-//! Counts of the cases that an engine passed and declined.
-
 use std::fmt;
 
 /// How many cases an engine passed and declined.

@@ -1,5 +1,3 @@
-//! Runs a set of cases on an engine, until the first failure.
-
 use std::time::Instant;
 
 use life_core::{Board, Edges, Engine, Error, Grid, Rect};

@@ -1,5 +1,3 @@
-//! Boards to time engines on, with the answers that the engines must reach.
-
 use life_core::{Board, Rect};
 use serde_json::Value;
 

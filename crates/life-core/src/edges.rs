@@ -1,5 +1,3 @@
-//! A board's boundary condition.
-
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,5 +1,3 @@
-//! The trait for a stepping algorithm, and the options that it loads a board with.
-
 use crate::{Board, MemoryBudget, Result, Simulation};
 
 /// A stepping algorithm, which turns a [`Board`] into a [`Simulation`].

@@ -1,5 +1,3 @@
-//! The crate's error type.
-
 use crate::{Rect, Rule};
 
 /// A result that fails with this crate's [`Error`].

@@ -1,5 +1,3 @@
-//! A finite rectangle of cells, stored as one bit each.
-
 use std::fmt::{self, Write};
 
 use bitvec::field::BitField;

@@ -1,5 +1,3 @@
-//! The memory budget, and allocation that fails with an error instead of aborting.
-
 use crate::{Error, Result};
 
 /// The most memory that an engine or a reader may take for cells.

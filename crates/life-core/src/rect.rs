@@ -1,5 +1,3 @@
-//! Rectangles of cells, and ways to split them.
-
 use std::ops::Range;
 use std::{fmt, iter};
 

@@ -1,5 +1,3 @@
-//! The [`Engine`] and [`Simulation`] that step with the reference functions.
-
 use std::collections::BTreeSet;
 
 use crate::reference::{Cell, step_grid, step_plane};

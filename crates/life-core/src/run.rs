@@ -1,5 +1,3 @@
-//! Runs of live cells, and an iterator that finds them in batches.
-
 use std::ops::Range;
 
 use crate::{Rect, bits};

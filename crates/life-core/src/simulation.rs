@@ -1,5 +1,3 @@
-//! The trait for a board that an engine has loaded.
-
 use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;

@@ -1,5 +1,3 @@
-//! Read-only access to either a board or a simulation.
-
 use crate::{Board, Edges, Rect, Result, Rule, Run, Simulation, Window};
 
 /// A borrowed [`Board`] or [`Simulation`], so that code which only reads cells can take either

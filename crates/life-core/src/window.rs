@@ -1,5 +1,3 @@
-//! Rectangles of bit-packed cells, for reading and writing in bulk.
-
 use std::ops::{Bound, Range, RangeBounds};
 
 use crate::run::RunBatch;

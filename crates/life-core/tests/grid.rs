@@ -1,5 +1,3 @@
-//! Editing and reading a grid.
-
 use life_core::{Edges, Error, Grid};
 
 fn grid(picture: &[&str]) -> Grid {

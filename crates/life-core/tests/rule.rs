@@ -1,5 +1,3 @@
-//! Reading and writing rules.
-
 use life_core::Rule;
 
 #[test]

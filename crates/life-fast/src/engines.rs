@@ -1,5 +1,3 @@
-//! The list of engines.
-
 use std::sync::Arc;
 
 use life_core::Engine;

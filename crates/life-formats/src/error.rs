@@ -1,5 +1,3 @@
-//! The crate's error type, and helpers that make errors at a place in the input.
-
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 use std::num::ParseIntError;
 use std::str::FromStr;

@@ -1,5 +1,3 @@
-//! The formats, their variants, and their file extensions.
-
 use std::fmt;
 use std::path::Path;
 

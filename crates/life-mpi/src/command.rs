@@ -1,5 +1,3 @@
-//! The command line.
-
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;

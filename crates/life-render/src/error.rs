@@ -1,5 +1,3 @@
-//! Why a picture could not be written.
-
 /// The result of writing a picture.
 pub type Result<T> = std::result::Result<T, Error>;
 

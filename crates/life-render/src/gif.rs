@@ -1,5 +1,3 @@
-//! A series of boards as an animated GIF.
-
 use std::io::{self, BufWriter, Write};
 
 use gif::{Encoder, EncodingError, Frame, Repeat};

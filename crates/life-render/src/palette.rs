@@ -1,5 +1,3 @@
-//! The colours of a picture.
-
 const DEAD: [u8; 3] = [13, 17, 23];
 /// The gradient from a block with one live cell to a full block. Its faintest colour must stand
 /// out from the dead colour.

@@ -1,5 +1,3 @@
-//! One generation as a PNG.
-
 use std::io::{self, Write};
 
 use life_core::View;

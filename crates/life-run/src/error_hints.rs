@@ -1,5 +1,3 @@
-//! Adding to an engine's error the flags that would avoid it.
-
 use anyhow::anyhow;
 use life_core::{CellStorage, Edges, Engine, Error};
 

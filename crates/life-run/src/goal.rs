@@ -1,5 +1,3 @@
-//! How far a run goes.
-
 use anyhow::{Result, bail};
 use life_core::Error;
 

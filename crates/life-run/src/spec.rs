@@ -1,5 +1,3 @@
-//! The board that a run starts from, and the generation that it ends at.
-
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};

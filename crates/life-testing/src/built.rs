@@ -1,5 +1,3 @@
-//! Finds the binary of another package.
-
 use std::path::PathBuf;
 use std::process::Command;
 

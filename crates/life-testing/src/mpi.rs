@@ -1,5 +1,3 @@
-//! Starts an MPI job that stays on this machine.
-
 use std::process::Command;
 
 /// Open MPI's launcher, allowed to run as root and with more ranks than CPUs, and kept quiet.

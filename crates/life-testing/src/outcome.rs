@@ -1,5 +1,3 @@
-//! What a finished command has printed, and assertions about it.
-
 use std::process::Output;
 
 use serde_json::Value;

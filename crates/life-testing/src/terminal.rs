@@ -1,5 +1,3 @@
-//! Runs a program in a pseudo-terminal, and reads its screen.
-
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;

@@ -1,5 +1,3 @@
-//! Waits for another process without guessing how long it takes.
-
 use std::time::{Duration, Instant};
 
 /// Polls a condition until it is true. Returns false after a minute, which only a hang would take.

@@ -1,5 +1,3 @@
-//! One module for each subcommand.
-
 pub mod bench;
 pub mod completions;
 pub mod engines;

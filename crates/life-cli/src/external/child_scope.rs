@@ -1,5 +1,3 @@
-//! Cleaning up after child processes, however the command ends.
-
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,5 +1,3 @@
-//! The external engines that the user has named.
-
 use anyhow::Result;
 
 use super::adapter::Source;

@@ -1,5 +1,3 @@
-//! `life info`.
-
 use std::io::Read;
 
 use crate::common::{Folder, GLIDER, LIFE, life};

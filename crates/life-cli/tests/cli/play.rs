@@ -1,5 +1,3 @@
-//! The text game.
-
 use crate::common::{Folder, life, reference_at};
 use life_core::{Board, Edges, Rect};
 use life_formats::Format;

@@ -1,5 +1,3 @@
-//! `--stats`.
-
 use crate::common::{DIEHARD, Folder, GLIDER, life, reference_at, run};
 use life_core::{Board, Edges};
 

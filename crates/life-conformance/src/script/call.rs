@@ -1,5 +1,3 @@
-//! The calls that a script can make, and the options that it is recorded with.
-
 use life_core::{
     Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Result, Simulation, Window,
 };

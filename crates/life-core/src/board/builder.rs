@@ -1,5 +1,3 @@
-//! Building a sparse board from runs or packed rows.
-
 use std::collections::{TryReserveError, VecDeque};
 use std::fmt;
 

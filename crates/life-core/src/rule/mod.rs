@@ -1,5 +1,3 @@
-//! Life-like rules.
-
 mod families;
 mod parse;
 

@@ -1,5 +1,3 @@
-//! Finding a period that can be jumped over.
-
 use foldhash::quality::RandomState;
 use life_core::{Board, MemoryBudget, Result};
 

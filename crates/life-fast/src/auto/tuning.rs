@@ -1,5 +1,3 @@
-//! The thresholds by which [`Auto`](crate::Auto) chooses.
-
 use life_core::Edges;
 
 use crate::cycle::HASH_INTERVAL;

@@ -1,5 +1,3 @@
-//! What a search finds.
-
 use life_core::Simulation;
 
 /// How a board repeats.

@@ -1,5 +1,3 @@
-//! Memory for vectors.
-
 use std::ops::{Deref, DerefMut, Range};
 
 use life_core::{Error, Result};

@@ -1,5 +1,3 @@
-//! The parameters and the result of a visit.
-
 use super::cells::{Phases, Touched};
 use super::interner::Tag;
 

@@ -1,5 +1,3 @@
-//! The settings of a sparse simulation.
-
 use life_core::MemoryBudget;
 
 use crate::vector::Backend;

@@ -1,5 +1,3 @@
-//! A [`SparseSim`] as a simulation.
-
 use life_core::{
     Board, BoardBuilder, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window,
 };

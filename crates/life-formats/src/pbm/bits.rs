@@ -1,5 +1,3 @@
-//! Converting between PBM bytes (highest bit first) and window words (lowest bit first).
-
 /// Reverses the bits of each byte, which converts in either direction.
 ///
 /// Unlike `reverse_bits`, this uses only operations that vectorise on every CPU.

@@ -1,5 +1,3 @@
-//! What each format's reader and writer is given.
-
 use std::io::{BufWriter, Write};
 
 use life_core::{MemoryBudget, Rect, View};

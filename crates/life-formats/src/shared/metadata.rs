@@ -1,5 +1,3 @@
-//! A pattern's name, author and comments, and how each format writes them.
-
 use std::io::{self, Write};
 
 use crate::shared::limits::{COMMENT_BYTES, COMMENT_OVERHEAD, MIB};

@@ -1,5 +1,3 @@
-//! What the writers write, and that it reads back.
-
 use life_core::{Board, Edges, Rect};
 use life_formats::{Error, Format, WriteOptions};
 

@@ -1,5 +1,3 @@
-//! A flag whose value is one of a few names.
-
 use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};

@@ -1,5 +1,3 @@
-//! A temporary file that is written beside its target, and then renamed over it.
-
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,3 @@
-//! The board that the flags describe.
-
 use std::io;
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,3 @@
-//! Writing a board in one of the pattern formats.
-
 use std::io;
 use std::ops::Range;
 use std::path::Path;

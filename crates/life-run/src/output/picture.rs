@@ -1,5 +1,3 @@
-//! Writing a picture, with errors that name the flags to change.
-
 use anyhow::{Context, Result, anyhow};
 use life_core::{Edges, MemoryBudget, Rect, View};
 use life_render::{Framing, Layout, PictureFormat};

@@ -1,5 +1,3 @@
-//! Stepping in batches: long enough to cost nothing, short enough to stop promptly.
-
 use std::time::{Duration, Instant};
 
 use life_core::{Result, Simulation};

@@ -1,5 +1,3 @@
-//! The flags of `life run`, after they have been checked against each other.
-
 use crate::checkpoint::CheckpointOptions;
 use crate::engine::EngineOptions;
 use crate::goal::Goal;

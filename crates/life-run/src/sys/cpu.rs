@@ -1,5 +1,3 @@
-//! The CPUs that this process runs on.
-
 use std::num::NonZero;
 
 use sysinfo::{CpuRefreshKind, System};

@@ -1,5 +1,3 @@
-//! Printing to standard output and standard error.
-
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;

@@ -1,5 +1,3 @@
-//! The progress bar of a long run.
-
 use std::fmt;
 use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,5 +1,3 @@
-//! Pieces of messages.
-
 use std::fmt;
 
 /// Escapes control characters, so that text from a file cannot break a line or drive the terminal.

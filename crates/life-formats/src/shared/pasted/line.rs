@@ -1,5 +1,3 @@
-//! Classifying one line of pasted text.
-
 use crate::shared::scanner::starts_with_nocase;
 
 /// How much of a line is examined to choose its [`Action`].
