@@ -1,27 +1,20 @@
 //! Prints the tables of `docs/speed.md` that compare whole programs, and recomputes the workloads'
 //! digests: `cargo bench -p life-benches --bench reports -- [REPORT...]`.
 //!
-//! Each report is a module. Whole boards are compared before any time counts. `cargo test` runs
+//! The reports are `files`, `mpi` and `digests`. Whole boards are compared before any time counts. `cargo test` runs
 //! every report once on smaller boards, for the sake of those checks.
 
 mod digests;
 mod files;
 mod mpi;
-mod patterns;
 mod plain;
 mod programs;
 
 use programs::Bench;
 
 fn main() {
-    let reports: [(_, fn(&Bench)); 5] = [
-        // This is first because it reads the peak memory of this process.
-        ("glider", patterns::lone_glider),
-        ("patterns", patterns::report),
-        ("files", files::report),
-        ("mpi", mpi::report),
-        ("digests", digests::report),
-    ];
+    let reports: [(_, fn(&Bench)); 3] =
+        [("files", files::report), ("mpi", mpi::report), ("digests", digests::report)];
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|a| a.starts_with('-'));
     let life = life_testing::built("life-cli", "life");

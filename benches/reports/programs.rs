@@ -67,7 +67,7 @@ pub fn peak_bytes(command: &mut Command, watched: impl Fn(u32) -> Vec<u32>) -> f
     peak
 }
 
-pub fn peak_bytes_so_far(process: u32) -> Option<f64> {
+fn peak_bytes_so_far(process: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(kib.trim_end_matches("kB").trim().parse::<f64>().ok()? * 1024.0)
