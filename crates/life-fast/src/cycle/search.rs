@@ -10,7 +10,7 @@ use life_core::{Board, Engine, LoadOptions, Result, Simulation};
 use super::detector::CycleDetector;
 use super::history::HASH_INTERVAL;
 use super::outcome::SearchOutcome;
-use super::stages::{NextStop, Search};
+use super::stages::{Found, NextStop, Search};
 
 /// Steps a board, on any engine, until it repeats cell for cell and in place.
 ///
@@ -31,7 +31,7 @@ use super::stages::{NextStop, Search};
 ///
 /// The search steps past the answer and then goes back for it, so it takes a few times as long as
 /// stepping that far. It keeps the board that it was given, and at most three copies. It makes no
-/// copy until a hash has matched.
+/// copy until a hash has matched, unless it reaches the limit on a small or mostly settled board.
 pub struct CycleSearch<'a> {
     engine: &'a dyn Engine,
     start: Board,
@@ -113,12 +113,13 @@ impl<'a> CycleSearch<'a> {
             Search { engine, options, report, end, next_stop, furthest: start.generation() };
         loop {
             let mut detector = CycleDetector::new(&start, interval, limit, new_hasher());
-            let Some(gap) = search.find_gap(&mut *sim, &mut detector)? else {
-                if Some(sim.generation()) == end {
-                    return Ok(SearchOutcome { cycle: None, simulation: sim });
+            let gap = match search.find_gap(&mut *sim, &mut detector)? {
+                Found::Gap(gap) => gap,
+                Found::Nothing => return Ok(SearchOutcome { cycle: None, simulation: sim }),
+                Found::NothingButOvershot(at_the_limit) => {
+                    drop(sim);
+                    return search.give_up(at_the_limit.unwrap_or(start));
                 }
-                drop(sim);
-                return search.give_up(start);
             };
             let (in_cycle, period) = (sim.generation(), search.least_period(&mut *sim, gap)?);
             drop(sim);

@@ -10,6 +10,16 @@ use super::detector::CycleDetector;
 use super::outcome::{Cycle, SearchOutcome};
 use crate::sparse::snapshot_within;
 
+pub(super) enum Found {
+    /// The present board has the hash of the board this many generations ago.
+    Gap(u64),
+    /// No cycle closes within the limit, and the simulation is at the limit.
+    Nothing,
+    /// No cycle closes within the limit, but the simulation has passed it. This holds the board at
+    /// the limit, if there was room to keep it.
+    NothingButOvershot(Option<Board>),
+}
+
 pub(super) type NextStop<'a> = Box<dyn Fn(u64) -> u64 + Send + Sync + 'a>;
 
 /// A search under way.
@@ -25,25 +35,26 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Steps until a full hash recurs, and returns the gap. `None` means that no cycle closes
-    /// within the limit; `sim` is then at the limit or past it.
+    /// Steps until a full hash recurs, or until it is certain that none does within the limit.
     pub fn find_gap(
         &mut self,
         sim: &mut dyn Simulation,
         detector: &mut CycleDetector<impl BuildHasher>,
-    ) -> Result<Option<u64>> {
+    ) -> Result<Found> {
         let first = sim.generation();
         if let Some(gap) = self.hash_until(sim, detector, self.end.unwrap_or(u64::MAX))? {
-            return Ok(Some(gap));
+            return Ok(Found::Gap(gap));
         }
         let longest = sim.generation() - first;
         if detector.patch_rules_out_cycle(sim, longest)? {
-            return Ok(None);
+            return Ok(Found::Nothing);
         }
+        let at_the_limit = self.copy(sim).ok();
         match self.scan_past_the_limit(sim, detector, longest) {
+            Ok(Some(gap)) => Ok(Found::Gap(gap)),
             // A board that repeats does not leave the plane.
-            Err(Error::BeyondPlane) => Ok(None),
-            outcome => outcome,
+            Ok(None) | Err(Error::BeyondPlane) => Ok(Found::NothingButOvershot(at_the_limit)),
+            Err(error) => Err(error),
         }
     }
 

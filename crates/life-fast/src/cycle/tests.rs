@@ -99,7 +99,7 @@ fn a_glider_goes_round_a_torus_in_four_times_the_least_common_multiple() {
 }
 
 #[test]
-fn a_search_that_passes_its_limit_returns_to_it_without_room_for_a_copy() {
+fn the_limit_is_reached_again_from_the_start_if_a_copy_does_not_fit() {
     let board = Board::soup(130, 700, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
     let engine = Reference::new();
     let options = LoadOptions::default().with_memory(MemoryBudget::bytes(47_000));
