@@ -1,5 +1,3 @@
-//! Compares a simulation with a board, through every method that reads it.
-
 use std::fmt;
 
 use life_core::{Board, Edges, Error, Rect, Run, Simulation, View, Window};

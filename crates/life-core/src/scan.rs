@@ -1,5 +1,3 @@
-//! Reading a rectangle of any size through small windows.
-
 use crate::run::batched;
 use crate::{Rect, Run, Window};
 

@@ -1,5 +1,3 @@
-//! Which rows each rank holds, and how many of them it exchanges at a time.
-
 use std::ops::Range;
 
 use life_core::{Board, Edges};

@@ -1,5 +1,3 @@
-//! Shading square blocks of cells by how many of them are alive.
-
 use std::ops::Range;
 
 use life_core::{Edges, Rect, Result, View};

@@ -3,7 +3,6 @@ use std::io::{self, BufWriter, Write};
 use gif::{Encoder, EncodingError, Frame, Repeat};
 use life_core::View;
 
-use crate::error::Result;
 use crate::layout::Layout;
 use crate::palette::Palette;
 
@@ -18,7 +17,7 @@ pub struct GifWriter<W: Write> {
 
 impl<W: Write> GifWriter<W> {
     /// Writes the header of a GIF that will have this many `frames`. One with few plays slowly.
-    pub fn new(out: W, layout: Layout, frames: u64) -> Result<Self> {
+    pub fn new(out: W, layout: Layout, frames: u64) -> io::Result<Self> {
         // More shades would make the file much larger, and no better to look at.
         let palette = if layout.is_two_colour() { Palette::TWO } else { Palette::SIXTEEN };
         let (width, height) = (layout.width() as u16, layout.height() as u16);
@@ -29,21 +28,22 @@ impl<W: Write> GifWriter<W> {
     }
 
     /// Draws `board` as the next frame.
-    pub fn add_frame(&mut self, board: View) -> Result<()> {
+    pub fn add_frame(&mut self, board: View) -> io::Result<()> {
         let Self { layout, palette, delay, .. } = *self;
         let (width, height) = (layout.width(), layout.height());
         let mut pixels = Vec::with_capacity(width * height);
-        for shades in layout.canvas.shade(board)?.chunks(layout.canvas.columns()) {
+        let all_shades = layout.canvas.shade(board).map_err(io::Error::other)?;
+        for shades in all_shades.chunks(layout.canvas.columns()) {
             pixels.extend(layout.pixel_row(shades).map(|shade| palette.index_of(shade)));
             (1..layout.zoom).for_each(|_| pixels.extend_from_within(pixels.len() - width..));
         }
         let frame = Frame::from_indexed_pixels(width as u16, height as u16, pixels, None);
-        Ok(self.encoder.write_frame(&Frame { delay, ..frame }).map_err(to_io)?)
+        self.encoder.write_frame(&Frame { delay, ..frame }).map_err(to_io)
     }
 
     /// Ends the file and flushes it.
-    pub fn finish(self) -> Result<()> {
-        Ok(self.encoder.into_inner().map_err(to_io)?.flush()?)
+    pub fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map_err(to_io)?.flush()
     }
 }
 

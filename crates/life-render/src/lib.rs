@@ -8,14 +8,12 @@
 #![forbid(unsafe_code)]
 
 mod canvas;
-mod error;
 mod gif;
 mod layout;
 mod palette;
 mod png;
 
 pub use canvas::Canvas;
-pub use error::{Error, Result};
 pub use gif::GifWriter;
 pub use layout::{Framing, Layout, PictureFormat, Scale, TooLarge};
 pub use png::write_png;

@@ -3,12 +3,11 @@ use std::io::{self, Write};
 use life_core::View;
 use png::{BitDepth, ColorType, Encoder};
 
-use crate::error::Result;
 use crate::layout::Layout;
 use crate::palette::Palette;
 
 /// Draws `board` one strip at a time, so that a large picture is never held whole in memory.
-pub fn write_png(out: impl Write, board: View, layout: Layout) -> Result<()> {
+pub fn write_png(out: impl Write, board: View, layout: Layout) -> io::Result<()> {
     const BLOCKS_PER_STRIP: usize = 1 << 22;
     let (palette, depth) = if layout.is_two_colour() {
         (Palette::TWO, BitDepth::One)
@@ -19,14 +18,14 @@ pub fn write_png(out: impl Write, board: View, layout: Layout) -> Result<()> {
     encoder.set_color(ColorType::Indexed);
     encoder.set_depth(depth);
     encoder.set_palette(palette.to_rgb());
-    let mut png = encoder.write_header().map_err(io::Error::from)?;
-    let mut lines = png.stream_writer_with_size(1 << 16).map_err(io::Error::from)?;
+    let mut png = encoder.write_header()?;
+    let mut lines = png.stream_writer_with_size(1 << 16)?;
 
     let (canvas, mut line) = (layout.canvas, Vec::new());
     let rows_per_strip = BLOCKS_PER_STRIP / canvas.columns();
     for top in (0..canvas.rows()).step_by(rows_per_strip) {
-        for shades in canvas.strip(top..top + rows_per_strip).shade(board)?.chunks(canvas.columns())
-        {
+        let strip = canvas.strip(top..top + rows_per_strip);
+        for shades in strip.shade(board).map_err(io::Error::other)?.chunks(canvas.columns()) {
             line.clear();
             line.extend(layout.pixel_row(shades));
             if layout.is_two_colour() {
@@ -35,8 +34,8 @@ pub fn write_png(out: impl Write, board: View, layout: Layout) -> Result<()> {
             (0..layout.zoom).try_for_each(|_| lines.write_all(&line))?;
         }
     }
-    lines.finish().map_err(io::Error::from)?;
-    Ok(png.finish().map_err(io::Error::from)?)
+    lines.finish()?;
+    Ok(png.finish()?)
 }
 
 /// Packs up to eight pixels into a byte, the first in the highest bit.

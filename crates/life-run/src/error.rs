@@ -14,10 +14,8 @@ pub fn bad_usage(message: impl Into<String>) -> anyhow::Error {
 
 /// Whether a write failed because the pipe's reader has gone, as `head` does. That is no failure.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(life_formats::Error::Io(cause)), _) | (_, Some(life_render::Error::Io(cause))) => {
-            Some(cause)
-        }
+    let cause = match error.downcast_ref() {
+        Some(life_formats::Error::Io(cause)) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)

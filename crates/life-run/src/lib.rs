@@ -44,7 +44,7 @@ pub use args::{BoardArgs, EngineArgs, OneOf, RunArgs, main, values};
 pub use engine::{EngineOptions, SharedEngine, all_engines, on_pool};
 pub use error::bad_usage;
 pub use error_hints::ErrorHints;
-pub use fs::{AtomicFile, OnSignal, private_temp_dir, write_and_sync};
+pub use fs::{AtomicFile, Destination, OnSignal, private_temp_dir, write_and_sync};
 pub use goal::Goal;
 pub use host::{Host, Ranks, ThisProcess};
 pub use input::{BoardOptions, Input, InputInfo, fingerprint, read_board, trimmed};

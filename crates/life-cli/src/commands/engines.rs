@@ -1,5 +1,3 @@
-//! `life engines`: the engines that this machine can run.
-
 use anyhow::Result;
 use life_run::{all_engines, print_stdout};
 

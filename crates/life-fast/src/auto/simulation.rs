@@ -1,5 +1,3 @@
-//! The simulation of the [`Auto`](super::Auto) engine.
-
 use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
 
 use super::active::Active;

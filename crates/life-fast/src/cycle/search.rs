@@ -1,5 +1,3 @@
-//! The exact generation at which a board enters its cycle, and the cycle's length.
-
 use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;

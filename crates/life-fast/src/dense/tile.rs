@@ -1,5 +1,3 @@
-//! A tile: which cells of the board it holds, and their memory.
-
 use std::ops::Range;
 
 use life_core::{Rect, Result};

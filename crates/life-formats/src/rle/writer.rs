@@ -1,5 +1,3 @@
-//! Writing RLE.
-
 use std::io::{self, Write};
 
 use life_core::Rect;

@@ -1,5 +1,3 @@
-//! Gzip compression, for any format.
-
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Write};
 

@@ -199,9 +199,9 @@ impl RunArgs {
 
         if !matches!(file.board_format(), Some(Format::Rle | Format::Macrocell | Format::Pbm)) {
             return refuse("a checkpoint is .rle, .mc or .pbm, with or without .gz");
-        } else if !file.is_file() {
+        } else if file.destination.file().is_none() {
             return refuse("a checkpoint is a file, and not a pipe or a device");
-        } else if self.output.path.as_ref().is_some_and(|path| file.replaces(path)) {
+        } else if self.output.path.as_ref().is_some_and(|path| file.destination.replaces(path)) {
             return refuse("-o names the same file; the checkpoint has the last board too");
         } else if self.uses_stdout(output) && file.destination.is_stdout() {
             return refuse("standard output goes to the same file");

@@ -143,7 +143,7 @@ pub fn engine() -> OneOf<SharedEngine> {
 }
 
 pub(crate) fn pattern() -> OneOf<NamedPattern> {
-    OneOf::new(PATTERNS.map(|pattern| (pattern.name, pattern)))
+    OneOf::new(PATTERNS.map(|pattern @ (name, _)| (name, pattern)))
 }
 
 pub fn edges() -> OneOf<Edges> {

@@ -1,5 +1,3 @@
-//! What a path says, and where it leads.
-
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};

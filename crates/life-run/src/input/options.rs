@@ -53,7 +53,7 @@ impl BoardOptions {
     pub fn label(&self) -> String {
         match &self.source {
             Source::File { .. } => Input::name_of(self.path()),
-            Source::Pattern(pattern) => pattern.name.into(),
+            Source::Pattern((name, _)) => name.to_string(),
             Source::Soup(_) => "soup".into(),
         }
     }
@@ -83,9 +83,8 @@ impl BoardOptions {
     pub fn open_any_size(&self, memory: MemoryBudget) -> Result<Input> {
         let mut input = match self.source {
             Source::File { ref path, format } => Input::read(path.as_deref(), format, memory)?,
-            Source::Pattern(pattern) => {
-                let name = format!("--pattern {}", pattern.name);
-                Input::new(name, life_formats::read(pattern.to_rle().as_bytes())?)
+            Source::Pattern((name, rle)) => {
+                Input::new(format!("--pattern {name}"), life_formats::read(rle.as_bytes())?)
             }
             Source::Soup(soup) => self.make_soup(soup)?,
         };

@@ -60,7 +60,7 @@ impl Input {
             None => life_formats::read_with(io::stdin().lock(), &options),
         };
         let name = Self::name_of(path);
-        let names_a_pattern = PATTERNS.iter().any(|found| found.name.eq_ignore_ascii_case(&name));
+        let names_a_pattern = PATTERNS.iter().any(|(known, _)| known.eq_ignore_ascii_case(&name));
         match outcome {
             Ok(pattern) => Ok(Self::new(name, pattern)),
             Err(life_formats::Error::Empty) if file.is_none() => Err(no_board()),

@@ -38,7 +38,7 @@ impl OutputFormat {
 /// A destination that is known to be writable, and the format to write there.
 #[derive(Clone)]
 pub struct OutputFile {
-    pub(crate) destination: Destination,
+    pub destination: Destination,
     /// For each of these two, `None` means the same as the input.
     format: Option<OutputFormat>,
     is_gzipped: Option<bool>,
@@ -66,16 +66,6 @@ impl OutputFile {
     /// For a process whose standard output is a terminal that a launcher may relay to a file.
     pub fn assume_stdout_is_redirected(&mut self) {
         self.destination.is_terminal &= self.destination.kind != DestinationKind::Stdout;
-    }
-
-    /// Whether it is a file, and not a pipe or a device.
-    pub fn is_file(&self) -> bool {
-        self.destination.file().is_some()
-    }
-
-    /// Whether writing it replaces the file that `path` leads to.
-    pub fn replaces(&self, path: &Path) -> bool {
-        self.destination.replaces(path)
     }
 
     /// Refuses an extension that names no format. `detail` is added to that error.

@@ -20,7 +20,6 @@ use crate::goal::End;
 use crate::host::Host;
 use crate::output::rescue;
 use crate::spec::RunSpec;
-use crate::stats::Stats;
 use crate::sys::shutdown;
 use crate::term::warn;
 
@@ -48,7 +47,7 @@ pub fn write_results(
     let recorded = stats.as_mut().map_or(Ok(()), |stats| stats.finish(result.board()));
 
     // The checkpoint comes first, so that if the output fails, a resumed run has nothing to step.
-    let unsaved_rows = stats.as_ref().map(Stats::unsaved_rows).unwrap_or_default();
+    let unsaved_rows = stats.as_ref().map(|stats| stats.unsaved_rows.clone()).unwrap_or_default();
     let saved = saver.map(|saver| saver.save_last(result.board(), result.stability, unsaved_rows));
     let has_checkpoint = matches!(saved, Some(Ok(())));
     let checkpoint_failure = saved.and_then(Result::err).zip(options.checkpoint.as_ref());

@@ -1,5 +1,3 @@
-//! Which generations become frames of a GIF.
-
 use anyhow::{Context, Result, anyhow};
 use life_core::View;
 
@@ -48,7 +46,8 @@ pub struct Frames<'a> {
     /// The label of the progress bar.
     pub task: &'static str,
     schedule: FrameSchedule,
-    next: u64,
+    /// The next generation that gets a frame.
+    pub next: u64,
     on_frame: &'a mut dyn FnMut(View) -> Result<()>,
 }
 
@@ -59,10 +58,6 @@ impl<'a> Frames<'a> {
         on_frame: &'a mut dyn FnMut(View) -> Result<()>,
     ) -> Self {
         Self { task, schedule, next: schedule.first, on_frame }
-    }
-
-    pub fn next_stop(&self) -> u64 {
-        self.next
     }
 
     pub fn observe(&mut self, board: View) -> Result<()> {

@@ -1,5 +1,3 @@
-//! Stepping a board while drawing it as a GIF.
-
 use anyhow::Result;
 use life_core::{Edges, Rect, View};
 use life_render::GifWriter;

@@ -82,8 +82,8 @@ impl ActiveObservers<'_, '_, '_> {
 
     /// The next generation that gets a row or a frame, and so must end a batch.
     pub fn next_stop(&self) -> u64 {
-        let for_stats = self.stats.as_ref().map_or(u64::MAX, |stats| stats.next_stop());
-        self.frames.as_ref().map_or(u64::MAX, Frames::next_stop).min(for_stats)
+        let for_stats = self.stats.as_ref().map_or(u64::MAX, |stats| stats.next);
+        self.frames.as_ref().map_or(u64::MAX, |frames| frames.next).min(for_stats)
     }
 
     /// Fails if the run must stop, after saving what it can.
@@ -100,7 +100,7 @@ impl ActiveObservers<'_, '_, '_> {
         let unsaved_rows = self.stats.as_mut().map(|stats| {
             // The error to report is the one that has stopped the run.
             let _ = stats.sync();
-            stats.unsaved_rows()
+            stats.unsaved_rows.clone()
         });
         if let Some(saver) = &mut self.saver {
             saver.save_before_stopping(board, unsaved_rows.unwrap_or_default());

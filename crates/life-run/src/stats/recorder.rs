@@ -33,14 +33,14 @@ impl SampleSchedule {
 }
 
 pub struct Stats<'a> {
-    pub options: &'a StatsOptions,
+    options: &'a StatsOptions,
     /// `None` until the board has loaded, so that a run which cannot start changes no file; and
     /// again after a failure.
     table: Option<Table>,
     /// Rows that a failure has kept out of the file.
-    unsaved_rows: Vec<Row>,
+    pub unsaved_rows: Vec<Row>,
     /// The next generation that gets a row.
-    next: u64,
+    pub next: u64,
     /// The latest generation that the run can end on, once it has begun. A search may look further.
     latest: Option<u64>,
 }
@@ -49,10 +49,6 @@ impl<'a> Stats<'a> {
     /// `unsaved_rows` are those that an earlier failure left in the checkpoint. They come first.
     pub fn new(options: &'a StatsOptions, unsaved_rows: Vec<Row>) -> Self {
         Self { options, table: None, unsaved_rows, next: u64::MAX, latest: None }
-    }
-
-    pub fn unsaved_rows(&self) -> Vec<Row> {
-        self.unsaved_rows.clone()
     }
 
     /// Opens the table for a run that began at `start` and is now at `generation`. A later call,
@@ -83,10 +79,6 @@ impl<'a> Stats<'a> {
             ));
         }
         self.with_table(|table| restored.into_iter().try_for_each(|row| table.add(row)))
-    }
-
-    pub fn next_stop(&self) -> u64 {
-        self.next
     }
 
     /// Adds a row, if this generation is the next to get one.

@@ -67,8 +67,8 @@ impl Game {
     /// Writes the board as `life run -o` would.
     pub fn save(&self, path: &Path) -> Result<Saved> {
         let (mut file, board) = (OutputFile::new(path)?, View::from(&self.sim));
-        ensure!(file.is_file(), "{} is not a file", path.display());
-        if self.path.as_ref().is_some_and(|input| file.replaces(input)) {
+        ensure!(file.destination.file().is_some(), "{} is not a file", path.display());
+        if self.path.as_ref().is_some_and(|input| file.destination.replaces(input)) {
             self.input.check_can_be_replaced("use another name")?;
             file.keep_the_inputs_format();
         } else {
