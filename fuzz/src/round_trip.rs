@@ -10,7 +10,7 @@ use crate::spec::{BoardSpec, Sizes};
 /// Writes and reads the board that these bytes describe. It is printed first if `SHOW_CASE` is set.
 pub fn check_writer(bytes: &[u8]) {
     let case = choose_case(Unstructured::new(bytes)).unwrap();
-    crate::show(&case);
+    crate::spec::show(&case);
     let (spec, options) = case;
     assert_round_trip(&spec.board(), &options);
 }
@@ -50,7 +50,7 @@ pub fn assert_round_trip(board: &Board, options: &WriteOptions) {
         return;
     }
     outcome.unwrap();
-    crate::show(&String::from_utf8_lossy(&file));
+    crate::spec::show(&String::from_utf8_lossy(&file));
 
     // A single column of 0 and 1 could be plain text or CSV, so the format must be given.
     let mut reading = ReadOptions::default();

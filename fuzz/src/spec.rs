@@ -153,3 +153,10 @@ impl Patch {
         window
     }
 }
+
+/// Prints a decoded input, if the variable `SHOW_CASE` is set.
+pub fn show(case: &impl std::fmt::Debug) {
+    if std::env::var_os("SHOW_CASE").is_some() {
+        eprintln!("{case:?}");
+    }
+}

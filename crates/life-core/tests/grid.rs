@@ -1,3 +1,5 @@
+//! Editing and reading a grid.
+
 use life_core::{Edges, Error, Grid};
 
 fn grid(picture: &[&str]) -> Grid {

@@ -1,3 +1,5 @@
+//! Reading and writing rules.
+
 use life_core::Rule;
 
 #[test]

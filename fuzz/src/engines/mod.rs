@@ -18,12 +18,12 @@ pub fn check_engine(target: Target, bytes: &[u8]) {
     });
 
     let case = Case::choose(&mut arbitrary::Unstructured::new(bytes), target).unwrap();
-    crate::show(&case);
+    crate::spec::show(&case);
     let (script, engine) = (case.script(), target.engine(case.backend));
     match POOLS[case.threads - 1].install(|| script.check(&*engine)) {
         Err(mismatch) if !mismatch.is_over_budget() => panic!("{mismatch}"),
         Ok(()) if !case.calls.is_empty() => {}
         // `replay` looks for these words.
-        _ => crate::show(&"the case made no call"),
+        _ => crate::spec::show(&"the case made no call"),
     }
 }
