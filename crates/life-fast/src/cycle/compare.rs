@@ -7,17 +7,17 @@ use life_core::{Board, Rect, Result, Simulation, View};
 use crate::sparse::cache_chunks;
 
 /// The side of the square that the cheap hashes read.
-const PATCH_SIDE: u64 = 128;
+const SQUARE_SIDE: u64 = 128;
 
 /// A small square in the middle of `area`.
 pub(super) fn middle_of(area: Rect) -> Rect {
-    let start = |from: i64, length: u64| from + (length.saturating_sub(PATCH_SIDE) / 2) as i64;
-    Rect::new(start(area.x, area.width), start(area.y, area.height), PATCH_SIDE, PATCH_SIDE)
+    let start = |from: i64, length: u64| from + (length.saturating_sub(SQUARE_SIDE) / 2) as i64;
+    Rect::new(start(area.x, area.width), start(area.y, area.height), SQUARE_SIDE, SQUARE_SIDE)
         .intersection(area)
 }
 
 /// A hash of the cells in a small area.
-pub(super) fn patch_hash(
+pub(super) fn square_hash(
     sim: &dyn Simulation,
     area: Rect,
     hasher: &impl BuildHasher,
@@ -30,7 +30,7 @@ pub(super) fn patch_hash(
 /// A hash of the population, the live bounds and a small square. It costs a generation or two.
 pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     let live = sim.live_bounds();
-    Ok(hasher.hash_one((sim.population(), live, patch_hash(sim, middle_of(live), hasher)?)))
+    Ok(hasher.hash_one((sim.population(), live, square_hash(sim, middle_of(live), hasher)?)))
 }
 
 /// A hash of every cell, whichever engine holds them.

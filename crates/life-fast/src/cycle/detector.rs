@@ -2,14 +2,14 @@
 //!
 //! Hashes are sampled, so a cycle that closed just before the limit can be missed. Ruling that out
 //! takes a scan, and a scan with full hashes can cost many times as much as the run. So two cheaper
-//! hashes are tried first: the patch hash is enough for a busy board, and the summary hash for a
+//! hashes are tried first: the square hash is enough for a busy board, and the summary hash for a
 //! growing pattern.
 
 use std::hash::BuildHasher;
 
 use life_core::{Board, Edges, Engine, Rect, Result, Simulation, View};
 
-use super::compare::{full_hash, middle_of, patch_hash, summary_hash};
+use super::compare::{full_hash, middle_of, square_hash, summary_hash};
 use super::history::HashHistory;
 use crate::dense::Dense;
 
@@ -21,8 +21,8 @@ pub(super) struct CycleDetector<H> {
 }
 
 pub(super) struct Hints {
-    patch: Rect,
-    patches: HashHistory,
+    square: Rect,
+    squares: HashHistory,
     pub summaries: HashHistory,
     /// Whether a summary hash has recurred.
     pub summary_matched: bool,
@@ -35,9 +35,9 @@ impl<H: BuildHasher> CycleDetector<H> {
         let hints = limit.map(|limit| {
             // The square root balances the cost of the samples with that of the final scan.
             let interval = limit.isqrt().max(MIN_INTERVAL.min(interval));
-            let [patches, summaries] =
+            let [squares, summaries] =
                 [(); 2].map(|()| HashHistory::new(origin, interval).without_scans());
-            Hints { patch: middle_of(start.extent()), patches, summaries, summary_matched: false }
+            Hints { square: middle_of(start.extent()), squares, summaries, summary_matched: false }
         });
         Self { hasher, full: HashHistory::new(origin, interval), hints }
     }
@@ -51,8 +51,8 @@ impl<H: BuildHasher> CycleDetector<H> {
     pub fn observe(&mut self, sim: &dyn Simulation) -> Result<Option<u64>> {
         let now = sim.generation();
         if let Some(hints) = &mut self.hints {
-            if hints.patches.next_due() == now {
-                hints.patches.record(now, patch_hash(sim, hints.patch, &self.hasher)?);
+            if hints.squares.next_due() == now {
+                hints.squares.record(now, square_hash(sim, hints.square, &self.hasher)?);
             }
             if hints.summaries.next_due() == now {
                 hints.summary_matched |=
@@ -65,17 +65,17 @@ impl<H: BuildHasher> CycleDetector<H> {
         Ok(self.full.record(now, full_hash(sim, &self.hasher)?))
     }
 
-    /// Whether a scan of patch hashes proves that the board has not repeated in the last `longest`
-    /// generations. The scan steps a copy of only the cells that can affect the patch, not `sim`.
-    pub fn patch_rules_out_cycle(&mut self, sim: &dyn Simulation, longest: u64) -> Result<bool> {
+    /// Whether a scan of square hashes proves that the board has not repeated in the last `longest`
+    /// generations. The scan steps a copy of only the cells that can affect the square, not `sim`.
+    pub fn square_rules_out_cycle(&mut self, sim: &dyn Simulation, longest: u64) -> Result<bool> {
         const MAX_REACH: u64 = 1024;
-        let Some(Hints { patch, patches, .. }) = &mut self.hints else { return Ok(false) };
-        let (first, reach) = (sim.generation(), patches.interval().min(longest));
+        let Some(Hints { square, squares, .. }) = &mut self.hints else { return Ok(false) };
+        let (first, reach) = (sim.generation(), squares.interval().min(longest));
         if reach > MAX_REACH {
             return Ok(false);
         }
-        let (x, y) = (patch.x - reach as i64, patch.y - reach as i64);
-        let cone = Rect::new(x, y, patch.width + 2 * reach, patch.height + 2 * reach);
+        let (x, y) = (square.x - reach as i64, square.y - reach as i64);
+        let cone = Rect::new(x, y, square.width + 2 * reach, square.height + 2 * reach);
         let board = if sim.edges() == Edges::Open { Rect::PLANE } else { sim.bounds() };
         if !board.covers(cone) {
             return Ok(false);
@@ -83,8 +83,8 @@ impl<H: BuildHasher> CycleDetector<H> {
         let mut copy = Dense::new().load(Board::blank(cone)?.with_rule(sim.rule()))?;
         View::from(sim).copy_to(&mut *copy, [cone])?;
 
-        for generation in first..=patches.scan(first, longest)? {
-            if patches.record(generation, patch_hash(&*copy, *patch, &self.hasher)?).is_some() {
+        for generation in first..=squares.scan(first, longest)? {
+            if squares.record(generation, square_hash(&*copy, *square, &self.hasher)?).is_some() {
                 return Ok(false);
             }
             copy.advance(1)?;

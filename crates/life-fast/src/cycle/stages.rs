@@ -46,7 +46,7 @@ impl Search<'_> {
             return Ok(Found::Gap(gap));
         }
         let longest = sim.generation() - first;
-        if detector.patch_rules_out_cycle(sim, longest)? {
+        if detector.square_rules_out_cycle(sim, longest)? {
             return Ok(Found::Nothing);
         }
         let at_the_limit = self.copy(sim).ok();

@@ -122,8 +122,8 @@ fn a_busy_board_reaches_its_limit_and_goes_no_further() {
 }
 
 #[test]
-fn the_patch_hash_does_not_rule_out_a_cycle_that_has_just_closed() {
-    // The glider crosses the hashed patch, in the middle, before and after the limit.
+fn the_square_hash_does_not_rule_out_a_cycle_that_has_just_closed() {
+    // The glider crosses the hashed square, in the middle, before and after the limit.
     let blocks =
         [(0, 0), (158, 158)].into_iter().flat_map(|(x, y)| cells_of(BLOCK, 0, (x, 158 - y)));
     let cells = blocks.chain(cells_of(GLIDER, 0, (15, 15))).map(|(x, y)| (x + 20, y + 20));

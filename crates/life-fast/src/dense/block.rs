@@ -31,29 +31,29 @@ pub(super) struct Block<'a, V> {
     pub spare_first: bool,
     pub ends: &'a RowEnds<V>,
     /// The rows to step, with one more above and below.
-    pub seen: Range<usize>,
+    pub rows_read: Range<usize>,
     /// Room for one ghost column.
     pub ghost: Column<'a, V>,
     /// Stepping in place overwrites the last row, which the next block needs as its row above. So
     /// each column saves that row's sum here. Empty if the tile is a single block.
-    pub carries: &'a mut [[V; 2]],
-    /// Whether to use the carries of the block above in place of the first `seen` row.
+    pub saved_sums: &'a mut [[V; 2]],
+    /// Whether to use the saved sums of the block above in place of the first `rows_read` row.
     pub resumes: bool,
 }
 
 impl<'a, V: Vector> Block<'a, V> {
     #[inline(always)]
     pub fn rows(&self) -> usize {
-        self.seen.end - self.seen.start
+        self.rows_read.end - self.rows_read.start
     }
 
-    /// The `seen` rows of a stored column. `index` counts the spare column too.
+    /// The `rows_read` rows of a stored column. `index` counts the spare column too.
     #[inline(always)]
     pub fn stored(&self, index: usize) -> Column<'a, V> {
-        &self.cells[index * self.stride + self.seen.start..][..self.rows()]
+        &self.cells[index * self.stride + self.rows_read.start..][..self.rows()]
     }
 
-    /// Steps the group that follows `done` columns, reading and updating its carries.
+    /// Steps the group that follows `done` columns, reading and updating its saved sums.
     #[inline(always)]
     pub fn walk<const N: usize>(
         &mut self,
@@ -61,14 +61,16 @@ impl<'a, V: Vector> Block<'a, V> {
         circuit: &impl Circuit<V>,
         done: usize,
     ) {
-        let carries = self.carries.get_mut(done..).and_then(<[_]>::first_chunk_mut::<N>);
-        let above = match &carries {
-            Some(carries) if self.resumes => Some(carries.map(|[ones, twos]| Sum { ones, twos })),
+        let saved_sums = self.saved_sums.get_mut(done..).and_then(<[_]>::first_chunk_mut::<N>);
+        let above = match &saved_sums {
+            Some(saved_sums) if self.resumes => {
+                Some(saved_sums.map(|[ones, twos]| Sum { ones, twos }))
+            }
             _ => None,
         };
         let sums = walk(group, circuit, above);
-        if let Some(carries) = carries {
-            *carries = sums.map(|sum| [sum.ones, sum.twos]);
+        if let Some(saved_sums) = saved_sums {
+            *saved_sums = sums.map(|sum| [sum.ones, sum.twos]);
         }
     }
 }

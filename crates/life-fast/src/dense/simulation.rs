@@ -184,8 +184,8 @@ impl DenseSim {
             wanted -= spec.generations as u64;
             sweeps.push(spec);
         }
-        for_each_tile(layout, threads, sweeps.len(), |Job { tile, round, worker }| {
-            let spec = sweeps[round];
+        for_each_tile(layout, threads, sweeps.len(), |Job { tile, pass, worker }| {
+            let spec = sweeps[pass];
             let neighbors =
                 spec.loads_from.map(|set| NeighborBorders { layout, borders: &borders[set] });
             let mut own_borders = spec.saves_to.map(|set| borders[set][tile].write());

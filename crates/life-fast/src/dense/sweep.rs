@@ -32,7 +32,7 @@ use crate::vector::{Backend, MAX_LANES, Vector, prefetch};
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,
     pub layout: &'a Layout,
-    /// [`scratch_words`] for a ghost column and the carries. Nothing in it outlives the sweep.
+    /// [`scratch_words`] for a ghost column and the saved sums. Nothing in it outlives the sweep.
     pub scratch: &'a mut [u64],
     pub rule: Rule,
     pub spec: SweepSpec,
@@ -76,7 +76,7 @@ impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
         let Sweep { layout, spec, neighbors, .. } = *self.0;
         let Sweep { tile: Tile { shape, columns }, scratch, own_borders, .. } = self.0;
         let SweepSpec { generations, valid_halo_rows, .. } = spec;
-        let (ghost, carries) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
+        let (ghost, saved_sums) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
         let mut state = SweepState {
             layout,
             stride: layout.stride(),
@@ -86,7 +86,7 @@ impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
             slab_halos: SlabHalos::new(cpu, layout, shape),
             dead_rows: DeadRows::new(cpu, layout, shape),
             ghost: as_cells(ghost),
-            carries: carries.as_chunks_mut().0,
+            saved_sums: saved_sums.as_chunks_mut().0,
             width: PhantomData::<W>,
         };
 
@@ -98,9 +98,9 @@ impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
                 top.saturating_sub(generation)..(top + height).saturating_sub(generation)
             };
             if let Some(neighbors) = &neighbors {
-                let unseen = if top == tops.start { 0 } else { top + 1 };
+                let unread = if top == tops.start { 0 } else { top + 1 };
                 columns.spare_first = state.spare_first_after(0);
-                neighbors.load_sides::<V>(shape, columns, unseen..top + height + 1);
+                neighbors.load_sides::<V>(shape, columns, unread..top + height + 1);
             }
             let cells = as_cells(V::view_mut(cpu, &mut columns.words));
             for generation in 0..generations {
@@ -135,7 +135,7 @@ struct SweepState<'a, V, W> {
     dead_rows: DeadRows<V>,
     ghost: Column<'a, V>,
     /// For each generation and column, the row sum that the previous block ended with.
-    carries: &'a mut [[V; 2]],
+    saved_sums: &'a mut [[V; 2]],
     width: PhantomData<W>,
 }
 
@@ -150,18 +150,28 @@ impl<V: Vector, W: Width> SweepState<'_, V, W> {
         resumes: bool,
         rows: Range<usize>,
     ) {
-        let (stride, seen) = (self.stride, rows.start - 1..rows.end + 1);
+        let (stride, rows_read) = (self.stride, rows.start - 1..rows.end + 1);
         let current = self.cells_after(done, cells);
         if self.refreshes_each_generation {
             self.slab_halos.copy(current, stride, 1);
         } else {
-            self.dead_rows.clear(current, stride, seen.clone());
+            self.dead_rows.clear(current, stride, rows_read.clone());
         }
-        let (spare_first, first_carry) = (self.spare_first_after(done), done * self.columns());
-        let carries = self.carries.get_mut(first_carry..).unwrap_or_default();
+        let (spare_first, first_sum) = (self.spare_first_after(done), done * self.columns());
+        let saved_sums = self.saved_sums.get_mut(first_sum..).unwrap_or_default();
         let (layout, ends, ghost) = (self.layout, &self.ends, self.ghost);
         W::step(
-            Block { layout, cells, stride, spare_first, ends, seen, ghost, carries, resumes },
+            Block {
+                layout,
+                cells,
+                stride,
+                spare_first,
+                ends,
+                rows_read,
+                ghost,
+                saved_sums,
+                resumes,
+            },
             circuit,
         );
     }

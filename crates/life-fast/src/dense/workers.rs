@@ -4,7 +4,7 @@
 //! stepped a small tile has it in cache. Rayon's work stealing would lose both benefits. So each
 //! worker owns a range of the tiles, and helps a busy worker only when none of its own is ready.
 //!
-//! Work comes in rounds, with no barrier between them. A tile is ready for a round as soon as its
+//! Work comes in passes, with no barrier between them. A tile is ready for a pass as soon as its
 //! neighbours have finished the previous one, so a slow thread delays few others.
 
 use std::ops::Range;
@@ -16,36 +16,36 @@ use rayon::prelude::*;
 
 use super::layout::{Layout, Split};
 
-/// One round of one tile.
+/// One pass of one tile.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub tile: usize,
-    pub round: usize,
+    pub pass: usize,
     /// The index of the worker that runs the job, from 0.
     pub worker: usize,
 }
 
-/// Does `work` on every tile in every round. With one thread, it runs on the calling thread.
+/// Does `work` on every tile in every pass. With one thread, it runs on the calling thread.
 ///
-/// With several rounds, `work` must not wait for anything else on the pool.
+/// With several passes, `work` must not wait for anything else on the pool.
 pub(super) fn for_each_tile(
     layout: &Layout,
     threads: usize,
-    rounds: usize,
+    passes: usize,
     work: impl Fn(Job) + Sync,
 ) {
     let tiles = layout.tiles();
     let ranges = Split { length: tiles, parts: threads.min(tiles) };
     if ranges.parts == 1 {
-        for round in 0..rounds {
-            (0..tiles).for_each(|tile| work(Job { tile, round, worker: 0 }));
+        for pass in 0..passes {
+            (0..tiles).for_each(|tile| work(Job { tile, pass, worker: 0 }));
         }
         return;
     }
     let workers = Workers {
         layout,
         ranges,
-        rounds,
+        passes,
         progress: (0..tiles).map(|_| AtomicUsize::new(0)).collect(),
         is_claimed: (0..ranges.parts).map(|_| AtomicBool::new(false)).collect(),
         is_idle: (0..ranges.parts).map(|_| AtomicBool::new(false)).collect(),
@@ -57,14 +57,14 @@ pub(super) fn for_each_tile(
 struct Workers<'a> {
     layout: &'a Layout,
     ranges: Split,
-    rounds: usize,
-    /// For each tile, twice the number of finished rounds, plus one while a round is running.
+    passes: usize,
+    /// For each tile, twice the number of finished passes, plus one while a pass is running.
     progress: Vec<AtomicUsize>,
     /// For each range, whether a thread has taken it yet.
     is_claimed: Vec<AtomicBool>,
     /// For each range, whether its worker is looking for work, and so needs no help.
     is_idle: Vec<AtomicBool>,
-    /// The number of tiles whose last round has not begun.
+    /// The number of tiles whose last pass has not begun.
     unfinished: AtomicUsize,
 }
 
@@ -83,12 +83,12 @@ impl Workers<'_> {
             let guard =
                 starting_at(own.clone(), next_own).chain(others).find_map(|tile| self.begin(tile));
             self.is_idle[worker].store(guard.is_none(), Relaxed);
-            let Some(RoundGuard { tile, round, .. }) = guard else {
+            let Some(PassGuard { tile, pass, .. }) = guard else {
                 misses += 1;
                 pause(misses);
                 continue;
             };
-            work(Job { tile, round, worker });
+            work(Job { tile, pass, worker });
             self.is_idle[worker].store(true, Relaxed);
             drop(guard);
 
@@ -97,33 +97,33 @@ impl Workers<'_> {
         }
     }
 
-    /// Claims a tile for its next round, if the tile is ready.
-    fn begin(&self, tile: usize) -> Option<RoundGuard<'_>> {
+    /// Claims a tile for its next pass, if the tile is ready.
+    fn begin(&self, tile: usize) -> Option<PassGuard<'_>> {
         let progress = &self.progress[tile];
         let seen = progress.load(Relaxed);
-        let round = seen / 2;
+        let pass = seen / 2;
         let has_caught_up = |neighbor: usize| self.progress[neighbor].load(Acquire) >= seen;
         let is_ready = seen.is_multiple_of(2)
-            && round < self.rounds
+            && pass < self.passes
             && self.layout.neighbors(tile).all(has_caught_up);
         if !is_ready || progress.compare_exchange(seen, seen + 1, Acquire, Relaxed).is_err() {
             return None;
         }
-        if round + 1 == self.rounds {
+        if pass + 1 == self.passes {
             self.unfinished.fetch_sub(1, Relaxed);
         }
-        Some(RoundGuard { tile, round, progress })
+        Some(PassGuard { tile, pass, progress })
     }
 }
 
-/// Marks a tile's round as finished when dropped, so that a panic leaves no thread waiting.
-struct RoundGuard<'a> {
+/// Marks a tile's pass as finished when dropped, so that a panic leaves no thread waiting.
+struct PassGuard<'a> {
     tile: usize,
-    round: usize,
+    pass: usize,
     progress: &'a AtomicUsize,
 }
 
-impl Drop for RoundGuard<'_> {
+impl Drop for PassGuard<'_> {
     fn drop(&mut self) {
         self.progress.fetch_add(1, Release);
     }
@@ -176,28 +176,28 @@ mod tests {
     }
 
     #[test]
-    fn a_tile_does_each_round_once_and_never_gets_ahead_of_its_neighbours() {
-        const ROUNDS: usize = 30;
+    fn a_tile_does_each_pass_once_and_never_gets_ahead_of_its_neighbours() {
+        const PASSES: usize = 30;
         for pool in [1, 2, 9] {
             for (threads, panels, bands) in
                 [(1, 2, 2), (4, 1, 3), (4, 4, 1), (4, 5, 4), (64, 9, 11)]
             {
                 let layout = layout(panels, bands);
                 let finished = Mutex::new(vec![0; layout.tiles()]);
-                let work = |Job { tile, round, .. }| {
+                let work = |Job { tile, pass, .. }| {
                     let before = finished.lock().unwrap().clone();
-                    assert_eq!(before[tile], round);
+                    assert_eq!(before[tile], pass);
                     for (x, y) in (0..9)
                         .map(|i| (tile + panels - 1 + i % 3, tile / panels + bands - 1 + i / 3))
                     {
-                        assert!(before[y % bands * panels + x % panels] >= round);
+                        assert!(before[y % bands * panels + x % panels] >= pass);
                     }
                     // Some tiles are slow, for the others to try to run ahead.
                     std::thread::sleep(Duration::from_micros(if tile % 7 == 0 { 200 } else { 0 }));
                     finished.lock().unwrap()[tile] += 1;
                 };
-                on_pool(pool, || for_each_tile(&layout, threads, ROUNDS, work));
-                assert_eq!(finished.into_inner().unwrap(), vec![ROUNDS; layout.tiles()]);
+                on_pool(pool, || for_each_tile(&layout, threads, PASSES, work));
+                assert_eq!(finished.into_inner().unwrap(), vec![PASSES; layout.tiles()]);
             }
         }
     }
@@ -205,7 +205,7 @@ mod tests {
     #[test]
     #[should_panic = "a fault"]
     fn a_panic_reaches_the_caller() {
-        let work = |Job { tile, round, .. }| assert!((tile, round) != (2, 3), "a fault");
+        let work = |Job { tile, pass, .. }| assert!((tile, pass) != (2, 3), "a fault");
         on_pool(4, || for_each_tile(&layout(1, 4), 4, 9, work));
     }
 }

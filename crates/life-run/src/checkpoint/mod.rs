@@ -1,7 +1,7 @@
 //! `--checkpoint` and `--resume`.
 //!
 //! A checkpoint is an ordinary pattern file. One of its comments, the
-//! [`CheckpointNote`](crate::input::CheckpointNote), says which run saved it. [`Resumer`] decides
+//! [`CheckpointNote`](crate::input::CheckpointNote), says which run saved it. [`CheckpointSetup`] decides
 //! where a run starts, and [`Saver`] saves the board as the run goes on.
 
 mod compare;
@@ -11,5 +11,5 @@ mod resume;
 mod saver;
 
 pub use options::CheckpointOptions;
-pub use resume::Resumer;
+pub use resume::CheckpointSetup;
 pub use saver::Saver;

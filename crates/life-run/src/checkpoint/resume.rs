@@ -15,7 +15,7 @@ use crate::spec::RunSpec;
 use crate::term::print_stderr;
 
 /// The parts of a run that decide where it starts.
-pub struct Resumer<'a> {
+pub struct CheckpointSetup<'a> {
     pub checkpoint: &'a CheckpointOptions,
     pub board: &'a BoardOptions,
     pub goal: Goal,
@@ -27,7 +27,7 @@ pub struct Resumer<'a> {
 /// What is left of a run, and the note to put in its checkpoints.
 type Start = (RunSpec, CheckpointNote);
 
-impl<'a> Resumer<'a> {
+impl<'a> CheckpointSetup<'a> {
     /// What is left of the run, and the saver for its checkpoints.
     pub fn start(&self, input: Input) -> Result<(RunSpec, Saver<'a>)> {
         let CheckpointOptions { ref file, is_the_input, resume, .. } = *self.checkpoint;

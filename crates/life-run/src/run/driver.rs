@@ -52,7 +52,11 @@ pub struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     /// A driver for a run that keeps a copy of its first board, so that less memory is left.
-    pub fn keeping(first_board: &Board, options: &'a RunOptions, host: &'a dyn Host) -> Self {
+    pub fn keeping_first_board(
+        first_board: &Board,
+        options: &'a RunOptions,
+        host: &'a dyn Host,
+    ) -> Self {
         Self { options, host, memory: options.engine.memory_left(first_board.memory_used()) }
     }
 
@@ -82,16 +86,16 @@ impl<'a> Driver<'a> {
         observers: &mut Observers,
         frames: Option<Frames>,
     ) -> Result<RunResult> {
-        let RunOptions { board: source, engine, quiet, .. } = self.options;
+        let RunOptions { board: board_options, engine, quiet, .. } = self.options;
         let (last, steps) = (end.latest(), end.latest() - board.generation());
         // With -n 0, skip loading, unless the input is a soup, which an engine makes on all its
         // threads, or the user has chosen an engine.
-        if steps == 0 && source.soup().is_none() && engine.is_default {
+        if steps == 0 && board_options.soup().is_none() && engine.is_default {
             observers.start((&board).into(), start, end, frames, *quiet)?;
             let (cells, time) = (Cells::AsRead(board), Duration::ZERO);
             return Ok(RunResult { cells, steps, time, stability });
         }
-        let hints = ErrorHints::new(&*engine.engine, source, board.edges());
+        let hints = ErrorHints::new(&*engine.engine, board_options, board.edges());
         let loaded = self.host.load(&*engine.engine, board, resumed_from.as_deref(), self.memory);
         let mut sim = loaded.map_err(|error| hints.add_to(error)).context(name)?;
 
@@ -118,9 +122,9 @@ impl<'a> Driver<'a> {
     ) -> Result<RunResult> {
         /// After this long, the user is told that the search may never end.
         const NOTICE_AFTER: Duration = Duration::from_millis(250);
-        let RunOptions { board: source, engine, stats, quiet, .. } = self.options;
+        let RunOptions { board: board_options, engine, stats, quiet, .. } = self.options;
         let (edges, first) = (board.edges(), board.generation());
-        let hints = ErrorHints::new(&*engine.engine, source, edges).for_search();
+        let hints = ErrorHints::new(&*engine.engine, board_options, edges).for_search();
         // A search keeps its first board, so the engine gets only the memory that is left.
         let options = LoadOptions::default().with_memory(engine.memory_left(board.memory_used()));
         let loaded = CycleSearch::new_with(&*engine.engine, board, &options);

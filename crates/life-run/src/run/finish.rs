@@ -81,8 +81,8 @@ pub fn write_results(
     };
     // A board on many ranks may be too large to pass through one process, so it is rescued only if
     // no checkpoint has it. After a signal, the user does not want to wait for a rescue.
-    let is_wanted = (!has_checkpoint || host.ranks().is_none()) && shutdown::signal().is_none();
-    Err(match result.as_ref().filter(|_| is_wanted) {
+    let should_rescue = (!has_checkpoint || host.ranks().is_none()) && shutdown::signal().is_none();
+    Err(match result.as_ref().filter(|_| should_rescue) {
         Some(result) => rescue(error, &file.destination.path, result.board(), metadata),
         None => error,
     })

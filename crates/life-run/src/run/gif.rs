@@ -24,7 +24,7 @@ pub fn record(
     options: &RunOptions,
     host: &dyn Host,
 ) -> Result<(RunResult, Result<()>)> {
-    let mut driver = Driver::keeping(&spec.board, options, host);
+    let mut driver = Driver::keeping_first_board(&spec.board, options, host);
     let schedule = FrameSchedule::new(spec.board.generation(), spec.end.latest(), picture)?;
     let (edges, mut no_observers) = (spec.board.edges(), Observers::default());
     let mut observers = observers;

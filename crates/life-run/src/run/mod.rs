@@ -19,7 +19,7 @@ pub use options::{OutputOptions, RunOptions};
 use output_job::OutputJob;
 pub use summary::BoardSummary;
 
-use crate::checkpoint::{Resumer, Saver};
+use crate::checkpoint::{CheckpointSetup, Saver};
 use crate::engine::on_pool;
 use crate::host::Host;
 use crate::input::Input;
@@ -39,7 +39,7 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
     let memory = options.engine.memory();
     let input = host.open_input(&options.board, memory)?;
     let write_options = input.info.write_options.clone();
-    let (spec, saver) = find_start(input, options, memory, host)?;
+    let (spec, saver) = spec_and_saver(input, options, memory, host)?;
 
     // Check now whatever could refuse the result, so that no long run is wasted.
     let job = OutputJob::prepare(&spec, write_options.clone(), options, host)?;
@@ -53,9 +53,10 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
             let (result, written) = gif::record(&picture, spec, &mut observers, options, host)?;
             (result, OutputJob::Done(written))
         }
-        OutputJob::GifAfterRun(..) => {
-            (Driver::keeping(&spec.board, options, host).run(spec, &mut observers)?, job)
-        }
+        OutputJob::GifAfterRun(..) => (
+            Driver::keeping_first_board(&spec.board, options, host).run(spec, &mut observers)?,
+            job,
+        ),
         _ => (Driver { options, host, memory }.run(spec, &mut observers)?, job),
     };
 
@@ -64,7 +65,7 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
 }
 
 /// What there is to step, and the saver for its checkpoints if any are wanted.
-fn find_start<'a>(
+fn spec_and_saver<'a>(
     input: Input,
     options: &'a RunOptions,
     memory: MemoryBudget,
@@ -78,6 +79,7 @@ fn find_start<'a>(
     }
     let Some(checkpoint) = checkpoint else { return Ok((RunSpec::new(input, board, goal)?, None)) };
     let engine = &*options.engine.engine;
-    let (spec, saver) = Resumer { checkpoint, board, goal, engine, memory, host }.start(input)?;
+    let (spec, saver) =
+        CheckpointSetup { checkpoint, board, goal, engine, memory, host }.start(input)?;
     Ok((spec, Some(saver)))
 }
