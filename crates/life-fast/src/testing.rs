@@ -113,7 +113,7 @@ pub const FIGURE_EIGHT: &str = "XXX... XXX... XXX... ...XXX ...XXX ...XXX";
 /// Becomes a pentadecathlon, of period 15.
 pub const ROW_OF_TEN: &str = "XXXXXXXXXX";
 
-/// The cells of a picture with spaces between its rows, in one of 8 orientations about (`x`, `y`).
+/// The live cells of `picture`, whose rows end at spaces, at (`x`, `y`) in orientation `turn` (0-7).
 pub fn cells_of(picture: &str, turn: u8, (x, y): (i64, i64)) -> impl Iterator<Item = (i64, i64)> {
     (0..).zip(picture.split(' ')).flat_map(move |(down, row)| {
         (0..).zip(row.chars()).filter(|&(_, cell)| cell == 'X').map(move |(across, _)| {

@@ -47,7 +47,7 @@ impl DistributedSim {
         answers.unwrap_or_else(|error| comm::abort(error))
     }
 
-    /// The rectangle round the live cells of each band that has any.
+    /// The live bounds of each band that is not empty.
     fn live_areas(&self) -> impl Iterator<Item = Rect> {
         let areas = self.ask_all(&Request::LiveBounds, |cells| Area(cells.live_bounds()));
         let areas = areas.into_iter().enumerate().filter(|(_, Area(live))| !live.is_empty());

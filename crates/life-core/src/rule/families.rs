@@ -1,6 +1,6 @@
 //! Explains why a rule is unsupported, by recognising its family from its spelling.
 
-/// Hensel's letters for the arrangements of neighbours, and the hexagonal ones.
+/// The letters of Hensel notation for non-totalistic rules, with the hexagonal `o`, `m` and `p`.
 const ARRANGEMENTS: &str = "-cekainyqjrtwzomp";
 
 const GENERATIONS: &str = "Generations rules, with more than two states, are not supported";

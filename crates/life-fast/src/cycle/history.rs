@@ -3,7 +3,7 @@
 //! The board is hashed once in each *interval*, and those hashes are kept. That finds the common
 //! periods at once, since they divide the interval, but another period `p` may take `p` intervals.
 //! So now and then there is a *scan*, which hashes every generation for one interval. If the board
-//! has completed a cycle by then, one of those generations is a period after a kept one.
+//! has completed a cycle by then, one of those generations repeats a kept hash.
 
 use foldhash::HashMap;
 use life_core::{Error, Result};

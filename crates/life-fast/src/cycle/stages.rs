@@ -52,7 +52,7 @@ impl Search<'_> {
         let at_the_limit = self.copy(sim).ok();
         match self.scan_past_the_limit(sim, detector, longest) {
             Ok(Some(gap)) => Ok(Found::Gap(gap)),
-            // A board that repeats does not leave the plane.
+            // Reaching the end of the plane rules out a cycle.
             Ok(None) | Err(Error::BeyondPlane) => Ok(Found::NothingButOvershot(at_the_limit)),
             Err(error) => Err(error),
         }

@@ -37,7 +37,7 @@ pub(super) struct Block<'a, V> {
     /// Stepping in place overwrites the last row, which the next block needs as its row above. So
     /// each column saves that row's sum here. Empty if the tile is a single block.
     pub saved_sums: &'a mut [[V; 2]],
-    /// Whether to use the saved sums of the block above in place of the first `rows_read` row.
+    /// Whether to use the saved sums of the block above in place of reading the first row.
     pub resumes: bool,
 }
 
@@ -47,7 +47,7 @@ impl<'a, V: Vector> Block<'a, V> {
         self.rows_read.end - self.rows_read.start
     }
 
-    /// The `rows_read` rows of a stored column. `index` counts the spare column too.
+    /// The `rows_read` of a stored column. `index` counts the spare column too.
     #[inline(always)]
     pub fn stored(&self, index: usize) -> Column<'a, V> {
         &self.cells[index * self.stride + self.rows_read.start..][..self.rows()]

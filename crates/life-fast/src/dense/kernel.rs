@@ -30,8 +30,7 @@ struct Row<V, const N: usize> {
     sums: [Sum<V>; N],
 }
 
-/// Steps every row but the first and the last. Returns the sums that the last stepped row had
-/// before it was stepped.
+/// Steps every row but the first and the last. Returns the last stepped row's old sums.
 ///
 /// If the first row has been stepped already, `above` must give its sums.
 #[inline(always)]

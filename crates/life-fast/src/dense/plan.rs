@@ -206,7 +206,7 @@ mod tests {
             for (lanes, threads) in machines(64) {
                 let layout = plan(side, side, lanes, threads);
                 let ratio = Store::bytes(&layout) as f64 / ((side as f64).powi(2) / 8.0);
-                // The rows of the portable back end are short, so halos are more of them.
+                // The rows of the portable back end are short, so halos take a larger share.
                 assert!(ratio <= if lanes == 1 { 1.22 } else { 1.14 }, "{layout:?}");
             }
         }

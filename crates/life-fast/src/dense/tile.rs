@@ -14,7 +14,7 @@ pub(super) struct Tile {
 /// Which part of the board a tile holds.
 pub(super) struct Shape {
     pub index: usize,
-    /// The board's columns that the tile owns.
+    /// The range of `x` that the tile owns.
     pub xs: Range<usize>,
     /// The width of the left halo.
     left: usize,

@@ -4,9 +4,9 @@
 //! 64 *fields* of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits,
 //! for as many segments at once as a vector has lanes.
 //!
-//! First each field is padded to `P` bits, a power of two. A cell's index, its word followed by its
-//! bit, is then its place followed by its column, in binary. Interleaving only has to reorder those
-//! digits. With `P = 4`, places `fedcba` and columns `yx`:
+//! First each field is padded to `P` bits, a power of two. In binary, a cell's index (word, bit)
+//! then has the same digits as its (place, column). Interleaving only has to reorder those digits.
+//! With `P = 4`, places `fedcba` and columns `yx`:
 //!
 //! ```text
 //!                 word   bit
@@ -33,7 +33,7 @@ const LOW_HALVES: [u64; 6] = [
 
 #[derive(Clone, Copy)]
 pub(super) struct Transpose {
-    /// `W`.
+    /// The vectors in a row, `W`.
     columns: usize,
     /// The binary digits of a column: `P` is two to this power.
     digits: u32,

@@ -20,7 +20,7 @@ pub(super) enum Words {
 pub(super) enum Pages {
     /// A tile gains memory gradually, as the board that fills it is freed.
     Small,
-    /// A tile gains all its memory with its first row, but is filled in half the time.
+    /// All of a tile's memory is committed at once, but it is twice as fast to fill.
     Huge,
 }
 

@@ -78,7 +78,7 @@ impl Layout {
                 let header_width = (!is_cut).then_some(columns);
                 return Some(Self { has_header: true, header_width, has_index, ..layout });
             } else if fields.is_row() && is_sure {
-                // A row with typing mistakes must be refused, and not skipped as a title.
+                // Start at any "title" that resembles this row, so that its typo is reported.
                 let damaged = titles.iter().find(|(_, title)| title.resembles(&fields));
                 let start = damaged.map_or(start, |&(start, _)| start);
                 return Some(Self { start, ..layout });

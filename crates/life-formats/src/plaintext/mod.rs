@@ -173,7 +173,7 @@ pub(crate) fn write_cells(out: &mut Output, context: WriteContext) -> Result<()>
     }
     Labels { name: "!Name: ", author: "!Author: ", comment: "!" }.write(out, metadata)?;
     if !needs_comment && *metadata == Metadata::default() && board.population()? == 0 {
-        // With no comment and no `O`, the file would read back as a text board.
+        // With neither a `!` nor an `O`, the file would be detected as `Format::Text`.
         out.write_all(b"!\n")?;
     }
     TextRows::lines(".", "O").write(out, context, "\n")

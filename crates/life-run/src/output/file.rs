@@ -63,7 +63,7 @@ impl OutputFile {
         (self.format, self.is_gzipped) = (None, None);
     }
 
-    /// For a process whose standard output is a terminal that a launcher may relay to a file.
+    /// Under `mpirun`, standard output looks like a terminal even when it is redirected.
     pub fn assume_stdout_is_redirected(&mut self) {
         self.destination.is_terminal &= self.destination.kind != DestinationKind::Stdout;
     }
@@ -118,7 +118,7 @@ impl OutputFile {
         BoardWriter { destination: self.destination.clone(), options, host }
     }
 
-    /// A writer for a run. It is tried on the first board, so that a long run is not refused only
+    /// A writer for a run. It checks the first board, so that a long run is not refused only
     /// at its end; but with `may_have_grown`, a board too large for the format is let through.
     pub(crate) fn board_writer_for<'a>(
         &self,

@@ -5,7 +5,7 @@
 
 use std::mem::ManuallyDrop;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use life_formats::Metadata;
 
 use super::driver::RunResult;
@@ -14,17 +14,17 @@ use super::observers::Observers;
 use super::options::RunOptions;
 use super::output_job::OutputJob;
 use super::summary::Summary;
+use crate::checkpoint::CheckpointOptions;
 use crate::error::is_closed_pipe;
 use crate::fs::OnSignal;
 use crate::goal::End;
 use crate::host::Host;
-use crate::output::rescue;
+use crate::output::{OutputFile, rescue};
 use crate::spec::RunSpec;
 use crate::sys::shutdown;
 use crate::term::warn;
 
 /// What the output has received.
-#[derive(PartialEq)]
 enum Written {
     /// A board that can be opened again.
     Board,
@@ -63,21 +63,11 @@ pub fn write_results(
     let reported = match &written {
         Ok(Written::PipeClosed) if !options.json => recorded,
         Ok(_) => recorded.and_then(|()| summary.print(options)),
-        Err(_) => Ok(()),
+        Err(_) => recorded,
     };
 
-    let (error, file) = match checkpoint_failure {
-        Some((error, checkpoint)) if written.as_ref().is_ok_and(|it| *it != Written::Board) => {
-            (error, &checkpoint.file)
-        }
-        // A failed checkpoint is only a warning if the output has the board, or has its own error.
-        failure => {
-            failure.inspect(|(error, _)| warn(error));
-            match written.err().zip(options.output.as_ref()) {
-                Some((error, output)) => (error, &output.file),
-                None => return reported,
-            }
-        }
+    let Some((error, file)) = fatal_failure(checkpoint_failure, written, options) else {
+        return reported;
     };
     // A board on many ranks may be too large to pass through one process, so it is rescued only if
     // no checkpoint has it. After a signal, the user does not want to wait for a rescue.
@@ -86,6 +76,21 @@ pub fn write_results(
         Some(result) => rescue(error, &file.destination.path, result.board(), metadata),
         None => error,
     })
+}
+
+/// The error that ends the run, if any, and the file that could not be written. A failed checkpoint
+/// is only a warning if the output has the board, or has an error of its own.
+fn fatal_failure<'a>(
+    of_checkpoint: Option<(Error, &'a CheckpointOptions)>,
+    written: Result<Written>,
+    options: &'a RunOptions,
+) -> Option<(Error, &'a OutputFile)> {
+    match of_checkpoint {
+        Some((error, _)) if matches!(written, Ok(Written::Board) | Err(_)) => warn(&error),
+        Some((error, checkpoint)) => return Some((error, &checkpoint.file)),
+        None => {}
+    }
+    written.err().zip(options.output.as_ref().map(|output| &output.file))
 }
 
 /// Writes what is left of the output. This may free `result`, if a checkpoint has its board.

@@ -13,7 +13,7 @@ use crate::sys::shutdown;
 use crate::term::interrupt_message;
 use crate::term::progress::Progress;
 
-/// The observers that last for a whole run, which may pass over its generations twice.
+/// The observers that last for a whole run. A GIF or a resumed search may step the board twice.
 #[derive(Default)]
 pub struct Observers<'a> {
     pub saver: Option<Saver<'a>>,
@@ -26,7 +26,7 @@ pub struct ActiveObservers<'o, 'a, 'f> {
     stats: Option<&'o mut Stats<'a>>,
     frames: Option<Frames<'f>>,
     progress: Option<Progress>,
-    /// The latest generation that the run can end on. The end of the run saves that board.
+    /// The latest generation that the run can end on. `finish` saves that one.
     latest: u64,
     since: Instant,
     /// The time spent on anything but stepping.
@@ -80,7 +80,7 @@ impl ActiveObservers<'_, '_, '_> {
         self.saver.as_ref().map_or(LONGEST, |saver| LONGEST.min(saver.interval / 4))
     }
 
-    /// The next generation that gets a row or a frame, and so must end a batch.
+    /// The next generation that gets a statistics row or a frame, and so must end a batch.
     pub fn next_stop(&self) -> u64 {
         let for_stats = self.stats.as_ref().map_or(u64::MAX, |stats| stats.next);
         self.frames.as_ref().map_or(u64::MAX, |frames| frames.next).min(for_stats)
@@ -91,7 +91,7 @@ impl ActiveObservers<'_, '_, '_> {
         self.observe(board).inspect_err(|_| self.save_on_error(board))
     }
 
-    /// Saves the checkpoint of a run that must stop, with any rows that cannot be written.
+    /// Saves the checkpoint of a run that must stop, with any statistics that cannot be written.
     pub fn save_on_error(&mut self, board: View) {
         // A search may have looked past its cap, and a run cannot resume from there.
         if board.generation() > self.latest {

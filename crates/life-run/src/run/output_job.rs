@@ -25,7 +25,7 @@ pub enum OutputJob<'a> {
 }
 
 impl<'a> OutputJob<'a> {
-    /// Tries the output on the first board, and gives any warnings. `write_options` are the input's.
+    /// Checks that the output can hold the first board. `write_options` are the input's.
     pub fn prepare(
         spec: &RunSpec,
         write_options: WriteOptions,
