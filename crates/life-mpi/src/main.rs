@@ -55,8 +55,12 @@ fn join_the_job(args: &RunArgs, launcher: Option<Launcher>) -> Result<()> {
     launcher::check(signs, comm.ranks())?;
     command::check_that_all_agree(&mut comm)?;
 
-    let (board, mut engine) = (args.board.check()?, args.engine.options());
-    limits::use_dense_engine(&mut engine)?;
+    let mut engine = args.engine.options();
+    let board = match limits::use_dense_engine(&mut engine).and_then(|()| args.board.check()) {
+        // Every rank has the same error, and rank 0 reports it.
+        Err(_) if comm.rank() > 0 => return Ok(()),
+        checked => checked?,
+    };
     let resources = Resources::agree(&mut comm, &engine);
     engine.threads = Some(resources.threads);
     let loader = Loader::new(engine.engine.clone(), resources.memory, &comm);

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use life_run::shutdown;
 use tempfile::TempDir;
 
 use super::process_tree::Subreaper;
@@ -13,10 +14,13 @@ pub struct ChildScope {
     folder: TempDir,
 }
 
-/// The lock that is held to start or kill a process. The clean-up after a signal never releases it,
-/// so a program that the clean-up has killed is neither reported as crashed nor restarted.
+/// Held to start or kill a process. The cleanup after a signal never releases it.
+static CHILDREN: Mutex<()> = Mutex::new(());
+
+/// Does not return after a signal, so that a child which the signal or the cleanup has killed is
+/// neither reported as crashed nor restarted.
 pub(super) fn lock_children() -> MutexGuard<'static, ()> {
-    static CHILDREN: Mutex<()> = Mutex::new(());
+    shutdown::exit_if_signalled();
     CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -25,8 +29,8 @@ impl ChildScope {
         let folder = life_run::private_temp_dir().context("cannot make a temporary folder")?;
         let (subreaper, path) = (Subreaper::new(), folder.path().to_owned());
         let scope = Self { subreaper: subreaper.clone(), folder };
-        life_run::shutdown::catch_signals(&[], move || {
-            std::mem::forget(lock_children());
+        shutdown::catch_signals(&[], move || {
+            std::mem::forget(CHILDREN.lock());
             subreaper.kill_all();
             let _ = std::fs::remove_dir_all(path);
         })?;

@@ -115,6 +115,18 @@ fn ctrl_z_suspends_the_whole_job_and_fg_brings_the_viewer_back() {
 }
 
 #[test]
+fn a_suspended_viewer_can_be_killed() {
+    let folder = Folder::new();
+    let mut shell = folder.terminal("PS1=ready: HISTFILE= bash --norc -b");
+    shell.press("$LIFE play --paused\n");
+    shell.wait_for("generation 0");
+    shell.press("\x1a");
+    shell.wait_for("Stopped");
+    shell.press("kill %1\n");
+    shell.wait_for("Terminated");
+}
+
+#[test]
 fn a_save_that_fails_as_the_viewer_closes_is_reported() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play --paused");

@@ -23,7 +23,7 @@ pub struct BackgroundWriter {
 
 impl BackgroundWriter {
     /// The writer, and the body of a thread for the caller to spawn, which passes each chunk to
-    /// `write`. After a signal, a writer that `is_interruptible` stops waiting for a slow `write`.
+    /// `write`. A writer that `is_interruptible` buffers nothing, and stops waiting after a signal.
     pub fn new(
         is_interruptible: bool,
         mut write: impl FnMut(&[u8]) -> io::Result<()> + Send,
@@ -71,6 +71,10 @@ impl Write for BackgroundWriter {
         }
         let count = bytes.len().min(CHUNK_BYTES - self.chunk.len());
         self.chunk.extend_from_slice(&bytes[..count]);
+        if self.is_interruptible {
+            // A full chunk would take a slow reader so long that it would seem to have stalled.
+            self.flush()?;
+        }
         Ok(count)
     }
 

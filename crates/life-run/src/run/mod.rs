@@ -30,6 +30,7 @@ use crate::term::interrupt_message;
 
 /// Does `life run`, with the board held by `host`.
 pub fn run(options: &RunOptions, host: &dyn Host) -> Result<()> {
+    shutdown::make_second_signal_fatal();
     shutdown::catch_signals(&[], interrupt_message::print)?;
     on_pool(options.engine.threads, || run_on_pool(options, host))
 }

@@ -77,7 +77,7 @@ impl Table {
         });
         std::thread::Builder::new().spawn(write_rows)?;
         if resumed_at.is_none() {
-            stream.write_all(HEADER.as_bytes()).and_then(|()| stream.flush())?;
+            stream.write_all(HEADER.as_bytes())?;
         }
         if may_overshoot {
             return Self::in_file(Sink::Deferred(tempfile::tempfile()?, stream), 0);
@@ -125,7 +125,7 @@ impl Table {
     pub fn flush(&mut self) -> Result<()> {
         let written = match &mut self.sink {
             Sink::File(file) | Sink::Deferred(file, _) => file.write_all(&self.pending),
-            Sink::Stream(stream) => stream.write_all(&self.pending).and_then(|()| stream.flush()),
+            Sink::Stream(stream) => stream.write_all(&self.pending),
         };
         // Writing them again after a failure would repeat any part that did get through.
         self.pending.clear();
@@ -167,9 +167,9 @@ impl Table {
     fn send_deferred_rows(&mut self) -> Result<()> {
         let Sink::Deferred(file, stream) = &mut self.sink else { return Ok(()) };
         file.seek(io::SeekFrom::Start(HEADER.len() as u64))?;
-        let copied = io::copy(file, stream).and_then(|_| stream.flush());
+        let copied = io::copy(file, stream);
         file.set_len(0)?;
-        Ok(copied?)
+        Ok(copied.map(drop)?)
     }
 
     /// Drops the rows from this generation on, and gives an empty file its header.

@@ -5,7 +5,7 @@
 //!
 //! `life run` has a board to save first, so it polls for the signal between two batches of
 //! generations, and returns an error. The watchdog gives it a second to do so, and waits longer
-//! while there is an `ExitGuard`. A second Ctrl-C or SIGTERM ends the process at once.
+//! while there is an `ExitGuard`. There, a second Ctrl-C or SIGTERM ends the process at once.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,7 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
 /// Whether the program ends normally even if it receives a signal.
 static WILL_FINISH: AtomicBool = AtomicBool::new(false);
+static IS_SECOND_SIGNAL_FATAL: AtomicBool = AtomicBool::new(false);
 
 struct ShutdownState {
     exit_guards: usize,
@@ -55,6 +56,11 @@ fn state() -> MutexGuard<'static, ShutdownState> {
 pub fn catch_signals(other_signals: &[i32], cleanup: impl FnOnce() + Send + 'static) -> Result<()> {
     state().cleanup = Some(Box::new(cleanup));
     install_handlers(other_signals).context("cannot take over Ctrl-C")
+}
+
+/// Lets a second Ctrl-C or SIGTERM end the process without waiting for any guard or cleanup.
+pub(crate) fn make_second_signal_fatal() {
+    IS_SECOND_SIGNAL_FATAL.store(true, Relaxed);
 }
 
 fn install_handlers(other_signals: &[i32]) -> io::Result<()> {
@@ -95,7 +101,7 @@ fn watchdog(was_interrupted: &AtomicBool, is_next_fatal: &AtomicBool) {
         // `timeout` signals the process and then its group. Waiting a tick counts those as one.
         let has_had_first = was_interrupted.load(Relaxed);
         sleep(TICK);
-        is_next_fatal.store(has_had_first, Relaxed);
+        is_next_fatal.store(has_had_first && IS_SECOND_SIGNAL_FATAL.load(Relaxed), Relaxed);
 
         let (state, is_late) = (state(), since.elapsed() > GRACE);
         if state.exit_guards == 0 && (is_late || !state.is_polling) {
@@ -155,7 +161,8 @@ pub(crate) fn commit() -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn exit_if_signalled() {
+/// Does now what the watchdog is about to do, if a signal has been received.
+pub fn exit_if_signalled() {
     if let Some(signal) = signal().filter(|_| !WILL_FINISH.load(Relaxed)) {
         exit(signal);
     }

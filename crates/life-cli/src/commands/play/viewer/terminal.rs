@@ -46,6 +46,8 @@ impl Terminal {
     pub fn resume(&mut self) -> io::Result<bool> {
         let was_continued = WAS_CONTINUED.swap(false, SeqCst);
         if was_continued {
+            // `kill %1` continues a stopped job only to end it, and leaves it in the background.
+            life_run::shutdown::exit_if_signalled();
             self.0 = enter()?;
         }
         Ok(was_continued)
@@ -85,7 +87,7 @@ fn restore() -> StdoutLock<'static> {
 pub fn suspend() -> io::Result<()> {
     #[cfg(unix)]
     if has_job_control() {
-        // The shell may take the terminal as soon as any process of the job has stopped.
+        // Restore first: the shell takes the terminal as soon as any process of the job stops.
         drop(restore());
         rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
     }
