@@ -18,6 +18,13 @@ fn grids_without_cells_are_valid_and_distinct() {
 }
 
 #[test]
+fn neighbours_are_counted_across_wrapped_edges_only() {
+    let board = grid(&["XX.X", ".X..", "X..X"]);
+    let counts = |edges| [(0, 0), (1, 1), (3, 2)].map(|(x, y)| board.neighbor_count(x, y, edges));
+    assert_eq!([Edges::Dead, Edges::Wrap].map(counts), [[2, 3, 0], [5, 3, 3]]);
+}
+
+#[test]
 fn paste_and_crop() {
     let mut board = grid(&["XXXX", "XXXX", "XXXX"]);
     board.paste(&grid(&[".X", ".."]), 2, 1).unwrap();

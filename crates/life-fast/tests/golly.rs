@@ -20,10 +20,21 @@ const FOLDERS: [&str; 8] = [
     "Signal-Circuitry",
     "Spaceships",
 ];
-const GENERATIONS: u64 = 1000;
 
-/// The largest files take long, and show nothing that the others do not.
+/// The files in those folders are stepped 1,000 generations, unless they are larger than this.
 const MOST_BYTES: u64 = 40_000;
+
+/// Some of the larger files, and some longer runs.
+const OTHER_RUNS: [(&str, u64); 8] = [
+    ("Guns/Cordership-gun-p784.rle", 600),
+    ("Miscellaneous/twinprimes.rle", 300),
+    ("Oscillators/DRH-oscillators.rle", 400),
+    ("Rakes/c4-sideways-rake.rle", 400),
+    ("Signal-Circuitry/Turing-Machine-3-state.rle", 400),
+    ("Guns/period-52-glider-gun.rle", 2000),
+    ("Methuselahs/acorn.lif", 20_000),
+    ("Methuselahs/lidka-predecessor.rle", 2000),
+];
 
 fn patterns() -> Vec<PathBuf> {
     let files = |folder| fs::read_dir(Path::new(PATTERNS).join(folder)).expect("no Golly patterns");
@@ -54,12 +65,14 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
 
     let patterns = patterns();
     assert_eq!(patterns.len(), 84, "{patterns:#?}");
-    for pattern in patterns {
-        let (start, expected) = (golly(&pattern, 0), golly(&pattern, GENERATIONS));
+    let others =
+        OTHER_RUNS.map(|(file, generations)| (Path::new(PATTERNS).join(file), generations));
+    for (pattern, generations) in patterns.into_iter().map(|file| (file, 1000)).chain(others) {
+        let (start, expected) = (golly(&pattern, 0), golly(&pattern, generations));
         for engine in &engines {
             let mut sim = engine.load(start.clone()).unwrap();
             assert!(sim.population() > 0, "{}", pattern.display());
-            sim.advance(GENERATIONS).unwrap();
+            sim.advance(generations).unwrap();
             let is_same = sim.runs().eq(expected.runs().flatten());
             assert!(is_same, "{} on {}", engine.name(), pattern.display());
         }

@@ -74,7 +74,14 @@ fn keys_are_answered_at_full_speed() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play --soup 0.5 --size 1024x1024 --rule B34/S34");
     terminal.wait_for("zoom 1:32");
-    for (keys, answer) in [(&*"+".repeat(20), "speed full"), ("i", "zoom 1:16"), (" ", "paused")] {
+    let faster = "+".repeat(20);
+    for (keys, answer) in [
+        (&*faster, "speed full"),
+        ("i", "1:16"),
+        ("o", "1:32"),
+        ("n", "paused"),
+        (" ", "speed full"),
+    ] {
         terminal.press(keys);
         terminal.wait_for(answer);
     }

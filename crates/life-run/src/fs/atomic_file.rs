@@ -12,7 +12,7 @@ use crate::sys::shutdown;
 const PREFIX: &str = ".life-";
 const SUFFIX: &str = ".tmp";
 
-/// A file that replaces its target on [`persist`](Self::persist), and is deleted otherwise.
+/// A file that replaces its target when it is persisted, and is deleted otherwise.
 pub struct AtomicFile<'a> {
     target: &'a Path,
     pub file: File,

@@ -109,10 +109,10 @@ fn warm_up(
     engine.reset_peak_memory();
     let mut last = Err(NoTiming::TimedOut("too slow for the time; raise --time".into()));
     for stop in case.stops.clone() {
-        let work = engine.work(case, stop);
+        let rate = engine.work(case, stop) / first_limit.max(MIN_LIMIT);
         let seconds = match &last {
             Ok(run) if fits(run, stop, run_budget) => 3.0 * run_budget + 4.0 * run.elapsed,
-            Err(_) if engine.timed_out_at.is_none_or(|too_much| work < too_much) => first_limit,
+            Err(_) if engine.timed_out_at.is_none_or(|too_fast| rate < too_fast) => first_limit,
             _ => break,
         };
         match engine.measure(case, stop, limit(seconds))? {
@@ -122,7 +122,7 @@ fn warm_up(
             failure => {
                 // On the open plane, the size at the start says little about the work to come.
                 if case.board.edges() != Edges::Open {
-                    engine.timed_out_at = Some(work);
+                    engine.timed_out_at = Some(rate);
                 }
                 return Ok(failure);
             }
