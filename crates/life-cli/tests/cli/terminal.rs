@@ -73,12 +73,12 @@ fn a_key_that_comes_with_a_resize_is_answered() {
 fn keys_are_answered_at_full_speed() {
     let folder = Folder::new();
     let mut terminal = folder.terminal("$LIFE play --soup 0.5 --size 1024x1024 --rule B34/S34");
-    terminal.wait_for("zoom 1:32");
+    terminal.wait_for("zoom 1:24");
     let faster = "+".repeat(20);
     for (keys, answer) in [
         (&*faster, "speed full"),
         ("i", "1:16"),
-        ("o", "1:32"),
+        ("o", "1:24"),
         ("n", "paused"),
         (" ", "speed full"),
     ] {
