@@ -86,16 +86,16 @@ fn a_crash_fails_and_a_declined_workload_is_skipped() {
 }
 
 #[test]
-fn the_error_of_a_failing_bgolly_is_shown() {
-    for (script, words) in [
-        (r"printf 'oh\tno' >&2; exit 3", "of bgolly:\n  oh    no\n"),
-        ("echo Fatal error: oh no; exit 10", "Fatal error: oh no"),
+fn the_error_of_a_failing_bgolly_is_shown_and_its_memory_limit_is_a_skip() {
+    for (script, status, words) in [
+        (r"printf 'oh\tno' >&2; exit 3", 1, "of bgolly:\n  oh    no\n"),
+        ("echo Fatal error: oh no; exit 10", 1, "Fatal error: oh no"),
+        ("echo Fatal error: exceeded user-specified memory limit; exit 10", 0, ""),
     ] {
         let folder = Folder::with("script", &format!("#!/bin/sh\n{script}\n"));
         let install = r#"cp script bgolly; chmod +x bgolly; PATH="$PWD:$PATH""#;
-        let outcome =
-            folder.shell(&format!("{install} $LIFE bench --engine dense --repeats 1 {SOUP}"));
-        outcome.assert_stderr(1, words);
+        let command = format!("{install} $LIFE bench --engine dense --repeats 1 {SOUP}");
+        folder.shell(&command).assert_stderr(status, words);
     }
 }
 

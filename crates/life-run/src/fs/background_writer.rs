@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::sys::shutdown;
 
 const CHUNK_BYTES: usize = 1 << 20;
-const MOST_CHUNKS_IN_FLIGHT: usize = 5;
+const MOST_CHUNKS_IN_FLIGHT: usize = 3;
 
 pub struct BackgroundWriter {
     chunk: Vec<u8>,

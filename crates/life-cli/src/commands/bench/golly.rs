@@ -43,7 +43,9 @@ pub fn run(
     let mut time_at = |generation: u64| loop {
         let line = process.read_line(start, limit, 1 << 20)?;
         // bgolly prints its errors on stdout.
-        if line.starts_with(b"Fatal error") {
+        if line.trim_ascii().ends_with(b"exceeded user-specified memory limit") {
+            return Err(Refusal::Unsupported("over bgolly's own memory limit".into()));
+        } else if line.starts_with(b"Fatal error") {
             return Err(Refusal::Error(escape_control(String::from_utf8_lossy(line.trim_ascii()))));
         } else if let Some((seconds, _)) = timestamp(&line).filter(|&(_, at)| at == generation) {
             return Ok(seconds);
