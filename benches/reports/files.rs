@@ -6,7 +6,6 @@ use std::fs;
 use std::process::Command;
 
 use life_core::{Board, Run};
-use life_formats::Format;
 
 use crate::plain;
 use crate::programs::{Bench, peak_bytes, shell, timed};
@@ -14,7 +13,6 @@ use crate::programs::{Bench, peak_bytes, shell, timed};
 pub fn report(bench: &Bench) {
     bitmap(bench);
     rle(bench);
-    scaling(bench);
 }
 
 /// Reads a PBM file, steps it once and writes it.
@@ -58,30 +56,6 @@ fn rle(bench: &Bench) {
         });
         let size = megabytes("start.rle");
         println!("| {name} | {size:.1} | {golly:.2} | {life:.3} | {ratio:.1} |");
-    }
-}
-
-/// In each format, reads and writes a soup, and one with ten times the cells.
-fn scaling(bench: &Bench) {
-    println!("\n| Format | MB | s | Ten times the cells, s | Ratio |\n|---|--:|--:|--:|--:|");
-    for &format in Format::ALL {
-        let side = match format {
-            Format::Pbm => bench.scaled(10_000, 20),
-            Format::Life106 => bench.scaled(1500, 20),
-            _ => bench.scaled(3000, 20),
-        };
-        for (file, side) in [("small", side), ("large", (10 * side * side).isqrt())] {
-            let soup = format!("--soup 0.5 --size {side}x{side} --edges open");
-            bench.life(&format!("run {soup} -n 0 --to {} -o {file}", format.name()));
-        }
-        let convert = |file: &str| {
-            let seconds = bench.life(&format!("run {file} -n 0 -o copy")).1;
-            assert_eq!(digest_of("copy"), digest_of(file), "{format}");
-            fs::remove_file("copy").unwrap();
-            seconds
-        };
-        let [large, small, ratio] = bench.medians(3, || (convert("large"), convert("small")));
-        println!("| {format} | {:.0} | {small:.3} | {large:.2} | {ratio:.1} |", megabytes("small"));
     }
 }
 

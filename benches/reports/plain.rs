@@ -30,7 +30,6 @@ pub fn digest_after(board: &Board, generations: u64) -> String {
 }
 
 struct Stepper {
-    /// The words in a row.
     words: usize,
     /// The bit of a row's last word that is its last cell.
     last_bit: u32,

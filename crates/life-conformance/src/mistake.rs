@@ -1,5 +1,3 @@
-//! The known mistakes. Each has a model: a small engine that makes that mistake.
-
 use std::fmt;
 
 use life_core::{Edges, Grid, Rule};

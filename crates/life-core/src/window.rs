@@ -145,7 +145,6 @@ impl Window {
         }
     }
 
-    /// Moves the window, and its cells with it.
     pub(crate) fn move_to(&mut self, x: i64, y: i64) {
         self.area = Rect { x, y, ..self.area };
     }

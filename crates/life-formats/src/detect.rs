@@ -5,7 +5,6 @@ use crate::shared::pasted::{self, SizedRows, Wrapper};
 use crate::shared::scanner::{Head, starts_with_nocase};
 use crate::{Format, csv, hints, json, life105, plaintext, rle};
 
-/// What the input is.
 pub(crate) enum Content {
     Board(Format),
     /// A wrapper, which must be removed before the format can be detected.

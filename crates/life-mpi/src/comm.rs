@@ -30,7 +30,6 @@ pub enum Side {
     Bottom = 2,
 }
 
-/// The MPI tag of requests and responses.
 const REQUEST_TAG: i32 = 0;
 
 /// The rows that are exchanged with the neighbour at one end of a band.

@@ -77,7 +77,7 @@ impl Follower<'_> {
     }
 
     fn respond(&mut self, outcome: Result<impl Serialize>) {
-        request::send(&mut self.comm, LEADER, &request::response(outcome));
+        request::send(&mut self.comm, LEADER, &outcome.map_err(comm::with_rank));
     }
 
     /// This rank's rows of the checkpoint, or else of the input, if it is the leader's board.

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use life_core::Rect;
 use serde::de::DeserializeOwned;
 
-use crate::comm::Comm;
-use crate::request::{self, Area, Request, Response};
+use crate::comm::{Comm, with_rank};
+use crate::request::{self, Area, Request};
 
 #[derive(Clone)]
 pub struct Followers(Arc<Mutex<Comm>>);
@@ -32,7 +32,7 @@ impl Followers {
     ) -> Result<Vec<T>> {
         let comm = &mut *self.comm();
         (1..ranks).for_each(|rank| request::send(comm, rank, request));
-        let mut responses: Vec<Response<T>> = vec![request::response(own_part(comm))];
+        let mut responses = vec![own_part(comm).map_err(with_rank)];
         responses.extend((1..ranks).map(|rank| request::receive(comm, rank)));
         responses.into_iter().map(|response| response.map_err(|error| anyhow!(error))).collect()
     }

@@ -58,10 +58,8 @@ pub fn check_board(board: &Board, is_printed_by_default: bool) -> Result<()> {
 
 /// Refuses a checkpoint that one rank would have to read whole, if it might be over [`SMALL_FILE`].
 pub fn check_checkpoint(board: &Board, is_read_by_each_rank: bool) -> Result<()> {
-    if is_read_by_each_rank || is_small(board) {
-        return Ok(());
-    }
-    Err(bad_usage("--checkpoint: for a board this large, life-mpi needs a .pbm file, without .gz"))
+    let problem = "--checkpoint: for a board this large, life-mpi needs a .pbm file, without .gz";
+    if is_read_by_each_rank || is_small(board) { Ok(()) } else { Err(bad_usage(problem)) }
 }
 
 /// If a file could not be read within [`SMALL_FILE`], adds to the error how to convert it.

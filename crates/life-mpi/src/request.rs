@@ -1,8 +1,7 @@
-//! What the leader asks of a follower, and what comes back. Both travel as JSON.
+//! What the leader asks of a follower, and the `Result` that comes back. Both travel as JSON.
 
 use std::ffi::OsString;
 
-use anyhow::Result;
 use life_core::Rect;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -48,13 +47,6 @@ struct RectFields {
     y: i64,
     width: u64,
     height: u64,
-}
-
-/// A rank's result for a request, or the text of its error.
-pub type Response<T> = Result<T, String>;
-
-pub fn response<T>(outcome: Result<T>) -> Response<T> {
-    outcome.map_err(comm::with_rank)
 }
 
 pub fn send(comm: &mut Comm, to: usize, message: &impl Serialize) {

@@ -1,5 +1,3 @@
-//! Sharing a machine's CPUs and memory among the ranks that run on it.
-
 use life_core::MemoryBudget;
 use life_run::{EngineOptions, cpu_count, free_memory, warn};
 

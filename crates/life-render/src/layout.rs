@@ -1,5 +1,3 @@
-//! Which cells a picture shows, and at how many pixels.
-
 use life_core::{Edges, Rect};
 
 use crate::canvas::Canvas;

@@ -1,5 +1,3 @@
-//! The engine that steps the board, and the threads and memory that it may use.
-
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};

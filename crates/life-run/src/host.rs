@@ -27,7 +27,6 @@ pub trait Host: Sync {
         Input::read(Some(path), None, memory)
     }
 
-    /// The [`fingerprint()`] of the run's first board.
     fn fingerprint(&self, first_board: &Board) -> Result<u64> {
         Ok(fingerprint(first_board)?)
     }
@@ -71,7 +70,6 @@ pub trait Host: Sync {
     }
 }
 
-/// The host of `life run`.
 pub struct ThisProcess;
 
 impl Host for ThisProcess {}

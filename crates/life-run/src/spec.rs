@@ -26,7 +26,6 @@ pub struct RunSpec {
 }
 
 impl RunSpec {
-    /// A run that starts from its input.
     pub fn new(input: Input, options: &BoardOptions, goal: Goal) -> Result<Self> {
         let (name, is_size_deliberate) = (input.info.name.clone(), input.info.is_size_deliberate);
         let board = options.arrange(input)?;

@@ -63,7 +63,6 @@ impl TestDir {
         self.life(&format!("run {flags}"), "")
     }
 
-    /// The JSON of `life info` for a file.
     pub fn info(&self, file: &str) -> Value {
         self.life(&format!("info {file} --json"), "").summary()
     }

@@ -1,5 +1,3 @@
-//! `life man`: the man page, made from the definitions of the flags.
-
 use std::io::{self, Write};
 
 use anyhow::Result;

@@ -6,7 +6,6 @@
 use std::process::{Child, Command};
 use std::{fs, io};
 
-/// The process group of one program.
 #[cfg(unix)]
 pub(super) struct ProcessGroup {
     /// A shell that leads the group, and kills it when the shell's stdin closes. That happens even
@@ -108,7 +107,6 @@ fn descendants(root: u32) -> Vec<u32> {
     tree.split_off(1)
 }
 
-/// The id of each process, with the id of its parent.
 fn parents() -> Vec<(u32, u32)> {
     let with_parent = |entry: fs::DirEntry| {
         let id = entry.file_name().to_str()?.parse().ok()?;

@@ -6,7 +6,6 @@
 use crate::common::Folder;
 use serde_json::{Value, json};
 
-/// A folder with the sample engines in it.
 fn engines() -> Folder {
     let folder = Folder::new();
     folder.shell(concat!("cp '", env!("CARGO_MANIFEST_DIR"), "'/tests/engines/* .")).success();

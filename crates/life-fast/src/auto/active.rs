@@ -1,5 +1,3 @@
-//! Choosing the engine for a board, and moving the cells from one engine to the other.
-
 use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, View, Window};
 
 use super::tuning::Tuning;

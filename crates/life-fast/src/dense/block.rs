@@ -1,5 +1,3 @@
-//! A block of rows, and the row sums that it passes to the block below.
-
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -18,7 +16,6 @@ pub(super) trait Width {
     /// The number of columns, if it is a constant. If not, the tile also has a spare column.
     const COLUMNS: Option<usize>;
 
-    /// Steps the block by one generation.
     fn step<V: Vector>(block: Block<V>, circuit: &impl Circuit<V>);
 }
 
@@ -32,7 +29,6 @@ pub(super) struct Block<'a, V> {
     pub ends: &'a RowEnds<V>,
     /// The rows to step, with one more above and below.
     pub rows_read: Range<usize>,
-    /// Room for one ghost column.
     pub ghost: Column<'a, V>,
     /// Stepping in place overwrites the last row, which the next block needs as its row above. So
     /// each column saves that row's sum here. Empty if the tile is a single block.

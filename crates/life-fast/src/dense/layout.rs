@@ -140,7 +140,6 @@ impl Layout {
         self.slabs.longest() + 2 * self.halo_rows
     }
 
-    /// The words in a row of a tile.
     pub fn row_words(&self) -> usize {
         self.columns * self.lanes
     }

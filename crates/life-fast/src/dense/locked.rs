@@ -1,5 +1,3 @@
-//! A lock that is never contended.
-
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 /// An `RwLock` that ignores poisoning. The [`workers`](super::workers) schedule ensures that no

@@ -51,7 +51,6 @@ impl Header {
     }
 }
 
-/// Skips whitespace and comments.
 pub(super) fn skip_blanks(scanner: &mut Scanner, comments: &mut Comments) -> Result<()> {
     scanner.skip_whitespace()?;
     while scanner.peek()? == Some(b'#') {

@@ -1,5 +1,3 @@
-//! Reading a file's comments into its [`Metadata`].
-
 use life_core::Board;
 
 use crate::shared::life_comment::LifeComment;

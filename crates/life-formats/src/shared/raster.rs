@@ -1,5 +1,3 @@
-//! Reading the formats that list every cell, dead or alive.
-
 use life_core::{Board, BoardBuilder, Edges, MemoryBudget, Rect};
 
 use crate::error::quoted;

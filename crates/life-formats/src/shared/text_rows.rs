@@ -1,5 +1,3 @@
-//! Writing the formats that list every cell, dead or alive, as text.
-
 use std::io::Write;
 
 use crate::Result;

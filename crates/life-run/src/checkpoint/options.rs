@@ -10,7 +10,6 @@ pub struct CheckpointOptions {
     /// The time to step between two saves.
     pub interval: Duration,
     pub resume: bool,
-    /// Whether the checkpoint and the input are one file.
     pub is_the_input: bool,
     /// Whether `-o` and the input are one file.
     pub output_is_the_input: bool,

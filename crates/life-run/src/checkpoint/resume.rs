@@ -28,7 +28,6 @@ pub struct CheckpointSetup<'a> {
 type Start = (RunSpec, CheckpointNote);
 
 impl<'a> CheckpointSetup<'a> {
-    /// What is left of the run, and the saver for its checkpoints.
     pub fn start(&self, input: Input) -> Result<(RunSpec, Saver<'a>)> {
         let CheckpointOptions { ref file, is_the_input, resume, .. } = *self.checkpoint;
         if is_the_input {

@@ -16,7 +16,7 @@ use crate::term::{interrupt_message, warn};
 
 pub struct Saver<'a> {
     writer: BoardWriter<'a>,
-    note: CheckpointNote,
+    pub note: CheckpointNote,
     pub interval: Duration,
     /// The end of the message that says what a stopped run has saved.
     how_to_resume: &'static str,
@@ -60,11 +60,6 @@ impl<'a> Saver<'a> {
     /// Call it when the stepping begins.
     pub fn start(&mut self) {
         (self.since, self.exit_guard) = (Instant::now(), Some(ExitGuard::new()));
-    }
-
-    /// The rows of `--stats` that the checkpoint came with.
-    pub fn unsaved_rows(&self) -> Vec<Row> {
-        self.note.unsaved_rows.clone()
     }
 
     pub fn is_due(&self) -> bool {

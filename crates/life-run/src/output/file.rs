@@ -1,5 +1,3 @@
-//! A place to write a board to, and the format that its name or `--to` asks for.
-
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -96,7 +94,6 @@ impl OutputFile {
         }
     }
 
-    /// The picture format that is asked for, if one is.
     pub fn picture_format(&self) -> Option<PictureFormat> {
         if let Some(OutputFormat::Picture(format)) = self.format { Some(format) } else { None }
     }

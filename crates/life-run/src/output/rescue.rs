@@ -1,5 +1,3 @@
-//! Saving a run's last board under another name when its output or checkpoint cannot be written.
-
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};

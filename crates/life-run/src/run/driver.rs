@@ -33,7 +33,6 @@ pub enum Cells {
 }
 
 impl RunResult {
-    /// The last board.
     pub fn board(&self) -> View<'_> {
         match &self.cells {
             Cells::Loaded(sim) => sim.into(),
@@ -142,7 +141,7 @@ impl<'a> Driver<'a> {
         let mut needs_notice = cap.is_none() && edges == Edges::Open;
         let outcome = search.run_with(&mut |sim| {
             (generation, observed) = (sim.generation(), observers.after_batch(sim.into()));
-            if needs_notice && observers.time_so_far() > NOTICE_AFTER {
+            if needs_notice && observers.since.elapsed() > NOTICE_AFTER {
                 needs_notice = false;
                 print_stderr(format_args!(
                     "still searching at generation {generation}: on the open plane a pattern that \

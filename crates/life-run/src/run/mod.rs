@@ -46,7 +46,7 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
     let job = OutputJob::prepare(&spec, write_options.clone(), options, host)?;
 
     // Step the board. The observers save checkpoints and record statistics on the way.
-    let unsaved_rows = saver.as_ref().map(Saver::unsaved_rows).unwrap_or_default();
+    let unsaved_rows = saver.iter().flat_map(|saver| saver.note.unsaved_rows.clone()).collect();
     let stats = options.stats.as_ref().map(|stats| Stats::new(stats, unsaved_rows));
     let mut observers = Observers { saver, stats };
     let (result, job) = match job {

@@ -28,7 +28,7 @@ pub struct ActiveObservers<'o, 'a, 'f> {
     progress: Option<Progress>,
     /// The latest generation that the run can end on. `finish` saves that one.
     latest: u64,
-    since: Instant,
+    pub since: Instant,
     /// The time spent on anything but stepping.
     overhead: Duration,
 }
@@ -107,12 +107,8 @@ impl ActiveObservers<'_, '_, '_> {
         }
     }
 
-    pub fn time_so_far(&self) -> Duration {
-        self.since.elapsed()
-    }
-
     pub fn time_stepping(&self) -> Duration {
-        self.time_so_far().saturating_sub(self.overhead)
+        self.since.elapsed().saturating_sub(self.overhead)
     }
 
     fn observe(&mut self, board: View) -> Result<()> {

@@ -12,7 +12,6 @@ const DELAY: Duration = Duration::from_secs(1);
 const BAR: &str = "{prefix} {wide_bar:.cyan/blue} generation {msg}, {rate}/s, {eta} left";
 const SPINNER: &str = "{prefix} {spinner:.cyan} generation {msg}, {rate}/s, for {elapsed}";
 
-/// The bar that is on the screen, if any.
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 fn shown() -> MutexGuard<'static, Option<ProgressBar>> {

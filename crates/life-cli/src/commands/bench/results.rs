@@ -1,5 +1,3 @@
-//! Each engine's outcome on each workload, and how they compare.
-
 use life_core::{Edges, Rect};
 use serde::Serialize;
 
