@@ -117,9 +117,7 @@ impl RunArgs {
         }
 
         let mut file = OutputFile::new(output.path.as_deref().unwrap_or(Path::new("-")))?;
-        if let Some(format) = &output.to {
-            file.set_format(format.clone());
-        }
+        file.format = output.to.clone().or(file.format);
         let keeps_input_format = output.to.is_none() && board.is_replaced_by(&file.destination);
         if output.json && file.destination.is_stdout() {
             let problem = "--json and the board both want standard output; give the board -o FILE";
@@ -192,7 +190,7 @@ impl RunArgs {
         let refuse = |why| Err(bad_usage(format!("--checkpoint {}: {why}", path.display())));
         let mut file = OutputFile::new(path)?;
         if file.board_format().is_none() && extension(path).is_none() {
-            file.set_format(OutputFormat::Board(WriteOptions::new(Format::Rle)));
+            file.format = Some(OutputFormat::Board(WriteOptions::new(Format::Rle)));
         }
         let is_the_input = board.is_replaced_by(&file.destination);
         let output_is_gif = output.and_then(OutputFile::picture_format) == Some(PictureFormat::Gif);

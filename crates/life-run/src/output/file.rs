@@ -38,7 +38,7 @@ impl OutputFormat {
 pub struct OutputFile {
     pub destination: Destination,
     /// For each of these two, `None` means the same as the input.
-    format: Option<OutputFormat>,
+    pub(crate) format: Option<OutputFormat>,
     is_gzipped: Option<bool>,
 }
 
@@ -50,10 +50,6 @@ impl OutputFile {
         let name = destination.file().filter(|_| path.extension().is_none()).unwrap_or(path);
         let (format, is_gzipped) = (OutputFormat::for_path(name), Some(is_gzipped(name)));
         Ok(Self { destination, format, is_gzipped })
-    }
-
-    pub(crate) fn set_format(&mut self, format: OutputFormat) {
-        self.format = Some(format);
     }
 
     /// For a file that replaces the input: it keeps its format, whatever its name says.
