@@ -1,5 +1,3 @@
-//! The leader's connection to the other ranks.
-
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
@@ -9,6 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::comm::{Comm, with_rank};
 use crate::request::{self, Area, Request};
 
+/// The leader's connection to the other ranks.
 #[derive(Clone)]
 pub struct Followers(Arc<Mutex<Comm>>);
 

@@ -1,5 +1,3 @@
-//! Rank 0, as the host of a run: it has every rank load, hash and write its own band.
-
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 
@@ -21,6 +19,7 @@ use crate::split::Split;
 /// This rank's band of the board that was loaded last, and how that board is split.
 type Loaded = Option<(Weak<RwLock<Band>>, Split)>;
 
+/// Rank 0, as the host of a run: it has every rank load, hash and write its own band.
 pub struct Leader {
     pub followers: Followers,
     loader: Loader,

@@ -1,10 +1,9 @@
-//! What the checkpoint flags ask for.
-
 use std::path::Path;
 use std::time::Duration;
 
 use crate::output::OutputFile;
 
+/// What the checkpoint flags ask for.
 pub struct CheckpointOptions {
     pub file: OutputFile,
     /// The time to step between two saves.

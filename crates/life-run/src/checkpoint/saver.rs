@@ -1,5 +1,3 @@
-//! Saving the board as a run goes on.
-
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -14,6 +12,7 @@ use crate::stats::Row;
 use crate::sys::shutdown::ExitGuard;
 use crate::term::{interrupt_message, warn};
 
+/// Saving the board as a run goes on.
 pub struct Saver<'a> {
     writer: BoardWriter<'a>,
     pub note: CheckpointNote,

@@ -1,5 +1,3 @@
-//! A place to write to: standard output, a pipe or device, or a file.
-
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -11,6 +9,7 @@ use super::durable::write_and_sync;
 use super::paths::{folder_of, follow_links, is_descriptor, names_stdout};
 use crate::sys::shutdown;
 
+/// A place to write to: standard output, a pipe or device, or a file.
 #[derive(Clone)]
 pub struct Destination {
     /// The path as the user gave it.

@@ -5,7 +5,7 @@ use crate::input::BoardOptions;
 use crate::output::{OutputFile, PictureOptions};
 use crate::stats::StatsOptions;
 
-/// Everything that a run is asked to do.
+/// The flags of `life run`, after they have been checked against each other.
 pub struct RunOptions {
     pub(crate) board: BoardOptions,
     pub goal: Goal,

@@ -1,5 +1,3 @@
-//! A workload as it is run: its board, its stops and the expected answers.
-
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,6 +7,7 @@ use life_core::{Board, Edges, Engine, LoadOptions, Rect, Reference, Rule, Simula
 use life_fast::Auto;
 use life_run::escape_control;
 
+/// A workload as it is run: its board, its stops and the expected answers.
 pub struct BenchCase {
     pub name: String,
     pub about: String,

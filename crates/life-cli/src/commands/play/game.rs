@@ -1,5 +1,3 @@
-//! A board that a person steps by hand, edits and saves.
-
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +7,7 @@ use life_render::PictureFormat;
 use life_run::{BatchSizer, BoardOptions, EngineOptions, ErrorHints, InputInfo, OnSignal};
 use life_run::{OutputFile, PictureOptions, PictureWriter, ThisProcess};
 
+/// A board that a person steps by hand, edits and saves.
 pub struct Game {
     sim: Box<dyn Simulation>,
     /// The file that the board came from, if it did.

@@ -1,5 +1,3 @@
-//! The engine under test: one of ours, or another program.
-
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -10,6 +8,7 @@ use life_run::SharedEngine;
 
 use crate::external::Program;
 
+/// The engine under test: one of ours, or another program.
 pub enum TestedEngine<'a> {
     BuiltIn(SharedEngine),
     External(Box<Program<'a>>),

@@ -1,5 +1,3 @@
-//! What `life verify` is to do, after its flags have been checked.
-
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,6 +9,7 @@ use life_run::{SharedEngine, bad_usage};
 
 use crate::external::ExternalEngine;
 
+/// What `life verify` is to do, after its flags have been checked.
 pub struct Options {
     pub engines: Vec<SharedEngine>,
     pub external: Vec<ExternalEngine>,
