@@ -24,8 +24,8 @@ pub(super) fn room_between(live: Rect, bounds: Rect) -> u64 {
 
 /// The bounds for a pattern, padded in proportion to its size so that resizing stays rare.
 pub(crate) fn padded_bounds(live: Rect) -> Result<Rect> {
-    let room = |side: u64| 2 * MIN_ROOM + side / 16;
-    let (across, down) = (room(live.width), room(live.height));
+    let padding = |side: u64| 2 * MIN_ROOM + side / 16;
+    let (across, down) = (padding(live.width), padding(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
     let bounds = Rect::new(x, y, live.width + 2 * across, live.height + 2 * down);
     if bounds.check_sides().is_err() {

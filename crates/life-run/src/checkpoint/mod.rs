@@ -1,8 +1,8 @@
 //! `--checkpoint` and `--resume`.
 //!
 //! A checkpoint is an ordinary pattern file. One of its comments, the
-//! [`CheckpointNote`](crate::input::CheckpointNote), says which run saved it. [`CheckpointSetup`] decides
-//! where a run starts, and [`Saver`] saves the board as the run goes on.
+//! [`CheckpointNote`](crate::input::CheckpointNote), says which run saved it. [`CheckpointSetup`]
+//! decides where a run starts, and [`Saver`] saves the board as the run goes on.
 
 mod compare;
 mod hashes;

@@ -33,7 +33,8 @@ impl BackgroundWriter {
         let thread = move || {
             for chunk in chunks {
                 let result = write(&chunk).map(|()| chunk);
-                if result.is_err() | done.send(result).is_err() {
+                let has_failed = result.is_err();
+                if done.send(result).is_err() || has_failed {
                     break;
                 }
             }
@@ -72,7 +73,7 @@ impl Write for BackgroundWriter {
         let count = bytes.len().min(CHUNK_BYTES - self.chunk.len());
         self.chunk.extend_from_slice(&bytes[..count]);
         if self.is_interruptible {
-            // A full chunk would take a slow reader so long that it would seem to have stalled.
+            // Send small writes at once: a slow reader of a full chunk would look like a stalled one.
             self.flush()?;
         }
         Ok(count)

@@ -60,11 +60,10 @@ pub fn write_results(
             if is_closed_pipe(&error) { Ok(Written::PipeClosed) } else { Err(error) }
         }),
     };
-    let reported = match &written {
-        Ok(Written::PipeClosed) if !options.json => recorded,
-        Ok(_) => recorded.and_then(|()| summary.print(options)),
-        Err(_) => recorded,
-    };
+    let wants_summary = matches!(written, Ok(Written::Board | Written::NoBoard))
+        || (options.json && written.is_ok());
+    let reported =
+        recorded.and_then(|()| if wants_summary { summary.print(options) } else { Ok(()) });
 
     let Some((error, file)) = fatal_failure(checkpoint_failure, written, options) else {
         return reported;
@@ -113,7 +112,9 @@ fn write_output(
         OutputJob::GifAfterRun(picture, start) => {
             let spec = RunSpec { end: End::At(board.generation()), ..*start };
             result.take_if(|_| has_checkpoint);
-            gif::record(&picture, spec, &mut Observers::default(), options, host)?.1?;
+            let (_, written) =
+                gif::record(&picture, spec, &mut Observers::default(), options, host)?;
+            written?;
         }
         OutputJob::Done(outcome) => outcome?,
     }

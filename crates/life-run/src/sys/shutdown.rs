@@ -5,7 +5,7 @@
 //!
 //! `life run` has a board to save first, so it polls for the signal between two batches of
 //! generations, and returns an error. The watchdog gives it a second to do so, and waits longer
-//! while there is an `ExitGuard`. There, a second Ctrl-C or SIGTERM ends the process at once.
+//! while there is an `ExitGuard`. A second Ctrl-C or SIGTERM ends a run at once.
 
 use std::io;
 use std::path::{Path, PathBuf};
