@@ -1,7 +1,6 @@
 //! Rows of cells packed 64 to a word, lowest bit first.
 //!
-//! `bitvec` can do all of this, but these are the loops that every loaded or saved cell goes
-//! through, and its `u64` slices do not build on 32-bit targets.
+//! Every loaded or saved cell goes through these loops, so they work on whole words.
 
 use std::iter;
 use std::ops::Range;
@@ -17,6 +16,11 @@ fn word_index(bit: u64) -> usize {
     (bit / 64) as usize
 }
 
+#[inline]
+pub(crate) fn get(words: &[u64], bit: u64) -> bool {
+    words[word_index(bit)] >> (bit % 64) & 1 == 1
+}
+
 /// The 64 bits from `start` on, with zeros past the end of `words`.
 #[inline]
 pub(crate) fn word_at(words: &[u64], start: u64) -> u64 {
@@ -27,7 +31,7 @@ pub(crate) fn word_at(words: &[u64], start: u64) -> u64 {
 
 /// Overwrites `count` bits from `start` on, all in one word, with the low bits of `value`.
 #[inline]
-fn put(words: &mut [u64], start: u64, count: u64, value: u64) {
+pub(crate) fn put(words: &mut [u64], start: u64, count: u64, value: u64) {
     if count > 0 {
         let (word, mask) = (&mut words[word_index(start)], low_bits(count) << (start % 64));
         *word = *word & !mask | value << (start % 64) & mask;

@@ -18,6 +18,24 @@ pub enum Error {
         found: usize,
     },
 
+    /// A buffer does not have exactly one byte or pixel for each cell.
+    #[error("the buffer has length {found}, but there are {expected} cells")]
+    WrongLength {
+        /// The number of cells, saturating at `u64::MAX`.
+        expected: u64,
+        /// The length of the buffer.
+        found: u64,
+    },
+
+    /// A buffer for any number of boards ends in the middle of one.
+    #[error("the buffer has length {found}, which is not a multiple of a board's {board} cells")]
+    PartialBoard {
+        /// The number of cells in a board.
+        board: u64,
+        /// The length of the buffer.
+        found: u64,
+    },
+
     /// The text is not a Life-like rule.
     #[error("cannot run the rule {rule:?}: {reason}")]
     #[non_exhaustive]

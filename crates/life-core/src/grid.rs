@@ -1,10 +1,8 @@
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use bitvec::field::BitField;
-use bitvec::slice::BitSlice;
-use bitvec::vec::BitVec;
-
-use crate::{Edges, Error, MemoryBudget, Rect, Result, Window, memory};
+use crate::packing::{pack_row, unpack, unpack_row};
+use crate::{Edges, Error, MemoryBudget, Rect, Result, Window, bits, memory};
 
 /// A rectangle of bools, one bit a cell. The top-left cell is (0, 0).
 ///
@@ -21,8 +19,8 @@ use crate::{Edges, Error, MemoryBudget, Rect, Result, Window, memory};
 pub struct Grid {
     width: usize,
     height: usize,
-    /// Row after row, unpadded. Stored as `usize`, since `u64` does not build on 32-bit targets.
-    cells: BitVec,
+    /// Row after row, unpadded. The bits after the last cell are zero.
+    words: Vec<u64>,
 }
 
 impl Grid {
@@ -32,14 +30,8 @@ impl Grid {
     /// [`Error::SideTooLong`] or [`Error::OutOfMemory`].
     pub fn new(width: usize, height: usize) -> Result<Self> {
         Rect::new(0, 0, width as u64, height as u64).check_sides()?;
-        let count = width as u64 * height as u64;
-        let words = count.div_ceil(usize::BITS.into());
-        if words * u64::from(usize::BITS) > BitSlice::<usize>::MAX_BITS as u64 {
-            return Err(Error::OutOfMemory { needed: count / 8, budget: None });
-        }
-        let mut cells = BitVec::from_vec(memory::zeros(words)?);
-        cells.truncate(count as usize);
-        Ok(Self { width, height, cells })
+        let words = memory::zeros((width as u64 * height as u64).div_ceil(64))?;
+        Ok(Self { width, height, words })
     }
 
     /// A grid with these rows, top first.
@@ -64,7 +56,9 @@ impl Grid {
     pub fn to_rows(&self) -> Result<Vec<Vec<bool>>> {
         let row_bytes = (size_of::<Vec<bool>>() + self.width) as u64;
         MemoryBudget::UNLIMITED.check(row_bytes * self.height as u64)?;
-        Ok(self.rows().map(Iterator::collect).collect())
+        let mut rows = vec![vec![false; self.width]; self.height];
+        rows.iter_mut().enumerate().for_each(|(y, row)| self.get_row(y, row));
+        Ok(rows)
     }
 
     /// The number of columns.
@@ -80,7 +74,7 @@ impl Grid {
     /// Whether the cell is alive. Cells outside the grid are dead.
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> bool {
-        x < self.width && y < self.height && self.cells[y * self.width + x]
+        x < self.width && y < self.height && bits::get(&self.words, self.index(x, y))
     }
 
     /// Makes the cell alive or dead.
@@ -89,7 +83,8 @@ impl Grid {
     /// [`Error::OutOfBounds`] if it is outside the grid.
     pub fn set(&mut self, x: usize, y: usize, alive: bool) -> Result<()> {
         self.check_covers(x, y, 1, 1)?;
-        self.cells.set(y * self.width + x, alive);
+        let index = self.index(x, y);
+        bits::put(&mut self.words, index, 1, alive.into());
         Ok(())
     }
 
@@ -111,17 +106,18 @@ impl Grid {
 
     /// The number of live cells.
     pub fn population(&self) -> u64 {
-        self.cells.count_ones() as u64
+        bits::count(&self.words)
     }
 
     /// The cells of each row, top first.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = bool>> {
-        (0..self.height).map(|y| self.row(y).iter().by_vals())
+        (0..self.height).map(move |y| (0..self.width).map(move |x| self.get(x, y)))
     }
 
     /// The (`x`, `y`) of each live cell, in reading order.
     pub fn live_cells(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.cells.iter_ones().map(|index| (index % self.width, index / self.width))
+        let (indices, width) = (bits::runs(&self.words).flatten(), self.width as u64);
+        indices.map(move |index| ((index % width) as usize, (index / width) as usize))
     }
 
     /// Copies `other` here, dead cells too, with its top-left at (`x`, `y`).
@@ -131,7 +127,8 @@ impl Grid {
     pub fn paste(&mut self, other: &Self, x: usize, y: usize) -> Result<()> {
         self.check_covers(x, y, other.width, other.height)?;
         for row in 0..other.height {
-            self.row_mut(y + row)[x..][..other.width].copy_from_bitslice(other.row(row));
+            let target = self.indices(x, y + row, other.width);
+            bits::copy(&other.words, other.index(0, row), &mut self.words, target);
         }
         Ok(())
     }
@@ -144,32 +141,49 @@ impl Grid {
         self.check_covers(x, y, width, height)?;
         let mut part = Self::new(width, height)?;
         for row in 0..height {
-            part.row_mut(row).copy_from_bitslice(&self.row(y + row)[x..][..width]);
+            let target = part.indices(0, row, width);
+            bits::copy(&self.words, self.index(x, y + row), &mut part.words, target);
         }
         Ok(part)
     }
 
+    pub(crate) fn from_bytes(area: Rect, bytes: &[u8]) -> Result<Self> {
+        area.check_sides()?;
+        area.check_buffer(bytes.len())?;
+        let mut grid = Self::new(area.width as usize, area.height as usize)?;
+        pack_row(bytes, &mut grid.words);
+        Ok(grid)
+    }
+
     /// Unpacks row `y` into `cells`, which is as long as a row.
     pub(crate) fn get_row(&self, y: usize, cells: &mut [bool]) {
-        for (bits, bools) in self.row(y).chunks(64).zip(cells.chunks_mut(64)) {
-            let word: u64 = bits.load_le();
-            bools.iter_mut().enumerate().for_each(|(x, alive)| *alive = word >> x & 1 == 1);
+        let mut words = [0; WORDS_AT_ONCE];
+        for (part, cells) in cells.chunks_mut(64 * WORDS_AT_ONCE).enumerate() {
+            let start = self.index(part * 64 * WORDS_AT_ONCE, y);
+            bits::copy(&self.words, start, &mut words, 0..cells.len() as u64);
+            unpack_row(&words, cells, unpack);
         }
     }
 
     /// Packs `cells`, which is as long as a row, into row `y`.
     pub(crate) fn set_row(&mut self, y: usize, cells: &[bool]) {
-        for (bits, bools) in self.row_mut(y).chunks_mut(64).zip(cells.chunks(64)) {
-            bits.store_le(bools.iter().rfold(0, |word, &alive| word << 1 | u64::from(alive)));
+        let mut words = [0; WORDS_AT_ONCE];
+        for (part, cells) in cells.chunks(64 * WORDS_AT_ONCE).enumerate() {
+            pack_row(cells, &mut words);
+            let target = self.indices(part * 64 * WORDS_AT_ONCE, y, cells.len());
+            bits::copy(&words, 0, &mut self.words, target);
         }
     }
 
-    fn row(&self, y: usize) -> &BitSlice {
-        &self.cells[y * self.width..][..self.width]
+    /// The bit that holds a cell.
+    #[inline]
+    fn index(&self, x: usize, y: usize) -> u64 {
+        y as u64 * self.width as u64 + x as u64
     }
 
-    fn row_mut(&mut self, y: usize) -> &mut BitSlice {
-        &mut self.cells[y * self.width..][..self.width]
+    /// The bits that hold `count` cells, from (`x`, `y`) on.
+    fn indices(&self, x: usize, y: usize, count: usize) -> Range<u64> {
+        self.index(x, y)..self.index(x, y) + count as u64
     }
 
     fn check_covers(&self, x: usize, y: usize, width: usize, height: usize) -> Result<()> {
@@ -187,37 +201,39 @@ impl Grid {
 
     /// Moves the rows from `y` down into a new grid, and frees their memory in this one.
     pub(crate) fn split_off(&mut self, y: usize) -> Self {
-        let cells = self.cells.split_off(y * self.width);
-        self.cells.shrink_to_fit();
+        let (start, end) = (self.index(0, y), self.index(0, self.height));
+        let mut words = vec![0; (end - start).div_ceil(64) as usize];
+        bits::copy(&self.words, start, &mut words, 0..end - start);
+        self.words.truncate(start.div_ceil(64) as usize);
+        self.words.shrink_to_fit();
+        bits::put(&mut self.words, start, start.next_multiple_of(64) - start, 0);
         let height = std::mem::replace(&mut self.height, y) - y;
-        Self { width: self.width, height, cells }
+        Self { width: self.width, height, words }
     }
 
     /// Copies the cells that overlap `window` into it, with the grid's top-left at `origin`.
     pub(crate) fn copy_to(&self, origin: (i64, i64), window: &mut Window) {
         let common = self.area().moved_by(origin).intersection(window.area());
-        let mut words = Vec::new();
         for y in common.rows() {
-            let row = &self.row((y - origin.1) as usize)[(common.x - origin.0) as usize..];
-            words.clear();
-            words.extend(row[..common.width as usize].chunks(64).map(BitField::load_le::<u64>));
-            window.write_row(common.x, y, &words, 0..common.width);
+            let start = self.index((common.x - origin.0) as usize, (y - origin.1) as usize);
+            let left = common.x.abs_diff(window.area().x);
+            bits::copy(&self.words, start, window.row_mut(y), left..left + common.width);
         }
     }
 
     /// Overwrites the cells that overlap `window`, with the grid's top-left at `origin`.
     pub(crate) fn copy_from(&mut self, origin: (i64, i64), window: &Window) {
         let common = self.area().moved_by(origin).intersection(window.area());
-        let mut words = vec![0; common.width.div_ceil(64) as usize];
         for y in common.rows() {
-            window.read_row(common.x, y, &mut words);
-            let row = &mut self.row_mut((y - origin.1) as usize)[(common.x - origin.0) as usize..];
-            for (bits, &word) in row[..common.width as usize].chunks_mut(64).zip(&words) {
-                bits.store_le(word);
-            }
+            let start = self.index((common.x - origin.0) as usize, (y - origin.1) as usize);
+            let left = common.x.abs_diff(window.area().x);
+            bits::copy(window.row(y), left, &mut self.words, start..start + common.width);
         }
     }
 }
+
+/// Rows of bools are converted through a buffer of this size, since they need not begin at a word.
+const WORDS_AT_ONCE: usize = 16;
 
 /// The (`dx`, `dy`) from a cell to each of its eight neighbours.
 pub(crate) const NEIGHBOR_OFFSETS: [(i8, i8); 8] =

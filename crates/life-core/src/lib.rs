@@ -31,12 +31,14 @@
 
 mod bits;
 mod board;
+mod buffer;
 mod edges;
 mod engine;
 mod error;
 mod grid;
 mod limits;
 mod memory;
+pub mod packing;
 mod rect;
 mod reference;
 mod reference_engine;

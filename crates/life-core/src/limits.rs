@@ -1,4 +1,4 @@
-//! Checks of a rectangle against the limits of a finite board and of the plane.
+//! Checks of a rectangle against the limits of a finite board, of the plane and of a buffer.
 
 use std::ops::Range;
 
@@ -17,6 +17,15 @@ impl Rect {
         } else {
             Ok(())
         }
+    }
+
+    /// Checks that the rectangle is on the plane, and has a cell for each item of a buffer.
+    pub(crate) fn check_buffer(self, length: usize) -> Result<()> {
+        let (expected, found) = (self.width.saturating_mul(self.height), length as u64);
+        if found != expected {
+            return Err(Error::WrongLength { expected, found });
+        }
+        self.check_on_plane()
     }
 
     #[inline]

@@ -153,6 +153,15 @@ impl Simulation for Naive {
         Ok(())
     }
 
+    fn get(&self, x: i64, y: i64) -> bool {
+        match &self.cells {
+            Cells::Finite { bounds, grid } => {
+                bounds.contains(x, y) && grid.get((x - bounds.x) as usize, (y - bounds.y) as usize)
+            }
+            Cells::Plane(live) => live.contains(&Cell { x, y }),
+        }
+    }
+
     fn population(&self) -> u64 {
         match &self.cells {
             Cells::Finite { grid, .. } => grid.population(),

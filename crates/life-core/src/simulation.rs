@@ -1,8 +1,9 @@
-use std::convert::Infallible;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::{Board, BoardBuilder, Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
+use crate::{
+    Board, BoardBuilder, Edges, Error, Grid, Rect, Result, Rule, Run, Window, buffer, packing, scan,
+};
 
 /// A board inside an [`Engine`](crate::Engine), ready to be stepped, read and edited.
 ///
@@ -120,6 +121,44 @@ pub trait Simulation: Send + Sync {
         self.write_window(&window)
     }
 
+    /// Overwrites `bytes` with the cells of `area`, row after row with no gap: 1 for a live cell,
+    /// and 0 for a dead one. Cells outside the board are dead.
+    ///
+    /// ```
+    /// use life_core::{Board, Engine, Rect, Reference};
+    ///
+    /// let mut sim = Reference::new().load(Board::blank(Rect::new(0, 0, 3, 3))?)?;
+    /// sim.write_bytes(Rect::new(0, 1, 3, 1), &[1, 1, 1])?;
+    /// sim.advance(1)?;
+    /// let mut bytes = [0; 9];
+    /// sim.read_bytes(sim.bounds(), &mut bytes)?;
+    /// assert_eq!(bytes, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::WrongLength`] unless there is one byte for each cell, or [`Error::BeyondPlane`].
+    fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {
+        buffer::fill(area, bytes, reader(self), buffer::unpack_byte_row)
+    }
+
+    /// Like [`read_bytes`](Self::read_bytes), with the pixel `dead` or `alive` for each cell.
+    ///
+    /// # Errors
+    /// Those of `read_bytes`.
+    fn read_pixels(&self, area: Rect, pixels: &mut [u32], dead: u32, alive: u32) -> Result<()> {
+        buffer::fill(area, pixels, reader(self), buffer::pixel_row_unpacker(dead, alive))
+    }
+
+    /// Overwrites the cells of `area` with `bytes`, row after row. Any byte but 0 is alive.
+    ///
+    /// # Errors
+    /// Those of [`read_bytes`](Self::read_bytes) and [`write_window`](Self::write_window). No cell
+    /// is changed.
+    fn write_bytes(&mut self, area: Rect, bytes: &[u8]) -> Result<()> {
+        self.write_window(&Window::packed_with(area, bytes, packing::pack_row)?)
+    }
+
     /// The runs of live cells, in reading order.
     fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
         Box::new(scan::runs(self.bounds(), reader(self)).flatten())
@@ -153,7 +192,7 @@ impl Board {
     }
 }
 
-fn reader(sim: &(impl Simulation + ?Sized)) -> impl Fn(&mut Window) -> Result<(), Infallible> {
+fn reader(sim: &(impl Simulation + ?Sized)) -> impl Fn(&mut Window) -> Result<()> {
     |window| {
         sim.read_window(window);
         Ok(())

@@ -1,4 +1,4 @@
-use crate::{Board, Edges, Rect, Result, Rule, Run, Simulation, Window};
+use crate::{Board, Edges, Rect, Result, Rule, Run, Simulation, Window, buffer};
 
 /// A borrowed [`Board`] or [`Simulation`], so that code which only reads cells can take either
 /// without a copy.
@@ -79,6 +79,35 @@ impl<'a> View<'a> {
         let mut window = Window::new(area)?;
         self.read_window(&mut window)?;
         Ok(window)
+    }
+
+    /// Overwrites `cells` with an item for each cell of `area`, row after row. This is
+    /// [`Simulation::read_bytes`] for items of any type.
+    ///
+    /// `unpack_row` converts the words of a row, or of a part of a long row, to its items.
+    ///
+    /// ```
+    /// use life_core::{Board, View};
+    ///
+    /// let (board, mut floats) = (Board::from_bytes(2, 2, &[1, 0, 0, 1])?, [0.0; 4]);
+    /// View::from(&board).unpack_with(board.bounds(), &mut floats, |words, row| {
+    ///     for (x, value) in row.iter_mut().enumerate() {
+    ///         *value = (words[x / 64] >> (x % 64) & 1) as f32;
+    ///     }
+    /// })?;
+    /// assert_eq!(floats, [1.0, 0.0, 0.0, 1.0]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `read_bytes` and [`read_window`](Self::read_window).
+    pub fn unpack_with<T>(
+        self,
+        area: Rect,
+        cells: &mut [T],
+        unpack_row: impl FnMut(&[u64], &mut [T]),
+    ) -> Result<()> {
+        buffer::fill(area, cells, |window| self.read_window(window), unpack_row)
     }
 
     /// Overwrites these areas of `target` with this view's cells. Each area is held in memory

@@ -34,6 +34,40 @@ impl Window {
         Ok(Self { area, words })
     }
 
+    /// A window with the `cells` of `area`, which has an item for each, row after row.
+    ///
+    /// `pack_row` converts a row of items to its words. Any bits past the last cell are ignored.
+    ///
+    /// ```
+    /// use life_core::{Rect, Window};
+    ///
+    /// let window = Window::packed_with(Rect::new(0, 0, 2, 2), &[0.9, 0.1, 0.2, 0.8], |row, words| {
+    ///     for (x, &value) in row.iter().enumerate() {
+    ///         words[x / 64] |= u64::from(value > 0.5) << (x % 64);
+    ///     }
+    /// })?;
+    /// assert_eq!([window.row(0), window.row(1)], [[0b01], [0b10]]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`WrongLength`](crate::Error::WrongLength), and those of [`new`](Self::new).
+    pub fn packed_with<T>(
+        area: Rect,
+        cells: &[T],
+        mut pack_row: impl FnMut(&[T], &mut [u64]),
+    ) -> Result<Self> {
+        area.check_buffer(cells.len())?;
+        let mut window = Self::new(area)?;
+        let padding = area.width.next_multiple_of(64) - area.width;
+        for (y, row) in window.occupied_rows().zip(cells.chunks(area.width.max(1) as usize)) {
+            let words = window.row_mut(y);
+            pack_row(row, words);
+            bits::put(words, area.width, padding, 0);
+        }
+        Ok(window)
+    }
+
     /// Like `new` without the checks, for an area that is known to be small and on the plane.
     pub(crate) fn small(area: Rect) -> Self {
         Self { area, words: vec![0; (area.width.div_ceil(64) * area.height) as usize] }
@@ -51,10 +85,14 @@ impl Window {
     }
 
     /// Whether the cell is alive. Cells outside the window are dead.
+    #[inline]
     pub fn get(&self, x: i64, y: i64) -> bool {
-        let mut word = [0];
-        self.read_row(x, y, &mut word);
-        word[0] & 1 == 1
+        let Rect { x: left, y: top, width, height } = self.area;
+        // A cell that is before the window wraps around to an offset far beyond it.
+        let (across, down) = (x.wrapping_sub(left) as u64, y.wrapping_sub(top) as u64);
+        across < width
+            && down < height
+            && bits::get(&self.words, down * width.div_ceil(64) * 64 + across)
     }
 
     /// Makes the cell alive or dead, if it is inside the window.
@@ -143,6 +181,12 @@ impl Window {
         for y in self.area.intersection(other.area).rows() {
             self.write_row(other.area.x, y, other.row(y), 0..other.area.width);
         }
+    }
+
+    /// The caller must leave the bits past the last cell zero.
+    #[inline]
+    pub(crate) fn row_mut(&mut self, y: i64) -> &mut [u64] {
+        &mut self.words[words_of_row(self.area, y)]
     }
 
     pub(crate) fn move_to(&mut self, x: i64, y: i64) {

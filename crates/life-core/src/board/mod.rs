@@ -13,7 +13,7 @@ pub use strip::RowSource;
 use strip::{Storage, Strip};
 
 use crate::run::batched;
-use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, scan};
+use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, buffer, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
 ///
@@ -51,6 +51,15 @@ impl Board {
     /// Those of [`Grid::from_rows`].
     pub fn from_rows<R: AsRef<[bool]>>(rows: &[R]) -> Result<Self> {
         Grid::from_rows(rows).map(Self::from)
+    }
+
+    /// A board with dead edges and a byte for each cell, row after row with no gap. Any byte but 0
+    /// is alive.
+    ///
+    /// # Errors
+    /// [`Error::WrongLength`], and those of [`Grid::new`].
+    pub fn from_bytes(width: u64, height: u64, bytes: &[u8]) -> Result<Self> {
+        Grid::from_bytes(Rect::new(0, 0, width, height), bytes).map(Self::from)
     }
 
     /// A board at `bounds` with dead edges and no live cells. It takes no memory.
@@ -202,6 +211,23 @@ impl Board {
         let first = self.strips.partition_point(|strip| strip.area.rows().end <= rows.start);
         let mut strips = self.strips.range(first..).take_while(|strip| strip.area.y < rows.end);
         strips.try_for_each(|strip| strip.copy_to(window))
+    }
+
+    /// Like [`Simulation::read_bytes`](crate::Simulation::read_bytes).
+    ///
+    /// # Errors
+    /// Those of that method, or if the board's [`RowSource`] fails.
+    pub fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {
+        buffer::fill(area, bytes, |window| self.read_window(window), buffer::unpack_byte_row)
+    }
+
+    /// Like [`Simulation::read_pixels`](crate::Simulation::read_pixels).
+    ///
+    /// # Errors
+    /// Those of [`read_bytes`](Self::read_bytes).
+    pub fn read_pixels(&self, area: Rect, pixels: &mut [u32], dead: u32, alive: u32) -> Result<()> {
+        let unpack_row = buffer::pixel_row_unpacker(dead, alive);
+        buffer::fill(area, pixels, |window| self.read_window(window), unpack_row)
     }
 
     /// The runs of live cells in reading order, or the error of the board's [`RowSource`].

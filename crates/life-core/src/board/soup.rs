@@ -26,6 +26,20 @@ impl Soup {
         Ok(Self { words_per_row: width.div_ceil(64), threshold, key: split_mix(seed, 0) })
     }
 
+    /// Generates the words from number `first` on.
+    fn fill(&self, first: u64, groups: &mut [[u64; WORDS_AT_ONCE]]) {
+        if self.threshold == 1 << (DIGITS - 1) {
+            // The usual density, a half, is decided by the first digit alone.
+            for (word, number) in groups.as_flattened_mut().iter_mut().zip(first..) {
+                *word = !split_mix(self.key, number * DIGITS);
+            }
+        } else {
+            for (group, first) in groups.iter_mut().zip((first..).step_by(WORDS_AT_ONCE)) {
+                *group = self.words(first);
+            }
+        }
+    }
+
     /// The words from number `first` on. Generating several at once hides the generator's latency.
     fn words(&self, first: u64) -> [u64; WORDS_AT_ONCE] {
         if self.threshold >> DIGITS != 0 {
@@ -55,10 +69,7 @@ impl RowSource for Soup {
         let groups = ((columns.end - columns.start) as usize).div_ceil(WORDS_AT_ONCE);
         let mut words = vec![[0; WORDS_AT_ONCE]; groups];
         for y in area.rows() {
-            let firsts = (y as u64 * self.words_per_row + columns.start..).step_by(WORDS_AT_ONCE);
-            for (words, first) in words.iter_mut().zip(firsts) {
-                *words = self.words(first);
-            }
+            self.fill(y as u64 * self.words_per_row + columns.start, &mut words);
             window.write_row(columns.start as i64 * 64, y, words.as_flattened(), ..);
         }
         Ok(())

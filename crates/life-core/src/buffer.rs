@@ -1,0 +1,31 @@
+//! Reading cells into a caller's buffer: an item for each cell, row after row with no gap.
+
+use crate::packing::{unpack, unpack_pixels, unpack_row};
+use crate::{Rect, Result, Window, scan};
+
+/// Fills `cells` from windows that cover `area`, each filled by `read`.
+pub(crate) fn fill<T>(
+    area: Rect,
+    mut cells: &mut [T],
+    read: impl Fn(&mut Window) -> Result<()>,
+    mut unpack_row: impl FnMut(&[u64], &mut [T]),
+) -> Result<()> {
+    area.check_buffer(cells.len())?;
+    for window in scan::windows(area, read) {
+        let window = window?;
+        for y in window.area().rows() {
+            let row;
+            (row, cells) = cells.split_at_mut(window.area().width as usize);
+            unpack_row(window.row(y), row);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn unpack_byte_row(words: &[u64], bytes: &mut [u8]) {
+    unpack_row(words, bytes, |word| unpack(word).map(u8::from));
+}
+
+pub(crate) fn pixel_row_unpacker(dead: u32, alive: u32) -> impl Fn(&[u64], &mut [u32]) {
+    move |words, pixels| unpack_row(words, pixels, |word| unpack_pixels(word, dead, alive))
+}
