@@ -2,6 +2,7 @@
 
 use arbitrary::{Result, Unstructured};
 use life_core::{Rect, Rule};
+use life_fast::Backend;
 
 /// A number below 2^`bits`. Each bit length is equally likely, so most are small.
 pub fn number(input: &mut Unstructured, bits: u32) -> Result<u64> {
@@ -12,6 +13,12 @@ pub fn number(input: &mut Unstructured, bits: u32) -> Result<u64> {
 /// True for one value of a byte in `n`.
 pub fn one_in(input: &mut Unstructured, n: u8) -> Result<bool> {
     Ok(input.arbitrary::<u8>()? % n == n - 1)
+}
+
+/// Always takes one byte, so that the rest of an input means the same on every CPU.
+pub fn backend(input: &mut Unstructured) -> Result<Backend> {
+    let backends: Vec<Backend> = Backend::available().collect();
+    Ok(backends[usize::from(input.arbitrary::<u8>()?) % backends.len()])
 }
 
 /// Life, which has a circuit of its own, or any other rule.

@@ -74,7 +74,7 @@ impl BoardSpec {
 }
 
 /// A width and a height, square or very thin, that make fewer than 2^`area` cells.
-fn shape(input: &mut Unstructured, area: u32) -> Result<(u64, u64)> {
+pub fn shape(input: &mut Unstructured, area: u32) -> Result<(u64, u64)> {
     let first = choose::number(input, area)?;
     let second = choose::number(input, area - (u64::BITS - first.leading_zeros()))?;
     // Boards with a side of 0 are all alike, so they get few of the inputs.

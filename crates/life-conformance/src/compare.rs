@@ -84,11 +84,12 @@ impl Expected {
         same("population()", sim.population(), self.population)?;
         same("live_bounds()", sim.live_bounds(), self.live_bounds)?;
 
-        // Reading one cell can be slow, so try only a live one and three near the corners.
-        let Rect { x, y, width, height } = self.window.area();
-        let (right, bottom) = (x + width as i64 - 1, y + height as i64 - 1);
+        // A byte or a call for each cell is slow, so these two checks cover only a part.
+        let area = self.window.area();
+        let corner = Rect { width: area.width.min(140), height: area.height.min(6), ..area };
+        check_bytes_and_pixels(sim, &self.window, corner)?;
         let live = self.window.runs().next().map(|run| (run.x, run.y));
-        for (x, y) in [(x, y), (x + 1, y + 1), (right - 1, bottom - 1)].into_iter().chain(live) {
+        for (x, y) in spread_over(area).chain(live) {
             same(format_args!("get({x}, {y})"), sim.get(x, y), self.window.get(x, y))?;
         }
 
@@ -137,6 +138,42 @@ pub(crate) fn check_window(view: View, expected: &Window) -> Result<(), Mismatch
     });
     let picture = picture::draw(None, &expected, Some(&actual), (area.x, area.y));
     Err(Mismatch::new(format!("read_window() gives wrong cells\n\n{picture}")))
+}
+
+/// Reads `area` from `sim` as bytes and as pixels, and compares those with `expected`.
+pub(crate) fn check_bytes_and_pixels(
+    sim: &dyn Simulation,
+    expected: &Window,
+    area: Rect,
+) -> Result<(), Mismatch> {
+    const DEAD: u32 = 0xff12_3456;
+    const ALIVE: u32 = 0x0789_abcd;
+    // Start with values that no cell has, so that a cell which a read leaves alone is noticed.
+    let length = (area.width * area.height) as usize;
+    let (mut bytes, mut pixels) = (vec![2; length], vec![2; length]);
+    sim.read_bytes(area, &mut bytes)?;
+    sim.read_pixels(area, &mut pixels, DEAD, ALIVE)?;
+    for (index, alive) in cells_in(expected, area).enumerate() {
+        same(format_args!("byte {index} of read_bytes({area})"), bytes[index], alive.into())?;
+        let pixel = if alive { ALIVE } else { DEAD };
+        same(format_args!("pixel {index} of read_pixels({area})"), pixels[index], pixel)?;
+    }
+    Ok(())
+}
+
+/// The cells of `area` in reading order.
+pub(crate) fn cells_in(window: &Window, area: Rect) -> impl Iterator<Item = bool> {
+    area.rows().flat_map(move |y| area.columns().map(move |x| window.get(x, y)))
+}
+
+/// A few cells from all over `area`, among them the first and the last.
+fn spread_over(area: Rect) -> impl Iterator<Item = (i64, i64)> {
+    const STEPS: u64 = 23;
+    let along = |start: i64, length: u64, step: u64| {
+        start + (length.saturating_sub(1) * step / STEPS) as i64
+    };
+    let steps = (0..STEPS).map(|step| (step, step * 9 % STEPS)).chain([(STEPS, STEPS)]);
+    steps.map(move |(x, y)| (along(area.x, area.width, x), along(area.y, area.height, y)))
 }
 
 /// `area` with one more cell on every side.

@@ -1,6 +1,6 @@
 //! A script must pass the reference, and notice a fault in any one method of a simulation.
 
-use life_conformance::Call::{self, Advance, Read, Reload, Set, Write};
+use life_conformance::Call::{self, Advance, Read, Reload, Set, Write, WriteBytes};
 use life_conformance::{Script, ScriptOptions};
 use life_core::{
     Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Reference, Result, Rule, Run,
@@ -46,6 +46,16 @@ impl Simulation for FaultySim {
     fn write_window(&mut self, window: &Window) -> Result<()> {
         if self.0 == "Write" { Ok(()) } else { self.1.write_window(window) }
     }
+    fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {
+        if self.0 == "read_bytes" { Ok(()) } else { self.1.read_bytes(area, bytes) }
+    }
+    fn read_pixels(&self, area: Rect, pixels: &mut [u32], dead: u32, alive: u32) -> Result<()> {
+        self.1.read_pixels(area, pixels, dead, if self.0 == "read_pixels" { dead } else { alive })
+    }
+    fn write_bytes(&mut self, area: Rect, bytes: &[u8]) -> Result<()> {
+        let mask = if self.0 == "WriteBytes" { 1 } else { u8::MAX };
+        self.1.write_bytes(area, &bytes.iter().map(|byte| byte & mask).collect::<Vec<_>>())
+    }
     fn advance(&mut self, generations: u64) -> Result<()> {
         self.1.advance(generations - u64::from(self.0 == "Advance"))
     }
@@ -55,17 +65,25 @@ fn soup(edges: Edges) -> Board {
     Board::soup(12, 9, 0.4, 1).unwrap().with_edges(edges)
 }
 
-fn calls() -> [Call; 6] {
+fn calls() -> [Call; 7] {
     let mut edit = Window::new(Rect::new(-1, 2, 5, 4)).unwrap();
     edit.write_row(0, 3, &[0b1011], ..);
     let area = Rect::new(-3, -3, 80, 7);
-    [Advance(3), Write(edit), Set(7, 0, true), Read(area), Reload, Advance(9)]
+    [
+        Advance(3),
+        Write(edit.clone()),
+        Set(7, 0, true),
+        Read(area),
+        Reload,
+        Advance(9),
+        WriteBytes(edit),
+    ]
 }
 
 #[test]
 fn a_fault_in_any_method_is_noticed_and_named() {
-    let faults =
-        "generation population bounds live_bounds get runs snapshot read_window Write Advance";
+    let faults = "generation population bounds live_bounds get runs snapshot read_window \
+        read_bytes read_pixels Write WriteBytes Advance";
     for edges in [Edges::Dead, Edges::Wrap, Edges::Open] {
         let script = Script::new(soup(edges), calls()).unwrap();
         script.check(&Faulty("none")).unwrap();

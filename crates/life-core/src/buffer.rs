@@ -1,7 +1,10 @@
 //! Reading cells into a caller's buffer: an item for each cell, row after row with no gap.
 
 use crate::packing::{unpack, unpack_pixels, unpack_row};
-use crate::{Rect, Result, Window, scan};
+use crate::{Rect, Result, Window};
+
+/// Enough for a frame of 3840×2160. An engine may read all of a board faster than its strips.
+const WORDS_PER_WINDOW: u64 = 1 << 17;
 
 /// Fills `cells` from windows that cover `area`, each filled by `read`.
 pub(crate) fn fill<T>(
@@ -11,11 +14,12 @@ pub(crate) fn fill<T>(
     mut unpack_row: impl FnMut(&[u64], &mut [T]),
 ) -> Result<()> {
     area.check_buffer(cells.len())?;
-    for window in scan::windows(area, read) {
-        let window = window?;
-        for y in window.area().rows() {
+    for part in area.strips_or_row_parts(WORDS_PER_WINDOW) {
+        let mut window = Window::new(part)?;
+        read(&mut window)?;
+        for y in part.rows() {
             let row;
-            (row, cells) = cells.split_at_mut(window.area().width as usize);
+            (row, cells) = cells.split_at_mut(part.width as usize);
             unpack_row(window.row(y), row);
         }
     }

@@ -49,12 +49,18 @@ pub fn unpack(word: u64) -> [bool; 64] {
 /// A pixel for each bit of a word: `dead` for a 0, and `alive` for a 1.
 #[inline(always)]
 pub fn unpack_pixels(word: u64, dead: u32, alive: u32) -> [u32; 64] {
-    let mut pixels = [0; 64];
-    // With halves that are as wide as a pixel, the compiler vectorises the inner loop.
-    for (pixels, half) in pixels.chunks_exact_mut(32).zip([word as u32, (word >> 32) as u32]) {
-        for (bit, pixel) in pixels.iter_mut().enumerate() {
-            *pixel = if half & 1 << bit == 0 { dead } else { alive };
+    // For four cells, all ones in the pixel of each live one.
+    static MASKS: [[u32; 4]; 16] = {
+        let (mut table, mut index) = ([[0; 4]; 16], 0);
+        while index < 16 * 4 {
+            table[index / 4][index % 4] = (((index / 4) >> (index % 4) & 1) as u32).wrapping_neg();
+            index += 1;
         }
+        table
+    };
+    let mut pixels = [0; 64];
+    for (index, four) in pixels.as_chunks_mut().0.iter_mut().enumerate() {
+        *four = MASKS[(word >> (4 * index)) as usize % 16].map(|mask| dead ^ (dead ^ alive) & mask);
     }
     pixels
 }

@@ -87,12 +87,10 @@ impl Window {
     /// Whether the cell is alive. Cells outside the window are dead.
     #[inline]
     pub fn get(&self, x: i64, y: i64) -> bool {
-        let Rect { x: left, y: top, width, height } = self.area;
-        // A cell that is before the window wraps around to an offset far beyond it.
-        let (across, down) = (x.wrapping_sub(left) as u64, y.wrapping_sub(top) as u64);
-        across < width
-            && down < height
-            && bits::get(&self.words, down * width.div_ceil(64) * 64 + across)
+        // A cell to the left of the window wraps around to an offset far beyond it.
+        let offset = x.wrapping_sub(self.area.x) as u64;
+        let word = usize::try_from(offset / 64).ok().and_then(|index| self.row(y).get(index));
+        word.unwrap_or(&0) >> (offset % 64) & 1 == 1
     }
 
     /// Makes the cell alive or dead, if it is inside the window.
@@ -121,6 +119,40 @@ impl Window {
     #[inline]
     pub fn write_row(&mut self, x: i64, y: i64, words: &[u64], bits: impl RangeBounds<u64>) {
         RowsMut { area: self.area, words: &mut self.words }.write_row(x, y, words, bits);
+    }
+
+    /// Copies out a block 64 cells wide: bit `i` of `rows[j]` becomes cell (`x + i`, `y + j`).
+    ///
+    /// Bits whose cells are outside the window are left as they were.
+    pub fn read_block(&self, x: i64, y: i64, rows: &mut [u64]) {
+        for part in block_parts(self.area, Rect::new(x, y, 64, rows.len() as u64)) {
+            let words = self.words[part.first_word..].iter().step_by(part.stride);
+            for (row, word) in rows[part.rows].iter_mut().zip(words) {
+                *row ^= ((row.rotate_left(part.turn) ^ word) & part.mask).rotate_right(part.turn);
+            }
+        }
+    }
+
+    /// Copies in a block up to 64 cells wide: for each `i` below `width`, cell (`x + i`, `y + j`)
+    /// becomes bit `i` of `rows[j]`. Cells outside the window are ignored.
+    ///
+    /// This is several times as fast as writing the rows one by one.
+    ///
+    /// ```
+    /// use life_core::{Rect, Window};
+    ///
+    /// let mut window = Window::new(Rect::new(0, 0, 8, 2))?;
+    /// window.write_block(4, 0, &[0b01, 0b111], 2);
+    /// assert_eq!([window.row(0), window.row(1)], [[0b01_0000], [0b11_0000]]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    pub fn write_block(&mut self, x: i64, y: i64, rows: &[u64], width: u64) {
+        for part in block_parts(self.area, Rect::new(x, y, width.min(64), rows.len() as u64)) {
+            let words = self.words[part.first_word..].iter_mut().step_by(part.stride);
+            for (row, word) in rows[part.rows].iter().zip(words) {
+                *word ^= (row.rotate_left(part.turn) ^ *word) & part.mask;
+            }
+        }
     }
 
     /// Cuts the window into parts of this many rows, top to bottom, for threads to fill.
@@ -247,6 +279,36 @@ fn words_of_row(area: Rect, y: i64) -> Range<usize> {
     let length = area.width.div_ceil(64) as usize;
     let start = y.abs_diff(area.y) as usize * length;
     start..start + length
+}
+
+/// The cells of a block that are in one word of each of a window's rows.
+struct BlockPart {
+    /// Counted from the top of the block.
+    rows: Range<usize>,
+    first_word: usize,
+    /// The words in a row of the window.
+    stride: usize,
+    /// The bits of the window's word.
+    mask: u64,
+    /// The left rotation that moves a row of the block to those bits.
+    turn: u32,
+}
+
+/// The parts, at most two, in which a `block` of up to 64 cells across overlaps a `window`.
+#[inline(always)]
+fn block_parts(window: Rect, block: Rect) -> impl Iterator<Item = BlockPart> {
+    let common = window.intersection(block);
+    let (left, top) = (common.x.abs_diff(window.x), common.y.abs_diff(window.y));
+    let (first_row, stride) = (common.y.abs_diff(block.y), window.width.div_ceil(64));
+    let bits = ((1_u128 << common.width) - 1) << (left % 64);
+    let masks = (left / 64..).zip([bits as u64, (bits >> 64) as u64]);
+    masks.filter(|&(_, mask)| mask != 0).map(move |(word, mask)| BlockPart {
+        rows: first_row as usize..(first_row + common.height) as usize,
+        first_word: (top * stride + word) as usize,
+        stride: stride as usize,
+        mask,
+        turn: block.x.wrapping_sub(window.x) as u32 % 64,
+    })
 }
 
 /// Clips `bits`, a range of cells counted from (`x`, `y`), to `area`. Returns the first remaining

@@ -13,8 +13,9 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! For rows of bools, [`step_board`] does all of this in one call. To find when a board starts to
-//! repeat, use a [`CycleSearch`].
+//! For rows of bools, [`step_board`] does all of this in one call. A [`Batch`] steps one board of
+//! bytes in place, or any number of them. To find when a board starts to repeat, use a
+//! [`CycleSearch`].
 //!
 //! # Threads
 //!
@@ -23,6 +24,8 @@
 //! both load and step inside its `install`. The cells never depend on the number of threads.
 
 mod auto;
+mod batch;
+mod bulk;
 mod circuit;
 mod cycle;
 mod dense;
@@ -31,29 +34,12 @@ mod sparse;
 #[cfg(test)]
 mod testing;
 mod vector;
+mod words;
 
 pub use auto::Auto;
+pub use batch::{Batch, step_board};
 pub use cycle::{Cycle, CycleSearch, SearchOutcome};
 pub use dense::Dense;
 pub use engines::{EngineInfo, engines};
-use life_core::{Board, Engine, Result};
 pub use sparse::Sparse;
 pub use vector::Backend;
-
-/// A board after this many generations of Conway's rule. Cells outside the board are dead.
-///
-/// A fast version of [`life_core::step_board`].
-///
-/// ```
-/// let blinker = [[false, true, false]; 3];
-/// assert_eq!(life_fast::step_board(&blinker, 1_000)?, blinker);
-/// # Ok::<(), life_core::Error>(())
-/// ```
-///
-/// # Errors
-/// [`RaggedRows`](life_core::Error::RaggedRows), which names the row, if the rows differ in length.
-pub fn step_board<R: AsRef<[bool]>>(rows: &[R], generations: u64) -> Result<Vec<Vec<bool>>> {
-    let mut sim = Auto::new().load(Board::from_rows(rows)?)?;
-    sim.advance(generations)?;
-    sim.snapshot()?.to_grid()?.to_rows()
-}

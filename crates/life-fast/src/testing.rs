@@ -40,8 +40,10 @@ pub fn soup_window(area: Rect, seed: u64) -> Window {
     View::from(&soup.with_position(area.x, area.y).unwrap()).window(area).unwrap()
 }
 
+/// Writes a window for an even seed, and bytes for an odd one.
 pub fn write_soup(area: Rect, seed: u64) -> Call {
-    Call::Write(soup_window(area, seed))
+    let write = if seed.is_multiple_of(2) { Call::Write } else { Call::WriteBytes };
+    write(soup_window(area, seed))
 }
 
 /// A rule under which a change to any one cell spreads at the speed of light and never dies out.

@@ -8,8 +8,7 @@ use life_fast::Backend;
 use super::target::Target;
 use crate::choose;
 use crate::spec::{BoardSpec, MAX_ROWS, Patch, Sizes};
-
-pub const MAX_THREADS: usize = 5;
+use crate::threads::MAX_THREADS;
 
 #[derive(Debug)]
 pub struct Case {
@@ -22,9 +21,7 @@ pub struct Case {
 
 impl Case {
     pub fn choose(input: &mut Unstructured, target: Target) -> Result<Self> {
-        // Always one byte, so that the rest of an input means the same on every CPU.
-        let backends: Vec<Backend> = Backend::available().collect();
-        let backend = backends[usize::from(input.arbitrary::<u8>()?) % backends.len()];
+        let backend = choose::backend(input)?;
         let threads = input.int_in_range(1..=MAX_THREADS)?;
         let mut options = ScriptOptions::default();
         options.max_reference_updates = if choose::one_in(input, 16)? { 1 << 20 } else { 1 << 16 };
@@ -50,8 +47,9 @@ impl Case {
             calls.push(match input.int_in_range(0..=7_u8)? {
                 0..=3 => Call::Advance(choose::number(input, 8)?),
                 4 => Call::Advance(choose::number(input, 64)?),
-                5 | 6 if !spec.bounds.is_empty() => {
-                    Call::Write(Patch::choose(input, spec.bounds)?.window())
+                kind @ (5 | 6) if !spec.bounds.is_empty() => {
+                    let write = if kind == 5 { Call::Write } else { Call::WriteBytes };
+                    write(Patch::choose(input, spec.bounds)?.window())
                 }
                 _ => Call::Reload,
             });

@@ -2,6 +2,8 @@ use life_core::{
     Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Result, Simulation, Window,
 };
 
+use crate::compare::cells_in;
+
 /// One call that a [`Script`](crate::Script) makes on a simulation.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -10,24 +12,51 @@ pub enum Call {
     Advance(u64),
     /// Writes this window, or the part of it that is inside a finite board.
     Write(Window),
+    /// Like `Write`, but through [`Simulation::write_bytes`], with every value of a live byte.
+    WriteBytes(Window),
     /// Makes the cell at (`x`, `y`) alive or dead.
     Set(i64, i64, bool),
-    /// Reads this area into a window.
+    /// Reads this area into a window, into bytes and into pixels.
     Read(Rect),
     /// Replaces the simulation with a new one, loaded from its snapshot.
     Reload,
 }
 
 impl Call {
-    pub(super) fn clipped_to(self, board: &Board) -> Result<Self> {
+    /// The cells that the call writes, if it is one of the two that write a rectangle.
+    pub(super) fn written(&self) -> Option<&Window> {
         match self {
-            Self::Write(window) if board.edges() != Edges::Open => {
+            Self::Write(window) | Self::WriteBytes(window) => Some(window),
+            _ => None,
+        }
+    }
+
+    /// The same kind of write, of other cells.
+    pub(super) fn writing(&self, window: Window) -> Self {
+        match self {
+            Self::WriteBytes(_) => Self::WriteBytes(window),
+            _ => Self::Write(window),
+        }
+    }
+
+    /// The call, without the cells of a window.
+    pub(super) fn summary(&self) -> String {
+        match self {
+            Self::Write(window) => format!("Write({})", window.area()),
+            Self::WriteBytes(window) => format!("WriteBytes({})", window.area()),
+            _ => format!("{self:?}"),
+        }
+    }
+
+    pub(super) fn clipped_to(self, board: &Board) -> Result<Self> {
+        match self.written() {
+            Some(window) if board.edges() != Edges::Open => {
                 let (area, left) = (window.area().intersection(board.bounds()), window.area().x);
                 let mut part = Window::new(area)?;
                 area.rows().for_each(|y| part.write_row(left, y, window.row(y), ..));
-                Ok(Self::Write(part))
+                Ok(self.writing(part))
             }
-            call => Ok(call),
+            _ => Ok(self),
         }
     }
 
@@ -40,6 +69,12 @@ impl Call {
         match *self {
             Self::Advance(generations) => sim.advance(generations),
             Self::Write(ref window) => sim.write_window(window),
+            Self::WriteBytes(ref window) => {
+                let cells = cells_in(window, window.area()).zip((1..=u8::MAX).cycle());
+                let bytes: Vec<u8> =
+                    cells.map(|(alive, byte)| if alive { byte } else { 0 }).collect();
+                sim.write_bytes(window.area(), &bytes)
+            }
             Self::Set(x, y, alive) => sim.set(x, y, alive),
             Self::Read(_) => Ok(()),
             Self::Reload => engine.load_with(sim.snapshot()?, options).map(|new| *sim = new),

@@ -69,12 +69,12 @@ impl Copies {
 
     /// The calls that do to the large board what `call` does to the small one.
     pub fn of_call(self, call: &Call) -> Result<Vec<Call>> {
-        match *call {
-            Call::Set(x, y, alive) if !self.is_single() => {
+        match (call, call.written()) {
+            (&Call::Set(x, y, alive), _) if !self.is_single() => {
                 let images = self.images(Rect::new(x, y, 1, 1));
                 Ok(images.map(|((x, _), (y, _))| Call::Set(x, y, alive)).collect())
             }
-            Call::Write(ref edit) if !self.is_single() && !edit.area().is_empty() => {
+            (_, Some(edit)) if !self.is_single() && !edit.area().is_empty() => {
                 let versions = plain_and_flipped(edit.clone());
                 let images = self.images(edit.area());
                 images
@@ -82,7 +82,7 @@ impl Copies {
                         let mut copy = Window::new(Rect { x, y, ..edit.area() })?;
                         let rows = rows(&versions[usize::from(is_flipped)], is_upside_down);
                         (y..).zip(rows).for_each(|(y, row)| copy.write_row(x, y, row, ..));
-                        Ok(Call::Write(copy))
+                        Ok(call.writing(copy))
                     })
                     .collect()
             }

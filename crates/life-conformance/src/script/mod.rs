@@ -14,7 +14,7 @@ use life_core::{
 };
 use oracle::Oracle;
 
-use crate::compare::{Expected, Mismatch, check_window, with_border};
+use crate::compare::{Expected, Mismatch, check_bytes_and_pixels, check_window, with_border};
 
 /// A board, a series of [`Call`]s, and the reference's board after each call.
 ///
@@ -91,11 +91,7 @@ impl Script {
         let mut states = Cow::from(&self.states);
         for (index, call) in self.calls.iter().enumerate() {
             self.check_call(index, &mut states, &mut sim, engine).map_err(|mismatch| {
-                let call = match call {
-                    Call::Write(window) => format!("Write({})", window.area()),
-                    _ => format!("{call:?}"),
-                };
-                mismatch.context(context(&format!("at call {}, {call}", index + 1)))
+                mismatch.context(context(&format!("at call {}, {}", index + 1, call.summary())))
             })?;
         }
         Ok(())
@@ -127,7 +123,9 @@ impl Script {
 
         let expected = &states[index + 1].expected;
         if let Call::Read(area) = self.calls[index] {
-            check_window(View::from(&*sim), &View::from(&expected.board).window(area)?)?;
+            let window = View::from(&expected.board).window(area)?;
+            check_window(View::from(&*sim), &window)?;
+            check_bytes_and_pixels(&**sim, &window, area)?;
         }
         expected.check(&**sim)
     }

@@ -23,6 +23,7 @@ impl Oracle {
             Call::Advance(wanted) => {
                 generation += self.advance(&mut *sim, wanted.min(u64::MAX - generation))?;
             }
+            Call::WriteBytes(ref window) => sim.write_window(window)?,
             _ => call.apply(&mut sim, &Reference::new(), &LoadOptions::default())?,
         }
         self.board = sim.snapshot()?.with_generation(generation);

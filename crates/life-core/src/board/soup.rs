@@ -78,6 +78,9 @@ impl RowSource for Soup {
 
 /// Output number `index` of the SplitMix64 generator started at `seed`.
 fn split_mix(seed: u64, index: u64) -> u64 {
+    // This stops the compiler from vectorising. SSE2 and NEON cannot multiply words, and emulating
+    // that takes twice as long as using one word at a time.
+    std::hint::black_box(());
     let z = seed.wrapping_add((index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -1,11 +1,12 @@
 use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, View, Window};
 
 use super::tuning::Tuning;
+use super::usage::{Rates, Usage};
 use crate::dense::{Dense, DenseSim, padded_bounds};
 use crate::sparse::{
-    AWAKE_TILE_BYTES, Sample, Sparse, SparseSim, TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE,
-    cache_chunks, tiles_in,
+    AWAKE_TILE_BYTES, Sample, Sparse, SparseSim, TILE_HEIGHT, TILE_WIDTH, cache_chunks, tiles_in,
 };
+use crate::vector::Backend;
 
 /// The dense engine's memory for the area of a sparse tile, with a quarter more for halos.
 const DENSE_TILE_BYTES: f64 = (TILE_WIDTH * TILE_HEIGHT / 8) as f64 * 1.25;
@@ -22,7 +23,12 @@ pub(super) enum Active {
 impl Active {
     /// Starts with the engine that takes less memory, which is also the quicker to load. But a
     /// small pattern on the open plane starts as sparse, unless dense is clearly faster.
-    pub fn load(tuning: &Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
+    pub fn load(
+        tuning: &Tuning,
+        backend: Backend,
+        board: Board,
+        memory: MemoryBudget,
+    ) -> Result<Self> {
         board.validate()?;
         let (extent, edges) = (board.extent(), board.edges());
         let sample = Sample::of((&board).into(), extent)?;
@@ -30,18 +36,30 @@ impl Active {
         let tiles = dense_tiles(edges, if edges == Edges::Open { extent } else { board.bounds() });
         let is_modest = sparse_bytes < MODEST_BYTES.min(memory.limit() / 4) as f64;
         let is_dense = if edges == Edges::Open && is_modest {
-            sparse_time(sample.changing * tiles_in(extent))
+            Rates::default().sparse_time(sample.changing * tiles_in(extent), 0.0)
                 > tiles * tuning.speedup_for_dense(edges)
         } else {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
-        let mut active = if is_dense || !Sparse::takes(board.rule()) {
-            Self::Dense(Box::new(Dense::new().start(board, memory)?))
-        } else {
-            Self::Sparse(Box::new(Sparse::new().start(board, memory)?))
-        };
+        let mut active =
+            Self::start(is_dense || !Sparse::takes(board.rule()), backend, board, memory)?;
         active.set_memory(memory, true);
         Ok(active)
+    }
+
+    fn start(is_dense: bool, backend: Backend, board: Board, memory: MemoryBudget) -> Result<Self> {
+        Ok(if is_dense {
+            Self::Dense(Box::new(Dense::new().with_backend(backend).start(board, memory)?))
+        } else {
+            Self::Sparse(Box::new(Sparse::new().with_backend(backend).start(board, memory)?))
+        })
+    }
+
+    pub fn backend(&self) -> Backend {
+        match self {
+            Self::Dense(dense) => dense.backend(),
+            Self::Sparse(sparse) => sparse.backend(),
+        }
     }
 
     /// Sets the engine's budget. With `reserve`, sparse leaves room for a switch to dense.
@@ -77,22 +95,43 @@ impl Active {
         }
     }
 
-    /// Whether the other engine is likely to be faster, and to fit in memory.
-    pub fn should_switch(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<bool> {
+    /// The area that copying all of the board goes through, in sparse tiles.
+    fn held_tiles(&self) -> f64 {
+        match self {
+            Self::Dense(dense) => tiles_in(dense.stepped_area()),
+            Self::Sparse(sparse) if sparse.edges() == Edges::Open => sparse.tile_count() as f64,
+            Self::Sparse(sparse) => tiles_in(sparse.bounds()),
+        }
+    }
+
+    /// About how many of those tiles copying `area` goes through.
+    pub fn tiles_to_copy(&self, area: Rect) -> f64 {
+        (area.width as f64 * area.height as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64)
+            .min(self.held_tiles())
+    }
+
+    /// Whether the other engine is likely to be faster for this usage, and to fit in memory.
+    pub fn should_switch(
+        &mut self,
+        tuning: &Tuning,
+        usage: &Usage,
+        memory: MemoryBudget,
+    ) -> Result<bool> {
+        let rates = usage.per_generation(self.held_tiles());
         match self {
             Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
             Self::Dense(dense) => {
                 let (sim, area): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
                 let (sample, tiles) = (Sample::of(sim.into(), area)?, tiles_in(area));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
-                Ok(sparse_time(sample.changing * tiles) * tuning.speedup_for_sparse
-                    <= cells_as_tiles(area)
+                let time = rates.sparse_time(sample.changing * tiles, sample.occupied * tiles);
+                Ok(time * tuning.speedup_for_sparse <= rates.dense_time(cells_as_tiles(area))
                     && memory.check(bytes.saturating_add(dense.bytes())).is_ok())
             }
             Self::Sparse(sparse) => {
-                let time = sparse_time(sparse.round_cost());
+                let time = rates.sparse_time(sparse.round_cost(), sparse.tile_count() as f64);
                 let speedup = tuning.speedup_for_dense(sparse.edges());
-                let is_worth = |dense_tiles: f64| dense_tiles * speedup <= time;
+                let is_worth = |tiles: f64| rates.dense_time(tiles) * speedup <= time;
                 // Finding the bounds on the open plane reads every tile, so try a lower bound
                 // first.
                 if sparse.edges() == Edges::Open && !is_worth(sparse.tile_count() as f64) {
@@ -130,10 +169,7 @@ impl Active {
     pub fn switched(&self, memory: MemoryBudget) -> Result<Self> {
         let (old, live) = (self.sim(), self.sim().live_bounds());
         let (blank, spare) = (blank_like(old, live)?, memory.minus(self.bytes()));
-        let mut new = match self {
-            Self::Dense(_) => Self::Sparse(Box::new(Sparse::new().start(blank, spare)?)),
-            Self::Sparse(_) => Self::Dense(Box::new(Dense::new().start(blank, spare)?)),
-        };
+        let mut new = Self::start(matches!(self, Self::Sparse(_)), self.backend(), blank, spare)?;
         View::from(old).copy_to(new.sim_mut(), cache_chunks(live))?;
         new.set_memory(memory, true);
         Ok(new)
@@ -148,19 +184,6 @@ fn reserve_room_for_dense(sparse: &mut SparseSim, dense_tiles: f64, memory: Memo
     let has_room =
         bytes <= memory.limit() / 3 * 2 && sparse.bytes().saturating_add(bytes) <= memory.limit();
     sparse.set_memory(if has_room { memory.minus(bytes) } else { memory });
-}
-
-/// The sparse engine's time for this many tiles, in units of the dense engine's time for one.
-fn sparse_time(tiles: f64) -> f64 {
-    const CACHED: f64 = 4.5;
-    const FETCHED: f64 = 9.0;
-    let beyond_cache = tiles - TILES_IN_CACHE as f64;
-    if beyond_cache <= 0.0 {
-        return tiles * CACHED;
-    }
-    // Threads help the dense engine more, because part of each sparse round is serial.
-    let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
-    (tiles * CACHED + beyond_cache * (FETCHED - CACHED)) * handicap
 }
 
 /// The work that the dense engine would do on a board with these bounds, in sparse tiles.

@@ -1,7 +1,7 @@
 //! The engine that uses dense or sparse, whichever is faster for the board as it is now.
 //!
-//! The [`simulation`] steps the [`active`] engine. At intervals it checks whether to switch
-//! engines, and hashes the board in search of a [`period`] to jump over.
+//! The [`simulation`] steps the [`active`] engine. At intervals it checks whether the caller's
+//! [`usage`] would be faster on the other, and hashes the board in search of a [`period`] to jump over.
 
 mod active;
 mod period;
@@ -9,16 +9,19 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod usage;
 
 use life_core::{Board, CellStorage, Engine, LoadOptions, Result, Simulation};
 use simulation::AutoSim;
 use tuning::Tuning;
 
+use crate::vector::Backend;
+
 /// The best engine for the board and the CPU. Use this one unless you are measuring another.
 ///
 /// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and switches in either
 /// direction as the board becomes busier or settles, if both fit in the memory budget during the
-/// switch. Once it has proved that the board repeats, it jumps over whole periods:
+/// switch. The choice also weighs how often the board is read, and how short the advances are. Once it has proved that the board repeats, it jumps over whole periods:
 ///
 /// ```
 /// use life_core::{Board, Edges, Engine};
@@ -33,13 +36,18 @@ use tuning::Tuning;
 /// How it chooses may change from one release to the next; the cells will not.
 #[derive(Clone, Debug)]
 pub struct Auto {
+    backend: Backend,
     tuning: Tuning,
 }
 
 impl Auto {
     /// The engine that chooses for you.
     pub fn new() -> Self {
-        Self { tuning: Tuning::DEFAULT }
+        Self::on(Backend::widest())
+    }
+
+    pub(crate) fn on(backend: Backend) -> Self {
+        Self { backend, tuning: Tuning::DEFAULT }
     }
 }
 
@@ -59,6 +67,6 @@ impl Engine for Auto {
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        Ok(Box::new(AutoSim::load(self.tuning, board, options.memory)?))
+        Ok(Box::new(AutoSim::load(self.tuning, self.backend, board, options.memory)?))
     }
 }

@@ -3,6 +3,9 @@ use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simu
 use super::active::Active;
 use super::period::PeriodSearch;
 use super::tuning::Tuning;
+use super::usage::Usage;
+use crate::bulk;
+use crate::vector::Backend;
 
 pub(super) struct AutoSim {
     tuning: Tuning,
@@ -15,14 +18,29 @@ pub(super) struct AutoSim {
     skipped_before: u64,
     /// The generations until the next engine check.
     until_check: u64,
+    usage: Usage,
 }
 
 impl AutoSim {
-    pub fn load(tuning: Tuning, board: Board, memory: MemoryBudget) -> Result<Self> {
+    pub fn load(
+        tuning: Tuning,
+        backend: Backend,
+        board: Board,
+        memory: MemoryBudget,
+    ) -> Result<Self> {
         let period = PeriodSearch::unknown(board.generation(), tuning.hash_interval);
-        let active = Active::load(&tuning, board, memory)?;
+        let active = Active::load(&tuning, backend, board, memory)?;
         let until_check = active.check_interval(&tuning);
-        Ok(Self { tuning, memory, active, period, jumped: 0, skipped_before: 0, until_check })
+        Ok(Self {
+            tuning,
+            memory,
+            active,
+            period,
+            jumped: 0,
+            skipped_before: 0,
+            until_check,
+            usage: Usage::default(),
+        })
     }
 
     /// Steps some or all of the `wanted` generations, up to the next engine check or hash.
@@ -44,18 +62,30 @@ impl AutoSim {
             // The period search was restarted during the batch, and its first hash is overdue.
             self.forget_period();
         }
-        self.until_check = self.until_check.saturating_sub(batch);
-        if self.until_check == 0 {
-            self.check_engine();
-        }
+        self.usage.add_step(batch);
+        self.count_down(batch);
         Ok(())
     }
 
+    fn count_down(&mut self, generations: u64) {
+        self.until_check = self.until_check.saturating_sub(generations);
+        if self.until_check == 0 {
+            self.check_engine();
+        }
+    }
+
+    /// The active engine, to read `area` from.
+    fn for_reading(&self, area: Rect) -> &dyn Simulation {
+        self.usage.add_copy(self.active.tiles_to_copy(area));
+        self.active.sim()
+    }
+
     fn check_engine(&mut self) {
+        let usage = std::mem::take(&mut self.usage);
         // Do not switch while a period is being proved, since its snapshot is using the spare
         // memory.
         if !matches!(self.period, PeriodSearch::Proving { .. })
-            && self.active.should_switch(&self.tuning, self.memory).unwrap_or(false)
+            && self.active.should_switch(&self.tuning, &usage, self.memory).unwrap_or(false)
         {
             let has_switched = self.switch_engine();
             let tuning = &mut self.tuning;
@@ -124,6 +154,10 @@ impl Simulation for AutoSim {
 
     fn advance(&mut self, generations: u64) -> Result<()> {
         let end = self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
+        if self.period.jumpable(generations) == generations && self.usage.has_copies() {
+            // Nothing needs stepping, but the other engine may be faster to read.
+            self.count_down(1);
+        }
         loop {
             self.jumped += self.period.jumpable(end - self.generation());
             match end - self.generation() {
@@ -145,15 +179,32 @@ impl Simulation for AutoSim {
     }
 
     fn read_window(&self, window: &mut Window) {
-        self.active.sim().read_window(window);
+        self.for_reading(window.area()).read_window(window);
     }
 
     fn write_window(&mut self, window: &Window) -> Result<()> {
         self.forget_period();
+        self.usage.add_copy(self.active.tiles_to_copy(window.area()));
         if self.active.is_far_from(window) {
             self.switch_engine();
         }
         self.on_either_engine(|sim| sim.write_window(window))
+    }
+
+    fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {
+        self.for_reading(area).read_bytes(area, bytes)
+    }
+
+    fn read_pixels(&self, area: Rect, pixels: &mut [u32], dead: u32, alive: u32) -> Result<()> {
+        self.for_reading(area).read_pixels(area, pixels, dead, alive)
+    }
+
+    fn write_bytes(&mut self, area: Rect, bytes: &[u8]) -> Result<()> {
+        self.write_window(&bulk::window_of_bytes(self.active.backend(), area, bytes)?)
+    }
+
+    fn get(&self, x: i64, y: i64) -> bool {
+        self.active.sim().get(x, y)
     }
 
     fn population(&self) -> u64 {

@@ -7,7 +7,7 @@ use super::active::Active;
 use super::period::PeriodSearch;
 use super::{Auto, Tuning};
 use crate::testing::*;
-use crate::{Dense, Sparse};
+use crate::{Backend, Dense, Sparse};
 
 /// Switches engine at every check, whatever the board is like.
 fn always_switching(check_interval: u64, hash_interval: u64) -> Auto {
@@ -20,11 +20,11 @@ fn always_switching(check_interval: u64, hash_interval: u64) -> Auto {
         speedup_for_dense: 0.0,
         hash_interval,
     };
-    Auto { tuning }
+    Auto { tuning, ..Auto::new() }
 }
 
 fn hashing_every(hash_interval: u64) -> Auto {
-    Auto { tuning: Tuning { hash_interval, ..Tuning::DEFAULT } }
+    Auto { tuning: Tuning { hash_interval, ..Tuning::DEFAULT }, ..Auto::new() }
 }
 
 fn is_dense(sim: &dyn Simulation) -> bool {
@@ -77,6 +77,44 @@ fn it_turns_sparse_when_a_board_settles_and_dense_again_after_a_new_soup() {
 }
 
 #[test]
+fn a_game_loop_is_dense_if_it_draws_the_whole_board() {
+    let block_or_blinker = |i: i64| if i % 2 == 0 { BLOCK } else { BLINKER };
+    let ash = (0..40 * 40)
+        .flat_map(|i| cells_of(block_or_blinker(i), 0, (i % 40 * 30 + 9, i / 40 * 30 + 9)));
+    let board = board_with(ash, (1200, 1200), Edges::Dead);
+    let mut sim = Auto::new().load(board.clone()).unwrap();
+    let mut draw = |side: u64, frames: u64, generations: u64| {
+        let mut bytes = vec![0; (side * side) as usize];
+        for _ in 0..frames {
+            sim.advance(generations).unwrap();
+            sim.read_bytes(Rect::new(0, 0, side, side), &mut bytes).unwrap();
+        }
+        is_dense(&*sim)
+    };
+    assert!(draw(1200, 700, 1));
+    assert!(!draw(100, 700, 1));
+    // Each of these frames jumps over a whole period, and steps nothing.
+    assert!(draw(1200, 200, 2));
+    compare(&*sim, &board.with_generation(1800)).unwrap();
+}
+
+#[test]
+fn a_busy_board_is_dense_if_it_is_stepped_one_generation_at_a_time() {
+    // A twelfth of the tiles have an oscillator.
+    let oscillators =
+        (0..100).flat_map(|i| cells_of(MOLD, 0, (i % 10 * 96 + 20, i / 10 * 192 + 12)));
+    let board = board_with(oscillators, (960, 1920), Edges::Dead);
+    let engine =
+        Auto { tuning: Tuning { sparse_check_interval: 8, ..Tuning::DEFAULT }, ..Auto::new() };
+    for (generations, ends_dense) in [(8, false), (1, true)] {
+        let mut sim = engine.load(board.clone()).unwrap();
+        assert!(!is_dense(&*sim));
+        (0..16 / generations).for_each(|_| sim.advance(generations).unwrap());
+        assert_eq!(is_dense(&*sim), ends_dense);
+    }
+}
+
+#[test]
 fn it_stays_dense_if_the_sparse_tiles_would_not_fit() {
     let blocks = (0..100 * 100).flat_map(|i| cells_of(BLOCK, 0, (i % 100 * 20, i / 100 * 20)));
     let board = board_with(blocks, (2000, 2000), Edges::Dead);
@@ -96,7 +134,7 @@ fn it_falls_back_to_dense_before_the_sparse_tiles_take_all_the_memory() {
     assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
 
     let never_by_choice = Tuning { speedup_for_dense: f64::INFINITY, ..Tuning::DEFAULT };
-    assert_falls_back(Auto { tuning: never_by_choice }, board, 2_000_000, 900);
+    assert_falls_back(Auto { tuning: never_by_choice, ..Auto::new() }, board, 2_000_000, 900);
 }
 
 #[test]
@@ -140,7 +178,8 @@ fn a_matching_hash_alone_does_not_prove_a_period() {
     // The sparse engine hashes only what moves, so a new block goes unnoticed.
     let cells = cells_of(FIGURE_EIGHT, 0, (20, 12)).chain(cells_of(BLOCK, 0, (210, 10)));
     let board = Board::from_cells(cells).unwrap();
-    let mut active = Active::load(&Tuning::DEFAULT, board, MemoryBudget::UNLIMITED).unwrap();
+    let mut active =
+        Active::load(&Tuning::DEFAULT, Backend::widest(), board, MemoryBudget::UNLIMITED).unwrap();
     let mut period_search = PeriodSearch::unknown(0, 80);
     // Two observations to see the hash repeat, and then one for each divisor of 80.
     for index in 0..12 {

@@ -10,7 +10,7 @@ use crate::circuit::{Circuit, Sum};
 use crate::vector::Vector;
 
 /// `N` columns: the rows to step, with one more above and below.
-pub(super) trait ColumnGroup<V, const N: usize> {
+pub(crate) trait ColumnGroup<V, const N: usize> {
     fn rows(&self) -> usize;
 
     /// The group without its first `rows` rows. All its columns are cut to one length, so that
@@ -34,7 +34,7 @@ struct Row<V, const N: usize> {
 ///
 /// If the first row has been stepped already, `above` must give its sums.
 #[inline(always)]
-pub(super) fn walk<V: Vector, const N: usize>(
+pub(crate) fn walk<V: Vector, const N: usize>(
     group: &impl ColumnGroup<V, N>,
     circuit: &impl Circuit<V>,
     above: Option<[Sum<V>; N]>,

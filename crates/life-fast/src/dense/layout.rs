@@ -18,7 +18,12 @@ impl Split {
         start(index)..start(index + 1)
     }
 
+    #[inline]
     pub fn part_of(self, at: usize) -> usize {
+        // Dividing would be much of the time that reading one cell takes.
+        if self.parts == 1 {
+            return 0;
+        }
         (((at as u64 + 1) * self.parts as u64 - 1) / self.length as u64) as usize
     }
 
@@ -70,8 +75,10 @@ pub(super) struct CellPosition {
 }
 
 impl Layout {
+    /// A power of two, as the lanes are.
+    #[inline]
     pub fn slabs_per_tile(&self) -> usize {
-        self.lanes / self.slab_lanes
+        1 << (self.lanes.trailing_zeros() - self.slab_lanes.trailing_zeros())
     }
 
     pub fn bands(&self) -> usize {
@@ -146,23 +153,30 @@ impl Layout {
 
     /// The vectors from one column to the next.
     pub fn stride(&self) -> usize {
-        // Columns that start a multiple of half a page apart compete for the same cache sets, and
-        // their loads stall on each other's stores. So pad them; long columns can afford more.
-        let (rows, line) = (self.rows(), 8 / self.lanes);
-        let mut lines = rows.div_ceil(line)..;
-        let lines = match lines.start {
-            ..56 => None,
-            56..512 => lines.find(|lines| (4..=28).contains(&(lines % 32))),
-            512.. => lines.find(|lines| lines % 64 == 17),
-        };
-        lines.map_or(rows, |lines| lines * line)
+        padded_stride(self.rows(), self.lanes)
     }
 
     /// The position of cell number `offset` of a tile's row.
+    #[inline]
     pub fn position_of(&self, offset: usize) -> CellPosition {
         let place = offset / self.columns;
         CellPosition { column: offset % self.columns, lane: place / 64, bit: place as u32 % 64 }
     }
+}
+
+/// The vectors from one column of this many rows to the next.
+///
+/// Columns that start a multiple of half a page apart compete for the same cache sets, and their
+/// loads stall on each other's stores. So they are padded; long columns can afford more.
+pub(crate) fn padded_stride(rows: usize, lanes: usize) -> usize {
+    let line = 8 / lanes;
+    let mut lines = rows.div_ceil(line)..;
+    let lines = match lines.start {
+        ..56 => None,
+        56..512 => lines.find(|lines| (4..=28).contains(&(lines % 32))),
+        512.. => lines.find(|lines| lines % 64 == 17),
+    };
+    lines.map_or(rows, |lines| lines * line)
 }
 
 #[inline(always)]

@@ -9,6 +9,11 @@ impl<T> Locked<T> {
         Self(RwLock::new(value))
     }
 
+    /// Lends each item to whichever thread locks it.
+    pub fn each(items: &mut [T]) -> Vec<Locked<&mut T>> {
+        items.iter_mut().map(Locked::new).collect()
+    }
+
     pub fn read(&self) -> RwLockReadGuard<'_, T> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }

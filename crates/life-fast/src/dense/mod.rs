@@ -68,16 +68,19 @@ mod tile;
 mod transfer;
 mod transpose;
 mod wide;
-mod words;
 mod workers;
 
 pub(crate) use growing::padded_bounds;
+pub(crate) use kernel::walk;
+pub(crate) use layout::padded_stride;
 use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation,
 };
 use plan::Tuning;
 pub(crate) use simulation::DenseSim;
 use simulation::Setup;
+pub(crate) use transpose::Transpose;
+pub(crate) use wide::ShiftedGroup;
 
 use crate::vector::Backend;
 

@@ -17,6 +17,7 @@ use super::sweep::Sweep;
 use super::tile::Tile;
 use super::transfer::{Read, Write};
 use super::workers::{Job, for_each_tile};
+use crate::bulk;
 use crate::vector::Backend;
 
 #[derive(Clone)]
@@ -94,6 +95,10 @@ impl DenseSim {
         self.setup.memory = memory;
     }
 
+    pub fn backend(&self) -> Backend {
+        self.setup.backend
+    }
+
     pub fn stepped_area(&self) -> Rect {
         self.bounds
     }
@@ -122,19 +127,23 @@ impl DenseSim {
         let (layout, bounds, backend) = (&self.layout, self.bounds, self.setup.backend);
         let pending = self.schedule.as_ref().and_then(Schedule::pending_set);
         let rows = window.area().intersection(bounds).rows();
-        let write = |index: usize| {
-            let tile = &mut *self.store.tiles[index].write();
+        let (threads, under) =
+            (self.threads_for(window.area(), 1), self.tiles_under(window.area()));
+        let Store { tiles, borders, .. } = &mut self.store;
+        let write = |tile: &mut Tile| {
             backend.run(Write { tile, layout, bounds, window });
             // Update only the edited rows, since saving every border would read the whole board.
             if let Some(set) = pending {
-                let own_borders = &mut *self.store.borders[set][index].write();
+                let own_borders = &mut *borders[set][tile.shape.index].write();
                 let ys = (rows.start - bounds.y) as usize..(rows.end - bounds.y) as usize;
                 backend.run(SaveBorders { tile, layout, own_borders, ys });
             }
         };
-        match self.threads_for(window.area(), 1) {
-            1 => self.tiles_under(window.area()).for_each(write),
-            threads => for_each_tile(layout, threads, 1, |job| write(job.tile)),
+        if threads == 1 {
+            under.for_each(|index| write(&mut tiles[index]));
+        } else {
+            let tiles = Locked::each(tiles);
+            for_each_tile(layout, threads, 1, |job| write(&mut tiles[job.tile].write()));
         }
         self.schedule.take_if(|_| pending.is_none());
     }
@@ -170,10 +179,10 @@ impl DenseSim {
         const MAX_SWEEPS: usize = 256;
         let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
         let threads = self.threads_for(self.bounds, wanted);
-        let Store { tiles, borders, scratch } = &self.store;
+        let Store { tiles, borders, scratch } = &mut self.store;
         let schedule = self.schedule.get_or_insert_with(|| {
             for_each_tile(layout, threads, 1, |Job { tile, .. }| {
-                let (tile, own_borders) = (&*tiles[tile].read(), &mut *borders[0][tile].write());
+                let (tile, own_borders) = (&tiles[tile], &mut *borders[0][tile].write());
                 backend.run(SaveBorders { tile, layout, own_borders, ys: 0..layout.slabs.length });
             });
             Schedule::default()
@@ -184,12 +193,13 @@ impl DenseSim {
             wanted -= spec.generations as u64;
             sweeps.push(spec);
         }
+        let tiles = Locked::each(tiles);
         for_each_tile(layout, threads, sweeps.len(), |Job { tile, pass, worker }| {
             let spec = sweeps[pass];
             let neighbors =
                 spec.loads_from.map(|set| NeighborBorders { layout, borders: &borders[set] });
             let mut own_borders = spec.saves_to.map(|set| borders[set][tile].write());
-            let (tile, scratch) = (&mut *tiles[tile].write(), &mut *scratch[worker].write());
+            let (tile, scratch) = (&mut **tiles[tile].write(), &mut *scratch[worker].write());
             let own_borders = own_borders.as_deref_mut();
             Sweep { tile, layout, scratch, rule, spec, neighbors, own_borders }.run(backend);
         });
@@ -202,10 +212,9 @@ impl DenseSim {
         map: impl Fn(&Tile) -> T + Sync,
         reduce: fn(T, T) -> T,
     ) -> T {
-        let map = |tile: &Locked<Tile>| map(&tile.read());
         match self.threads_for(self.bounds, 1) {
             1 => self.store.tiles.iter().map(map).fold(none, reduce),
-            _ => self.store.tiles.par_iter().map(map).reduce(|| none, reduce),
+            _ => self.store.tiles.par_iter().map(&map).reduce(|| none, reduce),
         }
     }
 }
@@ -278,16 +287,39 @@ impl Simulation for DenseSim {
         let read = |mut window: RowsMut| {
             window.clear();
             for index in self.tiles_under(window.area()) {
-                let tile = &*self.store.tiles[index].read();
+                let tile = &self.store.tiles[index];
                 self.setup.backend.run(Read { tile, layout, bounds, window: &mut window });
             }
         };
-        let parts = window.split_rows(rows_per_window(area.width));
         if self.threads_for(area, 1) > 1 {
-            parts.par_bridge().for_each(read);
+            window.split_rows(rows_per_window(area.width)).par_bridge().for_each(read);
         } else {
-            parts.for_each(read);
+            window.split_rows(area.height).for_each(read);
         }
+    }
+
+    fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {
+        bulk::read_bytes(self, self.setup.backend, area, bytes)
+    }
+
+    fn read_pixels(&self, area: Rect, pixels: &mut [u32], dead: u32, alive: u32) -> Result<()> {
+        bulk::read_pixels(self, self.setup.backend, area, pixels, [dead, alive])
+    }
+
+    fn write_bytes(&mut self, area: Rect, bytes: &[u8]) -> Result<()> {
+        self.write_window(&bulk::window_of_bytes(self.setup.backend, area, bytes)?)
+    }
+
+    fn get(&self, x: i64, y: i64) -> bool {
+        if !self.bounds.contains(x, y) {
+            return false;
+        }
+        let (layout, x, y) =
+            (&self.layout, (x - self.bounds.x) as usize, (y - self.bounds.y) as usize);
+        let (slab, per_tile) = (layout.slabs.part_of(y), layout.slabs_per_tile());
+        let tile =
+            &self.store.tiles[slab / per_tile * layout.panels.parts + layout.panels.part_of(x)];
+        tile.get(layout, slab % per_tile, x, y)
     }
 
     fn write_window(&mut self, window: &Window) -> Result<()> {

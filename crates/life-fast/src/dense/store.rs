@@ -10,9 +10,9 @@ use super::locked::Locked;
 use super::sweep::scratch_words;
 use super::tile::Tile;
 use super::transfer::Write;
-use super::words::{Pages, Words};
 use super::workers::{Job, for_each_tile};
 use crate::vector::Backend;
+use crate::words::{Pages, Words};
 
 /// Cells are copied in and out through windows of this size, which fit in cache.
 pub(super) const WINDOW_WORDS: u64 = 1 << 14;
@@ -20,7 +20,7 @@ pub(super) const WINDOW_WORDS: u64 = 1 << 14;
 #[derive(Default)]
 pub(super) struct Store {
     /// In reading order.
-    pub tiles: Vec<Locked<Tile>>,
+    pub tiles: Vec<Tile>,
     /// Two sets, each with a buffer for every tile.
     pub borders: [Vec<Locked<Borders>>; 2],
     /// One for each thread.
@@ -45,7 +45,8 @@ impl Store {
         const PIECES_OF_A_BAND: u64 = 8;
         let is_light = board.memory_used() < Self::bytes(layout) / 16;
         let pages = if is_light { Pages::Huge } else { Pages::Small };
-        let (store, bounds) = (Self::new(layout, pages)?, board.bounds());
+        let (mut store, bounds) = (Self::new(layout, pages)?, board.bounds());
+        let tiles = Locked::each(&mut store.tiles);
         let heights = (0..layout.bands()).map(|band| layout.band_rows(band).len() as u64);
         let mut bands: Vec<Board> = heights.map(|height| board.take_rows(height)).collect();
         drop(board);
@@ -63,8 +64,16 @@ impl Store {
                     let band = tile / layout.panels.parts;
                     if band % passes == pass
                         && failure.get().is_none()
-                        && let Err(error) =
-                            store.fill(tile, &pieces[band / passes], layout, bounds, backend)
+                        && let (cells, own_borders) =
+                            (&mut tiles[tile].write(), &mut store.borders[0][tile].write())
+                        && let Err(error) = fill(
+                            cells,
+                            own_borders,
+                            &pieces[band / passes],
+                            layout,
+                            bounds,
+                            backend,
+                        )
                     {
                         failure.get_or_init(|| error);
                     }
@@ -84,7 +93,7 @@ impl Store {
         });
         let mut store = Self::default();
         for (tile, [first, second]) in made.into_iter().filter_map(OnceLock::into_inner) {
-            store.tiles.push(Locked::new(tile?));
+            store.tiles.push(tile?);
             store.borders[0].push(Locked::new(first?));
             store.borders[1].push(Locked::new(second?));
         }
@@ -93,34 +102,27 @@ impl Store {
         }
         Ok(store)
     }
+}
 
-    /// Copies a tile's cells from a `piece` of its band.
-    fn fill(
-        &self,
-        index: usize,
-        piece: &Board,
-        layout: &Layout,
-        bounds: Rect,
-        backend: Backend,
-    ) -> Result<()> {
-        let (tile, own_borders) =
-            (&mut *self.tiles[index].write(), &mut *self.borders[0][index].write());
-        let Rect { x, width, .. } = tile.shape.area_of(tile.shape.first_slab(), bounds);
-        // A new tile is all dead, so skip the rows outside the piece's extent.
-        let live = Rect { x, width, ..piece.bounds() }.intersection(piece.extent());
-        for area in (Rect { x, width, ..live }).strips(WINDOW_WORDS) {
-            let window = View::from(piece).window(area)?;
-            backend.run(Write { tile, layout, bounds, window: &window });
-            let top = (area.y - bounds.y) as usize;
-            backend.run(SaveBorders {
-                tile,
-                layout,
-                own_borders,
-                ys: top..top + area.height as usize,
-            });
-        }
-        Ok(())
+/// Copies a tile's cells from a `piece` of its band.
+fn fill(
+    tile: &mut Tile,
+    own_borders: &mut Borders,
+    piece: &Board,
+    layout: &Layout,
+    bounds: Rect,
+    backend: Backend,
+) -> Result<()> {
+    let Rect { x, width, .. } = tile.shape.area_of(tile.shape.first_slab(), bounds);
+    // A new tile is all dead, so skip the rows outside the piece's extent.
+    let live = Rect { x, width, ..piece.bounds() }.intersection(piece.extent());
+    for area in (Rect { x, width, ..live }).strips(WINDOW_WORDS) {
+        let window = View::from(piece).window(area)?;
+        backend.run(Write { tile, layout, bounds, window: &window });
+        let top = (area.y - bounds.y) as usize;
+        backend.run(SaveBorders { tile, layout, own_borders, ys: top..top + area.height as usize });
     }
+    Ok(())
 }
 
 pub(super) fn rows_per_window(width: u64) -> u64 {

@@ -108,6 +108,24 @@ fn every_kind_of_tile_with_every_kind_of_boundary() {
 }
 
 #[test]
+fn reads_and_writes_that_take_in_all_slabs_or_only_some() {
+    for (width, height) in [(61, 173), (200, 99), (700, 67)] {
+        let rows = [(0, height), (1, height - 1), (0, height - 1), (3, height - 7), (9, 30)];
+        let calls = rows.into_iter().zip(0..).flat_map(|((y, height), seed)| {
+            let area = Rect::new(seed as i64 / 2, y, width, height);
+            [write_soup(area, seed), Advance(2), Call::Read(area)]
+        });
+        for board in both_edges_and_circuits(width, height).skip(2) {
+            assert!(
+                layout_of(&board, Backend::widest(), Tuning::DEFAULT, &POOLS[0]).slabs_per_tile()
+                    > 1
+            );
+            check(&script(&board, calls.clone()), Tuning::DEFAULT, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
 fn edits_between_whole_sweeps_reach_the_neighbouring_tiles() {
     let tuning = Tuning { columns: 3, tile_bytes: 1200, ..TINY };
     for (width, height) in [(101, 173), (2100, 35)] {

@@ -3,8 +3,8 @@ use std::ops::Range;
 use life_core::{Rect, Result};
 
 use super::layout::{HALO_WIDTH, Layout};
-use super::words::{Pages, Words};
 use crate::vector::{Lanes, MAX_LANES};
+use crate::words::{Pages, Words};
 
 pub(super) struct Tile {
     pub shape: Shape,
@@ -48,6 +48,16 @@ impl Tile {
             shape: Shape::new(layout, index),
             columns: Columns { words, length, spare_first: false },
         })
+    }
+
+    /// Whether the board's cell (`x`, `y`) is alive. The tile's slab number `slab` must own it.
+    #[inline]
+    pub fn get(&self, layout: &Layout, slab: usize, x: usize, y: usize) -> bool {
+        let (shape, slab) = (&self.shape, &self.shape.slabs[slab]);
+        let cell = layout.position_of(shape.left + x - shape.xs.start);
+        let row = layout.halo_rows + y - slab.ys.start;
+        let word = self.columns.get(cell.column)[row * layout.lanes + slab.lanes.start + cell.lane];
+        word >> cell.bit & 1 == 1
     }
 
     pub fn bytes(layout: &Layout) -> u64 {
@@ -129,6 +139,18 @@ impl Columns {
     pub fn get_mut(&mut self, column: usize) -> &mut [u64] {
         let start = self.start(column);
         &mut self.words[start..][..self.length]
+    }
+
+    /// The columns of cells, and then the spare one if it comes last.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &[u64]> {
+        self.words[self.start(0)..].chunks_exact(self.length)
+    }
+
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        let start = self.start(0);
+        self.words[start..].chunks_exact_mut(self.length)
     }
 
     /// The first `count` columns of cells, one after the other.

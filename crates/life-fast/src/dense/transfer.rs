@@ -12,9 +12,9 @@ use std::ops::Range;
 
 use life_core::{Rect, RowsMut, Window};
 
-use super::layout::Layout;
+use super::layout::{Layout, overlap};
 use super::tile::{Columns, Shape, Slab, Tile};
-use super::transpose::{MAX_COLUMNS, Transpose};
+use super::transpose::{MAX_COLUMNS, Transpose, Vectors};
 use crate::vector::{MAX_LANES, Task, Vector, prefetch};
 
 /// Copies the cells that a tile owns into some rows of a window.
@@ -32,12 +32,12 @@ impl Task for Read<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
         let Self { tile: Tile { shape, columns }, layout, bounds, window } = self;
-        let mut buffers = Buffers::new(layout);
+        let mut buffers = Buffers::<V>::new(cpu, layout);
         let (x, owned) =
             (shape.row_start(bounds), shape.owned().start as u64..shape.owned().end as u64);
-        for batch in batches(layout, shape, bounds, window.area()) {
-            buffers.fetch::<V>(cpu, columns, &batch);
-            for (y, words) in batch.ys.zip(buffers.rows()) {
+        for batch in batches(shape, bounds, window.area()) {
+            buffers.fetch(cpu, columns, batch);
+            for (y, words) in batch.ys(shape, bounds).zip(buffers.rows()) {
                 window.write_row(x, y, words, owned.clone());
             }
         }
@@ -59,139 +59,193 @@ impl Task for Write<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
         let Self { tile: Tile { shape, columns }, layout, bounds, window } = self;
-        let mut buffers = Buffers::new(layout);
+        let mut buffers = Buffers::<V>::new(cpu, layout);
         let (x, owned) = (shape.row_start(bounds), shape.area_of(shape.first_slab(), bounds));
         let covers_rows =
             window.area().covers(Rect { x: owned.x, width: owned.width, ..window.area() });
-        for batch in batches(layout, shape, bounds, window.area()) {
+        for batch in batches(shape, bounds, window.area()) {
             if !covers_rows {
-                buffers.fetch::<V>(cpu, columns, &batch);
+                buffers.fetch(cpu, columns, batch);
             }
-            for (y, words) in batch.ys.clone().zip(buffers.rows()) {
+            for (y, words) in batch.ys(shape, bounds).zip(buffers.rows()) {
                 window.read_row(x, y, words);
             }
-            buffers.store::<V>(cpu, columns, &batch);
+            buffers.store(cpu, columns, batch);
         }
     }
 }
 
-/// As many rows of one slab as fit in the lanes of a vector, or fewer.
-struct RowBatch {
-    /// Where they lie on the plane.
-    ys: Range<i64>,
-    /// The word of a column where the first of them begins.
-    start: usize,
+/// As many rows as fit in the lanes of a vector, or fewer.
+#[derive(Clone, Copy)]
+enum RowBatch<'a> {
+    /// The same row of every slab. This is the faster kind, since it is whole vectors of the tile.
+    Across { row: usize },
+    /// `count` rows of one slab.
+    Down { slab: &'a Slab, row: usize, count: usize },
+}
+
+impl RowBatch<'_> {
+    /// Where the rows lie on the plane, in the order of their lanes.
+    #[inline(always)]
+    fn ys(self, shape: &Shape, bounds: Rect) -> impl Iterator<Item = i64> {
+        let count = match self {
+            Self::Across { .. } => shape.slabs.len(),
+            Self::Down { count, .. } => count,
+        };
+        let y = move |index: usize| match self {
+            Self::Across { row } => shape.slabs[index].ys.start + row,
+            Self::Down { slab, row, .. } => slab.ys.start + row + index,
+        };
+        (0..count).map(move |index| bounds.y + y(index) as i64)
+    }
+
+    /// The rows of the tile's columns that the batch is in.
+    #[inline(always)]
+    fn tile_rows(self, layout: &Layout) -> Range<usize> {
+        let (row, count) = match self {
+            Self::Across { row } => (row, 1),
+            Self::Down { row, count, .. } => (row, count),
+        };
+        layout.halo_rows + row..layout.halo_rows + row + count
+    }
+
+    /// The index in a column of each lane's word, and the number of lanes that the batch fills.
+    /// `None` if they are just one vector.
+    #[inline(always)]
+    fn scattered_words(self, layout: &Layout) -> Option<([usize; MAX_LANES], usize)> {
+        let Self::Down { slab, count, .. } = self else { return None };
+        let start = self.tile_rows(layout).start * layout.lanes + slab.lanes.start;
+        let (shift, mask) = (layout.slab_lanes.trailing_zeros(), layout.slab_lanes - 1);
+        let word = |lane: usize| start + (lane >> shift) * layout.lanes + (lane & mask);
+        Some((std::array::from_fn(word), count * layout.slab_lanes))
+    }
 }
 
 /// The batches that own cells of `area`.
-fn batches(
-    layout: &Layout,
-    shape: &Shape,
-    bounds: Rect,
-    area: Rect,
-) -> impl Iterator<Item = RowBatch> {
-    let slabs_per_tile = layout.slabs_per_tile();
-    shape.slabs.iter().flat_map(move |slab: &Slab| {
+fn batches<'a>(shape: &'a Shape, bounds: Rect, area: Rect) -> impl Iterator<Item = RowBatch<'a>> {
+    let wanted = move |slab: &Slab| {
         let owned = shape.area_of(slab, bounds);
-        let ys = owned.intersection(area).rows();
-        ys.clone().step_by(slabs_per_tile).map(move |y| RowBatch {
-            ys: y..ys.end.min(y + slabs_per_tile as i64),
-            start: (layout.halo_rows + (y - owned.y) as usize) * layout.lanes + slab.lanes.start,
+        let common = owned.intersection(area);
+        let first = if common.is_empty() { 0 } else { (common.y - owned.y) as usize };
+        first..first + common.height as usize
+    };
+    let in_all = shape.slabs.iter().fold(0..usize::MAX, |rows, slab| overlap(rows, &wanted(slab)));
+    let in_all = if in_all.is_empty() { 0..0 } else { in_all };
+    let across = in_all.clone().map(|row| RowBatch::Across { row });
+    across.chain(shape.slabs.iter().flat_map(move |slab| {
+        let (rows, most) = (wanted(slab), shape.slabs.len());
+        let before_and_after = [rows.start..in_all.start, in_all.end.max(rows.start)..rows.end];
+        before_and_after.into_iter().flat_map(move |Range { start, end }| {
+            let batch = move |row| RowBatch::Down { slab, row, count: most.min(end - row) };
+            (start..end).step_by(most).map(batch)
         })
-    })
+    }))
 }
 
-/// The most words in a batch. Taking an index modulo this removes its bounds check.
-const WORDS: usize = MAX_COLUMNS * MAX_LANES;
-
 #[repr(C, align(64))]
-struct Buffers {
-    rows: [u64; WORDS],
-    plain: [u64; WORDS],
-    interleaved: [u64; WORDS],
-    columns: usize,
-    slab_lanes: usize,
+struct Buffers<'a, V> {
+    /// Whole vectors of this are loaded and stored, so it has room for one more.
+    rows: [u64; (MAX_COLUMNS + 1) * MAX_LANES],
+    plain: Vectors<V>,
+    interleaved: [u64; MAX_COLUMNS * MAX_LANES],
+    layout: &'a Layout,
     transpose: Transpose,
 }
 
-impl Buffers {
+impl<'a, V: Vector> Buffers<'a, V> {
     #[inline(always)]
-    fn new(&Layout { columns, slab_lanes, .. }: &Layout) -> Self {
-        let transpose = Transpose::new(columns);
-        Self { rows: [0; _], plain: [0; _], interleaved: [0; _], columns, slab_lanes, transpose }
+    fn new(cpu: V::Cpu, layout: &'a Layout) -> Self {
+        let (plain, transpose) = ([V::splat(cpu, 0); _], Transpose::new(layout.columns));
+        Self { rows: [0; _], plain, interleaved: [0; _], layout, transpose }
     }
 
     #[inline(always)]
     fn rows(&mut self) -> impl Iterator<Item = &mut [u64]> {
-        self.rows.chunks_mut(self.columns * self.slab_lanes)
-    }
-
-    /// The index in a column of each lane's word, and the number of lanes that the batch fills.
-    #[inline(always)]
-    fn words<V: Vector>(&self, batch: &RowBatch) -> ([usize; MAX_LANES], usize) {
-        let used = (batch.ys.end - batch.ys.start) as usize * self.slab_lanes;
-        let (shift, mask) = (self.slab_lanes.trailing_zeros(), self.slab_lanes - 1);
-        (std::array::from_fn(|lane| batch.start + (lane >> shift) * V::LANES + (lane & mask)), used)
+        self.rows.chunks_mut(self.layout.columns * self.layout.slab_lanes)
     }
 
     /// Fills `rows` from a batch of the tile.
     #[inline(always)]
-    fn fetch<V: Vector>(&mut self, cpu: V::Cpu, columns: &Columns, batch: &RowBatch) {
-        let (words, used) = self.words::<V>(batch);
-        let vectors = self.interleaved.chunks_exact_mut(V::LANES).take(self.columns);
-        for (column, interleaved) in vectors.enumerate() {
-            let column = columns.get(column);
-            prefetch_ahead::<V>(column, batch);
-            if self.slab_lanes == V::LANES {
-                interleaved.copy_from_slice(&column[batch.start..][..V::LANES]);
-            } else {
+    fn fetch(&mut self, cpu: V::Cpu, columns: &Columns, batch: RowBatch) {
+        let (width, rows) = (self.layout.columns, batch.tile_rows(self.layout));
+        let vectors = columns.iter().zip(self.interleaved.chunks_exact_mut(V::LANES)).take(width);
+        if let Some((words, used)) = batch.scattered_words(self.layout) {
+            for (column, interleaved) in vectors {
+                rows.clone().for_each(|row| prefetch_ahead::<V>(column, row));
                 for (interleaved, &word) in interleaved.iter_mut().zip(&words[..used]) {
                     *interleaved = column[word];
                 }
             }
+        } else {
+            for (column, interleaved) in vectors {
+                prefetch_ahead::<V>(column, rows.start);
+                V::load(cpu, column, rows.start).store(interleaved, 0);
+            }
         }
-        let interleaved = V::view_mut(cpu, &mut self.interleaved);
-        self.transpose.deinterleave(cpu, interleaved, V::view_mut(cpu, &mut self.plain));
-        for (index, plain) in self.plain.chunks_exact(V::LANES).take(self.columns).enumerate() {
-            for (lane, &word) in plain.iter().enumerate() {
-                self.rows[(lane * self.columns + index) % WORDS] = word;
+        self.transpose.deinterleave(cpu, vectors_of(cpu, &mut self.interleaved), &mut self.plain);
+        // The last square may spill into the next segment, so store it before the first.
+        for square in (0..width.div_ceil(V::LANES)).rev() {
+            let segments = transpose_lanes(&self.plain[square * V::LANES..]);
+            for (lane, segment) in segments[..V::LANES].iter().enumerate() {
+                segment.store(&mut self.rows[lane * width..], square);
             }
         }
     }
 
     /// Writes `rows` to a batch of the tile.
     #[inline(always)]
-    fn store<V: Vector>(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: &RowBatch) {
-        for (index, plain) in self.plain.chunks_exact_mut(V::LANES).take(self.columns).enumerate() {
-            for (lane, word) in plain.iter_mut().enumerate() {
-                *word = self.rows[(lane * self.columns + index) % WORDS];
+    fn store(&mut self, cpu: V::Cpu, columns: &mut Columns, batch: RowBatch) {
+        let (width, rows) = (self.layout.columns, batch.tile_rows(self.layout));
+        for square in 0..width.div_ceil(V::LANES) {
+            let mut segments = [V::splat(cpu, 0); MAX_LANES];
+            for (lane, segment) in segments[..V::LANES].iter_mut().enumerate() {
+                *segment = V::load(cpu, &self.rows[lane * width..], square);
             }
+            let plain = &mut self.plain[square * V::LANES..][..V::LANES];
+            plain.copy_from_slice(&transpose_lanes(&segments)[..V::LANES]);
         }
-        let interleaved = V::view_mut(cpu, &mut self.interleaved);
-        self.transpose.interleave(cpu, V::view(cpu, &self.plain), interleaved);
-        let (words, used) = self.words::<V>(batch);
-        let vectors = self.interleaved.chunks_exact(V::LANES).take(self.columns);
-        for (column, interleaved) in vectors.enumerate() {
-            let column = columns.get_mut(column);
-            prefetch_ahead::<V>(column, batch);
-            if self.slab_lanes == V::LANES {
-                column[batch.start..][..V::LANES].copy_from_slice(interleaved);
-            } else {
+        self.transpose.interleave(cpu, &self.plain, vectors_of(cpu, &mut self.interleaved));
+        let vectors = columns.iter_mut().zip(self.interleaved.chunks_exact(V::LANES)).take(width);
+        if let Some((words, used)) = batch.scattered_words(self.layout) {
+            for (column, interleaved) in vectors {
+                rows.clone().for_each(|row| prefetch_ahead::<V>(column, row));
                 for (&interleaved, &word) in interleaved.iter().zip(&words[..used]) {
                     column[word] = interleaved;
                 }
+            }
+        } else {
+            for (column, interleaved) in vectors {
+                prefetch_ahead::<V>(column, rows.start);
+                V::load(cpu, interleaved, 0).store(column, rows.start);
             }
         }
     }
 }
 
+#[inline(always)]
+fn vectors_of<V: Vector>(cpu: V::Cpu, words: &mut [u64]) -> &mut Vectors<V> {
+    V::view_mut(cpu, words).first_chunk_mut().expect("a buffer has room for the longest row")
+}
+
+/// Transposes a square of words: lane `i` of vector `j` becomes lane `j` of vector `i`.
+#[inline(always)]
+fn transpose_lanes<V: Vector>(square: &[V]) -> [V; MAX_LANES] {
+    let mut vectors = [square[0]; MAX_LANES];
+    vectors[..V::LANES].copy_from_slice(&square[..V::LANES]);
+    for _ in 0..V::LANES.ilog2() {
+        let old = vectors;
+        for pair in 0..V::LANES / 2 {
+            (vectors[2 * pair], vectors[2 * pair + 1]) = old[pair].zip(old[pair + V::LANES / 2]);
+        }
+    }
+    vectors
+}
+
 /// Prefetches a later batch, since a tile has more columns than the CPU's prefetcher can track.
 #[inline(always)]
-fn prefetch_ahead<V: Vector>(column: &[u64], batch: &RowBatch) {
+fn prefetch_ahead<V: Vector>(column: &[u64], row: usize) {
     const LINES: usize = 8;
-    for row in 0..(batch.ys.end - batch.ys.start) as usize {
-        if let Some(word) = column.get(batch.start + LINES * MAX_LANES + row * V::LANES) {
-            prefetch(word);
-        }
+    if let Some(word) = column.get(row * V::LANES + LINES * MAX_LANES) {
+        prefetch(word);
     }
 }

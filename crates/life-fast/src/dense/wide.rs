@@ -81,10 +81,10 @@ impl<'a, V: Vector> Block<'a, V> {
 }
 
 /// A group between two other columns, whose results are written one column back.
-struct ShiftedGroup<'a, V, const N: usize> {
-    behind: Column<'a, V>,
-    columns: [Column<'a, V>; N],
-    ahead: Column<'a, V>,
+pub(crate) struct ShiftedGroup<'a, V, const N: usize> {
+    pub behind: Column<'a, V>,
+    pub columns: [Column<'a, V>; N],
+    pub ahead: Column<'a, V>,
 }
 
 impl<'a, V: Vector, const N: usize> ColumnGroup<V, N> for ShiftedGroup<'a, V, N> {

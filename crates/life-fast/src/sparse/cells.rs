@@ -31,6 +31,22 @@ impl Phase {
         self.0[word_of(y, HEIGHT, lanes)] >> HALO
     }
 
+    /// Every [`row`](Self::row).
+    #[inline]
+    pub fn rows(&self, lanes: usize) -> [u64; HEIGHT] {
+        WORD_OF_ROW[lanes.ilog2() as usize].map(|word| self.0[usize::from(word) % HEIGHT] >> HALO)
+    }
+
+    /// The inverse of [`rows`](Self::rows).
+    #[inline]
+    pub fn from_rows(rows: [u64; HEIGHT], lanes: usize) -> Self {
+        let mut phase = Self::DEAD;
+        for (word, row) in WORD_OF_ROW[lanes.ilog2() as usize].into_iter().zip(rows) {
+            phase.0[usize::from(word) % HEIGHT] = row << HALO;
+        }
+        phase
+    }
+
     /// The smallest rectangle that holds the live cells of a tile that lies at `area`.
     pub fn live_bounds(&self, area: Rect, lanes: usize) -> Rect {
         let columns = self.0.iter().fold(0, |any, word| any | word) >> HALO;
@@ -49,6 +65,17 @@ pub(super) const fn word_of(y: usize, rows: usize, lanes: usize) -> usize {
     let vectors = rows >> lanes.trailing_zeros();
     (y & (vectors - 1)) * lanes + (y >> vectors.trailing_zeros())
 }
+
+/// [`word_of`] each row of a tile, with 1, 2, 4 and 8 lanes.
+static WORD_OF_ROW: [[u8; HEIGHT]; 4] = {
+    let (mut table, mut index) = ([[0; HEIGHT]; 4], 0);
+    while index < 4 * HEIGHT {
+        table[index / HEIGHT][index % HEIGHT] =
+            word_of(index % HEIGHT, HEIGHT, 1 << (index / HEIGHT)) as u8;
+        index += 1;
+    }
+    table
+};
 
 /// The bits of a word that are cells of a tile this wide.
 #[inline(always)]

@@ -14,6 +14,7 @@ use super::tiles::{Id, NO_TILE, Tiles, dead_phases};
 use super::tiling::{TileCoord, Tiling};
 use super::visit::Visits;
 use crate::circuit::RuleTask;
+use crate::vector::Backend;
 
 /// The most memory for a tile: its cells, the allocator's padding, and its entries in vectors and
 /// maps that have just doubled.
@@ -65,6 +66,10 @@ impl SparseSim {
             peak_bytes: 0,
             checked_bytes: 0,
         }
+    }
+
+    pub fn backend(&self) -> Backend {
+        self.setup.backend
     }
 
     pub fn tile_count(&self) -> usize {

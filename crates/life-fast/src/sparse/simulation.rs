@@ -4,6 +4,7 @@ use life_core::{
 
 use super::cells::HEIGHT;
 use super::rounds::SparseSim;
+use crate::bulk;
 use crate::vector::{Task, Vector};
 
 impl Simulation for SparseSim {
@@ -63,6 +64,27 @@ impl Simulation for SparseSim {
         }
         self.make_room_for(window)?;
         self.write(window)
+    }
+
+    fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {
+        bulk::read_bytes(self, self.setup.backend, area, bytes)
+    }
+
+    fn read_pixels(&self, area: Rect, pixels: &mut [u32], dead: u32, alive: u32) -> Result<()> {
+        bulk::read_pixels(self, self.setup.backend, area, pixels, [dead, alive])
+    }
+
+    fn write_bytes(&mut self, area: Rect, bytes: &[u8]) -> Result<()> {
+        self.write_window(&bulk::window_of_bytes(self.setup.backend, area, bytes)?)
+    }
+
+    fn get(&self, x: i64, y: i64) -> bool {
+        let tile = self.tiles.tiling.coord_of(x, y).and_then(|coord| self.tiles.find(coord));
+        tile.is_some_and(|id| {
+            let area = self.tiles.area(id);
+            let row = self.cells(id).row((y - area.y) as usize, self.setup.backend.lanes());
+            row >> (x - area.x) & 1 == 1
+        })
     }
 
     fn population(&self) -> u64 {

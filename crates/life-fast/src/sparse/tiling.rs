@@ -80,6 +80,12 @@ impl Tiling {
         })
     }
 
+    /// The tile that holds a cell, or `None` if the cell is outside the board.
+    pub fn coord_of(&self, x: i64, y: i64) -> Option<TileCoord> {
+        let coord = || TileCoord { down: self.down.tile_of(y), across: self.across.tile_of(x) };
+        self.bounds.contains(x, y).then(coord)
+    }
+
     /// The coordinates of the tiles that hold cells of `area`, in reading order.
     pub fn coords_under(&self, area: Rect) -> impl Iterator<Item = TileCoord> + use<> {
         self.ranges_under(area).into_iter().flat_map(|(across, down)| {

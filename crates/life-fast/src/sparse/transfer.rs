@@ -24,9 +24,10 @@ impl SparseSim {
                 let (id, area) = (self.wake_at(coord)?, tiling.area(coord));
                 let part = run.intersection(area);
                 let row = (part.y - area.y) as usize;
-                let word = self.cells(id).0[word_of(row, HEIGHT, lanes)];
                 let added = columns(part.width as usize) << (part.x - area.x);
-                self.set_row(id, area, row, word | added, lanes);
+                let phase = self.phase();
+                self.tiles.phases_mut(id)[phase].0[word_of(row, HEIGHT, lanes)] |= added;
+                self.mark_edited(id, area, |y| if y == row { added } else { 0 }, added);
             }
         }
         Ok(())
@@ -36,8 +37,9 @@ impl SparseSim {
     pub(super) fn make_room_for(&mut self, window: &Window) -> Result<()> {
         for coord in self.tiles.tiling.coords_under(window.area()) {
             let area = self.tiles.tiling.area(coord);
-            let mut rows = area.intersection(window.area()).rows();
-            if rows.any(|y| overwritten(0, window, area, y) != 0) {
+            if self.tiles.find(coord).is_none()
+                && overwritten([0; HEIGHT], window, area) != [0; HEIGHT]
+            {
                 self.wake_at(coord)?;
             }
         }
@@ -48,16 +50,15 @@ impl SparseSim {
     pub(super) fn write(&mut self, window: &Window) -> Result<()> {
         let (tiling, lanes) = (self.tiles.tiling, self.setup.backend.lanes());
         for coord in tiling.coords_under(window.area()) {
-            let (area, mut woken) = (tiling.area(coord), None);
-            let old = self.tiles.find(coord).map_or(Phase::DEAD, |id| *self.cells(id));
-            for y in area.intersection(window.area()).rows() {
-                let row = (y - area.y) as usize;
-                let old = old.0[word_of(row, HEIGHT, lanes)];
-                let new = overwritten(old, window, area, y);
-                if new != old {
-                    let id = woken.map_or_else(|| self.wake_at(coord), Ok)?;
-                    self.set_row(*woken.insert(id), area, row, new, lanes);
-                }
+            let old = self.tiles.find(coord).map_or([0; HEIGHT], |id| self.cells(id).rows(lanes));
+            let area = tiling.area(coord);
+            let new = overwritten(old, window, area);
+            let changed = |y: usize| (old[y] ^ new[y]) << HALO;
+            let changed_anywhere = (0..HEIGHT).fold(0, |any, y| any | changed(y));
+            if changed_anywhere != 0 {
+                let (id, phase) = (self.wake_at(coord)?, self.phase());
+                self.tiles.phases_mut(id)[phase] = Phase::from_rows(new, lanes);
+                self.mark_edited(id, area, changed, changed_anywhere);
             }
         }
         Ok(())
@@ -65,15 +66,10 @@ impl SparseSim {
 
     pub(super) fn read(&self, window: &mut Window) {
         window.clear();
-        let (wanted, lanes) = (window.area(), self.setup.backend.lanes());
-        for id in self.tiles_under(wanted) {
-            let (area, cells) = (self.tiles.area(id), self.cells(id));
-            for y in area.intersection(wanted).rows() {
-                let row = cells.row((y - area.y) as usize, lanes);
-                if row != 0 {
-                    window.write_row(area.x, y, &[row], 0..area.width);
-                }
-            }
+        let lanes = self.setup.backend.lanes();
+        for id in self.tiles_under(window.area()) {
+            let (area, rows) = (self.tiles.area(id), self.cells(id).rows(lanes));
+            window.write_block(area.x, area.y, &rows[..area.height as usize], area.width);
         }
     }
 
@@ -102,13 +98,10 @@ impl SparseSim {
         }
     }
 
-    /// Edits an awake tile that lies at `area`.
-    fn set_row(&mut self, id: Id, area: Rect, row: usize, word: u64, lanes: usize) {
-        let phase = self.phase();
-        let old = &mut self.tiles.phases_mut(id)[phase].0[word_of(row, HEIGHT, lanes)];
-        let changed = std::mem::replace(old, word) ^ word;
-        let changed_in = |side: usize| if row == side { changed } else { 0 };
-        let sides = [changed_in(0), changed, changed_in(area.height as usize - 1)];
+    /// Records an edit of an awake tile that lies at `area`. `changed` gives the bits that it may
+    /// have changed in a row, and `anywhere` has those of all the rows.
+    fn mark_edited(&mut self, id: Id, area: Rect, changed: impl Fn(usize) -> u64, anywhere: u64) {
+        let sides = [changed(0), anywhere, changed(area.height as usize - 1)];
         let tile = &mut self.tiles[id];
         tile.changes = tile.changes | Touched::by(sides, area.width as usize);
         tile.is_edited = true;
@@ -123,11 +116,10 @@ pub(crate) fn cache_chunks(area: Rect) -> impl Iterator<Item = Rect> {
     area.chunks(width, CELLS_PER_ROW / width.next_multiple_of(64) * HEIGHT as u64)
 }
 
-/// Row `y` of a tile at `area`, with the cells that `window` covers taken from there.
-fn overwritten(word: u64, window: &Window, area: Rect, y: i64) -> u64 {
-    let mut words = [word >> HALO];
-    window.read_row(area.x, y, &mut words);
-    words[0] << HALO & columns(area.width as usize)
+/// The rows of a tile at `area`, with the cells that `window` covers taken from there.
+fn overwritten(mut rows: [u64; HEIGHT], window: &Window, area: Rect) -> [u64; HEIGHT] {
+    window.read_block(area.x, area.y, &mut rows[..area.height as usize]);
+    rows.map(|row| row & columns(area.width as usize) >> HALO)
 }
 
 /// The runs in one row of tiles that lie side by side.

@@ -3,7 +3,7 @@
 use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::traits::{Task, Vector, logic_operators};
+use super::traits::{BIT_OF_EACH_BYTE, Task, Vector, logic_operators};
 
 /// Proof that this CPU has AVX2.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -100,6 +100,67 @@ unsafe impl Vector for Avx2 {
                 _mm256_unpackhi_epi64(self.0, other.0),
             )
         })
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self) -> (Self, Self) {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        unsafe {
+            let even = _mm256_unpacklo_epi64(self.0, other.0);
+            let odd = _mm256_unpackhi_epi64(self.0, other.0);
+            (
+                Self(_mm256_permute2x128_si256::<0x20>(even, odd)),
+                Self(_mm256_permute2x128_si256::<0x31>(even, odd)),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn pack(_: Cpu, bytes: &[u8; 64]) -> u64 {
+        let mut dead = 0;
+        for (index, half) in bytes.as_chunks::<32>().0.iter().enumerate() {
+            // SAFETY: `Cpu::detect` found AVX2, and the load reads these 32 bytes.
+            let zeros = unsafe {
+                let half = _mm256_loadu_si256(half.as_ptr().cast());
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256()))
+            };
+            dead |= u64::from(zeros as u32) << (32 * index);
+        }
+        !dead
+    }
+
+    #[inline(always)]
+    fn unpack(_: Cpu, word: u64) -> [bool; 64] {
+        const EVERY_BYTE: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: `Cpu::detect` found AVX2, and the minimum with 1 is 0 or 1, as a bool must be.
+        unsafe {
+            let mut halves = [_mm256_set1_epi64x(word as i64); 2];
+            for (half, first) in halves.iter_mut().zip([0, 4]) {
+                // Each lane gets eight copies of one byte, and keeps a different bit of each.
+                let [a, b, c, d] = [0, 1, 2, 3].map(|lane| (first + lane) * EVERY_BYTE);
+                let copies = _mm256_shuffle_epi8(*half, _mm256_setr_epi64x(a, b, c, d));
+                let bits = _mm256_and_si256(copies, _mm256_set1_epi64x(BIT_OF_EACH_BYTE as i64));
+                *half = _mm256_min_epu8(bits, _mm256_set1_epi8(1));
+            }
+            std::mem::transmute(halves)
+        }
+    }
+
+    #[inline(always)]
+    fn unpack_pixels(_: Cpu, word: u64, dead: u32, alive: u32) -> [u32; 64] {
+        // SAFETY: `Cpu::detect` found AVX2, and any bits are valid pixels.
+        unsafe {
+            let alive = _mm256_castsi256_ps(_mm256_set1_epi32(alive as i32));
+            let mut eighths = [_mm256_castsi256_ps(_mm256_set1_epi32(dead as i32)); 8];
+            for (index, eighth) in eighths.iter_mut().enumerate() {
+                // The blend looks at the highest bit of each pixel, so move its cell there.
+                let cells = _mm256_set1_epi32((word >> (8 * index)) as i32);
+                let mask =
+                    _mm256_sllv_epi32(cells, _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
+                *eighth = _mm256_blendv_ps(*eighth, alive, _mm256_castsi256_ps(mask));
+            }
+            std::mem::transmute(eighths)
+        }
     }
 }
 

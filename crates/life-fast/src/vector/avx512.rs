@@ -5,22 +5,24 @@ use std::arch::x86_64::*;
 
 use super::traits::{Task, Vector, logic_operators};
 
-/// Proof that this CPU has AVX-512.
+/// Proof that this CPU has AVX-512, with its instructions for bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Cpu(());
 
 impl Cpu {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("popcnt"))
-            .then_some(Self(()))
+        let is_present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("popcnt");
+        is_present.then_some(Self(()))
     }
 
     pub fn run<T: Task>(self, task: T) -> T::Output {
-        #[target_feature(enable = "avx512f,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,popcnt")]
         fn run<T: Task>(cpu: Cpu, task: T) -> T::Output {
             task.run::<Avx512>(cpu)
         }
-        // SAFETY: `self` comes only from `detect`, which found both features.
+        // SAFETY: `self` comes only from `detect`, which found all three features.
         unsafe { run(self, task) }
     }
 }
@@ -99,10 +101,75 @@ unsafe impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn zip(self, other: Self) -> (Self, Self) {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX-512.
+        unsafe {
+            let first = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
+            let second = _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15);
+            (
+                Self(_mm512_permutex2var_epi64(self.0, first, other.0)),
+                Self(_mm512_permutex2var_epi64(self.0, second, other.0)),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn pack(_: Cpu, bytes: &[u8; 64]) -> u64 {
+        // SAFETY: `Cpu::detect` found AVX-512, and the load reads these 64 bytes.
+        unsafe {
+            let bytes = _mm512_loadu_epi8(bytes.as_ptr().cast());
+            _mm512_test_epi8_mask(bytes, bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn pack_few(_: Cpu, bytes: &[u8]) -> u64 {
+        // SAFETY: `Cpu::detect` found AVX-512, and the mask keeps the load inside the slice.
+        unsafe {
+            let bytes = _mm512_maskz_loadu_epi8(mask_of(bytes), bytes.as_ptr().cast());
+            _mm512_test_epi8_mask(bytes, bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(_: Cpu, word: u64) -> [bool; 64] {
+        // SAFETY: `Cpu::detect` found AVX-512, and each byte is 0 or 1, as a bool must be.
+        unsafe { std::mem::transmute(_mm512_maskz_set1_epi8(word, 1)) }
+    }
+
+    #[inline(always)]
+    fn unpack_few(_: Cpu, word: u64, bytes: &mut [u8]) {
+        // SAFETY: `Cpu::detect` found AVX-512, and the mask keeps the store inside the slice.
+        unsafe {
+            let (mask, cells) = (mask_of(bytes), _mm512_maskz_set1_epi8(word, 1));
+            _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, cells);
+        }
+    }
+
+    #[inline(always)]
+    fn unpack_pixels(_: Cpu, word: u64, dead: u32, alive: u32) -> [u32; 64] {
+        // SAFETY: `Cpu::detect` found AVX-512, and any bits are valid pixels.
+        unsafe {
+            let mut quarters = [_mm512_set1_epi32(dead as i32); 4];
+            for (index, quarter) in quarters.iter_mut().enumerate() {
+                let mask = (word >> (16 * index)) as __mmask16;
+                *quarter = _mm512_mask_blend_epi32(mask, *quarter, _mm512_set1_epi32(alive as i32));
+            }
+            std::mem::transmute(quarters)
+        }
+    }
+
+    #[inline(always)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // SAFETY: `a` exists only if `Cpu::detect` found AVX-512.
         Self(unsafe { lookup_in_order::<TABLE>(a.0, b.0, c.0) })
     }
+}
+
+/// A bit for each of fewer than 64 bytes, and never more bits than there are bytes.
+#[inline(always)]
+fn mask_of(bytes: &[u8]) -> __mmask64 {
+    (1 << (bytes.len() % 64)) - 1
 }
 
 /// `vpternlogq`, with its operands in the order given. With the intrinsic, the compiler reorders

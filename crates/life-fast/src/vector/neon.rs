@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::traits::{Vector, logic_operators};
+use super::traits::{BIT_OF_EACH_BYTE, Vector, logic_operators};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -66,6 +66,40 @@ unsafe impl Vector for Neon {
     #[inline(always)]
     fn zip_ends(self, other: Self) -> Self {
         self.join_halves(other)
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self) -> (Self, Self) {
+        // SAFETY: the target has NEON.
+        unsafe { (Self(vzip1q_u64(self.0, other.0)), Self(vzip2q_u64(self.0, other.0))) }
+    }
+
+    #[inline(always)]
+    fn pack((): (), bytes: &[u8; 64]) -> u64 {
+        // SAFETY: the target has NEON, and the load reads these 64 bytes.
+        unsafe {
+            // Give each live byte a bit of its own, and add neighbours until eight are in one byte.
+            let bits = vreinterpretq_u8_u64(vdupq_n_u64(BIT_OF_EACH_BYTE));
+            let uint8x16x4_t(a, b, c, d) = vld1q_u8_x4(bytes.as_ptr());
+            let [a, b, c, d] =
+                [a, b, c, d].map(|quarter| vandq_u8(vtstq_u8(quarter, quarter), bits));
+            let fours = vpaddq_u8(vpaddq_u8(a, b), vpaddq_u8(c, d));
+            vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)))
+        }
+    }
+
+    #[inline(always)]
+    fn unpack((): (), word: u64) -> [bool; 64] {
+        // SAFETY: the target has NEON, and the minimum with 1 is 0 or 1, as a bool must be.
+        unsafe {
+            let [word, bits] =
+                [word, BIT_OF_EACH_BYTE].map(|word| vreinterpretq_u8_u64(vdupq_n_u64(word)));
+            std::mem::transmute([0, 2, 4, 6].map(|first| {
+                // Each lane gets eight copies of one byte, and keeps a different bit of each.
+                let copies = vqtbl1q_u8(word, vcombine_u8(vdup_n_u8(first), vdup_n_u8(first + 1)));
+                vminq_u8(vandq_u8(copies, bits), vdupq_n_u8(1))
+            }))
+        }
     }
 
     #[inline(always)]

@@ -47,4 +47,9 @@ unsafe impl Vector for u64 {
     fn zip_ends(self, _: Self) -> Self {
         unreachable!("one lane has no ends")
     }
+
+    #[inline(always)]
+    fn zip(self, _: Self) -> (Self, Self) {
+        unreachable!("one lane has no halves")
+    }
 }

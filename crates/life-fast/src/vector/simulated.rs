@@ -82,6 +82,11 @@ unsafe impl Vector for Simulated {
         self.shuffle(other, |lane| [0, 8, 1, 9, 6, 14, 7, 15][lane])
     }
 
+    fn zip(self, other: Self) -> (Self, Self) {
+        let half = |first| self.shuffle(other, |lane| first + lane / 2 + lane % 2 * 8);
+        (half(0), half(4))
+    }
+
     #[inline(never)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         Self(from_fn(|lane| u64::lookup::<TABLE>(a.0[lane], b.0[lane], c.0[lane])))

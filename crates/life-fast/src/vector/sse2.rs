@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::traits::{Vector, logic_operators};
+use super::traits::{BIT_OF_EACH_BYTE, Vector, logic_operators};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -67,5 +67,49 @@ unsafe impl Vector for Sse2 {
     #[inline(always)]
     fn zip_ends(self, other: Self) -> Self {
         self.join_halves(other)
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self) -> (Self, Self) {
+        // SAFETY: SSE2 is part of x86-64.
+        unsafe {
+            (Self(_mm_unpacklo_epi64(self.0, other.0)), Self(_mm_unpackhi_epi64(self.0, other.0)))
+        }
+    }
+
+    #[inline(always)]
+    fn pack((): (), bytes: &[u8; 64]) -> u64 {
+        let mut dead = 0;
+        for (index, quarter) in bytes.as_chunks::<16>().0.iter().enumerate() {
+            // SAFETY: SSE2 is part of x86-64, and the load reads these 16 bytes.
+            let zeros = unsafe {
+                let quarter = _mm_loadu_si128(quarter.as_ptr().cast());
+                _mm_movemask_epi8(_mm_cmpeq_epi8(quarter, _mm_setzero_si128()))
+            };
+            dead |= (zeros as u64) << (16 * index);
+        }
+        !dead
+    }
+
+    #[inline(always)]
+    fn unpack((): (), word: u64) -> [bool; 64] {
+        // SAFETY: SSE2 is part of x86-64, and the minimum with 1 is 0 or 1, as a bool must be.
+        unsafe {
+            // Make two, four and then eight copies of each byte, and keep a different bit of each.
+            let once = _mm_cvtsi64_si128(word as i64);
+            let twice = _mm_unpacklo_epi8(once, once);
+            let (low, high) = (_mm_unpacklo_epi16(twice, twice), _mm_unpackhi_epi16(twice, twice));
+            let mut quarters = [
+                _mm_unpacklo_epi32(low, low),
+                _mm_unpackhi_epi32(low, low),
+                _mm_unpacklo_epi32(high, high),
+                _mm_unpackhi_epi32(high, high),
+            ];
+            for quarter in &mut quarters {
+                let bits = _mm_and_si128(*quarter, _mm_set1_epi64x(BIT_OF_EACH_BYTE as i64));
+                *quarter = _mm_min_epu8(bits, _mm_set1_epi8(1));
+            }
+            std::mem::transmute(quarters)
+        }
     }
 }

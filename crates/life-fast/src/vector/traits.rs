@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use life_core::packing;
+
 /// The lanes of the widest vector.
 pub(crate) const MAX_LANES: usize = 8;
 
@@ -125,6 +127,41 @@ pub(crate) unsafe trait Vector:
     /// result. Needs two lanes.
     fn zip_ends(self, other: Self) -> Self;
 
+    /// Interleaves the lanes of `self` and `other`, and returns both halves. Needs two lanes.
+    fn zip(self, other: Self) -> (Self, Self);
+
+    /// A word with a bit set for each byte that is not 0.
+    #[inline(always)]
+    fn pack(_: Self::Cpu, bytes: &[u8; 64]) -> u64 {
+        packing::pack(bytes)
+    }
+
+    /// [`pack`](Self::pack) for fewer than 64 bytes. The other bits are zero.
+    #[inline(always)]
+    fn pack_few(cpu: Self::Cpu, bytes: &[u8]) -> u64 {
+        let mut padded = [0; 64];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        Self::pack(cpu, &padded)
+    }
+
+    /// The bits of a word.
+    #[inline(always)]
+    fn unpack(_: Self::Cpu, word: u64) -> [bool; 64] {
+        packing::unpack(word)
+    }
+
+    /// Overwrites fewer than 64 bytes with the first bits of a word.
+    #[inline(always)]
+    fn unpack_few(cpu: Self::Cpu, word: u64, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&bytemuck::cast_slice(&Self::unpack(cpu, word))[..bytes.len()]);
+    }
+
+    /// A pixel for each bit of a word: `dead` for a 0, and `alive` for a 1.
+    #[inline(always)]
+    fn unpack_pixels(_: Self::Cpu, word: u64, dead: u32, alive: u32) -> [u32; 64] {
+        packing::unpack_pixels(word, dead, alive)
+    }
+
     /// Any gate of three inputs: each bit becomes bit `4a + 2b + c` of `TABLE`.
     ///
     /// The gate must give 0 for three zeros, so `TABLE` is even.
@@ -154,6 +191,10 @@ pub(crate) unsafe trait Vector:
         clear ^ (self & (set ^ clear))
     }
 }
+
+/// Eight bytes, in which byte `i` has only bit `i` set.
+#[allow(dead_code, reason = "some targets have only the portable back end")]
+pub(super) const BIT_OF_EACH_BYTE: u64 = 0x8040_2010_0804_0201;
 
 /// Asks for a value to be fetched into the L2 cache, on CPUs where that is known to help.
 #[inline(always)]

@@ -4,7 +4,7 @@ use life_core::Result;
 
 use crate::dense::layout::Layout;
 use crate::dense::locked::Locked;
-use crate::dense::words::Words;
+use crate::words::Words;
 
 /// The cells along a tile's borders.
 pub(in crate::dense) struct Borders {

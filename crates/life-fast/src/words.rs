@@ -5,7 +5,7 @@ use life_core::{Error, Result};
 use crate::vector::{Lanes, MAX_LANES};
 
 /// Words that are aligned for any vector.
-pub(super) enum Words {
+pub(crate) enum Words {
     Heap {
         padded: Vec<u64>,
         aligned: Range<usize>,
@@ -17,7 +17,7 @@ pub(super) enum Words {
 /// The page size for a large allocation. A page gets memory when it is first written, near the
 /// thread that writes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pages {
+pub(crate) enum Pages {
     /// A tile gains memory gradually, as the board that fills it is freed.
     Small,
     /// All of a tile's memory is committed at once, but it is twice as fast to fill.

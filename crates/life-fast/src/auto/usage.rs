@@ -1,0 +1,78 @@
+//! What the caller has done since the last engine check.
+//!
+//! The engine that is faster over one long run can be the slower in a game loop, which steps one
+//! generation at a time and reads every cell after each.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::sparse::TILES_IN_CACHE;
+
+/// All times are in units of the dense engine's time to step the area of one sparse tile.
+#[derive(Default)]
+pub(super) struct Usage {
+    generations: u64,
+    /// The calls that stepped those generations.
+    calls: u64,
+    /// The area that was read or written, in sparse tiles. It is atomic since reading takes `&self`.
+    copied_tiles: AtomicU64,
+}
+
+impl Usage {
+    pub fn add_step(&mut self, generations: u64) {
+        self.generations = self.generations.saturating_add(generations);
+        self.calls += 1;
+    }
+
+    pub fn add_copy(&self, tiles: f64) {
+        self.copied_tiles.fetch_add(tiles as u64, Relaxed);
+    }
+
+    pub fn has_copies(&self) -> bool {
+        self.copied_tiles.load(Relaxed) > 0
+    }
+
+    /// The same use for each generation, on a board whose area is this many tiles.
+    pub fn per_generation(&self, tiles: f64) -> Rates {
+        let generations = self.generations.max(1) as f64;
+        let copies = self.copied_tiles.load(Relaxed) as f64 / tiles.max(1.0) / generations;
+        Rates { calls: self.calls as f64 / generations, copies }
+    }
+}
+
+/// The use of a simulation in each generation. The default is one long run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rates {
+    calls: f64,
+    /// How many times the whole board is read or written.
+    copies: f64,
+}
+
+impl Rates {
+    /// The dense engine's time for a generation of this many tiles.
+    pub fn dense_time(self, tiles: f64) -> f64 {
+        const COPY: f64 = 6.0;
+        tiles * (1.0 + self.copies * COPY)
+    }
+
+    /// The sparse engine's time for a generation, if it holds `occupied` tiles and steps `changing`.
+    pub fn sparse_time(self, changing: f64, occupied: f64) -> f64 {
+        const COPY: f64 = 24.0;
+        // However few generations a visit steps, it takes as long as about this many.
+        const MIN_VISIT: f64 = 4.5;
+        let stepping = sparse_stepping_time(changing) * (self.calls * MIN_VISIT).max(1.0);
+        stepping + occupied * self.copies * COPY
+    }
+}
+
+fn sparse_stepping_time(tiles: f64) -> f64 {
+    const CACHED: f64 = 4.5;
+    const FETCHED: f64 = 9.0;
+    let beyond_cache = tiles - TILES_IN_CACHE as f64;
+    if beyond_cache <= 0.0 {
+        return tiles * CACHED;
+    }
+    // Threads help the dense engine more, because part of each sparse round is serial.
+    let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
+    (tiles * CACHED + beyond_cache * (FETCHED - CACHED)) * handicap
+}

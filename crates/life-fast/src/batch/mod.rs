@@ -1,0 +1,190 @@
+//! Stepping boards that come as bytes or as rows of bools, and go back in the same form.
+//!
+//! An engine's layout pays only over many generations of a large board. So there are three
+//! methods, all on the same [circuits](crate::circuit), and their [`cost`] decides between them:
+//!
+//! | Method | Suits | Converting |
+//! |---|---|---|
+//! | [`plain`] rows | A few boards, for a few generations | Packs each row |
+//! | A bit-sliced [`group`] | Many small boards | Packs each board, and transposes them ([`slicer`]) |
+//! | [`Auto`](crate::Auto) | A long run of a few boards | Samples, plans a layout and loads it |
+//!
+//! [`jobs`] divides a batch into groups and single boards, and [`work`] says what to do to each.
+
+mod board_set;
+mod cost;
+mod group;
+mod jobs;
+mod plain;
+mod rows;
+mod settle;
+mod setup;
+mod slicer;
+#[cfg(test)]
+mod tests;
+mod work;
+
+use cost::Costs;
+use jobs::Work;
+use life_core::{Edges, Error, MemoryBudget, Rect, Result, Rule};
+pub use rows::step_board;
+use setup::Setup;
+use work::{Populations, Settle, Step, TYPICAL_LIFESPAN};
+
+use crate::cycle::Cycle;
+use crate::vector::Backend;
+
+/// Steps any number of boards of one size, which lie one after another in a buffer of bytes.
+///
+/// A byte is a cell, and a board is its rows from the top, with no gap. Any byte but 0 is alive,
+/// and 1 is written for a live cell. One board is a batch too.
+///
+/// ```
+/// use life_fast::Batch;
+///
+/// let blinker = [0, 0, 0, 1, 1, 1, 0, 0, 0];
+/// let corner = [1, 1, 0, 1, 0, 0, 0, 0, 0];
+/// let mut boards = [blinker, corner].concat();
+/// Batch::new(3, 3).step(&mut boards, 1)?;
+/// assert_eq!(boards[..9], [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// assert_eq!(boards[9..], [1, 1, 0, 1, 1, 0, 0, 0, 0]);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+///
+/// A batch holds only these settings, so it costs nothing to make. A call with enough work runs on
+/// the current `rayon` pool.
+///
+/// # Errors
+/// Every method checks these before it changes anything:
+///
+/// - [`Error::PartialBoard`] if the buffer is not a whole number of boards.
+/// - [`Error::SideTooLong`].
+/// - [`Error::Unsupported`] unless the edges are dead or wrapped.
+///
+/// After [`Error::OutOfMemory`], some boards may have been stepped and others not.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    area: Rect,
+    rule: Rule,
+    edges: Edges,
+    backend: Backend,
+}
+
+impl Batch {
+    /// A batch of boards of this size, with Conway's rule and dead edges.
+    pub fn new(width: u64, height: u64) -> Self {
+        let area = Rect::new(0, 0, width, height);
+        Self { area, rule: Rule::LIFE, edges: Edges::Dead, backend: Backend::widest() }
+    }
+
+    /// The batch under another rule.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The batch with dead or wrapped edges.
+    #[must_use]
+    pub fn with_edges(self, edges: Edges) -> Self {
+        Self { edges, ..self }
+    }
+
+    /// The batch pinned to one back end, in place of the widest that this CPU has.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Steps every board by this many generations, in place.
+    ///
+    /// # Errors
+    /// See [`Batch`](Self#errors).
+    pub fn step(&self, bytes: &mut [u8], generations: u64) -> Result<()> {
+        let (setup, costs, boards) = self.check(bytes)?;
+        let work = Step(&setup, &costs);
+        if boards == 1 {
+            return work.alone(&mut (bytes, generations));
+        }
+        let use_threads = costs.is_worth_threads(boards, generations, &setup);
+        let boards = bytes.chunks_mut(setup.cells().max(1)).map(|bytes| (bytes, generations));
+        jobs::run(&work, &setup, use_threads, boards)
+    }
+
+    /// Steps each board by its own count of generations, in place.
+    ///
+    /// # Errors
+    /// See [`Batch`](Self#errors). Here a buffer that is not one board for each count gives
+    /// [`Error::WrongLength`].
+    pub fn step_each(&self, bytes: &mut [u8], generations: &[u64]) -> Result<()> {
+        let (setup, costs, _) = self.check(&[])?;
+        let expected = (setup.cells() as u64).saturating_mul(generations.len() as u64);
+        if bytes.len() as u64 != expected {
+            return Err(Error::WrongLength { expected, found: bytes.len() as u64 });
+        }
+        // A group takes as long as its highest count, so put similar counts together.
+        let mut boards: Vec<_> =
+            bytes.chunks_mut(setup.cells().max(1)).zip(generations.iter().copied()).collect();
+        boards.sort_by_key(|&(_, count)| count);
+        let most = boards.last().map_or(0, |&(_, count)| count);
+        let use_threads = costs.is_worth_threads(boards.len(), most, &setup);
+        jobs::run(&Step(&setup, &costs), &setup, use_threads, boards.into_iter())
+    }
+
+    /// The population of each board in every generation from 0 to `generations`: first the
+    /// `generations + 1` numbers of the first board, then those of the second, and so on.
+    ///
+    /// ```
+    /// let corner_and_pair = [1, 1, 1, 0, 1, 1, 0, 0];
+    /// let populations = life_fast::Batch::new(2, 2).populations(&corner_and_pair, 2)?;
+    /// assert_eq!(populations, [3, 4, 4, 2, 0, 0]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Batch`](Self#errors).
+    pub fn populations(&self, bytes: &[u8], generations: u64) -> Result<Vec<u64>> {
+        let (setup, costs, boards) = self.check(bytes)?;
+        let length = generations.saturating_add(1).saturating_mul(boards as u64);
+        MemoryBudget::UNLIMITED.check(length.saturating_mul(8))?;
+        let mut populations = vec![0; length as usize];
+        if let Some(each) = populations.len().checked_div(boards) {
+            let use_threads = costs.is_worth_threads(boards, generations, &setup);
+            let boards = bytes.chunks(setup.cells()).zip(populations.chunks_mut(each));
+            jobs::run(&Populations(&setup, &costs), &setup, use_threads, boards)?;
+        }
+        Ok(populations)
+    }
+
+    /// Finds when each board starts to repeat, and its period, as a
+    /// [`CycleSearch`](crate::CycleSearch) does. A board gives `None` if `stable_since + period`
+    /// would be over `limit`.
+    ///
+    /// ```
+    /// let corner = [1, 1, 1, 0];
+    /// let cycles = life_fast::Batch::new(2, 2).settle(&corner, 100)?;
+    /// assert_eq!(cycles[0].map(|cycle| (cycle.stable_since, cycle.period)), Some((1, 1)));
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// See [`Batch`](Self#errors).
+    pub fn settle(&self, bytes: &[u8], limit: u64) -> Result<Vec<Option<Cycle>>> {
+        let (setup, costs, boards) = self.check(bytes)?;
+        MemoryBudget::UNLIMITED.check(boards as u64 * size_of::<Option<Cycle>>() as u64)?;
+        let mut cycles = vec![None; boards];
+        let use_threads = costs.is_worth_threads(boards, limit.min(TYPICAL_LIFESPAN), &setup);
+        let boards = bytes.chunks(setup.cells().max(1)).zip(&mut cycles);
+        jobs::run(&Settle(&setup, &costs, limit), &setup, use_threads, boards)?;
+        Ok(cycles)
+    }
+
+    /// Checks the settings, and counts the boards. A buffer has no boards of a size with no cells.
+    fn check(&self, bytes: &[u8]) -> Result<(Setup, Costs, usize)> {
+        let setup = Setup::new(self.area, self.rule, self.edges, self.backend)?;
+        let (board, found) = (self.area.width * self.area.height, bytes.len() as u64);
+        if !found.is_multiple_of(board) {
+            return Err(Error::PartialBoard { board, found });
+        }
+        Ok((setup, Costs::new(&setup), bytes.len().checked_div(setup.cells()).unwrap_or(0)))
+    }
+}
