@@ -77,7 +77,10 @@ impl<'a> View<'a> {
     /// Those of [`Window::new`] and [`read_window`](Self::read_window).
     pub fn window(self, area: Rect) -> Result<Window> {
         let mut window = Window::new(area)?;
-        self.read_window(&mut window)?;
+        match self.0 {
+            Viewed::Board(board) => board.copy_to(&mut window)?,
+            Viewed::Simulation(sim) => sim.read_window(&mut window),
+        }
         Ok(window)
     }
 

@@ -59,12 +59,11 @@ impl Window {
     ) -> Result<Self> {
         area.check_buffer(cells.len())?;
         let mut window = Self::new(area)?;
-        let padding = area.width.next_multiple_of(64) - area.width;
-        for (y, row) in window.occupied_rows().zip(cells.chunks(area.width.max(1) as usize)) {
-            let words = window.row_mut(y);
-            pack_row(row, words);
-            bits::put(words, area.width, padding, 0);
-        }
+        let (width, stride) = (area.width.max(1), area.width.div_ceil(64).max(1));
+        window.overwrite(|words| {
+            let rows = cells.chunks(width as usize).zip(words.chunks_mut(stride as usize));
+            rows.for_each(|(row, words)| pack_row(row, words));
+        });
         Ok(window)
     }
 
@@ -212,6 +211,15 @@ impl Window {
     pub(crate) fn paste(&mut self, other: &Self) {
         for y in self.area.intersection(other.area).rows() {
             self.write_row(other.area.x, y, other.row(y), 0..other.area.width);
+        }
+    }
+
+    /// Lets `write` change all the words, and then clears the bits past the end of each row.
+    pub(crate) fn overwrite(&mut self, write: impl FnOnce(&mut [u64])) {
+        write(&mut self.words);
+        let (stride, used) = (self.area.width.div_ceil(64) as usize, self.area.width % 64);
+        if used > 0 {
+            self.words.chunks_mut(stride).for_each(|row| row[stride - 1] &= bits::low_bits(used));
         }
     }
 

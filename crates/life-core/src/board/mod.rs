@@ -207,6 +207,11 @@ impl Board {
     /// If the board's [`RowSource`] fails.
     pub fn read_window(&self, window: &mut Window) -> Result<()> {
         window.clear();
+        self.copy_to(window)
+    }
+
+    /// Like `read_window`, for a window that is already dead.
+    pub(crate) fn copy_to(&self, window: &mut Window) -> Result<()> {
         let rows = window.area().rows();
         let first = self.strips.partition_point(|strip| strip.area.rows().end <= rows.start);
         let mut strips = self.strips.range(first..).take_while(|strip| strip.area.y < rows.end);

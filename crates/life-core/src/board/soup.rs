@@ -5,11 +5,13 @@
 //! a word draw together, one random word for each binary digit, highest first. Most comparisons
 //! are decided by the first few digits, so the remaining digits are never drawn.
 
+use multiversion::multiversion;
+
 use super::strip::RowSource;
 use crate::{Error, Result, Window};
 
 const DIGITS: u64 = 32;
-const WORDS_AT_ONCE: usize = 4;
+const WORDS_AT_ONCE: usize = 16;
 
 pub(super) struct Soup {
     words_per_row: u64,
@@ -26,21 +28,8 @@ impl Soup {
         Ok(Self { words_per_row: width.div_ceil(64), threshold, key: split_mix(seed, 0) })
     }
 
-    /// Generates the words from number `first` on.
-    fn fill(&self, first: u64, groups: &mut [[u64; WORDS_AT_ONCE]]) {
-        if self.threshold == 1 << (DIGITS - 1) {
-            // The usual density, a half, is decided by the first digit alone.
-            for (word, number) in groups.as_flattened_mut().iter_mut().zip(first..) {
-                *word = !split_mix(self.key, number * DIGITS);
-            }
-        } else {
-            for (group, first) in groups.iter_mut().zip((first..).step_by(WORDS_AT_ONCE)) {
-                *group = self.words(first);
-            }
-        }
-    }
-
-    /// The words from number `first` on. Generating several at once hides the generator's latency.
+    /// The words from number `first` on. Generating several at once lets them be vectorised.
+    #[inline(always)]
     fn words(&self, first: u64) -> [u64; WORDS_AT_ONCE] {
         if self.threshold >> DIGITS != 0 {
             return [u64::MAX; WORDS_AT_ONCE];
@@ -62,25 +51,42 @@ impl Soup {
     }
 }
 
+/// Generates the soup's words from number `first` on. Each takes two multiplications or more, which
+/// only the wider instruction sets can do faster as vectors.
+#[multiversion(targets("x86_64+avx512f+avx512dq", "x86_64+avx2"))]
+fn generate(soup: &Soup, first: u64, words: &mut [u64]) {
+    let last = first + (words.len() / WORDS_AT_ONCE * WORDS_AT_ONCE) as u64;
+    let (groups, rest) = words.as_chunks_mut();
+    for (group, first) in groups.iter_mut().zip((first..).step_by(WORDS_AT_ONCE)) {
+        *group = soup.words(first);
+    }
+    if !rest.is_empty() {
+        rest.copy_from_slice(&soup.words(last)[..rest.len()]);
+    }
+}
+
 impl RowSource for Soup {
     fn read(&self, window: &mut Window) -> Result<()> {
         let area = window.area();
         let columns = area.x as u64 / 64..(area.x as u64 + area.width).div_ceil(64);
-        let groups = ((columns.end - columns.start) as usize).div_ceil(WORDS_AT_ONCE);
-        let mut words = vec![[0; WORDS_AT_ONCE]; groups];
+        let first_word = |y: i64| y as u64 * self.words_per_row + columns.start;
+        if area.x == 0 && columns.end == self.words_per_row {
+            // The soup numbers the words of whole rows in the order that the window has them.
+            window.overwrite(|words| generate(self, first_word(area.y), words));
+            return Ok(());
+        }
+        let mut words = vec![0; (columns.end - columns.start) as usize];
         for y in area.rows() {
-            self.fill(y as u64 * self.words_per_row + columns.start, &mut words);
-            window.write_row(columns.start as i64 * 64, y, words.as_flattened(), ..);
+            generate(self, first_word(y), &mut words);
+            window.write_row(columns.start as i64 * 64, y, &words, ..);
         }
         Ok(())
     }
 }
 
 /// Output number `index` of the SplitMix64 generator started at `seed`.
+#[inline(always)]
 fn split_mix(seed: u64, index: u64) -> u64 {
-    // This stops the compiler from vectorising. SSE2 and NEON cannot multiply words, and emulating
-    // that takes twice as long as using one word at a time.
-    std::hint::black_box(());
     let z = seed.wrapping_add((index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -57,6 +57,7 @@ mod layout;
 mod locked;
 mod narrow;
 mod plan;
+mod row_batch;
 mod row_ends;
 mod schedule;
 mod simulation;

@@ -8,12 +8,11 @@
 //!   interleaved   a vector for each column, as the tile has them
 //! ```
 
-use std::ops::Range;
-
 use life_core::{Rect, RowsMut, Window};
 
-use super::layout::{Layout, overlap};
-use super::tile::{Columns, Shape, Slab, Tile};
+use super::layout::Layout;
+use super::row_batch::{RowBatch, RowBatches};
+use super::tile::{Columns, Tile};
 use super::transpose::{MAX_COLUMNS, Transpose, Vectors};
 use crate::vector::{MAX_LANES, Task, Vector, prefetch};
 
@@ -35,7 +34,7 @@ impl Task for Read<'_, '_> {
         let mut buffers = Buffers::<V>::new(cpu, layout);
         let (x, owned) =
             (shape.row_start(bounds), shape.owned().start as u64..shape.owned().end as u64);
-        for batch in batches(shape, bounds, window.area()) {
+        for batch in RowBatches::new(shape, bounds, window.area()) {
             buffers.fetch(cpu, columns, batch);
             for (y, words) in batch.ys(shape, bounds).zip(buffers.rows()) {
                 window.write_row(x, y, words, owned.clone());
@@ -63,7 +62,7 @@ impl Task for Write<'_> {
         let (x, owned) = (shape.row_start(bounds), shape.area_of(shape.first_slab(), bounds));
         let covers_rows =
             window.area().covers(Rect { x: owned.x, width: owned.width, ..window.area() });
-        for batch in batches(shape, bounds, window.area()) {
+        for batch in RowBatches::new(shape, bounds, window.area()) {
             if !covers_rows {
                 buffers.fetch(cpu, columns, batch);
             }
@@ -73,73 +72,6 @@ impl Task for Write<'_> {
             buffers.store(cpu, columns, batch);
         }
     }
-}
-
-/// As many rows as fit in the lanes of a vector, or fewer.
-#[derive(Clone, Copy)]
-enum RowBatch<'a> {
-    /// The same row of every slab. This is the faster kind, since it is whole vectors of the tile.
-    Across { row: usize },
-    /// `count` rows of one slab.
-    Down { slab: &'a Slab, row: usize, count: usize },
-}
-
-impl RowBatch<'_> {
-    /// Where the rows lie on the plane, in the order of their lanes.
-    #[inline(always)]
-    fn ys(self, shape: &Shape, bounds: Rect) -> impl Iterator<Item = i64> {
-        let count = match self {
-            Self::Across { .. } => shape.slabs.len(),
-            Self::Down { count, .. } => count,
-        };
-        let y = move |index: usize| match self {
-            Self::Across { row } => shape.slabs[index].ys.start + row,
-            Self::Down { slab, row, .. } => slab.ys.start + row + index,
-        };
-        (0..count).map(move |index| bounds.y + y(index) as i64)
-    }
-
-    /// The rows of the tile's columns that the batch is in.
-    #[inline(always)]
-    fn tile_rows(self, layout: &Layout) -> Range<usize> {
-        let (row, count) = match self {
-            Self::Across { row } => (row, 1),
-            Self::Down { row, count, .. } => (row, count),
-        };
-        layout.halo_rows + row..layout.halo_rows + row + count
-    }
-
-    /// The index in a column of each lane's word, and the number of lanes that the batch fills.
-    /// `None` if they are just one vector.
-    #[inline(always)]
-    fn scattered_words(self, layout: &Layout) -> Option<([usize; MAX_LANES], usize)> {
-        let Self::Down { slab, count, .. } = self else { return None };
-        let start = self.tile_rows(layout).start * layout.lanes + slab.lanes.start;
-        let (shift, mask) = (layout.slab_lanes.trailing_zeros(), layout.slab_lanes - 1);
-        let word = |lane: usize| start + (lane >> shift) * layout.lanes + (lane & mask);
-        Some((std::array::from_fn(word), count * layout.slab_lanes))
-    }
-}
-
-/// The batches that own cells of `area`.
-fn batches<'a>(shape: &'a Shape, bounds: Rect, area: Rect) -> impl Iterator<Item = RowBatch<'a>> {
-    let wanted = move |slab: &Slab| {
-        let owned = shape.area_of(slab, bounds);
-        let common = owned.intersection(area);
-        let first = if common.is_empty() { 0 } else { (common.y - owned.y) as usize };
-        first..first + common.height as usize
-    };
-    let in_all = shape.slabs.iter().fold(0..usize::MAX, |rows, slab| overlap(rows, &wanted(slab)));
-    let in_all = if in_all.is_empty() { 0..0 } else { in_all };
-    let across = in_all.clone().map(|row| RowBatch::Across { row });
-    across.chain(shape.slabs.iter().flat_map(move |slab| {
-        let (rows, most) = (wanted(slab), shape.slabs.len());
-        let before_and_after = [rows.start..in_all.start, in_all.end.max(rows.start)..rows.end];
-        before_and_after.into_iter().flat_map(move |Range { start, end }| {
-            let batch = move |row| RowBatch::Down { slab, row, count: most.min(end - row) };
-            (start..end).step_by(most).map(batch)
-        })
-    }))
 }
 
 #[repr(C, align(64))]
