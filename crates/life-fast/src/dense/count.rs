@@ -5,7 +5,7 @@ use life_core::Rect;
 use super::layout::Layout;
 use super::tile::{Shape, Tile};
 use crate::circuit::Sum;
-use crate::vector::{Lanes, MAX_LANES, Task, Vector, prefetch};
+use crate::vector::{Lanes, MAX_LANES, Task, Vector};
 
 pub(super) struct Population<'a>(pub &'a Tile, pub &'a Layout);
 
@@ -90,11 +90,7 @@ fn count_ones<V: Vector>(cpu: V::Cpu, rows: &[V], mask: V) -> u64 {
     const DIGITS: usize = 4;
     let (batches, rest) = rows.as_chunks::<{ 1 << DIGITS }>();
     let (mut digits, mut count) = ([V::splat(cpu, 0); DIGITS], 0);
-    for (index, &(mut carries)) in batches.iter().enumerate() {
-        // The CPU's own prefetching does not keep up with this loop on a board that is not in cache.
-        if let Some(ahead) = batches.get(index + 32 / V::LANES) {
-            ahead.iter().step_by(MAX_LANES / V::LANES).for_each(prefetch);
-        }
+    for &(mut carries) in batches {
         for (power, digit) in digits.iter_mut().enumerate() {
             for pair in 0..carries.len() >> (power + 1) {
                 let sum = Sum::of(carries[2 * pair], carries[2 * pair + 1], *digit);
