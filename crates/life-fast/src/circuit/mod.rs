@@ -36,15 +36,15 @@ impl<V: Vector> Sum<V> {
     }
 }
 
-/// The intermediate result for rows b and c, which both cells of a pair use.
-pub(crate) type Shared<V> = [V; 3];
-
 /// A rule, ready to run on vectors.
 pub(crate) trait Circuit<V: Vector> {
-    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V>;
+    /// The intermediate result for rows b and c, which both cells of a pair use.
+    type Shared: Copy;
+
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> Self::Shared;
 
     /// The next state of either cell of a pair. `outer` is the sum of row a or of row d.
-    fn next(&self, shared: Shared<V>, outer: Sum<V>, cell: V) -> V;
+    fn next(&self, shared: Self::Shared, outer: Sum<V>, cell: V) -> V;
 }
 
 /// Work that can be done with any kind of vector and any circuit.
@@ -89,39 +89,46 @@ impl<T: RuleTask, const LIFE: bool> Task for WithCircuit<T, LIFE> {
 struct TwoInputLife;
 
 impl<V: Vector> Circuit<V> for TwoInputLife {
+    type Shared = [V; 3];
+
     #[inline(always)]
-    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V> {
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> [V; 3] {
         let (odd, any) = (b.ones ^ c.ones, b.ones | c.ones);
         let x = b.twos ^ any;
         [odd, c.twos ^ x, (c.twos ^ any) | x]
     }
 
     #[inline(always)]
-    fn next(&self, [odd, q, r]: Shared<V>, outer: Sum<V>, cell: V) -> V {
+    fn next(&self, [odd, q, r]: [V; 3], outer: Sum<V>, cell: V) -> V {
         let e = outer.twos ^ q;
         let alive_or_odd = cell | (outer.ones ^ odd);
         ((e.and_not(q) ^ r) & alive_or_odd).and_not(e ^ outer.ones.and_not(odd))
     }
 }
 
-/// B3/S23 in 8 gates a cell, for a CPU that has [`Vector::lookup`].
+/// B3/S23 in 7½ gates a cell with the row sums, for a CPU that has [`Vector::lookup`].
+///
+/// A SAT solver found this circuit, and its intermediate values have no simple meaning either. With
+/// these inputs, it found none that has fewer gates in `share` or in `next`.
 struct ThreeInputLife;
 
 impl<V: Vector> Circuit<V> for ThreeInputLife {
+    type Shared = [V; 5];
+
     #[inline(always)]
-    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V> {
-        let g0 = b.twos & c.twos;
-        let g1 = V::lookup::<0xf8>(g0, c.ones, b.ones);
-        let g2 = V::lookup::<0xe6>(g0, c.ones, b.ones);
-        [g1, g2, V::lookup::<0x1e>(g1, c.twos, b.twos)]
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> [V; 5] {
+        let g0 = V::lookup::<0xb2>(c.twos, b.ones, b.twos);
+        let g1 = V::lookup::<0xe8>(g0, b.ones, c.ones);
+        let g2 = V::lookup::<0xe8>(b.twos, b.ones, c.twos);
+        [g0, g1, g2, b.ones, c.ones]
     }
 
     #[inline(always)]
-    fn next(&self, [g1, g2, g3]: Shared<V>, outer: Sum<V>, cell: V) -> V {
-        let g4 = V::lookup::<0x1e>(g1, g2, outer.ones);
-        let g5 = V::lookup::<0x64>(g4, g3, outer.twos);
-        let g6 = V::lookup::<0xda>(g2, cell, outer.ones);
-        V::lookup::<0xc2>(g5, g6, cell)
+    fn next(&self, [g0, g1, g2, b_ones, c_ones]: [V; 5], outer: Sum<V>, cell: V) -> V {
+        let odd = V::lookup::<0x96>(outer.ones, b_ones, c_ones);
+        let g3 = V::lookup::<0xe8>(g1, g0, odd);
+        let g4 = V::lookup::<0x16>(g3, g2, outer.twos);
+        V::lookup::<0xe0>(g4, odd, cell)
     }
 }
 
@@ -173,14 +180,16 @@ impl<V: Vector> AnyRule<V> {
 
 impl<V: Vector> Circuit<V> for AnyRule<V> {
     /// The binary digits of the six cells' total.
+    type Shared = [V; 3];
+
     #[inline(always)]
-    fn share(&self, b: Sum<V>, c: Sum<V>) -> Shared<V> {
+    fn share(&self, b: Sum<V>, c: Sum<V>) -> [V; 3] {
         let high = Sum::of(b.twos, c.twos, b.ones & c.ones);
         [b.ones ^ c.ones, high.ones, high.twos]
     }
 
     #[inline(always)]
-    fn next(&self, [ones, twos, fours]: Shared<V>, outer: Sum<V>, cell: V) -> V {
+    fn next(&self, [ones, twos, fours]: [V; 3], outer: Sum<V>, cell: V) -> V {
         let Sum { ones: twos, twos: carry } = Sum::of(twos, outer.twos, ones & outer.ones);
         let (ones, fours, eights) = (ones ^ outer.ones, fours ^ carry, fours & carry);
         let below_8 = (self.half(8, cell, ones, twos) & fours) ^ self.half(0, cell, ones, twos);

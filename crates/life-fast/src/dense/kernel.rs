@@ -89,7 +89,7 @@ fn step_pair<V: Vector, const N: usize>(
     }
     // The same gates fit in 16 registers if the upper row is finished before the next is read, and
     // its cells are loaded again instead of kept.
-    let mut shared = [[lower.cells[0]; 3]; N];
+    let mut shared = [circuit.share(upper.sums[0], lower.sums[0]); N];
     for i in 0..N {
         shared[i] = circuit.share(upper.sums[i], lower.sums[i]);
         group.write(i, y, circuit.next(shared[i], above[i], group.read(y).1[i]));
