@@ -67,6 +67,13 @@ impl AutoSim {
         Ok(())
     }
 
+    /// A caller who steps nothing may still be copying cells, which the other engine may do faster.
+    fn count_call_without_steps(&mut self) {
+        if self.usage.has_copies() {
+            self.count_down(1);
+        }
+    }
+
     fn count_down(&mut self, generations: u64) {
         self.until_check = self.until_check.saturating_sub(generations);
         if self.until_check == 0 {
@@ -154,9 +161,8 @@ impl Simulation for AutoSim {
 
     fn advance(&mut self, generations: u64) -> Result<()> {
         let end = self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
-        if self.period.jumpable(generations) == generations && self.usage.has_copies() {
-            // Nothing needs stepping, but the other engine may be faster to read.
-            self.count_down(1);
+        if self.period.jumpable(generations) == generations {
+            self.count_call_without_steps();
         }
         loop {
             self.jumped += self.period.jumpable(end - self.generation());
@@ -188,7 +194,9 @@ impl Simulation for AutoSim {
         if self.active.is_far_from(window) {
             self.switch_engine();
         }
-        self.on_either_engine(|sim| sim.write_window(window))
+        self.on_either_engine(|sim| sim.write_window(window))?;
+        self.count_call_without_steps();
+        Ok(())
     }
 
     fn read_bytes(&self, area: Rect, bytes: &mut [u8]) -> Result<()> {

@@ -99,6 +99,17 @@ fn a_game_loop_is_dense_if_it_draws_the_whole_board() {
 }
 
 #[test]
+fn a_board_that_is_overwritten_again_and_again_turns_dense() {
+    let area = Rect::new(0, 0, 300, 200);
+    let (mut sim, soup) =
+        (Auto::new().load(Board::blank(area).unwrap()).unwrap(), soup_window(area, 1));
+    assert!(!is_dense(&*sim));
+    (0..100).for_each(|_| sim.write_window(&soup).unwrap());
+    assert!(is_dense(&*sim));
+    compare(&*sim, &Board::soup(300, 200, 0.4, 1).unwrap()).unwrap();
+}
+
+#[test]
 fn a_busy_board_is_dense_if_it_is_stepped_one_generation_at_a_time() {
     // A twelfth of the tiles have an oscillator.
     let oscillators =
