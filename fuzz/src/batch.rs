@@ -90,9 +90,9 @@ impl Case {
         assert!(expected.eq(&batch.populations(&input, generations).unwrap()), "populations");
 
         let cycles: Vec<_> = histories.iter().map(|history| first_cycle(history)).collect();
-        let found = batch.settle(&input, generations).unwrap().into_iter();
+        let found = batch.find_cycles(&input, generations).unwrap().into_iter();
         let found = found.map(|cycle| cycle.map(|cycle| (cycle.stable_since, cycle.period)));
-        assert!(found.eq(cycles.into_iter().cycle().take(boards)), "settle");
+        assert!(found.eq(cycles.into_iter().cycle().take(boards)), "find_cycles");
 
         if (self.rule, self.edges) == (Rule::LIFE, Edges::Dead) {
             let rows = self.soup(self.seeds[0]).to_grid().unwrap().to_rows().unwrap();

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use life_core::{Board, Edges, Error, Rect, Run, Simulation, View, Window};
+use life_core::{Board, Edges, Error, MemoryBudget, Rect, Run, Simulation, View, Window};
 
 use crate::grids::grid_from_fn;
 use crate::picture;
@@ -148,9 +148,10 @@ pub(crate) fn check_bytes_and_pixels(
 ) -> Result<(), Mismatch> {
     const DEAD: u32 = 0xff12_3456;
     const ALIVE: u32 = 0x0789_abcd;
+    let length = area.width * area.height;
+    MemoryBudget::UNLIMITED.check(length.saturating_mul(5))?;
     // Start with values that no cell has, so that a cell which a read leaves alone is noticed.
-    let length = (area.width * area.height) as usize;
-    let (mut bytes, mut pixels) = (vec![2; length], vec![2; length]);
+    let (mut bytes, mut pixels) = (vec![2; length as usize], vec![2; length as usize]);
     sim.read_bytes(area, &mut bytes)?;
     sim.read_pixels(area, &mut pixels, DEAD, ALIVE)?;
     for (index, alive) in cells_in(expected, area).enumerate() {
@@ -166,14 +167,18 @@ pub(crate) fn cells_in(window: &Window, area: Rect) -> impl Iterator<Item = bool
     area.rows().flat_map(move |y| area.columns().map(move |x| window.get(x, y)))
 }
 
-/// A few cells from all over `area`, among them the first and the last.
-fn spread_over(area: Rect) -> impl Iterator<Item = (i64, i64)> {
+/// A few cells from all over a board: its corners, some between them, and one outside. `border`
+/// is the board with one more cell on every side.
+fn spread_over(border: Rect) -> impl Iterator<Item = (i64, i64)> {
     const STEPS: u64 = 23;
     let along = |start: i64, length: u64, step: u64| {
-        start + (length.saturating_sub(1) * step / STEPS) as i64
+        start + 1 + (length.saturating_sub(3) * step / STEPS) as i64
     };
-    let steps = (0..STEPS).map(|step| (step, step * 9 % STEPS)).chain([(STEPS, STEPS)]);
-    steps.map(move |(x, y)| (along(area.x, area.width, x), along(area.y, area.height, y)))
+    let corners = [(STEPS, STEPS), (0, STEPS), (STEPS, 0)];
+    let steps = (0..STEPS).map(|step| (step, step * 9 % STEPS)).chain(corners);
+    let inside = steps
+        .map(move |(x, y)| (along(border.x, border.width, x), along(border.y, border.height, y)));
+    inside.chain([(border.x, border.y)])
 }
 
 /// `area` with one more cell on every side.

@@ -28,10 +28,12 @@ pub enum Error {
     },
 
     /// A buffer for any number of boards ends in the middle of one.
-    #[error("the buffer has length {found}, which is not a multiple of a board's {board} cells")]
+    #[error(
+        "the buffer has length {found}, which is not a multiple of a board's {cells_per_board} cells"
+    )]
     PartialBoard {
         /// The number of cells in a board.
-        board: u64,
+        cells_per_board: u64,
         /// The length of the buffer.
         found: u64,
     },

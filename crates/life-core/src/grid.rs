@@ -56,9 +56,12 @@ impl Grid {
     pub fn to_rows(&self) -> Result<Vec<Vec<bool>>> {
         let row_bytes = (size_of::<Vec<bool>>() + self.width) as u64;
         MemoryBudget::UNLIMITED.check(row_bytes * self.height as u64)?;
-        let mut rows = vec![vec![false; self.width]; self.height];
-        rows.iter_mut().enumerate().for_each(|(y, row)| self.get_row(y, row));
-        Ok(rows)
+        let unpacked = |y| {
+            let mut row = vec![false; self.width];
+            self.get_row(y, &mut row);
+            row
+        };
+        Ok((0..self.height).map(unpacked).collect())
     }
 
     /// The number of columns.

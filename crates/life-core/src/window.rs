@@ -59,10 +59,12 @@ impl Window {
     ) -> Result<Self> {
         area.check_buffer(cells.len())?;
         let mut window = Self::new(area)?;
-        let (width, stride) = (area.width.max(1), area.width.div_ceil(64).max(1));
         window.overwrite(|words| {
-            let rows = cells.chunks(width as usize).zip(words.chunks_mut(stride as usize));
-            rows.for_each(|(row, words)| pack_row(row, words));
+            let words = words.chunks_mut(area.width.div_ceil(64) as usize);
+            cells
+                .chunks(area.width as usize)
+                .zip(words)
+                .for_each(|(row, words)| pack_row(row, words));
         });
         Ok(window)
     }
@@ -214,8 +216,11 @@ impl Window {
         }
     }
 
-    /// Lets `write` change all the words, and then clears the bits past the end of each row.
+    /// Lets `write` change all the words, if there are any, and then clears the bits past the end of each row.
     pub(crate) fn overwrite(&mut self, write: impl FnOnce(&mut [u64])) {
+        if self.area.is_empty() {
+            return;
+        }
         write(&mut self.words);
         let (stride, used) = (self.area.width.div_ceil(64) as usize, self.area.width % 64);
         if used > 0 {

@@ -96,6 +96,14 @@ fn a_buffer_of_the_wrong_length_is_refused() {
 }
 
 #[test]
+fn a_very_wide_rectangle_with_no_rows_costs_nothing() {
+    let mut sim = Reference::new().load(Board::from_cells([]).unwrap()).unwrap();
+    let area = Rect::new(0, 0, 1 << 38, 0);
+    sim.write_bytes(area, &[]).and(sim.read_bytes(area, &mut [])).unwrap();
+    assert!(Grid::new(1 << 31, 0).unwrap().to_rows().unwrap().is_empty());
+}
+
+#[test]
 fn a_packer_cannot_set_bits_past_the_end_of_a_row() {
     let window = Window::packed_with(Rect::new(0, 0, 3, 1), &[(); 3], |_, words| words.fill(!0));
     assert_eq!(window.unwrap().row(0), [0b111]);

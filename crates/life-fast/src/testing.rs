@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 pub use life_conformance::Call::{self, Advance};
 pub use life_conformance::strategies::rules as any_rule;
 pub use life_conformance::{Script, compare};
-use life_core::{Board, Edges, Engine, Rect, Rule, View, Window};
+use life_core::{Board, Edges, Engine, Rect, Reference, Rule, View, Window};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -32,6 +32,19 @@ pub fn check_engines<E: Engine>(
                 panic!("with {} threads, {mismatch}", pool.current_num_threads());
             }
         }
+    }
+}
+
+/// Checks `get` on every cell of the board and around it, one generation on.
+#[track_caller]
+pub fn check_each_cell(engine: &dyn Engine, board: &Board) {
+    let mut sims = [engine, &Reference::new()].map(|engine| engine.load(board.clone()).unwrap());
+    sims.iter_mut().for_each(|sim| sim.advance(1).unwrap());
+    let Rect { x, y, width, height } = board.bounds();
+    let area = Rect::new(x - 2, y - 2, width + 4, height + 4);
+    let expected = View::from(&sims[1]).window(area).unwrap();
+    for (x, y) in area.rows().flat_map(|y| area.columns().map(move |x| (x, y))) {
+        assert_eq!(sims[0].get(x, y), expected.get(x, y), "{}, at ({x}, {y})", engine.name());
     }
 }
 

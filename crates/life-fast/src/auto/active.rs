@@ -104,10 +104,16 @@ impl Active {
         }
     }
 
-    /// About how many of those tiles copying `area` goes through.
-    pub fn tiles_to_copy(&self, area: Rect) -> f64 {
-        (area.width as f64 * area.height as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64)
-            .min(self.held_tiles())
+    /// About how many cells of those tiles are in `area`.
+    pub fn cells_to_copy(&self, area: Rect) -> u64 {
+        let Rect { width, height, .. } = match self {
+            Self::Dense(dense) => area.intersection(dense.stepped_area()),
+            Self::Sparse(sparse) if sparse.edges() == Edges::Open => area,
+            Self::Sparse(sparse) => area.intersection(sparse.bounds()),
+        };
+        width
+            .saturating_mul(height)
+            .min((self.held_tiles() * (TILE_WIDTH * TILE_HEIGHT) as f64) as u64)
     }
 
     /// Whether the other engine is likely to be faster for this usage, and to fit in memory.

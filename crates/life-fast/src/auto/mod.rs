@@ -1,7 +1,8 @@
 //! The engine that uses dense or sparse, whichever is faster for the board as it is now.
 //!
 //! The [`simulation`] steps the [`active`] engine. At intervals it checks whether the caller's
-//! [`usage`] would be faster on the other, and hashes the board in search of a [`period`] to jump over.
+//! [`usage`] would be faster on the other, and hashes the board in search of a [`period`] to jump
+//! over.
 
 mod active;
 mod period;
@@ -21,7 +22,8 @@ use crate::vector::Backend;
 ///
 /// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and switches in either
 /// direction as the board becomes busier or settles, if both fit in the memory budget during the
-/// switch. The choice also weighs how often the board is read, and how short the advances are. Once it has proved that the board repeats, it jumps over whole periods:
+/// switch. It also weighs how many windows, bytes and pixels are copied, and how short the advances
+/// are. Once it has proved that the board repeats, it jumps over whole periods:
 ///
 /// ```
 /// use life_core::{Board, Edges, Engine};

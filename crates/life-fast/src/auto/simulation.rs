@@ -67,9 +67,10 @@ impl AutoSim {
         Ok(())
     }
 
-    /// A caller who steps nothing may still be copying cells, which the other engine may do faster.
+    /// A caller who steps nothing may still be copying cells, which dense does faster. The opposite
+    /// switch waits for steps: a board that is being edited may be empty only for a moment.
     fn count_call_without_steps(&mut self) {
-        if self.usage.has_copies() {
+        if matches!(self.active, Active::Sparse(_)) && self.usage.has_copies() {
             self.count_down(1);
         }
     }
@@ -83,7 +84,7 @@ impl AutoSim {
 
     /// The active engine, to read `area` from.
     fn for_reading(&self, area: Rect) -> &dyn Simulation {
-        self.usage.add_copy(self.active.tiles_to_copy(area));
+        self.usage.add_copy(self.active.cells_to_copy(area));
         self.active.sim()
     }
 
@@ -190,7 +191,7 @@ impl Simulation for AutoSim {
 
     fn write_window(&mut self, window: &Window) -> Result<()> {
         self.forget_period();
-        self.usage.add_copy(self.active.tiles_to_copy(window.area()));
+        self.usage.add_copy(self.active.cells_to_copy(window.area()));
         if self.active.is_far_from(window) {
             self.switch_engine();
         }

@@ -1,6 +1,6 @@
 //! Switching between engines and skipping periods, against the reference.
 
-use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Simulation};
+use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Simulation, View};
 use proptest::prelude::*;
 
 use super::active::Active;
@@ -87,7 +87,9 @@ fn a_game_loop_is_dense_if_it_draws_the_whole_board() {
         let mut bytes = vec![0; (side * side) as usize];
         for _ in 0..frames {
             sim.advance(generations).unwrap();
-            sim.read_bytes(Rect::new(0, 0, side, side), &mut bytes).unwrap();
+            for (y, row) in (0..).zip(bytes.chunks_mut(side as usize)) {
+                sim.read_bytes(Rect::new(0, y, side, 1), row).unwrap();
+            }
         }
         is_dense(&*sim)
     };
@@ -107,6 +109,17 @@ fn a_board_that_is_overwritten_again_and_again_turns_dense() {
     (0..100).for_each(|_| sim.write_window(&soup).unwrap());
     assert!(is_dense(&*sim));
     compare(&*sim, &Board::soup(300, 200, 0.4, 1).unwrap()).unwrap();
+}
+
+#[test]
+fn a_dense_board_can_be_cleared_and_refilled_within_a_tight_budget() {
+    let board = Board::soup(2048, 2048, 0.4, 1).unwrap();
+    let mut sim = Auto::new().load_with(board.clone(), &within(1_000_000)).unwrap();
+    for source in [Board::blank(board.bounds()).unwrap(), board.clone()] {
+        View::from(&source).copy_to(&mut *sim, board.bounds().strips(0)).unwrap();
+        assert!(is_dense(&*sim));
+    }
+    compare(&*sim, &board).unwrap();
 }
 
 #[test]

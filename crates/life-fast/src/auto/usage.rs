@@ -6,16 +6,15 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::sparse::TILES_IN_CACHE;
+use crate::sparse::{TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE};
 
-/// All times are in units of the dense engine's time to step the area of one sparse tile.
 #[derive(Default)]
 pub(super) struct Usage {
     generations: u64,
     /// The calls that stepped those generations.
     calls: u64,
-    /// The area that was read or written, in sparse tiles. It is atomic since reading takes `&self`.
-    copied_tiles: AtomicU64,
+    /// The cells of the rectangles that were read or written. It is atomic, since reading takes `&self`.
+    copied_cells: AtomicU64,
 }
 
 impl Usage {
@@ -24,23 +23,26 @@ impl Usage {
         self.calls += 1;
     }
 
-    pub fn add_copy(&self, tiles: f64) {
-        self.copied_tiles.fetch_add(tiles as u64, Relaxed);
+    pub fn add_copy(&self, cells: u64) {
+        self.copied_cells.fetch_add(cells, Relaxed);
     }
 
     pub fn has_copies(&self) -> bool {
-        self.copied_tiles.load(Relaxed) > 0
+        self.copied_cells.load(Relaxed) > 0
     }
 
     /// The same use for each generation, on a board whose area is this many tiles.
     pub fn per_generation(&self, tiles: f64) -> Rates {
         let generations = self.generations.max(1) as f64;
-        let copies = self.copied_tiles.load(Relaxed) as f64 / tiles.max(1.0) / generations;
+        let cells = tiles.max(1.0) * (TILE_WIDTH * TILE_HEIGHT) as f64;
+        let copies = self.copied_cells.load(Relaxed) as f64 / cells / generations;
         Rates { calls: self.calls as f64 / generations, copies }
     }
 }
 
 /// The use of a simulation in each generation. The default is one long run.
+///
+/// Times are in units of the dense engine's time to step the area of one sparse tile.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rates {
     calls: f64,

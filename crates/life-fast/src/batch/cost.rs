@@ -11,7 +11,13 @@ use super::setup::Setup;
 /// A group larger than this does not stay in cache.
 const MAX_GROUP_BYTES: f64 = (1 << 20) as f64;
 
+/// About the generation at which a small soup settles.
+pub(super) const TYPICAL_LIFESPAN: u64 = 1000;
+
 /// By about this generation, the engine has found a board's period and jumps to the end.
+///
+/// If the boards never repeat, this guess makes a long run some ten times as slow as in a group.
+/// The opposite guess could make it endless, since a group never jumps.
 const GENERATIONS_TO_JUMP: u64 = 8192;
 
 /// What a `CycleSearch` costs even on a board that settles at once, in generations.
@@ -46,16 +52,18 @@ pub(super) struct Costs {
 
 impl Costs {
     pub fn new(setup: &Setup) -> Self {
-        let PlainShape { lanes, columns, strips } = PlainShape::of(setup);
+        let shape @ PlainShape { lanes, columns, strips } = PlainShape::of(setup);
         let (width, height) = (setup.width as f64, setup.height as f64);
         let (lanes, columns, strips) = (lanes as f64, columns as f64, strips as f64);
         let (cells, words) = (width * height, columns * height);
+        // For a board of a few long rows, plain rows need many times its own memory.
+        let extra_words = shape.words() as f64 - words;
         // Slicing a cell takes longer as the group takes more of the cache.
         let cache_share = cells * lanes * 8.0 / MAX_GROUP_BYTES;
         let slicing = if cache_share <= 1.0 { 7.0 + 24.0 * cache_share } else { f64::INFINITY };
         Self {
             plain: Cost {
-                fixed: 40.0 + 2.0 * height,
+                fixed: 40.0 + 2.0 * height + 0.5 * extra_words,
                 generation: 8.0 + strips * (2.0 + 3.0 * columns),
             },
             engine: Cost {
@@ -81,9 +89,8 @@ impl Costs {
         self.sliced.of(most) < boards as f64 * self.one_board(median)
     }
 
-    /// Whether this many boards are faster as one group than in engines, if every generation must
-    /// be looked at.
-    pub fn is_group_faster_to_watch(&self, boards: usize, generations: u64) -> bool {
+    /// Whether this many boards are counted in every generation faster as one group than in engines.
+    pub fn is_group_faster_to_count(&self, boards: usize, generations: u64) -> bool {
         // Calling an engine for one generation at a time.
         const CALLS: f64 = 200.0;
         let engine = Cost { generation: self.engine.generation + CALLS, ..self.engine };
@@ -92,7 +99,7 @@ impl Costs {
 
     /// Whether a group that has been searched for this many generations should go on, for this many
     /// boards. It may well need as many generations again, while a `CycleSearch` starts over.
-    pub fn is_searching_on_faster(&self, boards: usize, generations: u64) -> bool {
+    pub fn is_group_faster_to_search(&self, boards: usize, generations: u64) -> bool {
         let searched = MIN_SEARCH_GENERATIONS + 2.0 * generations as f64;
         let one_board = 4.0 * self.engine.fixed + searched * self.engine.generation;
         self.sliced.of(generations) < boards as f64 * one_board

@@ -78,7 +78,7 @@ impl Group {
 
     pub fn step(&mut self, generations: u64) {
         let Setup { rule, backend, .. } = self.setup;
-        Step { group: self, generations }.run_under(rule, backend);
+        StepGroup { group: self, generations }.run_under(rule, backend);
     }
 
     /// Steps each board by its own count. Any boards after the last count become unspecified.
@@ -104,12 +104,12 @@ impl Group {
     }
 }
 
-struct Step<'a> {
+struct StepGroup<'a> {
     group: &'a mut Group,
     generations: u64,
 }
 
-impl RuleTask for Step<'_> {
+impl RuleTask for StepGroup<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
         let Group { setup, stride, first_column, words, .. } = self.group;

@@ -5,38 +5,38 @@ use std::iter;
 use life_core::Result;
 use rayon::prelude::*;
 
+use super::cost::Costs;
 use super::group::Group;
 use super::setup::Setup;
 use super::slicer::Slicer;
 
-/// Something to do to every board of a batch, either in a group or alone. A `Board` has the bytes
-/// of one board, and whatever else the work reads or writes for it.
-pub(super) trait Work<Board>: Sync {
-    /// Whether these boards, which fit in a group, are done faster in one.
-    fn is_group_faster(&self, boards: &[Board]) -> bool;
+/// One board of a batch with something to do to it, either in a group or alone.
+pub(super) trait Work: Send + Sized {
+    /// Whether these boards, which fit in a group, are done faster in one. There is at least one.
+    fn is_group_faster(boards: &[Self], costs: &Costs) -> bool;
 
-    fn in_group(&self, slicer: &mut Slicer, boards: &mut [Board]) -> Result<()>;
+    fn in_group(boards: &mut [Self], slicer: &mut Slicer, costs: &Costs) -> Result<()>;
 
-    fn alone(&self, board: &mut Board) -> Result<()>;
+    fn alone(&mut self, setup: &Setup, costs: &Costs) -> Result<()>;
 }
 
-enum Job<Board> {
-    InGroup(Vec<Board>),
-    Alone(Board),
+enum Job<W> {
+    InGroup(Vec<W>),
+    Alone(W),
 }
 
 /// Does the work on every board, until one fails.
-pub(super) fn run<Board: Send>(
-    work: &impl Work<Board>,
+pub(super) fn run<W: Work>(
+    mut boards: impl Iterator<Item = W> + Send,
     setup: &Setup,
+    costs: &Costs,
     use_threads: bool,
-    mut boards: impl Iterator<Item = Board> + Send,
 ) -> Result<()> {
     let mut left_alone = Vec::new().into_iter();
     let mut jobs = iter::from_fn(|| {
         if left_alone.len() == 0 {
             let next: Vec<_> = boards.by_ref().take(Group::capacity(setup)).collect();
-            if !next.is_empty() && work.is_group_faster(&next) {
+            if !next.is_empty() && W::is_group_faster(&next, costs) {
                 return Some(Job::InGroup(next));
             }
             left_alone = next.into_iter();
@@ -44,11 +44,11 @@ pub(super) fn run<Board: Send>(
         left_alone.next().map(Job::Alone)
     });
     // Each thread allocates a slicer when it first needs one, and uses it for all its groups.
-    let run_job = |slicer: &mut Option<Slicer>, job| match job {
-        Job::Alone(mut board) => work.alone(&mut board),
+    let run_job = |slicer: &mut Option<Slicer>, job: Job<W>| match job {
+        Job::Alone(mut board) => board.alone(setup, costs),
         Job::InGroup(mut boards) => {
             let kept = slicer.take().map_or_else(|| Slicer::new(setup), Ok)?;
-            work.in_group(slicer.insert(kept), &mut boards)
+            W::in_group(&mut boards, slicer.insert(kept), costs)
         }
     };
     if use_threads {

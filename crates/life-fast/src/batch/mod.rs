@@ -13,23 +13,23 @@
 
 mod board_set;
 mod cost;
+mod cycles;
 mod group;
 mod jobs;
 mod plain;
 mod rows;
-mod settle;
 mod setup;
 mod slicer;
 #[cfg(test)]
 mod tests;
 mod work;
 
-use cost::Costs;
+use cost::{Costs, TYPICAL_LIFESPAN};
 use jobs::Work;
 use life_core::{Edges, Error, MemoryBudget, Rect, Result, Rule};
 pub use rows::step_board;
 use setup::Setup;
-use work::{Populations, Settle, Step, TYPICAL_LIFESPAN};
+use work::{ToCount, ToSearch, ToStep};
 
 use crate::cycle::Cycle;
 use crate::vector::Backend;
@@ -101,13 +101,13 @@ impl Batch {
     /// See [`Batch`](Self#errors).
     pub fn step(&self, bytes: &mut [u8], generations: u64) -> Result<()> {
         let (setup, costs, boards) = self.check(bytes)?;
-        let work = Step(&setup, &costs);
         if boards == 1 {
-            return work.alone(&mut (bytes, generations));
+            return ToStep { bytes, generations }.alone(&setup, &costs);
         }
         let use_threads = costs.is_worth_threads(boards, generations, &setup);
-        let boards = bytes.chunks_mut(setup.cells().max(1)).map(|bytes| (bytes, generations));
-        jobs::run(&work, &setup, use_threads, boards)
+        let boards =
+            bytes.chunks_mut(setup.cells().max(1)).map(|bytes| ToStep { bytes, generations });
+        jobs::run(boards, &setup, &costs, use_threads)
     }
 
     /// Steps each board by its own count of generations, in place.
@@ -121,13 +121,14 @@ impl Batch {
         if bytes.len() as u64 != expected {
             return Err(Error::WrongLength { expected, found: bytes.len() as u64 });
         }
-        // A group takes as long as its highest count, so put similar counts together.
+        let boards = bytes.chunks_mut(setup.cells().max(1)).zip(generations);
         let mut boards: Vec<_> =
-            bytes.chunks_mut(setup.cells().max(1)).zip(generations.iter().copied()).collect();
-        boards.sort_by_key(|&(_, count)| count);
-        let most = boards.last().map_or(0, |&(_, count)| count);
+            boards.map(|(bytes, &generations)| ToStep { bytes, generations }).collect();
+        // A group takes as long as its highest count, so put similar counts together.
+        boards.sort_by_key(|board| board.generations);
+        let most = boards.last().map_or(0, |board| board.generations);
         let use_threads = costs.is_worth_threads(boards.len(), most, &setup);
-        jobs::run(&Step(&setup, &costs), &setup, use_threads, boards.into_iter())
+        jobs::run(boards.into_iter(), &setup, &costs, use_threads)
     }
 
     /// The population of each board in every generation from 0 to `generations`: first the
@@ -150,40 +151,42 @@ impl Batch {
         if let Some(each) = populations.len().checked_div(boards) {
             let use_threads = costs.is_worth_threads(boards, generations, &setup);
             let boards = bytes.chunks(setup.cells()).zip(populations.chunks_mut(each));
-            jobs::run(&Populations(&setup, &costs), &setup, use_threads, boards)?;
+            let boards = boards.map(|(bytes, populations)| ToCount { bytes, populations });
+            jobs::run(boards, &setup, &costs, use_threads)?;
         }
         Ok(populations)
     }
 
-    /// Finds when each board starts to repeat, and its period, as a
+    /// Finds when each board settles into a cycle, and its period, as a
     /// [`CycleSearch`](crate::CycleSearch) does. A board gives `None` if `stable_since + period`
     /// would be over `limit`.
     ///
     /// ```
     /// let corner = [1, 1, 1, 0];
-    /// let cycles = life_fast::Batch::new(2, 2).settle(&corner, 100)?;
+    /// let cycles = life_fast::Batch::new(2, 2).find_cycles(&corner, 100)?;
     /// assert_eq!(cycles[0].map(|cycle| (cycle.stable_since, cycle.period)), Some((1, 1)));
     /// # Ok::<(), life_core::Error>(())
     /// ```
     ///
     /// # Errors
     /// See [`Batch`](Self#errors).
-    pub fn settle(&self, bytes: &[u8], limit: u64) -> Result<Vec<Option<Cycle>>> {
+    pub fn find_cycles(&self, bytes: &[u8], limit: u64) -> Result<Vec<Option<Cycle>>> {
         let (setup, costs, boards) = self.check(bytes)?;
         MemoryBudget::UNLIMITED.check(boards as u64 * size_of::<Option<Cycle>>() as u64)?;
         let mut cycles = vec![None; boards];
         let use_threads = costs.is_worth_threads(boards, limit.min(TYPICAL_LIFESPAN), &setup);
         let boards = bytes.chunks(setup.cells().max(1)).zip(&mut cycles);
-        jobs::run(&Settle(&setup, &costs, limit), &setup, use_threads, boards)?;
+        let boards = boards.map(|(bytes, cycle)| ToSearch { bytes, limit, cycle });
+        jobs::run(boards, &setup, &costs, use_threads)?;
         Ok(cycles)
     }
 
     /// Checks the settings, and counts the boards. A buffer has no boards of a size with no cells.
     fn check(&self, bytes: &[u8]) -> Result<(Setup, Costs, usize)> {
         let setup = Setup::new(self.area, self.rule, self.edges, self.backend)?;
-        let (board, found) = (self.area.width * self.area.height, bytes.len() as u64);
-        if !found.is_multiple_of(board) {
-            return Err(Error::PartialBoard { board, found });
+        let (cells_per_board, found) = (self.area.width * self.area.height, bytes.len() as u64);
+        if !found.is_multiple_of(cells_per_board) {
+            return Err(Error::PartialBoard { cells_per_board, found });
         }
         Ok((setup, Costs::new(&setup), bytes.len().checked_div(setup.cells()).unwrap_or(0)))
     }

@@ -41,6 +41,11 @@ impl PlainShape {
         Self { lanes, columns: setup.width.div_ceil(64), strips }
     }
 
+    /// The memory for the cells and the sums, saturating.
+    pub fn words(self) -> usize {
+        (self.strips + STRIPS_OF_SUMS).saturating_mul(self.strip_words())
+    }
+
     fn strip_words(self) -> usize {
         self.columns * self.lanes
     }
@@ -67,7 +72,7 @@ impl PlainBoard<'_> {
         struct OnStack([u64; 128]);
 
         let shape = PlainShape::of(setup);
-        let length = (shape.strips + STRIPS_OF_SUMS) * shape.strip_words();
+        let length = shape.words();
         let (mut on_stack, mut on_heap) = (OnStack([0; _]), None);
         let words = match on_stack.0.get_mut(..length) {
             Some(words) => words,
@@ -91,7 +96,7 @@ impl PlainBoard<'_> {
 
     pub fn step(&mut self, generations: u64) {
         let Setup { rule, backend, .. } = *self.setup;
-        Step { board: self, generations }.run_under(rule, backend);
+        StepRows { board: self, generations }.run_under(rule, backend);
     }
 
     /// Makes the ghost rows dead, or copies of the opposite side. The upper one is in the last lane
@@ -136,12 +141,12 @@ impl Rows<'_> {
     }
 }
 
-struct Step<'a, 'b> {
+struct StepRows<'a, 'b> {
     board: &'a mut PlainBoard<'b>,
     generations: u64,
 }
 
-impl RuleTask for Step<'_, '_> {
+impl RuleTask for StepRows<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
         let (ends, board) = (RowEnds::new(cpu, self.board.setup), self.board);

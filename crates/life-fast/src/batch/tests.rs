@@ -9,11 +9,10 @@ use super::Batch;
 use super::cost::Costs;
 use super::group::Group;
 use super::jobs::Work;
-use super::plain::PlainBoard;
 use super::rows::step_board_on;
 use super::setup::Setup;
 use super::slicer::Slicer;
-use super::work::{BYTES_FOR_THREADS, Settle, Step, step_plain};
+use super::work::{BYTES_FOR_THREADS, ToSearch, ToStep};
 use crate::testing::*;
 use crate::{Backend, Cycle};
 
@@ -106,7 +105,7 @@ impl Boards {
         let cycles: Vec<_> =
             (0..self.histories.len()).map(|board| self.cycle(board, last)).collect();
         let cycles = cycles.into_iter().cycle().take(boards);
-        assert!(cycles.eq(batch.settle(&input, last).unwrap()), "{batch:?}, {boards} boards");
+        assert!(cycles.eq(batch.find_cycles(&input, last).unwrap()), "{batch:?}, {boards} boards");
     }
 }
 
@@ -129,9 +128,7 @@ fn plain_rows_around_each_word_and_strip_and_the_end_of_the_stack() {
             for (batch, setup, _) in boards.on_each_backend() {
                 for generations in [0, 3] {
                     let mut bytes = boards.input(1);
-                    let step =
-                        |board: PlainBoard| step_plain(board, &setup, &mut bytes, generations);
-                    PlainBoard::with(&setup, step).unwrap();
+                    ToStep { bytes: &mut bytes, generations }.as_plain_rows(&setup).unwrap();
                     boards.assert_stepped(&batch, &bytes, &[generations]);
                 }
             }
@@ -149,8 +146,9 @@ fn groups_of_every_small_size() {
                 for (count, generations) in [(Group::capacity(&setup), 5), (9, 2)] {
                     let mut bytes = boards.input(count);
                     let chunks = bytes.chunks_mut(setup.cells());
-                    let mut group: Vec<_> = chunks.map(|board| (board, generations)).collect();
-                    Step(&setup, &costs).in_group(&mut slicer, &mut group).unwrap();
+                    let mut group: Vec<_> =
+                        chunks.map(|bytes| ToStep { bytes, generations }).collect();
+                    ToStep::in_group(&mut group, &mut slicer, &costs).unwrap();
                     boards.assert_stepped(&batch, &bytes, &vec![generations; count]);
                 }
             }
@@ -183,8 +181,8 @@ fn the_thresholds_from_single_boards_to_a_group_and_to_threads() {
         for (batch, setup, costs) in boards.on_each_backend() {
             let thresholds: [&dyn Fn(usize) -> bool; 4] = [
                 &|count| costs.is_group_faster_to_step(count, GENERATIONS, GENERATIONS),
-                &|count| costs.is_group_faster_to_watch(count, GENERATIONS + 1),
-                &|count| costs.is_searching_on_faster(count, GENERATIONS),
+                &|count| costs.is_group_faster_to_count(count, GENERATIONS + 1),
+                &|count| costs.is_group_faster_to_search(count, GENERATIONS),
                 &|count| costs.is_worth_threads(count, GENERATIONS, &setup),
             ];
             for is_past in thresholds {
@@ -222,6 +220,43 @@ fn the_threshold_from_which_threads_convert_one_board() {
     }
 }
 
+#[test]
+fn several_boards_that_each_use_threads_themselves() {
+    let boards = Boards::new(Batch::new(1500, 1400), 1, 40);
+    let (_, costs, _) = boards.batch.check(&[]).unwrap();
+    assert!(
+        1500 * 1400 > BYTES_FOR_THREADS && costs.is_plain_faster(1) && !costs.is_plain_faster(40)
+    );
+    let (mut bytes, counts) = (boards.input(5), [40, 1, 39, 0, 40]);
+    POOLS[2].install(|| boards.batch.step_each(&mut bytes, &counts)).unwrap();
+    boards.assert_stepped(&boards.batch, &bytes, &counts);
+}
+
+#[test]
+fn the_threshold_from_which_boards_are_too_large_for_a_group() {
+    let batch = |height| Batch::new(129, height).with_edges(Edges::Wrap);
+    let capacity = 64 * Backend::widest().lanes();
+    let costs = |height| batch(height).check(&[]).unwrap().1;
+    for height in
+        around_threshold(|height| !costs(height).is_group_faster_to_step(capacity, 60, 60))
+    {
+        let boards = Boards::new(batch(height), 3, 60);
+        boards.check_step(&boards.batch, capacity, 60);
+    }
+}
+
+#[test]
+fn the_threshold_from_which_one_long_row_goes_to_an_engine() {
+    for backend in Backend::available().filter(|backend| backend.lanes() > 1) {
+        let batch = |width| Batch::new(width, 1).with_edges(Edges::Wrap).with_backend(backend);
+        for width in
+            around_threshold(|width| !batch(width).check(&[]).unwrap().1.is_plain_faster(1))
+        {
+            Boards::new(batch(width), 1, 1).check_step(&batch(width), 1, 1);
+        }
+    }
+}
+
 #[track_caller]
 fn check_rows(boards: &Boards, backend: Backend, generations: u64) {
     let rows = |generation: u64| -> Vec<Vec<bool>> {
@@ -252,17 +287,21 @@ fn a_group_settles_at_every_limit_and_passes_its_last_boards_on() {
     for (batch, setup, costs) in boards.on_each_backend() {
         // With the costs of a larger board, the group stops early and leaves some to be searched alone.
         let impatient = Costs::new(&Setup { width: 7000, height: 1, ..setup });
-        assert!(costs.is_searching_on_faster(1, 140) && !impatient.is_searching_on_faster(1, 20));
+        assert!(
+            costs.is_group_faster_to_search(1, 140) && !impatient.is_group_faster_to_search(1, 20)
+        );
         for limit in (0..=34).chain([140]) {
             for costs in [&costs, &impatient] {
                 let mut found = vec![None; 61];
-                let mut group: Vec<_> = input.chunks(30).zip(&mut found).collect();
+                let group = input.chunks(30).zip(&mut found);
+                let mut group: Vec<_> =
+                    group.map(|(bytes, cycle)| ToSearch { bytes, limit, cycle }).collect();
                 let mut slicer = Slicer::new(&setup).unwrap();
-                Settle(&setup, costs, limit).in_group(&mut slicer, &mut group).unwrap();
+                ToSearch::in_group(&mut group, &mut slicer, costs).unwrap();
                 assert_eq!(found, cycles(limit), "{batch:?}, limit {limit}");
             }
         }
-        assert_eq!(batch.settle(&input, u64::MAX).unwrap(), cycles(140));
+        assert_eq!(batch.find_cycles(&input, u64::MAX).unwrap(), cycles(140));
     }
 }
 
@@ -287,7 +326,7 @@ fn a_batch_with_no_boards_or_no_cells_is_valid() {
         batch.step(&mut [], u64::MAX).unwrap();
         batch.step_each(&mut [], &[]).unwrap();
         assert!(batch.populations(&[], u64::MAX).unwrap().is_empty());
-        assert_eq!(batch.settle(&[], u64::MAX).unwrap(), []);
+        assert_eq!(batch.find_cycles(&[], u64::MAX).unwrap(), []);
     }
     Batch::new(0, 5).step_each(&mut [], &[1, 2]).unwrap();
 }
@@ -298,7 +337,7 @@ fn bad_input_is_refused_and_left_alone() {
     let error = square.step(&mut bytes, 1).unwrap_err().to_string();
     assert_eq!(error, "the buffer has length 10, which is not a multiple of a board's 9 cells");
     assert!(matches!(square.populations(&bytes, 1), Err(Error::PartialBoard { .. })));
-    assert!(matches!(square.settle(&bytes, 1), Err(Error::PartialBoard { .. })));
+    assert!(matches!(square.find_cycles(&bytes, 1), Err(Error::PartialBoard { .. })));
     assert!(matches!(Batch::new(0, 2).step(&mut bytes, 1), Err(Error::PartialBoard { .. })));
     for (length, counts) in [(9, &[1, 1][..]), (9, &[]), (10, &[1])] {
         let outcome = square.step_each(&mut bytes[..length], counts);

@@ -116,11 +116,20 @@ fn reads_and_writes_that_take_in_all_slabs_or_only_some() {
             [write_soup(area, seed), Advance(2), Call::Read(area)]
         });
         for board in both_edges_and_circuits(width, height).skip(2) {
-            assert!(
-                layout_of(&board, Backend::widest(), Tuning::DEFAULT, &POOLS[0]).slabs_per_tile()
-                    > 1
-            );
+            let layout = layout_of(&board, Backend::widest(), Tuning::DEFAULT, &POOLS[0]);
+            assert!(layout.lanes == 1 || layout.slabs_per_tile() > 1);
             check(&script(&board, calls.clone()), Tuning::DEFAULT, &POOLS[..1]);
+        }
+    }
+}
+
+#[test]
+fn every_cell_can_be_read_alone_from_any_panel_band_and_slab() {
+    for (width, height) in [(101, 173), (2100, 35)] {
+        let board = Board::soup(width, height, 0.5, 1).unwrap().with_position(-70, -9).unwrap();
+        let engine = |backend| Dense { tuning: TINY, ..Dense::new().with_backend(backend) };
+        for engine in Backend::available().map(engine) {
+            POOLS[2].install(|| check_each_cell(&engine, &board));
         }
     }
 }

@@ -79,12 +79,9 @@ impl Simulation for SparseSim {
     }
 
     fn get(&self, x: i64, y: i64) -> bool {
-        let tile = self.tiles.tiling.coord_of(x, y).and_then(|coord| self.tiles.find(coord));
-        tile.is_some_and(|id| {
-            let area = self.tiles.area(id);
-            let row = self.cells(id).row((y - area.y) as usize, self.setup.backend.lanes());
-            row >> (x - area.x) & 1 == 1
-        })
+        let Some((coord, across, down)) = self.tiles.tiling.locate(x, y) else { return false };
+        let row = |id| self.cells(id).row(down, self.setup.backend.lanes());
+        self.tiles.find(coord).is_some_and(|id| row(id) >> across & 1 == 1)
     }
 
     fn population(&self) -> u64 {

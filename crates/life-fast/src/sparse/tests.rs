@@ -194,3 +194,13 @@ proptest! {
         check(&script(&board, calls), tuning, &POOLS[1..2]);
     }
 }
+
+#[test]
+fn every_cell_can_be_read_alone_from_whole_and_shortened_tiles() {
+    for &edges in ALL_EDGES {
+        let soup = Board::soup(99, 67, 0.5, 1).unwrap().with_position(-70, -9).unwrap();
+        for backend in Backend::available() {
+            check_each_cell(&Sparse::new().with_backend(backend), &soup.clone().with_edges(edges));
+        }
+    }
+}

@@ -80,10 +80,14 @@ impl Tiling {
         })
     }
 
-    /// The tile that holds a cell, or `None` if the cell is outside the board.
-    pub fn coord_of(&self, x: i64, y: i64) -> Option<TileCoord> {
-        let coord = || TileCoord { down: self.down.tile_of(y), across: self.across.tile_of(x) };
-        self.bounds.contains(x, y).then(coord)
+    /// The tile that holds a cell, and the cell's column and row in it. `None` outside the board.
+    #[inline]
+    pub fn locate(&self, x: i64, y: i64) -> Option<(TileCoord, usize, usize)> {
+        self.bounds.contains(x, y).then(|| {
+            let (across, down) = (self.across.tile_of(x), self.down.tile_of(y));
+            let (column, row) = (x - self.across.start(across), y - self.down.start(down));
+            (TileCoord { down, across }, column as usize, row as usize)
+        })
     }
 
     /// The coordinates of the tiles that hold cells of `area`, in reading order.
@@ -128,6 +132,7 @@ impl Axis {
         Self { edges, whole: whole as i64, origin, cells: cells as i64, tiles }
     }
 
+    #[inline]
     fn start(self, tile: i64) -> i64 {
         match tile {
             _ if self.edges == Edges::Open => tile * self.whole,
@@ -141,6 +146,7 @@ impl Axis {
         (self.start(tile + 1) - self.start(tile)) as usize
     }
 
+    #[inline]
     fn tile_of(self, cell: i64) -> i64 {
         if self.edges == Edges::Open {
             cell.div_euclid(self.whole)

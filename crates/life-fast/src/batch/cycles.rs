@@ -18,7 +18,7 @@ pub(super) enum Finding {
 }
 
 /// Searches the first `boards` of `group`, and leaves it at an unspecified generation.
-pub(super) fn settle(
+pub(super) fn find_cycles(
     group: &mut Group,
     boards: usize,
     limit: u64,
@@ -47,7 +47,7 @@ fn find_periods(
             group.step(1);
             let found = Finding::Cycle(Cycle { stable_since: taken_at, period });
             pending.retain(group.differences(&snapshot), |board| findings[board] = found);
-            if !costs.is_searching_on_faster(pending.len(), taken_at.saturating_add(period)) {
+            if !costs.is_group_faster_to_search(pending.len(), taken_at.saturating_add(period)) {
                 pending.retain([0; MAX_LANES], |board| findings[board] = Finding::Unfinished);
                 return Ok(findings);
             }
