@@ -115,8 +115,9 @@ fn a_board_that_is_overwritten_again_and_again_turns_dense() {
 fn a_dense_board_can_be_cleared_and_refilled_within_a_tight_budget() {
     let board = Board::soup(2048, 2048, 0.4, 1).unwrap();
     let mut sim = Auto::new().load_with(board.clone(), &within(1_000_000)).unwrap();
-    for source in [Board::blank(board.bounds()).unwrap(), board.clone()] {
-        View::from(&source).copy_to(&mut *sim, board.bounds().strips(0)).unwrap();
+    let blank = Board::blank(board.bounds()).unwrap();
+    for source in [&blank, &blank, &board] {
+        View::from(source).copy_to(&mut *sim, board.bounds().strips(0)).unwrap();
         assert!(is_dense(&*sim));
     }
     compare(&*sim, &board).unwrap();
