@@ -41,7 +41,8 @@ impl Window {
     /// ```
     /// use life_core::{Rect, Window};
     ///
-    /// let window = Window::packed_with(Rect::new(0, 0, 2, 2), &[0.9, 0.1, 0.2, 0.8], |row, words| {
+    /// let floats = [0.9, 0.1, 0.2, 0.8];
+    /// let window = Window::packed_with(Rect::new(0, 0, 2, 2), &floats, |row, words| {
     ///     for (x, &value) in row.iter().enumerate() {
     ///         words[x / 64] |= u64::from(value > 0.5) << (x % 64);
     ///     }
@@ -128,8 +129,9 @@ impl Window {
     pub fn read_block(&self, x: i64, y: i64, rows: &mut [u64]) {
         for part in block_parts(self.area, Rect::new(x, y, 64, rows.len() as u64)) {
             let words = self.words[part.first_word..].iter().step_by(part.stride);
+            let mask = part.mask.rotate_right(part.turn);
             for (row, word) in rows[part.rows].iter_mut().zip(words) {
-                *row ^= ((row.rotate_left(part.turn) ^ word) & part.mask).rotate_right(part.turn);
+                *row ^= (word.rotate_right(part.turn) ^ *row) & mask;
             }
         }
     }
@@ -216,7 +218,8 @@ impl Window {
         }
     }
 
-    /// Lets `write` change all the words, if there are any, and then clears the bits past the end of each row.
+    /// Lets `write` change all the words, if there are any, and then clears the bits past the end
+    /// of each row.
     pub(crate) fn overwrite(&mut self, write: impl FnOnce(&mut [u64])) {
         if self.area.is_empty() {
             return;

@@ -13,7 +13,8 @@ pub(super) struct Usage {
     generations: u64,
     /// The calls that stepped those generations.
     calls: u64,
-    /// The cells of the rectangles that were read or written. It is atomic, since reading takes `&self`.
+    /// The cells of the rectangles that were read or written. It is atomic, since reading takes
+    /// `&self`.
     copied_cells: AtomicU64,
 }
 
@@ -57,7 +58,8 @@ impl Rates {
         tiles * (1.0 + self.copies * COPY)
     }
 
-    /// The sparse engine's time for a generation, if it holds `occupied` tiles and steps `changing`.
+    /// The sparse engine's time for a generation, if it holds `occupied` tiles and steps
+    /// `changing`.
     pub fn sparse_time(self, changing: f64, occupied: f64) -> f64 {
         const COPY: f64 = 24.0;
         // However few generations a visit steps, it takes as long as about this many.

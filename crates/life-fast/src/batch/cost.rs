@@ -83,13 +83,14 @@ impl Costs {
         self.plain.of(generations) <= self.engine_with_jumps(generations)
     }
 
-    /// Whether this many boards, whose counts of generations have this `median` and this `most`, are
-    /// stepped faster as one group than one by one.
+    /// Whether this many boards, whose counts of generations have this `median` and this `most`,
+    /// are stepped faster as one group than one by one.
     pub fn is_group_faster_to_step(&self, boards: usize, median: u64, most: u64) -> bool {
         self.sliced.of(most) < boards as f64 * self.one_board(median)
     }
 
-    /// Whether this many boards are counted in every generation faster as one group than in engines.
+    /// Whether this many boards are counted in every generation faster as one group than in
+    /// engines.
     pub fn is_group_faster_to_count(&self, boards: usize, generations: u64) -> bool {
         // Calling an engine for one generation at a time.
         const CALLS: f64 = 200.0;

@@ -11,7 +11,8 @@
 //!
 //! The neighbours to the left and right are then a shift away, and those above and below a lane
 //! away. `a` and `b` are the *ghost rows* above and below the board. Those moves make a generation
-//! about three times as slow as in the dense engine, but packing a row is all the conversion needed.
+//! about three times as slow as in the dense engine, but packing a row is all the conversion
+//! needed.
 
 use life_core::Result;
 

@@ -285,7 +285,8 @@ fn a_group_settles_at_every_limit_and_passes_its_last_boards_on() {
     let cycles = |limit| (0..61).map(|board| boards.cycle(board, limit)).collect::<Vec<_>>();
     assert!(cycles(140).iter().all(Option::is_some) && cycles(20).contains(&None));
     for (batch, setup, costs) in boards.on_each_backend() {
-        // With the costs of a larger board, the group stops early and leaves some to be searched alone.
+        // With the costs of a larger board, the group stops early and leaves some to be searched
+        // alone.
         let impatient = Costs::new(&Setup { width: 7000, height: 1, ..setup });
         assert!(
             costs.is_group_faster_to_search(1, 140) && !impatient.is_group_faster_to_search(1, 20)

@@ -62,18 +62,14 @@ impl Store {
                 let (pieces, failure) = (pieces.collect::<Vec<_>>(), OnceLock::new());
                 for_each_tile(layout, layout.threads, 1, |Job { tile, .. }| {
                     let band = tile / layout.panels.parts;
-                    if band % passes == pass
-                        && failure.get().is_none()
-                        && let (cells, own_borders) =
-                            (&mut tiles[tile].write(), &mut store.borders[0][tile].write())
-                        && let Err(error) = fill(
-                            cells,
-                            own_borders,
-                            &pieces[band / passes],
-                            layout,
-                            bounds,
-                            backend,
-                        )
+                    if band % passes != pass || failure.get().is_some() {
+                        return;
+                    }
+                    let (mut cells, mut borders) =
+                        (tiles[tile].write(), store.borders[0][tile].write());
+                    let piece = &pieces[band / passes];
+                    if let Err(error) =
+                        fill(&mut cells, &mut borders, piece, layout, bounds, backend)
                     {
                         failure.get_or_init(|| error);
                     }

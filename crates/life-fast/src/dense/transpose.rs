@@ -4,9 +4,9 @@
 //! 64 *fields* of `W` cells. Going from one to the other transposes that 64 × `W` matrix of bits,
 //! for as many segments at once as a vector has lanes.
 //!
-//! First each field is padded to `P` bits, a power of two from 4 up. In binary, a cell's index (word, bit)
-//! then has the same digits as its (place, column). Interleaving only has to reorder those digits.
-//! With `P = 4`, places `fedcba` and columns `yx`:
+//! First each field is padded to `P` bits, a power of two from 4 up. In binary, a cell's index
+//! (word, bit) then has the same digits as its (place, column). Interleaving only has to reorder
+//! those digits. With `P = 4`, places `fedcba` and columns `yx`:
 //!
 //! ```text
 //!                 word   bit
@@ -49,7 +49,8 @@ impl Transpose {
         Self { columns, digits: columns.next_power_of_two().ilog2().max(2) }
     }
 
-    /// Transposes the 64 × 64 bits in each lane: bit `i` of vector `j` becomes bit `j` of vector `i`.
+    /// Transposes the 64 × 64 bits in each lane: bit `i` of vector `j` becomes bit `j` of vector
+    /// `i`.
     #[inline(always)]
     pub fn square<V: Vector>(cpu: V::Cpu, words: &mut Vectors<V>) {
         Self::new(MAX_COLUMNS).swap_forward(cpu, words);

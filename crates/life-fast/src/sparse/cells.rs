@@ -34,14 +34,18 @@ impl Phase {
     /// Every [`row`](Self::row).
     #[inline]
     pub fn rows(&self, lanes: usize) -> [u64; HEIGHT] {
-        WORD_OF_ROW[lanes.ilog2() as usize].map(|word| self.0[usize::from(word) % HEIGHT] >> HALO)
+        let mut rows = [0; HEIGHT];
+        for (row, &word) in rows.iter_mut().zip(&WORD_OF_ROW[lanes.ilog2() as usize]) {
+            *row = self.0[usize::from(word) % HEIGHT] >> HALO;
+        }
+        rows
     }
 
     /// The inverse of [`rows`](Self::rows).
     #[inline]
-    pub fn from_rows(rows: [u64; HEIGHT], lanes: usize) -> Self {
+    pub fn from_rows(rows: &[u64; HEIGHT], lanes: usize) -> Self {
         let mut phase = Self::DEAD;
-        for (word, row) in WORD_OF_ROW[lanes.ilog2() as usize].into_iter().zip(rows) {
+        for (&word, row) in WORD_OF_ROW[lanes.ilog2() as usize].iter().zip(rows) {
             phase.0[usize::from(word) % HEIGHT] = row << HALO;
         }
         phase

@@ -57,7 +57,7 @@ impl SparseSim {
             let changed_anywhere = (0..HEIGHT).fold(0, |any, y| any | changed(y));
             if changed_anywhere != 0 {
                 let (id, phase) = (self.wake_at(coord)?, self.phase());
-                self.tiles.phases_mut(id)[phase] = Phase::from_rows(new, lanes);
+                self.tiles.phases_mut(id)[phase] = Phase::from_rows(&new, lanes);
                 self.mark_edited(id, area, changed, changed_anywhere);
             }
         }
@@ -119,7 +119,8 @@ pub(crate) fn cache_chunks(area: Rect) -> impl Iterator<Item = Rect> {
 /// The rows of a tile at `area`, with the cells that `window` covers taken from there.
 fn overwritten(mut rows: [u64; HEIGHT], window: &Window, area: Rect) -> [u64; HEIGHT] {
     window.read_block(area.x, area.y, &mut rows[..area.height as usize]);
-    rows.map(|row| row & columns(area.width as usize) >> HALO)
+    rows.iter_mut().for_each(|row| *row &= columns(area.width as usize) >> HALO);
+    rows
 }
 
 /// The runs in one row of tiles that lie side by side.
