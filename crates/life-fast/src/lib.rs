@@ -1,6 +1,7 @@
 //! Fast engines for Conway's Game of Life and every other Life-like rule.
 //!
-//! Load a [`Board`] once, then step it and read it in the engine's own memory layout:
+//! Load a [`Board`](life_core::Board) once, then step it and read it in the engine's own memory
+//! layout:
 //!
 //! ```
 //! use life_core::{Board, Edges, Engine};
