@@ -1,6 +1,6 @@
 //! Criterion groups for what a program that embeds the engine does: one generation of rows, a
 //! batch, a frame, and loading. `cargo bench -p life-benches --bench embedding`; a filter such as
-//! `-- batch/` picks some.
+//! `-- batch-` picks some.
 //!
 //! They run on one thread, each beside a baseline such as copying the cells. Results are first
 //! compared with the reference. `cargo test` makes only those checks, on smaller boards.

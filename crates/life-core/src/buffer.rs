@@ -3,7 +3,8 @@
 use crate::packing::{unpack, unpack_pixels, unpack_row};
 use crate::{Rect, Result, Window};
 
-/// Enough for a frame of 3840×2160. An engine may read all of a board faster than its strips.
+/// Enough for a frame of 3840×2160. The dense engine reads a whole board faster in one window than
+/// in several.
 const WORDS_PER_WINDOW: u64 = 1 << 17;
 
 /// Fills `cells` from windows that cover `area`, each filled by `read`.

@@ -235,7 +235,7 @@ impl Grid {
     }
 }
 
-/// Rows of bools are converted through a buffer of this size, since they need not begin at a word.
+/// A row need not begin at a word boundary, so its bools are converted through a buffer this long.
 const WORDS_AT_ONCE: usize = 16;
 
 /// The (`dx`, `dy`) from a cell to each of its eight neighbours.

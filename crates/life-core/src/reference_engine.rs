@@ -182,10 +182,7 @@ impl Simulation for Naive {
             Cells::Plane(live) => Box::new(live.iter().copied()),
         };
         let mut runs = cells.map(|Cell { x, y }| Run { x, y, length: 1 });
-        Box::new(
-            batched(move |batch| runs.next().map(|run| batch.push(run)).map(Ok::<(), Error>))
-                .flatten(),
-        )
+        Box::new(batched(move |batch| runs.next().map(|run| batch.push(run)).map(Ok)).flatten())
     }
 }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::{Rect, bits};
+use crate::{Rect, Result, bits};
 
 /// Live cells side by side in one row.
 ///
@@ -69,9 +69,9 @@ impl RunBatch {
 }
 
 /// Iterates over the runs that calls of `more` add to a batch, until `more` returns `None`.
-pub(crate) fn batched<E>(
-    more: impl FnMut(&mut RunBatch) -> Option<Result<(), E>>,
-) -> impl Iterator<Item = Result<Run, E>> {
+pub(crate) fn batched(
+    more: impl FnMut(&mut RunBatch) -> Option<Result<()>>,
+) -> impl Iterator<Item = Result<Run>> {
     Batched { more: Some(more), batch: RunBatch::default(), next: 0 }
 }
 
@@ -82,9 +82,9 @@ struct Batched<F> {
     next: usize,
 }
 
-impl<E, F: FnMut(&mut RunBatch) -> Option<Result<(), E>>> Batched<F> {
+impl<F: FnMut(&mut RunBatch) -> Option<Result<()>>> Batched<F> {
     #[inline(never)]
-    fn refill_and_take(&mut self) -> Option<Result<Run, E>> {
+    fn refill_and_take(&mut self) -> Option<Result<Run>> {
         self.batch.0.drain(..std::mem::take(&mut self.next));
         while self.batch.len() < 2
             && let Some(more) = &mut self.more
@@ -101,8 +101,8 @@ impl<E, F: FnMut(&mut RunBatch) -> Option<Result<(), E>>> Batched<F> {
     }
 }
 
-impl<E, F: FnMut(&mut RunBatch) -> Option<Result<(), E>>> Iterator for Batched<F> {
-    type Item = Result<Run, E>;
+impl<F: FnMut(&mut RunBatch) -> Option<Result<()>>> Iterator for Batched<F> {
+    type Item = Result<Run>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {

@@ -36,7 +36,8 @@ impl Window {
 
     /// A window with the `cells` of `area`, which has an item for each, row after row.
     ///
-    /// `pack_row` converts a row of items to its words. Any bits past the last cell are ignored.
+    /// `pack_row` converts a row of items to its words, which start as zero. Any bits that it sets
+    /// past the last cell are cleared.
     ///
     /// ```
     /// use life_core::{Rect, Window};
@@ -129,9 +130,9 @@ impl Window {
     pub fn read_block(&self, x: i64, y: i64, rows: &mut [u64]) {
         for part in block_parts(self.area, Rect::new(x, y, 64, rows.len() as u64)) {
             let words = self.words[part.first_word..].iter().step_by(part.stride);
-            let mask = part.mask.rotate_right(part.turn);
+            let mask = part.mask.rotate_right(part.rotation);
             for (row, word) in rows[part.rows].iter_mut().zip(words) {
-                *row ^= (word.rotate_right(part.turn) ^ *row) & mask;
+                *row ^= (word.rotate_right(part.rotation) ^ *row) & mask;
             }
         }
     }
@@ -153,7 +154,7 @@ impl Window {
         for part in block_parts(self.area, Rect::new(x, y, width.min(64), rows.len() as u64)) {
             let words = self.words[part.first_word..].iter_mut().step_by(part.stride);
             for (row, word) in rows[part.rows].iter().zip(words) {
-                *word ^= (row.rotate_left(part.turn) ^ *word) & part.mask;
+                *word ^= (row.rotate_left(part.rotation) ^ *word) & part.mask;
             }
         }
     }
@@ -307,7 +308,7 @@ struct BlockPart {
     /// The bits of the window's word.
     mask: u64,
     /// The left rotation that moves a row of the block to those bits.
-    turn: u32,
+    rotation: u32,
 }
 
 /// The parts, at most two, in which a `block` of up to 64 cells across overlaps a `window`.
@@ -323,7 +324,7 @@ fn block_parts(window: Rect, block: Rect) -> impl Iterator<Item = BlockPart> {
         first_word: (top * stride + word) as usize,
         stride: stride as usize,
         mask,
-        turn: block.x.wrapping_sub(window.x) as u32 % 64,
+        rotation: block.x.wrapping_sub(window.x) as u32 % 64,
     })
 }
 

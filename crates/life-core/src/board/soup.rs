@@ -51,17 +51,17 @@ impl Soup {
     }
 }
 
-/// Generates the soup's words from number `first` on. Each takes two multiplications or more, which
-/// only the wider instruction sets can do faster as vectors.
+/// Generates the soup's words from number `first` on. The work is mostly multiplying words, which
+/// vectors speed up only with AVX2 or AVX-512, so this function is also compiled for those.
 #[multiversion(targets("x86_64+avx512f+avx512dq", "x86_64+avx2"))]
 fn generate(soup: &Soup, first: u64, words: &mut [u64]) {
-    let last = first + (words.len() / WORDS_AT_ONCE * WORDS_AT_ONCE) as u64;
     let (groups, rest) = words.as_chunks_mut();
     for (group, first) in groups.iter_mut().zip((first..).step_by(WORDS_AT_ONCE)) {
         *group = soup.words(first);
     }
     if !rest.is_empty() {
-        rest.copy_from_slice(&soup.words(last)[..rest.len()]);
+        let first_of_rest = first + (groups.len() * WORDS_AT_ONCE) as u64;
+        rest.copy_from_slice(&soup.words(first_of_rest)[..rest.len()]);
     }
 }
 

@@ -95,7 +95,7 @@ impl Active {
         }
     }
 
-    /// The area that copying all of the board goes through, in sparse tiles.
+    /// The size of the board for the purpose of copying it, in sparse tiles.
     fn held_tiles(&self) -> f64 {
         match self {
             Self::Dense(dense) => tiles_in(dense.stepped_area()),
@@ -104,7 +104,7 @@ impl Active {
         }
     }
 
-    /// About how many cells of those tiles are in `area`.
+    /// About how many of the board's cells are in `area`.
     pub fn cells_to_copy(&self, area: Rect) -> u64 {
         let Rect { width, height, .. } = match self {
             Self::Dense(dense) => area.intersection(dense.stepped_area()),

@@ -67,8 +67,9 @@ impl AutoSim {
         Ok(())
     }
 
-    /// A caller who steps nothing may still be copying cells, which dense does faster. The opposite
-    /// switch waits for steps: a board that is being edited may be empty only for a moment.
+    /// Brings the next engine check closer while the caller copies cells but steps nothing, since
+    /// dense copies faster. Such calls never cause a switch to sparse, because a board that is
+    /// being edited may be empty only for a moment.
     fn count_call_without_steps(&mut self) {
         if matches!(self.active, Active::Sparse(_)) && self.usage.has_copies() {
             self.count_down(1);

@@ -32,7 +32,7 @@ impl Usage {
         self.copied_cells.load(Relaxed) > 0
     }
 
-    /// The same use for each generation, on a board whose area is this many tiles.
+    /// The average use in one generation, on a board whose area is this many tiles.
     pub fn per_generation(&self, tiles: f64) -> Rates {
         let generations = self.generations.max(1) as f64;
         let cells = tiles.max(1.0) * (TILE_WIDTH * TILE_HEIGHT) as f64;

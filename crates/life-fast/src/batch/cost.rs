@@ -1,8 +1,8 @@
-//! Estimates of the time that each method takes, to choose between them. They affect speed, never
+//! Estimates of the time that each path takes, to choose between them. They affect speed, never
 //! cells.
 //!
 //! The unit is the time that the dense kernel takes for one vector, a nanosecond or two. Packing
-//! and unpacking the bytes is left out, since every method does it.
+//! and unpacking the bytes is the same on every path, so it counts only toward using threads.
 
 use super::group::Group;
 use super::plain::PlainShape;
@@ -23,12 +23,12 @@ const GENERATIONS_TO_JUMP: u64 = 8192;
 /// What a `CycleSearch` costs even on a board that settles at once, in generations.
 const MIN_SEARCH_GENERATIONS: f64 = 4000.0;
 
-/// Less work than this is over before another thread has woken.
+/// Less work than this would be finished before a second thread had woken up.
 const WORTH_THREADS: f64 = 100_000.0;
 
 #[derive(Clone, Copy)]
 struct Cost {
-    /// Converting to the method's layout and back.
+    /// Converting to the path's layout and back.
     fixed: f64,
     generation: f64,
 }
@@ -45,7 +45,7 @@ pub(super) struct Costs {
     plain: Cost,
     engine: Cost,
     /// For a group, however many boards it has. Infinite if the boards are too large.
-    sliced: Cost,
+    group: Cost,
     /// Packing and unpacking one board.
     bytes: f64,
 }
@@ -70,7 +70,7 @@ impl Costs {
                 fixed: 4000.0 + 30.0 * height + 4.0 * words,
                 generation: 10.0 + 1.2 * words / lanes,
             },
-            sliced: Cost {
+            group: Cost {
                 fixed: 200.0 + slicing * cells,
                 generation: 10.0 + width * (height + 3.0),
             },
@@ -86,31 +86,32 @@ impl Costs {
     /// Whether this many boards, whose counts of generations have this `median` and this `most`,
     /// are stepped faster as one group than one by one.
     pub fn is_group_faster_to_step(&self, boards: usize, median: u64, most: u64) -> bool {
-        self.sliced.of(most) < boards as f64 * self.one_board(median)
+        self.group.of(most) < boards as f64 * self.one_board(median)
     }
 
-    /// Whether this many boards are counted in every generation faster as one group than in
-    /// engines.
+    /// Whether the populations of this many boards are found faster in one group than with an
+    /// engine for each board.
     pub fn is_group_faster_to_count(&self, boards: usize, generations: u64) -> bool {
         // Calling an engine for one generation at a time.
         const CALLS: f64 = 200.0;
         let engine = Cost { generation: self.engine.generation + CALLS, ..self.engine };
-        self.sliced.of(generations) < boards as f64 * engine.of(generations)
+        self.group.of(generations) < boards as f64 * engine.of(generations)
     }
 
-    /// Whether a group that has been searched for this many generations should go on, for this many
-    /// boards. It may well need as many generations again, while a `CycleSearch` starts over.
+    /// Whether to go on searching a group that still has this many unsettled boards after this many
+    /// generations. The estimate is that the group needs as many generations again, whereas a
+    /// `CycleSearch` for each board would start from the beginning.
     pub fn is_group_faster_to_search(&self, boards: usize, generations: u64) -> bool {
         let searched = MIN_SEARCH_GENERATIONS + 2.0 * generations as f64;
         let one_board = 4.0 * self.engine.fixed + searched * self.engine.generation;
-        self.sliced.of(generations) < boards as f64 * one_board
+        self.group.of(generations) < boards as f64 * one_board
     }
 
     /// Whether to use the thread pool for this many boards, with this many generations each.
     pub fn is_worth_threads(&self, boards: usize, generations: u64, setup: &Setup) -> bool {
         let groups = boards.div_ceil(Group::capacity(setup)) as f64;
-        let (boards, sliced) = (boards as f64, groups * self.sliced.of(generations));
-        boards * self.bytes + sliced.min(boards * self.one_board(generations)) > WORTH_THREADS
+        let (boards, in_groups) = (boards as f64, groups * self.group.of(generations));
+        boards * self.bytes + in_groups.min(boards * self.one_board(generations)) > WORTH_THREADS
     }
 
     fn one_board(&self, generations: u64) -> f64 {

@@ -2,7 +2,8 @@
 //!
 //! A cell's neighbours are then whole vectors, so stepping needs no shifts, and no bit is wasted on
 //! padding. The vectors are stored column after column, and stepped in place by the dense engine's
-//! own loop. That moves them one column left and then back, so there is a spare column:
+//! own loop. Each generation moves them one column, right and left in turn, so there is a spare
+//! column:
 //!
 //! ```text
 //!   ░ ░ ░ ░ ░ ·              · ░ ░ ░ ░ ░      ░  ghost cells: dead, or copies

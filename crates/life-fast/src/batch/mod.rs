@@ -1,9 +1,9 @@
 //! Stepping boards that come as bytes or as rows of bools, and go back in the same form.
 //!
-//! An engine's layout pays only over many generations of a large board. So there are three
-//! methods, all on the same [circuits](crate::circuit), and their [`cost`] decides between them:
+//! An engine's layout pays only over many generations of a large board. So there are three paths,
+//! all on the same [circuits](crate::circuit), and their estimated [`cost`] decides between them:
 //!
-//! | Method | Suits | Converting |
+//! | Path | Suits | Converting |
 //! |---|---|---|
 //! | [`plain`] rows | A few boards, for a few generations | Packs each row |
 //! | A bit-sliced [`group`] | Many small boards | Packs each board, and transposes them ([`slicer`]) |
@@ -51,8 +51,8 @@ use crate::vector::Backend;
 /// # Ok::<(), life_core::Error>(())
 /// ```
 ///
-/// A batch holds only these settings, so it costs nothing to make. A call with enough work runs on
-/// the current `rayon` pool.
+/// A `Batch` holds only the size, rule and edges, so it costs nothing to make. A call with enough
+/// work runs on the current `rayon` pool.
 ///
 /// # Errors
 /// Every method checks these before it changes anything:
@@ -116,7 +116,7 @@ impl Batch {
     /// See [`Batch`](Self#errors). Here a buffer that is not one board for each count gives
     /// [`Error::WrongLength`].
     pub fn step_each(&self, bytes: &mut [u8], generations: &[u64]) -> Result<()> {
-        let (setup, costs, _) = self.check(&[])?;
+        let setup = self.setup()?;
         let expected = (setup.cells() as u64).saturating_mul(generations.len() as u64);
         if bytes.len() as u64 != expected {
             return Err(Error::WrongLength { expected, found: bytes.len() as u64 });
@@ -126,6 +126,7 @@ impl Batch {
             boards.map(|(bytes, &generations)| ToStep { bytes, generations }).collect();
         // A group takes as long as its highest count, so put similar counts together.
         boards.sort_by_key(|board| board.generations);
+        let costs = Costs::new(&setup);
         let most = boards.last().map_or(0, |board| board.generations);
         let use_threads = costs.is_worth_threads(boards.len(), most, &setup);
         jobs::run(boards.into_iter(), &setup, &costs, use_threads)
@@ -181,9 +182,14 @@ impl Batch {
         Ok(cycles)
     }
 
-    /// Checks the settings, and counts the boards. A buffer has no boards of a size with no cells.
+    fn setup(&self) -> Result<Setup> {
+        Setup::new(self.area, self.rule, self.edges, self.backend)
+    }
+
+    /// Checks the settings, and counts the boards in `bytes`. If the width or the height is 0, the
+    /// buffer must be empty, and the count is 0.
     fn check(&self, bytes: &[u8]) -> Result<(Setup, Costs, usize)> {
-        let setup = Setup::new(self.area, self.rule, self.edges, self.backend)?;
+        let setup = self.setup()?;
         let (cells_per_board, found) = (self.area.width * self.area.height, bytes.len() as u64);
         if !found.is_multiple_of(cells_per_board) {
             return Err(Error::PartialBoard { cells_per_board, found });

@@ -22,7 +22,7 @@ use crate::circuit::{Circuit, RuleTask, Sum};
 use crate::vector::Vector;
 use crate::words::Words;
 
-/// Stepping keeps the row sums of three strips, which take two vectors each for one of cells.
+/// The working memory, in strips: stepping keeps the row sums of three, and a sum is two vectors.
 const STRIPS_OF_SUMS: usize = 6;
 
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub(super) struct PlainBoard<'a> {
 }
 
 impl PlainBoard<'_> {
-    /// Calls `work` with a dead board, which is on the stack if it is small. It must have cells.
+    /// Calls `work` with a dead board, which is on the stack if it is small. Neither side may be 0.
     pub fn with<T>(setup: &Setup, work: impl FnOnce(PlainBoard) -> T) -> Result<T> {
         #[repr(align(64))]
         struct OnStack([u64; 128]);
@@ -134,7 +134,7 @@ impl Rows<'_> {
         self.setup.backend.run(Unpack { words: self.cells, stride: self.shape.lanes, rows });
     }
 
-    /// Every row of the board, which must all be among these.
+    /// The whole board as bools. `self` must have all the rows.
     pub fn to_bools(&self) -> Vec<Vec<bool>> {
         let Setup { width, height, backend, .. } = *self.setup;
         let starts = (0..height).map(|y| self.shape.row_start(y));
@@ -159,13 +159,13 @@ impl RuleTask for StepRows<'_, '_> {
             let (mut above, rest) = sums.split_at_mut(columns);
             let (mut level, mut below) = rest.split_at_mut(columns);
 
-            ends.add_rows(&mut cells[(strips - 1) * columns..], above);
-            ends.add_rows(&mut cells[..columns], level);
+            ends.row_sums(&mut cells[(strips - 1) * columns..], above);
+            ends.row_sums(&mut cells[..columns], level);
             for strip in 0..strips {
                 let (current, rest) = cells[strip * columns..].split_at_mut(columns);
                 // The last strip ends with a ghost row, so the sums below it do not matter.
                 if let Some(next) = rest.get_mut(..columns) {
-                    ends.add_rows(next, below);
+                    ends.row_sums(next, below);
                 }
                 step_strip(circuit, current, [above, level, below]);
                 (above, level, below) = (level, below, above);
@@ -207,7 +207,7 @@ impl<V: Vector> RowEnds<V> {
     /// Adds each cell of a strip to its left and right neighbours. The unused bits of the last word
     /// are first overwritten with what follows the row.
     #[inline(always)]
-    fn add_rows(&self, strip: &mut [V], sums: &mut [[V; 2]]) {
+    fn row_sums(&self, strip: &mut [V], sums: &mut [[V; 2]]) {
         let last = strip.len() - 1;
         let beyond = strip[0] & self.wrap;
         let mut before = strip[last].shift_up(63 - self.last_bit) & self.wrap;

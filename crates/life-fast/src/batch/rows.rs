@@ -30,6 +30,7 @@ pub(super) fn step_board_on<R: AsRef<[bool]>>(
     let width = rows.first().map_or(0, |row| row.as_ref().len());
     let area = Rect::new(0, 0, width as u64, rows.len() as u64);
     let setup = Setup::new(area, Rule::LIFE, Edges::Dead, backend)?;
+    // Empty and ragged rows go to the engine, where `Board::from_rows` names a ragged row.
     let is_rectangle = width > 0 && rows.iter().all(|row| row.as_ref().len() == width);
     if is_rectangle && Costs::new(&setup).is_plain_faster(generations) {
         // The rows may share their memory, so the result can be far larger than they are.

@@ -1,5 +1,5 @@
 //! Each method of a batch against the reference, on every back end, and on both sides of each
-//! threshold between methods.
+//! threshold between paths.
 
 use life_core::{Board, Edges, Engine, Error, Grid, Rect, Reference, Rule};
 use proptest::prelude::*;

@@ -67,19 +67,18 @@ pub(super) struct RowBatches<'a> {
 
 impl<'a> RowBatches<'a> {
     pub fn new(shape: &'a Shape, bounds: Rect, area: Rect) -> Self {
-        let wanted = |slab: &Slab| {
+        let wanted_rows = |slab: &Slab| {
             let owned = shape.area_of(slab, bounds);
             let common = owned.intersection(area);
             let first = if common.is_empty() { 0 } else { (common.y - owned.y) as usize };
             first..first + common.height as usize
         };
-        let in_all =
-            shape.slabs.iter().fold(0..usize::MAX, |rows, slab| overlap(rows, &wanted(slab)));
+        let wanted: [_; MAX_LANES] =
+            std::array::from_fn(|slab| shape.slabs.get(slab).map_or(0..0, wanted_rows));
+        let in_all = wanted[..shape.slabs.len()].iter().fold(0..usize::MAX, overlap);
         let across = if in_all.is_empty() { 0..0 } else { in_all };
-        let down = std::array::from_fn(|slab| {
-            let rows = shape.slabs.get(slab).map_or(0..0, wanted);
-            [rows.start..across.start, across.end.max(rows.start)..rows.end]
-        });
+        let down =
+            wanted.map(|rows| [rows.start..across.start, across.end.max(rows.start)..rows.end]);
         Self { slabs: &shape.slabs, across, down, next_down: 0 }
     }
 }

@@ -294,6 +294,7 @@ impl Simulation for DenseSim {
         if self.threads_for(area, 1) > 1 {
             window.split_rows(rows_per_window(area.width)).par_bridge().for_each(read);
         } else {
+            // One part, so that the same row of every slab can be converted at once.
             window.split_rows(area.height).for_each(read);
         }
     }

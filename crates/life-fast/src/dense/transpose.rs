@@ -21,7 +21,7 @@ use crate::vector::Vector;
 /// A field must fit in a word.
 pub(super) const MAX_COLUMNS: usize = 64;
 
-/// Room for the longest row.
+/// Room for the longest row. Taking an index modulo [`MAX_COLUMNS`] removes its bounds check.
 pub(super) type Vectors<V> = [V; MAX_COLUMNS];
 
 /// For each binary digit of a bit's index, the bits whose index has a 0 there.
