@@ -35,7 +35,9 @@ pub enum CellStorage {
     Dense,
     /// Only the regions that have live cells. A crowded board takes more memory than when dense.
     Sparse,
-    /// Dense or sparse, whichever suits the board as it evolves.
+    /// A tree in which equal squares are stored once. Memory depends on how regular the board is.
+    Tree,
+    /// Whichever of those suits the board as it evolves.
     Adaptive,
     /// The engine does not say.
     Unspecified,

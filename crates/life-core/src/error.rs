@@ -87,6 +87,14 @@ pub enum Error {
     #[error("a coordinate is too large: the plane ends 2^62 cells from the origin")]
     BeyondPlane,
 
+    /// A [`QuadtreeBuilder`](crate::QuadtreeBuilder) was given a node that it has not made, or a
+    /// level that a branch cannot have.
+    #[error("the tree has no such node of level {level}")]
+    NoSuchNode {
+        /// The level of the node.
+        level: u32,
+    },
+
     /// A rule with B0 was asked for on the open plane.
     #[error("{0} has B0, which would fill the open plane in one step")]
     B0OnOpenPlane(Rule),

@@ -112,6 +112,11 @@ impl Grid {
         bits::count(&self.words)
     }
 
+    /// [`population`](Self::population), in the type that holds that of any board.
+    pub fn exact_population(&self) -> u128 {
+        self.population().into()
+    }
+
     /// The cells of each row, top first.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = bool>> {
         (0..self.height).map(move |y| (0..self.width).map(move |x| self.get(x, y)))

@@ -75,3 +75,9 @@ pub(crate) fn zeros<T: Clone + Default>(len: u64) -> Result<Vec<T>> {
     items.resize(len, T::default());
     Ok(items)
 }
+
+/// Makes room for exactly `more` items, or gives an error where `Vec` would abort.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    let needed = (items.len() as u64 + more as u64).saturating_mul(size_of::<T>() as u64);
+    items.try_reserve_exact(more).map_err(|_| Error::OutOfMemory { needed, budget: None })
+}

@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::{
-    Board, BoardBuilder, Edges, Error, Grid, Rect, Result, Rule, Run, Window, buffer, packing, scan,
+    Board, BoardBuilder, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer, packing, scan,
 };
 
 /// A board inside an [`Engine`](crate::Engine), ready to be stepped, read and edited.
@@ -42,7 +42,8 @@ pub trait Simulation: Send + Sync {
     /// [`Error::OutOfMemory`] if an open-plane board cannot grow to cover it. No cell is changed.
     fn write_window(&mut self, window: &Window) -> Result<()>;
 
-    /// Like [`advance`](Self::advance), but calls `report` periodically and once at the end.
+    /// Like [`advance`](Self::advance), but calls `report` periodically and once at the end. An
+    /// engine that takes long steps may report the same generation more than once.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -87,15 +88,36 @@ pub trait Simulation: Send + Sync {
         1
     }
 
-    /// How many generations were skipped since loading, because the board was known to be in a
-    /// cycle. Generations per second is a measure of stepping speed only when this is 0.
+    /// Whether the `remaining` generations are best given to one call of
+    /// [`advance_with`](Self::advance_with), even by a caller that otherwise steps in batches of its
+    /// own. Such an engine is faster the more it is asked for, and the time of one batch says
+    /// little about the next.
+    fn prefers_one_advance(&self, remaining: u64) -> bool {
+        let _ = remaining;
+        false
+    }
+
+    /// How many generations since loading were not stepped one by one, because the board or its
+    /// parts were known to repeat. Generations per second is a measure of stepping speed only when
+    /// this is 0.
     fn generations_skipped(&self) -> u64 {
         0
     }
 
-    /// The number of live cells.
+    /// The number of live cells, saturating at `u64::MAX`.
     fn population(&self) -> u64 {
         windows(self).map(|window| window.population()).sum()
+    }
+
+    /// The number of live cells. An engine that can hold 2⁶⁴ or more must override this.
+    fn exact_population(&self) -> u128 {
+        self.population().into()
+    }
+
+    /// The cells as a tree, if the engine holds them as one. Like a [`snapshot`](Self::snapshot),
+    /// the tree does not count against the memory budget.
+    fn quadtree(&self) -> Option<Quadtree> {
+        None
     }
 
     /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
@@ -170,7 +192,9 @@ pub trait Simulation: Send + Sync {
     /// # Errors
     /// [`Error::OutOfMemory`].
     fn snapshot(&self) -> Result<Board> {
-        let board = if self.edges() == Edges::Open {
+        let board = if let Some(tree) = self.quadtree() {
+            Board::from(tree).with_bounds(self.bounds())?
+        } else if self.edges() == Edges::Open {
             let mut cells = BoardBuilder::new();
             self.runs().try_for_each(|run| cells.add(run))?;
             cells.finish()?

@@ -1,4 +1,4 @@
-use crate::{Board, Edges, Rect, Result, Rule, Run, Simulation, Window, buffer};
+use crate::{Board, Edges, Quadtree, Rect, Result, Rule, Run, Simulation, Window, buffer};
 
 /// A borrowed [`Board`] or [`Simulation`], so that code which only reads cells can take either
 /// without a copy.
@@ -54,11 +54,28 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The number of live cells.
+    /// The number of live cells, saturating at `u64::MAX`.
     pub fn population(self) -> Result<u64> {
         match self.0 {
             Viewed::Board(board) => board.population(),
             Viewed::Simulation(sim) => Ok(sim.population()),
+        }
+    }
+
+    /// The number of live cells.
+    pub fn exact_population(self) -> Result<u128> {
+        match self.0 {
+            Viewed::Board(board) => board.exact_population(),
+            Viewed::Simulation(sim) => Ok(sim.exact_population()),
+        }
+    }
+
+    /// The cells as a tree, if they are held as one. Such a board may have far too many cells to
+    /// read them all.
+    pub fn quadtree(self) -> Option<Quadtree> {
+        match self.0 {
+            Viewed::Board(board) => board.quadtree(),
+            Viewed::Simulation(sim) => sim.quadtree(),
         }
     }
 

@@ -4,6 +4,7 @@ use life_core::Engine;
 
 use crate::auto::Auto;
 use crate::dense::Dense;
+use crate::hashlife::HashLife;
 use crate::sparse::Sparse;
 use crate::vector::Backend;
 
@@ -24,10 +25,12 @@ pub struct EngineInfo {
 /// assert!(dense.is_some());
 /// ```
 pub fn engines() -> Vec<EngineInfo> {
-    let auto = "dense or sparse, as suits the board; jumps when it repeats";
+    let auto = "dense, sparse or hashlife, as suits the board and the run";
     let mut all = vec![EngineInfo { engine: Arc::new(Auto::new()), description: auto.into() }];
     all.extend(on_each_backend(Dense::new, Dense::with_backend, "steps every cell"));
     all.extend(on_each_backend(Sparse::new, Sparse::with_backend, "steps only what changes"));
+    let hashlife = "steps each distinct square once";
+    all.extend(on_each_backend(HashLife::new, HashLife::with_backend, hashlife));
     all
 }
 

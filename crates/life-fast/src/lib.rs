@@ -31,6 +31,7 @@ mod circuit;
 mod cycle;
 mod dense;
 mod engines;
+mod hashlife;
 mod sparse;
 #[cfg(test)]
 mod testing;
@@ -42,5 +43,6 @@ pub use batch::{Batch, step_board};
 pub use cycle::{Cycle, CycleSearch, SearchOutcome};
 pub use dense::Dense;
 pub use engines::{EngineInfo, engines};
+pub use hashlife::HashLife;
 pub use sparse::Sparse;
 pub use vector::Backend;

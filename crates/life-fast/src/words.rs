@@ -36,6 +36,13 @@ impl Words {
         Self::zeros(length)
     }
 
+    /// Words that will be read all over, for which huge pages save misses in the TLB.
+    pub fn zeros_for_random_access(length: usize) -> Result<Self> {
+        const HUGE_PAGE: usize = (2 << 20) / 8;
+        let mapped = (length >= HUGE_PAGE).then(|| Self::on_huge_pages(length)).flatten();
+        mapped.map_or_else(|| Self::zeros(length), Ok)
+    }
+
     pub fn zeros(length: usize) -> Result<Self> {
         if length == 0 {
             return Ok(Self::Heap { padded: Vec::new(), aligned: 0..0 });

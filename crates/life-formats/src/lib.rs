@@ -39,6 +39,7 @@ mod write;
 
 pub use error::{Error, Place, Result};
 pub use format::{Format, Separator, Style};
+pub use macrocell::tree_digest;
 pub use pbm::digest;
 pub use read::{Pattern, ReadOptions, open, open_with, read, read_with};
 pub use shared::metadata::Metadata;

@@ -34,6 +34,9 @@ pub struct Pattern {
     /// A part of the file that is not kept here, and would be lost by overwriting the file with
     /// this pattern. It is a phrase for a message, such as `"the title or header above the rows"`.
     pub left_out: Option<&'static str>,
+    /// Whether this is a macrocell file with far more cells than its length: over 2²⁶ blocks of 8×8
+    /// that have live cells, and 64 more for each node. Reading each cell may never end.
+    pub is_huge: bool,
 }
 
 /// How to read a file.
@@ -133,7 +136,7 @@ fn read_decompressed(
     }
     let style = Style { gzip: compressed.is_some(), ..context.style };
     let metadata = context.comments.metadata;
-    Ok(Pattern { board, format, style, metadata, left_out: context.left_out })
+    Ok(Pattern { board, format, style, metadata, left_out: context.left_out, is_huge: context.is_huge })
 }
 
 /// How deeply wrappers may nest: enough for one of each kind.

@@ -197,7 +197,10 @@ impl WriteOptions {
             (edges, _) => return refuse(format!("it has {edges} edges")),
         }
         match self.why_too_large(board, bounds)? {
-            Some(why) => refuse(format!("it is too large, {why}; use rle")),
+            Some(why) => {
+                let other = if spelled_out_excess(board).is_some() { "mc" } else { "rle" };
+                refuse(format!("it is too large, {why}; use {other}"))
+            }
             None => Ok(WriteContext { board, bounds, style: self.style, metadata: &self.metadata }),
         }
     }
@@ -206,7 +209,10 @@ impl WriteOptions {
         let Rect { width, height, .. } = bounds;
         let cells = width.max(1).saturating_mul(height);
         let (bytes, max_cells) = match self.format {
-            Format::Rle | Format::Macrocell => return Ok(None),
+            Format::Macrocell => return Ok(None),
+            Format::Rle => {
+                return Ok(spelled_out_excess(board).map(|cells| format!("at {cells} live cells")));
+            }
             Format::Life105 | Format::Life106 => {
                 let max = limits::LISTED_CELLS;
                 let is_over = cells > max && board.population()? > max;
@@ -229,4 +235,11 @@ impl WriteOptions {
             None
         })
     }
+}
+
+/// The population of a board that is held as a tree, if that is too large to write run by run.
+fn spelled_out_excess(board: View) -> Option<u128> {
+    let tree = board.quadtree()?;
+    let max = limits::spelled_out_cells(tree.memory_used());
+    Some(tree.exact_population()).filter(|&population| population > max.into())
 }

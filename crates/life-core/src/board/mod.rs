@@ -13,12 +13,12 @@ pub use strip::RowSource;
 use strip::{Storage, Strip};
 
 use crate::run::batched;
-use crate::{Edges, Error, Grid, Rect, Result, Rule, Run, Window, buffer, scan};
+use crate::{Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
 ///
-/// The cells may be a dense grid, a sparse pattern, or rows that are generated on demand, such as
-/// a soup. They never change, so a clone shares them and is cheap.
+/// The cells may be a dense grid, a sparse pattern, a [`Quadtree`], or rows that are generated on
+/// demand, such as a soup. They never change, so a clone shares them and is cheap.
 ///
 /// ```
 /// use life_core::{Board, Edges};
@@ -181,7 +181,20 @@ impl Board {
     /// # Errors
     /// If the board's [`RowSource`] fails.
     pub fn population(&self) -> Result<u64> {
-        self.strips.iter().try_fold(0, |all, strip| Ok(strip.population()?.saturating_add(all)))
+        Ok(self.exact_population()?.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// The number of live cells.
+    ///
+    /// # Errors
+    /// If the board's [`RowSource`] fails.
+    pub fn exact_population(&self) -> Result<u128> {
+        self.strips.iter().map(Strip::population).sum()
+    }
+
+    /// The cells as a tree, if the board was made from one and no live cell has been cut off.
+    pub fn quadtree(&self) -> Option<Quadtree> {
+        self.strips.front()?.whole_tree()
     }
 
     /// About how many bytes of memory the cells take. The cells of a [`RowSource`] count as 0.
@@ -295,6 +308,15 @@ impl From<Grid> for Board {
             }
         }
         Self::from_strips(bounds, Edges::Dead, strips)
+    }
+}
+
+/// A board on the open plane.
+impl From<Quadtree> for Board {
+    fn from(tree: Quadtree) -> Self {
+        let bounds = tree.live_bounds();
+        let strip = Strip::new(bounds, Storage::Tree(tree)).within(bounds);
+        Self::from_strips(bounds, Edges::Open, strip.into_iter().collect())
     }
 }
 

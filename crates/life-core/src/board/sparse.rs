@@ -116,13 +116,13 @@ impl SparseRows {
         }
     }
 
-    /// The live cells in these rows, saturating at `u64::MAX`.
-    pub fn population(&self, rows: Range<i64>) -> u64 {
+    /// The live cells in these rows.
+    pub fn population(&self, rows: Range<i64>) -> u128 {
         let counts = self.spans_in(rows).map(|index| match self.cells(index) {
             Cells::Packed(words) => bits::count(words),
             Cells::Solid(length) => length,
         });
-        counts.fold(0, u64::saturating_add)
+        counts.map(u128::from).sum()
     }
 
     /// Returns a function that adds the next few runs of these rows to a batch, moved by `shift`.

@@ -1,10 +1,11 @@
-//! A board's cells are a stack of strips, each in one of three forms.
+//! A board's cells are a stack of strips, each in one of four forms.
 
 use std::sync::Arc;
 
 use super::sparse::SparseRows;
+use crate::quadtree::TreeRuns;
 use crate::run::{RunBatch, batched};
-use crate::{Grid, Rect, Result, Window, scan};
+use crate::{Grid, Quadtree, Rect, Result, Run, Window, scan};
 
 /// Cells that are generated or read only when they are needed, such as a soup or a large file.
 ///
@@ -23,6 +24,7 @@ type BatchFiller<'a> = Box<dyn FnMut(&mut RunBatch) -> Option<Result<()>> + 'a>;
 pub(super) enum Storage {
     Dense(Grid),
     Sparse(SparseRows),
+    Tree(Quadtree),
     Source(Box<dyn RowSource>),
 }
 
@@ -69,6 +71,9 @@ impl Strip {
         if let Storage::Sparse(rows) = &*self.storage {
             let mut add = rows.batch_filler(self.in_storage(self.area).rows(), self.origin);
             return Box::new(move |batch| add(batch).then_some(Ok(())));
+        } else if let Storage::Tree(tree) = &*self.storage {
+            let mut runs = TreeRuns::new(tree, self.in_storage(self.area).rows(), self.origin);
+            return Box::new(move |batch| runs.fill(batch).then_some(Ok(())));
         }
         let mut windows = self.windows();
         Box::new(move |batch| Some(windows.next()?.map(|window| window.add_runs_to(batch))))
@@ -78,15 +83,29 @@ impl Strip {
         match &*self.storage {
             Storage::Dense(grid) => grid.width() as u64 * grid.height() as u64 / 8,
             Storage::Sparse(rows) => rows.bytes(),
+            Storage::Tree(tree) => tree.memory_used(),
             Storage::Source(_) => 0,
         }
     }
 
-    /// The number of live cells, saturating at `u64::MAX`.
-    pub fn population(&self) -> Result<u64> {
+    /// The strip's tree in its place on the plane, if the strip shows all of it.
+    pub fn whole_tree(&self) -> Option<Quadtree> {
+        match &*self.storage {
+            Storage::Tree(tree) if tree.live_bounds() == self.in_storage(self.area) => {
+                Some(tree.moved_to(self.area))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn population(&self) -> Result<u128> {
+        if let Some(tree) = self.whole_tree() {
+            return Ok(tree.exact_population());
+        }
         match &*self.storage {
             Storage::Sparse(rows) => Ok(rows.population(self.in_storage(self.area).rows())),
-            _ => self.windows().map(|window| Ok(window?.population())).sum(),
+            Storage::Tree(_) => self.runs().map(|run| Ok(u128::from(run?.length))).sum(),
+            _ => self.windows().map(|window| Ok(u128::from(window?.population()))).sum(),
         }
     }
 
@@ -95,9 +114,14 @@ impl Strip {
             Storage::Sparse(rows) if rows.live_bounds == self.in_storage(self.area) => {
                 Ok(self.area)
             }
-            Storage::Sparse(_) => union(batched(self.batch_filler()).map(|run| Ok(run?.area()))),
+            Storage::Tree(_) if self.whole_tree().is_some() => Ok(self.area),
+            Storage::Sparse(_) | Storage::Tree(_) => union(self.runs().map(|run| Ok(run?.area()))),
             _ => union(self.windows().map(|window| Ok(window?.live_bounds()))),
         }
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Result<Run>> {
+        batched(self.batch_filler())
     }
 
     fn windows(&self) -> impl Iterator<Item = Result<Window>> {
@@ -112,6 +136,7 @@ impl Strip {
         match &*self.storage {
             Storage::Dense(grid) => grid.copy_to((0, 0), window),
             Storage::Sparse(rows) => rows.copy_to(window),
+            Storage::Tree(tree) => tree.copy_to(window),
             Storage::Source(source) => outcome = source.read(window),
         }
         window.move_to(area.x, area.y);

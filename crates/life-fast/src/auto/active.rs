@@ -1,8 +1,10 @@
-use life_core::{Board, Edges, MemoryBudget, Rect, Result, Simulation, View, Window};
+use life_core::{Board, Edges, Leaf, MemoryBudget, Rect, Result, Simulation, View, Window};
 
+use super::trial::{Trial, entry_time};
 use super::tuning::Tuning;
-use super::usage::{Rates, Usage};
+use super::usage::{Rates, Usage, nanoseconds};
 use crate::dense::{Dense, DenseSim, padded_bounds};
+use crate::hashlife::{HashLife, HashLifeSim};
 use crate::sparse::{
     AWAKE_TILE_BYTES, Sample, Sparse, SparseSim, TILE_HEIGHT, TILE_WIDTH, cache_chunks, tiles_in,
 };
@@ -18,18 +20,42 @@ const MODEST_BYTES: u64 = 16 << 20;
 pub(super) enum Active {
     Dense(Box<DenseSim>),
     Sparse(Box<SparseSim>),
+    HashLife(Box<HashLifeSim>, Trial),
 }
 
 impl Active {
-    /// Starts with the engine that takes less memory, which is also the quicker to load. But a
-    /// small pattern on the open plane starts as sparse, unless dense is clearly faster.
+    /// A tree starts in HashLife, unless it is so crowded that it is no smaller than its bitmap.
     pub fn load(
         tuning: &Tuning,
         backend: Backend,
         board: Board,
         memory: MemoryBudget,
     ) -> Result<Self> {
+        /// A guess at how many live cells there are for each tile that is awake.
+        const CELLS_PER_TILE: f64 = 32.0;
         board.validate()?;
+        let (view, dense_tiles) = (View::from(&board), dense_tiles(board.edges(), board.bounds()));
+        if let Some(tree) = board.quadtree().filter(|_| HashLife::takes(view))
+            && (tree.memory_used() as f64) < dense_tiles * DENSE_TILE_BYTES / 2.0
+            && let Ok(sim) = HashLife::new().with_backend(backend).start(view, memory)
+        {
+            let population = tree.exact_population() as f64;
+            let units = Rates::default().sparse_time(population / CELLS_PER_TILE, 0.0);
+            let time = nanoseconds(units.min(dense_tiles), board.rule(), backend);
+            let nodes = tree.memory_used() as f64 / size_of::<Leaf>() as f64;
+            return Ok(Self::HashLife(Box::new(sim), Trial::new(time, population, entry_time(nodes))));
+        }
+        Self::load_tiles(tuning, backend, board, memory)
+    }
+
+    /// Starts with the engine that takes less memory, which is also the quicker to load. But a
+    /// small pattern on the open plane starts as sparse, unless dense is clearly faster.
+    fn load_tiles(
+        tuning: &Tuning,
+        backend: Backend,
+        board: Board,
+        memory: MemoryBudget,
+    ) -> Result<Self> {
         let (extent, edges) = (board.extent(), board.edges());
         let sample = Sample::of((&board).into(), extent)?;
         let sparse_bytes = sample.occupied * tiles_in(extent) * AWAKE_TILE_BYTES as f64;
@@ -59,6 +85,7 @@ impl Active {
         match self {
             Self::Dense(dense) => dense.backend(),
             Self::Sparse(sparse) => sparse.backend(),
+            Self::HashLife(sim, _) => sim.backend(),
         }
     }
 
@@ -71,6 +98,7 @@ impl Active {
                 reserve_room_for_dense(sparse, tiles, memory);
             }
             Self::Sparse(sparse) => sparse.set_memory(memory),
+            Self::HashLife(sim, _) => sim.set_memory(memory),
         }
     }
 
@@ -78,6 +106,7 @@ impl Active {
         match self {
             Self::Dense(dense) => dense.bytes(),
             Self::Sparse(sparse) => sparse.bytes(),
+            Self::HashLife(sim, _) => sim.bytes(),
         }
     }
 
@@ -85,6 +114,7 @@ impl Active {
         match self {
             Self::Dense(dense) => &**dense,
             Self::Sparse(sparse) => &**sparse,
+            Self::HashLife(sim, _) => &**sim,
         }
     }
 
@@ -92,16 +122,28 @@ impl Active {
         match self {
             Self::Dense(dense) => &mut **dense,
             Self::Sparse(sparse) => &mut **sparse,
+            Self::HashLife(sim, _) => &mut **sim,
         }
     }
 
     /// The size of the board for the purpose of copying it, in sparse tiles.
-    fn held_tiles(&self) -> f64 {
+    pub fn held_tiles(&self) -> f64 {
         match self {
             Self::Dense(dense) => tiles_in(dense.stepped_area()),
             Self::Sparse(sparse) if sparse.edges() == Edges::Open => sparse.tile_count() as f64,
             Self::Sparse(sparse) => tiles_in(sparse.bounds()),
+            Self::HashLife(..) => 0.0,
         }
+    }
+
+    /// The nanoseconds that a generation takes on the present tiles, or would take on dense ones.
+    pub fn generation_time(&self) -> f64 {
+        let units = match self {
+            Self::Dense(dense) => cells_as_tiles(dense.stepped_area()),
+            Self::Sparse(sparse) => Rates::default().sparse_time(sparse.round_cost(), 0.0),
+            Self::HashLife(sim, _) => dense_tiles(sim.edges(), sim.bounds()),
+        };
+        nanoseconds(units, self.sim().rule(), self.backend())
     }
 
     /// About how many of the board's cells are in `area`.
@@ -110,13 +152,14 @@ impl Active {
             Self::Dense(dense) => area.intersection(dense.stepped_area()),
             Self::Sparse(sparse) if sparse.edges() == Edges::Open => area,
             Self::Sparse(sparse) => area.intersection(sparse.bounds()),
+            Self::HashLife(..) => Rect::EMPTY,
         };
         width
             .saturating_mul(height)
             .min((self.held_tiles() * (TILE_WIDTH * TILE_HEIGHT) as f64) as u64)
     }
 
-    /// Whether the other engine is likely to be faster for this usage, and to fit in memory.
+    /// Whether the other tile engine is likely to be faster for this usage, and to fit in memory.
     pub fn should_switch(
         &mut self,
         tuning: &Tuning,
@@ -125,6 +168,7 @@ impl Active {
     ) -> Result<bool> {
         let rates = usage.per_generation(self.held_tiles());
         match self {
+            Self::HashLife(..) => Ok(false),
             Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
             Self::Dense(dense) => {
                 let (sim, area): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
@@ -159,6 +203,7 @@ impl Active {
                 tuning.dense_check_interval.saturating_mul(smallness.clamp(1.0, 16.0) as u64)
             }
             Self::Sparse(_) => tuning.sparse_check_interval,
+            Self::HashLife(..) => tuning.longest_trial,
         }
     }
 
@@ -171,8 +216,27 @@ impl Active {
             && tiles_in(area.union(window.live_bounds())) > 2.0 * tiles_in(area)
     }
 
-    /// The same board in the other engine, if that fits in `memory` beside this one.
-    pub fn switched(&self, memory: MemoryBudget) -> Result<Self> {
+    /// The same board in HashLife, on a trial that may lose `balance`.
+    pub fn in_hashlife(&self, balance: f64, memory: MemoryBudget) -> Result<Self> {
+        let engine = HashLife::new().with_backend(self.backend());
+        let mut sim = engine.start(self.sim().into(), memory.minus(self.bytes()))?;
+        sim.set_memory(memory);
+        let trial = Trial::new(self.generation_time(), self.sim().population() as f64, balance);
+        Ok(Self::HashLife(Box::new(sim), trial))
+    }
+
+    /// The same board in another tile engine, if that fits in `memory` beside this one.
+    pub fn switched(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<Self> {
+        if let Self::HashLife(sim, _) = self {
+            // Answers may have taken much work, so keep them if no tiles could hold the cells.
+            memory.check(sim.population() / 8)?;
+            sim.shrink();
+            let board = sim.snapshot()?;
+            let spare = memory.minus(sim.bytes() + board.memory_used());
+            let mut new = Self::load_tiles(tuning, sim.backend(), board, spare)?;
+            new.set_memory(memory, true);
+            return Ok(new);
+        }
         let (old, live) = (self.sim(), self.sim().live_bounds());
         let (blank, spare) = (blank_like(old, live)?, memory.minus(self.bytes()));
         let mut new = Self::start(matches!(self, Self::Sparse(_)), self.backend(), blank, spare)?;

@@ -1,14 +1,15 @@
-//! The engine that uses dense or sparse, whichever is faster for the board as it is now.
+//! The engine that uses dense, sparse or HashLife, whichever is fastest for the board and the run.
 //!
 //! The [`simulation`] steps the [`active`] engine. At intervals it checks whether the caller's
-//! [`usage`] would be faster on the other, and hashes the board in search of a [`period`] to jump
-//! over.
+//! [`usage`] would be faster on the other tile engine, and hashes the board in search of a
+//! [`period`] to jump over. A long advance may begin a [`trial`] of HashLife.
 
 mod active;
 mod period;
 mod simulation;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod tuning;
 mod usage;
 
@@ -23,7 +24,9 @@ use crate::vector::Backend;
 /// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and switches in either
 /// direction as the board becomes busier or settles, if both fit in the memory budget during the
 /// switch. It also weighs how many windows, bytes and pixels are copied, and how short the advances
-/// are. Once it has proved that the board repeats, it jumps over whole periods:
+/// are. In an advance of a thousand generations or more it tries [`HashLife`](crate::HashLife), and
+/// keeps to that for as long as it pays. Once it has proved that the board repeats, it jumps over
+/// whole periods:
 ///
 /// ```
 /// use life_core::{Board, Edges, Engine};

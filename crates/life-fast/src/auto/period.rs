@@ -34,9 +34,9 @@ pub(super) struct Hasher {
 impl Hasher {
     fn hash(&self, active: &Active) -> Result<u64> {
         match active {
-            Active::Dense(_) if self.uses_full_hash => full_hash(active.sim(), &self.state),
-            Active::Dense(_) => summary_hash(active.sim(), &self.state),
             Active::Sparse(sparse) => Ok(sparse.awake_hash(&self.state)),
+            _ if self.uses_full_hash => full_hash(active.sim(), &self.state),
+            _ => summary_hash(active.sim(), &self.state),
         }
     }
 }

@@ -1,10 +1,17 @@
-use life_core::{Board, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window};
+use std::ops::ControlFlow;
+
+use life_core::{
+    Board, Edges, Error, MemoryBudget, Progress, Quadtree, Rect, Result, Rule, Run, Simulation,
+    Window,
+};
 
 use super::active::Active;
 use super::period::PeriodSearch;
+use super::trial::{Allowance, entry_time};
 use super::tuning::Tuning;
 use super::usage::Usage;
 use crate::bulk;
+use crate::hashlife::{HashLife, Poll, poll};
 use crate::vector::Backend;
 
 pub(super) struct AutoSim {
@@ -19,6 +26,8 @@ pub(super) struct AutoSim {
     /// The generations until the next engine check.
     until_check: u64,
     usage: Usage,
+    /// `None` if HashLife does not take the board.
+    allowance: Option<Allowance>,
 }
 
 impl AutoSim {
@@ -29,6 +38,7 @@ impl AutoSim {
         memory: MemoryBudget,
     ) -> Result<Self> {
         let period = PeriodSearch::unknown(board.generation(), tuning.hash_interval);
+        let allowance = HashLife::takes((&board).into()).then(Allowance::default);
         let active = Active::load(&tuning, backend, board, memory)?;
         let until_check = active.check_interval(&tuning);
         Ok(Self {
@@ -40,11 +50,97 @@ impl AutoSim {
             skipped_before: 0,
             until_check,
             usage: Usage::default(),
+            allowance,
         })
     }
 
+    /// Advances, with a `report` after each step. Unless `is_watched`, a step may take long.
+    fn run(
+        &mut self,
+        generations: u64,
+        is_watched: bool,
+        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let end = self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
+        if self.period.jumpable(generations) == generations {
+            self.count_call_without_steps();
+        }
+        loop {
+            self.jumped += self.period.jumpable(end - self.generation());
+            let (generation, remaining) = (self.generation(), end - self.generation());
+            if remaining > 0 && matches!(self.active, Active::HashLife(..)) {
+                self.step_hashlife(remaining, &mut || poll(report, generation, end))?;
+            } else if remaining > 0 && !self.begin_trial_if_due(remaining) {
+                let most = if is_watched { self.generations_per_report(remaining) } else { remaining };
+                self.step_tiles(most.clamp(1, remaining))?;
+            }
+            poll(report, self.generation(), end)?;
+            if self.generation() == end {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Does a slice of HashLife's work, and goes back to tiles if the trial has failed.
+    fn step_hashlife(&mut self, remaining: u64, poll: Poll) -> Result<()> {
+        let Active::HashLife(sim, trial) = &mut self.active else { return Ok(()) };
+        let (span, generation, work) = (sim.next_span(remaining, trial.max_span()), sim.generation(), sim.work());
+        let outcome = sim.work_on_step(span, trial.time_left(span) as u64, poll);
+        let stepped = sim.generation() - generation;
+        trial.record((sim.work() - work) as f64, stepped);
+        let needs_review = trial.needs_review(span);
+        match outcome {
+            Err(Error::OutOfMemory { .. }) if self.switch_engine() => return Ok(()),
+            outcome => outcome?,
+        }
+
+        self.until_check = self.until_check.saturating_sub(stepped);
+        if self.until_check == 0 || needs_review && self.review_trial(span) {
+            self.switch_engine();
+        }
+        Ok(())
+    }
+
+    fn review_trial(&mut self, span: u64) -> bool {
+        let dense_time = self.active.generation_time();
+        let Active::HashLife(sim, trial) = &mut self.active else { return false };
+        trial.review(span, sim.exact_population() as f64, dense_time)
+    }
+
+    /// What a trial of HashLife may lose, if one is due with this many generations to go.
+    fn balance_for_trial(&self, remaining: u64) -> Option<f64> {
+        let allowance = self.allowance.as_ref().filter(|allowance| allowance.has_begun())?;
+        if remaining < self.tuning.generations_for_trial
+            || !matches!(self.period, PeriodSearch::Hashing { .. })
+        {
+            return None;
+        }
+        let forecast = match self.active {
+            Active::Sparse(_) => self.active.generation_time() * remaining as f64,
+            // A board that is busy all over is HashLife's worst case, and its tree may not fit.
+            _ if self.active.bytes() > self.memory.limit() / 16 => return None,
+            _ => 0.0,
+        };
+        let is_due = allowance.affords_trial(&self.tuning, forecast, self.active.held_tiles());
+        is_due.then(|| allowance.available(&self.tuning, forecast))
+    }
+
+    /// Returns whether the board has moved to HashLife.
+    fn begin_trial_if_due(&mut self, remaining: u64) -> bool {
+        let Some(balance) = self.balance_for_trial(remaining) else { return false };
+        match self.active.in_hashlife(balance, self.memory) {
+            Ok(hashlife) => self.replace_engine(hashlife),
+            Err(_) => self.add_loss(balance + entry_time(self.active.held_tiles())),
+        }
+        matches!(self.active, Active::HashLife(..))
+    }
+
+    fn add_loss(&mut self, time: f64) {
+        self.allowance.iter_mut().for_each(|allowance| allowance.add_loss(time));
+    }
+
     /// Steps some or all of the `wanted` generations, up to the next engine check or hash.
-    fn step(&mut self, wanted: u64) -> Result<()> {
+    fn step_tiles(&mut self, wanted: u64) -> Result<()> {
         let start = self.active.sim().generation();
         let batch = match &self.active {
             Active::Sparse(sparse) if sparse.awake_count() == 0 => {
@@ -61,6 +157,9 @@ impl AutoSim {
         } else if end > self.period.next_due() {
             // The period search was restarted during the batch, and its first hash is overdue.
             self.forget_period();
+        }
+        if let (Some(allowance), PeriodSearch::Hashing { .. }) = (&mut self.allowance, &self.period) {
+            allowance.add_time_on_tiles(batch as f64 * self.active.generation_time());
         }
         self.usage.add_step(batch);
         self.count_down(batch);
@@ -100,7 +199,7 @@ impl AutoSim {
             let tuning = &mut self.tuning;
             let slowed = match self.active {
                 Active::Dense(_) => Some(&mut tuning.dense_check_interval),
-                Active::Sparse(_) => (!has_switched).then_some(&mut tuning.sparse_check_interval),
+                _ => (!has_switched).then_some(&mut tuning.sparse_check_interval),
             };
             if let Some(interval) = slowed {
                 *interval = interval.saturating_mul(tuning.backoff);
@@ -109,16 +208,22 @@ impl AutoSim {
         self.until_check = self.active.check_interval(&self.tuning);
     }
 
-    /// Switches to the other engine if there is room, and returns whether there was.
+    /// Switches to another tile engine if there is room, and returns whether there was.
     fn switch_engine(&mut self) -> bool {
-        let Ok(other) = self.active.switched(self.memory) else { return false };
-        self.skipped_before += self.active.sim().generations_skipped();
-        self.until_check = other.check_interval(&self.tuning);
-        self.active = other;
-        true
+        let other = self.active.switched(&self.tuning, self.memory);
+        other.map(|other| self.replace_engine(other)).is_ok()
     }
 
-    /// Does `work`. If it fails for lack of room, tries again on the other engine.
+    fn replace_engine(&mut self, new: Active) {
+        self.skipped_before += self.active.sim().generations_skipped();
+        self.until_check = new.check_interval(&self.tuning);
+        if let Active::HashLife(_, trial) = std::mem::replace(&mut self.active, new) {
+            self.add_loss(trial.loss());
+            self.forget_period();
+        }
+    }
+
+    /// Does `work`. If it fails for lack of room, tries again on another engine.
     fn on_either_engine(&mut self, work: impl Fn(&mut dyn Simulation) -> Result<()>) -> Result<()> {
         match work(self.active.sim_mut()) {
             Err(Error::OutOfMemory { .. } | Error::Unsupported(_) | Error::BeyondPlane) => {}
@@ -162,17 +267,19 @@ impl Simulation for AutoSim {
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {
-        let end = self.generation().checked_add(generations).ok_or(Error::GenerationOverflow)?;
-        if self.period.jumpable(generations) == generations {
-            self.count_call_without_steps();
-        }
-        loop {
-            self.jumped += self.period.jumpable(end - self.generation());
-            match end - self.generation() {
-                0 => return Ok(()),
-                remaining => self.step(remaining)?,
-            }
-        }
+        self.run(generations, false, &mut |_| ControlFlow::Continue(()))
+    }
+
+    fn advance_with(
+        &mut self,
+        generations: u64,
+        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.run(generations, true, report)
+    }
+
+    fn prefers_one_advance(&self, remaining: u64) -> bool {
+        self.active.sim().prefers_one_advance(remaining) || self.balance_for_trial(remaining).is_some()
     }
 
     fn generations_per_report(&self, remaining: u64) -> u64 {
@@ -219,6 +326,14 @@ impl Simulation for AutoSim {
 
     fn population(&self) -> u64 {
         self.active.sim().population()
+    }
+
+    fn exact_population(&self) -> u128 {
+        self.active.sim().exact_population()
+    }
+
+    fn quadtree(&self) -> Option<Quadtree> {
+        self.active.sim().quadtree()
     }
 
     fn live_bounds(&self) -> Rect {

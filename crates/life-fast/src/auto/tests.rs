@@ -19,6 +19,7 @@ fn always_switching(check_interval: u64, hash_interval: u64) -> Auto {
         speedup_for_sparse: 0.0,
         speedup_for_dense: 0.0,
         hash_interval,
+        ..Tuning::DEFAULT
     };
     Auto { tuning, ..Auto::new() }
 }

@@ -21,6 +21,12 @@ pub(super) struct Tuning {
     pub speedup_for_dense: f64,
     /// The generations between hashes in the search for a period.
     pub hash_interval: u64,
+    /// The share of the time on tiles that may be lost on trials of HashLife.
+    pub share_for_trials: f64,
+    /// The fewest generations in an advance for HashLife to be tried on it.
+    pub generations_for_trial: u64,
+    /// The generations after which HashLife is left, whether or not it pays.
+    pub longest_trial: u64,
 }
 
 impl Tuning {
@@ -32,6 +38,9 @@ impl Tuning {
         speedup_for_sparse: 1.3,
         speedup_for_dense: 1.3,
         hash_interval: HASH_INTERVAL,
+        share_for_trials: 0.1,
+        generations_for_trial: 1024,
+        longest_trial: u64::MAX,
     };
 
     /// On the open plane dense needs a larger speed-up: its board has to be resized, and patterns

@@ -34,6 +34,20 @@ impl<V: Vector> Sum<V> {
             Self { ones: one ^ c, twos: both | (one & c) }
         }
     }
+
+    /// Each cell of a row with its two neighbours, where the row is one lane.
+    #[inline(always)]
+    pub fn across(row: V) -> Self {
+        Self::of(row, row.shift_up(1), row.shift_down(1))
+    }
+}
+
+/// About how many times as long a generation takes as one of B3/S23 with AVX-512.
+pub(crate) fn relative_cost(rule: Rule, backend: Backend) -> f64 {
+    const ANY_RULE: f64 = 2.5;
+    // Narrower vectors also lack gates of three inputs, but a CPU runs more of them at once.
+    let of_backend = if backend.lanes() == 8 { 1.0 } else { 9.0 / backend.lanes() as f64 };
+    of_backend * if rule == Rule::LIFE { 1.0 } else { ANY_RULE }
 }
 
 /// A rule, ready to run on vectors.

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use life_core::{Board, Rect, Result, Simulation, View};
+use life_core::{Board, MemoryBudget, Rect, Result, Simulation, View};
 
 use crate::sparse::cache_chunks;
 
@@ -33,13 +33,18 @@ pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> R
     Ok(hasher.hash_one((sim.population(), live, square_hash(sim, middle_of(live), hasher)?)))
 }
 
-/// A hash of every cell, whichever engine holds them.
+/// A hash of every cell, whichever engine holds them, or the summary hash if they are too many.
 pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     /// Finding one run costs about as much as reading this many cells.
     const CELLS_PER_RUN: u64 = 512;
+    const MAX_CELLS: u64 = 1 << 34;
+    let population = sim.population();
+    if population > MAX_CELLS {
+        return summary_hash(sim, hasher);
+    }
     let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
     live.hash(&mut hash);
-    if live.width.saturating_mul(live.height) / CELLS_PER_RUN < sim.population() {
+    if live.width.saturating_mul(live.height) / CELLS_PER_RUN < population {
         cache_chunks(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
     } else {
         sim.runs().for_each(|run| run.hash(&mut hash));
@@ -55,6 +60,11 @@ fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result
 
 /// Whether `sim` has exactly the live cells of `snapshot`.
 pub(crate) fn is_same(sim: &dyn Simulation, snapshot: &Board) -> bool {
+    if let Some((a, b)) = sim.quadtree().zip(snapshot.quadtree())
+        && let Ok(is_same) = a.has_same_cells(&b, MemoryBudget::UNLIMITED)
+    {
+        return is_same;
+    }
     sim.runs().map(Some).eq(snapshot.runs().map(Result::ok))
 }
 

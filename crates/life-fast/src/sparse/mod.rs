@@ -60,7 +60,7 @@ use life_core::{
 };
 use rounds::TILE_BYTES;
 pub(crate) use rounds::{AWAKE_TILE_BYTES, SparseSim, TILES_IN_CACHE};
-pub(crate) use sample::{Sample, tiles_in};
+pub(crate) use sample::{Sample, tiles_if_crowded, tiles_in};
 use setup::{Setup, Tuning};
 pub(crate) use simulation::snapshot_within;
 use tiling::Tiling;
@@ -112,14 +112,14 @@ impl Sparse {
         let mut sim =
             SparseSim::new(setup, Tiling::new(edges, board.bounds()), rule, board.generation());
 
-        let Sample { occupied, .. } = Sample::of((&board).into(), board.extent())?;
-        if occupied < 0.5 {
-            sim.add_runs(&board)?;
-        } else {
-            // Fail early on a board that is far too large. Halve the estimate, as the sample may be
-            // off.
-            memory.check((tiles_in(board.extent()) * occupied / 2.0 * TILE_BYTES as f64) as u64)?;
+        // Fail early on a board that is far too large.
+        if let Some(tiles) = tiles_if_crowded(&board)? {
+            memory.check((tiles * TILE_BYTES as f64) as u64)?;
             sim.add_windows(&board)?;
+        } else {
+            let cells = board.quadtree().map_or(0, |tree| tree.exact_population());
+            memory.check((cells as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64 * TILE_BYTES as f64) as u64)?;
+            sim.add_runs(&board)?;
         }
         Ok(sim)
     }

@@ -123,8 +123,8 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
     /// The next generation. Cells where `board` has zeros stay dead.
     #[inline(always)]
     pub fn next(&self, circuit: &impl Circuit<V>, board: Option<&Self>) -> Self {
-        let own = [row_sums(self.own[0]), row_sums(self.own[OWN - 1])];
-        let halo = [row_sums(self.halo[0]), row_sums(self.halo[OUTER - 1])];
+        let own = [Sum::across(self.own[0]), Sum::across(self.own[OWN - 1])];
+        let halo = [Sum::across(self.halo[0]), Sum::across(self.halo[OUTER - 1])];
         let mut next = Self {
             own: step_group(circuit, &self.own, own, halo),
             halo: step_group(circuit, &self.halo, halo, own),
@@ -163,11 +163,6 @@ fn side_by_side<V: Vector>([left, middle, right]: [V; 3]) -> V {
     left.shift_down(WIDTH as u32) | middle | right.shift_up(WIDTH as u32)
 }
 
-#[inline(always)]
-fn row_sums<V: Vector>(cells: V) -> Sum<V> {
-    Sum::of(cells, cells.shift_up(1), cells.shift_down(1))
-}
-
 /// Steps one group of vectors, given the sums of the first and last vector of both groups.
 #[inline(always)]
 fn step_group<V: Vector, const N: usize>(
@@ -188,7 +183,7 @@ fn step_group<V: Vector, const N: usize>(
     let (mut a, mut b) = (above, first);
     for upper in (0..N / 2).map(|pair| 2 * pair) {
         let (c, d) = if upper + 2 < N {
-            (row_sums(cells[upper + 1]), row_sums(cells[upper + 2]))
+            (Sum::across(cells[upper + 1]), Sum::across(cells[upper + 2]))
         } else {
             (last, below)
         };

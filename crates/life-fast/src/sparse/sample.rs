@@ -1,6 +1,6 @@
 //! Estimating how full and how active a board is, from tile-sized patches of it.
 
-use life_core::{Rect, Result, View};
+use life_core::{Board, Rect, Result, View};
 
 use super::cells::{HEIGHT, WIDTH};
 use crate::circuit::{AnyRule, Circuit, Sum};
@@ -55,6 +55,13 @@ impl Sample {
     }
 }
 
+/// If most tiles of the board's extent have live cells, a low estimate of how many do.
+pub(crate) fn tiles_if_crowded(board: &Board) -> Result<Option<f64>> {
+    let Sample { occupied, .. } = Sample::of(board.into(), board.extent())?;
+    // Halve the estimate, as the sample may be off.
+    Ok((occupied >= 0.5).then(|| tiles_in(board.extent()) * occupied / 2.0))
+}
+
 /// The number of tiles that cover an area.
 pub(crate) fn tiles_in(area: Rect) -> f64 {
     area.width.div_ceil(WIDTH as u64) as f64 * area.height.div_ceil(HEIGHT as u64) as f64
@@ -77,7 +84,7 @@ fn nth_group(area: Rect, patches: u64, n: u64) -> Rect {
 
 fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
     let mut next = [0; ROWS];
-    let sums = rows.map(|row| Sum::of(row << 1, row, row >> 1));
+    let sums = rows.map(Sum::across);
     for y in 1..ROWS - 1 {
         next[y] = circuit.next(circuit.share(sums[y], sums[y + 1]), sums[y - 1], rows[y]);
     }

@@ -105,8 +105,12 @@ impl Simulation for SparseSim {
     }
 }
 
-/// A snapshot of any simulation, within a budget. Its size depends on the live cells, not the area.
+/// A snapshot of any simulation, within a budget. Its size depends on the live cells or the nodes of
+/// their tree, not the area.
 pub(crate) fn snapshot_within(sim: &dyn Simulation, memory: MemoryBudget) -> Result<Board> {
+    if let Some(tree) = sim.quadtree() {
+        return memory.check(tree.memory_used()).and_then(|()| sim.snapshot());
+    }
     let mut cells = BoardBuilder::new().with_memory(memory);
     sim.runs().try_for_each(|run| cells.add(run))?;
     let board = cells.finish()?.with_settings_of(sim);

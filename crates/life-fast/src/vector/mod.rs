@@ -24,4 +24,4 @@ mod sse2;
 mod traits;
 
 pub use backend::Backend;
-pub(crate) use traits::{Lanes, MAX_LANES, Task, Vector, prefetch};
+pub(crate) use traits::{Lanes, MAX_LANES, Task, Vector, prefetch, prefetch_to_l1};

@@ -209,6 +209,24 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = address;
 }
 
+/// Like [`prefetch`], for a value that is needed very soon.
+#[inline(always)]
+pub(crate) fn prefetch_to_l1<T>(value: &T) {
+    let address = std::ptr::from_ref(value).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every aarch64 CPU has the instruction, which changes nothing that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+    }
+    let _ = address;
+}
+
 /// Implements `&`, `|` and `^` for a newtype of a register.
 #[allow(unused_macros, reason = "some targets have only the portable back end")]
 macro_rules! logic_operators {

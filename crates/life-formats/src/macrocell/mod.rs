@@ -10,9 +10,12 @@
 //!
 //! The top-left cell of the root's SE quarter is (0, 1).
 
+mod digest;
+mod node_writer;
 mod tree;
 mod writer;
 
+pub use digest::tree_digest;
 use life_core::Board;
 use tree::{LEAF_LEVEL, Tree};
 pub(crate) use writer::write;
@@ -83,7 +86,9 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     if uses_every_node && is_rootless || is_ours && root_level != Some(tree.root_level()) {
         return Err(scanner.place().truncated("its last node is not the root of the others"));
     }
-    Ok(golly_rule.apply_to(tree.expand(last_node)?)?.with_generation(generation))
+    context.is_huge = tree.is_huge();
+    let board = tree.to_board().map_err(|error| last_node.board_error(error))?;
+    Ok(golly_rule.apply_to(board)?.with_generation(generation))
 }
 
 /// Whether the last number of a node is a prefix of one of its other numbers. If the file was
@@ -117,7 +122,7 @@ fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
     } else if level > limits::MACROCELL_LEVEL {
         Err(place.too_large(format!("a node is nested over {} deep", limits::MACROCELL_LEVEL)))
     } else {
-        tree.add_branch(level as u8, quarters, place)
+        tree.add_branch(level as u32, quarters, place)
     }
 }
 

@@ -1,18 +1,17 @@
-//! The nodes of a file, and the cells that they stand for.
+//! The nodes of a file, and the board that they stand for.
 
-use life_core::{Board, BoardBuilder, Error, MemoryBudget};
+use life_core::{
+    Board, BoardBuilder, Error, Leaf, MemoryBudget, NodeId, Quadtree, QuadtreeBuilder, Square,
+};
 
 use crate::shared::limits;
 use crate::{Place, Result};
 
 /// A leaf has a side of 2 to this power. Its cells fill a word, a byte to a row.
-pub(super) const LEAF_LEVEL: u8 = 3;
+pub(super) const LEAF_LEVEL: u32 = 3;
 
-/// Golly's coordinates for the top-left of a root whose side is 2 to the power of `level`.
-pub(super) fn corner_of_root(level: u8) -> (i128, i128) {
-    let half = 1 << (level - 1);
-    (-half, 1 - half)
-}
+/// Golly's coordinates for the top-left cell of the root's south-east quarter.
+pub(super) const CENTRE: (i128, i128) = (0, 1);
 
 pub(super) struct Tree {
     /// Node `n` is at `n - 1`.
@@ -21,16 +20,13 @@ pub(super) struct Tree {
 }
 
 struct Node {
-    level: u8,
+    level: u32,
     is_used: bool,
     /// The number of non-empty 8×8 blocks that the node expands to, saturating at `u64::MAX`.
     blocks: u64,
     /// The numbers of its quarters. A leaf has its cells in the first two.
     parts: [u32; 4],
 }
-
-/// A node that has live cells, and the column of its left side.
-type Placed<'a> = (i128, &'a Node);
 
 impl Tree {
     pub fn new(memory: MemoryBudget) -> Self {
@@ -41,7 +37,7 @@ impl Tree {
         self.add(LEAF_LEVEL, (cells != 0).into(), [cells as u32, (cells >> 32) as u32, 0, 0], place)
     }
 
-    pub fn add_branch(&mut self, level: u8, quarters: [u64; 4], place: Place) -> Result<()> {
+    pub fn add_branch(&mut self, level: u32, quarters: [u64; 4], place: Place) -> Result<()> {
         let mut blocks = 0_u64;
         for number in quarters.into_iter().filter(|&number| number > 0) {
             let index = usize::try_from(number - 1).unwrap_or(usize::MAX);
@@ -59,7 +55,7 @@ impl Tree {
         self.add(level, blocks, quarters.map(|number| number as u32), place)
     }
 
-    fn add(&mut self, level: u8, blocks: u64, parts: [u32; 4], place: Place) -> Result<()> {
+    fn add(&mut self, level: u32, blocks: u64, parts: [u32; 4], place: Place) -> Result<()> {
         let count = self.nodes.len();
         if count == u32::MAX as usize {
             return Err(place.too_large("it has 2^32 nodes"));
@@ -80,64 +76,82 @@ impl Tree {
     }
 
     /// 0 if there is no node.
-    pub fn root_level(&self) -> u8 {
+    pub fn root_level(&self) -> u32 {
         self.nodes.last().map_or(0, |root| root.level)
     }
 
-    /// The cells of the root, which is at `place` in the file.
-    pub fn expand(&self, place: Place) -> Result<Board> {
-        let memory = self.memory.minus(size_of_val(&*self.nodes) as u64);
-        let mut cells = BoardBuilder::new().with_memory(memory);
-        if let Some(root) = self.nodes.last().filter(|root| root.blocks > 0) {
-            let max = limits::macrocell_blocks(self.nodes.len() as u64);
-            if root.blocks > max {
-                let problem = format!("it expands to over {max} blocks of 8x8 cells");
-                return Err(place.too_large(problem));
-            }
-            let (x, y) = corner_of_root(root.level);
-            let room = self.memory.check(root.blocks * 8);
-            room.and_then(|()| self.expand_band(&[(x, root)], y, &mut cells))
-                .map_err(|error| place.board_error(error))?;
-        }
-        Ok(cells.finish()?)
+    /// Whether the root stands for far more cells than a file of this length could spell out.
+    pub fn is_huge(&self) -> bool {
+        let max = limits::macrocell_blocks(self.nodes.len() as u64);
+        self.nodes.last().is_some_and(|root| root.blocks > max)
     }
 
-    /// Expands a row of nodes whose tops are at `y` together, so that cells come in reading order.
-    fn expand_band(
-        &self,
-        band: &[Placed],
-        y: i128,
-        cells: &mut BoardBuilder,
-    ) -> life_core::Result<()> {
-        let Some(&(_, &Node { level, .. })) = band.first() else { return Ok(()) };
-        if level == LEAF_LEVEL {
-            return expand_leaves(band, y, cells);
+    /// The board of the root.
+    pub fn to_board(&self) -> life_core::Result<Board> {
+        let (root, level) = (self.nodes.len() as u32, self.root_level());
+        if level > Quadtree::LEAF_LEVEL {
+            return self.to_quadtree(self.parts(root), level).map(Board::from);
         }
-        let half = 1 << (level - 1);
-        for (down, first) in [(0, 0), (half, 2)] {
-            let mut halves = Vec::new();
-            for &(x, node) in band {
-                for (x, number) in [(x, node.parts[first]), (x + half, node.parts[first + 1])] {
-                    let quarter = number.checked_sub(1).map(|index| &self.nodes[index as usize]);
-                    halves.extend(quarter.filter(|node| node.blocks > 0).map(|node| (x, node)));
+        let (mut rows, mut cells) = ([0; 32], BoardBuilder::new());
+        self.draw(root, (0, 0), &mut rows);
+        let Square { x, y, .. } = Square::centred_on(CENTRE, level);
+        (y as i64..).zip(rows).try_for_each(|(y, row)| cells.add_row(x as i64, y, &[row.into()]))?;
+        cells.finish()
+    }
+
+    /// The tree whose root has these quarters, and is of this level.
+    fn to_quadtree(&self, mut quarters: [u32; 4], mut level: u32) -> life_core::Result<Quadtree> {
+        // Only the middle of a larger root can be on the plane.
+        while level > Quadtree::MAX_LEVEL {
+            for (index, quarter) in quarters.iter_mut().enumerate() {
+                let mut parts = self.parts(*quarter);
+                *quarter = std::mem::take(&mut parts[3 - index]);
+                if parts.into_iter().any(|part| self.live_node(part).is_some()) {
+                    return Err(Error::BeyondPlane);
                 }
             }
-            // The bands of the levels above are still in memory, and each may be as long.
-            self.memory.check(size_of_val(&*halves) as u64 * 2 * u64::from(level))?;
-            self.expand_band(&halves, y + down, cells)?;
+            level -= 1;
         }
-        Ok(())
-    }
-}
 
-fn expand_leaves(leaves: &[Placed], top: i128, cells: &mut BoardBuilder) -> life_core::Result<()> {
-    let coordinate = |at: i128| i64::try_from(at).map_err(|_| Error::BeyondPlane);
-    for row in 0..8 {
-        let y = coordinate(top + row as i128)?;
-        for &(x, leaf) in leaves {
-            let byte = leaf.parts[row / 4].to_le_bytes()[row % 4];
-            cells.add_row(coordinate(x)?, y, &[byte.into()])?;
+        let held = self.nodes.len() * (size_of::<Node>() + size_of::<NodeId>());
+        self.memory.check(held as u64)?;
+        let mut nodes = QuadtreeBuilder::new(self.memory.minus(held as u64));
+        // By the file's numbers. The quarters of a node come before it.
+        let mut ids: Vec<NodeId> = vec![0; self.nodes.len() + 1];
+        for (number, node) in (1..).zip(&self.nodes) {
+            if node.level == Quadtree::LEAF_LEVEL {
+                let mut rows = [0; 32];
+                self.draw(number, (0, 0), &mut rows);
+                ids[number as usize] = nodes.leaf(rows)?;
+            } else if (Quadtree::LEAF_LEVEL..level).contains(&node.level) {
+                ids[number as usize] =
+                    nodes.branch(node.level, node.parts.map(|part| ids[part as usize]))?;
+            }
+        }
+        let root = nodes.branch(level, quarters.map(|quarter| ids[quarter as usize]))?;
+        nodes.finish(Square::centred_on(CENTRE, level), root)
+    }
+
+    /// The node with this number, unless it has no live cells.
+    fn live_node(&self, number: u32) -> Option<&Node> {
+        self.nodes.get(number.checked_sub(1)? as usize).filter(|node| node.blocks > 0)
+    }
+
+    fn parts(&self, number: u32) -> [u32; 4] {
+        self.live_node(number).map_or([0; 4], |node| node.parts)
+    }
+
+    /// Adds the cells of a node to `rows`, with its top-left at (`x`, `y`).
+    fn draw(&self, number: u32, (x, y): (usize, usize), rows: &mut Leaf) {
+        let Some(&Node { level, parts, .. }) = self.live_node(number) else { return };
+        if level == LEAF_LEVEL {
+            let bytes = parts[..2].iter().flat_map(|half| half.to_le_bytes());
+            rows[y..].iter_mut().zip(bytes).for_each(|(row, byte)| *row |= u32::from(byte) << x);
+        } else {
+            let half = 1 << (level - 1);
+            for (index, part) in parts.into_iter().enumerate() {
+                self.draw(part, (x + index % 2 * half, y + index / 2 * half), rows);
+            }
         }
     }
-    Ok(())
 }

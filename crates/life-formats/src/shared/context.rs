@@ -28,6 +28,7 @@ pub(crate) struct ReadContext {
     /// Whether the board was pasted inside a post or a reply.
     pub is_in_prose: bool,
     pub left_out: Option<&'static str>,
+    pub is_huge: bool,
 }
 
 impl ReadContext {

@@ -31,7 +31,8 @@ pub(crate) const DECOMPRESSED_BYTES_IN_WORDS: &str = "1 GiB plus 256 times its o
 /// The side of a macrocell node is at most 2 to this power.
 pub(crate) const MACROCELL_LEVEL: u64 = 100;
 
-/// The 8×8 blocks with live cells that this many macrocell nodes may expand to.
+/// The 8×8 blocks with live cells beyond which a macrocell file of this many nodes is
+/// [huge](crate::Pattern::is_huge). That decides a checkpoint's hash, so it must never change.
 pub(crate) fn macrocell_blocks(nodes: u64) -> u64 {
     (1 << 26) + 64 * nodes
 }
@@ -41,6 +42,11 @@ pub(crate) const TEXT_CELLS: u64 = 1 << 36;
 
 /// The live cells that are written as Life 1.05 or 1.06.
 pub(crate) const LISTED_CELLS: u64 = 1 << 32;
+
+/// The live cells of a tree of this many bytes that are written as RLE.
+pub(crate) fn spelled_out_cells(tree_bytes: u64) -> u64 {
+    LISTED_CELLS.saturating_add(tree_bytes.saturating_mul(1024))
+}
 
 /// The non-empty block rows in one band of a Life 1.05 or macrocell file. The writer holds them
 /// all in memory.

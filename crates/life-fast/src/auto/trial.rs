@@ -1,0 +1,144 @@
+//! Deciding when to try HashLife, and when to give it up.
+//!
+//! Nothing but running HashLife tells whether it will be faster. Staying on tiles by mistake can
+//! cost any amount of time, so a [`Trial`] is begun whenever its loss can be afforded: the
+//! [`Allowance`] is a tenth of the time that tiles take. A trial lasts for as long as what it saves
+//! keeps it within that.
+//!
+//! Times are in nanoseconds, and are estimated from counts rather than read from a clock.
+
+use super::tuning::Tuning;
+
+/// The most that a trial may lose on the strength of a forecast, or of savings that are long past.
+const MAX_ADVANCE: f64 = 1e9;
+
+/// The time to set up HashLife, and the time for each sparse tile to move into it and be stepped.
+const SETUP_TIME: f64 = 1e5;
+const ENTRY_TIME_PER_TILE: f64 = 2e3;
+
+/// The time to move a live cell back into tiles.
+const EXIT_TIME_PER_CELL: f64 = 20.0;
+
+/// The time that may be lost on trials.
+#[derive(Default)]
+pub(super) struct Allowance {
+    time_on_tiles: f64,
+    lost: f64,
+}
+
+impl Allowance {
+    pub fn add_time_on_tiles(&mut self, time: f64) {
+        self.time_on_tiles += time;
+    }
+
+    /// Whether tiles have stepped at all. Until then every tile is awake, and a forecast is useless.
+    pub fn has_begun(&self) -> bool {
+        self.time_on_tiles > 0.0
+    }
+
+    pub fn add_loss(&mut self, time: f64) {
+        self.lost += time;
+    }
+
+    /// What a trial may lose, if tiles are forecast to take this much more time.
+    pub fn available(&self, tuning: &Tuning, forecast: f64) -> f64 {
+        let share = tuning.share_for_trials;
+        share * self.time_on_tiles + (share * forecast).min(MAX_ADVANCE) - self.lost
+    }
+
+    /// Whether that is enough for a board of this many tiles. Each trial must be able to lose as
+    /// much as all the earlier ones, so that it gets further than they did.
+    pub fn affords_trial(&self, tuning: &Tuning, forecast: f64, tiles: f64) -> bool {
+        self.available(tuning, forecast) >= entry_time(tiles).max(self.lost)
+    }
+}
+
+pub(super) fn entry_time(tiles: f64) -> f64 {
+    SETUP_TIME + tiles * ENTRY_TIME_PER_TILE
+}
+
+/// The account of a stay in HashLife.
+pub(super) struct Trial {
+    /// The time that tiles would take for a generation, and the population that it was for.
+    generation_time: f64,
+    population: f64,
+    /// The generations stepped since that estimate.
+    generations: f64,
+    /// The time that may still be lost, apart from the unfinished step.
+    balance: f64,
+    first_balance: f64,
+    step_time: f64,
+    total_time: f64,
+    /// Whether the last step was so much faster than tiles that the next may be of any length.
+    is_far_ahead: bool,
+}
+
+impl Trial {
+    pub fn new(generation_time: f64, population: f64, balance: f64) -> Self {
+        Self {
+            generation_time,
+            population: population.max(1.0),
+            generations: 0.0,
+            balance,
+            first_balance: balance,
+            step_time: 0.0,
+            total_time: 0.0,
+            is_far_ahead: false,
+        }
+    }
+
+    /// The longest step to take, as a power of two. A step that is abandoned is all lost, so it must
+    /// not be worth more than the balance.
+    pub fn max_span(&self) -> u64 {
+        const MIN_SPAN: u64 = 128;
+        let span = if self.is_far_ahead { u64::MAX } else { (self.balance / self.generation_time) as u64 };
+        1 << span.max(MIN_SPAN).ilog2()
+    }
+
+    /// The time left for a step of this span. Once that is negative, it is time for a review.
+    pub fn time_left(&self, span: u64) -> f64 {
+        self.balance + span as f64 * self.generation_time - self.step_time
+    }
+
+    /// Records some work, and the generations of the step if that has finished it.
+    pub fn record(&mut self, time: f64, generations: u64) {
+        self.step_time += time;
+        self.total_time += time;
+        if generations > 0 {
+            let saved = generations as f64 * self.generation_time;
+            self.is_far_ahead = saved > 8.0 * self.step_time;
+            self.generations += generations as f64;
+            self.balance = (self.balance + saved - self.step_time).min(MAX_ADVANCE + self.total_time);
+            self.step_time = 0.0;
+        }
+    }
+
+    pub fn needs_review(&self, span: u64) -> bool {
+        self.balance < 0.0 || self.time_left(span) < 0.0
+    }
+
+    /// Updates the estimate for tiles, since the pattern may have grown, and returns whether to go
+    /// back to them. `dense_time` is the dense engine's time for a generation.
+    pub fn review(&mut self, span: u64, population: f64, dense_time: f64) -> bool {
+        let estimate = (self.generation_time * population / self.population).min(dense_time);
+        let increase = (estimate - self.generation_time).max(0.0);
+        self.balance += increase * self.generations / 2.0;
+        self.generation_time += increase;
+        (self.population, self.generations) = (population.max(1.0), 0.0);
+        if !self.needs_review(span) {
+            return false;
+        }
+        self.extend();
+        self.total_time > population * EXIT_TIME_PER_CELL
+    }
+
+    /// Allows as much time again as the trial has taken, so that reviews are few.
+    fn extend(&mut self) {
+        self.balance = self.step_time + self.total_time + SETUP_TIME;
+    }
+
+    /// About how much time the trial has lost, if it ends after a review.
+    pub fn loss(&self) -> f64 {
+        self.first_balance.max(0.0) + self.step_time + self.population * EXIT_TIME_PER_CELL
+    }
+}

@@ -1,0 +1,351 @@
+//! The recursion, which answers whole lists of questions at a time.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use life_core::Rule;
+
+use super::kernel::Kernel;
+use super::node::{self, HISTORY, History, Id, LOWEST_BRANCH, MEMO, Memo, Quarters};
+use super::tables::{Full, Tables, prefetch_node};
+use super::worker::{Work, Worker};
+use crate::circuit::{RuleTask, relative_cost};
+use crate::vector::Backend;
+
+/// The [`Work`] for a new question above the lowest level, and for one of the kernel.
+const BRANCH_WORK: u64 = 250;
+const KERNEL_WORK: f64 = 400.0;
+
+/// Why a step has not finished. It can be tried again, and then finds the answers so far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stop {
+    /// It has done the work that it was allowed, or another thread has stopped.
+    Paused,
+    Full,
+}
+
+impl From<Full> for Stop {
+    fn from(_: Full) -> Self {
+        Self::Full
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    pub rule: Rule,
+    pub backend: Backend,
+    /// The most new questions of a level that are expanded together.
+    pub chunk: usize,
+    /// The fewest new questions that are worth dividing between two threads, at the lowest level.
+    pub questions_for_threads: usize,
+    pub threads: usize,
+    pub max_work: u64,
+}
+
+pub(super) struct Solver<'a> {
+    tables: &'a Tables<'a>,
+    settings: Settings,
+    kernel_work: u64,
+    /// The workers of the other threads, while those have nothing to do.
+    spare_workers: Mutex<Vec<Worker>>,
+    idle_threads: AtomicUsize,
+    work: AtomicU64,
+    is_stopping: AtomicBool,
+}
+
+/// Questions of one level, all for one span of generations.
+#[derive(Clone, Copy)]
+pub(super) struct Ask {
+    pub level: u32,
+    pub span: u64,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(tables: &'a Tables, settings: Settings, spare_workers: Vec<Worker>) -> Self {
+        Self {
+            tables,
+            settings,
+            kernel_work: (KERNEL_WORK * relative_cost(settings.rule, settings.backend)) as u64,
+            spare_workers: Mutex::new(spare_workers),
+            idle_threads: AtomicUsize::new(settings.threads - 1),
+            work: AtomicU64::new(0),
+            is_stopping: AtomicBool::new(false),
+        }
+    }
+
+    pub fn into_spare_workers(self) -> Vec<Worker> {
+        std::mem::take(&mut self.spare_workers())
+    }
+
+    /// Fills `answers`, which is empty, with the middle of each branch after the span.
+    pub fn answer(
+        &self,
+        worker: &mut Worker,
+        ask: Ask,
+        questions: &[Id],
+        answers: &mut Vec<Id>,
+    ) -> Result<(), Stop> {
+        let (tables, wanted, now) = (self.tables, Memo::new(ask.span, 0), self.tables.now());
+        let outcome = worker.with_lists(|worker, [open, new]| {
+            // Most questions have been answered, and lately. Find the others, without branching.
+            answers.resize(questions.len(), 0);
+            open.resize(questions.len(), 0);
+            let mut count = 0;
+            for (position, (&id, answer)) in questions.iter().zip(&mut *answers).enumerate() {
+                let branch = tables.branch(id);
+                let memo = Memo(branch[MEMO].load(Acquire));
+                let is_recorded = History(branch[HISTORY].load(Relaxed)).is_from(now);
+                (*answer, open[count]) = (memo.answer(), position as u32);
+                count += usize::from((id != 0) & !(memo.has_span_of(wanted) & is_recorded));
+            }
+            open.truncate(count);
+
+            self.claim(ask, open.iter().map(|&position| questions[position as usize]), new);
+            while !open.is_empty() {
+                self.solve_all(worker, ask, new).inspect_err(|_| self.release(ask, new))?;
+                open.retain(|&position| {
+                    let memo = Memo(tables.branch(questions[position as usize])[MEMO].load(Acquire));
+                    answers[position as usize] = memo.answer();
+                    !memo.has_span_of(wanted)
+                });
+                // What is left has been claimed by another thread. Waiting for it could deadlock,
+                // since that thread's job may lie below this one on the same stack.
+                new.clear();
+                new.extend(open.last().map(|&position| questions[position as usize]));
+            }
+            Ok(())
+        });
+        outcome.inspect_err(|_| worker.pinned.extend(questions))
+    }
+
+    /// Records a use of each question. Those that have no answer, and that nobody is working on, are
+    /// added to `new` once each.
+    fn claim(&self, ask: Ask, questions: impl Iterator<Item = Id>, new: &mut Vec<Id>) {
+        let (wanted, claimed) = (Memo::new(ask.span, 0), Memo::in_progress(ask.span));
+        let now = self.tables.now();
+        for id in questions {
+            let branch = self.tables.branch(id);
+            let memo = Memo(branch[MEMO].load(Relaxed));
+            let (is_answered, history) = (memo.has_span_of(wanted), History(branch[HISTORY].load(Relaxed)));
+            let is_reuse = is_answered && !history.is_from(now);
+            branch[HISTORY].store(history.after_use(now, ask.level, is_reuse).0, Relaxed);
+            if !is_answered && memo != claimed {
+                branch[MEMO].store(claimed.0, Relaxed);
+                new.push(id);
+            }
+        }
+    }
+
+    /// Gives up the claims on those of `questions` that are not answered.
+    fn release(&self, ask: Ask, questions: &[Id]) {
+        for &id in questions {
+            let (memo, claimed) = (&self.tables.branch(id)[MEMO], Memo::in_progress(ask.span));
+            let _ = memo.compare_exchange(claimed.0, Memo::NONE.0, Relaxed, Relaxed);
+        }
+    }
+
+    /// Stores an answer in each of these branches. Whenever a thread is idle, it gets half.
+    fn solve_all(&self, worker: &mut Worker, ask: Ask, mut new: &[Id]) -> Result<(), Stop> {
+        // A question stands for about twice as much work as one of the level below.
+        let worth_sharing = self.settings.questions_for_threads >> (ask.level - LOWEST_BRANCH).min(16);
+        while !new.is_empty() {
+            if new.len() >= worth_sharing.max(2) && self.take_idle_thread() {
+                return self.solve_halves(worker, ask, new.split_at(new.len() / 2));
+            }
+            let chunk;
+            (chunk, new) = new.split_at(new.len().min(self.settings.chunk));
+            self.solve(worker, ask, chunk).inspect_err(|_| self.is_stopping.store(true, Relaxed))?;
+        }
+        Ok(())
+    }
+
+    fn take_idle_thread(&self) -> bool {
+        self.idle_threads.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).is_ok()
+    }
+
+    fn solve_halves(
+        &self,
+        worker: &mut Worker,
+        ask: Ask,
+        (ours, theirs): (&[Id], &[Id]),
+    ) -> Result<(), Stop> {
+        let has_one_finished = AtomicBool::new(false);
+        let solve = |worker: &mut Worker, half| {
+            let outcome = self.solve_all(worker, ask, half);
+            // The thread that finishes first is free to help the other.
+            if !has_one_finished.swap(true, Relaxed) {
+                self.idle_threads.fetch_add(1, Relaxed);
+            }
+            outcome.err()
+        };
+        let (a, b) = rayon::join(
+            || solve(worker, ours),
+            || {
+                let mut worker = self.spare_workers().pop().unwrap_or_default();
+                let stop = solve(&mut worker, theirs);
+                self.spare_workers().push(worker);
+                stop
+            },
+        );
+        a.max(b).map_or(Ok(()), Err)
+    }
+
+    fn spare_workers(&self) -> MutexGuard<'_, Vec<Worker>> {
+        self.spare_workers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn solve(&self, worker: &mut Worker, ask: Ask, new: &[Id]) -> Result<(), Stop> {
+        if self.is_stopping.load(Relaxed) {
+            return Err(Stop::Paused);
+        }
+        worker.with_lists(|worker, [answers]| {
+            if ask.level == LOWEST_BRANCH {
+                worker.groups.clear();
+                worker.groups.extend(new.iter().map(|&id| self.tables.quarters(id)));
+                self.run_kernel(worker, ask.span, answers)?;
+            } else {
+                self.recurse(worker, ask, new, answers)?;
+            }
+            let memo = Memo::new(ask.span, 0);
+            for (&id, &answer) in new.iter().zip(&*answers) {
+                self.tables.branch(id)[MEMO].store(memo.with_answer(answer).0, Release);
+            }
+            Ok::<_, Stop>(())
+        })?;
+        self.count_work(worker, ask, new.len() as u64);
+        Ok(())
+    }
+
+    /// Steps 3×3 overlapping windows of each branch, joins the results into 2×2 windows, and steps
+    /// those. The second half is a full span or nothing, and the first half is the rest.
+    fn recurse(
+        &self,
+        worker: &mut Worker,
+        Ask { level, span }: Ask,
+        new: &[Id],
+        answers: &mut Vec<Id>,
+    ) -> Result<(), Stop> {
+        let (level, full_span) = (level - 1, 1 << (level - 3));
+        let first_span = if span > full_span { span - full_span } else { span };
+        worker.with_lists(|worker, [nine, nine_later, four, four_later]| {
+            self.nine_windows(worker, new, four, nine)?;
+            self.answer(worker, Ask { level, span: first_span }, nine, nine_later)?;
+
+            let groups = nine_later.as_chunks().0.iter().map(four_groups);
+            let mut second_half = || {
+                if span > full_span {
+                    worker.keys.clear();
+                    for groups in groups.clone() {
+                        worker.keys.extend(groups.iter().map(|group| node::pack(group)));
+                    }
+                    four.clear();
+                    worker.intern_keys(self.tables, four)?;
+                    self.answer(worker, Ask { level, span: full_span }, four, four_later)?;
+                } else {
+                    worker.groups.clear();
+                    worker.groups.extend(groups.clone().flatten());
+                    self.middles(worker, level, four_later)?;
+                }
+                worker.keys.clear();
+                worker.keys.extend(four_later.as_chunks::<4>().0.iter().map(|q| node::pack(q)));
+                let interned = worker.intern_keys(self.tables, answers);
+                Ok(interned.inspect_err(|_| worker.pinned.extend(&*four))?)
+            };
+            second_half().inspect_err(|_| worker.pinned.extend(&*nine))
+        })
+    }
+
+    /// Fills `nine` with the windows of each branch, in reading order. The corner windows are its
+    /// quarters, so only the other five need interning.
+    fn nine_windows(
+        &self,
+        worker: &mut Worker,
+        branches: &[Id],
+        five: &mut Vec<Id>,
+        nine: &mut Vec<Id>,
+    ) -> Result<(), Full> {
+        let tables = self.tables;
+        worker.groups.clear();
+        worker.groups.extend(branches.iter().map(|&id| tables.quarters(id)));
+        worker.groups.as_flattened().iter().for_each(|&id| prefetch_node(tables.branch(id)));
+        worker.keys.clear();
+        for &[nw, ne, sw, se] in &worker.groups {
+            let (nw, ne) = (tables.quarters(nw), tables.quarters(ne));
+            let (sw, se) = (tables.quarters(sw), tables.quarters(se));
+            let north = [nw[1], ne[0], nw[3], ne[2]];
+            let west = [nw[2], nw[3], sw[0], sw[1]];
+            let middle = [nw[3], ne[2], sw[1], se[0]];
+            let east = [ne[2], ne[3], se[0], se[1]];
+            let south = [sw[1], se[0], sw[3], se[2]];
+            worker.keys.extend([north, west, middle, east, south].iter().map(|key| node::pack(key)));
+        }
+        worker.intern_keys(tables, five)?;
+        for (&[nw, ne, sw, se], &[north, west, middle, east, south]) in
+            worker.groups.iter().zip(five.as_chunks().0)
+        {
+            nine.extend([nw, north, ne, west, middle, east, sw, south, se]);
+        }
+        Ok(())
+    }
+
+    /// Adds to `ids` the middle, as it is now, of each of `worker.groups`, which are of this level.
+    fn middles(&self, worker: &mut Worker, level: u32, ids: &mut Vec<Id>) -> Result<(), Full> {
+        if level == LOWEST_BRANCH {
+            return self.run_kernel(worker, 0, ids);
+        }
+        let tables = self.tables;
+        worker.groups.as_flattened().iter().for_each(|&id| prefetch_node(tables.branch(id)));
+        worker.keys.clear();
+        worker.keys.extend(worker.groups.iter().map(|&group| node::pack(&middle_of(tables, group))));
+        worker.intern_keys(tables, ids)
+    }
+
+    /// Adds to `ids` the middle of each of `worker.groups`, which are of leaves, after the span.
+    fn run_kernel(&self, worker: &mut Worker, span: u64, ids: &mut Vec<Id>) -> Result<(), Full> {
+        const BLOCK: usize = 16;
+        let (tables, Worker { groups, halves, middles, reserved, .. }) = (self.tables, worker);
+        let prefetch = |groups: &[Quarters]| {
+            groups.as_flattened().iter().for_each(|&id| prefetch_node(tables.leaf(id)));
+        };
+        let (start, block) = (ids.len(), BLOCK.min(self.settings.chunk));
+        ids.resize(start + groups.len(), 0);
+        halves.resize(block, [[0; 32]; 2]);
+        middles.resize(block, Default::default());
+        for (groups, ids) in groups.chunks(block).zip(ids[start..].chunks_mut(block)) {
+            prefetch(groups);
+            let (halves, middles) = (&mut halves[..groups.len()], &mut middles[..groups.len()]);
+            Kernel { tables, groups, generations: span, halves, middles }
+                .run_under(self.settings.rule, self.settings.backend);
+            tables.intern_leaves(middles, ids, reserved)?;
+        }
+        Ok(())
+    }
+
+    fn count_work(&self, worker: &mut Worker, Ask { level, span }: Ask, questions: u64) {
+        // Adding to the shared total each time would make the threads fight over it.
+        const WORTH_ADDING: u64 = 1 << 16;
+        let all = questions * if level == LOWEST_BRANCH { self.kernel_work } else { BRANCH_WORK };
+        let is_short = u128::from(span) < 1 << (level - 2);
+        let before = worker.work.all;
+        worker.work += Work { all, on_short_spans: if is_short { all } else { 0 } };
+        let unit = WORTH_ADDING.min(self.settings.max_work).ilog2();
+        let added = (worker.work.all >> unit << unit) - (before >> unit << unit);
+        if added > 0 && self.work.fetch_add(added, Relaxed) + added >= self.settings.max_work {
+            self.is_stopping.store(true, Relaxed);
+        }
+    }
+}
+
+/// The four groups of 2×2 in 3×3 nodes.
+#[inline(always)]
+fn four_groups(nine: &[Id; 9]) -> [Quarters; 4] {
+    let group = |first: usize| [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]];
+    [group(0), group(1), group(3), group(4)]
+}
+
+/// The quarters of the middle of four branches.
+#[inline(always)]
+pub(super) fn middle_of(tables: &Tables, group: Quarters) -> Quarters {
+    std::array::from_fn(|quarter| tables.quarters(group[quarter])[3 - quarter])
+}

@@ -1,0 +1,22 @@
+/// Sizes that were found by measuring. Tests shrink them, so that small boards take the paths of
+/// large ones.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// The most new questions of a level that are expanded together.
+    pub chunk: usize,
+    /// The size of the array of nodes from which threads are used.
+    pub words_for_threads: usize,
+    /// The fewest new questions that are worth dividing between two threads, at the lowest level.
+    pub questions_for_threads: usize,
+    /// The most work between two reports, in estimated nanoseconds.
+    pub work_per_slice: u64,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self = Self {
+        chunk: 256,
+        words_for_threads: 1 << 18,
+        questions_for_threads: 512,
+        work_per_slice: 100_000_000,
+    };
+}
