@@ -54,7 +54,7 @@ pub use options::Options;
 pub use report::{Report, Tally};
 pub use script::{Call, Script, ScriptOptions};
 pub use suite::Suite;
-pub use workload::{Stop, Workload, extra_workloads, workloads};
+pub use workload::{Stop, Workload, extra_workloads, far_workloads, workloads};
 
 /// Checks a function that computes the next generation under Conway's rule, with dead edges.
 ///

@@ -26,6 +26,8 @@ pub struct Stop {
     pub generations: u64,
     /// The SHA-256 of the board as a binary PBM file with no comments, in hexadecimal, as
     /// `life_formats::digest` gives it. On the open plane it covers the live cells' bounding box.
+    ///
+    /// Among the [`far_workloads`], a box of 2³² cells or more has `life_formats::tree_digest`.
     pub digest: String,
 }
 
@@ -33,6 +35,12 @@ pub struct Stop {
 /// 8 KiB to 128 MiB.
 pub fn workloads() -> Vec<Workload> {
     parse(include_str!("../data/workloads.jsonl"))
+}
+
+/// The long runs on the open plane that `life bench` also runs by default. Only HashLife can reach
+/// their last stops. Their digests are of Golly's boards.
+pub fn far_workloads() -> Vec<Workload> {
+    parse(include_str!("../data/far-workloads.jsonl"))
 }
 
 /// The workloads that `life bench` runs only when they are named, because they take too long or too

@@ -1,7 +1,9 @@
 use std::ops::Range;
 
-use life_core::{Edges, Rect, Result, View};
+use life_core::{Edges, Quadtree, Rect, Result, View};
 use rayon::prelude::*;
+
+use crate::tree_counter::{TreeCounter, parts};
 
 /// A rectangle of cells, cut into square blocks from its top-left. The last blocks across and down
 /// may be smaller.
@@ -34,13 +36,8 @@ impl Canvas {
 
     /// Each column of blocks that `span` overlaps, with the overlap in cells counted from `span.x`.
     fn parts_of(self, span: Rect) -> impl Iterator<Item = (usize, Range<u64>)> {
-        let offset = span.x.abs_diff(self.area.x);
-        let first = 0..(self.block - offset % self.block).min(span.width);
-        let next = move |part: &Range<u64>| {
-            Some(part.end..part.end.saturating_add(self.block).min(span.width))
-        };
-        let parts = std::iter::successors(Some(first), next).take_while(|part| !part.is_empty());
-        parts.enumerate().map(move |(index, part)| ((offset / self.block) as usize + index, part))
+        let parts = parts(span.x.abs_diff(self.area.x), span.width, self.block);
+        parts.map(|(column, part)| (column as usize, part))
     }
 
     /// A shade for each block, in reading order: 0 only if all its cells are dead, and 255 if all
@@ -48,6 +45,9 @@ impl Canvas {
     pub(crate) fn shade(self, board: View) -> Result<Vec<u8>> {
         /// Finding one run of live cells costs no more than counting this many cells in a window.
         const CELLS_PER_RUN: u64 = 4096;
+        if let Some(tree) = board.quadtree() {
+            return Ok(self.shade_by_tree(board, &tree));
+        }
         let most_runs = cells_in(self.area.intersection(board.bounds())) / CELLS_PER_RUN;
         match self.shade_by_runs(board, most_runs)? {
             Some(shades) => Ok(shades),
@@ -57,14 +57,49 @@ impl Canvas {
 
     /// A shade for each block, from 0 for dead to 255 for alive, in a bounded time: on a large and
     /// crowded board, only the top rows of each block are counted.
-    pub fn shade_quickly(self, board: View, population: u64) -> Result<Vec<u8>> {
+    pub fn shade_quickly(self, board: View, population: u128) -> Result<Vec<u8>> {
         const ENOUGH_CELLS: u64 = 1 << 26;
         const CROWDED: u64 = 256;
         let cells = cells_in(self.area.intersection(board.bounds()));
-        if cells > ENOUGH_CELLS && population >= cells / CROWDED {
+        let is_crowded = cells > ENOUGH_CELLS && population >= (cells / CROWDED).into();
+        if is_crowded && board.quadtree().is_none() {
             self.shade_by_windows(board, (self.block / cells.div_ceil(ENOUGH_CELLS)).max(1))
         } else {
             self.shade(board)
+        }
+    }
+
+    /// Shades from the nodes of the board's tree, in time that does not depend on its area.
+    fn shade_by_tree(self, board: View, tree: &Quadtree) -> Vec<u8> {
+        /// The counts of a strip of this many blocks stay in the cache.
+        const BLOCKS_PER_STRIP: usize = 1 << 16;
+        let (counter, columns) = (TreeCounter::new(tree, self.block), self.columns().max(1));
+        let rows = BLOCKS_PER_STRIP.div_ceil(columns);
+        let mut shades = vec![0; self.columns() * self.rows()];
+        shades.par_chunks_mut(rows * columns).enumerate().for_each(|(index, shades)| {
+            let counts = counter.count(self.strip(index * rows..(index + 1) * rows).area);
+            let strip = counts.chunks(columns).zip(shades.chunks_mut(columns));
+            for (row, (counts, shades)) in (index * rows..).zip(strip) {
+                self.shade_row(self.counted_cells(row, board), counts, shades);
+            }
+        });
+        shades
+    }
+
+    /// The cells of a row of blocks, apart from those beyond the edge of the board.
+    fn counted_cells(self, row: usize, board: View) -> Rect {
+        let world = if board.edges() == Edges::Open { Rect::PLANE } else { board.bounds() };
+        self.strip(row..row + 1).area.intersection(world)
+    }
+
+    /// Shades a row of blocks, given how many of the `counted` cells are alive in each.
+    fn shade_row(self, counted: Rect, counts: &[f64], shades: &mut [u8]) {
+        for (column, cells) in self.parts_of(counted) {
+            if counts[column] > 0.0 {
+                let cells = (cells.end - cells.start) as f32 * counted.height as f32;
+                // Most of Life has a low density, and the square root gives that more shades.
+                shades[column] = 1 + (254.0 * (counts[column] as f32 / cells).min(1.0).sqrt()) as u8;
+            }
         }
     }
 
@@ -129,32 +164,25 @@ struct RowCounts {
     row: usize,
     /// The cells that are being counted. What lies beyond the edge of a board is left out.
     counted: Rect,
-    counts: Vec<u64>,
+    counts: Vec<f64>,
 }
 
 impl RowCounts {
     fn new(canvas: Canvas, row: usize, board: View) -> Self {
-        let world = if board.edges() == Edges::Open { Rect::PLANE } else { board.bounds() };
-        let counted = canvas.strip(row..row + 1).area.intersection(world);
-        Self { canvas, row, counted, counts: vec![0; canvas.columns()] }
+        let counted = canvas.counted_cells(row, board);
+        Self { canvas, row, counted, counts: vec![0.0; canvas.columns()] }
     }
 
     /// Adds live cells to each block that `span` overlaps. `count` finds those in a range of
     /// columns, which are counted from `span.x`.
     fn add(&mut self, span: Rect, count: impl Fn(Range<u64>) -> u64) {
         for (column, cells) in self.canvas.parts_of(span) {
-            self.counts[column] += count(cells);
+            self.counts[column] += count(cells) as f64;
         }
     }
 
     fn shade_into(&self, shades: &mut [u8]) {
-        for (column, cells) in self.canvas.parts_of(self.counted) {
-            if self.counts[column] > 0 {
-                let cells = (cells.end - cells.start) as f32 * self.counted.height as f32;
-                // Most of Life has a low density, and the square root gives that more shades.
-                shades[column] = 1 + (254.0 * (self.counts[column] as f32 / cells).sqrt()) as u8;
-            }
-        }
+        self.canvas.shade_row(self.counted, &self.counts, shades);
     }
 }
 

@@ -12,6 +12,7 @@ mod gif;
 mod layout;
 mod palette;
 mod png;
+mod tree_counter;
 
 pub use canvas::Canvas;
 pub use gif::GifWriter;

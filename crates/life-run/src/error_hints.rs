@@ -9,6 +9,7 @@ pub struct ErrorHints {
     /// Whether a dense engine is holding the bounding box of a pattern on the open plane.
     holds_bounding_box: bool,
     is_sparse: bool,
+    is_tree: bool,
     is_searching: bool,
 }
 
@@ -18,6 +19,7 @@ impl ErrorHints {
         Self {
             holds_bounding_box: engine.cell_storage() == CellStorage::Dense && is_open_pattern,
             is_sparse: engine.cell_storage() == CellStorage::Sparse,
+            is_tree: engine.cell_storage() == CellStorage::Tree,
             is_searching: false,
         }
     }
@@ -40,6 +42,7 @@ impl ErrorHints {
             Some(Error::OutOfMemory { .. }) if self.is_sparse => {
                 "for a crowded board, --engine dense takes less"
             }
+            Some(Error::Unsupported(_)) if self.is_tree => "--engine auto takes any board",
             _ => return error,
         };
         anyhow!("{error}; {hint}")

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use life_core::{Edges, Rect};
 use life_formats::{Format, WriteOptions};
-use life_run::{BoardSummary, Input, escape_control, free_memory, print_stdout, trimmed, values};
+use life_run::{BoardSummary, Input, InputInfo, escape_control, free_memory, print_stdout, trimmed, values};
 use serde::Serialize;
 
 /// The flags of `life info`.
@@ -53,7 +53,7 @@ struct NoStepping {
 
 pub fn info(args: &InfoArgs) -> Result<()> {
     let Input { board, info } = Input::read(args.file.as_deref(), args.from, free_memory())?;
-    let (WriteOptions { format, metadata, .. }, name) = (info.write_options, info.name);
+    let InputInfo { name, write_options: WriteOptions { format, metadata, .. }, is_huge, .. } = info;
     let board = trimmed(board).with_context(|| name.clone())?;
     let mut info = Info {
         board: BoardSummary::new((&board).into()).with_context(|| name.clone())?,
@@ -72,6 +72,8 @@ pub fn info(args: &InfoArgs) -> Result<()> {
     let file_bytes = args.file.as_ref().and_then(|path| path.metadata().ok()).map(|m| m.len());
     if !args.no_digest && (format == Format::Pbm || is_worth_hashing(board.bounds(), file_bytes)) {
         info.digest = Some(life_formats::digest(&board).context(name)?);
+    } else if !args.no_digest && is_huge {
+        info.digest = Some(life_formats::tree_digest(&board).context(name)?);
     }
     if args.json {
         print_stdout(info.to_json()?.as_bytes())?;

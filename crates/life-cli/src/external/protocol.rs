@@ -22,7 +22,7 @@ pub enum Transport {
     Json,
     Pbm,
     /// Used only with our own engines, for boards that are open or nearly empty.
-    Rle,
+    Macrocell,
 }
 
 /// Where the program reads the board, and where it writes the result.
@@ -63,7 +63,7 @@ impl Transport {
     /// `None` if the boards go in the messages themselves.
     pub(super) fn files(self, scope: &ChildScope) -> Option<Files> {
         (self != Self::Json)
-            .then(|| Files::new(scope, if self == Self::Rle { "rle" } else { "pbm" }))
+            .then(|| Files::new(scope, if self == Self::Macrocell { "mc" } else { "pbm" }))
     }
 }
 

@@ -14,10 +14,20 @@ use crate::term::suggestion;
 
 type Parsed<T> = Result<T, String>;
 
-/// A whole number, also as `1_000_000` or `2.5e9`. Exact, where going through a float would round.
+/// A whole number, also as `1_000_000`, `2.5e9` or `2^40`. Exact, where a float would round.
 pub fn count(text: &str) -> Parsed<u64> {
-    let malformed = || String::from("expected a whole number, such as 100, 1e6 or 1_000_000");
+    let malformed = || String::from("expected a whole number, such as 100, 1e6, 2^40 or 1_000_000");
+    let too_large = || format!("too large: the most is {}", u64::MAX);
     let text = text.replace('_', "");
+    if let Some((base, exponent)) = text.split_once('^') {
+        let digits = |text: &str| match text.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => count(text),
+            false => Err(malformed()),
+        };
+        let (base, exponent) = (digits(base)?, digits(exponent)?);
+        // Any higher exponent gives the same answer: 0, 1 or too large.
+        return base.checked_pow(exponent.min(64) as u32).ok_or_else(too_large);
+    }
     let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let fraction = fraction.trim_end_matches('0');
@@ -28,7 +38,7 @@ pub fn count(text: &str) -> Parsed<u64> {
     let zeros = exponent.parse::<u32>().ok().and_then(|e| e.checked_sub(fraction.len() as u32));
     let scale = 10_u64.checked_pow(zeros.ok_or_else(malformed)?);
     let value = digits.parse::<u64>().ok().zip(scale).and_then(|(n, scale)| n.checked_mul(scale));
-    value.ok_or_else(|| format!("too large: the most is {}", u64::MAX))
+    value.ok_or_else(too_large)
 }
 
 /// A [`count`] of at least 1.
@@ -219,15 +229,18 @@ mod tests {
             ("1e6", 1_000_000),
             ("2.50E3", 2500),
             ("100.0", 100),
+            ("2^40", 1_099_511_627_776),
+            ("10^19", 10_000_000_000_000_000_000),
+            ("1^99", 1),
             ("9.007199254740993e15", 9_007_199_254_740_993),
             ("18446744073709551615", u64::MAX),
         ] {
             assert_eq!(count(text), Ok(value));
         }
-        for text in ["", "-1", "1.5", "1e-1", "1.25e1", "e5", "1e", "1,000", "ten"] {
+        for text in ["", "-1", "1.5", "1e-1", "1.25e1", "e5", "1e", "1,000", "ten", "2^", "^2", "2^-1", "2^3^2"] {
             assert!(count(text).unwrap_err().contains("whole number"), "{text}");
         }
-        for text in ["18446744073709551616", "2e19", "1e99"] {
+        for text in ["18446744073709551616", "2e19", "1e99", "2^64", "2^4294967296"] {
             assert!(count(text).unwrap_err().contains("too large"), "{text}");
         }
     }

@@ -1,6 +1,6 @@
 //! Comparing a saved board with the one that a run expects.
 
-use life_core::{Board, Edges, Rect, Result, Run, View};
+use life_core::{Board, Edges, MemoryBudget, Rect, Result, Run, View};
 
 use crate::input::Input;
 
@@ -37,6 +37,10 @@ pub fn is_output_of(Input { board, info }: &Input, last: &Board) -> Result<bool>
 /// Whether the live cells are the same but for their position.
 pub fn same_shape(a: View, b: View) -> Result<bool> {
     let (from, to) = (a.live_bounds()?, b.live_bounds()?);
+    if let Some((a, b)) = a.quadtree().zip(b.quadtree()) {
+        let moved = Board::from(a).with_position(to.x, to.y)?.quadtree();
+        return moved.map_or(Ok(to.is_empty()), |a| a.has_same_cells(&b, MemoryBudget::UNLIMITED));
+    }
     let mut others = b.runs();
     for run in a.runs() {
         let Run { x, y, length } = run?;

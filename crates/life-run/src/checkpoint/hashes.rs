@@ -11,8 +11,14 @@ use crate::goal::Goal;
 use crate::host::Host;
 use crate::input::{BoardOptions, Placement, Soup};
 
-/// A hash of the run's first board.
-pub fn hash_of_input(board: &Board, options: &BoardOptions, host: &dyn Host) -> Result<String> {
+/// A hash of the run's first board. That of a [huge](life_formats::Pattern::is_huge) one is of its
+/// tree, and says so.
+pub fn hash_of_input(
+    board: &Board,
+    is_huge: bool,
+    options: &BoardOptions,
+    host: &dyn Host,
+) -> Result<String> {
     let Rect { x, y, width, height } = board.bounds();
     let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
     let facts = json!([x, y, width, height, rule, edges, board.generation()]);
@@ -20,6 +26,10 @@ pub fn hash_of_input(board: &Board, options: &BoardOptions, host: &dyn Host) -> 
     match options.soup() {
         Some(Soup { density, seed, .. }) => {
             sha.update([density.to_bits(), seed].map(u64::to_le_bytes).as_flattened());
+        }
+        None if is_huge => {
+            sha.update(life_formats::tree_digest(board)?);
+            return Ok(format!("tree:{}", shortened(sha)));
         }
         None => sha.update(host.fingerprint(board)?.to_le_bytes()),
     }

@@ -81,8 +81,9 @@ impl<'a> CheckpointSetup<'a> {
     }
 
     fn start_from_input(&self, input: Input) -> Result<Start> {
+        let is_huge = input.info.is_huge;
         let spec = RunSpec::new(input, self.board, self.goal)?;
-        let input = hash_of_input(&spec.board, self.board, self.host);
+        let input = hash_of_input(&spec.board, is_huge, self.board, self.host);
         let note = CheckpointNote {
             start: spec.start,
             input: input.with_context(|| spec.name.clone())?,

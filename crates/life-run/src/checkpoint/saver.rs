@@ -7,7 +7,7 @@ use life_formats::{Error, Format};
 use crate::fs::OnSignal;
 use crate::goal::Stability;
 use crate::input::CheckpointNote;
-use crate::output::{BoardWriter, rescue};
+use crate::output::{BoardWriter, format_for_any_size, rescue};
 use crate::stats::Row;
 use crate::sys::shutdown::ExitGuard;
 use crate::term::{interrupt_message, warn};
@@ -114,7 +114,7 @@ impl<'a> Saver<'a> {
         self.note.put_in(&mut self.writer.options.metadata);
         while let Err(error) = self.writer.write(board, OnSignal::Continue) {
             let is_outgrown = matches!(error.downcast_ref(), Some(Error::Unwritable { .. }));
-            if !is_outgrown || !self.switch_to_a_larger_format() {
+            if !is_outgrown || !self.switch_to_a_larger_format(board) {
                 return Err(error);
             }
         }
@@ -122,17 +122,18 @@ impl<'a> Saver<'a> {
         Ok(())
     }
 
-    /// Switches to RLE, or from gzipped RLE to plain RLE, which holds any board. The file keeps its
-    /// name, and can still be resumed, because a reader detects the format from the content.
-    fn switch_to_a_larger_format(&mut self) -> bool {
-        let options = &mut self.writer.options;
+    /// Switches to a format that can hold the board, or else leaves out gzip. The file keeps its name,
+    /// and can still be resumed, because a reader detects the format from the content.
+    fn switch_to_a_larger_format(&mut self, board: View) -> bool {
+        let (options, format) = (&mut self.writer.options, format_for_any_size(board));
+        let name = if format == Format::Rle { "RLE" } else { "macrocell" };
         let (old, new) = match (options.format, options.style.gzip) {
-            (Format::Rle, false) => return false,
-            (Format::Rle, true) => ("gzip", "plain RLE"),
-            (format, _) => (format.name(), "RLE"),
+            (old, _) if old != format => (old.name(), name.into()),
+            (_, true) => ("gzip", format!("plain {name}")),
+            (_, false) => return false,
         };
-        options.style.gzip &= options.format != Format::Rle;
-        options.format = Format::Rle;
+        options.style.gzip &= options.format != format;
+        options.format = format;
         warn(&format!("the board has outgrown {old}, so {} holds {new} from now on", self.name()));
         true
     }

@@ -115,6 +115,7 @@ impl BoardOptions {
             note: None,
             left_out: None,
             is_size_deliberate: false,
+            is_huge: false,
         };
         Ok(Input { board, info })
     }

@@ -32,6 +32,8 @@ pub struct InputInfo {
     /// Whether the size cannot be a typing mistake, as for a bitmap. Such a board skips the guard
     /// against a huge and mostly dead output.
     pub is_size_deliberate: bool,
+    /// See [`Pattern::is_huge`].
+    pub is_huge: bool,
 }
 
 impl Input {
@@ -39,7 +41,8 @@ impl Input {
         let note = CheckpointNote::take_from(&mut pattern.metadata);
         let (write_options, left_out) = (WriteOptions::like(&pattern), pattern.left_out);
         let is_size_deliberate = write_options.format == Format::Pbm;
-        let info = InputInfo { name, write_options, note, left_out, is_size_deliberate };
+        let is_huge = pattern.is_huge;
+        let info = InputInfo { name, write_options, note, left_out, is_size_deliberate, is_huge };
         Self { board: pattern.board, info }
     }
 

@@ -8,7 +8,7 @@ use life_formats::{Format, WriteOptions};
 
 use crate::fs::{Destination, OnSignal};
 use crate::host::{Host, ThisProcess};
-use crate::term::print_stderr;
+use crate::term::{print_stderr, warn};
 
 /// Writes boards to one destination, in a format that is settled.
 pub struct BoardWriter<'a> {
@@ -37,6 +37,16 @@ impl BoardWriter<'_> {
         }
         self.destination
             .write(on_signal, |out| Ok(life_formats::write_with(out, board, &self.options)?))
+    }
+
+    /// For an output whose format nobody has named: turns to macrocell if nothing else can hold the
+    /// board, and says so.
+    pub(crate) fn fit_format_to(&mut self, board: View) {
+        let (old, new) = (self.options.format, format_for_any_size(board));
+        if new == Format::Macrocell && old != new && !self.destination.is_terminal {
+            self.options.format = new;
+            warn(&format_args!("the board is too large for {old}, and is written as macrocell"));
+        }
     }
 
     /// A warning, if the format cannot record the board's rule or edges.
@@ -80,6 +90,12 @@ pub fn save_board(path: &Path, board: &Board, options: &WriteOptions) -> Result<
     BoardWriter { destination, options, host: &ThisProcess }.write(board.into(), OnSignal::Continue)
 }
 
+/// RLE, which more programs read, or macrocell for a tree with too many cells to spell out.
+pub(crate) fn format_for_any_size(board: View) -> Format {
+    let fits_rle = board.quadtree().is_none() || WriteOptions::new(Format::Rle).check(board).is_ok();
+    if fits_rle { Format::Rle } else { Format::Macrocell }
+}
+
 /// A warning, if Golly would misread this board as RLE.
 pub(super) fn rle_caveat(board: View) -> Option<&'static str> {
     let bounds = board.bounds();
@@ -102,6 +118,7 @@ fn fits_terminal(board: View, options: &WriteOptions) -> Result<bool> {
         Ok(()) => Ok(page.get_ref().iter().filter(|&&byte| byte == b'\n').count() <= MOST_LINES),
         // The page is full.
         Err(life_formats::Error::Io(_)) => Ok(false),
+        Err(_) if format_for_any_size(board) == Format::Macrocell => Ok(false),
         Err(error) => Err(error.into()),
     }
 }

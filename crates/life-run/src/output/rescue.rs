@@ -4,12 +4,12 @@ use anyhow::{Result, anyhow};
 use life_core::View;
 use life_formats::{Format, Metadata, WriteOptions};
 
-use super::board::rle_caveat;
+use super::board::{format_for_any_size, rle_caveat};
 use crate::fs::{AtomicFile, folder_of, names_stdout, private_temp_dir, write_and_sync};
 use crate::sys::shutdown::ExitGuard;
 use crate::term::warn;
 
-/// Saves the board as RLE, which holds any board, under a new name that begins with that of the
+/// Saves the board in a format that can hold it, under a new name that begins with that of the
 /// `output`. Returns `error` with that name added.
 pub fn rescue(
     error: anyhow::Error,
@@ -18,9 +18,10 @@ pub fn rescue(
     metadata: Metadata,
 ) -> anyhow::Error {
     let _guard = ExitGuard::new();
-    let options = WriteOptions::new(Format::Rle).with_metadata(metadata);
+    let format = format_for_any_size(board);
+    let options = WriteOptions::new(format).with_metadata(metadata);
     let save_in = |folder: &Path| -> Result<PathBuf> {
-        let path = unused_name(folder, output, board.generation());
+        let path = unused_name(folder, output, board.generation(), format);
         let temp = AtomicFile::with_permissions_of(output, &path)?;
         write_and_sync(&temp.file, |out| Ok(life_formats::write_with(out, board, &options)?))?;
         temp.persist()?;
@@ -35,7 +36,7 @@ pub fn rescue(
     });
     match saved {
         Ok(path) => {
-            rle_caveat(board).inspect(warn);
+            rle_caveat(board).filter(|_| format == Format::Rle).inspect(warn);
             let path = path.strip_prefix(".").unwrap_or(&path);
             anyhow!("{error:#}; the last board is saved as {}", path.display())
         }
@@ -44,7 +45,7 @@ pub fn rescue(
 }
 
 /// Such as `end.pbm.1000.rle`, or `end.pbm.1000-2.rle` if that exists.
-fn unused_name(folder: &Path, output: &Path, generation: u64) -> PathBuf {
+fn unused_name(folder: &Path, output: &Path, generation: u64, format: Format) -> PathBuf {
     let stem = output.file_name().filter(|_| !names_stdout(output)).unwrap_or("stdout".as_ref());
     // Most file systems take names of up to 255 bytes.
     const LONGEST_STEM: usize = 200;
@@ -53,7 +54,7 @@ fn unused_name(folder: &Path, output: &Path, generation: u64) -> PathBuf {
     let stem = if stem.len() > LONGEST_STEM { shortened[..end].as_ref() } else { stem };
     let path_with = |suffix: String| {
         let mut name = stem.to_owned();
-        name.push(format!(".{generation}{suffix}.rle"));
+        name.push(format!(".{generation}{suffix}.{format}"));
         folder.join(name)
     };
     let (mut path, mut number) = (path_with(String::new()), 1);

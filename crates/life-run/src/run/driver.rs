@@ -15,6 +15,7 @@ use crate::error_hints::ErrorHints;
 use crate::goal::{End, Stability};
 use crate::host::Host;
 use crate::spec::RunSpec;
+use crate::sys::shutdown;
 use crate::term::print_stderr;
 
 /// A run that has reached its end.
@@ -102,7 +103,7 @@ impl<'a> Driver<'a> {
         let mut batches = BatchSizer::new(observers.batch_time());
         while sim.generation() < last {
             let most = observers.next_stop().min(last) - sim.generation();
-            if let Err(error) = batches.advance(&mut *sim, most) {
+            if let Err(error) = batches.advance(&mut *sim, most, &mut || shutdown::signal().is_some()) {
                 observers.save_on_error((&sim).into());
                 return Err(hints.stopped_at(sim.generation(), error));
             }

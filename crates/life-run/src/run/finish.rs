@@ -94,13 +94,18 @@ fn fatal_failure<'a>(
 
 /// Writes what is left of the output. This may free `result`, if a checkpoint has its board.
 fn write_output(
-    job: OutputJob,
+    mut job: OutputJob,
     result: &mut Option<RunResult>,
     has_checkpoint: bool,
     options: &RunOptions,
     host: &dyn Host,
 ) -> Result<Written> {
     let Some(board) = result.as_ref().map(RunResult::board) else { return Ok(Written::NoBoard) };
+    if let (OutputJob::Board(writer), Some(output)) = (&mut job, &options.output)
+        && output.is_default
+    {
+        writer.fit_format_to(board);
+    }
     match job {
         OutputJob::Board(writer) if writer.accepts(board)? => {
             writer.write(board, OnSignal::Cancel)?;

@@ -16,7 +16,7 @@ use crate::term::{pluralize, print_stderr, print_stdout};
 #[derive(Serialize)]
 pub struct BoardSummary {
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
     pub x: i64,
     pub y: i64,
     pub width: u64,
@@ -29,7 +29,7 @@ pub struct BoardSummary {
 impl BoardSummary {
     pub fn new(board: View) -> life_core::Result<Self> {
         let Rect { x, y, width, height } = board.bounds();
-        let (generation, population) = (board.generation(), board.population()?);
+        let (generation, population) = (board.generation(), board.exact_population()?);
         let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
         let version = env!("CARGO_PKG_VERSION");
         Ok(Self { generation, population, x, y, width, height, rule, edges, version })

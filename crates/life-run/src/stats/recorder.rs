@@ -88,7 +88,7 @@ impl<'a> Stats<'a> {
             return Ok(());
         }
         self.next = self.options.schedule.after(generation);
-        let population = board.population()?;
+        let population = board.exact_population()?;
         self.with_table(|table| table.add(Row { generation, population }))
     }
 
@@ -102,7 +102,7 @@ impl<'a> Stats<'a> {
 
     /// Ends the table with this board's row, and drops any rows that a search added beyond it.
     pub fn finish(&mut self, board: View) -> Result<()> {
-        let population = board.population()?;
+        let population = board.exact_population()?;
         self.with_table(|table| table.end_with(Row { generation: board.generation(), population }))
     }
 

@@ -14,7 +14,7 @@ const HEADER: &str = "generation,population\n";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row {
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
 }
 
 impl Row {

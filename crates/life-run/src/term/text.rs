@@ -28,6 +28,9 @@ pub fn suggestion(text: &str, names: &[&str]) -> String {
 
 /// A rate in at most three digits, such as `7.5`, `120` or `3.4M`.
 pub fn si_suffix(mut rate: f64) -> String {
+    if rate >= 999.5e18 {
+        return format!("{rate:.1e}");
+    }
     let mut suffix = "";
     for larger in ["k", "M", "G", "T", "P", "E"] {
         if rate >= 999.5 {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use life_conformance::{Workload, extra_workloads, workloads};
+use life_conformance::{Workload, extra_workloads, far_workloads, workloads};
 use life_run::{BoardArgs, OneOf, SharedEngine, values};
 
 use crate::external::ExternalArgs;
@@ -21,7 +21,7 @@ const RULE_HELP: &str = "A Life-like rule for each workload, such as B36/S23 \
 pub struct BenchArgs {
     /// One of our engines. May be repeated
     #[arg(long, value_name = "NAME", value_parser = values::engine(), hide_possible_values = true)]
-    #[arg(default_values = ["auto", "dense", "sparse"])]
+    #[arg(default_values = ["auto", "dense", "sparse", "hashlife"])]
     pub engine: Vec<SharedEngine>,
 
     /// The most threads for our engines [default: the CPUs that this process may use]
@@ -71,6 +71,6 @@ pub struct BenchArgs {
 }
 
 fn workload_choices() -> OneOf<Workload> {
-    let all = workloads().into_iter().chain(extra_workloads());
+    let all = [workloads(), far_workloads(), extra_workloads()].into_iter().flatten();
     OneOf::new(all.map(|workload| (workload.name.clone(), workload)))
 }

@@ -1,5 +1,4 @@
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, Result};
 use life_conformance::Workload;
@@ -138,18 +137,15 @@ fn area(bounds: Rect) -> u64 {
     bounds.width.saturating_mul(bounds.height)
 }
 
-/// The board's digest. A digest takes time in proportion to the area, so a huge, nearly empty board
-/// gets a hash of its runs of live cells instead.
+/// The board's digest. That takes time in proportion to the area, so a huge board gets the digest of
+/// its tree instead, unless it is a crowded bitmap.
 fn board_hash(board: View) -> Result<String> {
     const HUGE_AREA: u64 = 1 << 32;
-    let bounds = if board.edges() == Edges::Open { board.live_bounds()? } else { board.bounds() };
-    if area(bounds) < HUGE_AREA || board.population()? > area(bounds) / 1024 {
-        return Ok(life_formats::digest(board)?);
+    let is_open = board.edges() == Edges::Open;
+    let area = area(if is_open { board.live_bounds()? } else { board.bounds() });
+    if area < HUGE_AREA || !is_open && board.population()? > area / 1024 {
+        Ok(life_formats::digest(board)?)
+    } else {
+        Ok(life_formats::tree_digest(board)?)
     }
-    let mut hasher = DefaultHasher::new();
-    for run in board.runs() {
-        let run = run?;
-        (run.x - bounds.x, run.y - bounds.y, run.length).hash(&mut hasher);
-    }
-    Ok(format!("runs {}", hasher.finish()))
 }

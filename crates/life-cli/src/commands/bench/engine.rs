@@ -9,7 +9,7 @@ use life_conformance::Refusal;
 use life_core::{Edges, Rule};
 
 use super::case::BenchCase;
-use super::golly;
+use super::golly::{self, Algorithm};
 use super::results::{EngineStatus, NoTiming};
 use super::timing::Sample;
 use crate::external::{ChildScope, Process, Program, Reply, Transport};
@@ -29,7 +29,7 @@ pub struct BenchEngine<'a> {
 pub enum Runner<'a> {
     Ours(Program<'a>),
     External(Program<'a>),
-    Golly(&'a ChildScope),
+    Golly(&'a ChildScope, Algorithm),
 }
 
 /// A run's measurements, or why it has none.
@@ -79,6 +79,11 @@ impl<'a> BenchEngine<'a> {
     pub fn restart_if_killed(&mut self) -> Result<()> {
         let was_killed = self.runner.program().is_some_and(|program| program.process.is_none());
         if was_killed && self.status.fault.is_none() { self.check_on_small_soup() } else { Ok(()) }
+    }
+
+    /// Which of its algorithms `bgolly` is to use. No other engine has a choice.
+    pub fn golly_algorithm(&mut self) -> Option<&mut Algorithm> {
+        if let Runner::Golly(_, algorithm) = &mut self.runner { Some(algorithm) } else { None }
     }
 
     pub fn reset_peak_memory(&self) {
@@ -145,7 +150,7 @@ impl<'a> BenchEngine<'a> {
         };
         let Reply { board, elapsed, seconds, threads, backend } = reply;
         let is_right = match self.runner {
-            Runner::Golly(_) => case.has_right_shape(generations, board)?,
+            Runner::Golly(..) => case.has_right_shape(generations, board)?,
             _ => case.is_right(generations, board)?,
         };
         if !is_right {
@@ -168,12 +173,14 @@ impl<'a> BenchEngine<'a> {
     ) -> Result<(Reply, Option<u64>)> {
         let (board, stderr) = (&case.board, &mut self.status.stderr_tail);
         let program = match &mut self.runner {
-            Runner::Golly(scope) => return golly::run(scope, board, generations, limit, stderr),
+            Runner::Golly(scope, algorithm) => {
+                return golly::run(scope, *algorithm, board, generations, limit, stderr);
+            }
             Runner::External(program) => program,
             Runner::Ours(program) => {
                 let is_sparse =
                     board.edges() == Edges::Open || case.population < case.cells() / 4096;
-                program.transport = if is_sparse { Transport::Rle } else { Transport::Pbm };
+                program.transport = if is_sparse { Transport::Macrocell } else { Transport::Pbm };
                 program
             }
         };
@@ -201,7 +208,7 @@ impl<'a> Runner<'a> {
     fn program(&self) -> Option<&Program<'a>> {
         match self {
             Self::Ours(program) | Self::External(program) => Some(program),
-            Self::Golly(_) => None,
+            Self::Golly(..) => None,
         }
     }
 }

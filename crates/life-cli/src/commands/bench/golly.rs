@@ -1,4 +1,4 @@
-//! Golly's QuickLife, through `bgolly`, which is started for each run and reports its own time.
+//! Golly's algorithms, through `bgolly`, which is started for each run and reports its own time.
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -10,6 +10,13 @@ use life_run::escape_control;
 
 use crate::external::{ChildScope, Files, Process, Reply, read_board};
 
+/// The variants have Golly's names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    QuickLife,
+    HashLife,
+}
+
 pub fn is_installed() -> bool {
     // With no file, bgolly only prints its usage.
     Command::new("bgolly").stdin(Stdio::null()).output().is_ok()
@@ -19,6 +26,7 @@ pub fn is_installed() -> bool {
 /// `stderr_tail`. The cells come back without their position, which Golly's RLE does not keep.
 pub fn run(
     scope: &ChildScope,
+    algorithm: Algorithm,
     board: &Board,
     generations: u64,
     limit: Duration,
@@ -29,13 +37,24 @@ pub fn run(
     } else if board.bounds().width.max(board.bounds().height) > 1_000_000_000 {
         bail!(Refusal::Unsupported("Golly cannot save a pattern this large".into()));
     }
-    let files = Files::new(scope, "rle");
+    let (is_hashlife, name) = (algorithm == Algorithm::HashLife, format!("{algorithm:?}"));
+    let files = Files::new(scope, if is_hashlife { "mc" } else { "rle" });
     files.write_input(board)?;
 
-    // On a finite board, bgolly steps one generation at a time whatever `-i` says.
-    let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
     let mut command = Command::new("bgolly");
-    command.args(["-b", "-q", "-m", &generations.to_string(), "-i", &stride.to_string(), "-o"]);
+    command.args(["-a", &name, "-b", "-q", "-m", &generations.to_string()]);
+    if is_hashlife {
+        // Its default is too little for it to be at its best.
+        const MAX_MIB: u64 = 3500;
+        command.args(["-M", &(life_run::free_memory().limit() >> 21).min(MAX_MIB).to_string()]);
+    }
+    // HashLife would repeat a stride's largest power of two, and is faster with no stride than that.
+    if !is_hashlife || generations.is_power_of_two() {
+        // On a finite board, bgolly steps one generation at a time whatever `-i` says.
+        let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };
+        command.args(["-i", &stride.to_string()]);
+    }
+    command.arg("-o");
     command.args([&files.output, &files.input]);
     let start = Instant::now();
     let mut process = Process::start(&mut command).context("cannot start bgolly")?;
@@ -64,7 +83,7 @@ pub fn run(
     *stderr_tail = process.kill_and_read_stderr();
 
     let seconds = Some(outcome?).filter(|&seconds| seconds > 0.0);
-    let (board, backend) = (read_board(&files.output)?, Some("QuickLife".into()));
+    let (board, backend) = (read_board(&files.output)?, Some(name));
     Ok((Reply { board, elapsed, seconds, threads: Some(1), backend }, peak_bytes))
 }
 

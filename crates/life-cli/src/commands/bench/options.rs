@@ -9,7 +9,7 @@ use life_run::{BoardOptions, bad_usage};
 use super::args::BenchArgs;
 use super::case::BenchCase;
 use super::engine::{BenchEngine, Runner};
-use super::golly;
+use super::golly::{self, Algorithm};
 use crate::external::{ChildScope, Program, Transport, build_all};
 
 /// The built-in workloads that the flags choose, and then the user's board.
@@ -22,7 +22,7 @@ pub fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
         return Err(bad_usage("-n is for a board of your own: a FILE, --soup or --pattern"));
     }
     let workloads = if users_board.is_none() && args.workload.is_empty() {
-        life_conformance::workloads()
+        [life_conformance::workloads(), life_conformance::far_workloads()].concat()
     } else {
         args.workload.clone()
     };
@@ -50,7 +50,7 @@ pub fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchE
         Runner::Ours(Program::new(engine.name(), command, Transport::Pbm, scope))
     });
     let external = build_all(&args.external.check()?, scope)?.into_iter().map(Runner::External);
-    let golly = (!args.no_bgolly && golly::is_installed()).then_some(Runner::Golly(scope));
+    let golly = (!args.no_bgolly && golly::is_installed()).then_some(Runner::Golly(scope, Algorithm::QuickLife));
 
     let rule = args.board.rule.unwrap_or_default();
     let edges = args.board.edges.filter(|&edges| edges != Edges::Open).unwrap_or_default();

@@ -11,6 +11,7 @@ use life_core::Edges;
 
 use super::case::BenchCase;
 use super::engine::{Attempt, BenchEngine};
+use super::golly::Algorithm;
 use super::results::{CaseResults, NoTiming, Results};
 use super::timing::{Sample, Timing};
 use crate::spinner;
@@ -63,7 +64,7 @@ fn run_case(
         let unreserved = time_left() - run_times.iter().sum::<f64>() * repeats as f64;
         let run_budget = (unreserved / waiting as f64 / (repeats as f64 + 2.0)).max(MIN_RUN_BUDGET);
         let first_limit = time_left() / (waiting as f64 + 2.0);
-        let warm_up = warm_up(&mut engines[index], case, run_budget, first_limit)?;
+        let warm_up = warm_up_at_best(&mut engines[index], case, run_budget, first_limit)?;
         run_times.push(warm_up.as_ref().map_or(0.0, |run| run.total));
         runs.push(warm_up.map(|run| vec![run]));
     }
@@ -92,6 +93,35 @@ fn run_case(
     }
     let outcomes = runs.into_iter().map(|runs| runs.map(|samples| Timing::of(&samples[1..])));
     Ok(CaseResults::new(case, outcomes.collect()))
+}
+
+/// Like [`warm_up`], but tries each algorithm of `bgolly` that suits the case. It is left with the
+/// one that got further, or else was faster.
+fn warm_up_at_best(
+    engine: &mut BenchEngine,
+    case: &mut BenchCase,
+    run_budget: f64,
+    first_limit: f64,
+) -> Result<Attempt> {
+    let is_open = case.board.edges() == Edges::Open;
+    let mut warm_up_with = |engine: &mut BenchEngine, algorithm| {
+        engine.golly_algorithm().into_iter().for_each(|chosen| *chosen = algorithm);
+        warm_up(engine, case, run_budget, first_limit)
+    };
+    // On a finite board, Golly's HashLife takes one generation at a time.
+    let quick = warm_up_with(engine, Algorithm::QuickLife)?;
+    if !is_open || engine.golly_algorithm().is_none() {
+        return Ok(quick);
+    }
+    let hashed = warm_up_with(engine, Algorithm::HashLife)?;
+    let merit = |attempt: &Attempt| {
+        attempt.as_ref().ok().map(|run| (run.generations, -run.stepping.unwrap_or(run.elapsed)))
+    };
+    if merit(&quick) > merit(&hashed) && engine.status.fault.is_none() {
+        engine.golly_algorithm().into_iter().for_each(|chosen| *chosen = Algorithm::QuickLife);
+        return Ok(quick);
+    }
+    Ok(hashed)
 }
 
 /// Runs one stop after another for as long as the next is expected to fit in `run_budget`, and
@@ -133,11 +163,15 @@ fn warm_up(
 
 /// Whether a run to `stop` is expected to fit in the budget, going by the `last` run. It always
 /// fits if its stepping would take no longer than the overhead that any run has.
+///
+/// The stops of a far workload are too far apart to judge by proportion, since HashLife may take
+/// hardly longer for the next. So a run that was quick is followed by another, under a time limit.
 fn fits(last: &Sample, stop: u64, run_budget: f64) -> bool {
     let longer_estimate = last.stepping.into_iter().chain(last.difference()).reduce(f64::max);
     let stepping = longer_estimate.unwrap_or(last.elapsed).max(0.0);
     let overhead = last.total - stepping;
-    stepping * stop as f64 / last.generations as f64 <= (run_budget - overhead).max(overhead)
+    const MAX_GROWTH: f64 = 64.0;
+    stepping * (stop as f64 / last.generations as f64).min(MAX_GROWTH) <= (run_budget - overhead).max(overhead)
 }
 
 fn limit(seconds: f64) -> Duration {

@@ -51,9 +51,13 @@ impl Game {
         outcome.map_err(|error| self.hints.stopped_at(self.sim.generation(), error))
     }
 
-    /// Steps one short batch, of at most `most` generations.
-    pub fn advance_briefly(&mut self, most: u64) -> Result<()> {
-        let outcome = self.batches.advance(&mut *self.sim, most);
+    /// Steps one short batch, of at most `most` generations. See [`BatchSizer::advance`].
+    pub fn advance_briefly(
+        &mut self,
+        most: u64,
+        is_interrupted: &mut dyn FnMut() -> bool,
+    ) -> Result<()> {
+        let outcome = self.batches.advance(&mut *self.sim, most, is_interrupted);
         outcome.map_err(|error| self.hints.stopped_at(self.sim.generation(), error))
     }
 

@@ -26,7 +26,7 @@ fn print_board(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
     if output.is_terminal() && (width > MAX_IN_TERMINAL.0 || height > MAX_IN_TERMINAL.1) {
         print_stderr(format_args!(
             "population {}; at {width}x{height} the board is too large to print in a terminal",
-            board.population()
+            board.exact_population()
         ));
     } else if board.edges() == Edges::Open || !bounds.is_empty() {
         life_formats::write(&mut *output, board, Format::Text)?;

@@ -40,14 +40,15 @@ pub fn draw(screen: &mut Frame, state: &mut State, has_colour: bool) {
 
 fn status_line(state: &State, width: u16) -> Line<'static> {
     let State { frame, rule, speed, is_running, .. } = state;
-    let pace = match frame.rate.or(speed.limit()) {
-        _ if !is_running => "paused".into(),
-        Some(rate) => format!("{} gen/s", si_suffix(rate)),
-        None => "running".into(),
+    let pace = match frame.rate.unwrap_or(speed.rate()) {
+        rate if *is_running => format!("{} gen/s", si_suffix(rate)),
+        _ => "paused".into(),
     };
-    let (generation, population) = (HumanCount(frame.generation), HumanCount(frame.population));
+    let generation = HumanCount(frame.generation);
+    let population = u64::try_from(frame.population)
+        .map_or_else(|_| frame.population.to_string(), |count| HumanCount(count).to_string());
     let [short_generation, short_population] =
-        [frame.generation, frame.population].map(|n| si_suffix(n as f64));
+        [frame.generation as f64, frame.population as f64].map(si_suffix);
     let versions = [
         format!(" generation {generation}   population {population}   {rule}   {pace}"),
         format!(" gen {generation}  pop {population}  {rule}  {pace}"),
@@ -57,7 +58,7 @@ fn status_line(state: &State, width: u16) -> Line<'static> {
 }
 
 fn hints(State { camera, cursor, speed, is_running, .. }: &State, width: u16) -> Line<'static> {
-    let speed = speed.limit().map_or("full".into(), si_suffix);
+    let speed = si_suffix(speed.rate());
     let cursor = cursor.map(|(x, y)| format!("   cursor {x},{y}")).unwrap_or_default();
     let settings = format!(" speed {speed}   zoom {}{cursor}", camera.ratio());
     let space = if *is_running { "pause" } else { "run" };

@@ -1,7 +1,7 @@
 //! The thread that owns the board: it handles requests, steps at the chosen speed and makes frames.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,26 +12,28 @@ use crate::commands::play::game::{Game, Saved};
 
 const FRAME_TIME: Duration = Duration::from_millis(33);
 
-/// Generations a second: 1, 2, 5, 10 and so on to a million, and then no limit.
+/// Generations a second: 1, 2, 5, 10 and so on to a million, and from there doubling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed(u32);
 
 impl Speed {
     pub const DEFAULT: Self = Self(3);
-    const FULL: Self = Self(19);
+    const MILLION: Self = Self(18);
+    /// At this speed, the generation count overflows in a quarter of a minute.
+    const FASTEST: Self = Self(Self::MILLION.0 + 40);
 
     pub fn faster(self) -> Self {
-        Self((self.0 + 1).min(Self::FULL.0))
+        Self((self.0 + 1).min(Self::FASTEST.0))
     }
 
     pub fn slower(self) -> Self {
         Self(self.0.saturating_sub(1))
     }
 
-    /// `None` at full speed.
-    pub fn limit(self) -> Option<f64> {
-        let rate = [1, 2, 5][self.0 as usize % 3] * 10_u32.pow(self.0 / 3);
-        (self != Self::FULL).then_some(rate.into())
+    pub fn rate(self) -> f64 {
+        let decimal = self.0.min(Self::MILLION.0);
+        let rate = [1, 2, 5][decimal as usize % 3] * 10_u64.pow(decimal / 3);
+        (rate << (self.0 - decimal)) as f64
     }
 }
 
@@ -57,7 +59,7 @@ pub enum Update {
 /// A generation as the viewer shows it.
 pub struct BoardFrame {
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
     pub live_bounds: Rect,
     /// Recent generations a second; `None` until the board has run long enough to measure that.
     pub rate: Option<f64>,
@@ -71,7 +73,7 @@ impl BoardFrame {
     pub fn blank(board: &dyn Simulation) -> Self {
         Self {
             generation: board.generation(),
-            population: board.population(),
+            population: board.exact_population(),
             live_bounds: board.live_bounds(),
             rate: None,
             canvas: Canvas { area: Rect::EMPTY, block: 1 },
@@ -96,16 +98,27 @@ impl<'a> Worker<'a> {
 
     /// Runs until the channel of requests is closed.
     pub fn run(mut self, requests: Receiver<Request>) {
+        // What has come in during a long step.
+        let mut interruption = None;
         loop {
             let wait = self.clock.as_ref().map_or(Duration::MAX, Clock::time_to_tick);
-            match requests.recv_timeout(wait) {
+            match interruption.take().unwrap_or_else(|| requests.recv_timeout(wait)) {
                 Ok(first) => {
                     self.handle_all(std::iter::once(first).chain(requests.try_iter()).collect())
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            let outcome = self.step_if_due();
+            let outcome = self.step_if_due(&mut || {
+                if interruption.is_none() {
+                    interruption = match requests.try_recv() {
+                        Ok(request) => Some(Ok(request)),
+                        Err(TryRecvError::Disconnected) => Some(Err(RecvTimeoutError::Disconnected)),
+                        Err(TryRecvError::Empty) => None,
+                    };
+                }
+                interruption.is_some()
+            });
             self.stop_if_failed(outcome);
         }
     }
@@ -150,12 +163,12 @@ impl<'a> Worker<'a> {
     }
 
     /// Steps the generations that are due, or as many of them as fit in a frame's time.
-    fn step_if_due(&mut self) -> Result<()> {
+    fn step_if_due(&mut self, is_interrupted: &mut dyn FnMut() -> bool) -> Result<()> {
         let Some(clock) = &mut self.clock else { return Ok(()) };
         let Some(due @ 1..) = clock.tick() else { return Ok(()) };
         let end = self.game.board().generation().saturating_add(due);
         loop {
-            self.game.advance_briefly((end - self.game.board().generation()).max(1))?;
+            self.game.advance_briefly((end - self.game.board().generation()).max(1), is_interrupted)?;
             if self.game.board().generation() == end || clock.time_to_tick().is_zero() {
                 break;
             }
@@ -192,8 +205,8 @@ impl<'a> Worker<'a> {
 struct Clock {
     speed: Speed,
     last_tick: Instant,
-    /// The fraction of a generation that was left over from the last tick.
-    fraction_due: f64,
+    /// The generations that the last tick rounded off.
+    left_over: f64,
     /// The time and generation from which the next rate is measured.
     last_measured: (Instant, u64),
     rate: Option<f64>,
@@ -205,7 +218,7 @@ impl Clock {
         Self {
             speed,
             last_tick: now,
-            fraction_due: 0.0,
+            left_over: 0.0,
             last_measured: (now, generation),
             rate: None,
         }
@@ -218,18 +231,17 @@ impl Clock {
     /// The generations that are due, or `None` if it is too soon. Generations that did not fit in
     /// the last frame are not carried over.
     fn tick(&mut self) -> Option<u64> {
-        /// An engine can jump any distance on a periodic board. With this limit, the generation
-        /// count takes hours to overflow.
-        const MAX_PER_FRAME: u64 = 1 << 44;
+        /// From this many on, a frame gets a power of two, so that HashLife can reuse its steps.
+        const MANY: u64 = 1 << 12;
         if !self.time_to_tick().is_zero() {
             return None;
         }
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
-        let Some(limit) = self.speed.limit() else { return Some(MAX_PER_FRAME) };
         // Count at most a second, so that the board does not rush to catch up after a suspension.
-        let due = self.fraction_due + limit * elapsed.as_secs_f64().min(1.0);
-        self.fraction_due = due.fract();
-        Some(due as u64)
+        let due = self.left_over + self.speed.rate() * elapsed.as_secs_f64().min(1.0);
+        let generations = if due as u64 >= MANY { 1 << (due as u64).ilog2() } else { due as u64 };
+        self.left_over = due - generations as f64;
+        Some(generations)
     }
 
     fn measure(&mut self, generation: u64) {
