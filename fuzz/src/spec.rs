@@ -15,6 +15,8 @@ pub struct Sizes {
     pub finite_area: u32,
     /// The sides of the part of the open plane that has cells.
     pub open_side: u32,
+    /// Whether a finite board must be a torus whose sides are powers of two.
+    pub suits_hashlife: bool,
 }
 
 #[derive(Debug)]
@@ -36,10 +38,14 @@ impl BoardSpec {
     pub fn choose(input: &mut Unstructured, sizes: Sizes) -> Result<Self> {
         const MAX_PATCHES: u8 = 12;
         let edges = *input.choose(&[Edges::Dead, Edges::Wrap, Edges::Open])?;
+        let edges = if sizes.suits_hashlife && edges == Edges::Dead { Edges::Open } else { edges };
         let (rule, generation) = (choose::rule(input)?, choose::generation(input)?);
         let (width, height) = if edges == Edges::Open {
             let mut side = || choose::number(input, sizes.open_side);
             (side()?, side()?)
+        } else if sizes.suits_hashlife {
+            let (width, height) = shape(input, sizes.finite_area)?;
+            (1 << width.max(1).ilog2(), 1 << height.max(1).ilog2())
         } else {
             shape(input, sizes.finite_area)?
         };

@@ -82,6 +82,7 @@ impl Expected {
         self.check_view(sim.into())?;
         self.check_runs(sim.runs())?;
         same("population()", sim.population(), self.population)?;
+        same("exact_population()", sim.exact_population(), self.population.into())?;
         same("live_bounds()", sim.live_bounds(), self.live_bounds)?;
 
         // A byte or a call for each cell is slow, so these two checks cover only a part.

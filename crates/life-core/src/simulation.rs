@@ -2,7 +2,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::{
-    Board, BoardBuilder, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer, packing, scan,
+    Board, BoardBuilder, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer,
+    packing, scan,
 };
 
 /// A board inside an [`Engine`](crate::Engine), ready to be stepped, read and edited.

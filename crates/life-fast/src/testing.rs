@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 pub use life_conformance::Call::{self, Advance};
 pub use life_conformance::strategies::rules as any_rule;
-pub use life_conformance::{Script, compare};
-use life_core::{Board, Edges, Engine, Rect, Reference, Rule, View, Window};
+pub use life_conformance::{Script, ScriptOptions, compare};
+use life_core::{
+    Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Reference, Rule, View, Window,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -17,6 +19,16 @@ pub static POOLS: LazyLock<[ThreadPool; 5]> = LazyLock::new(|| {
 
 pub fn script(board: &Board, calls: impl IntoIterator<Item = Call>) -> Script {
     Script::new(board.clone(), calls).unwrap()
+}
+
+pub fn script_within(bytes: u64, board: &Board, calls: impl IntoIterator<Item = Call>) -> Script {
+    let mut options = ScriptOptions::default();
+    options.memory = MemoryBudget::bytes(bytes);
+    Script::with_options(board.clone(), calls, &options).unwrap()
+}
+
+pub fn within(bytes: u64) -> LoadOptions {
+    LoadOptions::default().with_memory(MemoryBudget::bytes(bytes))
 }
 
 /// Runs the script on each engine, in each pool.
@@ -79,8 +91,21 @@ fn any_calls(area: Rect, max_generations: u64) -> impl Strategy<Value = Vec<Call
         4 => (0..=max_generations).prop_map(Advance),
         1 => (part.clone(), any::<u64>()).prop_map(|(area, seed)| write_soup(area, seed)),
         1 => part.prop_map(Call::Read),
+        1 => (0..=max_generations, 0..9_u64)
+            .prop_map(|(generations, reports)| Call::Cancel { generations, reports }),
     ];
     prop::collection::vec(call, 1..6)
+}
+
+/// Boards that HashLife takes: a soup on the open plane, or on a torus whose sides are powers of two.
+pub fn any_soup_for_hashlife(max_generations: u64) -> impl Strategy<Value = (Board, Vec<Call>)> {
+    let side = || (0..8_u32).prop_map(|level| 1 << level);
+    let rule = || prop_oneof![Just(Rule::LIFE), any_rule_without_b0()];
+    prop_oneof![
+        any_soup((side(), side()), rule(), &[Edges::Wrap], max_generations),
+        any_soup((0..70_u64, 0..70_u64), rule(), OPEN, max_generations / 8),
+        any_soup((0..40_u64, 0..40_u64), Just(Rule::LIFE), OPEN, max_generations),
+    ]
 }
 
 pub const FINITE: &[Edges] = &[Edges::Dead, Edges::Wrap];
@@ -121,6 +146,13 @@ pub const SPACESHIP: &str = "X..X. ....X X...X .XXXX";
 pub const R_PENTOMINO: &str = ".XX XX. .X.";
 /// Becomes a pulsar, of period 3.
 pub const PULSAR_SEED: &str = "..XXX.. XX...XX ..XXX..";
+#[rustfmt::skip]
+pub const GOSPER_GUN: &str = concat!(
+    "........................X ......................X.X ",
+    "............XX......XX............XX ...........X...X....XX............XX ",
+    "XX........X.....X...XX XX........X...X.XX....X.X ..........X.....X.......X ",
+    "...........X...X ............XX",
+);
 /// Period 4.
 pub const MOLD: &str = "...XX. ..X..X X..X.X ....X. X.XX.. .X....";
 /// Period 8, which is also the length of a visit in the sparse engine.

@@ -8,13 +8,18 @@ use life_core::{
     Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Reference, Result, RowSource,
     Simulation, Window,
 };
-use life_fast::{Auto, Dense, Sparse};
+use life_fast::{Auto, Dense, HashLife, Sparse};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
+/// The engines that take any edges.
 fn engines() -> [Box<dyn Engine>; 4] {
     let reference = Box::new(Reference::new());
     [reference, Box::new(Dense::new()), Box::new(Sparse::new()), Box::new(Auto::new())]
+}
+
+fn engines_and_hashlife() -> impl Iterator<Item = Box<dyn Engine>> {
+    engines().into_iter().chain([Box::new(HashLife::new()) as _])
 }
 
 /// Checks that `sim` holds what the reference makes of `board` in this many generations.
@@ -73,7 +78,7 @@ fn single_cells_are_read_and_set_inside_a_finite_board_only() {
 
 #[test]
 fn cells_can_be_set_on_an_empty_plane() {
-    for engine in engines() {
+    for engine in engines_and_hashlife() {
         let mut sim = engine.load(Board::from_cells([]).unwrap()).unwrap();
         sim.advance(3).unwrap();
         assert_eq!(sim.bounds(), Rect::EMPTY);
@@ -87,7 +92,7 @@ fn cells_can_be_set_on_an_empty_plane() {
 fn cancelling_leaves_a_whole_generation() {
     // A glider is back where it began after 32 generations on this torus.
     let board = glider_at(0, 0).with_bounds(Rect::new(0, 0, 8, 8)).unwrap().with_edges(Edges::Wrap);
-    for engine in engines() {
+    for engine in engines_and_hashlife() {
         let mut sim = engine.load(board.clone()).unwrap();
         let mut seen = None;
         let outcome = sim.advance_with(1 << 60, &mut |progress| {

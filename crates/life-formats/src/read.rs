@@ -136,7 +136,14 @@ fn read_decompressed(
     }
     let style = Style { gzip: compressed.is_some(), ..context.style };
     let metadata = context.comments.metadata;
-    Ok(Pattern { board, format, style, metadata, left_out: context.left_out, is_huge: context.is_huge })
+    Ok(Pattern {
+        board,
+        format,
+        style,
+        metadata,
+        left_out: context.left_out,
+        is_huge: context.is_huge,
+    })
 }
 
 /// How deeply wrappers may nest: enough for one of each kind.

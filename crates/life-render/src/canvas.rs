@@ -98,7 +98,8 @@ impl Canvas {
             if counts[column] > 0.0 {
                 let cells = (cells.end - cells.start) as f32 * counted.height as f32;
                 // Most of Life has a low density, and the square root gives that more shades.
-                shades[column] = 1 + (254.0 * (counts[column] as f32 / cells).min(1.0).sqrt()) as u8;
+                shades[column] =
+                    1 + (254.0 * (counts[column] as f32 / cells).min(1.0).sqrt()) as u8;
             }
         }
     }

@@ -22,7 +22,8 @@ impl<'a> TreeCounter<'a> {
     /// A counter for blocks that are this many cells wide.
     pub fn new(tree: &'a Quadtree, block: u64) -> Self {
         let level = block.ilog2().min(tree.square().level);
-        let is_exact = level < Quadtree::LEAF_LEVEL || tree.exact_population() <= CELLS_FOR_EXACT_COUNT;
+        let is_exact =
+            level < Quadtree::LEAF_LEVEL || tree.exact_population() <= CELLS_FOR_EXACT_COUNT;
         Self { tree, block, estimate: (!is_exact).then(|| (level, tree.summaries(level))) }
     }
 
@@ -37,7 +38,10 @@ impl<'a> TreeCounter<'a> {
             }),
             Some((level, summaries)) => self.tree.visit_nodes(*level, area, |square, node| {
                 let summary = &summaries[node as usize];
-                blocks.add_evenly(summary.live_bounds(square).unwrap_or_default(), summary.population());
+                blocks.add_evenly(
+                    summary.live_bounds(square).unwrap_or_default(),
+                    summary.population(),
+                );
             }),
         }
         blocks.counts
@@ -85,7 +89,11 @@ impl Blocks {
 }
 
 /// Each block that `length` cells from `offset` overlap, with the overlap counted from `offset`.
-pub(crate) fn parts(offset: u64, length: u64, block: u64) -> impl Iterator<Item = (u64, Range<u64>)> {
+pub(crate) fn parts(
+    offset: u64,
+    length: u64,
+    block: u64,
+) -> impl Iterator<Item = (u64, Range<u64>)> {
     let first = 0..(block - offset % block).min(length);
     let next = move |part: &Range<u64>| Some(part.end..part.end.saturating_add(block).min(length));
     let parts = std::iter::successors(Some(first), next).take_while(|part| !part.is_empty());

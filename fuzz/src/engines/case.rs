@@ -28,15 +28,21 @@ impl Case {
 
         // The dense engine uses a second thread from 2^20 cells up.
         let finite_area = if choose::one_in(input, 128)? { 21 } else { 14 };
-        let sizes = Sizes { finite_area, open_side: target.open_side() };
+        let sizes = Sizes { finite_area, open_side: target.open_side(), suits_hashlife: target.has_hashlife() };
         let mut spec = BoardSpec::choose(input, sizes)?;
         if !target.takes_b0(spec.edges) {
             spec.rule = without_b0(spec.rule);
         }
 
         options.copies = choose_copies(input, &spec)?;
+        if target.has_hashlife() {
+            options.copies = (1 << options.copies.0.ilog2(), 1 << options.copies.1.ilog2());
+        }
         // With copies an edit is many writes, and a budget could stop them half way.
-        if choose::one_in(input, 8)? && options.copies == (1, 1) {
+        if target == Target::HashLife && choose::one_in(input, 2)? && options.copies == (1, 1) {
+            // With so little, it collects all the time.
+            options.memory = MemoryBudget::bytes(input.int_in_range(8..=64)? << 10);
+        } else if choose::one_in(input, 8)? && options.copies == (1, 1) {
             options.memory = MemoryBudget::bytes(choose::number(input, 12)? << 10);
         }
         let bounds = bounds_of_copies(&spec, options.copies);
@@ -45,7 +51,11 @@ impl Case {
         let mut calls = Vec::new();
         while calls.len() < max_calls(bounds, spec.edges) && !input.is_empty() {
             calls.push(match input.int_in_range(0..=7_u8)? {
-                0..=3 => Call::Advance(choose::number(input, 8)?),
+                0..=2 => Call::Advance(choose::number(input, 8)?),
+                3 => {
+                    let generations = choose::number(input, 8)?;
+                    Call::Cancel { generations, reports: generations % 5 }
+                }
                 4 => Call::Advance(choose::number(input, 64)?),
                 kind @ (5 | 6) if !spec.bounds.is_empty() => {
                     let write = if kind == 5 { Call::Write } else { Call::WriteBytes };

@@ -2,6 +2,7 @@
 //! `life-conformance` runs as a script.
 
 mod case;
+mod rotation;
 mod target;
 
 use case::Case;

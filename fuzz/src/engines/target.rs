@@ -2,14 +2,19 @@
 
 use life_conformance::ScriptOptions;
 use life_core::{Edges, Engine, MemoryBudget, Rect};
-use life_fast::{Auto, Backend, Dense, Sparse};
+use life_fast::{Auto, Backend, Dense, HashLife, Sparse};
+
+use super::rotation::Rotation;
 
 /// The engine under test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Dense,
     Sparse,
+    HashLife,
     Auto,
+    /// The three engines in turn: each reload moves the board to the next.
+    Rotation,
 }
 
 impl Target {
@@ -18,25 +23,38 @@ impl Target {
         match self {
             Self::Dense => Box::new(Dense::new().with_backend(backend)),
             Self::Sparse => Box::new(Sparse::new().with_backend(backend)),
+            Self::HashLife => Box::new(HashLife::new().with_backend(backend)),
             Self::Auto => Box::new(Auto::new()),
+            Self::Rotation => Box::new(Rotation::new(
+                [Self::HashLife, Self::Sparse, Self::Dense].map(|target| target.engine(backend)),
+            )),
         }
     }
 
+    /// Whether each board must suit HashLife.
+    pub(super) fn has_hashlife(self) -> bool {
+        matches!(self, Self::HashLife | Self::Rotation)
+    }
+
+    fn has_dense(self) -> bool {
+        matches!(self, Self::Dense | Self::Rotation)
+    }
+
     pub(super) fn takes_b0(self, edges: Edges) -> bool {
-        edges != Edges::Open && self != Self::Sparse
+        edges != Edges::Open && matches!(self, Self::Dense | Self::Auto)
     }
 
     /// How far apart cells on the open plane may be, as a power of two. The dense engine steps all
     /// that lies between them.
     pub(super) fn open_side(self) -> u32 {
-        if self == Self::Dense { 11 } else { 63 }
+        if self.has_dense() { 11 } else { 63 }
     }
 
     /// Limits each advance to what the engine can do in a few milliseconds.
     pub(super) fn limit_advances(self, options: &mut ScriptOptions, bounds: Rect, edges: Edges) {
-        let cells = match (edges, self) {
-            (Edges::Open, Self::Dense) => (bounds.width + 256) * (bounds.height + 256),
-            (Edges::Open, _) => 0,
+        let cells = match edges {
+            Edges::Open if self.has_dense() => (bounds.width + 256) * (bounds.height + 256),
+            Edges::Open => 0,
             _ => bounds.width.next_multiple_of(64) * bounds.height,
         };
         // `Auto` gets enough updates to consider leaving the dense engine.
@@ -49,6 +67,7 @@ impl Target {
         options.max_skipped_period = match self {
             Self::Sparse if can_prove => 2,
             Self::Auto if can_prove => u64::MAX,
+            Self::HashLife if can_prove => 16,
             _ => 0,
         };
     }

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use clap::Args;
 use life_core::{Edges, Rect};
 use life_formats::{Format, WriteOptions};
-use life_run::{BoardSummary, Input, InputInfo, escape_control, free_memory, print_stdout, trimmed, values};
+use life_run::{
+    BoardSummary, Input, InputInfo, escape_control, free_memory, print_stdout, trimmed, values,
+};
 use serde::Serialize;
 
 /// The flags of `life info`.
@@ -53,7 +55,8 @@ struct NoStepping {
 
 pub fn info(args: &InfoArgs) -> Result<()> {
     let Input { board, info } = Input::read(args.file.as_deref(), args.from, free_memory())?;
-    let InputInfo { name, write_options: WriteOptions { format, metadata, .. }, is_huge, .. } = info;
+    let InputInfo { name, write_options: WriteOptions { format, metadata, .. }, is_huge, .. } =
+        info;
     let board = trimmed(board).with_context(|| name.clone())?;
     let mut info = Info {
         board: BoardSummary::new((&board).into()).with_context(|| name.clone())?,

@@ -55,7 +55,7 @@ fn cells_that_do_not_fit_say_what_they_need() {
 fn bad_usage_has_status_2() {
     for (args, words) in [
         ("- --rule WireWorld", "\"WireWorld\""),
-        ("- --engine hashlife", "dense:portable"),
+        ("- --engine quicklife", "dense:portable"),
         ("- --edges klein", "dead, wrap, open"),
         ("- --to bmp", "rle, cells, life105"),
         ("- -n -1", "whole number"),

@@ -6,6 +6,7 @@ mod bench;
 mod checkpoint;
 mod common;
 mod failed_output;
+mod huge;
 mod info;
 mod interrupt;
 mod memory;

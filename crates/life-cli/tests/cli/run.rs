@@ -71,16 +71,21 @@ fn a_soup_is_written_only_on_request() {
 fn every_listed_engine_runs_and_agrees_with_the_reference() {
     let list = life("engines", "").success();
     let names: Vec<_> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    for always in ["auto", "dense", "dense:portable", "sparse", "sparse:portable", "reference"] {
+    for always in
+        ["auto", "dense", "dense:portable", "sparse", "sparse:portable", "hashlife", "reference"]
+    {
         assert!(names.contains(&always), "{list}");
     }
-    for edges in ["dead", "wrap", "open"] {
+    life("run --soup 0.4 --size 9x9 --engine hashlife", "").assert_refused(1, "--engine auto");
+    for (edges, size) in [("dead", "131x67"), ("wrap", "128x64"), ("open", "131x67")] {
         let flags =
-            format!("run --soup 0.4 --size 131x67 --edges {edges} --rule 23/36 -n 21 --to rle");
+            format!("run --soup 0.4 --size {size} --edges {edges} --rule 23/36 -n 21 --to rle");
         let board = |engine| life(&format!("{flags} --engine {engine}"), "").success();
         let expected = board("reference");
         assert!(expected.contains("rule = B36/S23"));
-        names.iter().for_each(|name| assert_eq!(board(name), expected, "{name}, {edges}"));
+        for name in names.iter().filter(|name| edges != "dead" || !name.starts_with("hashlife")) {
+            assert_eq!(board(name), expected, "{name}, {edges}");
+        }
     }
     // The default is the widest back end, which is listed first.
     for (board, engine) in [("-", "sparse:"), ("--soup 0.5 --size 99x99", "dense:")] {

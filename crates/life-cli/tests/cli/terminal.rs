@@ -75,13 +75,9 @@ fn keys_are_answered_at_full_speed() {
     let mut terminal = folder.terminal("$LIFE play --soup 0.5 --size 1024x1024 --rule B34/S34");
     terminal.wait_for("zoom 1:24");
     let faster = "+".repeat(20);
-    for (keys, answer) in [
-        (&*faster, "speed full"),
-        ("i", "1:16"),
-        ("o", "1:24"),
-        ("n", "paused"),
-        (" ", "speed full"),
-    ] {
+    for (keys, answer) in
+        [(&*faster, "speed 32M"), ("i", "1:16"), ("o", "1:24"), ("n", "paused"), (" ", "speed 32M")]
+    {
         terminal.press(keys);
         terminal.wait_for(answer);
     }

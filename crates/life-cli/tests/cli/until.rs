@@ -75,9 +75,10 @@ fn a_glider_crosses_a_board_of_a_trillion_cells() {
 fn growing_out_of_memory_is_an_error_that_gives_the_generation() {
     // Under this rule each of these cells becomes a growing square.
     let folder = Folder::with("seeds.rle", &format!("{}!", "o100000b".repeat(200)));
+    // Dead edges rule out HashLife, which would go on for far longer.
+    let board = "seeds.rle --rule B1/S012345678 --size 100000000x1000000";
     for flags in ["-n 1e9", "-n 1e9 --engine sparse", "--until stable -n 1e9"] {
-        let run =
-            format!("$LIFE run seeds.rle --rule B1/S012345678 --threads 1 -o out.rle {flags}");
+        let run = format!("$LIFE run {board} --threads 1 -o out.rle {flags}");
         let outcome = folder.shell(&format!("ulimit -v 300000; {run}"));
         outcome.assert_refused(1, "stopped at generation ");
         outcome.assert_refused(1, "of memory");

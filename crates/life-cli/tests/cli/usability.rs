@@ -31,7 +31,7 @@ fn a_typing_mistake_gets_a_suggestion() {
         life(args, "").assert_refused(2, words);
     }
     life("play acorn", "").assert_refused(1, "--pattern acorn");
-    assert!(!run("--engine hashlife").stderr.contains("did you mean"));
+    assert!(!run("--engine quicklife").stderr.contains("did you mean"));
 }
 
 #[test]

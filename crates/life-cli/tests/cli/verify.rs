@@ -29,7 +29,10 @@ fn with_no_arguments_every_engine_passes_with_each_kind_of_edges() {
             || checks.iter().filter(|check| line.split(' ').next() == check["engine"].as_str());
         let edges: Vec<_> = own().map(|check| &check["edges"]).collect();
         assert_eq!(edges, ["dead", "wrap", "open"].repeat(2), "{line}");
-        assert!(own().all(|check| check["passed"].as_u64() > Some(600) && check["skipped"] == 0));
+        for check in own().filter(|check| check["edges"] == "open" || !line.starts_with("hashlife"))
+        {
+            assert!(check["passed"].as_u64() > Some(600) && check["skipped"] == 0, "{check}");
+        }
     }
 }
 
@@ -39,6 +42,8 @@ fn an_engine_that_takes_no_case_fails_only_if_it_was_asked_for() {
     assert!(stdout.contains("ok    dense:") && stdout.contains("skip  sparse:"), "{stdout}");
     life("verify --rule B0/S8 --size 9x9 --engine sparse", "")
         .assert_stdout(1, "declined every case");
+    life("verify --size 8x8 --engine hashlife", "").assert_stdout(0, "ok    hashlife");
+    life("verify --size 8x8 --engine hashlife --edges dead", "").assert_stdout(1, "declined every");
 }
 
 #[test]
@@ -82,7 +87,8 @@ fn a_replay_checks_only_its_board_and_at_its_own_size() {
     let folder = Folder::with("row.json", "[[1,1,1]]");
     let verdict = folder.life("verify --replay row.json --size 3x1 --json", "").summary();
     let checks = verdict["checks"].as_array().unwrap();
-    assert!(!checks.is_empty() && checks.iter().all(|check| check["passed"] == 1), "{verdict}");
+    let mut tiles = checks.iter().filter(|check| !check["engine"].to_string().contains("hashlife"));
+    assert!(!checks.is_empty() && tiles.all(|check| check["passed"] == 1), "{verdict}");
     folder.life("verify --replay row.json --size 8x8", "").assert_refused(1, "row.json: it is 3x1");
 }
 

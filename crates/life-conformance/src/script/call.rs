@@ -1,3 +1,5 @@
+use std::ops::ControlFlow;
+
 use life_core::{
     Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Result, Simulation, Window,
 };
@@ -10,6 +12,14 @@ use crate::compare::cells_in;
 pub enum Call {
     /// Advances this many generations, or fewer if the plane or the generation count ends first.
     Advance(u64),
+    /// Like `Advance`, but cancels [`Simulation::advance_with`] at its report number `reports`,
+    /// counted from 0. The generation that it has stopped at is checked, and the rest are advanced.
+    Cancel {
+        /// The generations to advance in all.
+        generations: u64,
+        /// The reports to let pass.
+        reports: u64,
+    },
     /// Writes this window, or the part of it that is inside a finite board.
     Write(Window),
     /// Like `Write`, but through [`Simulation::write_bytes`], with every value of a live byte.
@@ -68,6 +78,12 @@ impl Call {
     ) -> Result<()> {
         match *self {
             Self::Advance(generations) => sim.advance(generations),
+            Self::Cancel { generations, mut reports } => sim.advance_with(generations, &mut |_| {
+                let flow =
+                    if reports > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+                reports = reports.saturating_sub(1);
+                flow
+            }),
             Self::Write(ref window) => sim.write_window(window),
             Self::WriteBytes(ref window) => {
                 let cells = cells_in(window, window.area()).zip((1..=u8::MAX).cycle());

@@ -107,17 +107,32 @@ impl Script {
         let [before, after] = [index, index + 1].map(|at| states[at].oracle.board.generation());
         let calls = match &self.calls[index] {
             Call::Advance(_) => vec![Call::Advance(after - before)],
+            &Call::Cancel { reports, .. } => {
+                vec![Call::Cancel { generations: after - before, reports }]
+            }
             call => self.copies.of_call(call)?,
         };
         let options = LoadOptions::default().with_memory(self.memory);
-        if let Err(error) = calls.iter().try_for_each(|call| call.apply(sim, engine, &options)) {
+        let mut outcome = calls.iter().try_for_each(|call| call.apply(sim, engine, &options));
+        // The reference, at the generation where the engine has stopped early.
+        let oracle_beside = |sim: &dyn Simulation| {
+            let mut oracle = states[index].oracle.clone();
+            let generations = sim.generation().clamp(before, after) - before;
+            oracle.apply(&Call::Advance(generations)).map(|()| oracle)
+        };
+        if let (Err(Error::Cancelled { .. }), Call::Cancel { .. }) = (&outcome, &self.calls[index])
+        {
+            let expected =
+                Expected::new(self.copies.of_board(&oracle_beside(&**sim)?.board)?, false)?;
+            expected.check(&**sim).map_err(|mismatch| mismatch.context("when cancelled"))?;
+            outcome = sim.advance(after - sim.generation());
+        }
+        if let Err(error) = outcome {
             if !self.allows(&error, engine, &**sim) {
                 return Err(error.into());
             }
             // The recording no longer applies, so record the rest from where the engine stopped.
-            let mut oracle = states[index].oracle.clone();
-            oracle.apply(&Call::Advance(sim.generation().clamp(before, after) - before))?;
-            let rest = record(oracle, &self.calls[index + 1..], self.copies)?;
+            let rest = record(oracle_beside(&**sim)?, &self.calls[index + 1..], self.copies)?;
             states.to_mut().splice(index + 1.., rest);
         }
 

@@ -20,7 +20,7 @@ impl Oracle {
         let mut sim = Reference::new().load(self.board.clone())?;
         let mut generation = sim.generation();
         match *call {
-            Call::Advance(wanted) => {
+            Call::Advance(wanted) | Call::Cancel { generations: wanted, .. } => {
                 generation += self.advance(&mut *sim, wanted.min(u64::MAX - generation))?;
             }
             Call::WriteBytes(ref window) => sim.write_window(window)?,

@@ -1,7 +1,6 @@
 //! Building a tree from runs of live cells.
 
-use super::nodes::LEAF_LEVEL;
-use super::square::{NodeId, Square};
+use super::square::{LEAF_LEVEL, NodeId, Square};
 use super::tree::{Quadtree, QuadtreeBuilder};
 use crate::{Result, Run};
 
@@ -54,7 +53,8 @@ fn leaves(
         let mut left = run.length;
         while left > 0 {
             let length = left.min(32 - x % 32);
-            let (column, row, cells) = (x / 32, y as u32 % 32, u32::MAX >> (32 - length) << (x % 32));
+            let (column, row, cells) =
+                (x / 32, y as u32 % 32, u32::MAX >> (32 - length) << (x % 32));
             match rows.last_mut() {
                 Some(last) if (last.0, last.1) == (column, row) => last.2 |= cells,
                 _ => rows.push((column, row, cells)),

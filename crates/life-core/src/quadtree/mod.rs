@@ -65,7 +65,8 @@ impl Quadtree {
         let other = &shift::rebuild(other, self.square(), QuadtreeBuilder::new(memory))?;
         let mut pairs = HashSet::from([(self.root(), other.root())]);
         for level in (Self::LEAF_LEVEL + 1..=self.square().level).rev() {
-            let quarters = |(a, b)| self.quarters(level, a).into_iter().zip(other.quarters(level, b));
+            let quarters =
+                |(a, b)| self.quarters(level, a).into_iter().zip(other.quarters(level, b));
             pairs = pairs.into_iter().flat_map(quarters).collect();
         }
         Ok(pairs.into_iter().all(|(a, b)| self.leaf(a) == other.leaf(b)))

@@ -1,13 +1,11 @@
 //! The storage of a tree, and what can be counted from it without expanding it.
 
-use super::square::{NodeId, Square};
+use super::square::{LEAF_LEVEL, NodeId, Square};
 use crate::{Error, Rect, Result};
 
 /// The smallest node of a [`Quadtree`](crate::Quadtree): 32 rows of 32 cells. The first cell of a
 /// row is its lowest bit.
 pub type Leaf = [u32; 32];
-
-pub(super) const LEAF_LEVEL: u32 = 5;
 
 /// The nodes of each level, beginning with its empty node.
 pub(super) struct Nodes {

@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use super::nodes::LEAF_LEVEL;
-use super::square::NodeId;
+use super::square::{LEAF_LEVEL, NodeId};
 use super::tree::Quadtree;
 use crate::run::RunBatch;
 
@@ -38,7 +37,8 @@ pub(crate) struct TreeRuns<'a> {
 impl<'a> TreeRuns<'a> {
     pub fn new(tree: &'a Quadtree, rows: Range<i64>, shift: (i64, i64)) -> Self {
         let (square, rows) = (tree.square(), rows.start.into()..rows.end.into());
-        let root = Band { level: square.level, top: square.y, nodes: vec![(square.x, tree.root())] };
+        let root =
+            Band { level: square.level, top: square.y, nodes: vec![(square.x, tree.root())] };
         let (bands, parts) = (vec![root], Vec::new());
         Self { tree, y: rows.start, rows, shift, bands, next_node: 0, parts }
     }

@@ -5,8 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::nodes::LEAF_LEVEL;
-use super::square::{NodeId, Square};
+use super::square::{LEAF_LEVEL, NodeId, Square};
 use super::tree::{Quadtree, QuadtreeBuilder};
 use crate::Result;
 

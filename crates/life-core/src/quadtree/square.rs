@@ -1,5 +1,7 @@
 use crate::Rect;
 
+pub(super) const LEAF_LEVEL: u32 = 5;
+
 /// The number of a node of a [`Quadtree`](crate::Quadtree) among those of its level. Node 0 has no
 /// live cells, and every other node has some.
 pub type NodeId = u32;
@@ -21,6 +23,12 @@ impl Square {
     pub fn centred_on((x, y): (i128, i128), level: u32) -> Self {
         let half = 1 << level >> 1;
         Self { x: x - half, y: y - half, level }
+    }
+
+    /// The smallest square that has the top-left corner of `area`, covers it, and can be a root.
+    pub fn at_corner_of(area: Rect) -> Self {
+        let level = u64::BITS - area.width.max(area.height).saturating_sub(1).leading_zeros();
+        Self { x: area.x.into(), y: area.y.into(), level: level.max(LEAF_LEVEL + 1) }
     }
 
     /// The inverse of [`centred_on`](Self::centred_on).

@@ -1,8 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::nodes::{LEAF_LEVEL, Leaf, NodeSummary, Nodes};
-use super::square::{NodeId, Square};
+use super::nodes::{Leaf, NodeSummary, Nodes};
+use super::square::{LEAF_LEVEL, NodeId, Square};
 use crate::{Error, MemoryBudget, Rect, Result, Window, memory};
 
 /// Cells as a tree of squares, in which equal squares can share one node. A regular pattern takes

@@ -43,7 +43,10 @@ impl Active {
             let units = Rates::default().sparse_time(population / CELLS_PER_TILE, 0.0);
             let time = nanoseconds(units.min(dense_tiles), board.rule(), backend);
             let nodes = tree.memory_used() as f64 / size_of::<Leaf>() as f64;
-            return Ok(Self::HashLife(Box::new(sim), Trial::new(time, population, entry_time(nodes))));
+            return Ok(Self::HashLife(
+                Box::new(sim),
+                Trial::new(time, population, entry_time(nodes)),
+            ));
         }
         Self::load_tiles(tuning, backend, board, memory)
     }

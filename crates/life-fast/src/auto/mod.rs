@@ -24,7 +24,7 @@ use crate::vector::Backend;
 /// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and switches in either
 /// direction as the board becomes busier or settles, if both fit in the memory budget during the
 /// switch. It also weighs how many windows, bytes and pixels are copied, and how short the advances
-/// are. In an advance of a thousand generations or more it tries [`HashLife`](crate::HashLife), and
+/// are. If advances are long it tries [`HashLife`](crate::HashLife), and
 /// keeps to that for as long as it pays. Once it has proved that the board repeats, it jumps over
 /// whole periods:
 ///

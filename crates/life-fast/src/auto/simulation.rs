@@ -71,7 +71,8 @@ impl AutoSim {
             if remaining > 0 && matches!(self.active, Active::HashLife(..)) {
                 self.step_hashlife(remaining, &mut || poll(report, generation, end))?;
             } else if remaining > 0 && !self.begin_trial_if_due(remaining) {
-                let most = if is_watched { self.generations_per_report(remaining) } else { remaining };
+                let most =
+                    if is_watched { self.generations_per_report(remaining) } else { remaining };
                 self.step_tiles(most.clamp(1, remaining))?;
             }
             poll(report, self.generation(), end)?;
@@ -84,10 +85,10 @@ impl AutoSim {
     /// Does a slice of HashLife's work, and goes back to tiles if the trial has failed.
     fn step_hashlife(&mut self, remaining: u64, poll: Poll) -> Result<()> {
         let Active::HashLife(sim, trial) = &mut self.active else { return Ok(()) };
-        let (span, generation, work) = (sim.next_span(remaining, trial.max_span()), sim.generation(), sim.work());
+        let (span, generation) = (sim.next_span(remaining, trial.max_span()), sim.generation());
         let outcome = sim.work_on_step(span, trial.time_left(span) as u64, poll);
         let stepped = sim.generation() - generation;
-        trial.record((sim.work() - work) as f64, stepped);
+        trial.record(sim.work() as f64, stepped);
         let needs_review = trial.needs_review(span);
         match outcome {
             Err(Error::OutOfMemory { .. }) if self.switch_engine() => return Ok(()),
@@ -158,7 +159,8 @@ impl AutoSim {
             // The period search was restarted during the batch, and its first hash is overdue.
             self.forget_period();
         }
-        if let (Some(allowance), PeriodSearch::Hashing { .. }) = (&mut self.allowance, &self.period) {
+        if let (Some(allowance), PeriodSearch::Hashing { .. }) = (&mut self.allowance, &self.period)
+        {
             allowance.add_time_on_tiles(batch as f64 * self.active.generation_time());
         }
         self.usage.add_step(batch);
@@ -279,7 +281,8 @@ impl Simulation for AutoSim {
     }
 
     fn prefers_one_advance(&self, remaining: u64) -> bool {
-        self.active.sim().prefers_one_advance(remaining) || self.balance_for_trial(remaining).is_some()
+        self.active.sim().prefers_one_advance(remaining)
+            || self.balance_for_trial(remaining).is_some()
     }
 
     fn generations_per_report(&self, remaining: u64) -> u64 {

@@ -1,6 +1,9 @@
 //! Switching between engines and skipping periods, against the reference.
 
-use life_core::{Board, Edges, Engine, Error, LoadOptions, MemoryBudget, Rect, Simulation, View};
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use life_core::{Board, Edges, Engine, Error, MemoryBudget, Rect, Simulation, Square, View};
 use proptest::prelude::*;
 
 use super::active::Active;
@@ -32,8 +35,16 @@ fn is_dense(sim: &dyn Simulation) -> bool {
     sim.engine_name().starts_with("dense")
 }
 
-fn within(bytes: u64) -> LoadOptions {
-    LoadOptions::default().with_memory(MemoryBudget::bytes(bytes))
+fn is_hashlife(sim: &dyn Simulation) -> bool {
+    sim.engine_name().starts_with("hashlife")
+}
+
+/// Tries HashLife whenever it can, and goes back to switching between tiles after a few generations.
+fn always_trying(check_interval: u64, longest_trial: u64) -> Auto {
+    let Auto { backend, tuning } = always_switching(check_interval, 1000);
+    let tuning =
+        Tuning { share_for_trials: 1e6, generations_for_trial: 20, longest_trial, ..tuning };
+    Auto { backend, tuning }
 }
 
 /// Checks that the board starts sparse, and ends dense with the cells that `Dense` gives.
@@ -232,6 +243,71 @@ fn short_steps_jump_too_once_the_period_is_known() {
     assert_eq!(sim.generations_skipped() - skipped, 316);
 }
 
+#[test]
+fn moves_between_all_three_engines_can_be_forced() {
+    let board = Board::from_cells(cells_of(R_PENTOMINO, 0, (0, 0))).unwrap();
+    let (mut sim, mut moves) = (always_trying(3, 5).load(board).unwrap(), BTreeSet::new());
+    let mut last = String::new();
+    for generations in [7, 30, 4, 30, 3, 30, 9, 30].repeat(3) {
+        let kind = |sim: &dyn Simulation| sim.engine_name()[..5].to_owned();
+        let end = sim.generation() + generations;
+        while sim.generation() < end {
+            let _ = sim.advance_with(end - sim.generation(), &mut |_| ControlFlow::Break(()));
+            moves.insert((std::mem::replace(&mut last, kind(&*sim)), kind(&*sim)));
+        }
+    }
+    for (from, to) in
+        [("dense", "hashl"), ("spars", "hashl"), ("hashl", "spars"), ("spars", "dense")]
+    {
+        assert!(moves.contains(&(from.into(), to.into())), "{moves:?}");
+    }
+}
+
+#[test]
+fn a_gun_moves_to_hashlife_for_a_long_run_and_back_for_single_generations() {
+    let gun = Board::from_cells(cells_of(GOSPER_GUN, 0, (0, 0))).unwrap();
+    let mut sim = Auto::new().load(gun.clone()).unwrap();
+    sim.advance(300).unwrap();
+    assert!(!is_hashlife(&*sim));
+    sim.advance(30_000_000_000_000 - 300).unwrap();
+    // It has 36 cells, and makes a glider every 30 generations.
+    assert_eq!((is_hashlife(&*sim), sim.population()), (true, 36 + 5_000_000_000_000));
+
+    let mut sim = Auto::new().load(gun).unwrap();
+    sim.advance(100).and(sim.advance(300_000)).unwrap();
+    assert!(is_hashlife(&*sim));
+    sim.write_window(&soup_window(Rect::new(-2000, 0, 512, 512), 1)).unwrap();
+    assert!((0..20_000).any(|_| sim.advance(1).is_ok() && !is_hashlife(&*sim)));
+}
+
+#[test]
+fn a_board_that_stays_hot_goes_back_to_dense() {
+    let soup = Board::soup(256, 256, 0.5, 1).unwrap().with_edges(Edges::Wrap);
+    let soup = soup.with_rule("B34/S34".parse().unwrap());
+    let [mut sim, mut dense] = [&Auto::new() as &dyn Engine, &Dense::new()]
+        .map(|engine| engine.load(soup.clone()).unwrap());
+    sim.advance(100_000).and(dense.advance(100_000)).unwrap();
+    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+    assert!((1..10_000).contains(&sim.generations_skipped()), "{}", sim.generations_skipped());
+}
+
+#[test]
+fn a_tree_starts_in_hashlife_and_leaves_it_when_the_memory_runs_out() {
+    let square = Square { x: 0, y: 0, level: 10 };
+    let seeds = Board::from_cells([(5, 5), (6, 5), (900, 700), (900, 701)]).unwrap();
+    let tree = View::from(&seeds).to_quadtree(square, MemoryBudget::UNLIMITED).unwrap();
+    let board = Board::from(tree).with_bounds(Rect::new(0, 0, 1024, 1024)).unwrap();
+    let board = board.with_edges(Edges::Wrap).with_rule("B2/S".parse().unwrap());
+    let mut sim = Auto::new().load_with(board.clone(), &within(600_000)).unwrap();
+    let mut dense = Dense::new().load(board).unwrap();
+    assert!(is_hashlife(&*sim));
+    let soup = soup_window(sim.bounds(), 1);
+    for sim in [&mut sim, &mut dense] {
+        sim.advance(40).and(sim.write_window(&soup)).and(sim.advance(40)).unwrap();
+    }
+    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+}
+
 proptest! {
     #![proptest_config(seeded(120))]
 
@@ -243,6 +319,14 @@ proptest! {
     ) {
         let engines = [Auto::new(), hashing_every(hash_interval), always_switching(check_interval, hash_interval)];
         check_engines(engines, &script(&board, calls), &POOLS[pool..=pool]);
+    }
+
+    #[test]
+    fn moves_to_hashlife_and_back_match_the_reference(
+        (board, calls) in any_soup_for_hashlife(120),
+        (check_interval, longest_trial) in (1..30_u64, 1..60_u64),
+    ) {
+        check_engines([always_trying(check_interval, longest_trial)], &script(&board, calls), &POOLS[..1]);
     }
 
     #[test]

@@ -91,7 +91,8 @@ impl Trial {
     /// not be worth more than the balance.
     pub fn max_span(&self) -> u64 {
         const MIN_SPAN: u64 = 128;
-        let span = if self.is_far_ahead { u64::MAX } else { (self.balance / self.generation_time) as u64 };
+        let span =
+            if self.is_far_ahead { u64::MAX } else { (self.balance / self.generation_time) as u64 };
         1 << span.max(MIN_SPAN).ilog2()
     }
 
@@ -100,15 +101,16 @@ impl Trial {
         self.balance + span as f64 * self.generation_time - self.step_time
     }
 
-    /// Records some work, and the generations of the step if that has finished it.
-    pub fn record(&mut self, time: f64, generations: u64) {
-        self.step_time += time;
-        self.total_time += time;
+    /// Records HashLife's time so far, and the generations of a step if one has just ended.
+    pub fn record(&mut self, total_time: f64, generations: u64) {
+        self.step_time += total_time - self.total_time;
+        self.total_time = total_time;
         if generations > 0 {
             let saved = generations as f64 * self.generation_time;
             self.is_far_ahead = saved > 8.0 * self.step_time;
             self.generations += generations as f64;
-            self.balance = (self.balance + saved - self.step_time).min(MAX_ADVANCE + self.total_time);
+            self.balance =
+                (self.balance + saved - self.step_time).min(MAX_ADVANCE + self.total_time);
             self.step_time = 0.0;
         }
     }

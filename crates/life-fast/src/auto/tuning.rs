@@ -39,7 +39,7 @@ impl Tuning {
         speedup_for_dense: 1.3,
         hash_interval: HASH_INTERVAL,
         share_for_trials: 0.1,
-        generations_for_trial: 1024,
+        generations_for_trial: 64,
         longest_trial: u64::MAX,
     };
 

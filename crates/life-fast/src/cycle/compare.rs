@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use life_core::{Board, MemoryBudget, Rect, Result, Simulation, View};
+use life_core::{Board, Error, MemoryBudget, Rect, Result, Simulation, Square, View};
 
 use crate::sparse::cache_chunks;
 
@@ -33,21 +33,29 @@ pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> R
     Ok(hasher.hash_one((sim.population(), live, square_hash(sim, middle_of(live), hasher)?)))
 }
 
-/// A hash of every cell, whichever engine holds them, or the summary hash if they are too many.
+/// A hash of every cell, whichever engine holds them.
 pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     /// Finding one run costs about as much as reading this many cells.
     const CELLS_PER_RUN: u64 = 512;
-    const MAX_CELLS: u64 = 1 << 34;
-    let population = sim.population();
-    if population > MAX_CELLS {
-        return summary_hash(sim, hasher);
-    }
-    let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
+    /// Beyond these, a board's cells may be too many to read as runs, and as windows.
+    const MAX_RUNS: u64 = 1 << 24;
+    const MAX_CELLS: u64 = 1 << 40;
+    let (mut hash, live, population) = (hasher.build_hasher(), sim.live_bounds(), sim.population());
     live.hash(&mut hash);
-    if live.width.saturating_mul(live.height) / CELLS_PER_RUN < population {
+    let cells = live.width.saturating_mul(live.height);
+    if cells / CELLS_PER_RUN < population && cells <= MAX_CELLS {
         cache_chunks(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
-    } else {
+    } else if population <= MAX_RUNS {
         sim.runs().for_each(|run| run.hash(&mut hash));
+    } else {
+        let tree =
+            View::from(sim).to_quadtree(Square::at_corner_of(live), MemoryBudget::UNLIMITED)?;
+        let root = tree.fold::<_, _, Error>(
+            &mut &*hasher,
+            |hasher, leaf| Ok(hasher.hash_one(leaf)),
+            |hasher, _, quarters| Ok(hasher.hash_one(quarters)),
+        )?;
+        root.hash(&mut hash);
     }
     Ok(hash.finish())
 }

@@ -2,7 +2,8 @@
 
 use life_core::Result;
 
-use super::node::{self, HISTORY, History, Id, Kind, MEMO, Memo, Quarters};
+use super::memo;
+use super::node::{self, Id, Kind, QUARTER_WORDS, Quarters};
 use super::tables::Counts;
 
 /// Called now and then during slow work. An error abandons that work.
@@ -60,16 +61,13 @@ impl<'a> Marks<'a> {
 
     pub fn keep_with_answer(&mut self, branch: Id) {
         self.keep(branch);
-        self.keep(Memo(self.branch(branch)[MEMO]).answer());
+        memo::answers(self.branch(branch)).into_iter().for_each(|answer| self.keep(answer));
     }
 
-    /// Keeps answers in the order of their [rank](History::rank), until `words` are kept in all.
+    /// Keeps answers in the order of their [rank](memo::rank), until `words` are kept in all.
     pub fn keep_useful(&mut self, now: u64, words: usize, poll: Poll) -> Result<()> {
         const UNANSWERED: u8 = u8::MAX;
-        let rank_of = |id: Id| match self.branch(id) {
-            branch if Memo(branch[MEMO]) == Memo::NONE => UNANSWERED,
-            branch => History(branch[HISTORY]).rank(now),
-        };
+        let rank_of = |id| memo::rank(self.branch(id), now).unwrap_or(UNANSWERED);
         let ranks: Vec<u8> = (0..self.counts.0[Kind::Branch as usize] as Id).map(rank_of).collect();
         let mut is_present = [false; 256];
         ranks.iter().for_each(|&rank| is_present[usize::from(rank)] = true);
@@ -95,7 +93,9 @@ impl<'a> Marks<'a> {
     pub fn compact(self, root: Id) -> (Counts, Id) {
         let kept_before = self.bits.each_ref().map(|bits| {
             let counts = bits.iter().map(|word| word.count_ones());
-            counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect::<Vec<_>>()
+            counts
+                .scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)))
+                .collect::<Vec<_>>()
         });
         let new_id = |id: Id| {
             let (kind, number) = locate(id);
@@ -106,8 +106,9 @@ impl<'a> Marks<'a> {
         };
         let length = self.words.len();
         for kind in Kind::BOTH {
-            let kept = (0..self.counts.0[kind as usize] as u32)
-                .filter(|&number| self.bits[kind as usize][number as usize / 64] >> (number % 64) & 1 == 1);
+            let kept = (0..self.counts.0[kind as usize] as u32).filter(|&number| {
+                self.bits[kind as usize][number as usize / 64] >> (number % 64) & 1 == 1
+            });
             for (new, old) in (0..).zip(kept) {
                 let (from, to) = (kind.position(old, length), kind.position(new, length));
                 self.words.copy_within(from..from + kind.words(), to);
@@ -115,9 +116,9 @@ impl<'a> Marks<'a> {
                     let branch = &mut self.words[to..];
                     let mut quarters: Quarters = node::unpack(branch);
                     quarters.iter_mut().for_each(|id| *id = new_id(*id).unwrap_or(0));
-                    branch[..MEMO].copy_from_slice(&node::pack::<2>(&quarters));
-                    let memo = Memo(branch[MEMO]);
-                    branch[MEMO] = new_id(memo.answer()).map_or(Memo::NONE, |id| memo.with_answer(id)).0;
+                    branch[..QUARTER_WORDS]
+                        .copy_from_slice(&node::pack::<QUARTER_WORDS>(&quarters));
+                    memo::renumber(branch, new_id);
                 }
             }
         }

@@ -13,7 +13,7 @@
 //!                      ▼
 //!   array      | empty | branch | branch | →       free       ← | leaf | leaf | empty |
 //!                          │                                       │
-//!       | nw ne sw se | answer : span | history |           | 32 rows of 32 cells |
+//!       | nw ne sw se | answers, and last use |             | 32 rows of 32 cells |
 //!                      32 bytes                                   128 bytes
 //! ```
 //!
@@ -21,7 +21,8 @@
 //!
 //! Nothing moves faster than a cell in a generation, so a branch decides its own middle half for a
 //! quarter of its width in generations. A *question* asks for that middle after some *span* of
-//! generations. The *answer* is a node of the level below, and the branch remembers it.
+//! generations. The *answer* is a node of the level below, and the branch keeps it in its
+//! [`memo`].
 //!
 //! A new question is answered with 13 of the level below, each for up to half of the span:
 //!
@@ -62,6 +63,7 @@
 mod collect;
 mod index;
 mod kernel;
+mod memo;
 mod node;
 mod root;
 mod simulation;
@@ -75,10 +77,10 @@ mod tests;
 mod tuning;
 mod worker;
 
+pub(crate) use collect::Poll;
 use life_core::{
     Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation, View,
 };
-pub(crate) use collect::Poll;
 pub(crate) use simulation::poll;
 pub(crate) use stepping::HashLifeSim;
 use tuning::Tuning;

@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 use life_core::{Quadtree, Rect, Square, Window};
 
+use super::memo::Ask;
 use super::node::{self, Id, LOWEST_BRANCH, Quarters};
-use super::solver::{Ask, Solver, Stop, middle_of};
+use super::solver::{Solver, Stop, middle_of};
 use super::tables::{Full, Tables};
 use super::worker::Worker;
 
@@ -48,7 +49,7 @@ impl Editor<'_> {
         while root.square.side() < 8 * i128::from(span) {
             root = self.padded(root)?;
         }
-        let id = self.ask(solver, root.id, Ask { level: root.square.level, span })?;
+        let id = self.ask(solver, root.id, Ask::new(root.square.level, span))?;
         let square = Square::centred_on(root.square.centre(), root.square.level - 1);
         Ok(self.trimmed(Root { id, square })?)
     }
@@ -66,7 +67,7 @@ impl Editor<'_> {
         while level < own_level + 2 || 1 << (level - 2) < span {
             (id, level) = (self.branch([id; 4])?, level + 1);
         }
-        id = self.ask(solver, id, Ask { level, span })?;
+        id = self.ask(solver, id, Ask::new(level, span))?;
         (own_level + 1..level).for_each(|_| id = self.tables.quarters(id)[0]);
         Ok(Root { id: self.reshape(Root { id, ..root }, torus, Beyond::Dead)?, ..root })
     }

@@ -12,7 +12,12 @@ impl HashLifeSim {
     /// Calls `visit` for each leaf that has live cells and overlaps `area`.
     fn visit_leaves(&self, area: Rect, mut visit: impl FnMut(Square, Id)) {
         let quarters = |_, id| self.store.quarters(id);
-        self.root.square.visit_nodes(self.root.id, (Quadtree::LEAF_LEVEL, area), &quarters, &mut visit);
+        self.root.square.visit_nodes(
+            self.root.id,
+            (Quadtree::LEAF_LEVEL, area),
+            &quarters,
+            &mut visit,
+        );
     }
 }
 
@@ -51,7 +56,7 @@ impl Simulation for HashLifeSim {
             let generation = self.generation;
             if generation < end {
                 let span = self.sizer.next(end - generation);
-self.work_on_step(span, u64::MAX, &mut || poll(report, generation, end))?;
+                self.work_on_step(span, u64::MAX, &mut || poll(report, generation, end))?;
             }
             poll(report, self.generation, end)?;
             if self.generation == end {

@@ -1,14 +1,17 @@
 //! The recursion, which answers whole lists of questions at a time.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crossbeam_utils::CachePadded;
 use life_core::Rule;
 
 use super::kernel::Kernel;
-use super::node::{self, HISTORY, History, Id, LOWEST_BRANCH, MEMO, Memo, Quarters};
+use super::memo::{Ask, is_used_at};
+use super::node::{self, Id, LOWEST_BRANCH, Quarters};
 use super::tables::{Full, Tables, prefetch_node};
+use super::tuning::Tuning;
 use super::worker::{Work, Worker};
 use crate::circuit::{RuleTask, relative_cost};
 use crate::vector::Backend;
@@ -35,10 +38,7 @@ impl From<Full> for Stop {
 pub(super) struct Settings {
     pub rule: Rule,
     pub backend: Backend,
-    /// The most new questions of a level that are expanded together.
-    pub chunk: usize,
-    /// The fewest new questions that are worth dividing between two threads, at the lowest level.
-    pub questions_for_threads: usize,
+    pub tuning: Tuning,
     pub threads: usize,
     pub max_work: u64,
 }
@@ -48,17 +48,10 @@ pub(super) struct Solver<'a> {
     settings: Settings,
     kernel_work: u64,
     /// The workers of the other threads, while those have nothing to do.
-    spare_workers: Mutex<Vec<Worker>>,
-    idle_threads: AtomicUsize,
-    work: AtomicU64,
+    spare_workers: CachePadded<Mutex<Vec<Worker>>>,
+    idle_threads: CachePadded<AtomicUsize>,
+    work: CachePadded<AtomicU64>,
     is_stopping: AtomicBool,
-}
-
-/// Questions of one level, all for one span of generations.
-#[derive(Clone, Copy)]
-pub(super) struct Ask {
-    pub level: u32,
-    pub span: u64,
 }
 
 impl<'a> Solver<'a> {
@@ -67,9 +60,9 @@ impl<'a> Solver<'a> {
             tables,
             settings,
             kernel_work: (KERNEL_WORK * relative_cost(settings.rule, settings.backend)) as u64,
-            spare_workers: Mutex::new(spare_workers),
-            idle_threads: AtomicUsize::new(settings.threads - 1),
-            work: AtomicU64::new(0),
+            spare_workers: Mutex::new(spare_workers).into(),
+            idle_threads: AtomicUsize::new(settings.threads - 1).into(),
+            work: AtomicU64::new(0).into(),
             is_stopping: AtomicBool::new(false),
         }
     }
@@ -86,82 +79,67 @@ impl<'a> Solver<'a> {
         questions: &[Id],
         answers: &mut Vec<Id>,
     ) -> Result<(), Stop> {
-        let (tables, wanted, now) = (self.tables, Memo::new(ask.span, 0), self.tables.now());
+        let (tables, now) = (self.tables, self.tables.now());
         let outcome = worker.with_lists(|worker, [open, new]| {
             // Most questions have been answered, and lately. Find the others, without branching.
             answers.resize(questions.len(), 0);
             open.resize(questions.len(), 0);
             let mut count = 0;
-            for (position, (&id, answer)) in questions.iter().zip(&mut *answers).enumerate() {
+            for (position, (&id, answer)) in (0..).zip(questions.iter().zip(&mut *answers)) {
                 let branch = tables.branch(id);
-                let memo = Memo(branch[MEMO].load(Acquire));
-                let is_recorded = History(branch[HISTORY].load(Relaxed)).is_from(now);
-                (*answer, open[count]) = (memo.answer(), position as u32);
-                count += usize::from((id != 0) & !(memo.has_span_of(wanted) & is_recorded));
+                let (found, is_answered) = ask.read(branch);
+                (*answer, open[count]) = (found, position);
+                count += usize::from((id != 0) & !(is_answered & is_used_at(branch, now)));
             }
             open.truncate(count);
 
-            self.claim(ask, open.iter().map(|&position| questions[position as usize]), new);
+            let question = |&position: &u32| questions[position as usize];
+            for id in open.iter().map(question) {
+                if ask.claim(tables.branch(id), now) {
+                    new.push(id);
+                }
+            }
             while !open.is_empty() {
-                self.solve_all(worker, ask, new).inspect_err(|_| self.release(ask, new))?;
-                open.retain(|&position| {
-                    let memo = Memo(tables.branch(questions[position as usize])[MEMO].load(Acquire));
-                    answers[position as usize] = memo.answer();
-                    !memo.has_span_of(wanted)
+                let release = |_: &Stop| new.iter().for_each(|&id| ask.release(tables.branch(id)));
+                self.solve_all(worker, ask, new).inspect_err(release)?;
+                open.retain(|position| {
+                    let (answer, is_answered) = ask.read(tables.branch(question(position)));
+                    answers[*position as usize] = answer;
+                    !is_answered
                 });
-                // What is left has been claimed by another thread. Waiting for it could deadlock,
-                // since that thread's job may lie below this one on the same stack.
+                // What is left has been claimed by another thread. Waiting for that could deadlock,
+                // since its job may lie below this one on the same stack. So help, from the end.
                 new.clear();
-                new.extend(open.last().map(|&position| questions[position as usize]));
+                new.extend(open[open.len() - open.len().div_ceil(8)..].iter().map(question));
+                new.sort_unstable();
+                new.dedup();
             }
             Ok(())
         });
         outcome.inspect_err(|_| worker.pinned.extend(questions))
     }
 
-    /// Records a use of each question. Those that have no answer, and that nobody is working on, are
-    /// added to `new` once each.
-    fn claim(&self, ask: Ask, questions: impl Iterator<Item = Id>, new: &mut Vec<Id>) {
-        let (wanted, claimed) = (Memo::new(ask.span, 0), Memo::in_progress(ask.span));
-        let now = self.tables.now();
-        for id in questions {
-            let branch = self.tables.branch(id);
-            let memo = Memo(branch[MEMO].load(Relaxed));
-            let (is_answered, history) = (memo.has_span_of(wanted), History(branch[HISTORY].load(Relaxed)));
-            let is_reuse = is_answered && !history.is_from(now);
-            branch[HISTORY].store(history.after_use(now, ask.level, is_reuse).0, Relaxed);
-            if !is_answered && memo != claimed {
-                branch[MEMO].store(claimed.0, Relaxed);
-                new.push(id);
-            }
-        }
-    }
-
-    /// Gives up the claims on those of `questions` that are not answered.
-    fn release(&self, ask: Ask, questions: &[Id]) {
-        for &id in questions {
-            let (memo, claimed) = (&self.tables.branch(id)[MEMO], Memo::in_progress(ask.span));
-            let _ = memo.compare_exchange(claimed.0, Memo::NONE.0, Relaxed, Relaxed);
-        }
-    }
-
     /// Stores an answer in each of these branches. Whenever a thread is idle, it gets half.
     fn solve_all(&self, worker: &mut Worker, ask: Ask, mut new: &[Id]) -> Result<(), Stop> {
         // A question stands for about twice as much work as one of the level below.
-        let worth_sharing = self.settings.questions_for_threads >> (ask.level - LOWEST_BRANCH).min(16);
+        let worth_sharing =
+            self.settings.tuning.questions_for_threads >> (ask.level - LOWEST_BRANCH).min(16);
         while !new.is_empty() {
             if new.len() >= worth_sharing.max(2) && self.take_idle_thread() {
                 return self.solve_halves(worker, ask, new.split_at(new.len() / 2));
             }
             let chunk;
-            (chunk, new) = new.split_at(new.len().min(self.settings.chunk));
-            self.solve(worker, ask, chunk).inspect_err(|_| self.is_stopping.store(true, Relaxed))?;
+            (chunk, new) = new.split_at(new.len().min(self.settings.tuning.chunk));
+            self.solve(worker, ask, chunk)
+                .inspect_err(|_| self.is_stopping.store(true, Relaxed))?;
         }
         Ok(())
     }
 
     fn take_idle_thread(&self) -> bool {
-        self.idle_threads.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).is_ok()
+        self.idle_threads.load(Relaxed) > 0
+            && self.work.load(Relaxed) >= self.settings.tuning.work_for_threads
+            && self.idle_threads.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).is_ok()
     }
 
     fn solve_halves(
@@ -207,9 +185,8 @@ impl<'a> Solver<'a> {
             } else {
                 self.recurse(worker, ask, new, answers)?;
             }
-            let memo = Memo::new(ask.span, 0);
             for (&id, &answer) in new.iter().zip(&*answers) {
-                self.tables.branch(id)[MEMO].store(memo.with_answer(answer).0, Release);
+                ask.write(self.tables.branch(id), answer);
             }
             Ok::<_, Stop>(())
         })?;
@@ -222,7 +199,7 @@ impl<'a> Solver<'a> {
     fn recurse(
         &self,
         worker: &mut Worker,
-        Ask { level, span }: Ask,
+        Ask { level, span, .. }: Ask,
         new: &[Id],
         answers: &mut Vec<Id>,
     ) -> Result<(), Stop> {
@@ -230,7 +207,7 @@ impl<'a> Solver<'a> {
         let first_span = if span > full_span { span - full_span } else { span };
         worker.with_lists(|worker, [nine, nine_later, four, four_later]| {
             self.nine_windows(worker, new, four, nine)?;
-            self.answer(worker, Ask { level, span: first_span }, nine, nine_later)?;
+            self.answer(worker, Ask::new(level, first_span), nine, nine_later)?;
 
             let groups = nine_later.as_chunks().0.iter().map(four_groups);
             let mut second_half = || {
@@ -241,7 +218,7 @@ impl<'a> Solver<'a> {
                     }
                     four.clear();
                     worker.intern_keys(self.tables, four)?;
-                    self.answer(worker, Ask { level, span: full_span }, four, four_later)?;
+                    self.answer(worker, Ask::new(level, full_span), four, four_later)?;
                 } else {
                     worker.groups.clear();
                     worker.groups.extend(groups.clone().flatten());
@@ -278,7 +255,9 @@ impl<'a> Solver<'a> {
             let middle = [nw[3], ne[2], sw[1], se[0]];
             let east = [ne[2], ne[3], se[0], se[1]];
             let south = [sw[1], se[0], sw[3], se[2]];
-            worker.keys.extend([north, west, middle, east, south].iter().map(|key| node::pack(key)));
+            worker
+                .keys
+                .extend([north, west, middle, east, south].iter().map(|key| node::pack(key)));
         }
         worker.intern_keys(tables, five)?;
         for (&[nw, ne, sw, se], &[north, west, middle, east, south]) in
@@ -297,7 +276,9 @@ impl<'a> Solver<'a> {
         let tables = self.tables;
         worker.groups.as_flattened().iter().for_each(|&id| prefetch_node(tables.branch(id)));
         worker.keys.clear();
-        worker.keys.extend(worker.groups.iter().map(|&group| node::pack(&middle_of(tables, group))));
+        worker
+            .keys
+            .extend(worker.groups.iter().map(|&group| node::pack(&middle_of(tables, group))));
         worker.intern_keys(tables, ids)
     }
 
@@ -308,7 +289,7 @@ impl<'a> Solver<'a> {
         let prefetch = |groups: &[Quarters]| {
             groups.as_flattened().iter().for_each(|&id| prefetch_node(tables.leaf(id)));
         };
-        let (start, block) = (ids.len(), BLOCK.min(self.settings.chunk));
+        let (start, block) = (ids.len(), BLOCK.min(self.settings.tuning.chunk));
         ids.resize(start + groups.len(), 0);
         halves.resize(block, [[0; 32]; 2]);
         middles.resize(block, Default::default());
@@ -322,13 +303,13 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    fn count_work(&self, worker: &mut Worker, Ask { level, span }: Ask, questions: u64) {
+    fn count_work(&self, worker: &mut Worker, ask: Ask, questions: u64) {
         // Adding to the shared total each time would make the threads fight over it.
         const WORTH_ADDING: u64 = 1 << 16;
-        let all = questions * if level == LOWEST_BRANCH { self.kernel_work } else { BRANCH_WORK };
-        let is_short = u128::from(span) < 1 << (level - 2);
+        let all =
+            questions * if ask.level == LOWEST_BRANCH { self.kernel_work } else { BRANCH_WORK };
         let before = worker.work.all;
-        worker.work += Work { all, on_short_spans: if is_short { all } else { 0 } };
+        worker.work += Work { all, on_short_spans: if ask.is_short() { all } else { 0 } };
         let unit = WORTH_ADDING.min(self.settings.max_work).ilog2();
         let added = (worker.work.all >> unit << unit) - (before >> unit << unit);
         if added > 0 && self.work.fetch_add(added, Relaxed) + added >= self.settings.max_work {

@@ -4,7 +4,7 @@
 //! works on every node that could have been stepped further, so speed wants long ones. Steps grow
 //! for as long as they are quick or that overhead matters.
 
-use super::node::Memo;
+use super::memo::SPAN_BITS;
 use super::worker::Work;
 
 /// A step that takes less work than this is quick, and one that takes more than that is slow.
@@ -34,7 +34,7 @@ impl StepSizer {
     /// of its length before the end, so that steps of all lengths ask the same questions.
     pub fn next(&self, remaining: u64) -> u64 {
         let span = (remaining - 1) % self.limit + 1;
-        span & ((1 << Memo::SPAN_BITS) - 1) << span.trailing_zeros()
+        span & ((1 << SPAN_BITS) - 1) << span.trailing_zeros()
     }
 
     pub fn record(&mut self, span: u64, work: Work) {
@@ -51,7 +51,8 @@ impl StepSizer {
 
     /// Makes the next steps shorter than one of `span` that failed. False if none can be.
     pub fn shorten(&mut self, span: u64) -> bool {
-        (self.limit, self.steps_to_hold) = (span.next_power_of_two().div_ceil(2), STEPS_AFTER_SHORTENING);
+        (self.limit, self.steps_to_hold) =
+            (span.next_power_of_two().div_ceil(2), STEPS_AFTER_SHORTENING);
         span > 1
     }
 }

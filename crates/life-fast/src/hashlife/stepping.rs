@@ -1,6 +1,8 @@
 //! The engine's state, and stepping it in slices of work.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashMap;
 use life_core::{
@@ -41,7 +43,8 @@ pub(crate) struct HashLifeSim {
     /// What the unfinished step has taken so far.
     step_work: Work,
     step_collections: u32,
-    total_work: u64,
+    /// It is atomic, since copying the tree takes `&self`.
+    total_work: AtomicU64,
 }
 
 impl HashLifeSim {
@@ -67,7 +70,7 @@ impl HashLifeSim {
             sizer: StepSizer::new(),
             step_work: Work::default(),
             step_collections: 0,
-            total_work: 0,
+            total_work: AtomicU64::new(0),
         };
         sim.edit(|editor, _| editor.import(&tree))?;
         sim.set_memory(memory);
@@ -91,13 +94,16 @@ impl HashLifeSim {
         self.store.shrink_to(&mut self.root.id);
     }
 
-    /// An estimate of all the time spent stepping, in nanoseconds on one thread.
+    /// An estimate of all the time spent stepping and copying the tree, in nanoseconds on one thread.
     pub fn work(&self) -> u64 {
-        self.total_work
+        self.total_work.load(Relaxed)
     }
 
     /// Replaces the root with what `change` makes of it. On failure, no cell has changed.
-    pub(super) fn edit(&mut self, change: impl Fn(&mut Editor, Root) -> Result<Root, Full>) -> Result<()> {
+    pub(super) fn edit(
+        &mut self,
+        change: impl Fn(&mut Editor, Root) -> Result<Root, Full>,
+    ) -> Result<()> {
         let (poll, mut has_collected) = (&mut || Ok(()), false);
         loop {
             let outcome = self.store.with_tables(1, poll, |tables, worker, _| {
@@ -128,10 +134,11 @@ impl HashLifeSim {
         match self.try_step(span, max_work.clamp(1, self.tuning.work_per_slice), poll)? {
             Ok(root) => match self.check_on_plane(root) {
                 Ok(tree) => {
-                    (self.root, self.tree) = (root, tree.map_or_else(OnceLock::new, OnceLock::from));
+                    (self.root, self.tree) =
+                        (root, tree.map_or_else(OnceLock::new, OnceLock::from));
                     self.generation += span;
                     let work = self.end_step();
- self.sizer.record(span, work);
+                    self.sizer.record(span, work);
                 }
                 Err(error) => self.shorten(span, error)?,
             },
@@ -153,22 +160,23 @@ impl HashLifeSim {
         let threads = if is_large { rayon::current_num_threads() } else { 1 };
         // The lists of all the levels and threads must stay a small part of the memory.
         let chunk = (self.store.word_count() / threads / 4096).clamp(1, self.tuning.chunk);
-        let Self { rule, backend, tuning: Tuning { questions_for_threads, .. }, .. } = *self;
-        let settings = Settings { rule, backend, chunk, questions_for_threads, threads, max_work };
+        let (rule, backend, tuning) = (self.rule, self.backend, Tuning { chunk, ..self.tuning });
+        let settings = Settings { rule, backend, tuning, threads, max_work };
 
         self.store.with_tables(threads, poll, |tables, worker, spare_workers| {
-        let solver = Solver::new(tables, settings, std::mem::take(spare_workers));
-        let mut editor = Editor { tables, worker };
-        let outcome = match self.torus {
-            None => editor.step_open(&solver, self.root, span),
-            Some(torus) => editor.step_torus(&solver, (self.root, torus), span),
-        };
-        *spare_workers = solver.into_spare_workers();
-        for worker in spare_workers.iter_mut().chain([worker]) {
-            self.total_work += worker.work.all;
-            self.step_work += std::mem::take(&mut worker.work);
-        }
-outcome })
+            let solver = Solver::new(tables, settings, std::mem::take(spare_workers));
+            let mut editor = Editor { tables, worker };
+            let outcome = match self.torus {
+                None => editor.step_open(&solver, self.root, span),
+                Some(torus) => editor.step_torus(&solver, (self.root, torus), span),
+            };
+            *spare_workers = solver.into_spare_workers();
+            for worker in spare_workers.iter_mut().chain([worker]) {
+                *self.total_work.get_mut() += worker.work.all;
+                self.step_work += std::mem::take(&mut worker.work);
+            }
+            outcome
+        })
     }
 
     fn end_step(&mut self) -> Work {
@@ -185,7 +193,9 @@ outcome })
     /// Checks the cells of a root that reaches beyond the plane, and returns its tree if so.
     fn check_on_plane(&self, root: Root) -> Result<Option<Quadtree>> {
         let Square { x, y, .. } = root.square;
-        if is_on_plane((x, y)) && is_on_plane((x + root.square.side() - 1, y + root.square.side() - 1)) {
+        if is_on_plane((x, y))
+            && is_on_plane((x + root.square.side() - 1, y + root.square.side() - 1))
+        {
             Ok(None)
         } else if root.square.level > Quadtree::MAX_LEVEL {
             Err(Error::BeyondPlane)
@@ -200,8 +210,11 @@ outcome })
     }
 
     fn export(&self, Root { id, square }: Root) -> Result<Quadtree> {
-        let mut nodes = QuadtreeBuilder::new(MemoryBudget::UNLIMITED);
-        let root = self.export_node(id, square.level, &mut nodes, &mut HashMap::default())?;
+        const WORK_PER_NODE: u64 = 100;
+        let (mut nodes, mut known) =
+            (QuadtreeBuilder::new(MemoryBudget::UNLIMITED), HashMap::default());
+        let root = self.export_node(id, square.level, &mut nodes, &mut known)?;
+        self.total_work.fetch_add(known.len() as u64 * WORK_PER_NODE, Relaxed);
         nodes.finish(square, root)
     }
 
@@ -238,8 +251,8 @@ outcome })
 fn first_square(board: View, torus: Option<Rect>) -> Square {
     /// A macrocell file has its root here, and so needs no shifting when it is written.
     const GOLLYS_CENTRE: (i128, i128) = (0, 1);
-    if let Some(Rect { x, y, width, height }) = torus {
-        return Square { x: x.into(), y: y.into(), level: width.max(height).ilog2().max(LOWEST_BRANCH) };
+    if let Some(torus) = torus {
+        return Square::at_corner_of(torus);
     }
     let own_square = board.quadtree().map(|tree| tree.square());
     own_square.filter(|square| is_on_plane(square.centre())).unwrap_or_else(|| {

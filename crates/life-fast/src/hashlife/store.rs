@@ -123,9 +123,12 @@ impl Store {
         let (length, is_running) = (self.words.len(), !self.grows_freely());
         let words_per_tick = if is_running { length.div_ceil(TICKS_PER_FILL) } else { usize::MAX };
         let clock = Clock { first_tick: self.first_tick, words_per_tick };
-        let indexes = self.indexes.get_mut().unwrap_or_else(PoisonError::into_inner).each_mut().map(|words| {
-            Index::new(words.as_deref_mut().unwrap_or_default(), threads > 1)
-        });
+        let indexes = self
+            .indexes
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .each_mut()
+            .map(|words| Index::new(words.as_deref_mut().unwrap_or_default(), threads > 1));
         let tables = Tables::new(&mut self.words, indexes, self.counts, clock);
         self.worker.pinned.clear();
         self.spare_workers.iter_mut().for_each(|worker| worker.pinned.clear());
@@ -204,7 +207,8 @@ impl Store {
 
     /// Whether the array will grow when it is full, with no need to know which nodes are in use.
     fn grows_freely(&self) -> bool {
-        self.words.len() < size_within(SIZES[SIZES.len() - 1], self.memory).min(SIZES[SIZES.len() - 1])
+        self.words.len()
+            < size_within(SIZES[SIZES.len() - 1], self.memory).min(SIZES[SIZES.len() - 1])
     }
 
     /// Blanks the nodes that are reserved but unused, since they may hold anything.
@@ -272,7 +276,8 @@ impl Store {
         self.free_indexes();
         let mut marks = Marks::new(&mut self.words, self.counts);
         marks.keep(*root);
-        let pinned = self.spare_workers.iter().chain([&self.worker]).flat_map(|worker| &worker.pinned);
+        let pinned =
+            self.spare_workers.iter().chain([&self.worker]).flat_map(|worker| &worker.pinned);
         pinned.for_each(|&id| marks.keep_with_answer(id));
         let needed = marks.kept_words();
         if needed > length / 4 && self.collections_at_this_size < COLLECTIONS_PER_DOUBLING {
@@ -306,7 +311,8 @@ fn budget_for(words: usize) -> u64 {
 /// The `wanted` size of the array, or the largest that the budget allows. An array that is over a
 /// quarter of the largest might not fit beside it, so it takes that size at once.
 fn size_within(wanted: usize, memory: MemoryBudget) -> usize {
-    let largest = (memory.limit() / 16 * 10 / 8).min(MAX_WORDS).min(usize::MAX as u64 / 32) as usize;
+    let largest =
+        (memory.limit() / 16 * 10 / 8).min(MAX_WORDS).min(usize::MAX as u64 / 32) as usize;
     let size = if wanted > largest / 4 { largest } else { wanted };
     size - size % SIZE_UNIT
 }

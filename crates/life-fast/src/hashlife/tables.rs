@@ -6,6 +6,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
+use crossbeam_utils::CachePadded;
+
 use super::index::Index;
 use super::node::{self, BRANCH_WORDS, Id, Kind, LEAF_WORDS, LeafWords, Quarters};
 use crate::vector::prefetch_to_l1;
@@ -52,7 +54,7 @@ impl Counts {
 pub(super) struct Tables<'a> {
     words: &'a [AtomicU64],
     indexes: [Index<'a>; 2],
-    counts: Mutex<Counts>,
+    counts: CachePadded<Mutex<Counts>>,
     clock: Clock,
     now: AtomicU64,
 }
@@ -66,11 +68,11 @@ impl<'a> Tables<'a> {
     ) -> Self {
         let now = AtomicU64::new(clock.at(counts));
         let words: &mut [AtomicU64] = zerocopy::transmute_mut!(words);
-        Self { words, indexes, counts: Mutex::new(counts), clock, now }
+        Self { words, indexes, counts: Mutex::new(counts).into(), clock, now }
     }
 
     pub fn into_counts(self) -> Counts {
-        self.counts.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.counts.into_inner().into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The time to record for a use of a node.

@@ -8,6 +8,8 @@ pub(super) struct Tuning {
     pub words_for_threads: usize,
     /// The fewest new questions that are worth dividing between two threads, at the lowest level.
     pub questions_for_threads: usize,
+    /// The work after which a step is long enough to wake other threads for.
+    pub work_for_threads: u64,
     /// The most work between two reports, in estimated nanoseconds.
     pub work_per_slice: u64,
 }
@@ -16,7 +18,8 @@ impl Tuning {
     pub const DEFAULT: Self = Self {
         chunk: 256,
         words_for_threads: 1 << 18,
-        questions_for_threads: 512,
+        questions_for_threads: 128,
+        work_for_threads: 500_000,
         work_per_slice: 100_000_000,
     };
 }

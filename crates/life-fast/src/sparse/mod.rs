@@ -118,7 +118,9 @@ impl Sparse {
             sim.add_windows(&board)?;
         } else {
             let cells = board.quadtree().map_or(0, |tree| tree.exact_population());
-            memory.check((cells as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64 * TILE_BYTES as f64) as u64)?;
+            memory.check(
+                (cells as f64 / (TILE_WIDTH * TILE_HEIGHT) as f64 * TILE_BYTES as f64) as u64,
+            )?;
             sim.add_runs(&board)?;
         }
         Ok(sim)

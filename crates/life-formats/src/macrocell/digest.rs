@@ -1,4 +1,4 @@
-use life_core::{Edges, Leaf, MemoryBudget, Quadtree, Square, View};
+use life_core::{Edges, Leaf, MemoryBudget, Square, View};
 use sha2::{Digest, Sha256};
 
 use crate::Result;
@@ -6,7 +6,7 @@ use crate::Result;
 /// A digest for a board that is too large for [`digest`](crate::digest): `tree:` and 64 hexadecimal
 /// digits. It covers the same rectangle, and depends only on its size and cells.
 ///
-/// It takes time in proportion to the nodes of a board that is a [`Quadtree`], and to the runs of
+/// It takes time in proportion to the nodes of a board that is a [`Quadtree`](life_core::Quadtree), and to the runs of
 /// live cells of any other.
 ///
 /// ```
@@ -25,9 +25,7 @@ pub fn tree_digest<'a>(board: impl Into<View<'a>>) -> Result<String> {
     // Checkpoints record this digest, so it must never change. `docs/formats.md` defines it.
     let board = board.into();
     let bounds = if board.edges() == Edges::Open { board.live_bounds()? } else { board.bounds() };
-    let side = bounds.width.max(bounds.height).next_power_of_two();
-    let level = side.ilog2().max(Quadtree::LEAF_LEVEL + 1);
-    let square = Square { x: bounds.x.into(), y: bounds.y.into(), level };
+    let square = Square::at_corner_of(bounds);
     let root = board.to_quadtree(square, MemoryBudget::UNLIMITED)?.fold(
         &mut (),
         |(), rows: &Leaf| hash(rows.map(u32::to_le_bytes).as_flattened()),

@@ -25,7 +25,8 @@ impl<'a, 'b> NodeWriter<'a, 'b> {
 
     /// Writes each node of a tree.
     pub fn write_tree(&mut self, tree: &Quadtree) -> Result<()> {
-        let leaf = |writer: &mut Self, rows: &Leaf| writer.part_of(rows, Quadtree::LEAF_LEVEL, (0, 0));
+        let leaf =
+            |writer: &mut Self, rows: &Leaf| writer.part_of(rows, Quadtree::LEAF_LEVEL, (0, 0));
         tree.fold(self, leaf, Self::number_of).map(drop)
     }
 
@@ -37,7 +38,8 @@ impl<'a, 'b> NodeWriter<'a, 'b> {
         } else {
             let half = 1 << (level - 1);
             for (index, part) in parts.iter_mut().enumerate() {
-                *part = self.part_of(rows, level - 1, (x + index % 2 * half, y + index / 2 * half))?;
+                *part =
+                    self.part_of(rows, level - 1, (x + index % 2 * half, y + index / 2 * half))?;
             }
         }
         if parts == [0; 4] { Ok(0) } else { self.number_of(level, parts) }

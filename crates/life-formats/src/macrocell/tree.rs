@@ -95,7 +95,9 @@ impl Tree {
         let (mut rows, mut cells) = ([0; 32], BoardBuilder::new());
         self.draw(root, (0, 0), &mut rows);
         let Square { x, y, .. } = Square::centred_on(CENTRE, level);
-        (y as i64..).zip(rows).try_for_each(|(y, row)| cells.add_row(x as i64, y, &[row.into()]))?;
+        (y as i64..)
+            .zip(rows)
+            .try_for_each(|(y, row)| cells.add_row(x as i64, y, &[row.into()]))?;
         cells.finish()
     }
 

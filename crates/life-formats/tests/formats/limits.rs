@@ -70,12 +70,34 @@ fn a_declared_size_is_refused_at_once() {
     assert_too_large(&b"P4 3000000000 1\n"[..], "a side");
     assert_too_large(&b"P1 2000000000 2000000000\n"[..], "2^48");
     assert_too_large(&b"P4 100000 100000\n"[..], "memory");
-    assert_too_large(tiled(14).as_bytes(), "memory");
-    assert_too_large(tiled(17).as_bytes(), "expands");
-    assert_too_large(tiled(60).as_bytes(), "expands");
+    assert_too_large(tiled(64).as_bytes(), "the plane ends");
+    assert_too_large(tiled(100).as_bytes(), "the plane ends");
     assert_too_large(tiled(101).as_bytes(), "nested");
-    assert_eq!(read_in_a_mib(tiled(9).as_bytes()).unwrap().board.population().unwrap(), 64 * 64);
     assert!(matches!(read_in_a_mib(endless(b"[")), Err(Error::Invalid { .. })));
+}
+
+#[test]
+fn a_macrocell_file_is_not_expanded() {
+    // At level 16 it has exactly 2^26 blocks.
+    for (level, is_huge) in
+        [(4, false), (5, false), (6, false), (16, false), (17, true), (60, true)]
+    {
+        let pattern = read_in_a_mib(tiled(level).as_bytes()).unwrap();
+        assert_eq!(pattern.board.exact_population().unwrap(), 1 << (2 * (level - 3)));
+        assert_eq!(pattern.is_huge, is_huge);
+
+        let mut again = Vec::new();
+        life_formats::write(&mut again, &pattern.board, Format::Macrocell).unwrap();
+        let nodes = |text: &str| text.lines().skip_while(|&line| line != "*$").collect::<String>();
+        assert_eq!(nodes(str::from_utf8(&again).unwrap()), nodes(&tiled(level)));
+    }
+}
+
+#[test]
+fn a_root_far_larger_than_the_plane_may_have_cells_in_its_middle() {
+    let upper = (5..100).map(|level| format!("{level} {} 0 0 0\n", level - 3));
+    let text = format!("[M2]\n.*$\n4 1 0 0 0\n{}100 0 0 0 97\n", upper.collect::<String>());
+    assert_eq!(read(text).board.bounds(), life_core::Rect::new(1, 1, 1, 1));
 }
 
 #[test]

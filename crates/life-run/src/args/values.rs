@@ -237,7 +237,10 @@ mod tests {
         ] {
             assert_eq!(count(text), Ok(value));
         }
-        for text in ["", "-1", "1.5", "1e-1", "1.25e1", "e5", "1e", "1,000", "ten", "2^", "^2", "2^-1", "2^3^2"] {
+        for text in [
+            "", "-1", "1.5", "1e-1", "1.25e1", "e5", "1e", "1,000", "ten", "2^", "^2", "2^-1",
+            "2^3^2",
+        ] {
             assert!(count(text).unwrap_err().contains("whole number"), "{text}");
         }
         for text in ["18446744073709551616", "2e19", "1e99", "2^64", "2^4294967296"] {

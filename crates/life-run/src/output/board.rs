@@ -92,7 +92,8 @@ pub fn save_board(path: &Path, board: &Board, options: &WriteOptions) -> Result<
 
 /// RLE, which more programs read, or macrocell for a tree with too many cells to spell out.
 pub(crate) fn format_for_any_size(board: View) -> Format {
-    let fits_rle = board.quadtree().is_none() || WriteOptions::new(Format::Rle).check(board).is_ok();
+    let fits_rle =
+        board.quadtree().is_none() || WriteOptions::new(Format::Rle).check(board).is_ok();
     if fits_rle { Format::Rle } else { Format::Macrocell }
 }
 

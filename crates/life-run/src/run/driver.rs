@@ -103,7 +103,9 @@ impl<'a> Driver<'a> {
         let mut batches = BatchSizer::new(observers.batch_time());
         while sim.generation() < last {
             let most = observers.next_stop().min(last) - sim.generation();
-            if let Err(error) = batches.advance(&mut *sim, most, &mut || shutdown::signal().is_some()) {
+            if let Err(error) =
+                batches.advance(&mut *sim, most, &mut || shutdown::signal().is_some())
+            {
                 observers.save_on_error((&sim).into());
                 return Err(hints.stopped_at(sim.generation(), error));
             }

@@ -50,7 +50,8 @@ pub fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchE
         Runner::Ours(Program::new(engine.name(), command, Transport::Pbm, scope))
     });
     let external = build_all(&args.external.check()?, scope)?.into_iter().map(Runner::External);
-    let golly = (!args.no_bgolly && golly::is_installed()).then_some(Runner::Golly(scope, Algorithm::QuickLife));
+    let golly = (!args.no_bgolly && golly::is_installed())
+        .then_some(Runner::Golly(scope, Algorithm::QuickLife));
 
     let rule = args.board.rule.unwrap_or_default();
     let edges = args.board.edges.filter(|&edges| edges != Edges::Open).unwrap_or_default();

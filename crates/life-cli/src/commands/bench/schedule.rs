@@ -171,7 +171,8 @@ fn fits(last: &Sample, stop: u64, run_budget: f64) -> bool {
     let stepping = longer_estimate.unwrap_or(last.elapsed).max(0.0);
     let overhead = last.total - stepping;
     const MAX_GROWTH: f64 = 64.0;
-    stepping * (stop as f64 / last.generations as f64).min(MAX_GROWTH) <= (run_budget - overhead).max(overhead)
+    stepping * (stop as f64 / last.generations as f64).min(MAX_GROWTH)
+        <= (run_budget - overhead).max(overhead)
 }
 
 fn limit(seconds: f64) -> Duration {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use life_conformance::{Answer, Case, Failure, Refusal, Report, Suite};
-use life_core::Rect;
+use life_core::{Board, Edges, Rect, Rule};
 use life_run::SharedEngine;
 
 use crate::external::Program;
@@ -15,6 +15,15 @@ pub enum TestedEngine<'a> {
 }
 
 impl TestedEngine<'_> {
+    /// Whether this is one of our engines, and takes a small board with any of these settings.
+    pub fn takes_any(&self, rules_and_edges: &[(Rule, Edges)]) -> bool {
+        let Self::BuiltIn(engine) = self else { return false };
+        rules_and_edges.iter().any(|&(rule, edges)| {
+            let board = Board::blank(Rect::new(0, 0, 8, 8));
+            board.and_then(|board| engine.load(board.with_rule(rule).with_edges(edges))).is_ok()
+        })
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::BuiltIn(engine) => engine.name(),

@@ -124,8 +124,9 @@ fn space_runs_and_pauses_and_the_speed_has_limits() {
         [Request::Run(Speed::DEFAULT), Request::Run(Speed::DEFAULT.faster()), Request::Pause];
     assert_eq!(viewer.state.take_requests(), requests);
     viewer.press(" +").assert_shows("B3/S23   50 gen/s");
-    viewer.press(&"+".repeat(30)).assert_shows("speed 16G");
-    viewer.press("-").assert_shows("speed 1M");
+    viewer.press(&"+".repeat(30)).assert_shows("speed 131G");
+    viewer.press(&"+".repeat(30)).assert_shows("speed 1.1E");
+    viewer.press(&"-".repeat(39)).assert_shows("speed 2M");
     viewer.press(&"-".repeat(30)).assert_shows("speed 1 ");
     viewer.press("n").assert_shows("generation 1   population 5   B3/S23   paused");
 }

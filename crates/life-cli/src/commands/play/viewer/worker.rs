@@ -113,7 +113,9 @@ impl<'a> Worker<'a> {
                 if interruption.is_none() {
                     interruption = match requests.try_recv() {
                         Ok(request) => Some(Ok(request)),
-                        Err(TryRecvError::Disconnected) => Some(Err(RecvTimeoutError::Disconnected)),
+                        Err(TryRecvError::Disconnected) => {
+                            Some(Err(RecvTimeoutError::Disconnected))
+                        }
                         Err(TryRecvError::Empty) => None,
                     };
                 }
@@ -168,7 +170,8 @@ impl<'a> Worker<'a> {
         let Some(due @ 1..) = clock.tick() else { return Ok(()) };
         let end = self.game.board().generation().saturating_add(due);
         loop {
-            self.game.advance_briefly((end - self.game.board().generation()).max(1), is_interrupted)?;
+            self.game
+                .advance_briefly((end - self.game.board().generation()).max(1), is_interrupted)?;
             if self.game.board().generation() == end || clock.time_to_tick().is_zero() {
                 break;
             }
@@ -215,13 +218,7 @@ struct Clock {
 impl Clock {
     fn start(speed: Speed, generation: u64) -> Self {
         let now = Instant::now();
-        Self {
-            speed,
-            last_tick: now,
-            left_over: 0.0,
-            last_measured: (now, generation),
-            rate: None,
-        }
+        Self { speed, last_tick: now, left_over: 0.0, last_measured: (now, generation), rate: None }
     }
 
     fn time_to_tick(&self) -> Duration {
