@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use life_core::{Board, Engine};
-use life_fast::{Auto, Backend, Sparse};
+use life_core::{Board, Engine, LoadOptions, MemoryBudget};
+use life_fast::{Auto, Backend, HashLife, Sparse};
 
 const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
 const FOLDERS: [&str; 8] = [
@@ -47,11 +47,22 @@ fn patterns() -> Vec<PathBuf> {
 
 /// Golly's board after `generations`. It is saved as macrocell, since Golly's RLE has no position.
 fn golly(pattern: &Path, generations: u64) -> Board {
-    let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join("golly.mc");
+    let name = format!("golly-{}.mc", pattern.file_name().unwrap().display());
+    let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let _ = fs::remove_file(&saved);
     let mut command = Command::new("bgolly");
-    command.args(["-a", "HashLife", "-m", &generations.to_string()]);
-    command.args(["-i", &generations.max(1).to_string(), "-o"]).arg(&saved).arg(pattern);
+    command.args([
+        "-a",
+        "HashLife",
+        "-q",
+        "-q",
+        "-M",
+        "2000",
+        "-m",
+        &generations.to_string(),
+        "-o",
+    ]);
+    command.arg(&saved).arg(pattern);
     command.output().expect("no bgolly");
 
     life_formats::open(saved).unwrap_or_else(|error| panic!("{}: {error}", pattern.display())).board
@@ -60,7 +71,7 @@ fn golly(pattern: &Path, generations: u64) -> Board {
 #[test]
 #[ignore = "needs Golly"]
 fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
-    let mut engines: Vec<Box<dyn Engine>> = vec![Box::new(Auto::new())];
+    let mut engines: Vec<Box<dyn Engine>> = vec![Box::new(Auto::new()), Box::new(HashLife::new())];
     engines.extend(Backend::available().map(|b| Box::new(Sparse::new().with_backend(b)) as _));
 
     let patterns = patterns();
@@ -75,6 +86,59 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
             sim.advance(generations).unwrap();
             let is_same = sim.runs().eq(expected.runs().flatten());
             assert!(is_same, "{} on {}", engine.name(), pattern.display());
+        }
+    }
+}
+
+/// Golly's macrocell files are compared as trees, since many of these boards are too large to list.
+#[test]
+#[ignore = "needs Golly"]
+fn gollys_hashlife_patterns_end_on_the_same_trees_as_in_golly() {
+    let folder = fs::read_dir(Path::new(PATTERNS).with_file_name("HashLife")).unwrap();
+    let files: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
+    assert_eq!(files.len(), 26);
+    let small = LoadOptions::default().with_memory(MemoryBudget::bytes(24 << 20));
+    for file in files {
+        let name = file.file_name().unwrap().to_str().unwrap();
+        let is_slow =
+            ["demonoid", "hexadecimal", "metapixel", "totalperiodic", "unlimited", "wolfram"]
+                .iter()
+                .any(|start| name.starts_with(start));
+        let generations = if is_slow { 6_001 } else { 700_001 };
+        let (start, expected) = (golly(&file, 0), golly(&file, generations));
+        let expected =
+            life_formats::tree_digest(&expected).map(|digest| (expected.bounds(), digest)).unwrap();
+        let runs: [(&dyn Engine, _); 2] =
+            [(&Auto::new(), &LoadOptions::default()), (&HashLife::new(), &small)];
+        for (engine, options) in runs {
+            let mut sim = engine.load_with(start.clone(), options).unwrap();
+            sim.advance(generations).unwrap();
+            let found = (sim.bounds(), life_formats::tree_digest(&sim).unwrap());
+            assert_eq!(found, expected, "{} on {name}", engine.name());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn the_far_workloads_have_the_digests_of_gollys_boards() {
+    for workload in life_conformance::far_workloads() {
+        let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&workload.name).with_extension("mc");
+        life_formats::write(
+            fs::File::create(&file).unwrap(),
+            &workload.board,
+            life_formats::Format::Macrocell,
+        )
+        .unwrap();
+        for stop in workload.stops {
+            let board = golly(&file, stop.generations);
+            let is_tree = stop.digest.starts_with("tree:");
+            let digest = if is_tree {
+                life_formats::tree_digest(&board)
+            } else {
+                life_formats::digest(&board)
+            };
+            assert_eq!(digest.unwrap(), stop.digest, "{} at {}", workload.name, stop.generations);
         }
     }
 }

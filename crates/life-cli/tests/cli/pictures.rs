@@ -111,6 +111,40 @@ fn on_the_open_plane_it_shows_the_pattern_with_a_margin_unless_scaled() {
 }
 
 #[test]
+fn a_tree_is_drawn_like_any_other_board() {
+    let folder = Folder::new();
+    folder.run("--soup 0.03 --size 700x210 --edges open --at -300,-77 -n 0 -o a.mc").success();
+    folder.run("a.mc -n 0 -o a.rle").success();
+    for flags in
+        ["", "--scale 1/7", "--scale 1/32", "--scale 1/150", "--view 61,3,999x200 --scale 1/3"]
+    {
+        let [tree, list] =
+            ["mc", "rle"].map(|format| png(&folder, &format!("a.{format} -n 0 {flags}")));
+        assert!(tree == list, "{flags}");
+    }
+}
+
+#[test]
+fn a_huge_tree_is_shaded_evenly_and_only_where_it_has_cells() {
+    // A quarter of the cells are alive, in the north-west and south-east quarters of the root.
+    let nodes = (4..40).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4)));
+    let leaf = "*.*.*.*$$".repeat(4);
+    let text = format!("[M2]\n{leaf}\n{}40 37 0 0 37\n", nodes.collect::<String>());
+    let folder = Folder::with("huge.mc", &text);
+    let quarter_full = png(&folder, "huge.mc -n 0 --view -8,-7,8x8 --scale 1/8").pixels[0];
+    let image = png(&folder, "huge.mc -n 0 --scale 1/11000000000");
+    assert_eq!(image.size, (100, 100));
+    for (x, y) in
+        (0..100).flat_map(|x| (0..100).map(move |y| (x, y))).filter(|&(x, y)| x != 49 && y != 49)
+    {
+        let expected = if (x < 49) == (y < 49) { quarter_full } else { DEAD };
+        let is_close =
+            (0..3).all(|part| image.pixels[100 * y + x][part].abs_diff(expected[part]) <= 2);
+        assert!(is_close, "({x}, {y})");
+    }
+}
+
+#[test]
 fn a_large_board_is_shaded_by_density() {
     let folder = Folder::new();
     let first = reference_at(&Board::soup(2500, 210, 0.03, 0).unwrap(), 0);

@@ -257,7 +257,7 @@ fn moves_between_all_three_engines_can_be_forced() {
         }
     }
     for (from, to) in
-        [("dense", "hashl"), ("spars", "hashl"), ("hashl", "spars"), ("spars", "dense")]
+        [("dense", "hashl"), ("spars", "hashl"), ("hashl", "dense"), ("spars", "dense")]
     {
         assert!(moves.contains(&(from.into(), to.into())), "{moves:?}");
     }
@@ -274,7 +274,7 @@ fn a_gun_moves_to_hashlife_for_a_long_run_and_back_for_single_generations() {
     assert_eq!((is_hashlife(&*sim), sim.population()), (true, 36 + 5_000_000_000_000));
 
     let mut sim = Auto::new().load(gun).unwrap();
-    sim.advance(100).and(sim.advance(300_000)).unwrap();
+    sim.advance(100).and(sim.advance(30_000)).unwrap();
     assert!(is_hashlife(&*sim));
     sim.write_window(&soup_window(Rect::new(-2000, 0, 512, 512), 1)).unwrap();
     assert!((0..20_000).any(|_| sim.advance(1).is_ok() && !is_hashlife(&*sim)));

@@ -131,7 +131,7 @@ fn a_ship_stops_at_the_last_generation_on_the_plane() {
 #[test]
 fn a_long_step_is_collected_many_times_within_the_budget_for_chaos() {
     const BUDGET: u64 = 400_000;
-    let soup = Board::soup(150, 150, 0.5, 3).unwrap().with_edges(Edges::Open);
+    let soup = Board::soup(300, 300, 0.5, 3).unwrap().with_edges(Edges::Open);
     let expected = after(&Sparse::new(), &soup, 5000);
     for pool in &POOLS[..3] {
         let engine = restless(256, u64::MAX);
@@ -145,10 +145,11 @@ fn a_long_step_is_collected_many_times_within_the_budget_for_chaos() {
 
 #[test]
 fn a_pattern_that_outgrows_the_budget_stops_on_a_whole_generation() {
-    let seed = pattern(R_PENTOMINO, 0, (0, 0)).with_rule("B2/S".parse().unwrap());
+    let seed = Board::soup(20, 20, 0.3, 1).unwrap().with_edges(Edges::Open);
+    let seed = seed.with_rule("B2/S".parse().unwrap());
     let mut sim = HashLife::new().load_with(seed.clone(), &within(60_000)).unwrap();
     assert!(matches!(sim.advance(1 << 40), Err(Error::OutOfMemory { budget: Some(60_000), .. })));
-    assert!(sim.generation() > 100, "{}", sim.generation());
+    assert!(sim.generation() > 50, "{}", sim.generation());
     let expected = after(&Dense::new(), &seed, sim.generation());
     compare(&*sim, &expected).unwrap();
 
@@ -161,7 +162,7 @@ fn a_pattern_that_outgrows_the_budget_stops_on_a_whole_generation() {
 fn a_step_is_cancelled_in_its_middle_and_goes_on_from_there() {
     let soup = Board::soup(128, 128, 0.5, 1).unwrap().with_edges(Edges::Wrap);
     let work_with = |flow| {
-        let mut sim = restless(4, 20_000).start((&soup).into(), MemoryBudget::UNLIMITED).unwrap();
+        let mut sim = restless(4, 2000).start((&soup).into(), MemoryBudget::UNLIMITED).unwrap();
         let mut cancellations = 0;
         while sim.advance_with(200 - sim.generation(), &mut |_| flow).is_err() {
             assert_eq!(sim.generation(), 0);

@@ -111,3 +111,11 @@ fn an_output_of_absurd_size_is_refused() {
     options.check(&glider).unwrap();
     assert_eq!(refused(&read("200000o$".repeat(200_000) + "!").board), ["life105", "life106"]);
 }
+
+/// Checkpoints record it. This value was worked out apart from the crate, from the manual.
+#[test]
+fn the_digest_of_a_tree_never_changes() {
+    let board = life_core::Board::from_cells([(-9, 2), (24, 7), ((1 << 50) - 9, 9)]).unwrap();
+    let expected = "tree:c1dfd1950fc979656167a221ee30877d460b9ce719df7b93f1387715d4bc5889";
+    assert_eq!(life_formats::tree_digest(&board).unwrap(), expected);
+}
