@@ -33,6 +33,9 @@ impl Engine for Reference {
         board.validate()?;
         let (bounds, memory) = (board.bounds(), options.memory);
         let cells = if board.edges() == Edges::Open {
+            if board.quadtree().is_some() {
+                check_plane_memory(memory, board.population()?)?;
+            }
             let mut live = BTreeSet::new();
             for run in board.runs() {
                 let run = run?;

@@ -36,6 +36,8 @@ pub struct Pattern {
     pub left_out: Option<&'static str>,
     /// Whether this is a macrocell file with far more cells than its length: over 2²⁶ blocks of 8×8
     /// that have live cells, and 64 more for each node. Reading each cell may never end.
+    ///
+    /// This decides which hash a checkpoint has, so the threshold never changes.
     pub is_huge: bool,
 }
 

@@ -48,6 +48,11 @@ pub fn check_options(options: &RunOptions, edges: Option<Edges>) -> Result<()> {
 pub fn check_board(board: &Board, is_printed_by_default: bool) -> Result<()> {
     let problem = if board.edges() == Edges::Open {
         "it lies on the open plane, which life-mpi does not offer; give it a board with --size WxH"
+    } else if board
+        .quadtree()
+        .is_some_and(|tree| tree.exact_population() / 8 > SMALL_FILE.limit().into())
+    {
+        "it has too many live cells to send to the ranks; `life run` steps it as a tree"
     } else if is_printed_by_default && !is_small(board) {
         "it is too large to print unasked; add -o FILE, or --json for the summary alone"
     } else {

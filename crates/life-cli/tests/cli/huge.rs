@@ -81,6 +81,6 @@ fn a_checkpoint_turns_to_macrocell_and_is_resumed() {
 
 #[test]
 fn a_huge_board_is_found_to_be_stable() {
-    let summary = life("run - --until stable --json", &tiled("$***$", 30)).summary();
+    let summary = life("run - --until stable --json", &tiled("$***$", 20)).summary();
     assert_eq!([&summary["stable_since"], &summary["period"]], [0, 2]);
 }

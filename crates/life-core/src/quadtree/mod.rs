@@ -68,6 +68,9 @@ impl Quadtree {
             let quarters =
                 |(a, b)| self.quarters(level, a).into_iter().zip(other.quarters(level, b));
             pairs = pairs.into_iter().flat_map(quarters).collect();
+            if pairs.iter().any(|&(a, b)| (a == 0) != (b == 0)) {
+                return Ok(false);
+            }
         }
         Ok(pairs.into_iter().all(|(a, b)| self.leaf(a) == other.leaf(b)))
     }

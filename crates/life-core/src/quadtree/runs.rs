@@ -11,13 +11,19 @@ use crate::run::RunBatch;
 
 /// A longer band is not split, since its halves could outgrow any memory. Each of its rows is read
 /// by descending from its nodes.
-const MAX_SPLIT_NODES: usize = 1 << 22;
+const MAX_SPLIT_NODES: usize = if cfg!(test) { 2 } else { 1 << 22 };
 
 struct Band {
     level: u32,
     top: i128,
     /// The nodes that have live cells, from the left, each with the column of its left side.
     nodes: Vec<(i128, NodeId)>,
+}
+
+impl Band {
+    fn ids(&self) -> impl Iterator<Item = NodeId> {
+        self.nodes.iter().map(|&(_, node)| node)
+    }
 }
 
 pub(crate) struct TreeRuns<'a> {
@@ -60,7 +66,14 @@ impl<'a> TreeRuns<'a> {
                 self.next_node += 1;
                 self.read_row(band.top, band.level, x, node, batch);
             } else {
-                (self.y, self.next_node) = (self.y + 1, 0);
+                // A band of leaves has few rows, but a taller one may have countless empty ones.
+                let next = match band.level {
+                    LEAF_LEVEL => Some(self.y + 1),
+                    level => {
+                        first_live_row(self.tree, level, band.top, band.ids().collect(), self.y + 1)
+                    }
+                };
+                (self.y, self.next_node) = (next.unwrap_or(band.top + (1 << band.level)), 0);
             }
         }
         has_more
@@ -93,6 +106,30 @@ impl<'a> TreeRuns<'a> {
     }
 }
 
+/// The first row, from row `from` on, in which any of these nodes has a live cell. They are all of
+/// this level, and have their tops at `top`.
+fn first_live_row(
+    tree: &Quadtree,
+    level: u32,
+    top: i128,
+    mut nodes: Vec<NodeId>,
+    from: i128,
+) -> Option<i128> {
+    nodes.sort_unstable();
+    nodes.dedup();
+    if nodes.is_empty() || from >= top + (1 << level) {
+        return None;
+    } else if level == LEAF_LEVEL {
+        let is_live =
+            |&y: &i128| nodes.iter().any(|&leaf| tree.leaf(leaf)[(y - top) as usize] != 0);
+        return (from.max(top)..top + 32).find(is_live);
+    }
+    [(false, top), (true, top + (1 << (level - 1)))].into_iter().find_map(|(is_lower, top)| {
+        let half = nodes.iter().flat_map(|&node| half_of(tree, level, (0, node), is_lower));
+        first_live_row(tree, level - 1, top, half.map(|(_, node)| node).collect(), from)
+    })
+}
+
 /// The quarters in the upper or lower half of a node that have live cells, with their columns.
 fn half_of(
     tree: &Quadtree,
@@ -103,4 +140,19 @@ fn half_of(
     let (quarters, first) = (tree.quarters(level, node), 2 * usize::from(is_lower));
     let half = [(x, quarters[first]), (x + (1 << (level - 1)), quarters[first + 1])];
     half.into_iter().filter(|&(_, node)| node != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Board, MemoryBudget, Square, View};
+
+    #[test]
+    fn a_band_that_is_too_long_to_split_skips_its_empty_rows() {
+        let rows = [0, 1, 31, 32, 1 << 30, (1 << 40) - 1];
+        let cells = (0..9).flat_map(|x| rows.map(|y| ((x << 40) + y % 77, y)));
+        let board = Board::from_cells(cells).unwrap();
+        let square = Square::at_corner_of(board.bounds());
+        let tree = View::from(&board).to_quadtree(square, MemoryBudget::UNLIMITED).unwrap();
+        assert!(tree.runs().eq(board.runs().flatten()));
+    }
 }

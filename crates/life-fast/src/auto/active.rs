@@ -2,7 +2,7 @@ use life_core::{Board, Edges, Leaf, MemoryBudget, Rect, Result, Simulation, View
 
 use super::trial::{Trial, entry_time};
 use super::tuning::Tuning;
-use super::usage::{Rates, Usage, nanoseconds};
+use super::usage::{CACHED_TILE, Rates, Usage, nanoseconds};
 use crate::dense::{Dense, DenseSim, padded_bounds};
 use crate::hashlife::{HashLife, HashLifeSim};
 use crate::sparse::{
@@ -40,7 +40,7 @@ impl Active {
             && let Ok(sim) = HashLife::new().with_backend(backend).start(view, memory)
         {
             let population = tree.exact_population() as f64;
-            let units = Rates::default().sparse_time(population / CELLS_PER_TILE, 0.0);
+            let units = population / CELLS_PER_TILE * CACHED_TILE;
             let time = nanoseconds(units.min(dense_tiles), board.rule(), backend);
             let nodes = tree.memory_used() as f64 / size_of::<Leaf>() as f64;
             return Ok(Self::HashLife(
@@ -140,10 +140,11 @@ impl Active {
     }
 
     /// The nanoseconds that a generation takes on the present tiles, or would take on dense ones.
+    /// It errs on the low side, so that HashLife is kept only if it is clearly faster.
     pub fn generation_time(&self) -> f64 {
         let units = match self {
             Self::Dense(dense) => cells_as_tiles(dense.stepped_area()),
-            Self::Sparse(sparse) => Rates::default().sparse_time(sparse.round_cost(), 0.0),
+            Self::Sparse(sparse) => sparse.round_cost() * CACHED_TILE,
             Self::HashLife(sim, _) => dense_tiles(sim.edges(), sim.bounds()),
         };
         nanoseconds(units, self.sim().rule(), self.backend())
@@ -198,7 +199,7 @@ impl Active {
     }
 
     /// The generations until the next engine check. A check costs as much as many generations of a
-    /// small dense board, and almost nothing on a sparse one.
+    /// small dense board, and almost nothing on a sparse one. HashLife has its [`Trial`] instead.
     pub fn check_interval(&self, tuning: &Tuning) -> u64 {
         match self {
             Self::Dense(dense) => {
@@ -206,7 +207,7 @@ impl Active {
                 tuning.dense_check_interval.saturating_mul(smallness.clamp(1.0, 16.0) as u64)
             }
             Self::Sparse(_) => tuning.sparse_check_interval,
-            Self::HashLife(..) => tuning.longest_trial,
+            Self::HashLife(..) => u64::MAX,
         }
     }
 
@@ -231,9 +232,11 @@ impl Active {
     /// The same board in another tile engine, if that fits in `memory` beside this one.
     pub fn switched(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<Self> {
         if let Self::HashLife(sim, _) = self {
-            // Answers may have taken much work, so keep them if no tiles could hold the cells.
+            // Answers may have taken much work, so keep them until tiles are known to need the room.
             memory.check(sim.population() / 8)?;
-            sim.shrink();
+            if sim.bytes() > memory.limit() / 8 {
+                sim.shrink();
+            }
             let board = sim.snapshot()?;
             let spare = memory.minus(sim.bytes() + board.memory_used());
             let mut new = Self::load_tiles(tuning, sim.backend(), board, spare)?;

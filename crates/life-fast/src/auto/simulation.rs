@@ -7,7 +7,7 @@ use life_core::{
 
 use super::active::Active;
 use super::period::PeriodSearch;
-use super::trial::{Allowance, entry_time};
+use super::trial::{Allowance, TileCosts, Verdict};
 use super::tuning::Tuning;
 use super::usage::Usage;
 use crate::bulk;
@@ -87,43 +87,43 @@ impl AutoSim {
         let Active::HashLife(sim, trial) = &mut self.active else { return Ok(()) };
         let (span, generation) = (sim.next_span(remaining, trial.max_span()), sim.generation());
         let outcome = sim.work_on_step(span, trial.time_left(span) as u64, poll);
-        let stepped = sim.generation() - generation;
-        trial.record(sim.work() as f64, stepped);
+        trial.record(sim.work() as f64, sim.generation() - generation);
         let needs_review = trial.needs_review(span);
+        let is_over =
+            self.tuning.longest_trial.is_some_and(|most| sim.generations_skipped() >= most);
         match outcome {
             Err(Error::OutOfMemory { .. }) if self.switch_engine() => return Ok(()),
             outcome => outcome?,
         }
 
-        self.until_check = self.until_check.saturating_sub(stepped);
-        if self.until_check == 0 || needs_review && self.review_trial(span) {
+        if is_over || needs_review && self.review_trial(span) == Verdict::Leave {
             self.switch_engine();
         }
         Ok(())
     }
 
-    fn review_trial(&mut self, span: u64) -> bool {
+    fn review_trial(&mut self, span: u64) -> Verdict {
         let dense_time = self.active.generation_time();
-        let Active::HashLife(sim, trial) = &mut self.active else { return false };
+        let Active::HashLife(sim, trial) = &mut self.active else { return Verdict::Stay };
         trial.review(span, sim.exact_population() as f64, dense_time)
     }
 
     /// What a trial of HashLife may lose, if one is due with this many generations to go.
     fn balance_for_trial(&self, remaining: u64) -> Option<f64> {
-        let allowance = self.allowance.as_ref().filter(|allowance| allowance.has_begun())?;
+        let allowance = self.allowance.as_ref()?;
         if remaining < self.tuning.generations_for_trial
             || !matches!(self.period, PeriodSearch::Hashing { .. })
         {
             return None;
         }
+        let (tiles, generation_time) = (self.active.held_tiles(), self.active.generation_time());
         let forecast = match self.active {
-            Active::Sparse(_) => self.active.generation_time() * remaining as f64,
+            Active::Sparse(_) => generation_time * remaining as f64,
             // A board that is busy all over is HashLife's worst case, and its tree may not fit.
             _ if self.active.bytes() > self.memory.limit() / 16 => return None,
             _ => 0.0,
         };
-        let is_due = allowance.affords_trial(&self.tuning, forecast, self.active.held_tiles());
-        is_due.then(|| allowance.available(&self.tuning, forecast))
+        allowance.balance_for_trial(&self.tuning, TileCosts { tiles, generation_time, forecast })
     }
 
     /// Returns whether the board has moved to HashLife.
@@ -131,7 +131,7 @@ impl AutoSim {
         let Some(balance) = self.balance_for_trial(remaining) else { return false };
         match self.active.in_hashlife(balance, self.memory) {
             Ok(hashlife) => self.replace_engine(hashlife),
-            Err(_) => self.add_loss(balance + entry_time(self.active.held_tiles())),
+            Err(_) => self.add_loss(balance),
         }
         matches!(self.active, Active::HashLife(..))
     }

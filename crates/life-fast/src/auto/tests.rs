@@ -41,7 +41,8 @@ fn is_hashlife(sim: &dyn Simulation) -> bool {
 
 /// Tries HashLife whenever it can, and goes back to switching between tiles after a few generations.
 fn always_trying(check_interval: u64, longest_trial: u64) -> Auto {
-    let Auto { backend, tuning } = always_switching(check_interval, 1000);
+    let (Auto { backend, tuning }, longest_trial) =
+        (always_switching(check_interval, 1000), Some(longest_trial));
     let tuning =
         Tuning { share_for_trials: 1e6, generations_for_trial: 20, longest_trial, ..tuning };
     Auto { backend, tuning }

@@ -2,22 +2,31 @@
 //!
 //! Nothing but running HashLife tells whether it will be faster. Staying on tiles by mistake can
 //! cost any amount of time, so a [`Trial`] is begun whenever its loss can be afforded: the
-//! [`Allowance`] is a tenth of the time that tiles take. A trial lasts for as long as what it saves
+//! [`Allowance`] is a share of the time that tiles take. A trial lasts for as long as what it saves
 //! keeps it within that.
 //!
 //! Times are in nanoseconds, and are estimated from counts rather than read from a clock.
 
 use super::tuning::Tuning;
 
-/// The most that a trial may lose on the strength of a forecast, or of savings that are long past.
-const MAX_ADVANCE: f64 = 1e9;
-
-/// The time to set up HashLife, and the time for each sparse tile to move into it and be stepped.
+/// The time to set up HashLife, and the time for each sparse tile to move into it.
 const SETUP_TIME: f64 = 1e5;
 const ENTRY_TIME_PER_TILE: f64 = 2e3;
 
 /// The time to move a live cell back into tiles.
 const EXIT_TIME_PER_CELL: f64 = 20.0;
+
+/// A trial's steps are at least this long, if the advance is.
+const MIN_SPAN: u64 = 64;
+
+/// What is known of the board while it is on tiles.
+#[derive(Clone, Copy)]
+pub(super) struct TileCosts {
+    pub tiles: f64,
+    pub generation_time: f64,
+    /// The time that the rest of the advance would take, as far as that can be foreseen.
+    pub forecast: f64,
+}
 
 /// The time that may be lost on trials.
 #[derive(Default)]
@@ -31,30 +40,33 @@ impl Allowance {
         self.time_on_tiles += time;
     }
 
-    /// Whether tiles have stepped at all. Until then every tile is awake, and a forecast is useless.
-    pub fn has_begun(&self) -> bool {
-        self.time_on_tiles > 0.0
-    }
-
     pub fn add_loss(&mut self, time: f64) {
         self.lost += time;
     }
 
-    /// What a trial may lose, if tiles are forecast to take this much more time.
-    pub fn available(&self, tuning: &Tuning, forecast: f64) -> f64 {
+    /// What a trial may lose, if that is enough to begin one.
+    pub fn balance_for_trial(&self, tuning: &Tuning, costs: TileCosts) -> Option<f64> {
+        // A soup cools, so its forecast is far too high. That pays only for one short trial.
+        const SHORT_TRIAL: f64 = 4e6;
+        let least = entry_time(costs.tiles) + MIN_SPAN as f64 * costs.generation_time;
         let share = tuning.share_for_trials;
-        share * self.time_on_tiles + (share * forecast).min(MAX_ADVANCE) - self.lost
-    }
-
-    /// Whether that is enough for a board of this many tiles. Each trial must be able to lose as
-    /// much as all the earlier ones, so that it gets further than they did.
-    pub fn affords_trial(&self, tuning: &Tuning, forecast: f64, tiles: f64) -> bool {
-        self.available(tuning, forecast) >= entry_time(tiles).max(self.lost)
+        let balance = share * self.time_on_tiles
+            + (share * costs.forecast).min(least + SHORT_TRIAL)
+            - self.lost;
+        // Until tiles have stepped, they are all awake and their time is not known. Each trial
+        // must be able to lose as much as all the earlier ones, so that it gets further.
+        (self.time_on_tiles > 0.0 && balance >= least.max(self.lost)).then_some(balance)
     }
 }
 
 pub(super) fn entry_time(tiles: f64) -> f64 {
     SETUP_TIME + tiles * ENTRY_TIME_PER_TILE
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Stay,
+    Leave,
 }
 
 /// The account of a stay in HashLife.
@@ -87,13 +99,11 @@ impl Trial {
         }
     }
 
-    /// The longest step to take, as a power of two. A step that is abandoned is all lost, so it must
-    /// not be worth more than the balance.
+    /// The longest step to take, as a power of two. A step that is abandoned is all lost, so it
+    /// must be worth well under the balance.
     pub fn max_span(&self) -> u64 {
-        const MIN_SPAN: u64 = 128;
-        let span =
-            if self.is_far_ahead { u64::MAX } else { (self.balance / self.generation_time) as u64 };
-        1 << span.max(MIN_SPAN).ilog2()
+        let affordable = (self.balance / 2.0 / self.generation_time) as u64;
+        1 << if self.is_far_ahead { u64::MAX } else { affordable.max(MIN_SPAN) }.ilog2()
     }
 
     /// The time left for a step of this span. Once that is negative, it is time for a review.
@@ -103,14 +113,15 @@ impl Trial {
 
     /// Records HashLife's time so far, and the generations of a step if one has just ended.
     pub fn record(&mut self, total_time: f64, generations: u64) {
+        // Savings from long ago must not keep a board in HashLife once it is slower there.
+        const MAX_SAVINGS: f64 = 1e9;
         self.step_time += total_time - self.total_time;
         self.total_time = total_time;
         if generations > 0 {
             let saved = generations as f64 * self.generation_time;
             self.is_far_ahead = saved > 8.0 * self.step_time;
             self.generations += generations as f64;
-            self.balance =
-                (self.balance + saved - self.step_time).min(MAX_ADVANCE + self.total_time);
+            self.balance = (self.balance + saved - self.step_time).min(MAX_SAVINGS + total_time);
             self.step_time = 0.0;
         }
     }
@@ -119,28 +130,28 @@ impl Trial {
         self.balance < 0.0 || self.time_left(span) < 0.0
     }
 
-    /// Updates the estimate for tiles, since the pattern may have grown, and returns whether to go
+    /// Updates the estimate for tiles, since the pattern may have grown, and decides whether to go
     /// back to them. `dense_time` is the dense engine's time for a generation.
-    pub fn review(&mut self, span: u64, population: f64, dense_time: f64) -> bool {
+    pub fn review(&mut self, span: u64, population: f64, dense_time: f64) -> Verdict {
         let estimate = (self.generation_time * population / self.population).min(dense_time);
         let increase = (estimate - self.generation_time).max(0.0);
         self.balance += increase * self.generations / 2.0;
         self.generation_time += increase;
         (self.population, self.generations) = (population.max(1.0), 0.0);
         if !self.needs_review(span) {
-            return false;
+            return Verdict::Stay;
         }
-        self.extend();
-        self.total_time > population * EXIT_TIME_PER_CELL
+        // In case the board stays after all, allow as much time again, so that reviews are few.
+        self.balance = self.step_time + self.total_time + SETUP_TIME;
+        if self.total_time > self.exit_time() { Verdict::Leave } else { Verdict::Stay }
     }
 
-    /// Allows as much time again as the trial has taken, so that reviews are few.
-    fn extend(&mut self) {
-        self.balance = self.step_time + self.total_time + SETUP_TIME;
+    fn exit_time(&self) -> f64 {
+        self.population * EXIT_TIME_PER_CELL
     }
 
     /// About how much time the trial has lost, if it ends after a review.
     pub fn loss(&self) -> f64 {
-        self.first_balance.max(0.0) + self.step_time + self.population * EXIT_TIME_PER_CELL
+        self.first_balance + self.step_time + self.exit_time()
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Tuning {
     /// The fewest generations in an advance for HashLife to be tried on it.
     pub generations_for_trial: u64,
     /// The generations after which HashLife is left, whether or not it pays.
-    pub longest_trial: u64,
+    pub longest_trial: Option<u64>,
 }
 
 impl Tuning {
@@ -38,9 +38,9 @@ impl Tuning {
         speedup_for_sparse: 1.3,
         speedup_for_dense: 1.3,
         hash_interval: HASH_INTERVAL,
-        share_for_trials: 0.1,
+        share_for_trials: 0.06,
         generations_for_trial: 64,
-        longest_trial: u64::MAX,
+        longest_trial: None,
     };
 
     /// On the open plane dense needs a larger speed-up: its board has to be resized, and patterns

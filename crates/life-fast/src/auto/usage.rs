@@ -75,7 +75,7 @@ impl Rates {
 
 /// The nanoseconds that this many units of time take, when shared among the threads.
 pub(super) fn nanoseconds(units: f64, rule: Rule, backend: Backend) -> f64 {
-    const UNIT: f64 = 11.0;
+    const UNIT: f64 = 7.0;
     const LEAST: f64 = 20.0;
     const UNITS_FOR_THREADS: f64 = 1000.0;
     // HashLife, which this is compared with, also gains from threads, though less.
@@ -83,14 +83,16 @@ pub(super) fn nanoseconds(units: f64, rule: Rule, backend: Backend) -> f64 {
     LEAST + units * UNIT * relative_cost(rule, backend) / (threads as f64).sqrt()
 }
 
+/// The sparse engine's time for a tile that is in the cache.
+pub(super) const CACHED_TILE: f64 = 4.5;
+
 fn sparse_stepping_time(tiles: f64) -> f64 {
-    const CACHED: f64 = 4.5;
     const FETCHED: f64 = 9.0;
     let beyond_cache = tiles - TILES_IN_CACHE as f64;
     if beyond_cache <= 0.0 {
-        return tiles * CACHED;
+        return tiles * CACHED_TILE;
     }
     // Threads help the dense engine more, because part of each sparse round is serial.
     let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
-    (tiles * CACHED + beyond_cache * (FETCHED - CACHED)) * handicap
+    (tiles * CACHED_TILE + beyond_cache * (FETCHED - CACHED_TILE)) * handicap
 }

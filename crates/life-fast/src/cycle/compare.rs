@@ -1,4 +1,4 @@
-//! Comparing two generations: three hashes, from the cheapest to the most thorough, and a proof.
+//! Comparing two generations: hashes, from the cheapest to the most thorough, and a proof.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -37,27 +37,26 @@ pub(crate) fn summary_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> R
 pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Result<u64> {
     /// Finding one run costs about as much as reading this many cells.
     const CELLS_PER_RUN: u64 = 512;
-    /// Beyond these, a board's cells may be too many to read as runs, and as windows.
-    const MAX_RUNS: u64 = 1 << 24;
-    const MAX_CELLS: u64 = 1 << 40;
-    let (mut hash, live, population) = (hasher.build_hasher(), sim.live_bounds(), sim.population());
+    let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
     live.hash(&mut hash);
-    let cells = live.width.saturating_mul(live.height);
-    if cells / CELLS_PER_RUN < population && cells <= MAX_CELLS {
+    if live.width.saturating_mul(live.height) / CELLS_PER_RUN < sim.population() {
         cache_chunks(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
-    } else if population <= MAX_RUNS {
-        sim.runs().for_each(|run| run.hash(&mut hash));
     } else {
-        let tree =
-            View::from(sim).to_quadtree(Square::at_corner_of(live), MemoryBudget::UNLIMITED)?;
-        let root = tree.fold::<_, _, Error>(
-            &mut &*hasher,
-            |hasher, leaf| Ok(hasher.hash_one(leaf)),
-            |hasher, _, quarters| Ok(hasher.hash_one(quarters)),
-        )?;
-        root.hash(&mut hash);
+        sim.runs().for_each(|run| run.hash(&mut hash));
     }
     Ok(hash.finish())
+}
+
+/// Another hash of every cell, for a board that may be a tree with too many to read.
+pub(super) fn tree_hash(sim: &dyn Simulation, mut hasher: &impl BuildHasher) -> Result<u64> {
+    let live = sim.live_bounds();
+    let tree = View::from(sim).to_quadtree(Square::at_corner_of(live), MemoryBudget::UNLIMITED)?;
+    let root = tree.fold::<_, _, Error>(
+        &mut hasher,
+        |hasher, leaf| Ok(hasher.hash_one(leaf)),
+        |hasher, _, quarters| Ok(hasher.hash_one(quarters)),
+    )?;
+    Ok(hasher.hash_one((live, root)))
 }
 
 fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result<()> {

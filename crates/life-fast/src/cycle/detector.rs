@@ -9,12 +9,14 @@ use std::hash::BuildHasher;
 
 use life_core::{Board, Edges, Engine, Rect, Result, Simulation, View};
 
-use super::compare::{full_hash, middle_of, square_hash, summary_hash};
+use super::compare::{full_hash, middle_of, square_hash, summary_hash, tree_hash};
 use super::history::HashHistory;
 use crate::dense::Dense;
 
 pub(super) struct CycleDetector<H> {
     hasher: H,
+    /// Whether the board was a tree when it was first seen. That decides which full hash is used.
+    is_tree: Option<bool>,
     pub full: HashHistory,
     /// The cheaper hashes, which only a search with a limit needs.
     pub hints: Option<Hints>,
@@ -39,7 +41,7 @@ impl<H: BuildHasher> CycleDetector<H> {
                 [(); 2].map(|()| HashHistory::new(origin, interval).without_scans());
             Hints { square: middle_of(start.extent()), squares, summaries, summary_matched: false }
         });
-        Self { hasher, full: HashHistory::new(origin, interval), hints }
+        Self { hasher, is_tree: None, full: HashHistory::new(origin, interval), hints }
     }
 
     pub fn next_due(&self) -> u64 {
@@ -62,7 +64,9 @@ impl<H: BuildHasher> CycleDetector<H> {
         if self.full.next_due() != now {
             return Ok(None);
         }
-        Ok(self.full.record(now, full_hash(sim, &self.hasher)?))
+        let is_tree = *self.is_tree.get_or_insert_with(|| sim.quadtree().is_some());
+        let hash = if is_tree { tree_hash } else { full_hash };
+        Ok(self.full.record(now, hash(sim, &self.hasher)?))
     }
 
     /// Whether a scan of square hashes proves that the board has not repeated in the last `longest`

@@ -59,7 +59,7 @@ impl<'a> Marks<'a> {
         }
     }
 
-    pub fn keep_with_answer(&mut self, branch: Id) {
+    pub fn keep_with_answers(&mut self, branch: Id) {
         self.keep(branch);
         memo::answers(self.branch(branch)).into_iter().for_each(|answer| self.keep(answer));
     }
@@ -78,7 +78,7 @@ impl<'a> Marks<'a> {
                     if self.kept_words() >= words {
                         return Ok(());
                     }
-                    self.keep_with_answer(id as Id);
+                    self.keep_with_answers(id as Id);
                 }
                 if first > 0 {
                     poll()?;
@@ -127,5 +127,5 @@ impl<'a> Marks<'a> {
 }
 
 fn locate(id: Id) -> (Kind, usize) {
-    (Kind::of(id), Kind::of(id).id(id) as usize)
+    (Kind::of(id), Kind::of(id).number(id) as usize)
 }

@@ -13,20 +13,34 @@ use crate::vector::prefetch_to_l1;
 pub(super) struct Index<'a> {
     buckets: &'a [[AtomicU32; 4]],
     number_mask: u32,
+    /// Random, so that no file can be made whose nodes all collide.
+    seed: [u64; 2],
     /// Whether other threads may insert too. Without them, insertion needs no atomic exchange.
     is_shared: bool,
 }
 
 impl<'a> Index<'a> {
     /// An index for as many nodes as there are words, which keeps it at most half full.
-    pub fn new(words: &'a mut [u64], is_shared: bool) -> Self {
+    pub fn new(words: &'a mut [u64], seed: [u64; 2], is_shared: bool) -> Self {
         let number_mask = (words.len().next_power_of_two() - 1) as u32;
         let slots: &mut [AtomicU32] = zerocopy::transmute_mut!(words);
-        Self { buckets: slots.as_chunks().0, number_mask, is_shared }
+        Self { buckets: slots.as_chunks().0, number_mask, seed, is_shared }
     }
 
     pub fn capacity(self) -> usize {
         2 * self.buckets.len()
+    }
+
+    /// Hashes the key of a node, with one wide multiplication for each two words.
+    #[inline(always)]
+    pub fn hash(self, key: &[u64]) -> u64 {
+        let mut hash = 0_u64;
+        for (factor, pair) in (1..).step_by(2).zip(key.as_chunks::<2>().0) {
+            let [a, b] = [0, 1].map(|half| pair[half] ^ self.seed[half].wrapping_mul(factor));
+            let product = u128::from(a) * u128::from(b);
+            hash = hash.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        }
+        hash
     }
 
     #[inline(always)]

@@ -74,6 +74,7 @@ mod store;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod torus;
 mod tuning;
 mod worker;
 
@@ -83,6 +84,7 @@ use life_core::{
 };
 pub(crate) use simulation::poll;
 pub(crate) use stepping::HashLifeSim;
+use stepping::Setup;
 use tuning::Tuning;
 
 use crate::sparse::{TILE_HEIGHT, TILE_WIDTH, tiles_if_crowded};
@@ -150,7 +152,7 @@ impl HashLife {
         Self::check(board)?;
         let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
         let torus = (board.edges() == Edges::Wrap).then(|| board.bounds());
-        HashLifeSim::new((name, backend, tuning), board, torus, memory)
+        HashLifeSim::new(Setup { name, backend, tuning }, board, torus, memory)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The words of a node.
 
-use life_core::{Leaf, Quadtree};
+use life_core::Quadtree;
 
 /// 0 is the empty node of every level. Branches count up from there, and leaves count down.
 pub(super) type Id = u32;
@@ -43,10 +43,16 @@ impl Kind {
         [QUARTER_WORDS, LEAF_WORDS][self as usize]
     }
 
-    /// The id of the node with this number, or the number of the node with this id.
+    /// The id of the node with this number.
     #[inline(always)]
     pub fn id(self, number: u32) -> Id {
         if self == Self::Leaf { number.wrapping_neg() } else { number }
+    }
+
+    /// The inverse of [`id`](Self::id).
+    #[inline(always)]
+    pub fn number(self, id: Id) -> u32 {
+        self.id(id)
     }
 
     /// Where the node with this number starts, in an array of `length` words.
@@ -69,21 +75,4 @@ pub(super) fn pack<const WORDS: usize>(halves: &[u32]) -> [u64; WORDS] {
 #[inline(always)]
 pub(super) fn unpack<const HALVES: usize>(words: &[u64]) -> [u32; HALVES] {
     std::array::from_fn(|index| (words[index / 2] >> (index % 2 * 32)) as u32)
-}
-
-pub(super) fn leaf_rows(words: &[u64]) -> Leaf {
-    unpack(words)
-}
-
-/// Hashes the key of a node, with one wide multiplication for each two words.
-#[inline(always)]
-pub(super) fn hash(key: &[u64]) -> u64 {
-    const ODD_CONSTANTS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
-    let mut hash = 0_u64;
-    for (factor, pair) in (1..).step_by(2).zip(key.as_chunks::<2>().0) {
-        let [a, b] = [0, 1].map(|half| pair[half] ^ ODD_CONSTANTS[half].wrapping_mul(factor));
-        let product = u128::from(a) * u128::from(b);
-        hash = hash.wrapping_add(product as u64 ^ (product >> 64) as u64);
-    }
-    hash
 }

@@ -1,12 +1,12 @@
 //! The node that holds the whole board: framing it for a step, and editing it.
 
-use foldhash::HashMap;
 use life_core::{Quadtree, Rect, Square, Window};
 
 use super::memo::Ask;
-use super::node::{self, Id, LOWEST_BRANCH, Quarters};
+use super::node::{Id, LOWEST_BRANCH, Quarters};
 use super::solver::{Solver, Stop, middle_of};
-use super::tables::{Full, Tables};
+use super::tables::{OutOfRoom, Tables};
+use super::torus::{self, Beyond};
 use super::worker::Worker;
 
 #[derive(Clone, Copy)]
@@ -21,19 +21,12 @@ pub(super) struct Editor<'a> {
     pub worker: &'a mut Worker,
 }
 
-/// What lies right of and below a torus that is smaller than its root.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Beyond {
-    Copies,
-    Dead,
-}
-
 impl Editor<'_> {
-    fn branch(&mut self, quarters: Quarters) -> Result<Id, Full> {
+    fn branch(&mut self, quarters: Quarters) -> Result<Id, OutOfRoom> {
         self.worker.branch(self.tables, quarters)
     }
 
-    pub fn import(&mut self, tree: &Quadtree) -> Result<Root, Full> {
+    pub fn import(&mut self, tree: &Quadtree) -> Result<Root, OutOfRoom> {
         let id = tree.fold(
             self,
             |editor, cells| editor.worker.leaf(editor.tables, cells),
@@ -58,18 +51,19 @@ impl Editor<'_> {
     pub fn step_torus(
         &mut self,
         solver: &Solver,
-        (root, torus): (Root, Rect),
+        root: Root,
+        torus: Rect,
         span: u64,
     ) -> Result<Root, Stop> {
         let (own_level, mut level) = (root.square.level, root.square.level);
-        let mut id = self.reshape(root, torus, Beyond::Copies)?;
+        let mut id = torus::reshape(self.tables, self.worker, root.id, torus, Beyond::Copies)?;
         // From two levels up, the middle begins with a whole copy.
         while level < own_level + 2 || 1 << (level - 2) < span {
             (id, level) = (self.branch([id; 4])?, level + 1);
         }
         id = self.ask(solver, id, Ask::new(level, span))?;
         (own_level + 1..level).for_each(|_| id = self.tables.quarters(id)[0]);
-        Ok(Root { id: self.reshape(Root { id, ..root }, torus, Beyond::Dead)?, ..root })
+        Ok(Root { id: torus::reshape(self.tables, self.worker, id, torus, Beyond::Dead)?, ..root })
     }
 
     fn ask(&mut self, solver: &Solver, question: Id, ask: Ask) -> Result<Id, Stop> {
@@ -82,7 +76,7 @@ impl Editor<'_> {
     }
 
     /// The root in the middle of a square twice as wide.
-    fn padded(&mut self, Root { id, square }: Root) -> Result<Root, Full> {
+    fn padded(&mut self, Root { id, square }: Root) -> Result<Root, OutOfRoom> {
         let mut quarters = self.tables.quarters(id);
         for (index, quarter) in quarters.iter_mut().enumerate() {
             let mut padded = [0; 4];
@@ -94,7 +88,7 @@ impl Editor<'_> {
     }
 
     /// The smallest root with the same centre and the same live cells.
-    fn trimmed(&mut self, mut root: Root) -> Result<Root, Full> {
+    fn trimmed(&mut self, mut root: Root) -> Result<Root, OutOfRoom> {
         let count = |ids: &[Id]| ids.iter().filter(|&&id| id != 0).count();
         while root.square.level > LOWEST_BRANCH {
             let quarters = self.tables.quarters(root.id);
@@ -108,67 +102,19 @@ impl Editor<'_> {
         Ok(root)
     }
 
-    fn reshape(&mut self, root: Root, torus: Rect, beyond: Beyond) -> Result<Id, Full> {
-        let levels = [torus.width, torus.height].map(u64::ilog2);
-        self.reshape_node((root.id, root.square.level), (levels, beyond), &mut HashMap::default())
-    }
-
-    /// `levels` are those of the width and the height of the torus.
-    fn reshape_node(
-        &mut self,
-        (id, level): (Id, u32),
-        shape @ ([across, down], beyond): ([u32; 2], Beyond),
-        known: &mut HashMap<Id, Id>,
-    ) -> Result<Id, Full> {
-        if id == 0 || level <= across.min(down) {
-            return Ok(id);
-        } else if let Some(&new) = known.get(&id) {
-            return Ok(new);
-        }
-        let copy = |original: u32| if beyond == Beyond::Copies { original } else { 0 };
-        let new = if level == Quadtree::LEAF_LEVEL {
-            let mut rows = node::leaf_rows(&self.tables.leaf_words(id));
-            for y in 0..rows.len() {
-                if y as u64 >> down > 0 {
-                    rows[y] = copy(rows[y - (1 << down)]);
-                    continue;
-                }
-                for width in (across..level).map(|level| 1 << level) {
-                    let left = rows[y] & ((1 << width) - 1);
-                    rows[y] = left | copy(left << width);
-                }
-            }
-            self.worker.leaf(self.tables, &rows)?
-        } else {
-            let mut quarters = self.tables.quarters(id);
-            for index in 0..4 {
-                quarters[index] = if index % 2 == 1 && level > across {
-                    copy(quarters[index - 1])
-                } else if index / 2 == 1 && level > down {
-                    copy(quarters[index - 2])
-                } else {
-                    self.reshape_node((quarters[index], level - 1), shape, known)?
-                };
-            }
-            self.branch(quarters)?
-        };
-        known.insert(id, new);
-        Ok(new)
-    }
-
     /// The root with the cells of `window`, and grown to cover them if need be.
-    pub fn write(&mut self, mut root: Root, window: &Window) -> Result<Root, Full> {
+    pub fn write(&mut self, mut root: Root, window: &Window) -> Result<Root, OutOfRoom> {
         while !root.square.covers(window.area()) {
             root = self.padded(root)?;
         }
         Ok(Root { id: self.write_node(root.id, root.square, window)?, ..root })
     }
 
-    fn write_node(&mut self, id: Id, square: Square, window: &Window) -> Result<Id, Full> {
+    fn write_node(&mut self, id: Id, square: Square, window: &Window) -> Result<Id, OutOfRoom> {
         if !square.overlaps(window.area()) {
             return Ok(id);
         } else if square.level == Quadtree::LEAF_LEVEL {
-            let mut rows = node::leaf_rows(&self.tables.leaf_words(id)).map(u64::from);
+            let mut rows = self.tables.leaf_rows(id).map(u64::from);
             window.read_block(square.x as i64, square.y as i64, &mut rows);
             return self.worker.leaf(self.tables, &rows.map(|row| row as u32));
         }

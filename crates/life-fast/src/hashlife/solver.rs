@@ -10,7 +10,7 @@ use life_core::Rule;
 use super::kernel::Kernel;
 use super::memo::{Ask, is_used_at};
 use super::node::{self, Id, LOWEST_BRANCH, Quarters};
-use super::tables::{Full, Tables, prefetch_node};
+use super::tables::{OutOfRoom, Tables, prefetch_node};
 use super::tuning::Tuning;
 use super::worker::{Work, Worker};
 use crate::circuit::{RuleTask, relative_cost};
@@ -25,12 +25,12 @@ const KERNEL_WORK: f64 = 400.0;
 pub(super) enum Stop {
     /// It has done the work that it was allowed, or another thread has stopped.
     Paused,
-    Full,
+    OutOfRoom,
 }
 
-impl From<Full> for Stop {
-    fn from(_: Full) -> Self {
-        Self::Full
+impl From<OutOfRoom> for Stop {
+    fn from(_: OutOfRoom) -> Self {
+        Self::OutOfRoom
     }
 }
 
@@ -80,29 +80,29 @@ impl<'a> Solver<'a> {
         answers: &mut Vec<Id>,
     ) -> Result<(), Stop> {
         let (tables, now) = (self.tables, self.tables.now());
-        let outcome = worker.with_lists(|worker, [open, new]| {
+        let outcome = worker.with_lists(|worker, [unanswered, new]| {
             // Most questions have been answered, and lately. Find the others, without branching.
             answers.resize(questions.len(), 0);
-            open.resize(questions.len(), 0);
+            unanswered.resize(questions.len(), 0);
             let mut count = 0;
             for (position, (&id, answer)) in (0..).zip(questions.iter().zip(&mut *answers)) {
                 let branch = tables.branch(id);
                 let (found, is_answered) = ask.read(branch);
-                (*answer, open[count]) = (found, position);
+                (*answer, unanswered[count]) = (found, position);
                 count += usize::from((id != 0) & !(is_answered & is_used_at(branch, now)));
             }
-            open.truncate(count);
+            unanswered.truncate(count);
 
             let question = |&position: &u32| questions[position as usize];
-            for id in open.iter().map(question) {
+            for id in unanswered.iter().map(question) {
                 if ask.claim(tables.branch(id), now) {
                     new.push(id);
                 }
             }
-            while !open.is_empty() {
+            while !unanswered.is_empty() {
                 let release = |_: &Stop| new.iter().for_each(|&id| ask.release(tables.branch(id)));
                 self.solve_all(worker, ask, new).inspect_err(release)?;
-                open.retain(|position| {
+                unanswered.retain(|position| {
                     let (answer, is_answered) = ask.read(tables.branch(question(position)));
                     answers[*position as usize] = answer;
                     !is_answered
@@ -110,7 +110,11 @@ impl<'a> Solver<'a> {
                 // What is left has been claimed by another thread. Waiting for that could deadlock,
                 // since its job may lie below this one on the same stack. So help, from the end.
                 new.clear();
-                new.extend(open[open.len() - open.len().div_ceil(8)..].iter().map(question));
+                new.extend(
+                    unanswered[unanswered.len() - unanswered.len().div_ceil(8)..]
+                        .iter()
+                        .map(question),
+                );
                 new.sort_unstable();
                 new.dedup();
             }
@@ -199,14 +203,15 @@ impl<'a> Solver<'a> {
     fn recurse(
         &self,
         worker: &mut Worker,
-        Ask { level, span, .. }: Ask,
+        ask: Ask,
         new: &[Id],
         answers: &mut Vec<Id>,
     ) -> Result<(), Stop> {
-        let (level, full_span) = (level - 1, 1 << (level - 3));
+        let level = ask.level - 1;
+        let (span, full_span) = (ask.span, 1 << (level - 2));
         let first_span = if span > full_span { span - full_span } else { span };
-        worker.with_lists(|worker, [nine, nine_later, four, four_later]| {
-            self.nine_windows(worker, new, four, nine)?;
+        worker.with_lists(|worker, [five, nine, nine_later, four, four_later]| {
+            self.nine_windows(worker, new, five, nine)?;
             self.answer(worker, Ask::new(level, first_span), nine, nine_later)?;
 
             let groups = nine_later.as_chunks().0.iter().map(four_groups);
@@ -216,7 +221,6 @@ impl<'a> Solver<'a> {
                     for groups in groups.clone() {
                         worker.keys.extend(groups.iter().map(|group| node::pack(group)));
                     }
-                    four.clear();
                     worker.intern_keys(self.tables, four)?;
                     self.answer(worker, Ask::new(level, full_span), four, four_later)?;
                 } else {
@@ -241,7 +245,7 @@ impl<'a> Solver<'a> {
         branches: &[Id],
         five: &mut Vec<Id>,
         nine: &mut Vec<Id>,
-    ) -> Result<(), Full> {
+    ) -> Result<(), OutOfRoom> {
         let tables = self.tables;
         worker.groups.clear();
         worker.groups.extend(branches.iter().map(|&id| tables.quarters(id)));
@@ -269,7 +273,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds to `ids` the middle, as it is now, of each of `worker.groups`, which are of this level.
-    fn middles(&self, worker: &mut Worker, level: u32, ids: &mut Vec<Id>) -> Result<(), Full> {
+    fn middles(&self, worker: &mut Worker, level: u32, ids: &mut Vec<Id>) -> Result<(), OutOfRoom> {
         if level == LOWEST_BRANCH {
             return self.run_kernel(worker, 0, ids);
         }
@@ -283,7 +287,12 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds to `ids` the middle of each of `worker.groups`, which are of leaves, after the span.
-    fn run_kernel(&self, worker: &mut Worker, span: u64, ids: &mut Vec<Id>) -> Result<(), Full> {
+    fn run_kernel(
+        &self,
+        worker: &mut Worker,
+        span: u64,
+        ids: &mut Vec<Id>,
+    ) -> Result<(), OutOfRoom> {
         const BLOCK: usize = 16;
         let (tables, Worker { groups, halves, middles, reserved, .. }) = (self.tables, worker);
         let prefetch = |groups: &[Quarters]| {

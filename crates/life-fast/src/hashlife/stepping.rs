@@ -15,7 +15,7 @@ use super::root::{Editor, Root};
 use super::solver::{Settings, Solver, Stop};
 use super::step_size::StepSizer;
 use super::store::{Room, Store};
-use super::tables::Full;
+use super::tables::OutOfRoom;
 use super::tuning::Tuning;
 use super::worker::Work;
 use crate::vector::Backend;
@@ -25,6 +25,12 @@ const MAX_COLLECTIONS_PER_STEP: u32 = 256;
 
 /// A copy of the tree with more nodes than the budget over this needs the memory of the indexes.
 const BUDGET_PER_COPIED_NODE: u64 = 2048;
+
+pub(super) struct Setup {
+    pub name: String,
+    pub backend: Backend,
+    pub tuning: Tuning,
+}
 
 pub(crate) struct HashLifeSim {
     pub(super) name: String,
@@ -50,7 +56,7 @@ pub(crate) struct HashLifeSim {
 impl HashLifeSim {
     /// `torus` is the board's rectangle if its edges wrap.
     pub(super) fn new(
-        (name, backend, tuning): (String, Backend, Tuning),
+        Setup { name, backend, tuning }: Setup,
         board: View,
         torus: Option<Rect>,
         memory: MemoryBudget,
@@ -74,6 +80,7 @@ impl HashLifeSim {
         };
         sim.edit(|editor, _| editor.import(&tree))?;
         sim.set_memory(memory);
+        sim.store.check_first_board()?;
         Ok(sim)
     }
 
@@ -102,7 +109,7 @@ impl HashLifeSim {
     /// Replaces the root with what `change` makes of it. On failure, no cell has changed.
     pub(super) fn edit(
         &mut self,
-        change: impl Fn(&mut Editor, Root) -> Result<Root, Full>,
+        change: impl Fn(&mut Editor, Root) -> Result<Root, OutOfRoom>,
     ) -> Result<()> {
         let (poll, mut has_collected) = (&mut || Ok(()), false);
         loop {
@@ -143,7 +150,7 @@ impl HashLifeSim {
                 Err(error) => self.shorten(span, error)?,
             },
             Err(Stop::Paused) => {}
-            Err(Stop::Full) => {
+            Err(Stop::OutOfRoom) => {
                 let room = self.store.make_room(&mut self.root.id, true, poll)?;
                 self.step_collections += u32::from(room != Room::Grown);
                 if room == Room::Cleared || self.step_collections > MAX_COLLECTIONS_PER_STEP {
@@ -168,7 +175,7 @@ impl HashLifeSim {
             let mut editor = Editor { tables, worker };
             let outcome = match self.torus {
                 None => editor.step_open(&solver, self.root, span),
-                Some(torus) => editor.step_torus(&solver, (self.root, torus), span),
+                Some(torus) => editor.step_torus(&solver, self.root, torus, span),
             };
             *spare_workers = solver.into_spare_workers();
             for worker in spare_workers.iter_mut().chain([worker]) {

@@ -5,9 +5,13 @@
 //! | 10/16 | The array of nodes |
 //! | 5/16 of that | The two indexes, at their largest |
 //! | The rest | Lists of questions, and a smaller array while it is copied to a larger |
+//!
+//! The indexes give way to the marks of a collection, and to a copy of a large board's tree.
 
+use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use foldhash::quality::RandomState;
 use life_core::{Error, Leaf, MemoryBudget, Result};
 use rayon::prelude::*;
 
@@ -18,12 +22,13 @@ use super::tables::{Clock, Counts, Tables};
 use super::worker::Worker;
 use crate::words::Words;
 
-const KIB: usize = 1024 / 8;
-const MIB: usize = 1024 * KIB;
+const WORDS_PER_KIB: usize = 1024 / 8;
+const WORDS_PER_MIB: usize = 1024 * WORDS_PER_KIB;
 
 /// The sizes that the array goes through, in words. The system gives it memory only as it fills, so
 /// large steps cost nothing, and save copying.
-const SIZES: [usize; 4] = [128 * KIB, 2 * MIB, 256 * MIB, 1024 * MIB];
+const SIZES: [usize; 4] =
+    [128 * WORDS_PER_KIB, 2 * WORDS_PER_MIB, 256 * WORDS_PER_MIB, 1024 * WORDS_PER_MIB];
 
 /// Beyond the last of those, the array doubles only after it has been collected this often.
 const COLLECTIONS_PER_DOUBLING: u32 = 4;
@@ -31,7 +36,7 @@ const COLLECTIONS_PER_DOUBLING: u32 = 4;
 /// The clock of last uses ticks this often while the array fills.
 const TICKS_PER_FILL: usize = 32;
 
-const MIN_WORDS: usize = 2 * KIB;
+const MIN_WORDS: usize = 2 * WORDS_PER_KIB;
 
 /// An index has a word for each node and two in a bucket, so the array holds whole pairs of leaves.
 const SIZE_UNIT: usize = 2 * LEAF_WORDS;
@@ -57,7 +62,9 @@ pub(super) struct Store {
     capacities: [usize; 2],
     /// The clock of last uses, when the array was last copied or collected.
     first_tick: u64,
-    collections_at_this_size: u32,
+    /// How many more times the array is to be collected rather than doubled, once it is large.
+    collections_before_doubling: u32,
+    seed: [u64; 2],
     pub memory: MemoryBudget,
     /// The calling thread's worker, and those of the others.
     worker: Worker,
@@ -74,7 +81,8 @@ impl Store {
             indexes: Mutex::default(),
             capacities: Kind::BOTH.map(|kind| length / kind.words()),
             first_tick: 1,
-            collections_at_this_size: 0,
+            collections_before_doubling: COLLECTIONS_PER_DOUBLING,
+            seed: [0, 1].map(|half| RandomState::default().hash_one(half) | 1),
             memory,
             worker: Worker::default(),
             spare_workers: Vec::new(),
@@ -103,7 +111,7 @@ impl Store {
     }
 
     pub fn leaf(&self, id: Id) -> Leaf {
-        node::leaf_rows(&self.words[Kind::Leaf.position(Kind::Leaf.id(id), self.words.len())..])
+        node::unpack(&self.words[Kind::Leaf.position(Kind::Leaf.number(id), self.words.len())..])
     }
 
     /// Lends `work` the tables, for this many threads to add nodes to, with the calling thread's
@@ -116,19 +124,20 @@ impl Store {
     ) -> Result<T> {
         for kind in Kind::BOTH {
             if self.indexes()[kind as usize].is_none() {
+                self.release_reserved();
                 let index = self.build_index(kind, threads, poll)?;
                 self.indexes()[kind as usize] = Some(index);
             }
         }
-        let (length, is_running) = (self.words.len(), !self.grows_freely());
-        let words_per_tick = if is_running { length.div_ceil(TICKS_PER_FILL) } else { usize::MAX };
+        let (length, clock_ticks) = (self.words.len(), !self.grows_freely());
+        let words_per_tick = if clock_ticks { length.div_ceil(TICKS_PER_FILL) } else { usize::MAX };
         let clock = Clock { first_tick: self.first_tick, words_per_tick };
-        let indexes = self
-            .indexes
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .each_mut()
-            .map(|words| Index::new(words.as_deref_mut().unwrap_or_default(), threads > 1));
+        let indexes =
+            self.indexes.get_mut().unwrap_or_else(PoisonError::into_inner).each_mut().map(
+                |words| {
+                    Index::new(words.as_deref_mut().unwrap_or_default(), self.seed, threads > 1)
+                },
+            );
         let tables = Tables::new(&mut self.words, indexes, self.counts, clock);
         self.worker.pinned.clear();
         self.spare_workers.iter_mut().for_each(|worker| worker.pinned.clear());
@@ -146,20 +155,21 @@ impl Store {
         *self.indexes() = [None, None];
     }
 
+    /// No numbers may be reserved, or what was once in their nodes would be indexed.
     fn build_index(&self, kind: Kind, threads: usize, poll: Poll) -> Result<Words> {
         const BLOCK: usize = 64;
         const NODES_PER_JOB: usize = 1 << 14;
         let mut slots = Words::zeros_for_random_access(self.capacities[kind as usize])?;
         let (words, count) = (&*self.words, self.counts.0[kind as usize]);
         let is_shared = threads > 1 && count > NODES_PER_JOB;
-        let index = Index::new(&mut slots, is_shared);
+        let index = Index::new(&mut slots, self.seed, is_shared);
         let insert_block = |first: usize| {
             let (mut entries, mut length) = ([(0, 0); BLOCK], 0);
             for number in first as u32..count.min(first + BLOCK) as u32 {
                 let key = &words[kind.position(number, words.len())..][..kind.key_words()];
                 // Numbers that were reserved and never used are blank.
                 if key.iter().any(|&word| word != 0) {
-                    entries[length] = (node::hash(key), number);
+                    entries[length] = (index.hash(key), number);
                     index.prefetch(entries[length].0);
                     length += 1;
                 }
@@ -198,8 +208,8 @@ impl Store {
             }
             return Ok(Room::Grown);
         }
-        let is_due = self.collections_at_this_size >= COLLECTIONS_PER_DOUBLING;
-        if (self.grows_freely() || is_due) && self.grow() {
+        let must_grow = self.collections_before_doubling == 0 || !keeps_answers;
+        if (self.grows_freely() || must_grow) && self.grow() {
             return Ok(Room::Grown);
         }
         self.collect(root, keeps_answers, poll)
@@ -240,6 +250,11 @@ impl Store {
         length > old && self.move_to_array(length)
     }
 
+    /// Checks that a board which is all of the nodes is not too large.
+    pub fn check_first_board(&self) -> Result<()> {
+        if self.counts.words() > self.max_root_words() { Err(self.out_of_memory()) } else { Ok(()) }
+    }
+
     /// Keeps only `root`, whose id it changes, and in as little memory as it can.
     pub fn shrink_to(&mut self, root: &mut Id) {
         self.release_reserved();
@@ -263,9 +278,14 @@ impl Store {
         let [front, back] = Kind::BOTH.map(|kind| self.counts.0[kind as usize] * kind.words());
         words[..front].copy_from_slice(&self.words[..front]);
         words[length - back..].copy_from_slice(&self.words[old - back..]);
-        (self.words, self.collections_at_this_size) = (words, 0);
+        (self.words, self.collections_before_doubling) = (words, COLLECTIONS_PER_DOUBLING);
         self.first_tick += TICKS_PER_FILL as u64;
         true
+    }
+
+    /// The board itself must leave room for the copy of it that is made to read it.
+    fn max_root_words(&self) -> usize {
+        size_within(usize::MAX, self.memory) / 3
     }
 
     fn collect(&mut self, root: &mut Id, keeps_answers: bool, poll: Poll) -> Result<Room> {
@@ -276,14 +296,11 @@ impl Store {
         self.free_indexes();
         let mut marks = Marks::new(&mut self.words, self.counts);
         marks.keep(*root);
+        let root_words = marks.kept_words();
         let pinned =
             self.spare_workers.iter().chain([&self.worker]).flat_map(|worker| &worker.pinned);
-        pinned.for_each(|&id| marks.keep_with_answer(id));
+        pinned.for_each(|&id| marks.keep_with_answers(id));
         let needed = marks.kept_words();
-        if needed > length / 4 && self.collections_at_this_size < COLLECTIONS_PER_DOUBLING {
-            // The array is crowded, so grow it at the next chance.
-            self.collections_at_this_size = COLLECTIONS_PER_DOUBLING;
-        }
         let room = if needed <= most { Room::Collected } else { Room::Cleared };
         if room == Room::Cleared {
             if self.grow() {
@@ -298,8 +315,10 @@ impl Store {
         }
         (self.counts, *root) = marks.compact(*root);
         self.first_tick = now;
-        self.collections_at_this_size = self.collections_at_this_size.saturating_add(1);
-        Ok(room)
+        // A crowded array grows at the next chance.
+        let wait = if needed > length / 4 { 0 } else { self.collections_before_doubling };
+        self.collections_before_doubling = wait.saturating_sub(1);
+        if root_words > self.max_root_words() { Err(self.out_of_memory()) } else { Ok(room) }
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use crossbeam_utils::CachePadded;
+use life_core::Leaf;
 
 use super::index::Index;
 use super::node::{self, BRANCH_WORDS, Id, Kind, LEAF_WORDS, LeafWords, Quarters};
@@ -26,7 +27,7 @@ impl Clock {
 }
 
 /// There is no room for another node until the tables have grown or been collected.
-pub(super) struct Full;
+pub(super) struct OutOfRoom;
 
 /// For each [`Kind`], the numbers that one thread has reserved and not yet used.
 pub(super) type Reserved = [Range<u32>; 2];
@@ -92,11 +93,11 @@ impl<'a> Tables<'a> {
 
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &'a [AtomicU64] {
-        node_at(self.words, Kind::Leaf, Kind::Leaf.id(id))
+        node_at(self.words, Kind::Leaf, Kind::Leaf.number(id))
     }
 
-    pub fn leaf_words(&self, id: Id) -> LeafWords {
-        load(self.leaf(id))
+    pub fn leaf_rows(&self, id: Id) -> Leaf {
+        node::unpack(&load::<LEAF_WORDS>(self.leaf(id)))
     }
 
     /// Overwrites `ids` with the branch for each of `keys`.
@@ -105,7 +106,7 @@ impl<'a> Tables<'a> {
         keys: &[[u64; 2]],
         ids: &mut [Id],
         reserved: &mut Reserved,
-    ) -> Result<(), Full> {
+    ) -> Result<(), OutOfRoom> {
         self.intern(Kind::Branch, keys, ids, reserved)
     }
 
@@ -115,7 +116,7 @@ impl<'a> Tables<'a> {
         keys: &[LeafWords],
         ids: &mut [Id],
         reserved: &mut Reserved,
-    ) -> Result<(), Full> {
+    ) -> Result<(), OutOfRoom> {
         self.intern(Kind::Leaf, keys, ids, reserved)
     }
 
@@ -128,7 +129,7 @@ impl<'a> Tables<'a> {
         keys: &[[u64; N]],
         ids: &mut [Id],
         reserved: &mut Reserved,
-    ) -> Result<(), Full> {
+    ) -> Result<(), OutOfRoom> {
         const BLOCK: usize = 64;
         let (words, index) = (self.words, self.indexes[kind as usize]);
         let has_key = |number: u32, key: &[u64; N]| {
@@ -138,7 +139,7 @@ impl<'a> Tables<'a> {
         let (mut hashes, mut missed) = ([0; BLOCK], [0_u8; BLOCK]);
         for (keys, ids) in keys.chunks(BLOCK).zip(ids.chunks_mut(BLOCK)) {
             for (hash, key) in hashes.iter_mut().zip(keys) {
-                *hash = node::hash(key);
+                *hash = index.hash(key);
                 index.prefetch(*hash);
             }
             for (id, &hash) in ids.iter_mut().zip(&hashes) {
@@ -149,7 +150,7 @@ impl<'a> Tables<'a> {
             let mut misses = 0;
             for (position, (&id, key)) in ids.iter().zip(keys).enumerate() {
                 missed[misses % BLOCK] = position as u8;
-                misses += usize::from(!has_key(kind.id(id), key));
+                misses += usize::from(!has_key(kind.number(id), key));
             }
             for position in missed[..misses].iter().map(|&position| usize::from(position)) {
                 let (key, unused) = (&keys[position], &mut reserved[kind as usize]);
@@ -173,12 +174,12 @@ impl<'a> Tables<'a> {
     }
 
     #[cold]
-    fn reserve(&self, kind: Kind) -> Result<Range<u32>, Full> {
+    fn reserve(&self, kind: Kind) -> Result<Range<u32>, OutOfRoom> {
         let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
         let after = counts.after_reserving(kind, self.words.len());
         let [start, end] = [*counts, after].map(|counts| counts.0[kind as usize]);
         if after.words() > self.words.len() || end > self.indexes[kind as usize].capacity() {
-            return Err(Full);
+            return Err(OutOfRoom);
         }
         *counts = after;
         let now = self.clock.at(after);

@@ -143,6 +143,19 @@ fn a_long_step_is_collected_many_times_within_the_budget_for_chaos() {
     }
 }
 
+/// Reading a large tree frees the indexes, while threads have numbers reserved.
+#[test]
+fn reading_between_steps_changes_nothing_for_chaos() {
+    let soup = Board::soup(512, 512, 0.5, 3).unwrap().with_edges(Edges::Wrap);
+    let mut sim = restless(256, u64::MAX).load_with(soup.clone(), &within(600_000)).unwrap();
+    let mut dense = Dense::new().load(soup).unwrap();
+    for generations in (1..40).cycle().take(600) {
+        POOLS[2].install(|| sim.advance(generations)).and(dense.advance(generations)).unwrap();
+        assert_eq!(sim.population(), dense.population());
+    }
+    compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+}
+
 #[test]
 fn a_pattern_that_outgrows_the_budget_stops_on_a_whole_generation() {
     let seed = Board::soup(20, 20, 0.3, 1).unwrap().with_edges(Edges::Open);

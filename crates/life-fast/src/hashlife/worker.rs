@@ -4,7 +4,7 @@ use life_core::Leaf;
 
 use super::kernel::Halves;
 use super::node::{self, Id, LeafWords, Quarters};
-use super::tables::{Full, Reserved, Tables};
+use super::tables::{OutOfRoom, Reserved, Tables};
 
 #[derive(Default)]
 pub(super) struct Worker {
@@ -52,20 +52,20 @@ impl Worker {
         outcome
     }
 
-    pub fn branch(&mut self, tables: &Tables, quarters: Quarters) -> Result<Id, Full> {
+    pub fn branch(&mut self, tables: &Tables, quarters: Quarters) -> Result<Id, OutOfRoom> {
         let mut id = [0];
         tables.intern_branches(&[node::pack(&quarters)], &mut id, &mut self.reserved)?;
         Ok(id[0])
     }
 
-    pub fn leaf(&mut self, tables: &Tables, cells: &Leaf) -> Result<Id, Full> {
+    pub fn leaf(&mut self, tables: &Tables, cells: &Leaf) -> Result<Id, OutOfRoom> {
         let mut id = [0];
         tables.intern_leaves(&[node::pack(cells)], &mut id, &mut self.reserved)?;
         Ok(id[0])
     }
 
     /// Adds the branch for each of `self.keys` to `ids`.
-    pub fn intern_keys(&mut self, tables: &Tables, ids: &mut Vec<Id>) -> Result<(), Full> {
+    pub fn intern_keys(&mut self, tables: &Tables, ids: &mut Vec<Id>) -> Result<(), OutOfRoom> {
         let start = ids.len();
         ids.resize(start + self.keys.len(), 0);
         tables.intern_branches(&self.keys, &mut ids[start..], &mut self.reserved)

@@ -37,7 +37,9 @@ pub fn is_output_of(Input { board, info }: &Input, last: &Board) -> Result<bool>
 /// Whether the live cells are the same but for their position.
 pub fn same_shape(a: View, b: View) -> Result<bool> {
     let (from, to) = (a.live_bounds()?, b.live_bounds()?);
-    if let Some((a, b)) = a.quadtree().zip(b.quadtree()) {
+    if (from.width, from.height) != (to.width, to.height) {
+        return Ok(false);
+    } else if let Some((a, b)) = a.quadtree().zip(b.quadtree()) {
         let moved = Board::from(a).with_position(to.x, to.y)?.quadtree();
         return moved.map_or(Ok(to.is_empty()), |a| a.has_same_cells(&b, MemoryBudget::UNLIMITED));
     }
