@@ -1,11 +1,13 @@
 //! Prints the tables of `docs/speed.md` that compare whole programs, and recomputes the workloads'
 //! digests: `cargo bench -p life-benches --bench reports -- [REPORT...]`.
 //!
-//! The reports are `files`, `mpi` and `digests`. Whole boards are compared before any time counts. `cargo test` runs
-//! every report once on smaller boards, for the sake of those checks.
+//! The reports are `files`, `hashlife`, `mpi` and `digests`. Whole boards are compared before any
+//! time counts. `cargo test` runs every report once on smaller boards, for the sake of those
+//! checks.
 
 mod digests;
 mod files;
+mod hashlife;
 mod mpi;
 mod plain;
 mod programs;
@@ -13,8 +15,12 @@ mod programs;
 use programs::Bench;
 
 fn main() {
-    let reports: [(_, fn(&Bench)); 3] =
-        [("files", files::report), ("mpi", mpi::report), ("digests", digests::report)];
+    let reports: [(_, fn(&Bench)); 4] = [
+        ("files", files::report),
+        ("hashlife", hashlife::report),
+        ("mpi", mpi::report),
+        ("digests", digests::report),
+    ];
     let (flags, names): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|a| a.starts_with('-'));
     let life = life_testing::built("life-cli", "life");

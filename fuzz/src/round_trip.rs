@@ -23,7 +23,10 @@ fn choose_case(mut input: Unstructured) -> arbitrary::Result<(BoardSpec, WriteOp
     style.gzip = choose::one_in(&mut input, 8)?;
     (style.booleans, style.plain_pbm) = input.arbitrary()?;
     style.separator = *input.choose(&[Comma, Semicolon, Tab, Space, Bar])?;
-    let spec = BoardSpec::choose(&mut input, Sizes { finite_area: 14, open_side: 63, suits_hashlife: false })?;
+    let spec = BoardSpec::choose(
+        &mut input,
+        Sizes { finite_area: 14, open_side: 63, suits_hashlife: false },
+    )?;
 
     // The rest is text, so that the fuzzer can paste in the words that the readers look for.
     let text = String::from_utf8_lossy(input.take_rest());

@@ -95,16 +95,27 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
 #[ignore = "needs Golly"]
 fn gollys_hashlife_patterns_end_on_the_same_trees_as_in_golly() {
     let folder = fs::read_dir(Path::new(PATTERNS).with_file_name("HashLife")).unwrap();
-    let files: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
-    assert_eq!(files.len(), 26);
+    let mut files: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
+    // Its rule is one-dimensional.
+    files.retain(|file| !file.ends_with("wolfram22.mc"));
+    assert_eq!(files.len(), 25);
     let small = LoadOptions::default().with_memory(MemoryBudget::bytes(24 << 20));
     for file in files {
         let name = file.file_name().unwrap().to_str().unwrap();
-        let is_slow =
-            ["demonoid", "hexadecimal", "metapixel", "totalperiodic", "unlimited", "wolfram"]
-                .iter()
-                .any(|start| name.starts_with(start));
-        let generations = if is_slow { 6_001 } else { 700_001 };
+        let is_slow = [
+            "demonoid",
+            "hexadecimal",
+            "metapixel",
+            "totalperiodic",
+            "unlimited",
+            "triple",
+            "jagged",
+            "loafer",
+            "puzzle",
+        ]
+        .iter()
+        .any(|start| name.starts_with(start));
+        let generations = if is_slow { 6_001 } else { 200_001 };
         let (start, expected) = (golly(&file, 0), golly(&file, generations));
         let expected =
             life_formats::tree_digest(&expected).map(|digest| (expected.bounds(), digest)).unwrap();

@@ -28,7 +28,11 @@ impl Case {
 
         // The dense engine uses a second thread from 2^20 cells up.
         let finite_area = if choose::one_in(input, 128)? { 21 } else { 14 };
-        let sizes = Sizes { finite_area, open_side: target.open_side(), suits_hashlife: target.has_hashlife() };
+        let sizes = Sizes {
+            finite_area,
+            open_side: target.open_side(),
+            suits_hashlife: target.has_hashlife(),
+        };
         let mut spec = BoardSpec::choose(input, sizes)?;
         if !target.takes_b0(spec.edges) {
             spec.rule = without_b0(spec.rule);

@@ -26,6 +26,7 @@ impl Engine for Rotation {
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        self.engines[self.loads.fetch_add(1, Relaxed) % self.engines.len()].load_with(board, options)
+        self.engines[self.loads.fetch_add(1, Relaxed) % self.engines.len()]
+            .load_with(board, options)
     }
 }

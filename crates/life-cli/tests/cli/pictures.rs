@@ -115,9 +115,13 @@ fn a_tree_is_drawn_like_any_other_board() {
     let folder = Folder::new();
     folder.run("--soup 0.03 --size 700x210 --edges open --at -300,-77 -n 0 -o a.mc").success();
     folder.run("a.mc -n 0 -o a.rle").success();
-    for flags in
-        ["", "--scale 1/7", "--scale 1/32", "--scale 1/150", "--view 61,3,999x200 --scale 1/3"]
-    {
+    for flags in [
+        "--scale 1",
+        "--scale 1/7",
+        "--scale 1/32",
+        "--scale 1/150",
+        "--view 61,3,999x200 --scale 1/3",
+    ] {
         let [tree, list] =
             ["mc", "rle"].map(|format| png(&folder, &format!("a.{format} -n 0 {flags}")));
         assert!(tree == list, "{flags}");

@@ -84,6 +84,10 @@ impl Active {
         })
     }
 
+    pub fn is_dense(&self) -> bool {
+        matches!(self, Self::Dense(_))
+    }
+
     pub fn backend(&self) -> Backend {
         match self {
             Self::Dense(dense) => dense.backend(),

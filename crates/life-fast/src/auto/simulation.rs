@@ -7,7 +7,7 @@ use life_core::{
 
 use super::active::Active;
 use super::period::PeriodSearch;
-use super::trial::{Allowance, TileCosts, Verdict};
+use super::trial::{Allowance, BoardNow, TileCosts, Verdict};
 use super::tuning::Tuning;
 use super::usage::Usage;
 use crate::bulk;
@@ -26,6 +26,8 @@ pub(super) struct AutoSim {
     /// The generations until the next engine check.
     until_check: u64,
     usage: Usage,
+    /// The generations stepped since the cells were loaded into the active engine.
+    since_loading: u64,
     /// `None` if HashLife does not take the board.
     allowance: Option<Allowance>,
 }
@@ -50,6 +52,7 @@ impl AutoSim {
             skipped_before: 0,
             until_check,
             usage: Usage::default(),
+            since_loading: 0,
             allowance,
         })
     }
@@ -88,6 +91,9 @@ impl AutoSim {
         let (span, generation) = (sim.next_span(remaining, trial.max_span()), sim.generation());
         let outcome = sim.work_on_step(span, trial.time_left(span) as u64, poll);
         trial.record(sim.work() as f64, sim.generation() - generation);
+        if remaining >= self.tuning.generations_for_trial {
+            trial.record_long_advance();
+        }
         let needs_review = trial.needs_review(span);
         let is_over =
             self.tuning.longest_trial.is_some_and(|most| sim.generations_skipped() >= most);
@@ -96,34 +102,34 @@ impl AutoSim {
             outcome => outcome?,
         }
 
-        if is_over || needs_review && self.review_trial(span) == Verdict::Leave {
+        if is_over || needs_review && self.review_trial(span, remaining) == Verdict::Leave {
             self.switch_engine();
         }
         Ok(())
     }
 
-    fn review_trial(&mut self, span: u64) -> Verdict {
+    fn review_trial(&mut self, span: u64, remaining: u64) -> Verdict {
         let dense_time = self.active.generation_time();
         let Active::HashLife(sim, trial) = &mut self.active else { return Verdict::Stay };
-        trial.review(span, sim.exact_population() as f64, dense_time)
+        let population = sim.exact_population() as f64;
+        trial.review(&self.tuning, BoardNow { span, remaining, population, dense_time })
     }
 
     /// What a trial of HashLife may lose, if one is due with this many generations to go.
     fn balance_for_trial(&self, remaining: u64) -> Option<f64> {
-        let allowance = self.allowance.as_ref()?;
-        if remaining < self.tuning.generations_for_trial
+        // Every tile is awake when it is loaded, so at first their time is not known.
+        const SETTLING: u64 = 16;
+        let allowance = self.allowance.as_ref().filter(|_| self.since_loading >= SETTLING)?;
+        // The tree of a dense board takes many times its memory.
+        let is_too_large = self.active.is_dense() && self.active.bytes() > self.memory.limit() / 16;
+        if is_too_large
+            || remaining < self.tuning.generations_for_trial
             || !matches!(self.period, PeriodSearch::Hashing { .. })
         {
             return None;
         }
         let (tiles, generation_time) = (self.active.held_tiles(), self.active.generation_time());
-        let forecast = match self.active {
-            Active::Sparse(_) => generation_time * remaining as f64,
-            // A board that is busy all over is HashLife's worst case, and its tree may not fit.
-            _ if self.active.bytes() > self.memory.limit() / 16 => return None,
-            _ => 0.0,
-        };
-        allowance.balance_for_trial(&self.tuning, TileCosts { tiles, generation_time, forecast })
+        allowance.balance_for_trial(&self.tuning, TileCosts { tiles, generation_time, remaining })
     }
 
     /// Returns whether the board has moved to HashLife.
@@ -161,9 +167,13 @@ impl AutoSim {
         }
         if let (Some(allowance), PeriodSearch::Hashing { .. }) = (&mut self.allowance, &self.period)
         {
-            allowance.add_time_on_tiles(batch as f64 * self.active.generation_time());
+            allowance.add_time_on_tiles(
+                batch as f64 * self.active.generation_time(),
+                self.active.is_dense(),
+            );
         }
         self.usage.add_step(batch);
+        self.since_loading += batch;
         self.count_down(batch);
         Ok(())
     }
@@ -218,7 +228,7 @@ impl AutoSim {
 
     fn replace_engine(&mut self, new: Active) {
         self.skipped_before += self.active.sim().generations_skipped();
-        self.until_check = new.check_interval(&self.tuning);
+        (self.until_check, self.since_loading) = (new.check_interval(&self.tuning), 0);
         if let Active::HashLife(_, trial) = std::mem::replace(&mut self.active, new) {
             self.add_loss(trial.loss());
             self.forget_period();

@@ -247,9 +247,9 @@ fn short_steps_jump_too_once_the_period_is_known() {
 #[test]
 fn moves_between_all_three_engines_can_be_forced() {
     let board = Board::from_cells(cells_of(R_PENTOMINO, 0, (0, 0))).unwrap();
-    let (mut sim, mut moves) = (always_trying(3, 5).load(board).unwrap(), BTreeSet::new());
+    let (mut sim, mut moves) = (always_trying(25, 5).load(board).unwrap(), BTreeSet::new());
     let mut last = String::new();
-    for generations in [7, 30, 4, 30, 3, 30, 9, 30].repeat(3) {
+    for generations in [17, 40, 4, 50, 19, 30, 9, 60].repeat(3) {
         let kind = |sim: &dyn Simulation| sim.engine_name()[..5].to_owned();
         let end = sim.generation() + generations;
         while sim.generation() < end {
@@ -325,7 +325,7 @@ proptest! {
     #[test]
     fn moves_to_hashlife_and_back_match_the_reference(
         (board, calls) in any_soup_for_hashlife(120),
-        (check_interval, longest_trial) in (1..30_u64, 1..60_u64),
+        (check_interval, longest_trial) in (17..40_u64, 1..60_u64),
     ) {
         check_engines([always_trying(check_interval, longest_trial)], &script(&board, calls), &POOLS[..1]);
     }

@@ -16,6 +16,9 @@ const ENTRY_TIME_PER_TILE: f64 = 2e3;
 /// The time to move a live cell back into tiles.
 const EXIT_TIME_PER_CELL: f64 = 20.0;
 
+/// The least time spent on short advances before they are reviewed.
+const SHORT_ADVANCES_TIME: f64 = 1e6;
+
 /// A trial's steps are at least this long, if the advance is.
 const MIN_SPAN: u64 = 64;
 
@@ -24,8 +27,8 @@ const MIN_SPAN: u64 = 64;
 pub(super) struct TileCosts {
     pub tiles: f64,
     pub generation_time: f64,
-    /// The time that the rest of the advance would take, as far as that can be foreseen.
-    pub forecast: f64,
+    /// The generations that are left of the advance.
+    pub remaining: u64,
 }
 
 /// The time that may be lost on trials.
@@ -33,11 +36,15 @@ pub(super) struct TileCosts {
 pub(super) struct Allowance {
     time_on_tiles: f64,
     lost: f64,
+    /// A board that has been busy all over is likely to be a soup. That cools, so its forecast is
+    /// far too high, and it is HashLife's worst case.
+    has_been_dense: bool,
 }
 
 impl Allowance {
-    pub fn add_time_on_tiles(&mut self, time: f64) {
+    pub fn add_time_on_tiles(&mut self, time: f64, is_dense: bool) {
         self.time_on_tiles += time;
+        self.has_been_dense |= is_dense;
     }
 
     pub fn add_loss(&mut self, time: f64) {
@@ -46,21 +53,31 @@ impl Allowance {
 
     /// What a trial may lose, if that is enough to begin one.
     pub fn balance_for_trial(&self, tuning: &Tuning, costs: TileCosts) -> Option<f64> {
-        // A soup cools, so its forecast is far too high. That pays only for one short trial.
+        // Any pattern may soon settle, so the forecast pays only for one short trial.
         const SHORT_TRIAL: f64 = 4e6;
         let least = entry_time(costs.tiles) + MIN_SPAN as f64 * costs.generation_time;
         let share = tuning.share_for_trials;
-        let balance = share * self.time_on_tiles
-            + (share * costs.forecast).min(least + SHORT_TRIAL)
-            - self.lost;
-        // Until tiles have stepped, they are all awake and their time is not known. Each trial
-        // must be able to lose as much as all the earlier ones, so that it gets further.
-        (self.time_on_tiles > 0.0 && balance >= least.max(self.lost)).then_some(balance)
+        let forecast =
+            if self.has_been_dense { 0.0 } else { costs.generation_time * costs.remaining as f64 };
+        let balance =
+            share * self.time_on_tiles + (share * forecast).min(least + SHORT_TRIAL) - self.lost;
+        // A trial must be able to lose as much as all the earlier ones, so that it gets further.
+        (balance >= least.max(self.lost)).then_some(balance)
     }
 }
 
 pub(super) fn entry_time(tiles: f64) -> f64 {
     SETUP_TIME + tiles * ENTRY_TIME_PER_TILE
+}
+
+/// What is known of the board at a review.
+pub(super) struct BoardNow {
+    /// The generations of the present step, and those that are left of the advance.
+    pub span: u64,
+    pub remaining: u64,
+    pub population: f64,
+    /// The dense engine's time for a generation.
+    pub dense_time: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,9 +95,13 @@ pub(super) struct Trial {
     generations: f64,
     /// The time that may still be lost, apart from the unfinished step.
     balance: f64,
-    first_balance: f64,
+    /// All that has been added to the balance, other than savings.
+    granted: f64,
     step_time: f64,
     total_time: f64,
+    /// The total time at which a run of short advances began, and at which to review it next.
+    short_since: f64,
+    short_until: f64,
     /// Whether the last step was so much faster than tiles that the next may be of any length.
     is_far_ahead: bool,
 }
@@ -92,9 +113,11 @@ impl Trial {
             population: population.max(1.0),
             generations: 0.0,
             balance,
-            first_balance: balance,
+            granted: balance,
             step_time: 0.0,
             total_time: 0.0,
+            short_since: 0.0,
+            short_until: SHORT_ADVANCES_TIME,
             is_far_ahead: false,
         }
     }
@@ -126,19 +149,50 @@ impl Trial {
         }
     }
 
+    /// Records that the work so far has been for a long advance.
+    pub fn record_long_advance(&mut self) {
+        (self.short_since, self.short_until) =
+            (self.total_time, self.total_time + SHORT_ADVANCES_TIME);
+    }
+
     pub fn needs_review(&self, span: u64) -> bool {
+        self.has_lost(span) || self.total_time > self.short_until
+    }
+
+    fn has_lost(&self, span: u64) -> bool {
         self.balance < 0.0 || self.time_left(span) < 0.0
     }
 
+    /// Whether short advances have gone on long enough to pay for leaving. Tiles suit those, and
+    /// the estimate of their time may be far too high by now. A large board stays, in case it is not.
+    fn should_leave_for_short_advances(&mut self) -> bool {
+        const MAX_EXIT_TIME: f64 = 5e7;
+        let (time, is_due) =
+            (self.total_time - self.short_since, self.total_time > self.short_until);
+        self.short_until = self.total_time + time.max(SHORT_ADVANCES_TIME);
+        is_due && self.exit_time() < time.min(MAX_EXIT_TIME)
+    }
+
     /// Updates the estimate for tiles, since the pattern may have grown, and decides whether to go
-    /// back to them. `dense_time` is the dense engine's time for a generation.
-    pub fn review(&mut self, span: u64, population: f64, dense_time: f64) -> Verdict {
+    /// back to them.
+    pub fn review(&mut self, tuning: &Tuning, board: BoardNow) -> Verdict {
+        const MAX_GRANT: f64 = 5e8;
+        let BoardNow { span, remaining, population, dense_time } = board;
         let estimate = (self.generation_time * population / self.population).min(dense_time);
         let increase = (estimate - self.generation_time).max(0.0);
         self.balance += increase * self.generations / 2.0;
         self.generation_time += increase;
+        if population > 1.25 * self.population {
+            // The forecast for a growing pattern is too low, so it is safe to go by.
+            let forecast = self.generation_time * remaining as f64;
+            let grant =
+                ((tuning.share_for_trials * forecast).min(MAX_GRANT) - self.granted).max(0.0);
+            (self.balance, self.granted) = (self.balance + grant, self.granted + grant);
+        }
         (self.population, self.generations) = (population.max(1.0), 0.0);
-        if !self.needs_review(span) {
+        if self.should_leave_for_short_advances() {
+            return Verdict::Leave;
+        } else if !self.has_lost(span) {
             return Verdict::Stay;
         }
         // In case the board stays after all, allow as much time again, so that reviews are few.
@@ -152,6 +206,6 @@ impl Trial {
 
     /// About how much time the trial has lost, if it ends after a review.
     pub fn loss(&self) -> f64 {
-        self.first_balance + self.step_time + self.exit_time()
+        self.granted + self.step_time + self.exit_time()
     }
 }

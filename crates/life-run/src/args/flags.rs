@@ -18,7 +18,7 @@ pub(super) const DEFAULT_ENGINE: &str = "auto";
 /// The flags of `life run`.
 #[derive(Args)]
 pub struct RunArgs {
-    /// How many generations to step; 0 only converts. 1e6 and 1_000_000 work [default: 1]
+    /// How many generations to step; 0 only converts. 1e6, 2^40 and 1_000_000 work [default: 1]
     #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
     pub(super) generations: Option<u64>,
