@@ -1,6 +1,6 @@
-use life_core::{Board, Edges, Leaf, MemoryBudget, Rect, Result, Simulation, View, Window};
+use life_core::{Board, Edges, MemoryBudget, Quadtree, Rect, Result, Simulation, View, Window};
 
-use super::trial::{Trial, entry_time};
+use super::trial::{Trial, balance_for_tree};
 use super::tuning::Tuning;
 use super::usage::{CACHED_TILE, Rates, Usage, nanoseconds};
 use crate::dense::{Dense, DenseSim, padded_bounds};
@@ -37,16 +37,14 @@ impl Active {
         let (view, dense_tiles) = (View::from(&board), dense_tiles(board.edges(), board.bounds()));
         if let Some(tree) = board.quadtree().filter(|_| HashLife::takes(view))
             && (tree.memory_used() as f64) < dense_tiles * DENSE_TILE_BYTES / 2.0
-            && let Ok(sim) = HashLife::new().with_backend(backend).start(view, memory)
+            && let Ok(sim) = HashLife::new().with_backend(backend).start(view, memory, memory)
         {
             let population = tree.exact_population() as f64;
             let units = population / CELLS_PER_TILE * CACHED_TILE;
             let time = nanoseconds(units.min(dense_tiles), board.rule(), backend);
-            let nodes = tree.memory_used() as f64 / size_of::<Leaf>() as f64;
-            return Ok(Self::HashLife(
-                Box::new(sim),
-                Trial::new(time, population, entry_time(nodes)),
-            ));
+            let levels = Quadtree::LEAF_LEVEL..=tree.square().level;
+            let balance = balance_for_tree(levels.map(|level| tree.node_count(level)).sum());
+            return Ok(Self::HashLife(Box::new(sim), Trial::new(time, population, balance)));
         }
         Self::load_tiles(tuning, backend, board, memory)
     }
@@ -227,8 +225,7 @@ impl Active {
     /// The same board in HashLife, on a trial that may lose `balance`.
     pub fn in_hashlife(&self, balance: f64, memory: MemoryBudget) -> Result<Self> {
         let engine = HashLife::new().with_backend(self.backend());
-        let mut sim = engine.start(self.sim().into(), memory.minus(self.bytes()))?;
-        sim.set_memory(memory);
+        let sim = engine.start(self.sim().into(), memory.minus(self.bytes()), memory)?;
         let trial = Trial::new(self.generation_time(), self.sim().population() as f64, balance);
         Ok(Self::HashLife(Box::new(sim), trial))
     }
@@ -244,6 +241,10 @@ impl Active {
             let board = sim.snapshot()?;
             let spare = memory.minus(sim.bytes() + board.memory_used());
             let mut new = Self::load_tiles(tuning, sim.backend(), board, spare)?;
+            // Sparse tiles need nearly as much again to be stepped, and more to move back.
+            if !new.is_dense() {
+                memory.check(new.bytes().saturating_mul(3))?;
+            }
             new.set_memory(memory, true);
             return Ok(new);
         }

@@ -13,6 +13,9 @@ use super::tuning::Tuning;
 const SETUP_TIME: f64 = 1e5;
 const ENTRY_TIME_PER_TILE: f64 = 2e3;
 
+/// About the least time in which HashLife can show that it will win.
+const SHORT_TRIAL: f64 = 4e6;
+
 /// The time to move a live cell back into tiles.
 const EXIT_TIME_PER_CELL: f64 = 20.0;
 
@@ -53,12 +56,13 @@ impl Allowance {
 
     /// What a trial may lose, if that is enough to begin one.
     pub fn balance_for_trial(&self, tuning: &Tuning, costs: TileCosts) -> Option<f64> {
-        // Any pattern may soon settle, so the forecast pays only for one short trial.
-        const SHORT_TRIAL: f64 = 4e6;
-        let least = entry_time(costs.tiles) + MIN_SPAN as f64 * costs.generation_time;
+        let least = SETUP_TIME
+            + costs.tiles * ENTRY_TIME_PER_TILE
+            + MIN_SPAN as f64 * costs.generation_time;
         let share = tuning.share_for_trials;
         let forecast =
             if self.has_been_dense { 0.0 } else { costs.generation_time * costs.remaining as f64 };
+        // Any pattern may soon settle, so the forecast pays only for one short trial.
         let balance =
             share * self.time_on_tiles + (share * forecast).min(least + SHORT_TRIAL) - self.lost;
         // A trial must be able to lose as much as all the earlier ones, so that it gets further.
@@ -66,8 +70,11 @@ impl Allowance {
     }
 }
 
-pub(super) fn entry_time(tiles: f64) -> f64 {
-    SETUP_TIME + tiles * ENTRY_TIME_PER_TILE
+/// What the trial of a board that comes as a tree of this many nodes may lose. Such a board is
+/// usually meant for HashLife, and the first steps have to learn each of its nodes.
+pub(super) fn balance_for_tree(nodes: usize) -> f64 {
+    const TIME_PER_NODE: f64 = 1e4;
+    SHORT_TRIAL + nodes as f64 * TIME_PER_NODE
 }
 
 /// What is known of the board at a review.

@@ -148,11 +148,19 @@ impl HashLife {
         }
     }
 
-    pub(crate) fn start(&self, board: View, memory: MemoryBudget) -> Result<HashLifeSim> {
+    /// Loads the board within `for_loading`, and gives it `memory` from then on.
+    pub(crate) fn start(
+        &self,
+        board: View,
+        for_loading: MemoryBudget,
+        memory: MemoryBudget,
+    ) -> Result<HashLifeSim> {
         Self::check(board)?;
         let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
         let torus = (board.edges() == Edges::Wrap).then(|| board.bounds());
-        HashLifeSim::new(Setup { name, backend, tuning }, board, torus, memory)
+        let mut sim = HashLifeSim::new(Setup { name, backend, tuning }, board, torus, for_loading)?;
+        sim.set_memory(memory);
+        sim.store.check_first_board().map(|()| sim)
     }
 }
 
@@ -180,6 +188,6 @@ impl Engine for HashLife {
         {
             options.memory.check((tiles * (TILE_WIDTH * TILE_HEIGHT / 8) as f64) as u64)?;
         }
-        Ok(Box::new(self.start((&board).into(), options.memory)?))
+        Ok(Box::new(self.start((&board).into(), options.memory, options.memory)?))
     }
 }

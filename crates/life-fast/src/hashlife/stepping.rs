@@ -79,8 +79,6 @@ impl HashLifeSim {
             total_work: AtomicU64::new(0),
         };
         sim.edit(|editor, _| editor.import(&tree))?;
-        sim.set_memory(memory);
-        sim.store.check_first_board()?;
         Ok(sim)
     }
 

@@ -270,9 +270,10 @@ impl Store {
 
     fn move_to_array(&mut self, length: usize) -> bool {
         let old = self.words.len();
-        let indexes: usize = self.indexes().iter().flatten().map(|words| words.len()).sum();
-        if self.memory.check(8 * (old as u64 + length as u64 + indexes as u64)).is_err() {
+        if self.memory.check(8 * (old as u64 + length as u64)).is_err() {
             return false;
+        } else if self.bytes() + 8 * length as u64 > self.memory.limit() {
+            self.free_indexes();
         }
         let Ok(mut words) = Words::zeros_for_random_access(length) else { return false };
         let [front, back] = Kind::BOTH.map(|kind| self.counts.0[kind as usize] * kind.words());

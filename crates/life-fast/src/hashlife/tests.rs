@@ -134,8 +134,8 @@ fn a_long_step_is_collected_many_times_within_the_budget_for_chaos() {
     let soup = Board::soup(300, 300, 0.5, 3).unwrap().with_edges(Edges::Open);
     let expected = after(&Sparse::new(), &soup, 5000);
     for pool in &POOLS[..3] {
-        let engine = restless(256, u64::MAX);
-        let mut sim = engine.start((&soup).into(), MemoryBudget::bytes(BUDGET)).unwrap();
+        let (engine, budget) = (restless(256, u64::MAX), MemoryBudget::bytes(BUDGET));
+        let mut sim = engine.start((&soup).into(), budget, budget).unwrap();
         pool.install(|| sim.advance(5000)).unwrap();
         compare(&sim, &expected).unwrap();
         // Each 400 of work has made a node of at least 32 bytes.
@@ -175,7 +175,9 @@ fn a_pattern_that_outgrows_the_budget_stops_on_a_whole_generation() {
 fn a_step_is_cancelled_in_its_middle_and_goes_on_from_there() {
     let soup = Board::soup(128, 128, 0.5, 1).unwrap().with_edges(Edges::Wrap);
     let work_with = |flow| {
-        let mut sim = restless(4, 2000).start((&soup).into(), MemoryBudget::UNLIMITED).unwrap();
+        let mut sim = restless(4, 2000)
+            .start((&soup).into(), MemoryBudget::UNLIMITED, MemoryBudget::UNLIMITED)
+            .unwrap();
         let mut cancellations = 0;
         while sim.advance_with(200 - sim.generation(), &mut |_| flow).is_err() {
             assert_eq!(sim.generation(), 0);
