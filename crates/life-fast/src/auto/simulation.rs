@@ -110,9 +110,14 @@ impl AutoSim {
 
     fn review_trial(&mut self, span: u64, remaining: u64) -> Verdict {
         let dense_time = self.active.generation_time();
+        let has_been_dense =
+            self.allowance.as_ref().is_some_and(|allowance| allowance.has_been_dense);
         let Active::HashLife(sim, trial) = &mut self.active else { return Verdict::Stay };
         let population = sim.exact_population() as f64;
-        trial.review(&self.tuning, BoardNow { span, remaining, population, dense_time })
+        trial.review(
+            &self.tuning,
+            BoardNow { span, remaining, population, dense_time, has_been_dense },
+        )
     }
 
     /// What a trial of HashLife may lose, if one is due with this many generations to go.

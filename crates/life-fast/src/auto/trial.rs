@@ -41,7 +41,7 @@ pub(super) struct Allowance {
     lost: f64,
     /// A board that has been busy all over is likely to be a soup. That cools, so its forecast is
     /// far too high, and it is HashLife's worst case.
-    has_been_dense: bool,
+    pub has_been_dense: bool,
 }
 
 impl Allowance {
@@ -85,6 +85,8 @@ pub(super) struct BoardNow {
     pub population: f64,
     /// The dense engine's time for a generation.
     pub dense_time: f64,
+    /// See [`Allowance::has_been_dense`].
+    pub has_been_dense: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,13 +186,14 @@ impl Trial {
     /// back to them.
     pub fn review(&mut self, tuning: &Tuning, board: BoardNow) -> Verdict {
         const MAX_GRANT: f64 = 5e8;
-        let BoardNow { span, remaining, population, dense_time } = board;
+        let BoardNow { span, remaining, population, dense_time, has_been_dense } = board;
         let estimate = (self.generation_time * population / self.population).min(dense_time);
         let increase = (estimate - self.generation_time).max(0.0);
         self.balance += increase * self.generations / 2.0;
         self.generation_time += increase;
-        if population > 1.25 * self.population {
-            // The forecast for a growing pattern is too low, so it is safe to go by.
+        // HashLife may still be learning a machine, whose population holds or grows. Unlike a
+        // soup's, its forecast is safe to go by.
+        if population > self.population * if has_been_dense { 1.25 } else { 0.95 } {
             let forecast = self.generation_time * remaining as f64;
             let grant =
                 ((tuning.share_for_trials * forecast).min(MAX_GRANT) - self.granted).max(0.0);
