@@ -52,7 +52,7 @@ pub trait Simulation: Send + Sync {
     ///
     /// let mut sim = Reference::new().load(Board::soup(32, 32, 0.5, 0)?)?;
     /// let outcome = sim.advance_with(u64::MAX, &mut |progress| {
-    ///     if progress.generation < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    ///   if progress.generation < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     /// });
     /// assert!(matches!(outcome, Err(Error::Cancelled { generation }) if generation >= 100));
     /// # Ok::<(), Error>(())
@@ -90,8 +90,8 @@ pub trait Simulation: Send + Sync {
     }
 
     /// Whether the `remaining` generations are best given to one call of
-    /// [`advance_with`](Self::advance_with), even by a caller that otherwise steps in batches of its
-    /// own. Such an engine is faster the more it is asked for, and the time of one batch says
+    /// [`advance_with`](Self::advance_with), even by a caller that otherwise steps in batches of
+    /// its own. Such an engine is faster the more it is asked for, and the time of one batch says
     /// little about the next.
     fn prefers_one_advance(&self, remaining: u64) -> bool {
         let _ = remaining;

@@ -134,7 +134,8 @@ impl<'a> View<'a> {
     /// whole, so split a large one first, for example with [`Rect::strips`].
     ///
     /// # Errors
-    /// Those of [`window`](Self::window) and [`Simulation::write_window`]. Earlier areas stay copied.
+    /// Those of [`window`](Self::window) and [`Simulation::write_window`]. Earlier areas stay
+    /// copied.
     pub fn copy_to(
         self,
         target: &mut dyn Simulation,

@@ -97,7 +97,8 @@ fn any_calls(area: Rect, max_generations: u64) -> impl Strategy<Value = Vec<Call
     prop::collection::vec(call, 1..6)
 }
 
-/// Boards that HashLife takes: a soup on the open plane, or on a torus whose sides are powers of two.
+/// Boards that HashLife takes: a soup on the open plane, or on a torus whose sides are powers of
+/// two.
 pub fn any_soup_for_hashlife(max_generations: u64) -> impl Strategy<Value = (Board, Vec<Call>)> {
     let side = || (0..8_u32).prop_map(|level| 1 << level);
     let rule = || prop_oneof![Just(Rule::LIFE), any_rule_without_b0()];
@@ -160,7 +161,8 @@ pub const FIGURE_EIGHT: &str = "XXX... XXX... XXX... ...XXX ...XXX ...XXX";
 /// Becomes a pentadecathlon, of period 15.
 pub const ROW_OF_TEN: &str = "XXXXXXXXXX";
 
-/// The live cells of `picture`, whose rows end at spaces, at (`x`, `y`) in orientation `turn` (0-7).
+/// The live cells of `picture`, whose rows end at spaces, at (`x`, `y`) in orientation `turn`
+/// (0-7).
 pub fn cells_of(picture: &str, turn: u8, (x, y): (i64, i64)) -> impl Iterator<Item = (i64, i64)> {
     (0..).zip(picture.split(' ')).flat_map(move |(down, row)| {
         (0..).zip(row.chars()).filter(|&(_, cell)| cell == 'X').map(move |(across, _)| {

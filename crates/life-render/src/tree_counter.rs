@@ -1,8 +1,9 @@
 //! Counting the live cells in each block of a picture, from a board's tree.
 //!
-//! An exact count has to visit every leaf along the sides of the blocks, which on a huge board would
-//! never end. So there the descent stops at nodes that are no larger than a block. A node whose live
-//! cells straddle blocks is shared among those by area, which blurs the picture by under a block.
+//! An exact count has to visit every leaf along the sides of the blocks, which on a huge board
+//! would never end. So there the descent stops at nodes that are no larger than a block. A node
+//! whose live cells straddle blocks is shared among those by area, which blurs the picture by under
+//! a block.
 
 use std::ops::Range;
 

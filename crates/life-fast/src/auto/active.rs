@@ -233,7 +233,8 @@ impl Active {
     /// The same board in another tile engine, if that fits in `memory` beside this one.
     pub fn switched(&mut self, tuning: &Tuning, memory: MemoryBudget) -> Result<Self> {
         if let Self::HashLife(sim, _) = self {
-            // Answers may have taken much work, so keep them until tiles are known to need the room.
+            // Answers may have taken much work, so keep them until tiles are known to need the
+            // room.
             memory.check(sim.population() / 8)?;
             if sim.bytes() > memory.limit() / 8 {
                 sim.shrink();

@@ -10,6 +10,7 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod trial_steps;
 mod tuning;
 mod usage;
 

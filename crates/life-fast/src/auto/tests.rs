@@ -39,7 +39,8 @@ fn is_hashlife(sim: &dyn Simulation) -> bool {
     sim.engine_name().starts_with("hashlife")
 }
 
-/// Tries HashLife whenever it can, and goes back to switching between tiles after a few generations.
+/// Tries HashLife whenever it can, and goes back to switching between tiles after a few
+/// generations.
 fn always_trying(check_interval: u64, longest_trial: u64) -> Auto {
     let (Auto { backend, tuning }, longest_trial) =
         (always_switching(check_interval, 1000), Some(longest_trial));

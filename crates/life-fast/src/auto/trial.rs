@@ -173,7 +173,8 @@ impl Trial {
     }
 
     /// Whether short advances have gone on long enough to pay for leaving. Tiles suit those, and
-    /// the estimate of their time may be far too high by now. A large board stays, in case it is not.
+    /// the estimate of their time may be far too high by now. A large board stays, in case it is
+    /// not.
     fn should_leave_for_short_advances(&mut self) -> bool {
         const MAX_EXIT_TIME: f64 = 5e7;
         let (time, is_due) =

@@ -137,9 +137,9 @@ pub(super) fn renumber(branch: &mut [u64], new_id: impl Fn(Id) -> Option<Id>) {
     }
 }
 
-/// A rank below 64 for a branch that has an answer, which is low if that is worth keeping: if it was
-/// used lately, or in many ticks, or is of a high level and so took long to work out. Most answers
-/// are never used again, so going by age alone would fill the memory with those.
+/// A rank below 64 for a branch that has an answer, which is low if that is worth keeping: if it
+/// was used lately, or in many ticks, or is of a high level and so took long to work out. Most
+/// answers are never used again, so going by age alone would fill the memory with those.
 pub(super) fn rank(branch: &[u64], now: u64) -> Option<u8> {
     const SCALE: u32 = 64 * 27;
     let full = branch[FULL];

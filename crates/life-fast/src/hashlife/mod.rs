@@ -2,9 +2,9 @@
 //!
 //! # The tree
 //!
-//! The board is a quadtree. A *leaf* has 32×32 cells, and a *branch* of level `n`, which is 2ⁿ cells
-//! wide, has four quarters. Nodes are *interned*: equal squares are one node, so their ids alone
-//! tell whether they are equal. All the [`node`]s are in one array of the [`store`], and an
+//! The board is a quadtree. A *leaf* has 32×32 cells, and a *branch* of level `n`, which is 2ⁿ
+//! cells wide, has four quarters. Nodes are *interned*: equal squares are one node, so their ids
+//! alone tell whether they are equal. All the [`node`]s are in one array of the [`store`], and an
 //! [`index`] for each kind finds a node from its contents.
 //!
 //! ```text
@@ -44,27 +44,30 @@
 //!   [`kernel`] takes 64×64 cells through 16 generations in registers, which is quicker than the
 //!   look-ups of the two levels that it replaces.
 //! - **Lists of questions.** On a regular pattern nearly all the time goes on look-ups, and a
-//!   look-up is mostly waiting for memory. So the [`solver`] goes breadth first, and the [`tables`]
-//!   intern whole lists, with many reads under way at once and few branches to mispredict.
+//!   look-up is mostly waiting for memory. So the [`recursion`] goes breadth first, and the
+//!   [`tables`] intern whole lists, with many reads under way at once and few branches to
+//!   mispredict.
 //! - **Small nodes.** Ids have 32 bits and an index slot has no more, so more of them stay in the
 //!   caches. Large arrays are on huge pages.
 //! - **Any span.** An answer is labelled with its span, so a count of generations that is not a
 //!   power of two takes one pass over the tree, and a new [`step_size`] erases nothing.
-//! - **Shared tables.** Threads split a list, each with a [`worker`] of its own, and insert without
-//!   locks. None ever waits for another's answer: at worst, both work it out.
+//! - **Shared tables.** The [`solver`] splits a list among threads, each with a [`worker`] of its
+//!   own, which insert without locks. None ever waits for another's answer: at worst, both work it
+//!   out.
 //!
 //! # Stopping a step
 //!
 //! A step that is out of room, or is due to report, simply returns. Its answers stay in their
-//! nodes, so the next try is soon back where it was. So [`stepping`] can grow the tables, [`collect`]
-//! them or cancel, with no thread running and no list to repair. The [`root`] changes only when a
-//! step ends.
+//! nodes, so the next try is soon back where it was. So [`stepping`] can grow the tables,
+//! [`collect`] them or cancel, with no thread running and no list to repair. The [`root`] changes
+//! only when a step ends.
 
 mod collect;
 mod index;
 mod kernel;
 mod memo;
 mod node;
+mod recursion;
 mod root;
 mod simulation;
 mod solver;

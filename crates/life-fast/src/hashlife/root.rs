@@ -4,7 +4,8 @@ use life_core::{Quadtree, Rect, Square, Window};
 
 use super::memo::Ask;
 use super::node::{Id, LOWEST_BRANCH, Quarters};
-use super::solver::{Solver, Stop, middle_of};
+use super::recursion::middle_of;
+use super::solver::{Solver, Stop};
 use super::tables::{OutOfRoom, Tables};
 use super::torus::{self, Beyond};
 use super::worker::Worker;

@@ -99,7 +99,8 @@ impl HashLifeSim {
         self.store.shrink_to(&mut self.root.id);
     }
 
-    /// An estimate of all the time spent stepping and copying the tree, in nanoseconds on one thread.
+    /// An estimate of all the time spent stepping and copying the tree, in nanoseconds on one
+    /// thread.
     pub fn work(&self) -> u64 {
         self.total_work.load(Relaxed)
     }

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use super::collect::{Marks, POLL_INTERVAL, Poll};
 use super::index::Index;
-use super::node::{self, Id, Kind, LEAF_WORDS, Quarters};
+use super::node::{self, BRANCH_WORDS, Id, Kind, LEAF_WORDS, Quarters};
 use super::tables::{Clock, Counts, Tables};
 use super::worker::Worker;
 use crate::words::Words;
@@ -194,8 +194,8 @@ impl Store {
     }
 
     /// Makes room after the tables were full, by growing or else by collecting. A collection keeps
-    /// `root`, whose id it changes, and the pinned questions. With `keeps_answers` it also keeps the
-    /// most useful answers.
+    /// `root`, whose id it changes, and the pinned questions. With `keeps_answers` it also keeps
+    /// the most useful answers.
     pub fn make_room(&mut self, root: &mut Id, keeps_answers: bool, poll: Poll) -> Result<Room> {
         self.release_reserved();
         let length = self.words.len();
@@ -209,7 +209,7 @@ impl Store {
             return Ok(Room::Grown);
         }
         let must_grow = self.collections_before_doubling == 0 || !keeps_answers;
-        if (self.grows_freely() || must_grow) && self.grow() {
+        if (self.grows_freely() || must_grow) && self.grow(poll)? {
             return Ok(Room::Grown);
         }
         self.collect(root, keeps_answers, poll)
@@ -243,11 +243,11 @@ impl Store {
     }
 
     /// Moves the nodes to a larger array, and returns whether there was room for one.
-    fn grow(&mut self) -> bool {
+    fn grow(&mut self, poll: Poll) -> Result<bool> {
         let old = self.words.len();
         let wanted = SIZES.into_iter().find(|&size| size > old).unwrap_or(old.saturating_mul(2));
         let length = size_within(wanted, self.memory);
-        length > old && self.move_to_array(length)
+        Ok(length > old && self.move_to_array(length, poll)?)
     }
 
     /// Checks that a board which is all of the nodes is not too large.
@@ -263,25 +263,37 @@ impl Store {
         marks.keep(*root);
         (self.counts, *root) = marks.compact(*root);
         let length = self.counts.words().max(MIN_WORDS).next_multiple_of(SIZE_UNIT);
-        if length < self.words.len() && self.move_to_array(length) {
+        if length < self.words.len()
+            && matches!(self.move_to_array(length, &mut || Ok(())), Ok(true))
+        {
             self.capacities = Kind::BOTH.map(|kind| length / kind.words());
         }
     }
 
-    fn move_to_array(&mut self, length: usize) -> bool {
+    /// Returns whether there was room for an array of this many words.
+    fn move_to_array(&mut self, length: usize, poll: Poll) -> Result<bool> {
         let old = self.words.len();
         if self.memory.check(8 * (old as u64 + length as u64)).is_err() {
-            return false;
+            return Ok(false);
         } else if self.bytes() + 8 * length as u64 > self.memory.limit() {
             self.free_indexes();
         }
-        let Ok(mut words) = Words::zeros_for_random_access(length) else { return false };
+        let Ok(mut words) = Words::zeros_for_random_access(length) else { return Ok(false) };
         let [front, back] = Kind::BOTH.map(|kind| self.counts.0[kind as usize] * kind.words());
-        words[..front].copy_from_slice(&self.words[..front]);
-        words[length - back..].copy_from_slice(&self.words[old - back..]);
+        for (from, to, count) in [(0, 0, front), (old - back, length - back, back)] {
+            let parts = self.words[from..][..count].chunks(POLL_INTERVAL * BRANCH_WORDS);
+            for (index, (source, target)) in
+                parts.zip(words[to..].chunks_mut(POLL_INTERVAL * BRANCH_WORDS)).enumerate()
+            {
+                if index > 0 {
+                    poll()?;
+                }
+                target[..source.len()].copy_from_slice(source);
+            }
+        }
         (self.words, self.collections_before_doubling) = (words, COLLECTIONS_PER_DOUBLING);
         self.first_tick += TICKS_PER_FILL as u64;
-        true
+        Ok(true)
     }
 
     /// The board itself must leave room for the copy of it that is made to read it.
@@ -304,13 +316,14 @@ impl Store {
         let needed = marks.kept_words();
         let room = if needed <= most { Room::Collected } else { Room::Cleared };
         if room == Room::Cleared {
-            if self.grow() {
+            if self.grow(poll)? {
                 return Ok(Room::Grown);
             }
             marks = Marks::new(&mut self.words, self.counts);
             marks.keep(*root);
         } else if keeps_answers {
-            // Keeping more makes collections more frequent, which pays only if there can be no growth.
+            // Keeping more makes collections more frequent, which pays only if there can be no
+            // growth.
             let can_grow = size_within(usize::MAX, self.memory) > length;
             marks.keep_useful(now, if can_grow { length / 2 } else { most }, poll)?;
         }

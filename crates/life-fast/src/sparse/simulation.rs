@@ -105,8 +105,8 @@ impl Simulation for SparseSim {
     }
 }
 
-/// A snapshot of any simulation, within a budget. Its size depends on the live cells or the nodes of
-/// their tree, not the area.
+/// A snapshot of any simulation, within a budget. Its size depends on the live cells or the nodes
+/// of their tree, not the area.
 pub(crate) fn snapshot_within(sim: &dyn Simulation, memory: MemoryBudget) -> Result<Board> {
     if let Some(tree) = sim.quadtree() {
         return memory.check(tree.memory_used()).and_then(|()| sim.snapshot());

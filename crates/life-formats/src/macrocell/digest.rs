@@ -6,8 +6,8 @@ use crate::Result;
 /// A digest for a board that is too large for [`digest`](crate::digest): `tree:` and 64 hexadecimal
 /// digits. It covers the same rectangle, and depends only on its size and cells.
 ///
-/// It takes time in proportion to the nodes of a board that is a [`Quadtree`](life_core::Quadtree), and to the runs of
-/// live cells of any other.
+/// It takes time in proportion to the nodes of a board that is a [`Quadtree`](life_core::Quadtree),
+/// and to the runs of live cells of any other.
 ///
 /// ```
 /// use life_core::Board;

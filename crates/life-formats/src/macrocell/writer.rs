@@ -12,8 +12,8 @@ use crate::shared::metadata::Labels;
 use crate::shared::{blocks, golly_grid};
 use crate::{Format, Result};
 
-/// A board with fewer live cells is always written by bands, so that the order of its nodes does not
-/// depend on the engine.
+/// A board with fewer live cells is always written by bands, so that the order of its nodes does
+/// not depend on the engine.
 const CELLS_FOR_OWN_TREE: u64 = 1 << 20;
 
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {

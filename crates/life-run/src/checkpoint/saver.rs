@@ -122,8 +122,8 @@ impl<'a> Saver<'a> {
         Ok(())
     }
 
-    /// Switches to a format that can hold the board, or else leaves out gzip. The file keeps its name,
-    /// and can still be resumed, because a reader detects the format from the content.
+    /// Switches to a format that can hold the board, or else leaves out gzip. The file keeps its
+    /// name, and can still be resumed, because a reader detects the format from the content.
     fn switch_to_a_larger_format(&mut self, board: View) -> bool {
         let (options, format) = (&mut self.writer.options, format_for_any_size(board));
         let name = if format == Format::Rle { "RLE" } else { "macrocell" };

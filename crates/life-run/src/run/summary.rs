@@ -47,7 +47,8 @@ pub struct Summary {
     ranks: Option<usize>,
     /// The time spent stepping, without loading or saving.
     seconds: f64,
-    /// `None` on the open plane, which has no number of cells, and after a jump, which updates none.
+    /// `None` on the open plane, which has no number of cells, and after a jump, which updates
+    /// none.
     cell_updates_per_second: Option<f64>,
     /// The density of a soup.
     #[serde(skip_serializing_if = "Option::is_none")]

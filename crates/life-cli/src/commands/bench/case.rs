@@ -137,8 +137,8 @@ fn area(bounds: Rect) -> u64 {
     bounds.width.saturating_mul(bounds.height)
 }
 
-/// The board's digest. That takes time in proportion to the area, so a huge board gets the digest of
-/// its tree instead, unless it is a crowded bitmap.
+/// The board's digest. That takes time in proportion to the area, so a huge board gets the digest
+/// of its tree instead, unless it is a crowded bitmap.
 fn board_hash(board: View) -> Result<String> {
     const HUGE_AREA: u64 = 1 << 32;
     let is_open = board.edges() == Edges::Open;

@@ -16,7 +16,8 @@ use crate::external::{ChildScope, Process, Program, Reply, Transport};
 
 pub struct BenchEngine<'a> {
     pub status: EngineStatus,
-    /// The least [`work`](Self::work) a second that the engine has failed to do, if it has timed out.
+    /// The least [`work`](Self::work) a second that the engine has failed to do, if it has timed
+    /// out.
     pub timed_out_at: Option<f64>,
     runner: Runner<'a>,
     /// The rule and edges of the small soup. An external program is sent no others.

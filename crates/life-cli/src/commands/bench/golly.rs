@@ -48,7 +48,8 @@ pub fn run(
         const MAX_MIB: u64 = 3500;
         command.args(["-M", &(life_run::free_memory().limit() >> 21).min(MAX_MIB).to_string()]);
     }
-    // HashLife would repeat a stride's largest power of two, and is faster with no stride than that.
+    // HashLife would repeat a stride's largest power of two, and is faster with no stride than
+    // that.
     if !is_hashlife || generations.is_power_of_two() {
         // On a finite board, bgolly steps one generation at a time whatever `-i` says.
         let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };

@@ -137,11 +137,14 @@ fn warm_up(
     }
     engine.restart_if_killed()?;
     engine.reset_peak_memory();
+    let is_open = case.board.edges() == Edges::Open;
     let mut last = Err(NoTiming::TimedOut("too slow for the time; raise --time".into()));
     for stop in case.stops.clone() {
         let rate = engine.work(case, stop) / first_limit.max(MIN_LIMIT);
         let seconds = match &last {
-            Ok(run) if fits(run, stop, run_budget) => 3.0 * run_budget + 4.0 * run.elapsed,
+            Ok(run) if fits(run, growth(run, stop, is_open), run_budget) => {
+                3.0 * run_budget + 4.0 * run.elapsed
+            }
             Err(_) if engine.timed_out_at.is_none_or(|too_fast| rate < too_fast) => first_limit,
             _ => break,
         };
@@ -151,7 +154,7 @@ fn warm_up(
             attempt @ (Ok(_) | Err(NoTiming::Skipped(_))) => last = attempt,
             failure => {
                 // On the open plane, the size at the start says little about the work to come.
-                if case.board.edges() != Edges::Open {
+                if !is_open {
                     engine.timed_out_at = Some(rate);
                 }
                 return Ok(failure);
@@ -161,18 +164,22 @@ fn warm_up(
     Ok(last)
 }
 
-/// Whether a run to `stop` is expected to fit in the budget, going by the `last` run. It always
-/// fits if its stepping would take no longer than the overhead that any run has.
-///
-/// The stops of a far workload are too far apart to judge by proportion, since HashLife may take
-/// hardly longer for the next. So a run that was quick is followed by another, under a time limit.
-fn fits(last: &Sample, stop: u64, run_budget: f64) -> bool {
+/// How many times as long as the `last` run one to `stop` is expected to take.
+fn growth(last: &Sample, stop: u64, is_open: bool) -> f64 {
+    // Stops this far apart are meant for HashLife, which may take hardly longer for the next. For
+    // another engine, the run's time limit ends it.
+    const FAR_APART: f64 = 30.0;
+    let ratio = stop as f64 / last.generations as f64;
+    if is_open && ratio >= FAR_APART { 2.0 } else { ratio }
+}
+
+/// Whether a run whose stepping takes `growth` times that of the `last` fits in the budget. It
+/// always fits if its stepping would take no longer than the overhead that any run has.
+fn fits(last: &Sample, growth: f64, run_budget: f64) -> bool {
     let longer_estimate = last.stepping.into_iter().chain(last.difference()).reduce(f64::max);
     let stepping = longer_estimate.unwrap_or(last.elapsed).max(0.0);
     let overhead = last.total - stepping;
-    const MAX_GROWTH: f64 = 64.0;
-    stepping * (stop as f64 / last.generations as f64).min(MAX_GROWTH)
-        <= (run_budget - overhead).max(overhead)
+    stepping * growth <= (run_budget - overhead).max(overhead)
 }
 
 fn limit(seconds: f64) -> Duration {
