@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use criterion::{BatchSize, Bencher, Criterion, SamplingMode, Throughput};
 use life_conformance::{Stop, Workload, extra_workloads, workloads};
-use life_core::{Board, Edges, Engine, Simulation, View, Window};
+use life_core::{Board, Edges, Engine, Error, Simulation, View, Window};
 use life_fast::{Auto, Dense, Sparse};
 use life_formats::Format;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -55,6 +55,9 @@ impl Case<'_> {
             group.throughput(Throughput::Elements(self.cells() * self.stop.generations));
         }
         for engine in life_fast::engines().into_iter().map(|info| info.engine) {
+            if let Err(Error::Unsupported(_)) = engine.load(self.workload.board.clone()) {
+                continue;
+            }
             group.bench_function(engine.name(), |bencher| {
                 iter_timed(bencher, || self.advance_and_check(&mut *self.loaded(&*engine)));
             });

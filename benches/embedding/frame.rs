@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use life_core::{Board, Edges, Engine, Rect, Simulation, View};
+use life_core::{Board, CellStorage, Edges, Engine, Rect, Simulation, View};
 use life_fast::{Auto, Dense};
 
 use crate::boards::{expected_bytes, soup};
@@ -14,7 +14,9 @@ const ALIVE: u32 = 0xffff_ffff;
 pub fn groups(pairs: &mut Pairs) {
     let board = soup(pairs.scaled(1920, 8), pairs.scaled(1080, 8), 1).with_edges(Edges::Wrap);
     let (area, bytes) = (board.bounds(), expected_bytes(&board, 0));
-    for engine in life_fast::engines().into_iter().map(|info| info.engine) {
+    // HashLife does not take a torus of this size.
+    let engines = life_fast::engines().into_iter().map(|info| info.engine);
+    for engine in engines.filter(|engine| engine.cell_storage() != CellStorage::Tree) {
         pairs.add("read-bytes-vs-copy", engine.name(), || {
             let (sim, mut found) = (engine.load(board.clone()).unwrap(), vec![2; bytes.len()]);
             sim.read_bytes(area, &mut found).unwrap();

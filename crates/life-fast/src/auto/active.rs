@@ -237,7 +237,7 @@ impl Active {
             // room.
             memory.check(sim.population() / 8)?;
             if sim.bytes() > memory.limit() / 8 {
-                sim.shrink();
+                sim.shrink()?;
             }
             let board = sim.snapshot()?;
             let spare = memory.minus(sim.bytes() + board.memory_used());

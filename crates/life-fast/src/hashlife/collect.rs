@@ -9,23 +9,32 @@ use super::tables::Counts;
 /// Called now and then during slow work. An error abandons that work.
 pub(crate) type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
 
-/// The nodes to handle between two polls.
-pub(super) const POLL_INTERVAL: usize = 1 << 20;
+/// Cancelling a compaction loses every answer, so it is finished if no more polls than this remain.
+const POLLS_WORTH_FINISHING: usize = 16;
+
+/// For each kind, a bit for each node.
+type Bits = [Vec<u64>; 2];
 
 /// The nodes that will be kept.
 pub(super) struct Marks<'a> {
     words: &'a mut [u64],
     counts: Counts,
-    /// For each kind, a bit for each node.
-    bits: [Vec<u64>; 2],
+    nodes_per_poll: usize,
+    bits: Bits,
     kept: Counts,
+    /// The nodes that the root is made of.
+    root_bits: Bits,
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(words: &'a mut [u64], counts: Counts) -> Self {
+    /// Marks that keep only `root`. `nodes_per_poll` is a multiple of 64.
+    pub fn new(words: &'a mut [u64], counts: Counts, root: Id, nodes_per_poll: usize) -> Self {
         let mut bits = counts.0.map(|count| vec![0; count.div_ceil(64)]);
         bits.iter_mut().for_each(|bits| bits[0] = 1);
-        Self { words, counts, bits, kept: Counts::FIRST }
+        let (kept, root_bits) = (Counts::FIRST, Bits::default());
+        let mut marks = Self { words, counts, nodes_per_poll, bits, kept, root_bits };
+        marks.keep(root);
+        Self { root_bits: marks.bits.clone(), ..marks }
     }
 
     pub fn kept_words(&self) -> usize {
@@ -43,7 +52,7 @@ impl<'a> Marks<'a> {
 
     /// Keeps a node and all that it is made of.
     #[inline(always)]
-    pub fn keep(&mut self, id: Id) {
+    fn keep(&mut self, id: Id) {
         if !self.is_marked(id) {
             self.keep_unmarked(id);
         }
@@ -67,13 +76,19 @@ impl<'a> Marks<'a> {
     /// Keeps answers in the order of their [rank](memo::rank), until `words` are kept in all.
     pub fn keep_useful(&mut self, now: u64, words: usize, poll: Poll) -> Result<()> {
         const UNANSWERED: u8 = u8::MAX;
-        let rank_of = |id| memo::rank(self.branch(id), now).unwrap_or(UNANSWERED);
-        let ranks: Vec<u8> = (0..self.counts.0[Kind::Branch as usize] as Id).map(rank_of).collect();
-        let mut is_present = [false; 256];
-        ranks.iter().for_each(|&rank| is_present[usize::from(rank)] = true);
+        let (branches, block) = (self.counts.0[Kind::Branch as usize], self.nodes_per_poll);
+        let (mut ranks, mut is_present) = (Vec::with_capacity(branches), [false; 256]);
+        for id in 0..branches {
+            if id % block == block - 1 {
+                poll()?;
+            }
+            let rank = memo::rank(self.branch(id as Id), now).unwrap_or(UNANSWERED);
+            is_present[usize::from(rank)] = true;
+            ranks.push(rank);
+        }
 
         for rank in (0..UNANSWERED).filter(|&rank| is_present[usize::from(rank)]) {
-            for (first, ranks) in (0..).step_by(POLL_INTERVAL).zip(ranks.chunks(POLL_INTERVAL)) {
+            for (first, ranks) in (0..).step_by(block).zip(ranks.chunks(block)) {
                 for (id, _) in (first..).zip(ranks).filter(|&(_, &found)| found == rank) {
                     if self.kept_words() >= words {
                         return Ok(());
@@ -88,41 +103,76 @@ impl<'a> Marks<'a> {
         Ok(())
     }
 
-    /// Removes the other nodes. A branch keeps its answer if that node is kept too. Returns the new
-    /// counts, and the new id of `root`.
-    pub fn compact(self, root: Id) -> (Counts, Id) {
-        let kept_before = self.bits.each_ref().map(|bits| {
-            let counts = bits.iter().map(|word| word.count_ones());
-            counts
-                .scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)))
-                .collect::<Vec<_>>()
-        });
-        let new_id = |id: Id| {
-            let (kind, number) = locate(id);
-            let word = self.bits[kind as usize][number / 64];
-            let below = word & ((1 << (number % 64)) - 1);
-            let number_now = kept_before[kind as usize][number / 64] + below.count_ones();
-            (word >> (number % 64) & 1 == 1).then_some(kind.id(number_now))
-        };
-        let length = self.words.len();
+    /// Removes the other nodes, and updates `counts` and `root`. A branch keeps its answer if that
+    /// node is kept too.
+    ///
+    /// Half-moved nodes cannot be left. So if `poll` fails, only the root's nodes go on moving, and
+    /// then all the others are removed.
+    pub fn compact(self, counts: &mut Counts, root: &mut Id, poll: Poll) -> Result<()> {
+        let Self { words, nodes_per_poll, bits, root_bits, .. } = self;
+        let ids = NewIds::new(&bits);
+        let mut polls_left = self.counts.0.iter().sum::<usize>() / nodes_per_poll;
+        let mut outcome = Ok(());
         for kind in Kind::BOTH {
-            let kept = (0..self.counts.0[kind as usize] as u32).filter(|&number| {
-                self.bits[kind as usize][number as usize / 64] >> (number % 64) & 1 == 1
-            });
-            for (new, old) in (0..).zip(kept) {
-                let (from, to) = (kind.position(old, length), kind.position(new, length));
-                self.words.copy_within(from..from + kind.words(), to);
-                if kind == Kind::Branch {
-                    let branch = &mut self.words[to..];
-                    let mut quarters: Quarters = node::unpack(branch);
-                    quarters.iter_mut().for_each(|id| *id = new_id(*id).unwrap_or(0));
-                    branch[..QUARTER_WORDS]
-                        .copy_from_slice(&node::pack::<QUARTER_WORDS>(&quarters));
-                    memo::renumber(branch, new_id);
+            for group in 0..bits[kind as usize].len() {
+                if group % (nodes_per_poll / 64) == 0 && polls_left > POLLS_WORTH_FINISHING {
+                    (outcome, polls_left) = (outcome.and_then(|()| poll()), polls_left - 1);
+                }
+                let to_move = if outcome.is_ok() { &bits } else { &root_bits };
+                let mut to_move = to_move[kind as usize][group];
+                while to_move != 0 {
+                    ids.move_node(words, kind, 64 * group as u32 + to_move.trailing_zeros());
+                    to_move &= to_move - 1;
                 }
             }
         }
-        (self.kept, new_id(root).unwrap_or(0))
+        (*counts, *root) = (self.kept, ids.get(*root).unwrap_or(0));
+        if outcome.is_err() {
+            let only_root = Marks::new(words, *counts, *root, nodes_per_poll);
+            only_root.compact(counts, root, &mut || Ok(()))?;
+        }
+        outcome
+    }
+}
+
+/// The ids that the marked nodes have once the others are gone.
+struct NewIds<'a> {
+    bits: &'a Bits,
+    /// For each word of `bits`, the marks in the words before it.
+    marks_before: [Vec<u32>; 2],
+}
+
+impl<'a> NewIds<'a> {
+    fn new(bits: &'a Bits) -> Self {
+        let marks_before = bits.each_ref().map(|bits| {
+            let counts = bits.iter().map(|word| word.count_ones());
+            counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect()
+        });
+        Self { bits, marks_before }
+    }
+
+    #[inline(always)]
+    fn get(&self, id: Id) -> Option<Id> {
+        let (kind, number) = locate(id);
+        let word = self.bits[kind as usize][number / 64];
+        let below = word & ((1 << (number % 64)) - 1);
+        let new_number = self.marks_before[kind as usize][number / 64] + below.count_ones();
+        (word >> (number % 64) & 1 == 1).then_some(kind.id(new_number))
+    }
+
+    /// Moves a marked node to its new place, and changes the ids in it.
+    #[inline(always)]
+    fn move_node(&self, words: &mut [u64], kind: Kind, number: u32) {
+        let new_number = kind.number(self.get(kind.id(number)).unwrap_or(0));
+        let [from, to] = [number, new_number].map(|number| kind.position(number, words.len()));
+        words.copy_within(from..from + kind.words(), to);
+        if kind == Kind::Branch {
+            let branch = &mut words[to..];
+            let quarters: Quarters = node::unpack(branch);
+            let quarters = quarters.map(|id| self.get(id).unwrap_or(0));
+            branch[..QUARTER_WORDS].copy_from_slice(&node::pack::<QUARTER_WORDS>(&quarters));
+            memo::renumber(branch, |id| self.get(id));
+        }
     }
 }
 

@@ -70,7 +70,7 @@ impl HashLifeSim {
             torus,
             generation: board.generation(),
             first_generation: board.generation(),
-            store: Store::new(memory.minus(tree.memory_used()))?,
+            store: Store::new(memory.minus(tree.memory_used()), tuning.nodes_per_poll)?,
             root: Root { id: 0, square: tree.square() },
             tree: OnceLock::new(),
             sizer: StepSizer::new(),
@@ -95,8 +95,8 @@ impl HashLifeSim {
     }
 
     /// Forgets every answer, to leave memory for another engine.
-    pub fn shrink(&mut self) {
-        self.store.shrink_to(&mut self.root.id);
+    pub fn shrink(&mut self) -> Result<()> {
+        self.store.shrink_to(&mut self.root.id)
     }
 
     /// An estimate of all the time spent stepping and copying the tree, in nanoseconds on one

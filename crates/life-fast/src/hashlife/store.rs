@@ -15,7 +15,7 @@ use foldhash::quality::RandomState;
 use life_core::{Error, Leaf, MemoryBudget, Result};
 use rayon::prelude::*;
 
-use super::collect::{Marks, POLL_INTERVAL, Poll};
+use super::collect::{Marks, Poll};
 use super::index::Index;
 use super::node::{self, BRANCH_WORDS, Id, Kind, LEAF_WORDS, Quarters};
 use super::tables::{Clock, Counts, Tables};
@@ -65,6 +65,7 @@ pub(super) struct Store {
     /// How many more times the array is to be collected rather than doubled, once it is large.
     collections_before_doubling: u32,
     seed: [u64; 2],
+    nodes_per_poll: usize,
     pub memory: MemoryBudget,
     /// The calling thread's worker, and those of the others.
     worker: Worker,
@@ -72,7 +73,7 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn new(memory: MemoryBudget) -> Result<Self> {
+    pub fn new(memory: MemoryBudget, nodes_per_poll: usize) -> Result<Self> {
         memory.check(budget_for(MIN_WORDS))?;
         let length = size_within(SIZES[0], memory);
         Ok(Self {
@@ -83,6 +84,7 @@ impl Store {
             first_tick: 1,
             collections_before_doubling: COLLECTIONS_PER_DOUBLING,
             seed: [0, 1].map(|half| RandomState::default().hash_one(half) | 1),
+            nodes_per_poll,
             memory,
             worker: Worker::default(),
             spare_workers: Vec::new(),
@@ -178,8 +180,8 @@ impl Store {
                 index.find_or_insert(hash, number, |_| false);
             }
         };
-        for first in (0..count).step_by(POLL_INTERVAL) {
-            let numbers = first..count.min(first + POLL_INTERVAL);
+        for first in (0..count).step_by(self.nodes_per_poll) {
+            let numbers = first..count.min(first + self.nodes_per_poll);
             if first > 0 {
                 poll()?;
             }
@@ -256,18 +258,17 @@ impl Store {
     }
 
     /// Keeps only `root`, whose id it changes, and in as little memory as it can.
-    pub fn shrink_to(&mut self, root: &mut Id) {
+    pub fn shrink_to(&mut self, root: &mut Id) -> Result<()> {
+        let poll = &mut || Ok(());
         self.release_reserved();
         self.free_indexes();
-        let mut marks = Marks::new(&mut self.words, self.counts);
-        marks.keep(*root);
-        (self.counts, *root) = marks.compact(*root);
+        let marks = Marks::new(&mut self.words, self.counts, *root, self.nodes_per_poll);
+        marks.compact(&mut self.counts, root, poll)?;
         let length = self.counts.words().max(MIN_WORDS).next_multiple_of(SIZE_UNIT);
-        if length < self.words.len()
-            && matches!(self.move_to_array(length, &mut || Ok(())), Ok(true))
-        {
+        if length < self.words.len() && self.move_to_array(length, poll)? {
             self.capacities = Kind::BOTH.map(|kind| length / kind.words());
         }
+        Ok(())
     }
 
     /// Returns whether there was room for an array of this many words.
@@ -281,9 +282,9 @@ impl Store {
         let Ok(mut words) = Words::zeros_for_random_access(length) else { return Ok(false) };
         let [front, back] = Kind::BOTH.map(|kind| self.counts.0[kind as usize] * kind.words());
         for (from, to, count) in [(0, 0, front), (old - back, length - back, back)] {
-            let parts = self.words[from..][..count].chunks(POLL_INTERVAL * BRANCH_WORDS);
+            let parts = self.words[from..][..count].chunks(self.nodes_per_poll * BRANCH_WORDS);
             for (index, (source, target)) in
-                parts.zip(words[to..].chunks_mut(POLL_INTERVAL * BRANCH_WORDS)).enumerate()
+                parts.zip(words[to..].chunks_mut(self.nodes_per_poll * BRANCH_WORDS)).enumerate()
             {
                 if index > 0 {
                     poll()?;
@@ -307,8 +308,7 @@ impl Store {
         let most = length / 4 * 3;
         // The ids will change, and the marks can use the memory of the indexes.
         self.free_indexes();
-        let mut marks = Marks::new(&mut self.words, self.counts);
-        marks.keep(*root);
+        let mut marks = Marks::new(&mut self.words, self.counts, *root, self.nodes_per_poll);
         let root_words = marks.kept_words();
         let pinned =
             self.spare_workers.iter().chain([&self.worker]).flat_map(|worker| &worker.pinned);
@@ -319,16 +319,15 @@ impl Store {
             if self.grow(poll)? {
                 return Ok(Room::Grown);
             }
-            marks = Marks::new(&mut self.words, self.counts);
-            marks.keep(*root);
+            marks = Marks::new(&mut self.words, self.counts, *root, self.nodes_per_poll);
         } else if keeps_answers {
             // Keeping more makes collections more frequent, which pays only if there can be no
             // growth.
             let can_grow = size_within(usize::MAX, self.memory) > length;
             marks.keep_useful(now, if can_grow { length / 2 } else { most }, poll)?;
         }
-        (self.counts, *root) = marks.compact(*root);
         self.first_tick = now;
+        marks.compact(&mut self.counts, root, poll)?;
         // A crowded array grows at the next chance.
         let wait = if needed > length / 4 { 0 } else { self.collections_before_doubling };
         self.collections_before_doubling = wait.saturating_sub(1);

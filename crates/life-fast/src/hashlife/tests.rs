@@ -21,6 +21,7 @@ fn restless(chunk: usize, work_per_slice: u64) -> HashLife {
         questions_for_threads: 0,
         work_for_threads: 0,
         work_per_slice,
+        ..Tuning::DEFAULT
     };
     HashLife { tuning, ..HashLife::new() }
 }
@@ -190,6 +191,29 @@ fn a_step_is_cancelled_in_its_middle_and_goes_on_from_there() {
     let [(many, work), (none, least)] = [ControlFlow::Break(()), ControlFlow::Continue(())]
         .map(|flow| POOLS[0].install(|| work_with(flow)));
     assert!(many > 10 && none == 0 && work == least, "{many} {work} {least}");
+}
+
+#[test]
+fn making_room_is_cancelled_at_any_point_for_chaos() {
+    let soup = Board::soup(128, 128, 0.5, 2).unwrap().with_edges(Edges::Wrap);
+    let tuning = Tuning { nodes_per_poll: 64, ..Tuning::DEFAULT };
+    let mut sim =
+        HashLife { tuning, ..HashLife::new() }.load_with(soup.clone(), &within(500_000)).unwrap();
+    let (mut dense, mut cancellations) = (Dense::new().load(soup).unwrap(), 0);
+    for reports in (0..400).step_by(3).cycle().take(400) {
+        let mut reports_left = 0..reports;
+        let outcome = sim.advance_with(700, &mut |_| match reports_left.next() {
+            Some(_) => ControlFlow::Continue(()),
+            None => ControlFlow::Break(()),
+        });
+        cancellations += u32::from(outcome.is_err());
+        dense.advance(sim.generation() - dense.generation()).unwrap();
+        compare(&*sim, &dense.snapshot().unwrap()).unwrap();
+        // A board that has settled would need no more room.
+        let fresh = soup_window(Rect::new(0, 0, 128, 64), sim.generation());
+        sim.write_window(&fresh).and(dense.write_window(&fresh)).unwrap();
+    }
+    assert!(cancellations > 100 && sim.generation() > 5000, "{cancellations} {}", sim.generation());
 }
 
 proptest! {

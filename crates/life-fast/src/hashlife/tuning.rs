@@ -12,6 +12,8 @@ pub(super) struct Tuning {
     pub work_for_threads: u64,
     /// The most work between two reports, in estimated nanoseconds.
     pub work_per_slice: u64,
+    /// The nodes to index, copy or collect between two reports. It is a multiple of 64.
+    pub nodes_per_poll: usize,
 }
 
 impl Tuning {
@@ -21,5 +23,6 @@ impl Tuning {
         questions_for_threads: 128,
         work_for_threads: 500_000,
         work_per_slice: 100_000_000,
+        nodes_per_poll: 1 << 20,
     };
 }
