@@ -61,6 +61,40 @@ pub(crate) trait Circuit<V: Vector> {
     fn next(&self, shared: Self::Shared, outer: Sum<V>, cell: V) -> V;
 }
 
+/// Steps a group of rows in place. A row is one lane, each lane has consecutive rows in
+/// consecutive vectors, and the next lane has the rows that follow.
+///
+/// `first` and `last` are the sums of the group's first and last vector. Those of the `others`
+/// supply the rows above the first lane and below the last.
+#[inline(always)]
+pub(crate) fn step_rows<V: Vector, const N: usize>(
+    circuit: &impl Circuit<V>,
+    cells: &mut [V; N],
+    [first, last]: [Sum<V>; 2],
+    [others_first, others_last]: [Sum<V>; 2],
+) {
+    let above = Sum {
+        ones: last.ones.slide_up(others_last.ones),
+        twos: last.twos.slide_up(others_last.twos),
+    };
+    let below = Sum {
+        ones: first.ones.slide_down(others_first.ones),
+        twos: first.twos.slide_down(others_first.twos),
+    };
+    let (mut a, mut b) = (above, first);
+    for upper in (0..N / 2).map(|pair| 2 * pair) {
+        let (c, d) = if upper + 2 < N {
+            (Sum::across(cells[upper + 1]), Sum::across(cells[upper + 2]))
+        } else {
+            (last, below)
+        };
+        let shared = circuit.share(b, c);
+        cells[upper] = circuit.next(shared, a, cells[upper]);
+        cells[upper + 1] = circuit.next(shared, d, cells[upper + 1]);
+        (a, b) = (c, d);
+    }
+}
+
 /// Work that can be done with any kind of vector and any circuit.
 pub(crate) trait RuleTask: Sized {
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>);

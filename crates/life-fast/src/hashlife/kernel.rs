@@ -17,7 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{LEAF_WORDS, LeafWords, Quarters};
 use super::tables::Tables;
-use crate::circuit::{Circuit, RuleTask, Sum};
+use crate::circuit::{Circuit, RuleTask, Sum, step_rows};
 use crate::vector::Vector;
 
 const LOW_HALF: u64 = u32::MAX as u64;
@@ -75,7 +75,8 @@ impl Kernel<'_> {
                 *lower = low.select(west.shift_down(32), east);
             }
             for _ in 0..generations {
-                step(&mut rows, circuit);
+                let ends = [Sum::across(rows[0]), Sum::across(rows[N - 1])];
+                step_rows(circuit, &mut rows, ends, ends);
             }
             for (index, [upper, lower]) in rows.as_chunks().0.iter().enumerate() {
                 low.select(upper.shift_down(16), lower.shift_up(16)).store(west, index);
@@ -84,24 +85,5 @@ impl Kernel<'_> {
                 *word = west[word_of_pair(LEAF_WORDS / 2 + pair)];
             }
         }
-    }
-}
-
-#[inline(always)]
-fn step<V: Vector, const N: usize>(rows: &mut [V; N], circuit: &impl Circuit<V>) {
-    let (first, last) = (Sum::across(rows[0]), Sum::across(rows[N - 1]));
-    let mut a = Sum { ones: last.ones.slide_up(last.ones), twos: last.twos.slide_up(last.twos) };
-    let mut b = first;
-    for y in (0..N).step_by(2) {
-        let (c, d) = if y + 2 < N {
-            (Sum::across(rows[y + 1]), Sum::across(rows[y + 2]))
-        } else {
-            let Sum { ones, twos } = first;
-            (last, Sum { ones: ones.slide_down(ones), twos: twos.slide_down(twos) })
-        };
-        let shared = circuit.share(b, c);
-        rows[y] = circuit.next(shared, a, rows[y]);
-        rows[y + 1] = circuit.next(shared, d, rows[y + 1]);
-        (a, b) = (c, d);
     }
 }

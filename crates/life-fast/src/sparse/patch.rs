@@ -20,7 +20,7 @@
 
 use super::cells::{CENTRE, HALO, HEIGHT, Phase, WIDTH, columns, word_of};
 use super::tiling::Shape;
-use crate::circuit::{Circuit, Sum};
+use crate::circuit::{Circuit, Sum, step_rows};
 use crate::vector::Vector;
 
 /// The rows of a patch that are not the tile's own.
@@ -125,10 +125,9 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
     pub fn next(&self, circuit: &impl Circuit<V>, board: Option<&Self>) -> Self {
         let own = [Sum::across(self.own[0]), Sum::across(self.own[OWN - 1])];
         let halo = [Sum::across(self.halo[0]), Sum::across(self.halo[OUTER - 1])];
-        let mut next = Self {
-            own: step_group(circuit, &self.own, own, halo),
-            halo: step_group(circuit, &self.halo, halo, own),
-        };
+        let mut next = Self { own: self.own, halo: self.halo };
+        step_rows(circuit, &mut next.own, own, halo);
+        step_rows(circuit, &mut next.halo, halo, own);
         if let Some(board) = board {
             for index in 0..OWN {
                 next.own[index] = next.own[index] & board.own[index];
@@ -161,36 +160,4 @@ fn vectors_across<V: Vector>(cpu: V::Cpu, tiles: &Around, middle: usize, index: 
 #[inline(always)]
 fn side_by_side<V: Vector>([left, middle, right]: [V; 3]) -> V {
     left.shift_down(WIDTH as u32) | middle | right.shift_up(WIDTH as u32)
-}
-
-/// Steps one group of vectors, given the sums of the first and last vector of both groups.
-#[inline(always)]
-fn step_group<V: Vector, const N: usize>(
-    circuit: &impl Circuit<V>,
-    cells: &[V; N],
-    [first, last]: [Sum<V>; 2],
-    [others_first, others_last]: [Sum<V>; 2],
-) -> [V; N] {
-    let mut next = *cells;
-    let above = Sum {
-        ones: last.ones.slide_up(others_last.ones),
-        twos: last.twos.slide_up(others_last.twos),
-    };
-    let below = Sum {
-        ones: first.ones.slide_down(others_first.ones),
-        twos: first.twos.slide_down(others_first.twos),
-    };
-    let (mut a, mut b) = (above, first);
-    for upper in (0..N / 2).map(|pair| 2 * pair) {
-        let (c, d) = if upper + 2 < N {
-            (Sum::across(cells[upper + 1]), Sum::across(cells[upper + 2]))
-        } else {
-            (last, below)
-        };
-        let shared = circuit.share(b, c);
-        next[upper] = circuit.next(shared, a, cells[upper]);
-        next[upper + 1] = circuit.next(shared, d, cells[upper + 1]);
-        (a, b) = (c, d);
-    }
-    next
 }
