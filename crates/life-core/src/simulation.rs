@@ -52,7 +52,8 @@ pub trait Simulation: Send + Sync {
     ///
     /// let mut sim = Reference::new().load(Board::soup(32, 32, 0.5, 0)?)?;
     /// let outcome = sim.advance_with(u64::MAX, &mut |progress| {
-    ///   if progress.generation < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    ///     let is_done = progress.generation >= 100;
+    ///     if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     /// });
     /// assert!(matches!(outcome, Err(Error::Cancelled { generation }) if generation >= 100));
     /// # Ok::<(), Error>(())

@@ -54,6 +54,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The bounds of a finite board, or the [live bounds](Self::live_bounds) on the open plane.
+    pub fn trimmed_bounds(self) -> Result<Rect> {
+        if self.edges() == Edges::Open { self.live_bounds() } else { Ok(self.bounds()) }
+    }
+
     /// The number of live cells, saturating at `u64::MAX`.
     pub fn population(self) -> Result<u64> {
         match self.0 {

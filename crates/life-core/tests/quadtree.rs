@@ -52,9 +52,9 @@ fn bad_nodes_and_squares_are_errors() {
         assert!(matches!(tiled(level, 1, (x, 0)), Err(Error::BeyondPlane)));
     }
     let square = Square { x: 0, y: 0, level: 50 };
-    let to_tree = |text: Run, memory| {
+    let to_tree = |run: Run, memory| {
         let mut cells = life_core::BoardBuilder::new();
-        cells.add(text)?;
+        cells.add(run)?;
         View::from(&cells.finish()?).to_quadtree(square, memory)
     };
     let outside = to_tree(Run { x: -1, y: 0, length: 2 }, MemoryBudget::UNLIMITED);

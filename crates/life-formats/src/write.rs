@@ -198,7 +198,8 @@ impl WriteOptions {
         }
         match self.why_too_large(board, bounds)? {
             Some(why) => {
-                let other = if spelled_out_excess(board).is_some() { "mc" } else { "rle" };
+                let other =
+                    if population_if_too_large_for_rle(board).is_some() { "mc" } else { "rle" };
                 refuse(format!("it is too large, {why}; use {other}"))
             }
             None => Ok(WriteContext { board, bounds, style: self.style, metadata: &self.metadata }),
@@ -211,7 +212,8 @@ impl WriteOptions {
         let (bytes, max_cells) = match self.format {
             Format::Macrocell => return Ok(None),
             Format::Rle => {
-                return Ok(spelled_out_excess(board).map(|cells| format!("at {cells} live cells")));
+                return Ok(population_if_too_large_for_rle(board)
+                    .map(|cells| format!("at {cells} live cells")));
             }
             Format::Life105 | Format::Life106 => {
                 let max = limits::LISTED_CELLS;
@@ -238,8 +240,8 @@ impl WriteOptions {
 }
 
 /// The population of a board that is held as a tree, if that is too large to write run by run.
-fn spelled_out_excess(board: View) -> Option<u128> {
+fn population_if_too_large_for_rle(board: View) -> Option<u128> {
     let tree = board.quadtree()?;
-    let max = limits::spelled_out_cells(tree.memory_used());
+    let max = limits::rle_cells_of_tree(tree.memory_used());
     Some(tree.exact_population()).filter(|&population| population > max.into())
 }

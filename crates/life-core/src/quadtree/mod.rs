@@ -37,11 +37,9 @@ impl View<'_> {
                 return Err(Error::OutOfBounds { cells, bounds });
             }
         }
-        let nodes = QuadtreeBuilder::new(memory);
         match self.quadtree() {
-            Some(tree) if tree.square() == square => Ok(tree),
-            Some(tree) => shift::rebuild(&tree, square, nodes),
-            None => from_runs::build(self.runs(), square, nodes),
+            Some(tree) => shift::rebuild(&tree, square, memory),
+            None => from_runs::build(self.runs(), square, QuadtreeBuilder::new(memory)),
         }
     }
 }
@@ -62,7 +60,7 @@ impl Quadtree {
         if summary(self) != summary(other) {
             return Ok(false);
         }
-        let other = &shift::rebuild(other, self.square(), QuadtreeBuilder::new(memory))?;
+        let other = &shift::rebuild(other, self.square(), memory)?;
         let mut pairs = HashSet::from([(self.root(), other.root())]);
         for level in (Self::LEAF_LEVEL + 1..=self.square().level).rev() {
             let quarters =

@@ -7,9 +7,13 @@ use std::collections::HashMap;
 
 use super::square::{LEAF_LEVEL, NodeId, Square};
 use super::tree::{Quadtree, QuadtreeBuilder};
-use crate::Result;
+use crate::{MemoryBudget, Result};
 
-pub(super) fn rebuild(tree: &Quadtree, square: Square, nodes: QuadtreeBuilder) -> Result<Quadtree> {
+pub(super) fn rebuild(tree: &Quadtree, square: Square, memory: MemoryBudget) -> Result<Quadtree> {
+    if tree.square() == square {
+        return Ok(tree.clone());
+    }
+    let nodes = QuadtreeBuilder::new(memory);
     let offset = [square.x - tree.square().x, square.y - tree.square().y];
     let mut shift = Shift { tree, offset, nodes, known: HashMap::new() };
     let [column, row] = offset.map(|cells| cells >> square.level);

@@ -19,6 +19,10 @@ pub struct Square {
 }
 
 impl Square {
+    /// The [centre](Self::centre) of a macrocell file's root. A tree with this centre is written as
+    /// macrocell without being rebuilt.
+    pub const MACROCELL_CENTRE: (i128, i128) = (0, 1);
+
     /// The square of this level in which (`x`, `y`) is the top-left cell of the south-east quarter.
     pub fn centred_on((x, y): (i128, i128), level: u32) -> Self {
         let half = 1 << level >> 1;

@@ -25,9 +25,8 @@ use crate::vector::Backend;
 /// It starts as [`Dense`](crate::Dense) or [`Sparse`](crate::Sparse), and switches in either
 /// direction as the board becomes busier or settles, if both fit in the memory budget during the
 /// switch. It also weighs how many windows, bytes and pixels are copied, and how short the advances
-/// are. If advances are long it tries [`HashLife`](crate::HashLife), and
-/// keeps to that for as long as it pays. Once it has proved that the board repeats, it jumps over
-/// whole periods:
+/// are. If advances are long it tries [`HashLife`](crate::HashLife), and stays there for as long as
+/// that is faster. Once it has proved that the board repeats, it jumps over whole periods:
 ///
 /// ```
 /// use life_core::{Board, Edges, Engine};

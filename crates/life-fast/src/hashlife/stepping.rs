@@ -255,14 +255,12 @@ impl HashLifeSim {
 
 /// Where the root lies. On the open plane its centre never moves.
 fn first_square(board: View, torus: Option<Rect>) -> Square {
-    /// A macrocell file has its root here, and so needs no shifting when it is written.
-    const GOLLYS_CENTRE: (i128, i128) = (0, 1);
     if let Some(torus) = torus {
         return Square::at_corner_of(torus);
     }
     let own_square = board.quadtree().map(|tree| tree.square());
     own_square.filter(|square| is_on_plane(square.centre())).unwrap_or_else(|| {
-        Square::centred_on(GOLLYS_CENTRE, LOWEST_BRANCH).grown_to_cover(board.bounds())
+        Square::centred_on(Square::MACROCELL_CENTRE, LOWEST_BRANCH).grown_to_cover(board.bounds())
     })
 }
 

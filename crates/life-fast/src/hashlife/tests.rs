@@ -14,7 +14,7 @@ fn on_each_backend() -> impl Iterator<Item = HashLife> {
 }
 
 /// Divides every list between threads, and pauses after a few questions.
-fn restless(chunk: usize, work_per_slice: u64) -> HashLife {
+fn always_pausing(chunk: usize, work_per_slice: u64) -> HashLife {
     let tuning = Tuning {
         chunk,
         words_for_threads: 0,
@@ -135,7 +135,7 @@ fn a_long_step_is_collected_many_times_within_the_budget_for_chaos() {
     let soup = Board::soup(300, 300, 0.5, 3).unwrap().with_edges(Edges::Open);
     let expected = after(&Sparse::new(), &soup, 5000);
     for pool in &POOLS[..3] {
-        let (engine, budget) = (restless(256, u64::MAX), MemoryBudget::bytes(BUDGET));
+        let (engine, budget) = (always_pausing(256, u64::MAX), MemoryBudget::bytes(BUDGET));
         let mut sim = engine.start((&soup).into(), budget, budget).unwrap();
         pool.install(|| sim.advance(5000)).unwrap();
         compare(&sim, &expected).unwrap();
@@ -148,7 +148,7 @@ fn a_long_step_is_collected_many_times_within_the_budget_for_chaos() {
 #[test]
 fn reading_between_steps_changes_nothing_for_chaos() {
     let soup = Board::soup(512, 512, 0.5, 3).unwrap().with_edges(Edges::Wrap);
-    let mut sim = restless(256, u64::MAX).load_with(soup.clone(), &within(600_000)).unwrap();
+    let mut sim = always_pausing(256, u64::MAX).load_with(soup.clone(), &within(600_000)).unwrap();
     let mut dense = Dense::new().load(soup).unwrap();
     for generations in (1..40).cycle().take(600) {
         POOLS[2].install(|| sim.advance(generations)).and(dense.advance(generations)).unwrap();
@@ -176,7 +176,7 @@ fn a_pattern_that_outgrows_the_budget_stops_on_a_whole_generation() {
 fn a_step_is_cancelled_in_its_middle_and_goes_on_from_there() {
     let soup = Board::soup(128, 128, 0.5, 1).unwrap().with_edges(Edges::Wrap);
     let work_with = |flow| {
-        let mut sim = restless(4, 2000)
+        let mut sim = always_pausing(4, 2000)
             .start((&soup).into(), MemoryBudget::UNLIMITED, MemoryBudget::UNLIMITED)
             .unwrap();
         let mut cancellations = 0;
@@ -230,7 +230,7 @@ proptest! {
         (chunk, work_per_slice) in (1..20_usize, 1..100_000_u64),
         (budget, pool) in (14_000..50_000_u64, 0..4_usize),
     ) {
-        let (script, engine) = (script_within(budget, &board, calls), restless(chunk, work_per_slice));
+        let (script, engine) = (script_within(budget, &board, calls), always_pausing(chunk, work_per_slice));
         if let Err(mismatch) = POOLS[pool].install(|| script.check(&engine)) {
             prop_assert!(mismatch.is_over_budget() && budget < 30_000, "{mismatch}");
         }

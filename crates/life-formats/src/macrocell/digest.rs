@@ -1,4 +1,4 @@
-use life_core::{Edges, Leaf, MemoryBudget, Square, View};
+use life_core::{Leaf, MemoryBudget, Square, View};
 use sha2::{Digest, Sha256};
 
 use crate::Result;
@@ -24,7 +24,7 @@ use crate::Result;
 pub fn tree_digest<'a>(board: impl Into<View<'a>>) -> Result<String> {
     // Checkpoints record this digest, so it must never change. `docs/formats.md` defines it.
     let board = board.into();
-    let bounds = if board.edges() == Edges::Open { board.live_bounds()? } else { board.bounds() };
+    let bounds = board.trimmed_bounds()?;
     let square = Square::at_corner_of(bounds);
     let root = board.to_quadtree(square, MemoryBudget::UNLIMITED)?.fold(
         &mut (),

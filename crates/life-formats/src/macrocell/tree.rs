@@ -10,9 +10,6 @@ use crate::{Place, Result};
 /// A leaf has a side of 2 to this power. Its cells fill a word, a byte to a row.
 pub(super) const LEAF_LEVEL: u32 = 3;
 
-/// Golly's coordinates for the top-left cell of the root's south-east quarter.
-pub(super) const CENTRE: (i128, i128) = (0, 1);
-
 pub(super) struct Tree {
     /// Node `n` is at `n - 1`.
     nodes: Vec<Node>,
@@ -94,7 +91,7 @@ impl Tree {
         }
         let (mut rows, mut cells) = ([0; 32], BoardBuilder::new());
         self.draw(root, (0, 0), &mut rows);
-        let Square { x, y, .. } = Square::centred_on(CENTRE, level);
+        let Square { x, y, .. } = Square::centred_on(Square::MACROCELL_CENTRE, level);
         (y as i64..)
             .zip(rows)
             .try_for_each(|(y, row)| cells.add_row(x as i64, y, &[row.into()]))?;
@@ -131,7 +128,7 @@ impl Tree {
             }
         }
         let root = nodes.branch(level, quarters.map(|quarter| ids[quarter as usize]))?;
-        nodes.finish(Square::centred_on(CENTRE, level), root)
+        nodes.finish(Square::centred_on(Square::MACROCELL_CENTRE, level), root)
     }
 
     /// The node with this number, unless it has no live cells.

@@ -6,7 +6,7 @@ use std::io::Write;
 use life_core::{MemoryBudget, Square, View};
 
 use super::node_writer::NodeWriter;
-use super::tree::{CENTRE, LEAF_LEVEL};
+use super::tree::LEAF_LEVEL;
 use crate::shared::context::{Output, WriteContext};
 use crate::shared::metadata::Labels;
 use crate::shared::{blocks, golly_grid};
@@ -19,7 +19,8 @@ const CELLS_FOR_OWN_TREE: u64 = 1 << 20;
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     let WriteContext { board, bounds, metadata, .. } = context;
     let (x, y) = golly_grid::origin(board, bounds);
-    let centre = (CENTRE.0 + i128::from(x), CENTRE.1 + i128::from(y));
+    let (across, down) = Square::MACROCELL_CENTRE;
+    let centre = (across + i128::from(x), down + i128::from(y));
     let square = Square::centred_on(centre, LEAF_LEVEL + 1).grown_to_cover(bounds);
     let population = board.population()?;
     let root = if population > 0 { square.level } else { 0 };

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use life_core::{Edges, Rect, View};
+use life_core::{Rect, View};
 use sha2::{Digest, Sha256};
 
 use super::bits::swap_bit_order;
@@ -49,7 +49,7 @@ pub(crate) fn write_header(out: &mut Output, context: WriteContext) -> Result<()
 /// If a side is over [`MAX_SIDE`](life_core::MAX_SIDE), or the board cannot supply its cells.
 pub fn digest<'a>(board: impl Into<View<'a>>) -> Result<String> {
     let board = board.into();
-    let bounds = if board.edges() == Edges::Open { board.live_bounds()? } else { board.bounds() };
+    let bounds = board.trimmed_bounds()?;
     bounds.check_sides()?;
     let mut sha = Sha256::new_with_prefix(format!("P4\n{} {}\n", bounds.width, bounds.height));
     write_rows(&mut sha, board, bounds)?;

@@ -43,8 +43,8 @@ pub(crate) const TEXT_CELLS: u64 = 1 << 36;
 /// The live cells that are written as Life 1.05 or 1.06.
 pub(crate) const LISTED_CELLS: u64 = 1 << 32;
 
-/// The live cells of a tree of this many bytes that are written as RLE.
-pub(crate) fn spelled_out_cells(tree_bytes: u64) -> u64 {
+/// The most live cells that are written as RLE from a tree of this many bytes.
+pub(crate) fn rle_cells_of_tree(tree_bytes: u64) -> u64 {
     LISTED_CELLS.saturating_add(tree_bytes.saturating_mul(1024))
 }
 

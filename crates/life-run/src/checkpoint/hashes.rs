@@ -11,8 +11,8 @@ use crate::goal::Goal;
 use crate::host::Host;
 use crate::input::{BoardOptions, Placement, Soup};
 
-/// A hash of the run's first board. That of a [huge](life_formats::Pattern::is_huge) one is of its
-/// tree, and says so.
+/// A hash of the run's first board. For a [huge](life_formats::Pattern::is_huge) board it is a hash
+/// of the tree, and begins with `tree:`.
 pub fn hash_of_input(
     board: &Board,
     is_huge: bool,

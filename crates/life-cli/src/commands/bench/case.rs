@@ -141,9 +141,8 @@ fn area(bounds: Rect) -> u64 {
 /// of its tree instead, unless it is a crowded bitmap.
 fn board_hash(board: View) -> Result<String> {
     const HUGE_AREA: u64 = 1 << 32;
-    let is_open = board.edges() == Edges::Open;
-    let area = area(if is_open { board.live_bounds()? } else { board.bounds() });
-    if area < HUGE_AREA || !is_open && board.population()? > area / 1024 {
+    let area = area(board.trimmed_bounds()?);
+    if area < HUGE_AREA || board.edges() != Edges::Open && board.population()? > area / 1024 {
         Ok(life_formats::digest(board)?)
     } else {
         Ok(life_formats::tree_digest(board)?)

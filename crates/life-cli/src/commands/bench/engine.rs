@@ -82,9 +82,15 @@ impl<'a> BenchEngine<'a> {
         if was_killed && self.status.fault.is_none() { self.check_on_small_soup() } else { Ok(()) }
     }
 
-    /// Which of its algorithms `bgolly` is to use. No other engine has a choice.
-    pub fn golly_algorithm(&mut self) -> Option<&mut Algorithm> {
-        if let Runner::Golly(_, algorithm) = &mut self.runner { Some(algorithm) } else { None }
+    pub fn is_golly(&self) -> bool {
+        matches!(self.runner, Runner::Golly(..))
+    }
+
+    /// Has no effect on any engine but `bgolly`.
+    pub fn set_golly_algorithm(&mut self, algorithm: Algorithm) {
+        if let Runner::Golly(_, chosen) = &mut self.runner {
+            *chosen = algorithm;
+        }
     }
 
     pub fn reset_peak_memory(&self) {

@@ -44,12 +44,12 @@ pub fn run(
     let mut command = Command::new("bgolly");
     command.args(["-a", &name, "-b", "-q", "-m", &generations.to_string()]);
     if is_hashlife {
-        // Its default is too little for it to be at its best.
+        // bgolly's default memory limit would slow HashLife down.
         const MAX_MIB: u64 = 3500;
         command.args(["-M", &(life_run::free_memory().limit() >> 21).min(MAX_MIB).to_string()]);
     }
-    // HashLife would repeat a stride's largest power of two, and is faster with no stride than
-    // that.
+    // Given `-i N`, HashLife takes steps of the largest power of two that divides N. Unless that is
+    // N itself, leaving the flag out is faster.
     if !is_hashlife || generations.is_power_of_two() {
         // On a finite board, bgolly steps one generation at a time whatever `-i` says.
         let stride = if board.edges() == Edges::Open { generations.max(1) } else { 1 };

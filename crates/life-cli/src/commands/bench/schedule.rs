@@ -64,7 +64,8 @@ fn run_case(
         let unreserved = time_left() - run_times.iter().sum::<f64>() * repeats as f64;
         let run_budget = (unreserved / waiting as f64 / (repeats as f64 + 2.0)).max(MIN_RUN_BUDGET);
         let first_limit = time_left() / (waiting as f64 + 2.0);
-        let warm_up = warm_up_at_best(&mut engines[index], case, run_budget, first_limit)?;
+        let warm_up =
+            warm_up_and_choose_algorithm(&mut engines[index], case, run_budget, first_limit)?;
         run_times.push(warm_up.as_ref().map_or(0.0, |run| run.total));
         runs.push(warm_up.map(|run| vec![run]));
     }
@@ -95,33 +96,30 @@ fn run_case(
     Ok(CaseResults::new(case, outcomes.collect()))
 }
 
-/// Like [`warm_up`], but tries each algorithm of `bgolly` that suits the case. It is left with the
-/// one that got further, or else was faster.
-fn warm_up_at_best(
+/// Like [`warm_up`], but tries each algorithm of `bgolly` that suits the case. The engine is left
+/// with the algorithm that got further, or else was faster.
+fn warm_up_and_choose_algorithm(
     engine: &mut BenchEngine,
     case: &mut BenchCase,
     run_budget: f64,
     first_limit: f64,
 ) -> Result<Attempt> {
-    let is_open = case.board.edges() == Edges::Open;
-    let mut warm_up_with = |engine: &mut BenchEngine, algorithm| {
-        engine.golly_algorithm().into_iter().for_each(|chosen| *chosen = algorithm);
-        warm_up(engine, case, run_budget, first_limit)
-    };
+    engine.set_golly_algorithm(Algorithm::QuickLife);
+    let first = warm_up(engine, case, run_budget, first_limit)?;
     // On a finite board, Golly's HashLife takes one generation at a time.
-    let quick = warm_up_with(engine, Algorithm::QuickLife)?;
-    if !is_open || engine.golly_algorithm().is_none() {
-        return Ok(quick);
+    if !engine.is_golly() || case.board.edges() != Edges::Open {
+        return Ok(first);
     }
-    let hashed = warm_up_with(engine, Algorithm::HashLife)?;
-    let merit = |attempt: &Attempt| {
+    engine.set_golly_algorithm(Algorithm::HashLife);
+    let second = warm_up(engine, case, run_budget, first_limit)?;
+    let score = |attempt: &Attempt| {
         attempt.as_ref().ok().map(|run| (run.generations, -run.stepping.unwrap_or(run.elapsed)))
     };
-    if merit(&quick) > merit(&hashed) && engine.status.fault.is_none() {
-        engine.golly_algorithm().into_iter().for_each(|chosen| *chosen = Algorithm::QuickLife);
-        return Ok(quick);
+    if score(&first) > score(&second) && engine.status.fault.is_none() {
+        engine.set_golly_algorithm(Algorithm::QuickLife);
+        return Ok(first);
     }
-    Ok(hashed)
+    Ok(second)
 }
 
 /// Runs one stop after another for as long as the next is expected to fit in `run_budget`, and

@@ -60,8 +60,9 @@ fn check(engines: &mut [TestedEngine], options: &Options) -> Result<Verdict> {
         let outcome = engine.check(suite, options.timeout, &spinner)?;
         checks.push(Check::new(engine.name(), (rule, edges), &outcome, start));
         // An engine may decline a whole suite, unless the user named it and it declines them all.
-        let may_decline = options.checks_all_engines || engine.takes_any(&options.rules_and_edges);
-        let failure = outcome.err().filter(|failure| !(failure.is_all_declined() && may_decline));
+        let may_decline =
+            || options.checks_all_engines || engine.takes_any(&options.rules_and_edges);
+        let failure = outcome.err().filter(|failure| !(failure.is_all_declined() && may_decline()));
         failure.map(|failure| Diagnosis::new(engine, failure, options)).transpose()
     };
     for &(rule, edges) in &options.rules_and_edges {

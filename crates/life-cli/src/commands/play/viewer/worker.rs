@@ -98,11 +98,11 @@ impl<'a> Worker<'a> {
 
     /// Runs until the channel of requests is closed.
     pub fn run(mut self, requests: Receiver<Request>) {
-        // What has come in during a long step.
-        let mut interruption = None;
+        // The request that has interrupted a long step.
+        let mut pending = None;
         loop {
             let wait = self.clock.as_ref().map_or(Duration::MAX, Clock::time_to_tick);
-            match interruption.take().unwrap_or_else(|| requests.recv_timeout(wait)) {
+            match pending.take().map_or_else(|| requests.recv_timeout(wait), Ok) {
                 Ok(first) => {
                     self.handle_all(std::iter::once(first).chain(requests.try_iter()).collect())
                 }
@@ -110,16 +110,14 @@ impl<'a> Worker<'a> {
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             let outcome = self.step_if_due(&mut || {
-                if interruption.is_none() {
-                    interruption = match requests.try_recv() {
-                        Ok(request) => Some(Ok(request)),
-                        Err(TryRecvError::Disconnected) => {
-                            Some(Err(RecvTimeoutError::Disconnected))
+                pending.is_some()
+                    || match requests.try_recv() {
+                        Ok(request) => {
+                            pending = Some(request);
+                            true
                         }
-                        Err(TryRecvError::Empty) => None,
-                    };
-                }
-                interruption.is_some()
+                        Err(error) => error == TryRecvError::Disconnected,
+                    }
             });
             self.stop_if_failed(outcome);
         }
