@@ -1,4 +1,4 @@
-use crate::{Board, MemoryBudget, Result, Simulation};
+use crate::{Board, Features, MemoryBudget, Result, Simulation};
 
 /// A stepping algorithm, which turns a [`Board`] into a [`Simulation`].
 ///
@@ -9,8 +9,9 @@ pub trait Engine: Send + Sync {
 
     /// Converts the board to the engine's own layout, within the limits of `options`.
     ///
-    /// An implementation calls [`Board::validate`] and checks the memory budget first. It then
-    /// consumes the cells with [`Board::take_rows`], so that a large board is not in memory twice.
+    /// An implementation calls [`Board::validate`], or [`Board::validate_for`] with its
+    /// [`features`](Self::features), and checks the memory budget first. It then consumes the cells
+    /// with [`Board::take_rows`], so that a large board is not in memory twice.
     ///
     /// # Errors
     /// If the board is not valid, cannot be read, is too large, or is unsupported by this engine.
@@ -19,6 +20,11 @@ pub trait Engine: Send + Sync {
     /// Calls [`load_with`](Self::load_with) with the default options.
     fn load(&self, board: Board) -> Result<Box<dyn Simulation>> {
         self.load_with(board, &LoadOptions::default())
+    }
+
+    /// The further kinds of board that the engine is written for. It may still refuse some boards.
+    fn features(&self) -> Features {
+        Features::NONE
     }
 
     /// How the engine stores cells, which decides the boards that it suits.

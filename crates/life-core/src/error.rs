@@ -38,7 +38,7 @@ pub enum Error {
         found: u64,
     },
 
-    /// The text is not a Life-like rule.
+    /// The text is not a rule that can be run.
     #[error("cannot run the rule {rule:?}: {reason}")]
     #[non_exhaustive]
     InvalidRule {
@@ -49,8 +49,18 @@ pub enum Error {
     },
 
     /// The text is not the name of any [`Edges`](crate::Edges). A very long text is truncated.
-    #[error("edges must be dead, wrap or open, not {0:?}")]
+    #[error("edges must be dead, wrap, open or a grid such as K40*,30, not {0:?}")]
     InvalidEdges(String),
+
+    /// The text is not a grid in Golly's notation, or a board does not have its grid's size.
+    #[error("cannot run the grid {grid:?}: {reason}")]
+    #[non_exhaustive]
+    InvalidGrid {
+        /// The grid as written, truncated if it is very long.
+        grid: String,
+        /// What is wrong with it, for people to read.
+        reason: &'static str,
+    },
 
     /// A soup's density is not between 0 and 1.
     #[error("a density is a number from 0 to 1, not {0}")]
@@ -95,9 +105,13 @@ pub enum Error {
         level: u32,
     },
 
-    /// A rule with B0 was asked for on the open plane.
+    /// A rule with B0 was to be stepped [literally](crate::B0::Literal) on a board with no end.
     #[error("{0} has B0, which would fill the open plane in one step")]
     B0OnOpenPlane(Rule),
+
+    /// A rule with B0 was to be stepped on a board whose meaning is [unknown](crate::B0::Unknown).
+    #[error("{0} has B0, and the file does not say whether its cells are literal or as Golly stores them")]
+    AmbiguousB0(Rule),
 
     /// The generation would pass `u64::MAX`.
     #[error("the generation count is too large: the maximum is {}", u64::MAX)]

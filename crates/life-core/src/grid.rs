@@ -93,18 +93,20 @@ impl Grid {
 
     /// How many of the eight cells around (`x`, `y`) are alive.
     ///
-    /// With [`Edges::Wrap`], opposite sides are adjacent. With any other edges, cells outside the
-    /// grid are dead.
+    /// [`Edges::locate`] says which cells lie beyond the sides. Any that are not in the grid are
+    /// dead.
     pub fn neighbor_count(&self, x: usize, y: usize, edges: Edges) -> u8 {
-        let mut count = 0;
-        for (dx, dy) in NEIGHBOR_OFFSETS {
-            let column = step_along(x, dx, self.width, edges);
-            let row = step_along(y, dy, self.height, edges);
-            if let (Some(column), Some(row)) = (column, row) {
-                count += u8::from(self.get(column, row));
-            }
-        }
-        count
+        let is_alive = |(dx, dy)| {
+            let at = |position: usize, step: i64| (position as i64).saturating_add(step);
+            self.seen_at(at(x, dx), at(y, dy), edges)
+        };
+        NEIGHBOR_OFFSETS.into_iter().filter(|&offset| is_alive(offset)).count() as u8
+    }
+
+    /// Whether the cell that is seen at (`x`, `y`), at most one step outside the grid, is alive.
+    pub(crate) fn seen_at(&self, x: i64, y: i64, edges: Edges) -> bool {
+        let (area, cell) = (self.area(), edges.locate(self.area(), x, y));
+        cell.is_some_and(|(x, y)| area.contains(x, y) && self.get(x as usize, y as usize))
     }
 
     /// The number of live cells.
@@ -244,18 +246,8 @@ impl Grid {
 const WORDS_AT_ONCE: usize = 16;
 
 /// The (`dx`, `dy`) from a cell to each of its eight neighbours.
-pub(crate) const NEIGHBOR_OFFSETS: [(i8, i8); 8] =
+const NEIGHBOR_OFFSETS: [(i64, i64); 8] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-
-/// `position + step` on a side of `length` cells, or `None` if that is beyond a dead edge.
-pub(crate) fn step_along(position: usize, step: i8, length: usize, edges: Edges) -> Option<usize> {
-    match position.checked_add_signed(step.into()) {
-        Some(next) if next < length => Some(next),
-        Some(next) if edges == Edges::Wrap => next.checked_rem(length),
-        None if edges == Edges::Wrap => length.checked_sub(1),
-        _ => None,
-    }
-}
 
 impl TryFrom<Vec<Vec<bool>>> for Grid {
     type Error = Error;

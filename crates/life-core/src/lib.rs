@@ -29,12 +29,14 @@
 
 #![forbid(unsafe_code)]
 
+mod b0;
 mod bits;
 mod board;
 mod buffer;
 mod edges;
 mod engine;
 mod error;
+mod features;
 mod grid;
 mod limits;
 mod memory;
@@ -50,11 +52,13 @@ mod simulation;
 mod view;
 mod window;
 
+pub use b0::B0;
 pub use board::builder::BoardBuilder;
 pub use board::{Board, RowSource};
-pub use edges::Edges;
+pub use edges::{Edges, Surface};
 pub use engine::{CellStorage, Engine, LoadOptions};
 pub use error::{Error, Result};
+pub use features::Features;
 pub use grid::Grid;
 pub use memory::MemoryBudget;
 pub use quadtree::{Leaf, NodeId, NodeSummary, Quadtree, QuadtreeBuilder, Square};

@@ -7,12 +7,12 @@
 //! 2. A dead cell with exactly three live neighbours is born.
 //! 3. Every other cell dies, or stays dead.
 //!
-//! Other rules change only the numbers; [`Rule::next_state`] looks them up.
+//! Any rule is a table of the next state for all 3×3 cells, which [`Rule::next_from_3x3`] looks up.
+//! [`Edges::locate`] says which cells lie beyond the sides.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::grid::{NEIGHBOR_OFFSETS, step_along};
-use crate::{Edges, Grid, Result, Rule, memory};
+use crate::{B0, Edges, Grid, Rect, Result, Rule, memory};
 
 /// The next generation of a board under Conway's rule. Cells outside the board are dead.
 ///
@@ -26,26 +26,33 @@ use crate::{Edges, Grid, Result, Rule, memory};
 /// [`RaggedRows`](crate::Error::RaggedRows), which names the row, if the rows differ in length.
 pub fn step_board<R: AsRef<[bool]>>(rows: &[R]) -> Result<Vec<Vec<bool>>> {
     let grid = Grid::from_rows(rows)?;
-    step_grid(&grid, Rule::LIFE, Edges::Dead)?.to_rows()
+    step_grid(&grid, Edges::Dead, transition(Rule::LIFE, B0::Literal, 0))?.to_rows()
+}
+
+/// A cell's next state, from the 3×3 cells around it in this generation. Where the background is
+/// alive, every stored cell is the opposite of the true one.
+pub(crate) fn transition(rule: Rule, b0: B0, generation: u64) -> impl Fn(u16) -> bool {
+    let (before, after) = (b0.background(rule, generation), b0.background(rule, generation + 1));
+    move |cells| rule.next_from_3x3(if before { !cells } else { cells }) != after
 }
 
 /// The next generation of a finite board.
-pub(crate) fn step_grid(grid: &Grid, rule: Rule, edges: Edges) -> Result<Grid> {
+pub(crate) fn step_grid(grid: &Grid, edges: Edges, lives: impl Fn(u16) -> bool) -> Result<Grid> {
     let mut next = Grid::new(grid.width(), grid.height())?;
     let mut next_row = memory::zeros(grid.width() as u64)?;
-    let mut above = padded_row(grid, 0, -1, edges)?;
-    let mut row = padded_row(grid, 0, 0, edges)?;
+    let mut above = padded_row(grid, -1, edges)?;
+    let mut row = padded_row(grid, 0, edges)?;
     for y in 0..grid.height() {
-        let below = padded_row(grid, y, 1, edges)?;
+        let below = padded_row(grid, y as i64 + 1, edges)?;
         for x in 1..grid.width() + 1 {
             #[rustfmt::skip]
-            let neighbors = [
+            let cells = [
                 above[x - 1], above[x], above[x + 1],
-                row[x - 1],             row[x + 1],
+                row[x - 1],   row[x],   row[x + 1],
                 below[x - 1], below[x], below[x + 1],
             ];
-            let count = neighbors.into_iter().map(u8::from).sum();
-            next_row[x - 1] = rule.next_state(row[x], count);
+            let bits = cells.into_iter().fold(0, |bits, alive| bits << 1 | u16::from(alive));
+            next_row[x - 1] = lives(bits);
         }
         next.set_row(y, &next_row);
         (above, row) = (row, below);
@@ -53,39 +60,41 @@ pub(crate) fn step_grid(grid: &Grid, rule: Rule, edges: Edges) -> Result<Grid> {
     Ok(next)
 }
 
-/// Row `y + dy`, with one more cell at each end. A cell outside the board is dead, unless the edges
-/// wrap.
-fn padded_row(grid: &Grid, y: usize, dy: i8, edges: Edges) -> Result<Vec<bool>> {
+/// Row `y`, which may be just outside the grid, with one more cell at each end.
+fn padded_row(grid: &Grid, y: i64, edges: Edges) -> Result<Vec<bool>> {
     let width = grid.width();
     let mut row = memory::zeros(width as u64 + 2)?;
-    if let Some(y) = step_along(y, dy, grid.height(), edges) {
-        grid.get_row(y, &mut row[1..=width]);
-    }
-    if edges == Edges::Wrap {
-        (row[0], row[width + 1]) = (row[width], row[1]);
+    if grid.area().rows().contains(&y) {
+        grid.get_row(y as usize, &mut row[1..=width]);
+        (row[0], row[width + 1]) = (grid.seen_at(-1, y, edges), grid.seen_at(width as i64, y, edges));
+    } else {
+        (-1..).zip(&mut row).for_each(|(x, cell)| *cell = grid.seen_at(x, y, edges));
     }
     Ok(row)
 }
 
-/// A cell of the open plane. `y` comes first so that cells sort in reading order.
+/// A cell of an unbounded board. `y` comes first so that cells sort in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cell {
     pub y: i64,
     pub x: i64,
 }
 
-/// The next generation of the open plane, where only live cells and their neighbours can change.
-pub(crate) fn step_plane(live: &BTreeSet<Cell>, rule: Rule) -> BTreeSet<Cell> {
-    let mut neighbors: BTreeMap<Cell, u8> = live.iter().map(|&cell| (cell, 0)).collect();
+/// The next generation of the open plane, or of a tube or a strip with the sides of `bounds`. Only
+/// live cells and their neighbours can change.
+pub(crate) fn step_unbounded(
+    live: &BTreeSet<Cell>,
+    (edges, bounds): (Edges, Rect),
+    lives: impl Fn(u16) -> bool,
+) -> BTreeSet<Cell> {
+    let mut around: BTreeMap<Cell, u16> = BTreeMap::new();
     for cell in live {
-        for (dx, dy) in NEIGHBOR_OFFSETS {
-            let neighbor = Cell { x: cell.x + i64::from(dx), y: cell.y + i64::from(dy) };
-            *neighbors.entry(neighbor).or_default() += 1;
+        // For the cell above and to the left, this one is the last of the 3×3, and so bit 0.
+        for bit in 0..9 {
+            if let Some((x, y)) = edges.locate(bounds, cell.x + bit % 3 - 1, cell.y + bit / 3 - 1) {
+                *around.entry(Cell { x, y }).or_default() |= 1 << bit;
+            }
         }
     }
-    neighbors
-        .into_iter()
-        .filter(|(cell, count)| rule.next_state(live.contains(cell), *count))
-        .map(|(cell, _)| cell)
-        .collect()
+    around.into_iter().filter(|&(_, cells)| lives(cells)).map(|(cell, _)| cell).collect()
 }

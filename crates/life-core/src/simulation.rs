@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::{
-    Board, BoardBuilder, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer,
+    B0, Board, BoardBuilder, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer,
     packing, scan,
 };
 
@@ -20,10 +20,17 @@ pub trait Simulation: Send + Sync {
     /// The edges.
     fn edges(&self) -> Edges;
 
+    /// What the cells mean if the rule has B0. An engine that takes
+    /// [`Features::GOLLY_B0`](crate::Features::GOLLY_B0) must override this.
+    fn b0(&self) -> B0 {
+        B0::Literal
+    }
+
     /// The current generation number.
     fn generation(&self) -> u64;
 
-    /// The board's rectangle; on the open plane, the smallest one that holds the live cells.
+    /// The board's rectangle; on the open plane, the smallest one that holds the live cells. A tube
+    /// or a strip has the first across it, and the second along it.
     fn bounds(&self) -> Rect;
 
     /// Steps exactly this many generations.
@@ -196,10 +203,10 @@ pub trait Simulation: Send + Sync {
     fn snapshot(&self) -> Result<Board> {
         let board = if let Some(tree) = self.quadtree() {
             Board::from(tree).with_bounds(self.bounds())?
-        } else if self.edges() == Edges::Open {
+        } else if !self.edges().is_finite() {
             let mut cells = BoardBuilder::new();
             self.runs().try_for_each(|run| cells.add(run))?;
-            cells.finish()?
+            cells.finish()?.with_bounds(self.bounds())?
         } else {
             let Rect { x, y, width, height } = self.bounds();
             let mut grid = Grid::new(width as usize, height as usize)?;
@@ -211,10 +218,12 @@ pub trait Simulation: Send + Sync {
 }
 
 impl Board {
-    /// The same cells with the rule, edges and generation of `sim`.
+    /// The same cells with the rule, edges and generation of `sim`, and its meaning of B0 if the
+    /// rule has that.
     #[must_use]
     pub fn with_settings_of(self, sim: &(impl Simulation + ?Sized)) -> Self {
-        self.with_rule(sim.rule()).with_edges(sim.edges()).with_generation(sim.generation())
+        let board = if sim.rule().has_b0() { self.with_b0(sim.b0()) } else { self };
+        board.with_rule(sim.rule()).with_edges(sim.edges()).with_generation(sim.generation())
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::{Board, Edges, Quadtree, Rect, Result, Rule, Run, Simulation, Window, buffer};
+use crate::{B0, Board, Edges, Quadtree, Rect, Result, Rule, Run, Simulation, Window, buffer};
 
 /// A borrowed [`Board`] or [`Simulation`], so that code which only reads cells can take either
 /// without a copy.
@@ -30,6 +30,14 @@ impl<'a> View<'a> {
         }
     }
 
+    /// What the cells mean if the rule has B0.
+    pub fn b0(self) -> B0 {
+        match self.0 {
+            Viewed::Board(board) => board.b0(),
+            Viewed::Simulation(sim) => sim.b0(),
+        }
+    }
+
     /// The generation.
     pub fn generation(self) -> u64 {
         match self.0 {
@@ -54,9 +62,13 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The bounds of a finite board, or the [live bounds](Self::live_bounds) on the open plane.
+    /// The bounds of a finite board, or the [live bounds](Self::live_bounds) along an axis that has
+    /// no end.
     pub fn trimmed_bounds(self) -> Result<Rect> {
-        if self.edges() == Edges::Open { self.live_bounds() } else { Ok(self.bounds()) }
+        match self.edges() {
+            edges if edges.is_finite() => Ok(self.bounds()),
+            edges => Ok(edges.limit(self.bounds(), self.live_bounds()?)),
+        }
     }
 
     /// The number of live cells, saturating at `u64::MAX`.

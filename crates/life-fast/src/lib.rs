@@ -1,4 +1,4 @@
-//! Fast engines for Conway's Game of Life and every other Life-like rule.
+//! Fast engines for Conway's Game of Life and every other two-state rule of range 1.
 //!
 //! Load a [`Board`](life_core::Board) once, then step it and read it in the engine's own memory
 //! layout:
@@ -23,6 +23,12 @@
 //! Large boards are loaded and stepped on the current `rayon` pool; small ones stay on the calling
 //! thread. A board is divided among the threads when it is loaded, so to use a pool of your own,
 //! both load and step inside its `install`. The cells never depend on the number of threads.
+//!
+//! # Generated code
+//!
+//! With the default feature `jit`, a rule other than B3/S23 becomes machine code at run time, on
+//! CPUs with AVX-512 or AVX2. Without it, or where the system gives no executable memory, the same
+//! rule runs more slowly and gives the same cells.
 
 mod auto;
 mod batch;

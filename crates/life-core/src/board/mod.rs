@@ -13,7 +13,7 @@ pub use strip::RowSource;
 use strip::{Storage, Strip};
 
 use crate::run::batched;
-use crate::{Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer, scan};
+use crate::{B0, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer, scan};
 
 /// Cells with their rule, edges, generation and position: what an [`Engine`](crate::Engine) loads.
 ///
@@ -35,6 +35,8 @@ pub struct Board {
     bounds: Rect,
     rule: Rule,
     edges: Edges,
+    /// `None` is the default for the edges.
+    b0: Option<B0>,
     generation: u64,
     /// Top to bottom, no two sharing a row. Each is freed as soon as an engine has taken it.
     strips: VecDeque<Strip>,
@@ -42,7 +44,7 @@ pub struct Board {
 
 impl Board {
     fn from_strips(bounds: Rect, edges: Edges, strips: VecDeque<Strip>) -> Self {
-        Self { bounds, rule: Rule::LIFE, edges, generation: 0, strips }
+        Self { bounds, rule: Rule::LIFE, edges, b0: None, generation: 0, strips }
     }
 
     /// A board with these rows and dead edges.
@@ -99,10 +101,17 @@ impl Board {
         Self { rule, ..self }
     }
 
-    /// The same cells with other edges. Dead or wrapped edges follow [`bounds`](Self::bounds).
+    /// The same cells with other edges. Its sides, if it has any, are those of
+    /// [`bounds`](Self::bounds), which must have the size of a [`Surface`](crate::Surface).
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
         Self { edges, ..self }
+    }
+
+    /// The same stored cells with another meaning, for a rule with B0.
+    #[must_use]
+    pub fn with_b0(self, b0: B0) -> Self {
+        Self { b0: Some(b0), ..self }
     }
 
     /// The same cells with another generation number.
@@ -151,13 +160,20 @@ impl Board {
         self.edges
     }
 
+    /// What the cells mean if the rule has B0. Unless it has been set, it is literal on a finite
+    /// board and Golly's on any other.
+    pub fn b0(&self) -> B0 {
+        self.b0.unwrap_or(if self.edges.is_finite() { B0::Literal } else { B0::Golly })
+    }
+
     /// The generation number.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
     /// The board's rectangle. On the open plane it is any rectangle that holds the live cells, such
-    /// as the size that a file declared, and the pattern may grow beyond it.
+    /// as the size that a file declared, and the pattern may grow beyond it. The same goes for the
+    /// endless axis of a tube or a strip.
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
@@ -200,18 +216,6 @@ impl Board {
     /// About how many bytes of memory the cells take. The cells of a [`RowSource`] count as 0.
     pub fn memory_used(&self) -> u64 {
         self.strips.iter().map(Strip::bytes).sum()
-    }
-
-    /// Checks that the board can be stepped.
-    ///
-    /// # Errors
-    /// [`Error::SideTooLong`] for a finite board, or [`Error::B0OnOpenPlane`].
-    pub fn validate(&self) -> Result<()> {
-        match self.edges {
-            Edges::Open if self.rule.next_state(false, 0) => Err(Error::B0OnOpenPlane(self.rule)),
-            Edges::Open => Ok(()),
-            Edges::Dead | Edges::Wrap => self.bounds.check_sides(),
-        }
     }
 
     /// Overwrites `window` with the cells that it covers. Those outside the board are dead.

@@ -33,7 +33,6 @@ impl Active {
     ) -> Result<Self> {
         /// A guess at how many live cells there are for each tile that is awake.
         const CELLS_PER_TILE: f64 = 32.0;
-        board.validate()?;
         let (view, dense_tiles) = (View::from(&board), dense_tiles(board.edges(), board.bounds()));
         if let Some(tree) = board.quadtree().filter(|_| HashLife::takes(view))
             && (tree.memory_used() as f64) < dense_tiles * DENSE_TILE_BYTES / 2.0
@@ -58,18 +57,18 @@ impl Active {
         memory: MemoryBudget,
     ) -> Result<Self> {
         let (extent, edges) = (board.extent(), board.edges());
-        let sample = Sample::of((&board).into(), extent)?;
+        let sample = Sample::of((&board).into(), extent, backend)?;
         let sparse_bytes = sample.occupied * tiles_in(extent) * AWAKE_TILE_BYTES as f64;
-        let tiles = dense_tiles(edges, if edges == Edges::Open { extent } else { board.bounds() });
+        let tiles = dense_tiles(edges, edges.limit(board.bounds(), extent));
         let is_modest = sparse_bytes < MODEST_BYTES.min(memory.limit() / 4) as f64;
-        let is_dense = if edges == Edges::Open && is_modest {
+        let is_dense = if !edges.is_finite() && is_modest {
             Rates::default().sparse_time(sample.changing * tiles_in(extent), 0.0)
                 > tiles * tuning.speedup_for_dense(edges)
         } else {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
-        let mut active =
-            Self::start(is_dense || !Sparse::takes(board.rule()), backend, board, memory)?;
+        let is_dense = is_dense || !Sparse::takes((&board).into());
+        let mut active = Self::start(is_dense, backend, board, memory)?;
         active.set_memory(memory, true);
         Ok(active)
     }
@@ -135,7 +134,7 @@ impl Active {
     pub fn held_tiles(&self) -> f64 {
         match self {
             Self::Dense(dense) => tiles_in(dense.stepped_area()),
-            Self::Sparse(sparse) if sparse.edges() == Edges::Open => sparse.tile_count() as f64,
+            Self::Sparse(sparse) if !sparse.edges().is_finite() => sparse.tile_count() as f64,
             Self::Sparse(sparse) => tiles_in(sparse.bounds()),
             Self::HashLife(..) => 0.0,
         }
@@ -156,7 +155,7 @@ impl Active {
     pub fn cells_to_copy(&self, area: Rect) -> u64 {
         let Rect { width, height, .. } = match self {
             Self::Dense(dense) => area.intersection(dense.stepped_area()),
-            Self::Sparse(sparse) if sparse.edges() == Edges::Open => area,
+            Self::Sparse(sparse) if !sparse.edges().is_finite() => area,
             Self::Sparse(sparse) => area.intersection(sparse.bounds()),
             Self::HashLife(..) => Rect::EMPTY,
         };
@@ -175,10 +174,10 @@ impl Active {
         let rates = usage.per_generation(self.held_tiles());
         match self {
             Self::HashLife(..) => Ok(false),
-            Self::Dense(dense) if !Sparse::takes(dense.rule()) => Ok(false),
+            Self::Dense(dense) if !Sparse::takes(View::from(&**dense as &dyn Simulation)) => Ok(false),
             Self::Dense(dense) => {
                 let (sim, area): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
-                let (sample, tiles) = (Sample::of(sim.into(), area)?, tiles_in(area));
+                let (sample, tiles) = (Sample::of(sim.into(), area, dense.backend())?, tiles_in(area));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
                 let time = rates.sparse_time(sample.changing * tiles, sample.occupied * tiles);
                 Ok(time * tuning.speedup_for_sparse <= rates.dense_time(cells_as_tiles(area))
@@ -190,7 +189,7 @@ impl Active {
                 let is_worth = |tiles: f64| rates.dense_time(tiles) * speedup <= time;
                 // Finding the bounds on the open plane reads every tile, so try a lower bound
                 // first.
-                if sparse.edges() == Edges::Open && !is_worth(sparse.tile_count() as f64) {
+                if !sparse.edges().is_finite() && !is_worth(sparse.tile_count() as f64) {
                     return Ok(false);
                 }
                 let tiles = dense_tiles(sparse.edges(), sparse.bounds());
@@ -218,7 +217,7 @@ impl Active {
     pub fn is_far_from(&self, window: &Window) -> bool {
         let Self::Dense(dense) = self else { return false };
         let area = dense.stepped_area();
-        dense.edges() == Edges::Open
+        !dense.edges().is_finite()
             && tiles_in(area.union(window.live_bounds())) > 2.0 * tiles_in(area)
     }
 
@@ -270,10 +269,10 @@ fn reserve_room_for_dense(sparse: &mut SparseSim, dense_tiles: f64, memory: Memo
 
 /// The work that the dense engine would do on a board with these bounds, in sparse tiles.
 fn dense_tiles(edges: Edges, bounds: Rect) -> f64 {
-    match edges {
-        Edges::Open => padded_bounds(bounds).map_or(f64::INFINITY, cells_as_tiles),
-        _ => cells_as_tiles(bounds),
+    if edges.is_finite() {
+        return cells_as_tiles(bounds);
     }
+    padded_bounds(edges, bounds, bounds).map_or(f64::INFINITY, cells_as_tiles)
 }
 
 /// An area in sparse tiles, with the width rounded up to whole words as the dense engine does.
@@ -284,8 +283,9 @@ fn cells_as_tiles(Rect { width, height, .. }: Rect) -> f64 {
 /// A board to copy the `live` cells of `sim` onto. On the open plane, two opposite corners are set
 /// until the copy overwrites them, so that dense allocates enough from the start.
 fn blank_like(sim: &dyn Simulation, live: Rect) -> Result<Board> {
-    let blank = if sim.edges() == Edges::Open && !live.is_empty() {
-        Board::from_cells([(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)])?
+    let blank = if !sim.edges().is_finite() && !live.is_empty() {
+        let corners = [(live.x, live.y), (live.columns().end - 1, live.rows().end - 1)];
+        Board::from_cells(corners)?.with_bounds(sim.bounds())?
     } else {
         Board::blank(sim.bounds())?
     };

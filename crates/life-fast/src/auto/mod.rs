@@ -14,7 +14,7 @@ mod trial_steps;
 mod tuning;
 mod usage;
 
-use life_core::{Board, CellStorage, Engine, LoadOptions, Result, Simulation};
+use life_core::{Board, CellStorage, Engine, Features, LoadOptions, Result, Simulation};
 use simulation::AutoSim;
 use tuning::Tuning;
 
@@ -67,11 +67,16 @@ impl Engine for Auto {
         "auto"
     }
 
+    fn features(&self) -> Features {
+        Features::TWO_STATE_RULES | Features::GOLLY_B0 | Features::SURFACES
+    }
+
     fn cell_storage(&self) -> CellStorage {
         CellStorage::Adaptive
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
+        board.validate_for(self.features())?;
         Ok(Box::new(AutoSim::load(self.tuning, self.backend, board, options.memory)?))
     }
 }

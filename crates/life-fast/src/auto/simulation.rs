@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use life_core::{
-    Board, Edges, Error, MemoryBudget, Progress, Quadtree, Rect, Result, Rule, Run, Simulation,
+    B0, Board, Edges, Error, MemoryBudget, Progress, Quadtree, Rect, Result, Rule, Run, Simulation,
     Window,
 };
 
@@ -203,6 +203,10 @@ impl Simulation for AutoSim {
 
     fn rule(&self) -> Rule {
         self.active.sim().rule()
+    }
+
+    fn b0(&self) -> B0 {
+        self.active.sim().b0()
     }
 
     fn edges(&self) -> Edges {

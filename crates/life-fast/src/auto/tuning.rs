@@ -46,6 +46,6 @@ impl Tuning {
     /// On the open plane dense needs a larger speed-up: its board has to be resized, and patterns
     /// there are often regular enough for sparse's memo.
     pub fn speedup_for_dense(&self, edges: Edges) -> f64 {
-        self.speedup_for_dense * if edges == Edges::Open { 1.6 } else { 1.0 }
+        self.speedup_for_dense * if edges.is_finite() { 1.0 } else { 1.6 }
     }
 }

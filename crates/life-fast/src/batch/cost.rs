@@ -41,7 +41,7 @@ impl Cost {
 
 /// The costs for the boards of one batch.
 pub(super) struct Costs {
-    /// For one board.
+    /// For one board. Infinite unless the rule is Life-like.
     plain: Cost,
     engine: Cost,
     /// For a group, however many boards it has. Infinite if the boards are too large.
@@ -61,9 +61,10 @@ impl Costs {
         // Slicing a cell takes longer as the group takes more of the cache.
         let cache_share = cells * lanes * 8.0 / MAX_GROUP_BYTES;
         let slicing = if cache_share <= 1.0 { 7.0 + 24.0 * cache_share } else { f64::INFINITY };
+        let packing = 40.0 + 2.0 * height + 0.5 * extra_words;
         Self {
             plain: Cost {
-                fixed: 40.0 + 2.0 * height + 0.5 * extra_words,
+                fixed: if setup.rule.is_life_like() { packing } else { f64::INFINITY },
                 generation: 8.0 + strips * (2.0 + 3.0 * columns),
             },
             engine: Cost {

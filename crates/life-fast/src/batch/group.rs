@@ -1,8 +1,8 @@
 //! Many small boards, *bit-sliced*: a vector holds the same cell of every board, one to a bit.
 //!
 //! A cell's neighbours are then whole vectors, so stepping needs no shifts, and no bit is wasted on
-//! padding. The vectors are stored column after column, and stepped in place by the dense engine's
-//! own loop. Each generation moves them one column, right and left in turn, so there is a spare
+//! padding. The vectors are stored column after column, and stepped in place as the dense engine's
+//! are. Each generation moves them one column, right and left in turn, so there is a spare
 //! column:
 //!
 //! ```text
@@ -12,21 +12,21 @@
 //!   ░ ░ ░ ░ ░ ·              · ░ ░ ░ ░ ░
 //! ```
 
-use std::cell::Cell;
 use std::ops::Range;
 
-use life_core::Result;
+use life_core::{B0, Result};
 
 use super::board_set::BoardSet;
 use super::setup::Setup;
-use crate::circuit::{Circuit, RuleTask};
-use crate::dense::{ShiftedGroup, padded_stride, walk};
+use crate::circuit::{CompiledRule, RuleTask, ShiftedGroup, Stepper, as_column};
+use crate::dense::padded_stride;
 use crate::vector::{Lanes, MAX_LANES, Task, Vector};
 use crate::words::Words;
 
 pub(super) struct Group {
     pub setup: Setup,
     pub lanes: usize,
+    rule: CompiledRule,
     /// The vectors from one column to the next.
     stride: usize,
     /// Where the boards' first column is stored: 1 or 2.
@@ -45,7 +45,8 @@ impl Group {
         let lanes = setup.backend.lanes();
         let stride = padded_stride(setup.height + 2, lanes);
         let words = Words::zeros((setup.width + 3) * stride * lanes)?;
-        Ok(Self { setup: *setup, lanes, stride, first_column: 1, words })
+        let rule = CompiledRule::new(setup.rule, B0::Literal, setup.backend);
+        Ok(Self { setup: *setup, lanes, rule, stride, first_column: 1, words })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -78,8 +79,9 @@ impl Group {
     }
 
     pub fn step(&mut self, generations: u64) {
-        let Setup { rule, backend, .. } = self.setup;
-        StepGroup { group: self, generations }.run_under(rule, backend);
+        let Self { ref setup, lanes, ref mut rule, stride, ref mut first_column, ref mut words } = *self;
+        rule.add_work(generations.saturating_mul((64 * lanes * setup.cells()) as u64));
+        rule.run(StepGroup { setup, stride, first_column, words, generations });
     }
 
     /// Steps each board by its own count. Any boards after the last count become unspecified.
@@ -106,22 +108,24 @@ impl Group {
 }
 
 struct StepGroup<'a> {
-    group: &'a mut Group,
+    setup: &'a Setup,
+    stride: usize,
+    first_column: &'a mut usize,
+    words: &'a mut [u64],
     generations: u64,
 }
 
 impl RuleTask for StepGroup<'_> {
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Group { setup, stride, first_column, words, .. } = self.group;
-        let (Setup { width, height, wrap, .. }, stride) = (*setup, *stride);
-        let cells = Cell::from_mut(V::view_mut(cpu, words)).as_slice_of_cells();
+    fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
+        let Self { setup: &Setup { width, height, wrap, .. }, stride, first_column, words, .. } = self;
+        let cells = as_column(V::view_mut(cpu, words));
         let dead = V::splat(cpu, 0);
         for _ in 0..self.generations {
             // The columns in the order of the walks: a ghost, the boards' own, the other ghost.
-            let moves_left = *first_column == 2;
+            let goes_right = *first_column == 2;
             let column = |count: usize| {
-                let stored = if moves_left { count + 1 } else { width + 1 - count };
+                let stored = if goes_right { count + 1 } else { width + 1 - count };
                 &cells[stored * stride..][..height + 2]
             };
             if wrap {
@@ -137,13 +141,15 @@ impl RuleTask for StepGroup<'_> {
             }
             for done in (0..width - 1).step_by(2) {
                 let [behind, first, second, ahead] = [0, 1, 2, 3].map(|next| column(done + next));
-                walk(&ShiftedGroup { behind, columns: [first, second], ahead }, circuit, None);
+                let group = ShiftedGroup { behind, columns: [first, second], ahead, goes_right };
+                stepper.step_group(0, &group, &mut [], false);
             }
             if width % 2 == 1 {
                 let [behind, last, ahead] = [width - 1, width, width + 1].map(column);
-                walk(&ShiftedGroup { behind, columns: [last], ahead }, circuit, None);
+                let group = ShiftedGroup { behind, columns: [last], ahead, goes_right };
+                stepper.step_group(0, &group, &mut [], false);
             }
-            *first_column = if moves_left { 1 } else { 2 };
+            *first_column = if goes_right { 1 } else { 2 };
         }
     }
 }

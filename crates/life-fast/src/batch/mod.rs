@@ -77,7 +77,7 @@ impl Batch {
         Self { area, rule: Rule::LIFE, edges: Edges::Dead, backend: Backend::widest() }
     }
 
-    /// The batch under another rule.
+    /// The batch under any other rule. One with B0 is stepped [literally](life_core::B0::Literal).
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }

@@ -12,13 +12,13 @@
 //! The neighbours to the left and right are then a shift away, and those above and below a lane
 //! away. `a` and `b` are the *ghost rows* above and below the board. Those moves make a generation
 //! about three times as slow as in the dense engine, but packing a row is all the conversion
-//! needed.
+//! needed. Only a Life-like rule can be stepped like this.
 
 use life_core::Result;
 
 use super::setup::Setup;
 use crate::bulk::{Pack, Unpack, UnpackBools};
-use crate::circuit::{Circuit, RuleTask, Sum};
+use crate::circuit::{Circuit, CircuitTask, Sum};
 use crate::vector::Vector;
 use crate::words::Words;
 
@@ -147,7 +147,7 @@ struct StepRows<'a, 'b> {
     generations: u64,
 }
 
-impl RuleTask for StepRows<'_, '_> {
+impl CircuitTask for StepRows<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
         let (ends, board) = (RowEnds::new(cpu, self.board.setup), self.board);

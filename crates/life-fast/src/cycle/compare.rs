@@ -16,6 +16,12 @@ pub(super) fn middle_of(area: Rect) -> Rect {
         .intersection(area)
 }
 
+/// The parity of the generation if the background alternates, and otherwise 0. It is a part of the
+/// board's state, since the same stored cells have two futures.
+fn phase(board: View) -> u64 {
+    if board.b0().alternates(board.rule()) { board.generation() % 2 } else { 0 }
+}
+
 /// A hash of the cells in a small area.
 pub(super) fn square_hash(
     sim: &dyn Simulation,
@@ -23,6 +29,7 @@ pub(super) fn square_hash(
     hasher: &impl BuildHasher,
 ) -> Result<u64> {
     let mut hash = hasher.build_hasher();
+    phase(sim.into()).hash(&mut hash);
     hash_area(sim, area, &mut hash)?;
     Ok(hash.finish())
 }
@@ -38,7 +45,7 @@ pub(crate) fn full_hash(sim: &dyn Simulation, hasher: &impl BuildHasher) -> Resu
     /// Finding one run costs about as much as reading this many cells.
     const CELLS_PER_RUN: u64 = 512;
     let (mut hash, live) = (hasher.build_hasher(), sim.live_bounds());
-    live.hash(&mut hash);
+    (phase(sim.into()), live).hash(&mut hash);
     if live.width.saturating_mul(live.height) / CELLS_PER_RUN < sim.population() {
         cache_chunks(live).try_for_each(|area| hash_area(sim, area, &mut hash))?;
     } else {
@@ -56,7 +63,7 @@ pub(super) fn tree_hash(sim: &dyn Simulation, mut hasher: &impl BuildHasher) -> 
         |hasher, leaf| Ok(hasher.hash_one(leaf)),
         |hasher, _, quarters| Ok(hasher.hash_one(quarters)),
     )?;
-    Ok(hasher.hash_one((live, root)))
+    Ok(hasher.hash_one((phase(sim.into()), live, root)))
 }
 
 fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result<()> {
@@ -65,9 +72,11 @@ fn hash_area(sim: &dyn Simulation, area: Rect, hash: &mut impl Hasher) -> Result
     Ok(())
 }
 
-/// Whether `sim` has exactly the live cells of `snapshot`.
+/// Whether `sim` has exactly the live cells of `snapshot`, on the same background.
 pub(crate) fn is_same(sim: &dyn Simulation, snapshot: &Board) -> bool {
-    if let Some((a, b)) = sim.quadtree().zip(snapshot.quadtree())
+    if phase(sim.into()) != phase(snapshot.into()) {
+        return false;
+    } else if let Some((a, b)) = sim.quadtree().zip(snapshot.quadtree())
         && let Ok(is_same) = a.has_same_cells(&b, MemoryBudget::UNLIMITED)
     {
         return is_same;

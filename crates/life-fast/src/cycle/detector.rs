@@ -80,11 +80,11 @@ impl<H: BuildHasher> CycleDetector<H> {
         }
         let (x, y) = (square.x - reach as i64, square.y - reach as i64);
         let cone = Rect::new(x, y, square.width + 2 * reach, square.height + 2 * reach);
-        let board = if sim.edges() == Edges::Open { Rect::PLANE } else { sim.bounds() };
-        if !board.covers(cone) {
+        if !sim.edges().limit(sim.bounds(), Rect::PLANE).covers(cone) {
             return Ok(false);
         }
-        let mut copy = Dense::new().load(Board::blank(cone)?.with_rule(sim.rule()))?;
+        let blank = Board::blank(cone)?.with_settings_of(sim).with_edges(Edges::Dead);
+        let mut copy = Dense::new().load(blank)?;
         View::from(sim).copy_to(&mut *copy, [cone])?;
 
         for generation in first..=squares.scan(first, longest)? {

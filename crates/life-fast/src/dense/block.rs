@@ -1,14 +1,9 @@
-use std::cell::Cell;
 use std::ops::Range;
 
-use super::kernel::{ColumnGroup, walk};
 use super::layout::Layout;
 use super::row_ends::RowEnds;
-use crate::circuit::{Circuit, Sum};
+use crate::circuit::{Column, ColumnGroup, Stepper};
 use crate::vector::Vector;
-
-/// Some rows of a column. They are `Cell`s because a walk writes columns that it also reads.
-pub(super) type Column<'a, V> = &'a [Cell<V>];
 
 /// How rows are cut into column groups: [`Wide`](super::wide::Wide) or
 /// [`Narrow`](super::narrow::Narrow).
@@ -16,14 +11,14 @@ pub(super) trait Width {
     /// The number of columns, if it is a constant. If not, the tile also has a spare column.
     const COLUMNS: Option<usize>;
 
-    fn step<V: Vector>(block: Block<V>, circuit: &impl Circuit<V>);
+    fn step<V: Vector>(block: Block<V>, stepper: &impl Stepper<V>);
 }
 
 /// Some rows of a tile, ready to be stepped.
 pub(super) struct Block<'a, V> {
     pub layout: &'a Layout,
     /// The tile: column after column, each `stride` vectors long.
-    pub cells: &'a [Cell<V>],
+    pub cells: Column<'a, V>,
     pub stride: usize,
     pub spare_first: bool,
     pub ends: &'a RowEnds<V>,
@@ -31,10 +26,12 @@ pub(super) struct Block<'a, V> {
     pub rows_read: Range<usize>,
     pub ghost: Column<'a, V>,
     /// Stepping in place overwrites the last row, which the next block needs as its row above. So
-    /// each column saves that row's sum here. Empty if the tile is a single block.
-    pub saved_sums: &'a mut [[V; 2]],
-    /// Whether to use the saved sums of the block above in place of reading the first row.
+    /// each column saves what is needed of that row here. Empty if the tile is a single block.
+    pub saved: &'a mut [V],
+    /// Whether to use what the block above has saved in place of reading the first row.
     pub resumes: bool,
+    /// The parity of the rows' generation.
+    pub parity: usize,
 }
 
 impl<'a, V: Vector> Block<'a, V> {
@@ -49,24 +46,15 @@ impl<'a, V: Vector> Block<'a, V> {
         &self.cells[index * self.stride + self.rows_read.start..][..self.rows()]
     }
 
-    /// Steps the group that follows `done` columns, reading and updating its saved sums.
+    /// Steps the group that follows `done` columns.
     #[inline(always)]
-    pub fn walk<const N: usize>(
+    pub fn walk<const N: usize, S: Stepper<V>>(
         &mut self,
         group: &impl ColumnGroup<V, N>,
-        circuit: &impl Circuit<V>,
+        stepper: &S,
         done: usize,
     ) {
-        let saved_sums = self.saved_sums.get_mut(done..).and_then(<[_]>::first_chunk_mut::<N>);
-        let above = match &saved_sums {
-            Some(saved_sums) if self.resumes => {
-                Some(saved_sums.map(|[ones, twos]| Sum { ones, twos }))
-            }
-            _ => None,
-        };
-        let sums = walk(group, circuit, above);
-        if let Some(saved_sums) = saved_sums {
-            *saved_sums = sums.map(|sum| [sum.ones, sum.twos]);
-        }
+        let saved = self.saved.get_mut(done * S::SAVED..).unwrap_or_default();
+        stepper.step_group(self.parity, group, saved, self.resumes);
     }
 }

@@ -13,7 +13,7 @@
 //!   place 2      7   │    8          9         10         11     │   ·
 //! ```
 //!
-//! A cell's neighbours are then the same bit of the adjacent vectors, so the [`kernel`] needs no
+//! A cell's neighbours are then the same bit of the adjacent vectors, so stepping needs no
 //! shifts. Only the two *ghost columns* do: they are the row's own last column moved up a place,
 //! and its first moved down. Dead and wrapped edges differ only at the dots ([`row_ends`]).
 //!
@@ -43,20 +43,21 @@
 //! | [`simulation`] | the board, its tiles shared among [`workers`] | a [`schedule`] of sweeps |
 //! | [`sweep`] | a tile, a [`block`] of rows at a time while that is in cache | as many as the halo lasts |
 //! | [`wide`], [`narrow`] | a block, in place, a group of two columns at a time | one |
-//! | [`kernel`] | a column group, two rows at a time, with the rule's [`circuit`](crate::circuit) | one |
+//! | [`circuit`](crate::circuit) | a column group, two rows at a time | one |
 //!
 //! The [`store`] holds the tiles. Cells go in and out by [`transfer`] and [`transpose`]. On the
-//! open plane, the board keeps [`growing`] ahead of the pattern.
+//! open plane, the board keeps [`growing`] ahead of the pattern. Sides that are joined with a shift
+//! or a twist are joined by a [`ring`] of copies.
 
 mod block;
 mod count;
 mod growing;
 mod halo;
-mod kernel;
 mod layout;
 mod locked;
 mod narrow;
 mod plan;
+mod ring;
 mod row_batch;
 mod row_ends;
 mod schedule;
@@ -72,16 +73,12 @@ mod wide;
 mod workers;
 
 pub(crate) use growing::padded_bounds;
-pub(crate) use kernel::walk;
 pub(crate) use layout::padded_stride;
-use life_core::{
-    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation,
-};
+use life_core::{Board, CellStorage, Engine, Features, LoadOptions, MemoryBudget, Result, Simulation};
 use plan::Tuning;
 pub(crate) use simulation::DenseSim;
 use simulation::Setup;
 pub(crate) use transpose::Transpose;
-pub(crate) use wide::ShiftedGroup;
 
 use crate::vector::Backend;
 
@@ -111,14 +108,10 @@ impl Dense {
     }
 
     pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<DenseSim> {
-        board.validate()?;
+        board.validate_for(self.features())?;
         let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
         let setup = Setup { name, backend, tuning, memory };
-        match board.edges() {
-            Edges::Dead | Edges::Wrap => DenseSim::load_finite(board, setup, 0),
-            Edges::Open => DenseSim::load_open(board, setup),
-            edges => Err(Error::Unsupported(format!("dense does not take {edges} edges"))),
-        }
+        DenseSim::load(board, setup)
     }
 }
 
@@ -131,6 +124,10 @@ impl Default for Dense {
 impl Engine for Dense {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn features(&self) -> Features {
+        Features::TWO_STATE_RULES | Features::GOLLY_B0 | Features::SURFACES
     }
 
     fn cell_storage(&self) -> CellStorage {

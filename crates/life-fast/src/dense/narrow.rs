@@ -3,10 +3,9 @@
 //! Storing ghost columns would be half of the work here, so the walk computes them in registers. No
 //! other walk needs the old cells, so the results overwrite them.
 
-use super::block::{Block, Column, Width};
-use super::kernel::ColumnGroup;
+use super::block::{Block, Width};
 use super::row_ends::RowEnds;
-use crate::circuit::Circuit;
+use crate::circuit::{Column, ColumnGroup, Stepper};
 use crate::vector::Vector;
 
 pub(super) struct Narrow<const N: usize, const WRAP: bool>;
@@ -15,9 +14,9 @@ impl<const N: usize, const WRAP: bool> Width for Narrow<N, WRAP> {
     const COLUMNS: Option<usize> = Some(N);
 
     #[inline(always)]
-    fn step<V: Vector>(mut block: Block<V>, circuit: &impl Circuit<V>) {
+    fn step<V: Vector>(mut block: Block<V>, stepper: &impl Stepper<V>) {
         let columns = std::array::from_fn(|index| block.stored(index));
-        block.walk(&WholeRow::<V, N, WRAP> { columns, ends: block.ends }, circuit, 0);
+        block.walk(&WholeRow::<V, N, WRAP> { columns, ends: block.ends }, stepper, 0);
     }
 }
 

@@ -7,6 +7,8 @@ use super::layout::Layout;
 pub(super) struct SweepSpec {
     /// At least 1, and no more than the halos are valid for.
     pub generations: usize,
+    /// The parity of the generation that it steps from.
+    pub parity: usize,
     /// The rows of each halo that will still be valid after the first generation.
     pub valid_halo_rows: usize,
     /// The set of border buffers to refresh the halos from first, if they need it.
@@ -30,8 +32,8 @@ impl Schedule {
         self.valid_for.is_none().then_some(self.saved)
     }
 
-    /// The next sweep, which steps as many of the `wanted` generations as it can.
-    pub fn next(&mut self, layout: &Layout, wanted: u64) -> SweepSpec {
+    /// The next sweep, which steps as many of the `wanted` generations from `generation` as it can.
+    pub fn next(&mut self, layout: &Layout, generation: u64, wanted: u64) -> SweepSpec {
         let loads_from = self.pending_set();
         let valid = self.valid_for.unwrap_or(layout.depth);
         let generations = wanted.min(valid as u64) as usize;
@@ -43,6 +45,7 @@ impl Schedule {
         };
         SweepSpec {
             generations,
+            parity: (generation % 2) as usize,
             valid_halo_rows: valid.min(layout.halo_rows) - 1,
             loads_from,
             saves_to,

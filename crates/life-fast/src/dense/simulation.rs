@@ -1,7 +1,7 @@
 //! The dense engine's simulation: a finite board, or one that grows to stand for the open plane.
 
 use life_core::{
-    Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, View, Window,
+    B0, Board, Edges, Error, MemoryBudget, Rect, Result, RowsMut, Rule, Simulation, View, Window,
 };
 use rayon::prelude::*;
 
@@ -11,13 +11,15 @@ use super::halo::{NeighborBorders, SaveBorders};
 use super::layout::Layout;
 use super::locked::Locked;
 use super::plan::{Plan, Tuning};
+use super::ring::Ring;
 use super::schedule::{Schedule, SweepSpec};
 use super::store::{Store, WINDOW_WORDS, rows_per_window};
 use super::sweep::Sweep;
-use super::tile::Tile;
+use super::tile::{Address, Tile};
 use super::transfer::{Read, Write};
 use super::workers::{Job, for_each_tile};
 use crate::bulk;
+use crate::circuit::CompiledRule;
 use crate::vector::Backend;
 
 #[derive(Clone)]
@@ -32,37 +34,50 @@ pub(crate) struct DenseSim {
     setup: Setup,
     /// The rectangle in which every cell is stepped.
     bounds: Rect,
-    rule: Rule,
+    rule: CompiledRule,
+    edges: Edges,
+    /// The outermost cells of `bounds`, if they are not the board's own but join its sides.
+    ring: Option<Ring>,
     generation: u64,
     layout: Layout,
     /// Empty if the board has no cells.
     store: Store,
     /// `None` after an edit that has left both the halos and the saved borders out of date.
     schedule: Option<Schedule>,
-    /// On the open plane, the generations that can be stepped before the live bounds must be found
+    /// On an endless board, the generations that can be stepped before the live bounds must be found
     /// again. `None` on a finite board.
     room: Option<u64>,
-    /// The generations that passed with no live cells on the open plane.
+    /// The generations that passed with no live cells on an endless board.
     skipped: u64,
 }
 
 impl DenseSim {
-    pub(super) fn load_open(board: Board, setup: Setup) -> Result<Self> {
-        let extent = board.extent();
-        let bounds = padded_bounds(extent)?;
-        let sim = Self::load_finite(board.with_bounds(bounds)?.with_edges(Edges::Dead), setup, 0)?;
-        Ok(Self { room: Some(room_between(extent, bounds)), ..sim })
+    pub(super) fn load(board: Board, mut setup: Setup) -> Result<Self> {
+        let (edges, own, extent) = (board.edges(), board.bounds(), board.extent());
+        if !edges.is_finite() {
+            let bounds = padded_bounds(edges, own, extent)?;
+            let sim = Self::load_all(board.with_bounds(bounds)?, setup, 0)?;
+            return Ok(Self { room: Some(room_between(edges, extent, bounds)), ..sim });
+        } else if edges.along_axes().is_some() {
+            return Self::load_all(board, setup, 0);
+        }
+        // The ring changes in every generation, so a deeper halo would be of no use.
+        setup.tuning.depth = 1;
+        let sim = Self::load_all(board.with_bounds(Ring::around(own))?, setup, Ring::bytes(own))?;
+        Ok(Self { ring: Some(Ring::new(edges, own, &sim.layout, &sim.store.tiles)), ..sim })
     }
 
-    /// Loads a board with dead or wrapped edges. `held` bytes of the budget are already in use.
-    pub(super) fn load_finite(board: Board, setup: Setup, held: u64) -> Result<Self> {
-        board.validate()?;
-        let (bounds, rule, generation) = (board.bounds(), board.rule(), board.generation());
+    /// Loads every cell of the board's bounds. `held` bytes of the budget are for something else.
+    fn load_all(board: Board, setup: Setup, held: u64) -> Result<Self> {
+        let (bounds, edges, generation) = (board.bounds(), board.edges(), board.generation());
+        let rule = CompiledRule::new(board.rule(), board.b0(), setup.backend);
         // Check before planning: a board that is far too large could overflow a 32-bit `usize`.
         setup.memory.check((bounds.width * bounds.height / 8).saturating_add(held))?;
         let (width, height) = (bounds.width as usize, bounds.height as usize);
         let (width, height) = if bounds.is_empty() { (1, 1) } else { (width, height) };
-        let (wrap, lanes) = (board.edges() == Edges::Wrap, setup.backend.lanes());
+        // A tube is stepped as a torus, whose other two sides the pattern never reaches.
+        let wrap = edges.along_axes().is_some_and(|axes| axes.contains(&Edges::Wrap));
+        let lanes = setup.backend.lanes();
         let threads = setup.tuning.threads_for(bounds.width * bounds.height);
         let layout = Plan { width, height, wrap, lanes, threads, tuning: setup.tuning }.best();
         setup.memory.check(Store::bytes(&layout).saturating_add(held))?;
@@ -77,6 +92,8 @@ impl DenseSim {
             setup,
             bounds,
             rule,
+            edges,
+            ring: None,
             generation,
             layout,
             store,
@@ -88,7 +105,8 @@ impl DenseSim {
 
     /// The memory to count as in use.
     pub fn bytes(&self) -> u64 {
-        Store::bytes(&self.layout)
+        let ring = self.ring.as_ref().map_or(0, |ring| Ring::bytes(ring.inside));
+        Store::bytes(&self.layout) + ring
     }
 
     pub fn set_memory(&mut self, memory: MemoryBudget) {
@@ -103,22 +121,26 @@ impl DenseSim {
         self.bounds
     }
 
-    /// On the open plane, measures the room again, and resizes the board if there is too little.
+    /// On an endless board, measures the room again, and resizes the board if there is too little.
     fn make_room(&mut self) -> Result<()> {
         let live = self.live_bounds();
-        match room_between(live, self.bounds) {
-            ..MIN_ROOM => self.resize(padded_bounds(live)?, live)?,
+        match room_between(self.edges, live, self.bounds) {
+            ..MIN_ROOM => self.resize(live, live)?,
             room => self.room = Some(room),
         }
         if self.room == Some(0) { Err(Error::BeyondPlane) } else { Ok(()) }
     }
 
-    /// On the open plane, moves the `live` cells to a new board at `bounds`, which must cover them.
-    fn resize(&mut self, bounds: Rect, live: Rect) -> Result<()> {
-        let blank = Board::blank(bounds)?.with_settings_of(self).with_edges(Edges::Dead);
-        let mut copy = Self::load_finite(blank, self.setup.clone(), self.bytes())?;
-        View::from(self as &dyn Simulation).copy_to(&mut copy, live.strips(WINDOW_WORDS))?;
-        *self = Self { room: Some(room_between(live, bounds)), skipped: self.skipped, ..copy };
+    /// On an endless board, moves the `live` cells to new bounds that have room around `wanted`.
+    fn resize(&mut self, wanted: Rect, live: Rect) -> Result<()> {
+        let bounds = padded_bounds(self.edges, self.bounds, wanted)?;
+        let blank = Board::blank(bounds)?.with_settings_of(self);
+        let mut copy = Self::load_all(blank, self.setup.clone(), self.bytes())?;
+        for area in live.strips(WINDOW_WORDS) {
+            copy.write_inside(&View::from(self as &dyn Simulation).window(area)?);
+        }
+        let room = Some(room_between(self.edges, live, bounds));
+        *self = Self { room, skipped: self.skipped, ..copy };
         Ok(())
     }
 
@@ -174,10 +196,22 @@ impl DenseSim {
         })
     }
 
+    /// Steps a board that has a ring, and leaves the ring dead.
+    fn step_with_ring(&mut self, generations: u64) {
+        let Some(ring) = self.ring.take() else { return };
+        for _ in 0..generations {
+            ring.fill(&mut self.store.tiles);
+            self.schedule = None;
+            self.step(1);
+        }
+        ring.clear(&mut self.store.tiles);
+        (self.ring, self.schedule) = (Some(ring), None);
+    }
+
     /// Steps some or all of the `wanted` generations, and returns how many.
-    fn step(&mut self, mut wanted: u64) -> u64 {
+    fn step(&mut self, wanted: u64) -> u64 {
         const MAX_SWEEPS: usize = 256;
-        let (layout, rule, backend) = (&self.layout, self.rule, self.setup.backend);
+        let (layout, backend) = (&self.layout, self.setup.backend);
         let threads = self.threads_for(self.bounds, wanted);
         let Store { tiles, borders, scratch } = &mut self.store;
         let schedule = self.schedule.get_or_insert_with(|| {
@@ -187,13 +221,14 @@ impl DenseSim {
             });
             Schedule::default()
         });
-        let mut sweeps: Vec<SweepSpec> = Vec::new();
-        while wanted > 0 && sweeps.len() < MAX_SWEEPS {
-            let spec = schedule.next(layout, wanted);
-            wanted -= spec.generations as u64;
+        let (mut sweeps, mut stepped) = (Vec::<SweepSpec>::new(), 0);
+        while stepped < wanted && sweeps.len() < MAX_SWEEPS {
+            let spec = schedule.next(layout, self.generation + stepped, wanted - stepped);
+            stepped += spec.generations as u64;
             sweeps.push(spec);
         }
-        let tiles = Locked::each(tiles);
+        self.rule.add_work((self.bounds.width * self.bounds.height).saturating_mul(stepped));
+        let (tiles, rule) = (Locked::each(tiles), &self.rule);
         for_each_tile(layout, threads, sweeps.len(), |Job { tile, pass, worker }| {
             let spec = sweeps[pass];
             let neighbors =
@@ -203,7 +238,8 @@ impl DenseSim {
             let own_borders = own_borders.as_deref_mut();
             Sweep { tile, layout, scratch, rule, spec, neighbors, own_borders }.run(backend);
         });
-        sweeps.iter().map(|spec| spec.generations as u64).sum()
+        self.generation += stepped;
+        stepped
     }
 
     fn map_reduce<T: Send + Sync + Copy>(
@@ -225,15 +261,15 @@ impl Simulation for DenseSim {
     }
 
     fn rule(&self) -> Rule {
-        self.rule
+        self.rule.rule()
+    }
+
+    fn b0(&self) -> B0 {
+        self.rule.b0()
     }
 
     fn edges(&self) -> Edges {
-        match self.room {
-            Some(_) => Edges::Open,
-            None if self.layout.wrap => Edges::Wrap,
-            None => Edges::Dead,
-        }
+        self.edges
     }
 
     fn generation(&self) -> u64 {
@@ -241,7 +277,11 @@ impl Simulation for DenseSim {
     }
 
     fn bounds(&self) -> Rect {
-        if self.edges() == Edges::Open { self.live_bounds() } else { self.bounds }
+        match &self.ring {
+            Some(ring) => ring.inside,
+            None if self.edges.is_finite() => self.bounds,
+            None => self.edges.limit(self.bounds, self.live_bounds()),
+        }
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {
@@ -250,17 +290,14 @@ impl Simulation for DenseSim {
             let remaining = end - self.generation;
             match self.room {
                 None if self.store.tiles.is_empty() => self.generation = end,
-                None => self.generation += self.step(remaining),
+                None if self.ring.is_some() => self.step_with_ring(remaining),
+                None => _ = self.step(remaining),
                 Some(0) => self.make_room()?,
                 Some(ENDLESS) => {
                     self.skipped += remaining;
                     self.generation = end;
                 }
-                Some(room) => {
-                    let stepped = self.step(room.min(remaining));
-                    self.generation += stepped;
-                    self.room = Some(room - stepped);
-                }
+                Some(room) => self.room = Some(room - self.step(room.min(remaining))),
             }
         }
         Ok(())
@@ -315,24 +352,23 @@ impl Simulation for DenseSim {
         if !self.bounds.contains(x, y) {
             return false;
         }
-        let (layout, x, y) =
-            (&self.layout, (x - self.bounds.x) as usize, (y - self.bounds.y) as usize);
-        let (slab, per_tile) = (layout.slabs.part_of(y), layout.slabs_per_tile());
-        let tile =
-            &self.store.tiles[slab / per_tile * layout.panels.parts + layout.panels.part_of(x)];
-        tile.get(layout, slab % per_tile, x, y)
+        let (x, y) = ((x - self.bounds.x) as usize, (y - self.bounds.y) as usize);
+        let tiles = &self.store.tiles;
+        Address::of(&self.layout, tiles, x, y).get(tiles)
     }
 
     fn write_window(&mut self, window: &Window) -> Result<()> {
-        if self.edges() == Edges::Open {
+        let own = self.ring.as_ref().map_or(self.bounds, |ring| ring.inside);
+        let bounds = self.edges.limit(own, Rect::PLANE);
+        if !bounds.covers(window.area()) {
+            return Err(Error::OutOfBounds { cells: window.area(), bounds });
+        } else if !self.edges.is_finite() {
             let added = window.live_bounds();
             if !self.bounds.covers(added) {
                 let live = self.live_bounds();
-                self.resize(padded_bounds(live.union(added))?, live)?;
+                self.resize(live.union(added), live)?;
             }
-            self.room = self.room.map(|room| room.min(room_between(added, self.bounds)));
-        } else if !self.bounds.covers(window.area()) {
-            return Err(Error::OutOfBounds { cells: window.area(), bounds: self.bounds });
+            self.room = self.room.map(|room| room.min(room_between(self.edges, added, self.bounds)));
         }
         self.write_inside(window);
         Ok(())

@@ -16,9 +16,7 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use life_core::Rule;
-
-use super::block::{Block, Column, Width};
+use super::block::{Block, Width};
 use super::halo::{Borders, DeadRows, LoadRows, NeighborBorders, SaveRows, SlabHalos};
 use super::layout::{Layout, overlap};
 use super::narrow::Narrow;
@@ -26,15 +24,15 @@ use super::row_ends::RowEnds;
 use super::schedule::SweepSpec;
 use super::tile::Tile;
 use super::wide::Wide;
-use crate::circuit::{Circuit, RuleTask};
+use crate::circuit::{Column, CompiledRule, MAX_SAVED, RuleTask, Stepper, as_column};
 use crate::vector::{Backend, MAX_LANES, Vector, prefetch};
 
 pub(super) struct Sweep<'a> {
     pub tile: &'a mut Tile,
     pub layout: &'a Layout,
-    /// [`scratch_words`] for a ghost column and the saved sums. Nothing in it outlives the sweep.
+    /// [`scratch_words`] for a ghost column and the saved rows. Nothing in it outlives the sweep.
     pub scratch: &'a mut [u64],
-    pub rule: Rule,
+    pub rule: &'a CompiledRule,
     pub spec: SweepSpec,
     /// Where to refresh the halos from first, if they need it.
     pub neighbors: Option<NeighborBorders<'a>>,
@@ -50,20 +48,20 @@ impl Sweep<'_> {
             backend.run(LoadRows { tile: self.tile, neighbors });
         }
         match (self.layout.is_narrow(), self.layout.columns, self.layout.wrap) {
-            (false, ..) => self.run_as::<Wide>(backend),
-            (true, 1, false) => self.run_as::<Narrow<1, false>>(backend),
-            (true, 1, true) => self.run_as::<Narrow<1, true>>(backend),
-            (true, _, false) => self.run_as::<Narrow<2, false>>(backend),
-            (true, _, true) => self.run_as::<Narrow<2, true>>(backend),
+            (false, ..) => self.run_as::<Wide>(),
+            (true, 1, false) => self.run_as::<Narrow<1, false>>(),
+            (true, 1, true) => self.run_as::<Narrow<1, true>>(),
+            (true, _, false) => self.run_as::<Narrow<2, false>>(),
+            (true, _, true) => self.run_as::<Narrow<2, true>>(),
         }
         if let Some(own_borders) = self.own_borders {
             backend.run(SaveRows { tile: self.tile, layout: self.layout, own_borders });
         }
     }
 
-    fn run_as<W: Width>(&mut self, backend: Backend) {
+    fn run_as<W: Width>(&mut self) {
         let rule = self.rule;
-        WithWidth::<W>(self, PhantomData).run_under(rule, backend);
+        rule.run(WithWidth::<W>(self, PhantomData));
     }
 }
 
@@ -72,11 +70,11 @@ struct WithWidth<'a, 'b, W>(&'a mut Sweep<'b>, PhantomData<W>);
 
 impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+    fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
         let Sweep { layout, spec, neighbors, .. } = *self.0;
         let Sweep { tile: Tile { shape, columns }, scratch, own_borders, .. } = self.0;
-        let SweepSpec { generations, valid_halo_rows, .. } = spec;
-        let (ghost, saved_sums) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
+        let SweepSpec { generations, valid_halo_rows, parity, .. } = spec;
+        let (ghost, saved) = V::view_mut(cpu, scratch).split_at_mut(ghost_rows(layout));
         let mut state = SweepState {
             layout,
             stride: layout.stride(),
@@ -85,8 +83,9 @@ impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
             ends: RowEnds::new(cpu, layout, shape),
             slab_halos: SlabHalos::new(cpu, layout, shape),
             dead_rows: DeadRows::new(cpu, layout, shape),
-            ghost: as_cells(ghost),
-            saved_sums: saved_sums.as_chunks_mut().0,
+            ghost: as_column(ghost),
+            saved,
+            parity,
             width: PhantomData::<W>,
         };
 
@@ -102,7 +101,7 @@ impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
                 columns.spare_first = state.spare_first_after(0);
                 neighbors.load_sides::<V>(shape, columns, unread..top + height + 1);
             }
-            let cells = as_cells(V::view_mut(cpu, &mut columns.words));
+            let cells = as_column(V::view_mut(cpu, &mut columns.words));
             for generation in 0..generations {
                 let halo = valid_halo_rows.saturating_sub(generation);
                 let valid = own.start - halo..own.end + halo;
@@ -113,7 +112,7 @@ impl<W: Width> RuleTask for WithWidth<'_, '_, W> {
                     state.prefetch(cells, (generation, generations), next);
                 }
                 if !rows.is_empty() {
-                    state.step(circuit, cells, generation, rows.start > valid.start, rows);
+                    state.step(stepper, cells, generation, rows.start > valid.start, rows);
                 }
             }
             columns.spare_first = state.spare_first_after(generations);
@@ -134,17 +133,19 @@ struct SweepState<'a, V, W> {
     slab_halos: SlabHalos<V>,
     dead_rows: DeadRows<V>,
     ghost: Column<'a, V>,
-    /// For each generation and column, the row sum that the previous block ended with.
-    saved_sums: &'a mut [[V; 2]],
+    /// For each generation and column, what is needed of the previous block's last row.
+    saved: &'a mut [V],
+    /// The parity of the sweep's first generation.
+    parity: usize,
     width: PhantomData<W>,
 }
 
 impl<V: Vector, W: Width> SweepState<'_, V, W> {
     /// Steps `rows` of a tile, which have been through `done` generations of the sweep.
     #[inline(always)]
-    fn step(
+    fn step<S: Stepper<V>>(
         &mut self,
-        circuit: &impl Circuit<V>,
+        stepper: &S,
         cells: &[Cell<V>],
         done: usize,
         resumes: bool,
@@ -157,8 +158,8 @@ impl<V: Vector, W: Width> SweepState<'_, V, W> {
         } else {
             self.dead_rows.clear(current, stride, rows_read.clone());
         }
-        let (spare_first, first_sum) = (self.spare_first_after(done), done * self.columns());
-        let saved_sums = self.saved_sums.get_mut(first_sum..).unwrap_or_default();
+        let (spare_first, first_saved) = (self.spare_first_after(done), done * self.columns());
+        let saved = self.saved.get_mut(first_saved * S::SAVED..).unwrap_or_default();
         let (layout, ends, ghost) = (self.layout, &self.ends, self.ghost);
         W::step(
             Block {
@@ -169,10 +170,11 @@ impl<V: Vector, W: Width> SweepState<'_, V, W> {
                 ends,
                 rows_read,
                 ghost,
-                saved_sums,
+                saved,
                 resumes,
+                parity: (self.parity + done) % 2,
             },
-            circuit,
+            stepper,
         );
     }
 
@@ -206,15 +208,10 @@ impl<V: Vector, W: Width> SweepState<'_, V, W> {
 
 /// The working memory of a sweep.
 pub(super) fn scratch_words(layout: &Layout) -> usize {
-    let sums = if layout.block_rows.is_some() { layout.depth * layout.columns } else { 0 };
-    (ghost_rows(layout) + 2 * sums) * layout.lanes
+    let saved = if layout.block_rows.is_some() { layout.depth * layout.columns } else { 0 };
+    (ghost_rows(layout) + MAX_SAVED * saved) * layout.lanes
 }
 
 fn ghost_rows(layout: &Layout) -> usize {
     layout.block_rows.map_or(layout.rows(), |rows| rows + 2)
-}
-
-#[inline(always)]
-fn as_cells<V>(vectors: &mut [V]) -> &[Cell<V>] {
-    Cell::from_mut(vectors).as_slice_of_cells()
 }

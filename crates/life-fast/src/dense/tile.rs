@@ -39,6 +39,44 @@ pub(super) struct Columns {
     pub spare_first: bool,
 }
 
+/// Where a cell is stored. It is packed small, since a [ring](super::ring) has many.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    tile: u32,
+    /// Counted from the tile's first column of cells.
+    word: u32,
+    bit: u32,
+}
+
+impl Address {
+    /// The address of the board's cell (`x`, `y`) in the tile that owns it.
+    #[inline]
+    pub fn of(layout: &Layout, tiles: &[Tile], x: usize, y: usize) -> Self {
+        let (slab, per_tile) = (layout.slabs.part_of(y), layout.slabs_per_tile());
+        let tile = slab / per_tile * layout.panels.parts + layout.panels.part_of(x);
+        let Tile { shape, columns } = &tiles[tile];
+        let slab = &shape.slabs[slab % per_tile];
+        let cell = layout.position_of(shape.left + x - shape.xs.start);
+        let row = layout.halo_rows + y - slab.ys.start;
+        let word = cell.column * columns.length + row * layout.lanes + slab.lanes.start + cell.lane;
+        Self { tile: tile as u32, word: word as u32, bit: cell.bit }
+    }
+
+    #[inline]
+    pub fn get(self, tiles: &[Tile]) -> bool {
+        let columns = &tiles[self.tile as usize].columns;
+        columns.words[columns.start(0) + self.word as usize] >> self.bit & 1 == 1
+    }
+
+    #[inline]
+    pub fn set(self, tiles: &mut [Tile], alive: bool) {
+        let columns = &mut tiles[self.tile as usize].columns;
+        let index = columns.start(0) + self.word as usize;
+        let word = &mut columns.words[index];
+        *word = *word & !(1 << self.bit) | u64::from(alive) << self.bit;
+    }
+}
+
 impl Tile {
     /// A tile of dead cells.
     pub fn new(layout: &Layout, index: usize, pages: Pages) -> Result<Self> {
@@ -48,16 +86,6 @@ impl Tile {
             shape: Shape::new(layout, index),
             columns: Columns { words, length, spare_first: false },
         })
-    }
-
-    /// Whether the board's cell (`x`, `y`) is alive. The tile's slab number `slab` must own it.
-    #[inline]
-    pub fn get(&self, layout: &Layout, slab: usize, x: usize, y: usize) -> bool {
-        let (shape, slab) = (&self.shape, &self.shape.slabs[slab]);
-        let cell = layout.position_of(shape.left + x - shape.xs.start);
-        let row = layout.halo_rows + y - slab.ys.start;
-        let word = self.columns.get(cell.column)[row * layout.lanes + slab.lanes.start + cell.lane];
-        word >> cell.bit & 1 == 1
     }
 
     pub fn bytes(layout: &Layout) -> u64 {

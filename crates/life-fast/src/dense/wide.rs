@@ -15,9 +15,8 @@
 
 use std::iter::zip;
 
-use super::block::{Block, Column, Width};
-use super::kernel::ColumnGroup;
-use crate::circuit::Circuit;
+use super::block::{Block, Width};
+use crate::circuit::{Column, ShiftedGroup, Stepper};
 use crate::vector::Vector;
 
 pub(super) struct Wide;
@@ -26,23 +25,25 @@ impl Width for Wide {
     const COLUMNS: Option<usize> = None;
 
     #[inline(always)]
-    fn step<V: Vector>(mut block: Block<V>, circuit: &impl Circuit<V>) {
+    fn step<V: Vector>(mut block: Block<V>, stepper: &impl Stepper<V>) {
         match (block.layout.rows_wrap(), block.layout.slab_lanes > 1) {
             (false, false) => block.make_ghosts::<false, false>(),
             (false, true) => block.make_ghosts::<false, true>(),
             (true, false) => block.make_ghosts::<true, false>(),
             (true, true) => block.make_ghosts::<true, true>(),
         }
-        let columns = block.layout.columns;
+        let (columns, goes_right) = (block.layout.columns, block.spare_first);
         let (mut behind, mut first) = (block.in_walk_order(0), block.in_walk_order(1));
         for done in (0..columns - 1).step_by(2) {
             let (second, ahead) = (block.in_walk_order(done + 2), block.in_walk_order(done + 3));
-            block.walk(&ShiftedGroup { behind, columns: [first, second], ahead }, circuit, done);
+            let group = ShiftedGroup { behind, columns: [first, second], ahead, goes_right };
+            block.walk(&group, stepper, done);
             (behind, first) = (second, ahead);
         }
         if columns % 2 == 1 {
             let ahead = block.in_walk_order(columns + 1);
-            block.walk(&ShiftedGroup { behind, columns: [first], ahead }, circuit, columns - 1);
+            let group = ShiftedGroup { behind, columns: [first], ahead, goes_right };
+            block.walk(&group, stepper, columns - 1);
         }
     }
 }
@@ -77,36 +78,5 @@ impl<'a, V: Vector> Block<'a, V> {
                 next.set(ends.terminate_row::<WRAP, CROSS>(next.get(), first.get()));
             }
         }
-    }
-}
-
-/// A group between two other columns, whose results are written one column back.
-pub(crate) struct ShiftedGroup<'a, V, const N: usize> {
-    pub behind: Column<'a, V>,
-    pub columns: [Column<'a, V>; N],
-    pub ahead: Column<'a, V>,
-}
-
-impl<'a, V: Vector, const N: usize> ColumnGroup<V, N> for ShiftedGroup<'a, V, N> {
-    #[inline(always)]
-    fn rows(&self) -> usize {
-        self.behind.len()
-    }
-
-    #[inline(always)]
-    fn skip(&self, rows: usize) -> Self {
-        let skip = |column: Column<'a, V>| &column[rows..self.rows()];
-        Self { behind: skip(self.behind), columns: self.columns.map(skip), ahead: skip(self.ahead) }
-    }
-
-    #[inline(always)]
-    fn read(&self, y: usize) -> (V, [V; N], V) {
-        (self.behind[y].get(), self.columns.map(|column| column[y].get()), self.ahead[y].get())
-    }
-
-    #[inline(always)]
-    fn write(&self, column: usize, y: usize, cells: V) {
-        let target = if column == 0 { self.behind } else { self.columns[column - 1] };
-        target[y].set(cells);
     }
 }

@@ -17,7 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::{LEAF_WORDS, LeafWords, Quarters};
 use super::tables::Tables;
-use crate::circuit::{Circuit, RuleTask, Sum, step_rows};
+use crate::circuit::{RuleTask, Stepper};
 use crate::vector::Vector;
 
 const LOW_HALF: u64 = u32::MAX as u64;
@@ -31,6 +31,8 @@ pub(super) struct Kernel<'a> {
     pub tables: &'a Tables<'a>,
     pub groups: &'a [Quarters],
     pub generations: u64,
+    /// The parity of the generation that it steps from.
+    pub parity: usize,
     /// Scratch memory, one for each group.
     pub halves: &'a mut [Halves],
     pub middles: &'a mut [LeafWords],
@@ -38,15 +40,15 @@ pub(super) struct Kernel<'a> {
 
 impl RuleTask for Kernel<'_> {
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+    fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
         if const { V::LANES == 8 } {
-            self.run_in::<V, 8>(cpu, circuit);
+            self.run_in::<V, 8>(cpu, stepper);
         } else if const { V::LANES == 4 } {
-            self.run_in::<V, 16>(cpu, circuit);
+            self.run_in::<V, 16>(cpu, stepper);
         } else if const { V::LANES == 2 } {
-            self.run_in::<V, 32>(cpu, circuit);
+            self.run_in::<V, 32>(cpu, stepper);
         } else {
-            self.run_in::<V, 64>(cpu, circuit);
+            self.run_in::<V, 64>(cpu, stepper);
         }
     }
 }
@@ -54,8 +56,8 @@ impl RuleTask for Kernel<'_> {
 impl Kernel<'_> {
     /// `N` is the number of vectors for 64 rows.
     #[inline(always)]
-    fn run_in<V: Vector, const N: usize>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
-        let Self { tables, groups, generations, halves, middles } = self;
+    fn run_in<V: Vector, const N: usize>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
+        let Self { tables, groups, generations, parity, halves, middles } = self;
         let word_of_pair = |pair: usize| pair % (N / 2) * V::LANES + pair / (N / 2);
         // All the copying comes first, since a vector load that follows stores of its words stalls.
         for (group, halves) in groups.iter().zip(&mut *halves) {
@@ -74,9 +76,9 @@ impl Kernel<'_> {
                 *upper = low.select(west, east.shift_up(32));
                 *lower = low.select(west.shift_down(32), east);
             }
-            for _ in 0..generations {
-                let ends = [Sum::across(rows[0]), Sum::across(rows[N - 1])];
-                step_rows(circuit, &mut rows, ends, ends);
+            for done in 0..generations as usize {
+                let ends = [rows[0], rows[N - 1]];
+                stepper.step_rows((parity + done) % 2, &mut rows, ends);
             }
             for (index, [upper, lower]) in rows.as_chunks().0.iter().enumerate() {
                 low.select(upper.shift_down(16), lower.shift_up(16)).store(west, index);

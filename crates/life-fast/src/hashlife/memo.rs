@@ -3,7 +3,7 @@
 //! ```text
 //!            63                            34     33            32       31       0
 //!   full    | tick of last use : reuses : level | answered | in progress | answer |
-//!   short   | span: 24 significant bits, and an exponent   | in progress | answer |
+//!   short   | span: 24 significant bits, parity, exponent   | in progress | answer |
 //! ```
 //!
 //! The answer for a branch's full span holds for steps of any length, and so has a word of its own.
@@ -47,14 +47,16 @@ pub(super) struct Ask {
 }
 
 impl Ask {
-    /// The span must be from 1 to a quarter of the branches' width.
-    pub fn new(level: u32, span: u64) -> Self {
+    /// The span must be from 1 to a quarter of the branches' width. A full span must begin at
+    /// parity 0.
+    pub fn new(level: u32, span: u64, parity: usize) -> Self {
         let exponent = span.trailing_zeros();
         debug_assert!(span >> exponent < 1 << SPAN_BITS);
         let (word, mask, label) = if exponent == level - 2 {
             (FULL, ANSWERED | IN_PROGRESS, ANSWERED)
         } else {
-            (SHORT, !ANSWER, span >> exponent << 40 | u64::from(exponent) << 33)
+            let label = span >> exponent << 40 | (parity as u64) << 39 | u64::from(exponent) << 33;
+            (SHORT, !ANSWER, label)
         };
         Self { level, span, word, mask, label }
     }

@@ -83,7 +83,7 @@ mod worker;
 
 pub(crate) use collect::Poll;
 use life_core::{
-    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation, View,
+    B0, Board, CellStorage, Edges, Engine, Error, Features, LoadOptions, MemoryBudget, Result, Simulation, View,
 };
 pub(crate) use simulation::poll;
 pub(crate) use stepping::HashLifeSim;
@@ -105,8 +105,9 @@ use crate::vector::Backend;
 /// # Ok::<(), life_core::Error>(())
 /// ```
 ///
-/// It takes any rule without B0, on the open plane and on a torus whose sides are powers of two. On
-/// a board that stays chaotic it is many times slower than [`Dense`](crate::Dense).
+/// It takes any rule but a [literal](B0::Literal) B0, on the open plane and on a torus whose sides
+/// are powers of two. On a board that stays chaotic it is many times slower than
+/// [`Dense`](crate::Dense).
 ///
 /// It uses the memory budget to remember what it has worked out. When that is full it forgets what
 /// it has not used lately, and it fails only if the board itself does not fit.
@@ -137,8 +138,8 @@ impl HashLife {
     fn check(board: View) -> Result<()> {
         let refuse = |what| Err(Error::Unsupported(format!("hashlife does not take {what}")));
         match (board.edges(), board.rule()) {
-            (_, rule) if rule.next_state(false, 0) => {
-                refuse(format!("{rule}: under B0 empty space does not stay empty"))
+            (_, rule) if rule.has_b0() && board.b0() == B0::Literal => {
+                refuse(format!("{rule}: under a literal B0 empty space does not stay empty"))
             }
             (Edges::Open, _) => Ok(()),
             (Edges::Wrap, _) => match (board.bounds().width, board.bounds().height) {
@@ -147,6 +148,7 @@ impl HashLife {
                     refuse(format!("a {width}x{height} torus: its sides must be powers of two"))
                 }
             },
+            (Edges::Surface(surface), _) => refuse(format!("the grid {surface}")),
             (edges, _) => refuse(format!("{edges} edges")),
         }
     }
@@ -178,13 +180,17 @@ impl Engine for HashLife {
         &self.name
     }
 
+    fn features(&self) -> Features {
+        Features::TWO_STATE_RULES | Features::GOLLY_B0
+    }
+
     fn cell_storage(&self) -> CellStorage {
         CellStorage::Tree
     }
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
-        board.validate()?;
         Self::check((&board).into())?;
+        board.validate_for(self.features())?;
         // Fail early on a soup or a bitmap that is far too large.
         if board.quadtree().is_none()
             && let Some(tiles) = tiles_if_crowded(&board)?

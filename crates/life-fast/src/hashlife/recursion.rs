@@ -3,10 +3,9 @@
 use super::kernel::Kernel;
 use super::memo::Ask;
 use super::node::{self, Id, LOWEST_BRANCH, Quarters};
-use super::solver::{Solver, Stop};
+use super::solver::{Settings, Solver, Stop};
 use super::tables::{OutOfRoom, Tables, prefetch_node};
 use super::worker::Worker;
-use crate::circuit::RuleTask;
 
 impl Solver<'_> {
     /// Adds to `answers` the answer for each of the `new` questions.
@@ -39,7 +38,7 @@ impl Solver<'_> {
         let first_span = if span > full_span { span - full_span } else { span };
         worker.with_lists(|worker, [five, nine, nine_later, four, four_later]| {
             self.nine_windows(worker, new, five, nine)?;
-            self.answer(worker, Ask::new(level, first_span), nine, nine_later)?;
+            self.answer(worker, self.ask(level, first_span), nine, nine_later)?;
 
             let groups = nine_later.as_chunks().0.iter().map(four_groups);
             let mut second_half = || {
@@ -49,7 +48,7 @@ impl Solver<'_> {
                         worker.keys.extend(groups.iter().map(|group| node::pack(group)));
                     }
                     worker.intern_keys(self.tables, four)?;
-                    self.answer(worker, Ask::new(level, full_span), four, four_later)?;
+                    self.answer(worker, self.ask(level, full_span), four, four_later)?;
                 } else {
                     worker.groups.clear();
                     worker.groups.extend(groups.clone().flatten());
@@ -132,8 +131,8 @@ impl Solver<'_> {
         for (groups, ids) in groups.chunks(block).zip(ids[start..].chunks_mut(block)) {
             prefetch(groups);
             let (halves, middles) = (&mut halves[..groups.len()], &mut middles[..groups.len()]);
-            Kernel { tables, groups, generations: span, halves, middles }
-                .run_under(self.settings.rule, self.settings.backend);
+            let Settings { rule, parity, .. } = self.settings;
+            rule.run(Kernel { tables, groups, generations: span, parity, halves, middles });
             tables.intern_leaves(middles, ids, reserved)?;
         }
         Ok(())

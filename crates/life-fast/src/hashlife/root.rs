@@ -43,7 +43,7 @@ impl Editor<'_> {
         while root.square.side() < 8 * i128::from(span) {
             root = self.padded(root)?;
         }
-        let id = self.ask(solver, root.id, Ask::new(root.square.level, span))?;
+        let id = self.ask(solver, root.id, solver.ask(root.square.level, span))?;
         let square = Square::centred_on(root.square.centre(), root.square.level - 1);
         Ok(self.trimmed(Root { id, square })?)
     }
@@ -62,7 +62,7 @@ impl Editor<'_> {
         while level < own_level + 2 || 1 << (level - 2) < span {
             (id, level) = (self.branch([id; 4])?, level + 1);
         }
-        id = self.ask(solver, id, Ask::new(level, span))?;
+        id = self.ask(solver, id, solver.ask(level, span))?;
         (own_level + 1..level).for_each(|_| id = self.tables.quarters(id)[0]);
         Ok(Root { id: torus::reshape(self.tables, self.worker, id, torus, Beyond::Dead)?, ..root })
     }

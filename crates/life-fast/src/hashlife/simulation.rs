@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use life_core::{
-    Edges, Error, Progress, Quadtree, Rect, Result, Rule, Run, Simulation, Square, Window,
+    B0, Edges, Error, Progress, Quadtree, Rect, Result, Rule, Run, Simulation, Square, Window,
 };
 
 use super::node::Id;
@@ -27,7 +27,11 @@ impl Simulation for HashLifeSim {
     }
 
     fn rule(&self) -> Rule {
-        self.rule
+        self.rule.rule()
+    }
+
+    fn b0(&self) -> B0 {
+        self.rule.b0()
     }
 
     fn edges(&self) -> Edges {
@@ -55,7 +59,7 @@ impl Simulation for HashLifeSim {
         loop {
             let generation = self.generation;
             if generation < end {
-                let span = self.sizer.next(end - generation);
+                let span = self.span_toward(end - generation);
                 self.work_on_step(span, u64::MAX, &mut || poll(report, generation, end))?;
             }
             poll(report, self.generation, end)?;
@@ -66,7 +70,7 @@ impl Simulation for HashLifeSim {
     }
 
     fn generations_per_report(&self, remaining: u64) -> u64 {
-        self.sizer.next(remaining.max(1))
+        self.span_toward(remaining.max(1))
     }
 
     fn prefers_one_advance(&self, _: u64) -> bool {

@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crossbeam_utils::CachePadded;
-use life_core::Rule;
 
 use super::memo::{Ask, is_used_at};
 use super::node::{Id, LOWEST_BRANCH};
 use super::tables::{OutOfRoom, Tables};
 use super::tuning::Tuning;
 use super::worker::{Work, Worker};
-use crate::circuit::relative_cost;
+use crate::circuit::{CompiledRule, relative_cost};
 use crate::vector::Backend;
 
 /// The [`Work`] for a new question above the lowest level, and for one of the kernel.
@@ -34,8 +33,10 @@ impl From<OutOfRoom> for Stop {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Settings {
-    pub rule: Rule,
+pub(super) struct Settings<'a> {
+    pub rule: &'a CompiledRule,
+    /// 1 if the rule alternates and the step is from an odd generation. Its span is then 1.
+    pub parity: usize,
     pub backend: Backend,
     pub tuning: Tuning,
     pub threads: usize,
@@ -44,7 +45,7 @@ pub(super) struct Settings {
 
 pub(super) struct Solver<'a> {
     pub tables: &'a Tables<'a>,
-    pub settings: Settings,
+    pub settings: Settings<'a>,
     kernel_work: u64,
     /// The workers of the other threads, while those have nothing to do.
     spare_workers: CachePadded<Mutex<Vec<Worker>>>,
@@ -54,16 +55,20 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(tables: &'a Tables, settings: Settings, spare_workers: Vec<Worker>) -> Self {
+    pub fn new(tables: &'a Tables, settings: Settings<'a>, spare_workers: Vec<Worker>) -> Self {
         Self {
             tables,
             settings,
-            kernel_work: (KERNEL_WORK * relative_cost(settings.rule, settings.backend)) as u64,
+            kernel_work: (KERNEL_WORK * relative_cost(settings.rule.rule(), settings.backend)) as u64,
             spare_workers: Mutex::new(spare_workers).into(),
             idle_threads: AtomicUsize::new(settings.threads - 1).into(),
             work: AtomicU64::new(0).into(),
             is_stopping: AtomicBool::new(false),
         }
+    }
+
+    pub fn ask(&self, level: u32, span: u64) -> Ask {
+        Ask::new(level, span, self.settings.parity)
     }
 
     pub fn into_spare_workers(self) -> Vec<Worker> {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashMap;
 use life_core::{
-    Error, MemoryBudget, NodeId, Quadtree, QuadtreeBuilder, Rect, Result, Rule, Square, View,
+    Error, MemoryBudget, NodeId, Quadtree, QuadtreeBuilder, Rect, Result, Square, View,
 };
 
 use super::collect::Poll;
@@ -18,6 +18,7 @@ use super::store::{Room, Store};
 use super::tables::OutOfRoom;
 use super::tuning::Tuning;
 use super::worker::Work;
+use crate::circuit::CompiledRule;
 use crate::vector::Backend;
 
 /// A step that has needed this many collections may not be getting anywhere, and is shortened.
@@ -36,7 +37,7 @@ pub(crate) struct HashLifeSim {
     pub(super) name: String,
     pub(super) backend: Backend,
     tuning: Tuning,
-    pub(super) rule: Rule,
+    pub(super) rule: CompiledRule,
     /// The board's rectangle, unless it is the open plane.
     pub(super) torus: Option<Rect>,
     pub(super) generation: u64,
@@ -66,7 +67,7 @@ impl HashLifeSim {
             name,
             backend,
             tuning,
-            rule: board.rule(),
+            rule: CompiledRule::new(board.rule(), board.b0(), backend),
             torus,
             generation: board.generation(),
             first_generation: board.generation(),
@@ -129,15 +130,35 @@ impl HashLifeSim {
 
     /// The next step toward `remaining` generations, which must not be 0. `max` is a power of two.
     pub fn next_span(&self, remaining: u64, max: u64) -> u64 {
-        self.sizer.next((remaining - 1) % max + 1)
+        self.sizer.next((self.aligned(remaining) - 1) % max + 1)
+    }
+
+    /// The next step toward `remaining` generations, with no limit on its length.
+    pub(super) fn span_toward(&self, remaining: u64) -> u64 {
+        self.sizer.next(self.aligned(remaining))
+    }
+
+    /// The generations to step first. Under an alternating rule, a step is a single generation, or
+    /// an even number from an even one. Its questions are then all from the same parity.
+    fn aligned(&self, remaining: u64) -> u64 {
+        match self.rule.alternates() {
+            true if self.generation % 2 == 1 || remaining == 1 => 1,
+            true => remaining & !1,
+            false => remaining,
+        }
     }
 
     /// Works on a step of the [next span](Self::next_span). It returns when the step ends, or after
     /// a slice of about `max_work`, or after making room. An unfinished step leaves the board as it
     /// was.
     pub fn work_on_step(&mut self, span: u64, max_work: u64, poll: Poll) -> Result<()> {
+        // About half of the work is the kernel's.
+        const CELL_UPDATES_PER_WORK: u64 = 20;
         self.tree.take();
-        match self.try_step(span, max_work.clamp(1, self.tuning.work_per_slice), poll)? {
+        let work_before = self.work();
+        let outcome = self.try_step(span, max_work.clamp(1, self.tuning.work_per_slice), poll)?;
+        self.rule.add_work((self.work() - work_before) * CELL_UPDATES_PER_WORK);
+        match outcome {
             Ok(root) => match self.check_on_plane(root) {
                 Ok(tree) => {
                     (self.root, self.tree) =
@@ -166,8 +187,9 @@ impl HashLifeSim {
         let threads = if is_large { rayon::current_num_threads() } else { 1 };
         // The lists of all the levels and threads must stay a small part of the memory.
         let chunk = (self.store.word_count() / threads / 4096).clamp(1, self.tuning.chunk);
-        let (rule, backend, tuning) = (self.rule, self.backend, Tuning { chunk, ..self.tuning });
-        let settings = Settings { rule, backend, tuning, threads, max_work };
+        let (rule, backend, tuning) = (&self.rule, self.backend, Tuning { chunk, ..self.tuning });
+        let parity = usize::from(rule.alternates() && self.generation % 2 == 1);
+        let settings = Settings { rule, parity, backend, tuning, threads, max_work };
 
         self.store.with_tables(threads, poll, |tables, worker, spare_workers| {
             let solver = Solver::new(tables, settings, std::mem::take(spare_workers));

@@ -2,10 +2,10 @@
 
 use super::cells::Touched;
 use super::interner::UNTAGGED;
-use super::outcome::{Outcome, Summary};
+use super::outcome::{Outcome, Step, Summary};
 use super::patch::Patch;
 use super::tiling::Shape;
-use crate::circuit::Circuit;
+use crate::circuit::Stepper;
 use crate::vector::Vector;
 
 /// The results of a visit. Bits outside the tile's own cells are arbitrary.
@@ -21,21 +21,22 @@ impl<V: Vector, const OWN: usize> History<V, OWN> {
     #[inline(always)]
     pub fn of<const OUTER: usize>(
         cpu: V::Cpu,
-        circuit: &impl Circuit<V>,
+        stepper: &impl Stepper<V>,
         mut before: [V; OWN],
         mut now: Patch<V, OWN, OUTER>,
         board: Option<&Patch<V, OWN, OUTER>>,
-        generations: usize,
+        Step { phase, generations }: Step,
     ) -> Self {
         let mut changed = [V::splat(cpu, 0); OWN];
-        for _ in 1..generations {
-            let next = now.next(circuit, board);
+        for done in 0..generations - 1 {
+            let next = now.next(stepper, (phase + done) % 2, board);
             for index in 0..OWN {
                 changed[index] = changed[index] | (next.own[index] ^ before[index]);
             }
             (before, now) = (now.own, next);
         }
-        Self { last: [before, now.own, now.next(circuit, board).own], changed }
+        let last = now.next(stepper, (phase + generations - 1) % 2, board);
+        Self { last: [before, now.own, last.own], changed }
     }
 
     /// Keeps the cells that the tile owns, and notes which tiles their changes touch.

@@ -56,7 +56,7 @@ mod visit;
 
 pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
 use life_core::{
-    Board, CellStorage, Edges, Engine, Error, LoadOptions, MemoryBudget, Result, Rule, Simulation,
+    B0, Board, CellStorage, Edges, Engine, Error, Features, LoadOptions, MemoryBudget, Rect, Result, Simulation, View,
 };
 use rounds::TILE_BYTES;
 pub(crate) use rounds::{AWAKE_TILE_BYTES, SparseSim, TILES_IN_CACHE};
@@ -66,13 +66,15 @@ pub(crate) use simulation::snapshot_within;
 use tiling::Tiling;
 pub(crate) use transfer::cache_chunks;
 
+use crate::circuit::CompiledRule;
 use crate::vector::Backend;
 
 /// The engine that steps only where the board changes, so that empty space and settled ash cost
 /// no time, and empty space no memory.
 ///
-/// It takes any size and edges, and any rule without B0. On a board that is busy all over it is
-/// slower than [`Dense`](crate::Dense), and takes several times the memory.
+/// It takes any size and any rule, but not a [literal](B0::Literal) B0, nor sides that are joined
+/// with a shift or a twist. On a board that is busy all over it is slower than
+/// [`Dense`](crate::Dense), and takes several times the memory.
 #[derive(Clone, Debug)]
 pub struct Sparse {
     backend: Backend,
@@ -92,25 +94,29 @@ impl Sparse {
         Self { backend, name: format!("sparse:{}", backend.name()), ..self }
     }
 
-    /// Whether the engine supports `rule`, which it does unless the rule has B0.
-    pub(crate) fn takes(rule: Rule) -> bool {
-        !rule.next_state(false, 0)
+    pub(crate) fn takes(board: View) -> bool {
+        Self::tiling_for(board).is_ok()
+    }
+
+    /// Checks that the engine takes this rule and these edges.
+    fn tiling_for(board: View) -> Result<Tiling> {
+        let (edges, rule) = (board.edges(), board.rule());
+        let refuse = |what| Error::Unsupported(format!("sparse does not take {what}"));
+        if rule.has_b0() && board.b0() == B0::Literal {
+            return Err(refuse(format!("{rule}: under a literal B0 no part of a board is at rest")));
+        }
+        // Finding the bounds of a simulation on the open plane would read every cell.
+        let bounds = if edges == Edges::Open { Rect::EMPTY } else { board.bounds() };
+        Tiling::new(edges, bounds).ok_or_else(|| refuse(format!("the grid {edges}")))
     }
 
     pub(crate) fn start(&self, board: Board, memory: MemoryBudget) -> Result<SparseSim> {
-        board.validate()?;
-        let (edges, rule) = (board.edges(), board.rule());
-        if !matches!(edges, Edges::Dead | Edges::Wrap | Edges::Open) {
-            return Err(Error::Unsupported(format!("sparse does not take {edges} edges")));
-        } else if !Self::takes(rule) {
-            return Err(Error::Unsupported(format!(
-                "sparse does not take {rule}: under B0 no part of a board is ever at rest"
-            )));
-        }
+        board.validate_for(self.features())?;
+        let tiling = Self::tiling_for((&board).into())?;
         let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
+        let rule = CompiledRule::new(board.rule(), board.b0(), backend);
         let setup = Setup { name, backend, tuning, memory };
-        let mut sim =
-            SparseSim::new(setup, Tiling::new(edges, board.bounds()), rule, board.generation());
+        let mut sim = SparseSim::new(setup, tiling, rule, board.generation());
 
         // Fail early on a board that is far too large.
         if let Some(tiles) = tiles_if_crowded(&board)? {
@@ -136,6 +142,10 @@ impl Default for Sparse {
 impl Engine for Sparse {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn features(&self) -> Features {
+        Features::TWO_STATE_RULES | Features::GOLLY_B0 | Features::SURFACES
     }
 
     fn cell_storage(&self) -> CellStorage {

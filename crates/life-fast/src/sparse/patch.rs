@@ -20,11 +20,13 @@
 
 use super::cells::{CENTRE, HALO, HEIGHT, Phase, WIDTH, columns, word_of};
 use super::tiling::Shape;
-use crate::circuit::{Circuit, Sum, step_rows};
+use crate::circuit::Stepper;
 use crate::vector::Vector;
 
 /// The rows of a patch that are not the tile's own.
 pub(super) const HALO_ROWS: usize = 2 * HALO;
+
+pub(super) const PATCH_CELLS: u64 = 64 * (HEIGHT + HALO_ROWS) as u64;
 
 /// `OWN` and `OUTER` count vectors: [`HEIGHT`] and [`HALO_ROWS`], divided by the number of lanes.
 #[derive(Clone, Copy)]
@@ -120,14 +122,12 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
         Self { own: vectors(cpu, &own), halo: vectors(cpu, &halo) }
     }
 
-    /// The next generation. Cells where `board` has zeros stay dead.
+    /// The generation after this one, which has this parity. Cells where `board` has zeros stay dead.
     #[inline(always)]
-    pub fn next(&self, circuit: &impl Circuit<V>, board: Option<&Self>) -> Self {
-        let own = [Sum::across(self.own[0]), Sum::across(self.own[OWN - 1])];
-        let halo = [Sum::across(self.halo[0]), Sum::across(self.halo[OUTER - 1])];
+    pub fn next(&self, stepper: &impl Stepper<V>, parity: usize, board: Option<&Self>) -> Self {
         let mut next = Self { own: self.own, halo: self.halo };
-        step_rows(circuit, &mut next.own, own, halo);
-        step_rows(circuit, &mut next.halo, halo, own);
+        stepper.step_rows(parity, &mut next.own, [self.halo[0], self.halo[OUTER - 1]]);
+        stepper.step_rows(parity, &mut next.halo, [self.own[0], self.own[OWN - 1]]);
         if let Some(board) = board {
             for index in 0..OWN {
                 next.own[index] = next.own[index] & board.own[index];

@@ -3,17 +3,18 @@
 use std::hash::BuildHasher;
 use std::mem;
 
-use life_core::{Error, MemoryBudget, Rect, Result, Rule};
+use life_core::{Error, MemoryBudget, Rect, Result};
 use rayon::prelude::*;
 
 use super::cells::{Direction, Phase, Touched};
 use super::memo::Memo;
 use super::outcome::{Outcome, Step, Summary};
+use super::patch::PATCH_CELLS;
 use super::setup::{Setup, Tuning};
 use super::tiles::{Id, NO_TILE, Tiles, dead_phases};
 use super::tiling::{TileCoord, Tiling};
 use super::visit::Visits;
-use crate::circuit::RuleTask;
+use crate::circuit::CompiledRule;
 use crate::vector::Backend;
 
 /// The most memory for a tile: its cells, the allocator's padding, and its entries in vectors and
@@ -31,7 +32,7 @@ pub(crate) const TILES_IN_CACHE: usize = 1000;
 
 pub(crate) struct SparseSim {
     pub(super) setup: Setup,
-    pub(super) rule: Rule,
+    pub(super) rule: CompiledRule,
     pub(super) generation: u64,
     /// The generations that passed with every tile asleep.
     pub(super) skipped: u64,
@@ -50,7 +51,7 @@ pub(crate) struct SparseSim {
 }
 
 impl SparseSim {
-    pub(super) fn new(setup: Setup, tiling: Tiling, rule: Rule, generation: u64) -> Self {
+    pub(super) fn new(setup: Setup, tiling: Tiling, rule: CompiledRule, generation: u64) -> Self {
         let Tuning { memo_bytes, memo_trial, .. } = setup.tuning;
         Self {
             memo: Memo::new(memo_bytes.min(setup.memory.limit() / 16), memo_trial),
@@ -133,6 +134,7 @@ impl SparseSim {
         let depth = if self.tiles.near_plane_edge { 1 } else { self.tiles.tiling.depth() };
         let generations = wanted.min(depth);
         let step = Step { phase: self.phase(), generations: generations as usize };
+        self.rule.add_work(self.round_cost() as u64 * PATCH_CELLS * generations);
         self.visit_all(step)?;
         self.memo.update(&mut self.tiles, &self.awake, step, &mut self.outcomes);
         self.commit();
@@ -165,13 +167,11 @@ impl SparseSim {
     /// Visits the awake tiles from number `first` on.
     fn visit(&mut self, first: usize, step: Step) {
         let (tiles, rule, memo) =
-            (&self.tiles, self.rule, self.memo.is_in_use().then_some(&self.memo));
-        let (backend, batch) = (self.setup.backend, self.setup.tuning.tiles_per_job);
+            (&self.tiles, &self.rule, self.memo.is_in_use().then_some(&self.memo));
+        let batch = self.setup.tuning.tiles_per_job;
         let outgrows_cache = self.awake.len() > TILES_IN_CACHE;
         let (ids, outcomes) = (&self.awake[first..], &mut self.outcomes[first..self.awake.len()]);
-        let visit = |(ids, outcomes)| {
-            Visits { tiles, ids, outcomes, step, memo, outgrows_cache }.run_under(rule, backend);
-        };
+        let visit = |(ids, outcomes)| rule.run(Visits { tiles, ids, outcomes, step, memo, outgrows_cache });
         // Asking for the size of the global pool would start it, so ask last.
         if ids.len() >= self.setup.tuning.tiles_for_threads && rayon::current_num_threads() > 1 {
             ids.par_chunks(batch).zip(outcomes.par_chunks_mut(batch)).for_each(visit);

@@ -3,7 +3,8 @@
 use life_core::{Board, Rect, Result, View};
 
 use super::cells::{HEIGHT, WIDTH};
-use crate::circuit::{AnyRule, Circuit, Sum};
+use crate::circuit::{CompiledRule, RuleTask, Stepper};
+use crate::vector::{Backend, MAX_LANES, Vector};
 
 /// Patches are sampled in horizontal groups, because the dense engine reads whole rows at a time.
 const PATCHES_PER_GROUP: u64 = 16;
@@ -28,36 +29,53 @@ pub(crate) struct Sample {
 
 impl Sample {
     /// Samples `area`, reading a bounded number of patches however large it is.
-    pub fn of(board: View, area: Rect) -> Result<Self> {
-        let mut sample = Self::default();
-        if area.is_empty() {
-            return Ok(sample);
-        }
-        let patches = area.width.div_ceil(WIDTH as u64).min(PATCHES_PER_GROUP);
-        let groups = (tiles_in(area) as u64 / ONE_TILE_IN / patches).clamp(2, MAX_GROUPS);
-        let share = |found: bool| f64::from(u8::from(found)) / (groups * patches) as f64;
-        let circuit = AnyRule::new((), board.rule());
-        // Each generation samples different positions.
-        let first = board.generation().wrapping_mul(groups);
-        for group in 1..=groups {
-            let group = nth_group(area, patches, first.wrapping_add(group));
-            let window = board.window(group.intersection(Rect::PLANE))?;
-            for x in group.columns().step_by(WIDTH).take(patches as usize) {
-                let mut now = [0; ROWS];
-                for (y, row) in group.rows().zip(&mut now) {
-                    window.read_row(x, y, std::slice::from_mut(row));
-                }
-                sample.occupied += share(differ(&now, &[0; ROWS]));
-                sample.changing += share(differ(&now, &step(&step(&now, &circuit), &circuit)));
-            }
-        }
-        Ok(sample)
+    pub fn of(board: View, area: Rect, backend: Backend) -> Result<Self> {
+        let now = read_patches(board, area)?;
+        let (mut later, generation) = (now.clone(), board.generation());
+        let rule = CompiledRule::new(board.rule(), board.b0(), backend);
+        rule.run(StepTwice { patches: &mut later, parity: (generation % 2) as usize });
+        let changing = share(now.iter().zip(&later).map(|(now, later)| differ(now, later)));
+        Ok(Self { occupied: share_occupied(&now), changing })
     }
+}
+
+/// The rows of a tile and its halo.
+type Patch = [u64; ROWS];
+
+fn read_patches(board: View, area: Rect) -> Result<Vec<Patch>> {
+    if area.is_empty() {
+        return Ok(Vec::new());
+    }
+    let per_group = area.width.div_ceil(WIDTH as u64).min(PATCHES_PER_GROUP);
+    let groups = (tiles_in(area) as u64 / ONE_TILE_IN / per_group).clamp(2, MAX_GROUPS);
+    // Each generation samples different positions.
+    let (first, mut patches) = (board.generation().wrapping_mul(groups), Vec::new());
+    for group in 1..=groups {
+        let group = nth_group(area, per_group, first.wrapping_add(group));
+        let window = board.window(group.intersection(Rect::PLANE))?;
+        for x in group.columns().step_by(WIDTH).take(per_group as usize) {
+            let mut patch = [0; ROWS];
+            for (y, row) in group.rows().zip(&mut patch) {
+                window.read_row(x, y, std::slice::from_mut(row));
+            }
+            patches.push(patch);
+        }
+    }
+    Ok(patches)
+}
+
+fn share(outcomes: impl ExactSizeIterator<Item = bool>) -> f64 {
+    let count = outcomes.len().max(1);
+    outcomes.filter(|&outcome| outcome).count() as f64 / count as f64
+}
+
+fn share_occupied(patches: &[Patch]) -> f64 {
+    share(patches.iter().map(|patch| differ(patch, &[0; ROWS])))
 }
 
 /// If most tiles of the board's extent have live cells, a low estimate of how many do.
 pub(crate) fn tiles_if_crowded(board: &Board) -> Result<Option<f64>> {
-    let Sample { occupied, .. } = Sample::of(board.into(), board.extent())?;
+    let occupied = share_occupied(&read_patches(board.into(), board.extent())?);
     // Halve the estimate, as the sample may be off.
     Ok((occupied >= 0.5).then(|| tiles_in(board.extent()) * occupied / 2.0))
 }
@@ -82,17 +100,35 @@ fn nth_group(area: Rect, patches: u64, n: u64) -> Rect {
     Rect::new(x, y, width + 2 * SAMPLE_HALO as u64, ROWS as u64)
 }
 
-fn step(rows: &[u64; ROWS], circuit: &AnyRule<u64>) -> [u64; ROWS] {
-    let mut next = [0; ROWS];
-    let sums = rows.map(Sum::across);
-    for y in 1..ROWS - 1 {
-        next[y] = circuit.next(circuit.share(sums[y], sums[y + 1]), sums[y - 1], rows[y]);
+struct StepTwice<'a> {
+    patches: &'a mut [Patch],
+    parity: usize,
+}
+
+impl RuleTask for StepTwice<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
+        // Each lane has a patch. Its first and last rows get wrong neighbours, but are in the halo.
+        let dead = V::splat(cpu, 0);
+        for patches in self.patches.chunks_mut(V::LANES) {
+            let mut rows = [dead; ROWS];
+            for (y, row) in rows.iter_mut().enumerate() {
+                let mut lanes = [0; MAX_LANES];
+                lanes.iter_mut().zip(&*patches).for_each(|(lane, patch)| *lane = patch[y]);
+                *row = V::from_lanes(cpu, &lanes);
+            }
+            for parity in [self.parity, 1 - self.parity] {
+                stepper.step_rows(parity, &mut rows, [dead; 2]);
+            }
+            for (lane, patch) in patches.iter_mut().enumerate() {
+                patch.iter_mut().zip(&rows).for_each(|(word, row)| *word = row.lanes()[lane]);
+            }
+        }
     }
-    next
 }
 
 /// Whether two patches differ, ignoring their halos.
-fn differ(a: &[u64; ROWS], b: &[u64; ROWS]) -> bool {
+fn differ(a: &Patch, b: &Patch) -> bool {
     let inside = ((1 << WIDTH) - 1) << SAMPLE_HALO;
     (SAMPLE_HALO..ROWS - SAMPLE_HALO).any(|y| (a[y] ^ b[y]) & inside != 0)
 }

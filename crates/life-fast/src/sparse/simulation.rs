@@ -1,9 +1,10 @@
 use life_core::{
-    Board, BoardBuilder, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window,
+    B0, Board, BoardBuilder, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window,
 };
 
 use super::cells::HEIGHT;
 use super::rounds::SparseSim;
+use super::tiling::Tiling;
 use crate::bulk;
 use crate::vector::{Task, Vector};
 
@@ -13,7 +14,11 @@ impl Simulation for SparseSim {
     }
 
     fn rule(&self) -> Rule {
-        self.rule
+        self.rule.rule()
+    }
+
+    fn b0(&self) -> B0 {
+        self.rule.b0()
     }
 
     fn edges(&self) -> Edges {
@@ -25,7 +30,8 @@ impl Simulation for SparseSim {
     }
 
     fn bounds(&self) -> Rect {
-        if self.edges() == Edges::Open { self.live_bounds() } else { self.tiles.tiling.bounds }
+        let Tiling { edges, bounds, .. } = self.tiles.tiling;
+        if edges.is_finite() { bounds } else { edges.limit(bounds, self.live_bounds()) }
     }
 
     fn advance(&mut self, generations: u64) -> Result<()> {

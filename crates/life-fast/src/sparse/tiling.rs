@@ -16,7 +16,7 @@ pub(super) struct TileCoord {
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {
     pub edges: Edges,
-    /// The board, or [`Rect::PLANE`].
+    /// Every cell that can be alive.
     pub bounds: Rect,
     across: Axis,
     down: Axis,
@@ -46,20 +46,18 @@ impl Shape {
 }
 
 impl Tiling {
-    /// `bounds` means nothing on the open plane.
-    pub fn new(edges: Edges, bounds: Rect) -> Self {
-        let across = Axis::new(edges, bounds.x, bounds.width, WIDTH);
-        let down = Axis::new(edges, bounds.y, bounds.height, HEIGHT);
-        let bounds = if edges == Edges::Open { Rect::PLANE } else { bounds };
-        Self { edges, bounds, across, down }
+    /// `None` if sides are joined with a shift or a twist.
+    pub fn new(edges: Edges, bounds: Rect) -> Option<Self> {
+        let [across, down] = edges.along_axes()?;
+        let across = Axis::new(across, bounds.x, bounds.width, WIDTH);
+        let down = Axis::new(down, bounds.y, bounds.height, HEIGHT);
+        Some(Self { edges, bounds: edges.limit(bounds, Rect::PLANE), across, down })
     }
 
     /// The most generations in a visit. On a tiny torus, the halo is no deeper than the board.
     pub fn depth(&self) -> u64 {
-        match self.edges {
-            Edges::Wrap => self.bounds.width.min(self.bounds.height).clamp(1, HALO as u64),
-            _ => HALO as u64,
-        }
+        let wrapped = [self.across, self.down].into_iter().filter(|axis| axis.edges == Edges::Wrap);
+        wrapped.fold(HALO as u64, |depth, axis| depth.min(axis.cells as u64)).max(1)
     }
 
     pub fn area(&self, TileCoord { down, across }: TileCoord) -> Rect {
@@ -120,7 +118,7 @@ struct Axis {
     edges: Edges,
     /// The cells of a whole tile.
     whole: i64,
-    // The rest are for a finite board.
+    // The rest are for an axis that is not open.
     origin: i64,
     cells: i64,
     tiles: i64,

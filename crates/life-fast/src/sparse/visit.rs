@@ -9,7 +9,7 @@ use super::outcome::{Outcome, Step};
 use super::patch::{HALO_ROWS, Patch, vectors};
 use super::tiles::{Id, Tiles};
 use super::tiling::Shape;
-use crate::circuit::{Circuit, RuleTask};
+use crate::circuit::{RuleTask, Stepper};
 use crate::vector::{MAX_LANES, Vector, prefetch};
 
 /// A visit to each of the tiles `ids`. Tiles are only read, so several of these can run at once.
@@ -28,7 +28,7 @@ impl Visits<'_> {
     fn run_as<V: Vector, const OWN: usize, const OUTER: usize>(
         self,
         cpu: V::Cpu,
-        circuit: &impl Circuit<V>,
+        stepper: &impl Stepper<V>,
     ) {
         let Self { tiles, ids, outcomes, step, memo, outgrows_cache } = self;
         let Step { phase, generations } = step;
@@ -53,14 +53,14 @@ impl Visits<'_> {
             if tile.is_whole {
                 let now = Patch::<V, OWN, OUTER>::gather(cpu, &around);
                 let owned = [V::splat(cpu, columns(Shape::WHOLE.across.own)); OWN];
-                let history = History::of(cpu, circuit, before, now, None, generations);
+                let history = History::of(cpu, stepper, before, now, None, step);
                 history.record(&owned, Shape::WHOLE, last_phase, outcome);
             } else {
                 let shape = tiles.tiling.shape(tile.coord);
                 let now = Patch::<V, OWN, OUTER>::gather_by_rows(cpu, &around, shape);
                 let board = Patch::on_the_board(cpu, shape);
                 let owned = Patch::<V, OWN, OUTER>::owned(cpu, shape);
-                let history = History::of(cpu, circuit, before, now, Some(&board), generations);
+                let history = History::of(cpu, stepper, before, now, Some(&board), step);
                 history.record(&owned, shape, last_phase, outcome);
             }
         }
@@ -69,16 +69,16 @@ impl Visits<'_> {
 
 impl RuleTask for Visits<'_> {
     #[inline(always)]
-    fn run<V: Vector>(self, cpu: V::Cpu, circuit: &impl Circuit<V>) {
+    fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
         // Stable Rust cannot compute an array length from a type parameter.
         if const { V::LANES == 8 } {
-            self.run_as::<V, { HEIGHT / 8 }, { HALO_ROWS / 8 }>(cpu, circuit);
+            self.run_as::<V, { HEIGHT / 8 }, { HALO_ROWS / 8 }>(cpu, stepper);
         } else if const { V::LANES == 4 } {
-            self.run_as::<V, { HEIGHT / 4 }, { HALO_ROWS / 4 }>(cpu, circuit);
+            self.run_as::<V, { HEIGHT / 4 }, { HALO_ROWS / 4 }>(cpu, stepper);
         } else if const { V::LANES == 2 } {
-            self.run_as::<V, { HEIGHT / 2 }, { HALO_ROWS / 2 }>(cpu, circuit);
+            self.run_as::<V, { HEIGHT / 2 }, { HALO_ROWS / 2 }>(cpu, stepper);
         } else {
-            self.run_as::<V, HEIGHT, HALO_ROWS>(cpu, circuit);
+            self.run_as::<V, HEIGHT, HALO_ROWS>(cpu, stepper);
         }
     }
 }

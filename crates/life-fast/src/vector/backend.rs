@@ -18,6 +18,8 @@ use super::{avx2, avx512, sse2};
 pub struct Backend {
     name: &'static str,
     kind: Kind,
+    /// Whether rules may run as generated code.
+    has_jit: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,29 +38,33 @@ enum Kind {
 }
 
 impl Backend {
-    const PORTABLE: Self = Self { name: "portable", kind: Kind::Portable };
+    const PORTABLE: Self = Self::new("portable", Kind::Portable);
+
+    const fn new(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, has_jit: false }
+    }
 
     /// Every back end that this CPU can run, widest first. `portable` is always among them.
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
             #[cfg(target_arch = "x86_64")]
-            avx512::Cpu::detect().map(|cpu| Self { name: "avx512", kind: Kind::Avx512(cpu) }),
+            avx512::Cpu::detect().map(|cpu| Self { has_jit: true, ..Self::new("avx512", Kind::Avx512(cpu)) }),
             #[cfg(target_arch = "x86_64")]
-            avx2::Cpu::detect().map(|cpu| Self { name: "avx2", kind: Kind::Avx2(cpu) }),
+            avx2::Cpu::detect().map(|cpu| Self { has_jit: true, ..Self::new("avx2", Kind::Avx2(cpu)) }),
             #[cfg(target_arch = "x86_64")]
-            Some(Self { name: "sse2", kind: Kind::Sse2 }),
+            Some(Self::new("sse2", Kind::Sse2)),
             #[cfg(all(
                 target_arch = "aarch64",
                 target_feature = "neon",
                 target_endian = "little"
             ))]
-            Some(Self { name: "neon", kind: Kind::Neon }),
+            Some(Self::new("neon", Kind::Neon)),
             Some(Self::PORTABLE),
             // The simulated back end does not depend on the CPU, and is slow under emulation.
             #[cfg(test)]
             std::env::var_os("LIFE_SKIP_SIMULATED")
                 .is_none()
-                .then_some(Self { name: "simulated", kind: Kind::Simulated }),
+                .then_some(Self::new("simulated", Kind::Simulated)),
         ];
         backends.into_iter().flatten()
     }
@@ -71,6 +77,19 @@ impl Backend {
     /// Its name, such as `avx512`, `avx2`, `sse2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
         self.name
+    }
+
+    /// Whether this is AVX-512 or AVX2, and code may be generated for it.
+    #[allow(dead_code, reason = "some builds have no code generator")]
+    pub(crate) fn has_jit(self) -> bool {
+        self.has_jit
+    }
+
+    /// Each available back end, and then again without generated code if it has that.
+    #[cfg(test)]
+    pub(crate) fn with_and_without_jit() -> impl Iterator<Item = Self> {
+        let without = Self::available().filter(|backend| backend.has_jit);
+        Self::available().chain(without.map(|backend| Self { has_jit: false, ..backend }))
     }
 
     /// The words in a vector.

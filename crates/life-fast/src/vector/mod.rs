@@ -1,7 +1,8 @@
 //! The SIMD operations that the engines need, and the choice of instruction set at run time.
 //!
 //! An algorithm is written once, as a [`Task`] over any [`Vector`]. [`Backend::run`] compiles a
-//! copy of it for each instruction set. All of the crate's `unsafe` code is in this folder.
+//! copy of it for each instruction set. All of the crate's `unsafe` code is in this folder, but
+//! for the call to generated code.
 //!
 //! Code is compiled for an instruction set only if it is inlined into that copy. So every function
 //! that works on vectors is `#[inline(always)]`, and closures only move vectors and never compute

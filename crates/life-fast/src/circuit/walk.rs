@@ -1,27 +1,66 @@
-//! The inner loop: one generation of a group of one or two columns.
+//! The inner loops of the [built-in](super::built_in) circuits.
 //!
-//! A *walk* goes down the group two rows at a time. It keeps the sums of the previous rows in
-//! registers, so that no sum is stored or computed twice.
+//! A *walk* goes down one or two columns, two rows at a time. It keeps the sums of the previous
+//! rows in registers, so that no sum is stored or computed twice.
 
 // The loops over `0..N` index several arrays in step, and unroll into registers.
 #![allow(clippy::needless_range_loop)]
 
-use crate::circuit::{Circuit, Sum};
+use super::built_in::{Circuit, Sum};
+use super::stepper::{ColumnGroup, Stepper};
 use crate::vector::Vector;
 
-/// `N` columns: the rows to step, with one more above and below.
-pub(crate) trait ColumnGroup<V, const N: usize> {
-    fn rows(&self) -> usize;
+/// A built-in circuit, which is compiled into each loop that uses it.
+pub(super) struct Inlined<'a, C>(pub &'a C);
 
-    /// The group without its first `rows` rows. All its columns are cut to one length, so that
-    /// checking [`rows`](Self::rows) is the only bounds check.
-    fn skip(&self, rows: usize) -> Self;
+impl<V: Vector, C: Circuit<V>> Stepper<V> for Inlined<'_, C> {
+    /// A row's sum.
+    const SAVED: usize = 2;
 
-    /// The cells of row `y`, between the vectors to their left and right.
-    fn read(&self, y: usize) -> (V, [V; N], V);
+    #[inline(always)]
+    fn step_group<const N: usize>(
+        &self,
+        _: usize,
+        group: &impl ColumnGroup<V, N>,
+        saved: &mut [V],
+        resumes: bool,
+    ) {
+        let saved = saved.as_chunks_mut().0.first_chunk_mut::<N>();
+        let above = match &saved {
+            Some(saved) if resumes => Some(saved.map(|[ones, twos]| Sum { ones, twos })),
+            _ => None,
+        };
+        let sums = walk(group, self.0, above);
+        if let Some(saved) = saved {
+            *saved = sums.map(|sum| [sum.ones, sum.twos]);
+        }
+    }
 
-    /// Stores the next generation of some cells. This may overwrite them, or the column before.
-    fn write(&self, column: usize, y: usize, cells: V);
+    #[inline(always)]
+    fn step_rows<const N: usize>(&self, _: usize, cells: &mut [V; N], others: [V; 2]) {
+        let (first, last) = (Sum::across(cells[0]), Sum::across(cells[N - 1]));
+        let (others_first, others_last) = (Sum::across(others[0]), Sum::across(others[1]));
+        let above = Sum {
+            ones: last.ones.slide_up(others_last.ones),
+            twos: last.twos.slide_up(others_last.twos),
+        };
+        let below = Sum {
+            ones: first.ones.slide_down(others_first.ones),
+            twos: first.twos.slide_down(others_first.twos),
+        };
+        let (mut a, mut b) = (above, first);
+        for upper in (0..N / 2).map(|pair| 2 * pair) {
+            let (c, d) = if upper + 2 < N {
+                (Sum::across(cells[upper + 1]), Sum::across(cells[upper + 2]))
+            } else {
+                (last, below)
+            };
+            let shared = self.0.share(b, c);
+            cells[upper] = self.0.next(shared, a, cells[upper]);
+            cells[upper + 1] = self.0.next(shared, d, cells[upper + 1]);
+            (a, b) = (c, d);
+        }
+    }
 }
 
 /// One row of a group, before it is stepped.
@@ -34,7 +73,7 @@ struct Row<V, const N: usize> {
 ///
 /// If the first row has been stepped already, `above` must give its sums.
 #[inline(always)]
-pub(crate) fn walk<V: Vector, const N: usize>(
+fn walk<V: Vector, const N: usize>(
     group: &impl ColumnGroup<V, N>,
     circuit: &impl Circuit<V>,
     above: Option<[Sum<V>; N]>,

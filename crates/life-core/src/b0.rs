@@ -1,0 +1,59 @@
+use std::fmt;
+
+use crate::Rule;
+
+/// What the cells of a board mean under a rule with B0, in which empty space comes alive.
+///
+/// It makes no difference under any other rule.
+///
+/// ```
+/// use life_core::{B0, Board, Engine, Rect, Reference};
+///
+/// let empty = Board::blank(Rect::new(0, 0, 4, 4))?.with_rule("B0/S".parse()?);
+/// for (meaning, population) in [(B0::Literal, 16), (B0::Golly, 0)] {
+///     let mut sim = Reference::new().load(empty.clone().with_b0(meaning))?;
+///     sim.advance(1)?;
+///     assert_eq!(sim.population(), population);
+/// }
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum B0 {
+    /// The cells are the true ones. Only a finite board can be stepped like this.
+    Literal,
+    /// As in Golly, a cell is stored as alive if it differs from the
+    /// [background](Self::background). Every reading of the board gives the stored cells.
+    Golly,
+    /// The board's file could have either meaning. It cannot be stepped until it is given one.
+    Unknown,
+}
+
+impl B0 {
+    /// Whether a stored dead cell stands for a live one in this generation.
+    ///
+    /// Under Golly's meaning, that is so in every generation if a live cell with only live
+    /// neighbours survives, and otherwise in the odd ones.
+    pub fn background(self, rule: Rule, generation: u64) -> bool {
+        self == Self::Golly
+            && rule.has_b0()
+            && (rule.next_from_3x3(0b111_111_111) || generation % 2 == 1)
+    }
+
+    /// Whether the background changes in every generation. The same stored cells then have another
+    /// future in an odd generation than in an even one.
+    pub fn alternates(self, rule: Rule) -> bool {
+        self.background(rule, 0) != self.background(rule, 1)
+    }
+}
+
+/// Writes `literal`, `golly` or `unknown`.
+impl fmt::Display for B0 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Literal => "literal",
+            Self::Golly => "golly",
+            Self::Unknown => "unknown",
+        })
+    }
+}
