@@ -38,8 +38,6 @@ pub(super) enum Operation {
     Load(Address),
     Gate(Gate<Value>),
     Store(Address, Value),
-    /// Ends the function if the upper row is the last.
-    ReturnIfDone,
 }
 
 /// Operations with no loop in them.
@@ -54,13 +52,15 @@ pub(super) struct Loop {
     /// What comes before the first pass.
     pub start: Block,
     pub pass: Block,
+    /// What steps an odd row at the end.
+    pub leftover: Block,
 }
 
 pub(super) fn lower(netlist: &Netlist, arity: Arity) -> Loop {
     let mut pass = Lowering::new(arity, Some(Vec::new()));
     let upper = pass.cell(netlist, [0, 1, 2, 1, 2]);
     pass.push(Operation::Store(Address::Next { row: 0 }, upper));
-    pass.push(Operation::ReturnIfDone);
+    let leftover = Block { operations: pass.block.operations.clone(), carried: Vec::new() };
     let lower = pass.cell(netlist, if netlist.is_symmetric { [3, 2, 1, 1, 2] } else { [1, 2, 3, 2, 3] });
     let carried = pass.carried.clone().unwrap_or_default();
     pass.block.carried = carried.iter().map(|&(row, feature)| pass.feature(row + 2, feature)).collect();
@@ -69,7 +69,7 @@ pub(super) fn lower(netlist: &Netlist, arity: Arity) -> Loop {
 
     let mut start = Lowering::new(arity, None);
     start.block.carried = carried.iter().map(|&(row, feature)| start.feature(row, feature)).collect();
-    Loop { start: start.block, pass: pass.block }
+    Loop { start: start.block, pass: pass.block, leftover }
 }
 
 struct Lowering {

@@ -1,13 +1,14 @@
 //! Machine code for a netlist, with AVX-512 or AVX2.
 //!
-//! The netlist is [`lower`]ed to a loop that steps two rows at a time. Its values are given
-//! [`registers`], and the result is encoded for [`x86`]. The code is written to memory that is not
+//! The netlist is [`lower`]ed to a loop that steps two rows at a time. That is put in a good order
+//! by [`schedule`], its values are given [`registers`], and the result is encoded for [`x86`]. The code is written to memory that is not
 //! executable, which is then made executable and read-only.
 
 #![allow(unsafe_code)]
 
 mod lower;
 mod registers;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod x86;
@@ -72,6 +73,8 @@ impl MachineCode {
 /// The bytes of the function. Gates of three inputs mean AVX-512.
 fn assemble(netlist: &Netlist, arity: Arity) -> Option<Vec<u8>> {
     let set = x86::InstructionSet::with(arity);
-    let code = registers::allocate(&lower::lower(netlist, arity), set.registers);
+    let mut code = lower::lower(netlist, arity);
+    code.pass = schedule::schedule(&code.pass);
+    let code = registers::allocate(&code, set.registers);
     (code.slots <= MAX_SLOTS).then(|| set.encode(&code).ok())?
 }

@@ -19,24 +19,26 @@ pub(super) enum Instruction {
     TwoInputs { table: u8, target: Register, a: Register, b: Place },
     /// The result overwrites `a`.
     ThreeInputs { table: u8, a: Register, b: Register, c: Place },
-    ReturnIfDone,
 }
 
 pub(super) struct Code {
     pub start: Vec<Instruction>,
     pub pass: Vec<Instruction>,
+    pub leftover: Vec<Instruction>,
     pub slots: usize,
 }
 
-pub(super) fn allocate(Loop { start, pass }: &Loop, registers: usize) -> Code {
+pub(super) fn allocate(Loop { start, pass, leftover }: &Loop, registers: usize) -> Code {
     // Between two passes, each carried value has a fixed place, its *home*.
     let in_registers = pass.carried.len().min(registers / 2);
     let slots = ONES_SLOT + 1..ONES_SLOT + 1 + pass.carried.len() - in_registers;
     let homes: Vec<_> = ((0..in_registers).map(Place::Register))
         .chain(slots.clone().map(|slot| Place::Memory(Address::Slot(slot))))
         .collect();
-    let [start, pass] = [start, pass].map(|block| Allocator::run(block, &homes, registers, slots.end));
-    Code { slots: start.slots.max(pass.slots), start: start.code, pass: pass.code }
+    let blocks = [start, pass, leftover].map(|block| Allocator::run(block, &homes, registers, slots.end));
+    let slots = blocks.iter().fold(0, |most, block| block.slots.max(most));
+    let [start, pass, leftover] = blocks.map(|block| block.code);
+    Code { start, pass, leftover, slots }
 }
 
 struct Allocator<'a> {
@@ -82,7 +84,7 @@ impl<'a> Allocator<'a> {
                     Place::Memory(Address::Slot(slot)) => this.saved_in[index] = Some(slot),
                     Place::Memory(_) => unreachable!("a home is a register or a slot"),
                 },
-                Operation::Load(_) | Operation::ReturnIfDone => {}
+                Operation::Load(_) => {}
             }
         }
         block.operations.iter().enumerate().for_each(|(index, &operation)| this.translate(index, operation));
@@ -93,7 +95,6 @@ impl<'a> Allocator<'a> {
     fn translate(&mut self, index: Value, operation: Operation) {
         let instruction = match operation {
             Operation::Carried(_) => return,
-            Operation::ReturnIfDone => Instruction::ReturnIfDone,
             Operation::Load(address) => Instruction::Load(self.take_register(index, &[]), Place::Memory(address)),
             Operation::Store(address, value) => {
                 let register = self.load(value, &[]);

@@ -58,33 +58,41 @@ impl InstructionSet {
     }
 
     pub fn encode(&self, code: &Code) -> Result<Vec<u8>, IcedError> {
-        let mut out = Output { encoder: Encoder::new(64), length: 0 };
-        let compare = X86::with2(Opcode::Cmp_rm64_r64, Register::RAX, Register::R8)?;
-        let clear = X86::with2(Opcode::Xor_r32_rm32, Register::EAX, Register::EAX)?;
-        out.add(clear)?;
-        let mut top = 0;
-        for block in [&code.start, &code.pass] {
-            top = out.length;
+        let block = |block: &[Instruction]| {
+            let mut encoder = Encoder::new(64);
             for &instruction in block {
-                if let Some(instruction) = self.vector_instruction(instruction)? {
-                    out.add(instruction)?;
-                } else {
-                    // A short jump has two bytes, and this one goes over one more.
-                    out.add(compare)?;
-                    out.add(X86::with_branch(Opcode::Jb_rel8_64, out.length + 3)?)?;
-                    out.add(X86::with(Opcode::Retnq))?;
-                }
+                encoder.encode(&self.vector_instruction(instruction)?, 0)?;
             }
+            Ok(encoder.take_buffer())
+        };
+        let (start, pass, leftover) = (block(&code.start)?, block(&code.pass)?, block(&code.leftover)?);
+        let clear = X86::with2(Opcode::Xor_r32_rm32, Register::EAX, Register::EAX)?;
+        let advance = X86::with2(Opcode::Add_rm64_imm32, Register::RAX, 2 * self.vector_bytes as i32)?;
+        let compare = X86::with2(Opcode::Cmp_rm64_r64, Register::RAX, Register::R8)?;
+        // Each jump has a fixed length, so a first try finds where the labels are.
+        let (mut bytes, mut test, mut end) = (Vec::new(), 0, 0);
+        for _ in 0..2 {
+            bytes.clear();
+            append(&mut bytes, clear)?;
+            bytes.extend(&start);
+            append(&mut bytes, X86::with_branch(Opcode::Jmp_rel32_64, test)?)?;
+            // The loop is faster if it begins a cache line. The jump goes over the padding.
+            bytes.resize(bytes.len().next_multiple_of(64), 0);
+            let top = bytes.len() as u64;
+            bytes.extend(&pass);
+            append(&mut bytes, advance)?;
+            test = bytes.len() as u64;
+            append(&mut bytes, compare)?;
+            append(&mut bytes, X86::with_branch(Opcode::Jb_rel32_64, top)?)?;
+            append(&mut bytes, X86::with_branch(Opcode::Ja_rel32_64, end)?)?;
+            bytes.extend(&leftover);
+            end = bytes.len() as u64;
+            append(&mut bytes, X86::with(Opcode::Retnq))?;
         }
-        out.add(X86::with2(Opcode::Add_rm64_imm32, Register::RAX, 2 * self.vector_bytes as i32)?)?;
-        out.add(compare)?;
-        out.add(X86::with_branch(Opcode::Jbe_rel32_64, top)?)?;
-        out.add(X86::with(Opcode::Retnq))?;
-        Ok(out.encoder.take_buffer())
+        Ok(bytes)
     }
 
-    /// `None` for the one instruction that does not work on vectors.
-    fn vector_instruction(&self, instruction: Instruction) -> Result<Option<X86>, IcedError> {
+    fn vector_instruction(&self, instruction: Instruction) -> Result<X86, IcedError> {
         let register = |number: usize| self.first_register + number as u32;
         // The last vector operand of an instruction can be a register or memory.
         macro_rules! with_place {
@@ -95,8 +103,7 @@ impl InstructionSet {
                 }
             };
         }
-        let instruction = match instruction {
-            Instruction::ReturnIfDone => return Ok(None),
+        match instruction {
             Instruction::Load(target, from) => with_place!(with2(self.load, register(target); from)),
             Instruction::Store(to, from) => X86::with2(self.store, self.memory(to), register(from)),
             Instruction::TwoInputs { table, target, a, b } => {
@@ -111,8 +118,7 @@ impl InstructionSet {
             Instruction::ThreeInputs { table, a, b, c } => {
                 with_place!(with4(TERNARY_LOGIC, register(a), register(b); c; u32::from(table)))
             }
-        };
-        instruction.map(Some)
+        }
     }
 
     fn memory(&self, address: Address) -> MemoryOperand {
@@ -128,14 +134,9 @@ impl InstructionSet {
     }
 }
 
-struct Output {
-    encoder: Encoder,
-    length: u64,
-}
-
-impl Output {
-    fn add(&mut self, instruction: X86) -> Result<(), IcedError> {
-        self.length += self.encoder.encode(&instruction, self.length)? as u64;
-        Ok(())
-    }
+fn append(bytes: &mut Vec<u8>, instruction: X86) -> Result<(), IcedError> {
+    let mut encoder = Encoder::new(64);
+    encoder.encode(&instruction, bytes.len() as u64)?;
+    bytes.extend(encoder.take_buffer());
+    Ok(())
 }

@@ -11,10 +11,12 @@ mod formula;
 mod matching;
 mod merge;
 mod random;
+mod selectors;
 
 use anneal::anneal;
-use build::{Strategy, build};
+use build::build;
 use random::Random;
+use selectors::Strategy;
 
 use super::gate::Arity;
 use super::netlist::Netlist;
