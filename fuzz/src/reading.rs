@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use life_core::{Board, Edges, MemoryBudget, Rect, Run};
+use life_core::{Board, MemoryBudget, Rect, Run};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
 use crate::round_trip::{assert_round_trip, runs};
@@ -51,9 +51,7 @@ fn check_pattern(pattern: &Pattern) {
     assert!(board.memory_used() <= BUDGET, "{} bytes", board.memory_used());
     assert!(Rect::PLANE.covers(board.bounds()) && board.bounds().covers(board.extent()));
     assert!(board.extent().covers(board.live_bounds().unwrap()));
-    if board.edges() != Edges::Open {
-        board.bounds().check_sides().unwrap();
-    }
+    board.edges().check_bounds(board.bounds()).unwrap();
     if board.population().unwrap() <= MAX_CELLS {
         assert_runs_agree(board);
         assert_round_trip(board, &WriteOptions::like(pattern));

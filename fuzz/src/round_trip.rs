@@ -48,7 +48,7 @@ pub fn assert_round_trip(board: &Board, options: &WriteOptions) {
 
     let mut file = Vec::new();
     let outcome = life_formats::write_with(&mut file, board, options);
-    if board.edges() != Edges::Open && board.bounds().is_empty() && format != Format::Json {
+    if board.edges().is_finite() && board.bounds().is_empty() && format != Format::Json {
         assert!(matches!(outcome, Err(Error::Unwritable { .. })), "a side of 0: {outcome:?}");
         return;
     }
@@ -79,6 +79,9 @@ fn assert_same_settings(read_back: &Board, board: &Board, format: Format) {
     let generation = if format.keeps_generation() { board.generation() } else { 0 };
     assert_eq!((read_back.rule(), read_back.generation()), (rule, generation));
     assert_eq!(read_back.edges() == board.edges(), format.keeps_edges(board.edges()), "edges");
+    if rule.has_b0() && format.keeps_generation() {
+        assert_eq!(read_back.b0(), board.b0());
+    }
 }
 
 fn assert_same_cells(mut read_back: Board, board: &Board, format: Format) {

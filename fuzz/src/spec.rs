@@ -1,7 +1,7 @@
 //! Decodes boards from the fuzzer's bytes, into a form that is short enough to print.
 
 use arbitrary::{Result, Unstructured};
-use life_core::{Board, BoardBuilder, Edges, Rect, Rule, Window};
+use life_core::{B0, Board, BoardBuilder, Edges, Rect, Rule, Window};
 
 use crate::choose;
 
@@ -23,6 +23,7 @@ pub struct Sizes {
 pub struct BoardSpec {
     pub edges: Edges,
     pub rule: Rule,
+    pub b0: B0,
     pub generation: u64,
     pub bounds: Rect,
     cells: Cells,
@@ -37,7 +38,8 @@ enum Cells {
 impl BoardSpec {
     pub fn choose(input: &mut Unstructured, sizes: Sizes) -> Result<Self> {
         const MAX_PATCHES: u8 = 12;
-        let edges = *input.choose(&[Edges::Dead, Edges::Wrap, Edges::Open])?;
+        let kind = input.arbitrary::<u8>()?;
+        let edges = [Edges::Dead, Edges::Wrap, Edges::Open][usize::from(kind % 3)];
         let edges = if sizes.suits_hashlife && edges == Edges::Dead { Edges::Open } else { edges };
         let (rule, generation) = (choose::rule(input)?, choose::generation(input)?);
         let (width, height) = if edges == Edges::Open {
@@ -49,7 +51,12 @@ impl BoardSpec {
         } else {
             shape(input, sizes.finite_area)?
         };
-        let bounds = choose::place(input, width, height, Rect::PLANE)?;
+        // A surface that is joined with a twist needs a cell of room around it.
+        let is_surface = kind >= 176 && edges == Edges::Wrap && !sizes.suits_hashlife;
+        let inside = Rect::new(-1 << 61, -1 << 61, 1 << 62, 1 << 62);
+        let bounds = choose::place(input, width, height, if is_surface { inside } else { Rect::PLANE })?;
+        let edges = if is_surface { choose::surface(input, width, height)? } else { edges };
+        let b0 = if kind / 3 % 4 == 3 || !edges.is_finite() { B0::Golly } else { B0::Literal };
 
         let cells = match input.int_in_range(0..=MAX_PATCHES)? {
             0 if edges != Edges::Open || width.max(height) <= Patch::MAX_SIDE => {
@@ -59,7 +66,7 @@ impl BoardSpec {
                 (0..count).map(|_| Patch::choose(input, bounds)).collect::<Result<_>>()?,
             ),
         };
-        Ok(Self { edges, rule, generation, bounds, cells })
+        Ok(Self { edges, rule, b0, generation, bounds, cells })
     }
 
     pub fn board(&self) -> Board {
@@ -75,7 +82,7 @@ impl BoardSpec {
                 cells.finish().unwrap().with_bounds(self.bounds).unwrap()
             }
         };
-        cells.with_edges(self.edges).with_rule(self.rule).with_generation(self.generation)
+        cells.with_edges(self.edges).with_rule(self.rule).with_b0(self.b0).with_generation(self.generation)
     }
 }
 

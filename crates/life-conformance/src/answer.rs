@@ -1,6 +1,6 @@
 use std::panic::{self, AssertUnwindSafe};
 
-use life_core::{Edges, Engine, Error, Grid};
+use life_core::{Engine, Error, Grid};
 
 use crate::grids::differences;
 use crate::{Case, Options};
@@ -55,6 +55,7 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         match error {
             Error::Unsupported(why) => Self::Unsupported(why),
+            Error::B0OnOpenPlane(_) => Self::Unsupported(error.to_string()),
             Error::RaggedRows { .. } => Self::Malformed(error.to_string()),
             _ => Self::Error(error.to_string()),
         }
@@ -108,8 +109,12 @@ pub(crate) fn from_step_fn(
     mut step: impl FnMut(&[Vec<bool>]) -> Vec<Vec<bool>>,
     case: &Case,
 ) -> Answer {
-    if case.edges() == Edges::Open {
+    if !case.edges().is_finite() {
         return Err(Refusal::Unsupported("rows of bools cannot hold the open plane".into()));
+    } else if case.to_board().b0().alternates(case.rule()) && case.generations() > 1 {
+        return Err(Refusal::Unsupported(
+            "rows of bools do not say which background they have".into(),
+        ));
     }
     let mut rows = case.grid().to_rows()?;
     for _ in 0..case.generations() {
@@ -123,7 +128,9 @@ pub(crate) fn from_step_fn(
 /// # Errors
 /// If the engine declines the case, fails, or reports a wrong population or generation.
 pub fn answer_of(engine: &dyn Engine, case: &Case) -> Answer {
-    let mut sim = engine.load(case.to_board())?;
+    let board = case.to_board();
+    board.validate_for(engine.features())?;
+    let mut sim = engine.load(board)?;
     sim.advance(case.generations())?;
     let grid = case.read_frame(&*sim)?;
     for (figure, found, expected) in [

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use life_core::{Board, Edges, Engine, Error, Grid, Rect, Reference, Rule, Simulation};
+use life_core::{B0, Board, Edges, Engine, Error, Grid, Rect, Reference, Rule, Simulation};
 
 use crate::data;
 
@@ -10,11 +10,31 @@ pub struct Case {
     pub(crate) name: String,
     pub(crate) kind: String,
     grid: Grid,
-    rule: Rule,
-    edges: Edges,
+    settings: Settings,
     generations: u64,
     /// Computed on first use, since an engine may decline the case.
     expected: OnceLock<Grid>,
+}
+
+/// How a board is stepped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub rule: Rule,
+    pub edges: Edges,
+    /// `None` is the default for the edges, and is the only value for a rule without B0.
+    pub b0: Option<B0>,
+}
+
+impl Settings {
+    pub fn apply_to(self, board: Board) -> Board {
+        let board = board.with_rule(self.rule).with_edges(self.edges);
+        if let Some(b0) = self.b0 { board.with_b0(b0) } else { board }
+    }
+}
+
+/// Checks that the reference can step the board.
+pub(crate) fn validate(board: &Board) -> Result<(), Error> {
+    board.validate_for(Reference::new().features())
 }
 
 /// Cases with known answers: every neighbourhood, empty and thin boards, edges and corners, still
@@ -26,8 +46,11 @@ pub fn named_cases() -> Vec<Case> {
         name: data::parsed(&record["name"]),
         kind: data::parsed(&record["kind"]),
         grid: data::grid(&record["board"]),
-        rule: data::parsed(&record["rule"]),
-        edges: data::parsed(&record["edges"]),
+        settings: Settings {
+            rule: data::parsed(&record["rule"]),
+            edges: data::parsed(&record["edges"]),
+            b0: None,
+        },
         generations: data::number(&record["generations"]),
         expected: data::grid(&record["expected"]).into(),
     };
@@ -41,10 +64,11 @@ impl Case {
     /// If the board is not valid or cannot be read. [`Error::Unsupported`] if the answer is over 2²⁶
     /// cells, or takes over 2³² cell updates.
     pub fn new(name: &str, board: &Board, generations: u64) -> Result<Self, Error> {
-        board.validate()?;
+        validate(board)?;
         check_work(board.bounds(), 1)?;
-        let rule_and_edges = (board.rule(), board.edges());
-        let case = Self::from_grid(name, "given", board.to_grid()?, rule_and_edges, generations);
+        let (rule, edges) = (board.rule(), board.edges());
+        let settings = Settings { rule, edges, b0: rule.has_b0().then(|| board.b0()) };
+        let case = Self::from_grid(name, "given", board.to_grid()?, settings, generations);
         check_work(case.frame(), generations)?;
         Ok(case)
     }
@@ -66,12 +90,12 @@ impl Case {
 
     /// The rule.
     pub fn rule(&self) -> Rule {
-        self.rule
+        self.settings.rule
     }
 
     /// The edges.
     pub fn edges(&self) -> Edges {
-        self.edges
+        self.settings.edges
     }
 
     /// How many generations to step, in one call if the engine can. It may be 0.
@@ -79,18 +103,20 @@ impl Case {
         self.generations
     }
 
-    /// The cells with their rule and edges, ready for [`Engine::load`].
+    /// The cells with their rule, edges and meaning of B0, ready for [`Engine::load`].
     pub fn to_board(&self) -> Board {
-        Board::from(self.grid.clone()).with_rule(self.rule).with_edges(self.edges)
+        self.settings.apply_to(Board::from(self.grid.clone()))
     }
 
     /// The rectangle that an answer covers: the board, whose top-left is (0, 0). On the open plane
     /// it is larger by a cell on every side for each generation, which is as far as life can spread.
+    /// A tube or a strip is larger at its two ends.
     pub fn frame(&self) -> Rect {
-        let margin = if self.edges == Edges::Open { self.generations } else { 0 };
-        let side = |cells: usize| (cells as u64).saturating_add(margin.saturating_mul(2));
+        let ((width, height), margin) = (self.size(), self.generations);
+        let side = |cells: u64| cells.saturating_add(margin.saturating_mul(2));
         let corner = (margin as i64).wrapping_neg();
-        Rect::new(corner, corner, side(self.grid.width()), side(self.grid.height()))
+        let grown = Rect::new(corner, corner, side(width), side(height));
+        self.edges().limit(Rect::new(0, 0, width, height), grown)
     }
 
     /// The right answer: the cells of the [`frame`](Self::frame) at the end.
@@ -109,42 +135,43 @@ impl Case {
         name: impl Into<String>,
         kind: &str,
         grid: Grid,
-        (rule, edges): (Rule, Edges),
+        settings: Settings,
         generations: u64,
     ) -> Self {
         let (name, kind, expected) = (name.into(), kind.into(), OnceLock::new());
-        Self { name, kind, grid, rule, edges, generations, expected }
+        Self { name, kind, grid, settings, generations, expected }
     }
 
-    /// How many cells the frame extends beyond each side of the board.
-    pub(crate) fn margin(&self) -> usize {
-        self.frame().x.unsigned_abs() as usize
+    /// How many cells the frame extends beyond the left and beyond the top of the board.
+    pub(crate) fn margins(&self) -> (usize, usize) {
+        let Rect { x, y, .. } = self.frame();
+        (x.unsigned_abs() as usize, y.unsigned_abs() as usize)
     }
 
     pub(crate) fn size(&self) -> (u64, u64) {
         (self.grid.width() as u64, self.grid.height() as u64)
     }
 
-    pub(crate) fn rule_and_edges(&self) -> (Rule, Edges) {
-        (self.rule, self.edges)
+    pub(crate) fn settings(&self) -> Settings {
+        self.settings
     }
 
     /// The same case under another rule and edges.
-    pub(crate) fn with_rule_and_edges(self, rule_and_edges: (Rule, Edges)) -> Self {
-        if rule_and_edges == self.rule_and_edges() {
+    pub(crate) fn with_settings(self, settings: Settings) -> Self {
+        if settings == self.settings() {
             return self;
         }
-        Self::from_grid(self.name, &self.kind, self.grid, rule_and_edges, self.generations)
+        Self::from_grid(self.name, &self.kind, self.grid, settings, self.generations)
     }
 
     /// The same case with other starting cells and another number of generations.
     pub(crate) fn with_start(&self, grid: Grid, generations: u64) -> Self {
-        Self::from_grid(&self.name, &self.kind, grid, self.rule_and_edges(), generations)
+        Self::from_grid(&self.name, &self.kind, grid, self.settings(), generations)
     }
 
     pub(crate) fn read_frame(&self, sim: &dyn Simulation) -> life_core::Result<Grid> {
         match sim.snapshot()? {
-            board if self.edges == Edges::Open => board.with_bounds(self.frame())?.to_grid(),
+            board if !self.edges().is_finite() => board.with_bounds(self.frame())?.to_grid(),
             board => board.to_grid(),
         }
     }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use life_core::{Board, Edges, Error, MemoryBudget, Rect, Run, Simulation, View, Window};
+use life_core::{Board, Error, MemoryBudget, Rect, Run, Simulation, View, Window};
 
 use crate::grids::grid_from_fn;
 use crate::picture;
@@ -68,8 +68,8 @@ impl Expected {
     pub fn new(board: Board, with_all_runs: bool) -> Result<Self, Error> {
         const CROWDED: u64 = 1 << 15;
         let (population, live) = (board.population()?, board.live_bounds()?);
-        let is_open = board.edges() == Edges::Open;
-        let bounds = if is_open { live } else { board.bounds() };
+        let (is_open, bounds) =
+            (!board.edges().is_finite(), board.edges().limit(board.bounds(), live));
         let corner = Rect { width: live.width.min(200), height: live.height.min(200), ..live };
         let area = with_border(if is_open { corner } else { bounds }).intersection(Rect::PLANE);
         let window = View::from(&board).window(area)?;
@@ -101,13 +101,16 @@ impl Expected {
         let snapshot = sim.snapshot()?;
         self.check_view((&snapshot).into())?;
         // The window has already covered all of a finite board.
-        if sim.edges() == Edges::Open { self.check_runs(snapshot.runs().flatten()) } else { Ok(()) }
+        if sim.edges().is_finite() { Ok(()) } else { self.check_runs(snapshot.runs().flatten()) }
     }
 
     fn check_view(&self, view: View) -> Result<(), Mismatch> {
         same("generation()", view.generation(), self.board.generation())?;
         same("rule()", view.rule(), self.board.rule())?;
         same("edges()", view.edges(), self.board.edges())?;
+        if view.rule().has_b0() {
+            same("b0()", view.b0(), self.board.b0())?;
+        }
         check_window(view, &self.window)?;
         same("bounds()", view.bounds(), self.bounds)
     }

@@ -14,7 +14,7 @@ pub(crate) fn diagnose(
     engine: &mut EngineUnderTest,
     [smallest, first]: [&Attempt; 2],
 ) -> Option<Mistake> {
-    if smallest.case.edges() == Edges::Open {
+    if !matches!(smallest.case.edges(), Edges::Dead | Edges::Wrap) {
         return None;
     }
     let probes = probes(engine, &smallest.case)?;
@@ -64,8 +64,8 @@ fn probes(engine: &mut EngineUnderTest, failing: &Case) -> Option<Vec<Attempt>> 
     for (seed, size) in (0..).zip(sizes) {
         for generations in [1, 3] {
             let fill = Fill::Soup { density: SOUP_DENSITY, seed };
-            let case = CaseSpec { kind: "probe", size, generations, fill }
-                .to_case(failing.rule_and_edges());
+            let case =
+                CaseSpec { kind: "probe", size, generations, fill }.to_case(failing.settings());
             match (Attempt { answer: engine.ask(&case), case }) {
                 Attempt { answer: Err(Refusal::Unsupported(_)), .. } => {}
                 probe if probe.is_quick_to_repeat() => probes.push(probe),

@@ -83,7 +83,7 @@ impl fmt::Display for Failure {
 
         let size = dimensions(case.grid());
         let generations = pluralize(case.generations(), "generation");
-        let (rule, edges) = case.rule_and_edges();
+        let (rule, edges) = (case.rule(), case.edges());
         writeln!(f, "\nThe board is {size}, for {generations} of {rule}, {edges} edges:\n")?;
         f.write_str(&draw(&self.0.smallest))?;
         write!(f, "\nFound by the case {:?} ({})", original.name(), original.kind())?;
@@ -107,9 +107,9 @@ fn draw(Attempt { case, answer }: &Attempt) -> String {
         let rows = vec!["[]"; case.grid().height().min(picture::MAX_ROWS)];
         return format!("  [{}]\n", rows.join(","));
     }
-    let ((width, height), margin) = (size(case.expected()), case.margin());
+    let ((width, height), (left, top)) = (size(case.expected()), case.margins());
     let start = grid_from_fn(width, height, |x, y| {
-        x.min(y) >= margin && case.grid().get(x - margin, y - margin)
+        x >= left && y >= top && case.grid().get(x - left, y - top)
     });
     let origin = (case.frame().x, case.frame().y);
     picture::draw(Some(&start), case.expected(), answer.as_ref().ok(), origin)

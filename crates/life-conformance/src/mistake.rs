@@ -123,7 +123,10 @@ impl Model {
             grid = grid_from_fn(grid.height(), grid.width(), |x, y| grid.get(y, x));
         }
         let (width, height) = size(&grid);
-        if generations == 0 || size(answer) != (width, height) {
+        // The models count neighbours, so under any other rule only the one that ignores it fits.
+        if case.to_board().validate().is_err() && self.bug != Bug::AlwaysLife {
+            return false;
+        } else if generations == 0 || size(answer) != (width, height) {
             return grid == *answer;
         }
         for _ in 1..generations {

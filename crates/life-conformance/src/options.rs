@@ -1,6 +1,8 @@
 use std::time::Duration;
 
-use life_core::{Edges, Rule};
+use life_core::{B0, Edges, Rule};
+
+use crate::case::Settings;
 
 /// Chooses the cases of a [`Suite`](crate::Suite).
 #[derive(Clone, Debug, Default)]
@@ -8,8 +10,10 @@ use life_core::{Edges, Rule};
 pub struct Options {
     /// The rule of every case.
     pub rule: Rule,
-    /// The edges of every case.
+    /// The edges of every case. With a [`Surface`](life_core::Surface), every board has its size.
     pub edges: Edges,
+    /// What B0 means. By default it is literal on a finite board, and Golly's on any other.
+    pub b0: Option<B0>,
     /// The seed of the soups. Within a release, the same options give the same cases.
     pub seed: u64,
     /// The width and height of every board, for an engine that takes only one size.
@@ -36,6 +40,12 @@ impl Options {
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
         Self { edges, ..self }
+    }
+
+    /// These options with another meaning of B0.
+    #[must_use]
+    pub fn with_b0(self, b0: B0) -> Self {
+        Self { b0: Some(b0), ..self }
     }
 
     /// These options with another seed.
@@ -84,7 +94,16 @@ impl Options {
         self.skip.iter().any(|skipped| skipped == kind)
     }
 
-    pub(crate) fn rule_and_edges(&self) -> (Rule, Edges) {
-        (self.rule, self.edges)
+    pub(crate) fn settings(&self) -> Settings {
+        Settings { rule: self.rule, edges: self.edges, b0: self.b0.filter(|_| self.rule.has_b0()) }
+    }
+
+    /// These options with the size of their surface, if they have one and no size.
+    pub(crate) fn sized_for_surface(self) -> Self {
+        const ALONG_ENDLESS_AXIS: u64 = 70;
+        let Edges::Surface(surface) = self.edges else { return self };
+        let (width, height) = surface.size();
+        let side = |side| if side == 0 { ALONG_ENDLESS_AXIS } else { side };
+        Self { size: self.size.or(Some((side(width), side(height)))), ..self }
     }
 }

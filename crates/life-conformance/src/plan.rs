@@ -126,10 +126,7 @@ pub(crate) fn named(options: &Options) -> impl Iterator<Item = Case> {
         [Edges::Dead, options.edges].contains(&case.edges())
             && options.size.is_none_or(|pinned| pinned == case.size())
     };
-    named_cases()
-        .into_iter()
-        .filter(suits)
-        .map(|case| case.with_rule_and_edges(options.rule_and_edges()))
+    named_cases().into_iter().filter(suits).map(|case| case.with_settings(options.settings()))
 }
 
 /// The usual cases that are not named, quickest first.

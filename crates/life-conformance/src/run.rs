@@ -1,7 +1,5 @@
 //! One check of one engine: the cases that it passes, skips and fails.
 
-use life_core::Edges;
-
 use crate::answer::{Attempt, EngineUnderTest};
 use crate::spec::CaseSpec;
 use crate::{Case, Failure, Refusal, Report};
@@ -47,9 +45,9 @@ impl<'a> Run<'a> {
             self.report.first_skip.get_or_insert_with(|| why.clone());
             self.report.tally(case.kind()).skipped += 1;
             self.first_declined.get_or_insert_with(|| Attempt { case: case.clone(), answer });
-            let can_grow = !self.engine.keeps_sizes && case.edges() != Edges::Open;
+            let can_grow = !self.engine.keeps_sizes && case.edges().is_finite();
             if let Some(larger) = spec.filter(|_| can_grow).and_then(CaseSpec::doubled) {
-                self.check(&larger.to_case(case.rule_and_edges()), Some(larger));
+                self.check(&larger.to_case(case.settings()), Some(larger));
             }
         } else if answer.as_ref() == Ok(case.expected()) {
             self.report.tally(case.kind()).passed += 1;

@@ -7,7 +7,7 @@ use std::mem::discriminant;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use life_core::Grid;
+use life_core::{Edges, Grid};
 
 use crate::answer::{Attempt, EngineUnderTest};
 use crate::grids::{grid_from_fn, size};
@@ -22,7 +22,8 @@ pub(crate) fn shrink(engine: &mut EngineUnderTest, first: Attempt) -> Attempt {
         shrinker.end_sooner();
         shrinker.start_later();
         shrinker.clear_far_cells();
-        if !shrinker.engine.keeps_sizes {
+        if !shrinker.engine.keeps_sizes && !matches!(shrinker.best.case.edges(), Edges::Surface(_))
+        {
             shrinker.cut_down();
         }
         shrinker.clear_cells();
@@ -83,8 +84,8 @@ impl Shrinker<'_, '_> {
             let later = |best: &Attempt| {
                 let head = best.case.with_start(best.case.grid().clone(), generations - left);
                 // On the open plane this drops the cells that have left the board.
-                let ((width, height), margin) = (size(head.grid()), head.margin());
-                grid_from_fn(width, height, |x, y| head.expected().get(x + margin, y + margin))
+                let ((width, height), (left, top)) = (size(head.grid()), head.margins());
+                grid_from_fn(width, height, |x, y| head.expected().get(x + left, y + top))
             };
             if self.fails_on(left, later) {
                 return;
@@ -129,9 +130,9 @@ impl Shrinker<'_, '_> {
     fn clear_far_cells(&mut self) {
         let Some((x, y)) = self.best.wrong_cells().next() else { return };
         let reach = self.generations() as usize;
-        let margin = self.best.case.margin();
+        let (left, top) = self.best.case.margins();
         let is_far = |&(cell_x, cell_y): &(usize, usize)| {
-            x.abs_diff(cell_x + margin).max(y.abs_diff(cell_y + margin)) > reach
+            x.abs_diff(cell_x + left).max(y.abs_diff(cell_y + top)) > reach
         };
         let far: Vec<_> = self.grid().live_cells().filter(is_far).collect();
         if !far.is_empty() {

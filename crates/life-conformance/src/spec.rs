@@ -1,8 +1,9 @@
 //! Descriptions of generated cases, from which a case can be built at any size.
 
-use life_core::{Board, Edges, Grid, Rule};
+use life_core::{Board, Grid};
 
 use crate::Case;
+use crate::case::Settings;
 use crate::grids::grid_from_fn;
 
 /// Soups of this density stay active for longest.
@@ -29,7 +30,7 @@ pub(crate) enum Fill {
 }
 
 impl CaseSpec {
-    pub fn to_case(self, rule_and_edges: (Rule, Edges)) -> Case {
+    pub fn to_case(self, settings: Settings) -> Case {
         let (width, height) = (self.size.0 as usize, self.size.1 as usize);
         let (what, grid) = match self.fill {
             Fill::Soup { density, seed } => {
@@ -40,7 +41,7 @@ impl CaseSpec {
             Fill::Ship(across, down) => ("board with a ship", ship(width, height, (across, down))),
         };
         let name = format!("{width}x{height} {what}");
-        Case::from_grid(name, self.kind, grid, rule_and_edges, self.generations)
+        Case::from_grid(name, self.kind, grid, settings, self.generations)
     }
 
     /// This spec at twice the side, for an engine that may have declined the square as too small.

@@ -27,6 +27,65 @@ pub fn rules() -> impl Strategy<Value = Rule> {
     prop_oneof![Just(0), proptest::bits::u32::between(0, 18)].prop_map(differing_from_life)
 }
 
+/// A random rule, B0 included, for an engine that has
+/// [`TWO_STATE_RULES`](life_core::Features::TWO_STATE_RULES). It is equally often Life-like,
+/// hexagonal, von Neumann, isotropic and a MAP.
+pub fn two_state_rules() -> impl Strategy<Value = Rule> {
+    (0..5_u8, any::<[u64; 8]>()).prop_map(|(family, bits)| {
+        // Cells that the family cannot tell apart get the same bit.
+        let class_of = |cells: u16| {
+            let count = |neighbors: u16| (cells & neighbors).count_ones() as u16 | cells & 0b10_000;
+            match family {
+                0 => count(0b111_101_111),
+                1 => count(0b110_101_011),
+                2 => count(0b010_101_010),
+                3 => least_image(cells),
+                _ => cells,
+            }
+        };
+        Rule::from_3x3_fn(|cells| {
+            bits[usize::from(class_of(cells) / 64)] >> (class_of(cells) % 64) & 1 == 1
+        })
+    })
+}
+
+/// The least of the rotations and reflections of 3×3 cells.
+fn least_image(cells: u16) -> u16 {
+    let image = |kind: u16| {
+        let flipped = |at: u16, bit: u16| if kind & bit == 0 { at } else { 2 - at };
+        let moved = |bit: u16| match (flipped(bit % 3, 1), flipped(bit / 3, 2)) {
+            (x, y) if kind & 4 == 0 => 3 * y + x,
+            (x, y) => 3 * x + y,
+        };
+        (0..9).map(|bit| (cells >> bit & 1) << moved(bit)).sum::<u16>()
+    };
+    (0..8).map(image).fold(cells, u16::min)
+}
+
+/// Any kind of [`Surface`](life_core::Surface) that a board of this size can have, for an engine
+/// that has [`SURFACES`](life_core::Features::SURFACES). Where none fits, it gives a plain torus.
+pub fn surfaces(width: u64, height: u64) -> impl Strategy<Value = Edges> {
+    (0..12_usize, -70..70_i32).prop_map(move |(kind, shift)| {
+        let (w, h) = (width, height);
+        let grids = [
+            format!("T0,{h}"),
+            format!("T{w},0"),
+            format!("P0,{h}"),
+            format!("P{w},0"),
+            format!("T{w}{shift:+},{h}"),
+            format!("T{w},{h}{shift:+}"),
+            format!("K{w}*,{h}"),
+            format!("K{w},{h}*"),
+            format!("K{w}*+1,{h}"),
+            format!("K{w},{h}*+1"),
+            format!("C{w},{h}"),
+            format!("S{w}"),
+        ];
+        let edges = grids[kind].parse().ok().and_then(|edges: Edges| edges.resized(w, h));
+        edges.unwrap_or(Edges::Wrap)
+    })
+}
+
 /// Grids of up to this size and of any density, empty ones included. A side is often a multiple of
 /// 64 or one off it. They shrink towards smaller sides and fewer live cells.
 pub fn grids(max_width: usize, max_height: usize) -> impl Strategy<Value = Grid> {

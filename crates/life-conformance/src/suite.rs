@@ -1,9 +1,9 @@
 use std::time::Instant;
 
-use life_core::{Board, Engine, Error, Grid, Rect};
+use life_core::{Board, Engine, Error, Rect};
 
 use crate::answer::{self, EngineUnderTest};
-use crate::case::check_work;
+use crate::case::{check_work, validate};
 use crate::run::Run;
 use crate::spec::CaseSpec;
 use crate::{Answer, Case, Failure, Options, Report, plan};
@@ -45,13 +45,13 @@ impl Suite {
     /// which many correct engines are not meant to take. There are at least 100 cases.
     ///
     /// # Errors
-    /// [`Error::B0OnOpenPlane`]. [`Error::Unsupported`] for a size of over 2²⁶ cells, an unknown
-    /// kind to skip, or options that skip every case.
+    /// Those of [`Board::validate_for`]. [`Error::Unsupported`] for a size of over 2²⁶ cells, an
+    /// unknown kind to skip, or options that skip every case.
     pub fn new(options: &Options) -> Result<Self, Error> {
+        let options = &options.clone().sized_for_surface();
         let (width, height) = options.size.unwrap_or((1, 1));
         check_work(Rect::new(0, 0, width, height), 1)?;
-        let empty = Board::from(Grid::default());
-        empty.with_rule(options.rule).with_edges(options.edges).validate()?;
+        validate(&options.settings().apply_to(Board::blank(Rect::new(0, 0, width, height))?))?;
         if let Some(kind) = options.skip.iter().find(|kind| !plan::kinds().contains(&kind.as_str()))
         {
             return Err(Error::Unsupported(format!("there is no kind of case named {kind:?}")));
@@ -80,7 +80,7 @@ impl Suite {
 
     fn planned(options: Options) -> Self {
         let named = plan::named(&options).map(|case| (case, None));
-        let from_spec = |spec: CaseSpec| (spec.to_case(options.rule_and_edges()), Some(spec));
+        let from_spec = |spec: CaseSpec| (spec.to_case(options.settings()), Some(spec));
         let cases = named.chain(plan::targeted(&options).into_iter().map(from_spec)).collect();
         Self { keeps_sizes: options.size.is_some(), options, cases }
     }
@@ -141,7 +141,7 @@ impl Suite {
             if !run.goes_on_with(spec.kind) {
                 break;
             }
-            run.check(&spec.to_case(options.rule_and_edges()), Some(spec));
+            run.check(&spec.to_case(options.settings()), Some(spec));
         }
         empty.into_iter().for_each(|(case, spec)| run.check(case, *spec));
         run.finish()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use life_conformance::{Case, Options, Refusal, Suite, check_engine, check_step, kinds};
-use life_core::{Board, Edges, Engine, Error, Grid, LoadOptions, Rect, Reference, Simulation};
+use life_core::{B0, Board, Edges, Engine, Error, Grid, LoadOptions, Rect, Reference, Simulation};
 
 /// Maps a neighbour's position, on a board of this size, to the cell that is read for it.
 type MapCell = fn(i64, i64, (i64, i64)) -> (i64, i64);
@@ -185,7 +185,7 @@ fn the_seed_decides_the_soups_and_the_limits_how_many() {
 #[test]
 fn what_the_reference_cannot_do_is_refused_at_once() {
     let b0 = Options::default().with_rule("B0/S".parse().unwrap()).with_edges(Edges::Open);
-    assert!(matches!(Suite::new(&b0), Err(Error::B0OnOpenPlane(_))));
+    assert!(matches!(Suite::new(&b0.with_b0(B0::Literal)), Err(Error::B0OnOpenPlane(_))));
     for (width, height) in [(8193, 8192), (u64::MAX, 0), (u64::MAX, u64::MAX)] {
         assert!(Suite::new(&Options::default().with_size(width, height)).is_err());
     }

@@ -30,6 +30,12 @@ pub enum B0 {
 }
 
 impl B0 {
+    /// The meaning that prints as `name`, in any case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let mut all = [Self::Literal, Self::Golly, Self::Unknown].into_iter();
+        all.find(|b0| b0.to_string().eq_ignore_ascii_case(name))
+    }
+
     /// Whether a stored dead cell stands for a live one in this generation.
     ///
     /// Under Golly's meaning, that is so in every generation if a live cell with only live

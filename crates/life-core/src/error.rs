@@ -110,7 +110,9 @@ pub enum Error {
     B0OnOpenPlane(Rule),
 
     /// A rule with B0 was to be stepped on a board whose meaning is [unknown](crate::B0::Unknown).
-    #[error("{0} has B0, and the file does not say whether its cells are literal or as Golly stores them")]
+    #[error(
+        "{0} has B0, and the file does not say whether its cells are literal or as Golly stores them"
+    )]
     AmbiguousB0(Rule),
 
     /// The generation would pass `u64::MAX`.

@@ -66,7 +66,8 @@ fn padded_row(grid: &Grid, y: i64, edges: Edges) -> Result<Vec<bool>> {
     let mut row = memory::zeros(width as u64 + 2)?;
     if grid.area().rows().contains(&y) {
         grid.get_row(y as usize, &mut row[1..=width]);
-        (row[0], row[width + 1]) = (grid.seen_at(-1, y, edges), grid.seen_at(width as i64, y, edges));
+        (row[0], row[width + 1]) =
+            (grid.seen_at(-1, y, edges), grid.seen_at(width as i64, y, edges));
     } else {
         (-1..).zip(&mut row).for_each(|(x, cell)| *cell = grid.seen_at(x, y, edges));
     }

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use crate::reference::{Cell, step_grid, step_unbounded, transition};
 use crate::run::batched;
 use crate::{
-    B0, Board, Edges, Engine, Error, Features, Grid, LoadOptions, MemoryBudget, Rect, Result, Rule, Run,
-    Simulation, Window,
+    B0, Board, Edges, Engine, Error, Features, Grid, LoadOptions, MemoryBudget, Rect, Result, Rule,
+    Run, Simulation, Window,
 };
 
 const NAME: &str = "reference";

@@ -1,6 +1,6 @@
 //! The bool-grid API and the reference, against answers that were worked out elsewhere.
 
-use life_core::{Board, Edges, Engine, Error, Grid, Reference, step_board};
+use life_core::{B0, Board, Edges, Engine, Error, Grid, Reference, step_board};
 
 fn rows_with(height: usize, width: usize, live: &[(usize, usize)]) -> Vec<Vec<bool>> {
     (0..height)
@@ -64,7 +64,7 @@ fn a_thin_torus_counts_a_cell_once_for_each_direction() {
 }
 
 #[test]
-fn b0_is_literal_on_a_finite_board_and_refused_on_the_plane() {
+fn b0_is_literal_on_a_finite_board_and_cannot_be_on_the_plane() {
     let board = Board::from_rows(&[[false; 3]; 2]).unwrap().with_rule("B0/S3".parse().unwrap());
     let mut sim = Reference::new().load(board.clone()).unwrap();
     sim.advance(2).unwrap();
@@ -72,6 +72,6 @@ fn b0_is_literal_on_a_finite_board_and_refused_on_the_plane() {
     let rows = sim.snapshot().unwrap().to_grid().unwrap().to_rows().unwrap();
     assert_eq!(rows, [[true, false, true]; 2]);
 
-    let refused = Reference::new().load(board.with_edges(Edges::Open));
+    let refused = Reference::new().load(board.with_edges(Edges::Open).with_b0(B0::Literal));
     assert!(matches!(refused, Err(Error::B0OnOpenPlane(_))));
 }

@@ -3,15 +3,19 @@
 use std::sync::LazyLock;
 
 pub use life_conformance::Call::{self, Advance};
-pub use life_conformance::strategies::rules as any_rule;
+use life_conformance::strategies::surfaces;
+pub use life_conformance::strategies::{rules as any_rule, two_state_rules as any_two_state_rule};
 pub use life_conformance::{Script, ScriptOptions, compare};
 use life_core::{
-    Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Reference, Rule, View, Window,
+    B0, Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Reference, Rule, View, Window,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Backend;
+use crate::circuit::{BUILT_IN_UPDATES, CompiledRule};
 
 pub static POOLS: LazyLock<[ThreadPool; 5]> = LazyLock::new(|| {
     [1, 2, 3, 7, 64].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
@@ -101,12 +105,15 @@ fn any_calls(area: Rect, max_generations: u64) -> impl Strategy<Value = Vec<Call
 /// two.
 pub fn any_soup_for_hashlife(max_generations: u64) -> impl Strategy<Value = (Board, Vec<Call>)> {
     let side = || (0..8_u32).prop_map(|level| 1 << level);
-    let rule = || prop_oneof![Just(Rule::LIFE), any_rule_without_b0()];
-    prop_oneof![
+    let rule = || prop_oneof![Just(Rule::LIFE), any_rule_without_b0(), any_two_state_rule()];
+    let soups = prop_oneof![
         any_soup((side(), side()), rule(), &[Edges::Wrap], max_generations),
         any_soup((0..70_u64, 0..70_u64), rule(), OPEN, max_generations / 8),
         any_soup((0..40_u64, 0..40_u64), Just(Rule::LIFE), OPEN, max_generations),
-    ]
+    ];
+    (soups, 0..2_u64).prop_map(|((board, calls), generation)| {
+        (board.with_b0(B0::Golly).with_generation(generation), calls)
+    })
 }
 
 pub const FINITE: &[Edges] = &[Edges::Dead, Edges::Wrap];
@@ -127,6 +134,35 @@ pub fn any_soup(
         let calls = any_calls(soup.bounds(), max_generations);
         (Just(soup.with_rule(rule).with_edges(edges)), calls)
     })
+}
+
+/// Like [`any_soup`], with a rule of any family, on any grid, and with either meaning of B0.
+pub fn any_soup_on_any_grid(
+    size: impl Strategy<Value = (u64, u64)>,
+    max_generations: u64,
+) -> impl Strategy<Value = (Board, Vec<Call>)> {
+    // Only a square can be a sphere.
+    let size = (size, 0..3).prop_map(|((w, h), kind)| if kind == 0 { (h, h) } else { (w, h) });
+    any_soup(size, any_two_state_rule(), ALL_EDGES, max_generations).prop_flat_map(
+        |(soup, calls)| {
+            let Rect { width, height, .. } = soup.bounds();
+            let edges = prop_oneof![1 => Just(soup.edges()), 3 => surfaces(width, height)];
+            (edges, any::<bool>(), 0..2_u64).prop_map(move |(edges, is_literal, generation)| {
+                let b0 = if is_literal && edges.is_finite() { B0::Literal } else { B0::Golly };
+                (
+                    soup.clone().with_edges(edges).with_b0(b0).with_generation(generation),
+                    calls.clone(),
+                )
+            })
+        },
+    )
+}
+
+/// Each back end, with and without generated code. The rule counts as much used on each, so that
+/// even a Life-like one gets its code.
+pub fn backends_for(rule: Rule, b0: B0) -> impl Iterator<Item = Backend> {
+    Backend::with_and_without_jit()
+        .inspect(move |&backend| CompiledRule::new(rule, b0, backend).add_work(BUILT_IN_UPDATES))
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {

@@ -42,5 +42,6 @@ pub use format::{Format, Separator, Style};
 pub use macrocell::tree_digest;
 pub use pbm::digest;
 pub use read::{Pattern, ReadOptions, open, open_with, read, read_with};
+pub use shared::golly_grid::GollyRule;
 pub use shared::metadata::Metadata;
 pub use write::{WriteOptions, write, write_pbm_header, write_pbm_rows, write_with};

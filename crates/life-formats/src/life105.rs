@@ -12,8 +12,9 @@
 
 use std::io::Write;
 
-use life_core::{Board, BoardBuilder, Edges, Rule, Run};
+use life_core::{Board, BoardBuilder, Rule, Run};
 
+use crate::shared::b0_mark::{Writer, with_unmarked_meaning};
 use crate::shared::blocks;
 use crate::shared::comments::Tagged;
 use crate::shared::context::{Output, ReadContext, WriteContext};
@@ -30,6 +31,8 @@ pub(crate) struct Directives {
     /// Where the next row of a block begins.
     pub next_row: (i64, i64),
     pub is_life106: bool,
+    /// Whether the rule is spelled as we write it.
+    pub has_rule_digits: bool,
 }
 
 impl Directives {
@@ -49,6 +52,8 @@ impl Directives {
                 Some(b'#') => match context.comments.read_tagged(scanner)? {
                     Tagged { tag: Some('R' | 'r'), text } => {
                         self.golly_rule = GollyRule::parse(&text, place)?;
+                        self.has_rule_digits =
+                            text.trim_start().starts_with(|c: char| c == '/' || c.is_ascii_digit());
                     }
                     // A bare `#N` means B3/S23, which is the default. It does not override `#R`.
                     Tagged { tag: Some('N' | 'n'), text } if text.is_empty() => {}
@@ -98,14 +103,24 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
         }
         directives.next_row.1 = y.saturating_add(1);
     }
-    context.comments.apply_life_comment(directives.golly_rule.apply_to(cells.finish()?)?)
+    context.drop_marks_of(&directives.golly_rule);
+    let writer = match (context.comments.has_life_comment(), directives.has_rule_digits) {
+        (true, _) => Writer::Ours,
+        (false, true) => Writer::PossiblyOurs,
+        (false, false) => Writer::Other,
+    };
+    let board = with_unmarked_meaning(directives.golly_rule.apply_to(cells.finish()?)?, writer);
+    context.comments.apply_life_comment(board)
 }
 
 pub(crate) const LABELS: Labels =
     Labels { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
 
-/// A rule as `#R` gives it: `23/36`, with survival first.
-pub(crate) fn rule_digits(rule: Rule) -> String {
+/// A rule as `#R` gives it: `23/36`, with survival first. Any that is not Life-like is as in RLE.
+pub(crate) fn rule_text(rule: Rule) -> String {
+    if !rule.is_life_like() {
+        return rule.to_string();
+    }
     let digits = |alive| -> String {
         (0..=8).filter(|&n| rule.next_state(alive, n)).map(|n| char::from(b'0' + n)).collect()
     };
@@ -118,18 +133,20 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     let WriteContext { board, bounds, metadata, .. } = context;
     writeln!(out, "#Life 1.05")?;
     // The `life` comment holds only what `#R` and `#P` cannot express.
-    let is_moved = board.edges() != Edges::Open && (bounds.x, bounds.y) != (0, 0);
-    if board.generation() > 0 || is_moved || LifeComment::has_lookalike_in(metadata) {
-        let [x, y] = [bounds.x, bounds.y].map(|at| is_moved.then_some(at));
-        let generation = Some(board.generation());
-        writeln!(out, "#D {}", LifeComment { generation, x, y, ..LifeComment::default() })?;
+    let LifeComment { generation, x, y, b0, .. } = LifeComment::of(board, bounds);
+    let [has_width, has_height] = board.edges().is_bounded();
+    let is_moved = has_width && bounds.x != 0 || has_height && bounds.y != 0;
+    if board.generation() > 0 || is_moved || b0.is_some() || LifeComment::has_lookalike_in(metadata)
+    {
+        let (x, y) = (x.filter(|_| is_moved && has_width), y.filter(|_| is_moved && has_height));
+        writeln!(out, "#D {}", LifeComment { generation, x, y, b0, ..LifeComment::default() })?;
     }
     LABELS.write(out, metadata)?;
     let (rule, grid) = (board.rule(), golly_grid::grid_suffix(board, bounds));
     if rule == Rule::LIFE && grid.is_empty() {
         writeln!(out, "#N")?;
     } else {
-        writeln!(out, "#R {}{grid}", rule_digits(rule))?;
+        writeln!(out, "#R {}{grid}", rule_text(rule))?;
     }
 
     let (origin, mut text) = (golly_grid::origin(board, bounds), Vec::new());

@@ -25,6 +25,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
     if directives.golly_rule.grid.is_some() {
         context.leave_out("the grid");
     }
+    context.drop_marks_of(&directives.golly_rule);
     directives.golly_rule.apply_to(cells.finish()?)
 }
 
@@ -38,7 +39,7 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
         life105::LABELS.write(out, metadata)?;
     }
     if board.rule() != Rule::LIFE {
-        writeln!(out, "#R {}", life105::rule_digits(board.rule()))?;
+        writeln!(out, "#R {}", life105::rule_text(board.rule()))?;
     }
     for run in board.runs() {
         let run = run?;

@@ -39,6 +39,8 @@ pub struct Pattern {
     ///
     /// This decides which hash a checkpoint has, so the threshold never changes.
     pub is_huge: bool,
+    /// Whether the rule was a `History` or `Super` one, which has been read as its base rule.
+    pub has_dropped_marks: bool,
 }
 
 /// How to read a file.
@@ -73,7 +75,7 @@ impl ReadOptions {
 ///
 /// # Errors
 /// If the input cannot be read, is malformed, exceeds a limit, or describes something other than a
-/// Life-like board.
+/// two-state board of range 1.
 pub fn read(input: impl Read) -> Result<Pattern> {
     read_with(input, &ReadOptions::default())
 }
@@ -145,6 +147,7 @@ fn read_decompressed(
         metadata,
         left_out: context.left_out,
         is_huge: context.is_huge,
+        has_dropped_marks: context.has_dropped_marks,
     })
 }
 

@@ -16,7 +16,7 @@ use crate::{
 /// Writes a [`Board`](life_core::Board) or a [`Simulation`](life_core::Simulation), without
 /// copying it.
 ///
-/// RLE, macrocell, PBM, `.cells` and Life 1.05 keep the rule, the edges, the generation and, on the
+/// RLE, macrocell, PBM, `.cells` and Life 1.05 keep the rule, the meaning of B0, the edges, the generation and, on the
 /// open plane, the position. For the others, see [`Format::keeps_rule`] and
 /// [`Format::keeps_edges`].
 ///
@@ -186,15 +186,13 @@ impl WriteOptions {
             (Edges::Dead | Edges::Wrap, _) if bounds.is_empty() => {
                 return refuse("it has a side of 0; use json".into());
             }
-            (Edges::Dead | Edges::Wrap, _) => bounds.check_sides()?,
-            // An empty file could not be read back.
-            (Edges::Open, Format::Cells | Format::Pbm | Format::Csv | Format::Text)
-                if bounds.is_empty() =>
-            {
-                bounds = Rect::new(0, 0, 1, 1);
-            }
-            (Edges::Open, _) => {}
-            (edges, _) => return refuse(format!("it has {edges} edges")),
+            (edges, _) => edges.check_bounds(bounds)?,
+        }
+        // An empty file could not be read back.
+        if bounds.is_empty()
+            && matches!(self.format, Format::Cells | Format::Pbm | Format::Csv | Format::Text)
+        {
+            bounds = board.edges().limit(bounds, Rect::new(0, 0, 1, 1));
         }
         match self.why_too_large(board, bounds)? {
             Some(why) => {

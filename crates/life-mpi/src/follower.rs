@@ -86,6 +86,8 @@ impl Follower<'_> {
             Some(path) => Input::read(Some(path), None, SMALL_FILE)?.board,
             None => self.input.arrange(self.input.open_any_size(SMALL_FILE)?)?,
         };
+        // The leader may have taken the meaning of B0 from elsewhere than this file.
+        let board = board.with_b0(leaders.b0());
         BoardIdentity::of(&board, checkpoint.or(self.input.path()))?.check_against(leaders)?;
         Ok(leaders.split(self.comm.ranks()).cut(&board, self.comm.rank()))
     }

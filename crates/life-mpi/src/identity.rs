@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
-use life_core::{Board, Rect};
+use life_core::{B0, Board, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::split::Split;
@@ -15,6 +15,7 @@ pub struct BoardIdentity {
     width: u64,
     height: u64,
     description: String,
+    b0: String,
     /// When its file was written, in whole seconds, since some shared file systems keep no more.
     modified: Option<u64>,
     /// The fingerprints of a few rows.
@@ -32,7 +33,12 @@ impl BoardIdentity {
         let samples = (0..parts.bands)
             .map(|part| life_run::fingerprint(&parts.cut(board, part).take_rows(1)))
             .collect::<Result<_, _>>()?;
-        Ok(Self { width, height, description, modified: file.and_then(modified), samples })
+        let (b0, modified) = (board.b0().to_string(), file.and_then(modified));
+        Ok(Self { width, height, description, b0, modified, samples })
+    }
+
+    pub fn b0(&self) -> B0 {
+        B0::from_name(&self.b0).unwrap_or(B0::Unknown)
     }
 
     pub fn split(&self, ranks: usize) -> Split {

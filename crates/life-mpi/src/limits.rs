@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use life_core::{Board, CellStorage, Edges, MemoryBudget, Rect};
+use life_core::{Board, CellStorage, Edges, MemoryBudget, Rect, Surface};
 use life_fast::Dense;
 use life_render::PictureFormat;
 use life_run::{EngineOptions, Goal, RunOptions, bad_usage};
@@ -30,13 +30,15 @@ pub fn use_dense_engine(options: &mut EngineOptions) -> Result<()> {
     Ok(())
 }
 
-/// `edges` are those of `--edges`.
+/// `edges` are those that the flags ask for.
 pub fn check_options(options: &RunOptions, edges: Option<Edges>) -> Result<()> {
     let picture = options.output.as_ref().and_then(|output| output.file.picture_format());
     let problem = if matches!(options.goal, Goal::Stable { .. }) {
         "life-mpi does not offer --until stable; give -n N or --until GEN"
     } else if edges == Some(Edges::Open) {
         "life-mpi does not offer the open plane; give --edges dead or wrap"
+    } else if let Some(Edges::Surface(surface)) = edges {
+        return Err(refuse_surface(surface));
     } else if picture == Some(PictureFormat::Gif) {
         "life-mpi does not offer a GIF; -o FILE.png draws the last board"
     } else {
@@ -48,6 +50,8 @@ pub fn check_options(options: &RunOptions, edges: Option<Edges>) -> Result<()> {
 pub fn check_board(board: &Board, is_printed_by_default: bool) -> Result<()> {
     let problem = if board.edges() == Edges::Open {
         "it lies on the open plane, which life-mpi does not offer; give it a board with --size WxH"
+    } else if let Edges::Surface(surface) = board.edges() {
+        return Err(refuse_surface(surface));
     } else if board
         .quadtree()
         .is_some_and(|tree| tree.exact_population() / 8 > SMALL_FILE.limit().into())
@@ -59,6 +63,10 @@ pub fn check_board(board: &Board, is_printed_by_default: bool) -> Result<()> {
         return Ok(());
     };
     Err(bad_usage(problem))
+}
+
+fn refuse_surface(surface: Surface) -> anyhow::Error {
+    bad_usage(format!("life-mpi does not offer the grid {surface}; `life run` does"))
 }
 
 /// Refuses a checkpoint that one rank would have to read whole, if it might be over [`SMALL_FILE`].

@@ -72,7 +72,7 @@ fn join_the_job(args: &RunArgs, launcher: Option<Launcher>) -> Result<()> {
     resources.warn_if_bound();
     let leader = Leader::new(comm, loader, board, resources.fewest_threads);
     let outcome = args.check().and_then(|mut options| {
-        limits::check_options(&options, args.board.edges)?;
+        limits::check_options(&options, args.board.edges_and_size()?.0)?;
         options.engine = engine;
         if let Some(output) = options.output.as_mut().filter(|_| launcher.is_some()) {
             output.file.assume_stdout_is_redirected();

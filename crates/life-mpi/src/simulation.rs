@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use life_core::{Edges, Error, Rect, Result, Rule, Run, Simulation, View, Window};
+use life_core::{B0, Edges, Error, Rect, Result, Rule, Run, Simulation, View, Window};
 use serde::de::DeserializeOwned;
 
 use crate::band::{self, Band};
@@ -75,6 +75,10 @@ impl Simulation for DistributedSim {
 
     fn rule(&self) -> Rule {
         self.own().cells().rule()
+    }
+
+    fn b0(&self) -> B0 {
+        self.own().cells().b0()
     }
 
     fn edges(&self) -> Edges {

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use life_core::{Edges, Quadtree, Rect, Result, View};
+use life_core::{Quadtree, Rect, Result, View};
 use rayon::prelude::*;
 
 use crate::tree_counter::{TreeCounter, parts};
@@ -88,7 +88,7 @@ impl Canvas {
 
     /// The cells of a row of blocks, apart from those beyond the edge of the board.
     fn counted_cells(self, row: usize, board: View) -> Rect {
-        let world = if board.edges() == Edges::Open { Rect::PLANE } else { board.bounds() };
+        let world = board.edges().limit(board.bounds(), Rect::PLANE);
         self.strip(row..row + 1).area.intersection(world)
     }
 

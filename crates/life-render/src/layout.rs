@@ -66,8 +66,10 @@ impl Layout {
         edges: Edges,
     ) -> Result<Self, TooLarge> {
         let has_margin =
-            edges == Edges::Open && !matches!(scale, Some(Scale::Up(_) | Scale::Down(_)));
-        let area = view.unwrap_or_else(|| if has_margin { with_margin(bounds) } else { bounds });
+            !edges.is_finite() && !matches!(scale, Some(Scale::Up(_) | Scale::Down(_)));
+        let area = view.unwrap_or_else(|| {
+            if has_margin { edges.limit(bounds, with_margin(bounds)) } else { bounds }
+        });
         let area = Rect { width: area.width.max(1), height: area.height.max(1), ..area };
         let (zoom, block) = match scale {
             Some(Scale::Up(zoom)) => (zoom, 1),

@@ -15,7 +15,7 @@ pub struct ErrorHints {
 
 impl ErrorHints {
     pub fn new(engine: &dyn Engine, board: &BoardOptions, edges: Edges) -> Self {
-        let is_open_pattern = edges == Edges::Open && board.soup().is_none();
+        let is_open_pattern = !edges.is_finite() && board.soup().is_none();
         Self {
             holds_bounding_box: engine.cell_storage() == CellStorage::Dense && is_open_pattern,
             is_sparse: engine.cell_storage() == CellStorage::Sparse,
@@ -32,7 +32,10 @@ impl ErrorHints {
     pub fn add_to(self, error: impl Into<anyhow::Error>) -> anyhow::Error {
         let error = error.into();
         let hint = match error.downcast_ref() {
-            Some(Error::B0OnOpenPlane(_)) => "give the board a --size and dead or wrap --edges",
+            Some(Error::B0OnOpenPlane(_)) => "leave out --b0 literal, or give the board a --size",
+            Some(Error::AmbiguousB0(_)) => {
+                "add --b0 golly if Golly saved it, or --b0 literal if an earlier `life` did"
+            }
             Some(Error::OutOfMemory { .. } | Error::Unsupported(_)) if self.holds_bounding_box => {
                 "this engine holds the pattern's whole box, --engine sparse only its live cells"
             }
@@ -42,7 +45,9 @@ impl ErrorHints {
             Some(Error::OutOfMemory { .. }) if self.is_sparse => {
                 "for a crowded board, --engine dense takes less"
             }
-            Some(Error::Unsupported(_)) if self.is_tree => "--engine auto takes any board",
+            Some(Error::Unsupported(_)) if self.is_tree || self.is_sparse => {
+                "--engine auto takes any board"
+            }
             _ => return error,
         };
         anyhow!("{error}; {hint}")

@@ -40,7 +40,7 @@ mod stats;
 mod sys;
 mod term;
 
-pub use args::{BoardArgs, EngineArgs, OneOf, RunArgs, main, values};
+pub use args::{BoardArgs, EngineArgs, OneOf, RunArgs, edges_and_size, main, values};
 pub use engine::{EngineOptions, SharedEngine, all_engines, on_pool};
 pub use error::bad_usage;
 pub use error_hints::ErrorHints;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use life_core::{Board, Edges};
+use life_core::{B0, Board, Edges};
 
 use crate::goal::{End, Goal, Stability};
 use crate::input::{BoardOptions, Input};
@@ -41,10 +41,24 @@ impl RunSpec {
         })
     }
 
+    /// If the board's meaning of B0 is unknown, but both meanings give the same last board, chooses
+    /// one. They do so on a torus with an alternating background, in its even generations.
+    pub fn choose_b0_if_both_agree(mut self) -> Self {
+        let (board, generation) = (&self.board, self.board.generation());
+        if board.b0() == B0::Unknown
+            && board.edges() == Edges::Wrap
+            && B0::Golly.alternates(board.rule())
+            && matches!(self.end, End::At(last) if last > generation && (generation | last) % 2 == 0)
+        {
+            self.board = self.board.with_b0(B0::Literal);
+        }
+        self
+    }
+
     /// Whether this is a resumed run on the open plane, whose board may have grown past a limit on
     /// outputs. It is not refused for that at its start, since the uninterrupted run was not.
     pub fn may_have_grown(&self) -> bool {
-        self.resumed_from.is_some() && self.board.edges() == Edges::Open
+        self.resumed_from.is_some() && !self.board.edges().is_finite()
     }
 
     /// The same run from its first board, if it has kept that board.

@@ -2,7 +2,7 @@
 
 use arbitrary::{Result, Unstructured};
 use life_conformance::{Call, Script, ScriptOptions};
-use life_core::{Edges, MemoryBudget, Rect, Rule};
+use life_core::{B0, Edges, MemoryBudget, Rect};
 use life_fast::Backend;
 
 use super::target::Target;
@@ -34,8 +34,9 @@ impl Case {
             suits_hashlife: target.has_hashlife(),
         };
         let mut spec = BoardSpec::choose(input, sizes)?;
-        if !target.takes_b0(spec.edges) {
-            spec.rule = without_b0(spec.rule);
+        if !target.takes_any_board() {
+            spec.b0 = B0::Golly;
+            spec.edges = if spec.edges.along_axes().is_some() { spec.edges } else { Edges::Wrap };
         }
 
         options.copies = choose_copies(input, &spec)?;
@@ -86,7 +87,7 @@ fn choose_copies(input: &mut Unstructured, spec: &BoardSpec) -> Result<(u64, u64
     let Rect { width, height, .. } = spec.bounds;
     let has_even_births = [0, 2, 4, 6].iter().any(|&count| spec.rule.next_state(false, count));
     let can_be_copied = (spec.edges == Edges::Wrap
-        || spec.edges == Edges::Dead && !has_even_births)
+        || spec.edges == Edges::Dead && spec.rule.is_life_like() && !has_even_births)
         && (1..=MAX_CELLS_IN_A_COPY).contains(&(width * height));
     if !(choose::one_in(input, 16)? && can_be_copied) {
         return Ok((1, 1));
@@ -111,8 +112,4 @@ fn max_calls(Rect { width, height, .. }: Rect, edges: Edges) -> usize {
     const WORDS: u64 = 1 << 14;
     let words = if edges == Edges::Open { 0 } else { (width / 64 + 4) * height };
     (WORDS / words.max(1)).clamp(3, 12) as usize
-}
-
-fn without_b0(rule: Rule) -> Rule {
-    Rule::from_fn(|alive, neighbors| (alive || neighbors > 0) && rule.next_state(alive, neighbors))
 }

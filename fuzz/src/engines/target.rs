@@ -40,8 +40,9 @@ impl Target {
         matches!(self, Self::Dense | Self::Rotation)
     }
 
-    pub(super) fn takes_b0(self, edges: Edges) -> bool {
-        edges != Edges::Open && matches!(self, Self::Dense | Self::Auto)
+    /// Whether it takes a literal B0, and sides that are joined with a shift or a twist.
+    pub(super) fn takes_any_board(self) -> bool {
+        matches!(self, Self::Dense | Self::Auto)
     }
 
     /// How far apart cells on the open plane may be, as a power of two. The dense engine steps all
@@ -53,8 +54,8 @@ impl Target {
     /// Limits each advance to what the engine can do in a few milliseconds.
     pub(super) fn limit_advances(self, options: &mut ScriptOptions, bounds: Rect, edges: Edges) {
         let cells = match edges {
-            Edges::Open if self.has_dense() => (bounds.width + 256) * (bounds.height + 256),
-            Edges::Open => 0,
+            _ if !edges.is_finite() && self.has_dense() => (bounds.width + 256) * (bounds.height + 256),
+            _ if !edges.is_finite() => 0,
             _ => bounds.width.next_multiple_of(64) * bounds.height,
         };
         // `Auto` gets enough updates to consider leaving the dense engine.

@@ -111,7 +111,7 @@ impl Info {
 
     fn to_text(&self, edges: Edges) -> String {
         let BoardSummary { x, y, width, height, generation, population, .. } = self.board;
-        let has_position = edges == Edges::Open || (x, y) != (0, 0);
+        let has_position = !edges.is_finite() || (x, y) != (0, 0);
         let fields = [
             ("name", self.name.clone()),
             ("author", self.author.clone()),
@@ -121,6 +121,7 @@ impl Info {
             ("population", Some(population.to_string())),
             ("rule", Some(self.board.rule.clone())),
             ("edges", Some(edges.to_string())),
+            ("b0", self.board.b0.clone()),
             ("generation", Some(generation.to_string())),
         ];
         fields.into_iter().filter_map(|(label, value)| Some(line(label, &value?))).collect()

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use life_conformance::Refusal::{self, Malformed, Unsupported};
-use life_core::{Board, Rect};
+use life_core::{B0, Board, Rect};
 use life_formats::{Format, ReadOptions, WriteOptions};
 use life_run::escape_control;
 use serde::{Deserialize, Serialize};
@@ -79,6 +79,9 @@ pub struct Request {
     pub generations: u64,
     pub rule: String,
     pub edges: String,
+    /// Only for a rule with B0 that does not have the literal meaning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub b0: Option<String>,
 }
 
 /// Makes the line of a request, and writes its input file if it has one.
@@ -94,7 +97,9 @@ pub(super) fn request(board: &Board, generations: u64, files: Option<&Files>) ->
     };
     let Rect { width, height, .. } = board.bounds();
     let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
-    let request = Request { board: rows, input, output, width, height, generations, rule, edges };
+    let b0 = (board.rule().has_b0() && board.b0() != B0::Literal).then(|| board.b0().to_string());
+    let request =
+        Request { board: rows, input, output, width, height, generations, rule, edges, b0 };
     Ok((serde_json::to_string(&request)? + "\n").into())
 }
 

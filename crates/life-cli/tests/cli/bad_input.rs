@@ -20,7 +20,7 @@ fn bad_boards_fail() {
     assert_refused("- --from json", GLIDER, 1, "expected \"[\"");
     assert_refused("missing.rle", "", 1, "missing.rle: ");
     assert_refused("two\nlines\x1b[2J.rle", "", 1, "two\\nlines\\u{1b}[2J.rle: ");
-    assert_refused("- --rule B0/S8", GLIDER, 1, "--size");
+    assert_refused("- --rule B0/S8 --b0 literal", GLIDER, 1, "--size");
     assert_refused("-", "[[]]", 1, "a side of 0");
 }
 
@@ -39,7 +39,7 @@ fn sizes_that_cannot_be_held_fail_at_once() {
     assert_refused("- --engine dense", "16000000000o!", 1, "spans 16000000000x1 is too large");
     assert_refused("- --size 9x9", "16000000000o!", 1, "a 16000000000x1 board is too large");
     assert_refused("- --engine dense", "o1000000000$1000000000bo!", 1, "--engine sparse");
-    let sparse_b0 = "- --engine sparse --size 9x9 --rule B0/S";
+    let sparse_b0 = "- --engine sparse --size 9x9 --rule B0/S --b0 literal";
     assert_refused(sparse_b0, GLIDER, 1, "sparse does not take B0/S");
     assert_refused("-", "#CXRLE Gen=18446744073709551615\no!", 1, "generation count is too large");
 }

@@ -19,7 +19,7 @@ fn comments_and_rules_survive_a_run_in_place() {
 fn an_input_with_more_than_its_board_is_replaced_only_on_request() {
     let folder = Folder::new();
     for (text, part, format) in [
-        ("x = 2, y = 1, rule = LifeHistory\nAD!", "LifeHistory's marks", "rle"),
+        ("x = 2, y = 1\nox!", "letters", "rle"),
         ("a,b\n0,1\n", "the title or header", "csv"),
         ("let b = [[0,1]];", "the code", "json"),
     ] {

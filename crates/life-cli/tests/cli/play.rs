@@ -60,5 +60,5 @@ fn the_open_plane_shows_the_box_round_the_pattern() {
 #[test]
 fn a_board_that_cannot_be_played_is_refused() {
     life("play missing.rle", "").assert_refused(1, "missing.rle: ");
-    life("play --pattern acorn --rule B0/S", "").assert_refused(1, "give the board a --size");
+    life("play --pattern acorn --rule B0/S --b0 literal", "").assert_refused(1, "--size");
 }

@@ -160,7 +160,7 @@ fn a_run_that_cannot_start_leaves_the_file_alone() {
     let folder = Folder::with("a.rle", GLIDER);
     folder.write("a.csv", "precious");
     for (flags, status, words) in [
-        ("--stats a.csv --rule B0/S", 1, "B0"),
+        ("--stats a.csv --rule B0/S --b0 literal", 1, "B0"),
         ("--stats a.csv -o ./a.csv", 2, "-o names the same file"),
         ("--stats a.rle", 2, "overwrite the input"),
         ("--stats c.rle --checkpoint c.rle", 2, "--checkpoint names the same file"),

@@ -28,7 +28,7 @@ fn with_no_arguments_every_engine_passes_with_each_kind_of_edges() {
         let own =
             || checks.iter().filter(|check| line.split(' ').next() == check["engine"].as_str());
         let edges: Vec<_> = own().map(|check| &check["edges"]).collect();
-        assert_eq!(edges, ["dead", "wrap", "open"].repeat(2), "{line}");
+        assert_eq!(edges, ["dead", "wrap", "open"].repeat(3), "{line}");
         for check in own().filter(|check| check["edges"] == "open" || !line.starts_with("hashlife"))
         {
             assert!(check["passed"].as_u64() > Some(600) && check["skipped"] == 0, "{check}");
@@ -192,7 +192,7 @@ fn bad_flags_are_refused() {
     for (flags, status, words) in [
         ("--command x --edges open", 2, "no open plane"),
         ("--size 9000x9000", 2, "too large"),
-        ("--rule B0/S --edges open", 2, "B0"),
+        ("--rule B0/S --edges open --b0 literal", 2, "B0"),
         ("--print-adapter pyhton", 2, "did you mean python?"),
         ("--source life.rb", 2, "use --command"),
         ("--skip boats", 2, "still-lifes"),

@@ -1,8 +1,6 @@
 use std::ops::ControlFlow;
 
-use life_core::{
-    Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Result, Simulation, Window,
-};
+use life_core::{Board, Engine, LoadOptions, MemoryBudget, Rect, Result, Simulation, Window};
 
 use crate::compare::cells_in;
 
@@ -60,8 +58,9 @@ impl Call {
 
     pub(super) fn clipped_to(self, board: &Board) -> Result<Self> {
         match self.written() {
-            Some(window) if board.edges() != Edges::Open => {
-                let (area, left) = (window.area().intersection(board.bounds()), window.area().x);
+            Some(window) if board.edges().is_bounded() != [false; 2] => {
+                let world = board.edges().limit(board.bounds(), Rect::PLANE);
+                let (area, left) = (window.area().intersection(world), window.area().x);
                 let mut part = Window::new(area)?;
                 area.rows().for_each(|y| part.write_row(left, y, window.row(y), ..));
                 Ok(self.writing(part))
@@ -109,7 +108,7 @@ pub struct ScriptOptions {
     pub memory: MemoryBudget,
     /// How many copies of the board the engine gets, across and down. The reference steps only one,
     /// which makes a large board cheap to check. Each edit is made in every copy. This needs a
-    /// torus, or dead edges and a rule without B0, B2, B4 or B6.
+    /// torus, or dead edges and a Life-like rule without B0, B2, B4 or B6.
     pub copies: (u64, u64),
     /// About how many cell updates the reference may do in all. After that, each advance is of one
     /// generation.

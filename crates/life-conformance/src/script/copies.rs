@@ -27,7 +27,8 @@ impl Copies {
         let (Rect { x, y, width, height }, rule) = (board.bounds(), board.rule());
         let is_mirrored = board.edges() == Edges::Dead;
         let has_even_births = [0, 2, 4, 6].iter().any(|&count| rule.next_state(false, count));
-        let can_be_copied = (board.edges() == Edges::Wrap || is_mirrored && !has_even_births)
+        let can_be_copied = (board.edges() == Edges::Wrap
+            || is_mirrored && rule.is_life_like() && !has_even_births)
             && [across, down, width, height].iter().all(|count| (1..=MAX_SIDE).contains(count));
         if (across, down) != (1, 1) && !can_be_copied {
             let why = format!("cannot make {across}x{down} copies of {board:?}");
@@ -64,7 +65,7 @@ impl Copies {
             rows.try_for_each(|(y, row)| cells.add_row(x, y, row))?;
         }
         let large = cells.finish()?.with_bounds(bounds)?.with_edges(small.edges());
-        Ok(large.with_rule(small.rule()).with_generation(small.generation()))
+        Ok(large.with_rule(small.rule()).with_b0(small.b0()).with_generation(small.generation()))
     }
 
     /// The calls that do to the large board what `call` does to the small one.

@@ -14,6 +14,7 @@ use life_core::{
 };
 use oracle::Oracle;
 
+use crate::case::validate;
 use crate::compare::{Expected, Mismatch, check_bytes_and_pixels, check_window, with_border};
 
 /// A board, a series of [`Call`]s, and the reference's board after each call.
@@ -64,7 +65,7 @@ impl Script {
         calls: impl IntoIterator<Item = Call>,
         options: &ScriptOptions,
     ) -> Result<Self, Error> {
-        board.validate()?;
+        validate(&board)?;
         let copies = Copies::new(&board, options.copies)?;
         let calls = calls.into_iter().map(|call| call.clipped_to(&board));
         let calls = calls.collect::<Result<Vec<_>, _>>()?;
@@ -81,7 +82,10 @@ impl Script {
         let board = &self.states[0].expected.board;
         let context = |place: &str| format!("{}, on {board:?}, {place}", engine.name());
         let options = LoadOptions::default().with_memory(self.memory);
-        let mut sim = engine.load_with(board.clone(), &options).map_err(|error| {
+        let loaded = board
+            .validate_for(engine.features())
+            .and_then(|()| engine.load_with(board.clone(), &options));
+        let mut sim = loaded.map_err(|error| {
             let is_over_budget = self.has_budget() && matches!(error, Error::OutOfMemory { .. });
             Mismatch { is_over_budget, ..error.into() }.context(context("in the load"))
         })?;

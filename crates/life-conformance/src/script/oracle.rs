@@ -4,7 +4,7 @@
 //! advances cheap. This shares nothing with the engines' own cycle detection: it compares whole
 //! boards, in every generation.
 
-use life_core::{Board, Edges, Engine, Error, LoadOptions, Reference, Result, Simulation};
+use life_core::{Board, Engine, Error, LoadOptions, Reference, Result, Simulation};
 
 use super::call::{Call, ScriptOptions};
 
@@ -45,8 +45,12 @@ impl Oracle {
                 result => result?,
             }
             done += 1;
-            if sim.population() == saved_population && sim.runs().eq(saved.runs().flatten()) {
-                let period = done - saved_at;
+            let period = done - saved_at;
+            let has_same_background = period.is_multiple_of(2) || !sim.b0().alternates(sim.rule());
+            if has_same_background
+                && sim.population() == saved_population
+                && sim.runs().eq(saved.runs().flatten())
+            {
                 if period <= self.limits.max_skipped_period {
                     goal = wanted;
                 }
@@ -62,9 +66,9 @@ impl Oracle {
     fn charge_for_step(&mut self, sim: &dyn Simulation) {
         const OVERHEAD: u64 = 16;
         const UPDATES_PER_LIVE_CELL: u64 = 16;
-        let updates = match sim.edges() {
-            Edges::Open => sim.population() * UPDATES_PER_LIVE_CELL,
-            _ => sim.bounds().width * sim.bounds().height,
+        let updates = match sim.edges().is_finite() {
+            true => sim.bounds().width * sim.bounds().height,
+            false => sim.population() * UPDATES_PER_LIVE_CELL,
         };
         let left = &mut self.limits.max_reference_updates;
         *left = left.saturating_sub(updates + OVERHEAD);

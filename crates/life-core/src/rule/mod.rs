@@ -47,7 +47,10 @@ enum Notation {
     Totalistic(Neighborhood),
     Hensel,
     /// The last digit has four bits after the end of the table, which print as they were given.
-    Map { neighborhood: Neighborhood, spare_bits: u8 },
+    Map {
+        neighborhood: Neighborhood,
+        spare_bits: u8,
+    },
     Wolfram(u8),
 }
 

@@ -174,10 +174,13 @@ impl Active {
         let rates = usage.per_generation(self.held_tiles());
         match self {
             Self::HashLife(..) => Ok(false),
-            Self::Dense(dense) if !Sparse::takes(View::from(&**dense as &dyn Simulation)) => Ok(false),
+            Self::Dense(dense) if !Sparse::takes(View::from(&**dense as &dyn Simulation)) => {
+                Ok(false)
+            }
             Self::Dense(dense) => {
                 let (sim, area): (&dyn Simulation, _) = (&**dense, dense.stepped_area());
-                let (sample, tiles) = (Sample::of(sim.into(), area, dense.backend())?, tiles_in(area));
+                let (sample, tiles) =
+                    (Sample::of(sim.into(), area, dense.backend())?, tiles_in(area));
                 let bytes = (sample.occupied * tiles * AWAKE_TILE_BYTES as f64) as u64;
                 let time = rates.sparse_time(sample.changing * tiles, sample.occupied * tiles);
                 Ok(time * tuning.speedup_for_sparse <= rates.dense_time(cells_as_tiles(area))

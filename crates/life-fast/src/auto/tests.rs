@@ -332,6 +332,16 @@ proptest! {
     }
 
     #[test]
+    fn any_rule_on_any_grid_matches_the_reference(
+        (board, calls) in any_soup_on_any_grid((1..12_u64, 1..12_u64), 40),
+        (check_interval, hash_interval) in (1..30_u64, 1..13_u64),
+    ) {
+        let switching = always_switching(check_interval, hash_interval);
+        let engines = [hashing_every(hash_interval), switching, always_trying(17, check_interval)];
+        check_engines(engines, &script(&board, calls), &POOLS[..1]);
+    }
+
+    #[test]
     fn small_soups_that_repeat_match_the_reference(
         (board, calls) in any_soup((0..14_u64, 0..14_u64), any_rule(), FINITE, 400),
         (check_interval, hash_interval) in (1..90_u64, 1..13_u64),

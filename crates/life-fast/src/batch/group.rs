@@ -79,7 +79,8 @@ impl Group {
     }
 
     pub fn step(&mut self, generations: u64) {
-        let Self { ref setup, lanes, ref mut rule, stride, ref mut first_column, ref mut words } = *self;
+        let Self { ref setup, lanes, ref mut rule, stride, ref mut first_column, ref mut words } =
+            *self;
         rule.add_work(generations.saturating_mul((64 * lanes * setup.cells()) as u64));
         rule.run(StepGroup { setup, stride, first_column, words, generations });
     }
@@ -118,7 +119,8 @@ struct StepGroup<'a> {
 impl RuleTask for StepGroup<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
-        let Self { setup: &Setup { width, height, wrap, .. }, stride, first_column, words, .. } = self;
+        let Self { setup: &Setup { width, height, wrap, .. }, stride, first_column, words, .. } =
+            self;
         let cells = as_column(V::view_mut(cpu, words));
         let dead = V::splat(cpu, 0);
         for _ in 0..self.generations {

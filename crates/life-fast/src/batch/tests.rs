@@ -1,7 +1,7 @@
 //! Each method of a batch against the reference, on every back end, and on both sides of each
 //! threshold between paths.
 
-use life_core::{Board, Edges, Engine, Error, Grid, Rect, Reference, Rule};
+use life_core::{B0, Board, Edges, Engine, Error, Grid, Rect, Reference, Rule};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -70,7 +70,7 @@ impl Boards {
     }
 
     fn on_each_backend(&self) -> impl Iterator<Item = (Batch, Setup, Costs)> {
-        Backend::available().map(|backend| {
+        backends_for(self.batch.rule, B0::Literal).map(|backend| {
             let batch = self.batch.clone().with_backend(backend);
             let (setup, costs, _) = batch.check(&[]).unwrap();
             (batch, setup, costs)
@@ -346,8 +346,10 @@ fn bad_input_is_refused_and_left_alone() {
     }
     assert!(matches!(Batch::new(u64::MAX, 2).step(&mut bytes, 1), Err(Error::SideTooLong { .. })));
     assert!(matches!(square.populations(&bytes[..9], u64::MAX), Err(Error::OutOfMemory { .. })));
-    let open = square.with_edges(Edges::Open);
-    assert!(matches!(open.step(&mut bytes[..9], 1), Err(Error::Unsupported(_))));
+    for edges in [Edges::Open, "S3".parse().unwrap(), "T0,3".parse().unwrap()] {
+        let outcome = square.clone().with_edges(edges).step(&mut bytes[..9], 1);
+        assert!(matches!(outcome, Err(Error::Unsupported(_))), "{edges}");
+    }
     assert_eq!(bytes, [7; 10]);
 }
 
@@ -358,7 +360,7 @@ proptest! {
     fn any_batch_matches_the_reference(
         area in prop_oneof![(1..20_u64, 1..20_u64), (1..200_u64, 1..4_u64), (1..4_u64, 1..200_u64)]
             .prop_map(|(width, height)| Rect::new(0, 0, width, height)),
-        (rule, edges) in (any_rule(), select(FINITE)),
+        (rule, edges) in (prop_oneof![any_rule(), any_two_state_rule()], select(FINITE)),
         count in prop_oneof![0..9_usize, 0..700_usize],
         (generations, pool) in (0..20_u64, 0..3_usize),
     ) {

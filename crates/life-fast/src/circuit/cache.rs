@@ -24,7 +24,7 @@ const STEPPING_PER_SEARCH: u64 = 16;
 
 /// The cell updates that a Life-like rule does on the built-in circuit before it gets a program.
 /// They take a few milliseconds.
-const BUILT_IN_UPDATES: u64 = 1 << 26;
+pub(crate) const BUILT_IN_UPDATES: u64 = 1 << 26;
 
 /// A rule on one back end. Every simulation of that rule shares it.
 #[derive(Clone)]
@@ -80,7 +80,7 @@ impl CachedRule {
 impl Entry {
     fn program(&mut self) -> Arc<Program> {
         let rule = self.rule;
-        let table = || Table::from_fn(|case| rule.next_from_3x3(case as u16));
+        let table = || Table::of_rule(rule);
         let (mut search, mut program) = match self.found.take() {
             Some((search, program)) => (search, Some(program)),
             None => (Search::new(table(), self.jit_arity.unwrap_or(Arity::Two)), None),

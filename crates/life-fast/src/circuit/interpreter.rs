@@ -41,7 +41,12 @@ impl Interpreter {
         let mut steps: Vec<_> = features
             .map(|(feature, gate)| {
                 let [a, b, _] = gate.inputs.map(buffer_of);
-                Step { table: gate.table, inputs: [a, b], target: buffer_of(feature), extra_rows: 2 }
+                Step {
+                    table: gate.table,
+                    inputs: [a, b],
+                    target: buffer_of(feature),
+                    extra_rows: 2,
+                }
             })
             .collect();
 
@@ -64,7 +69,12 @@ impl Interpreter {
                 buffers += 1;
                 (buffers - 1) * BUFFER
             });
-            steps.push(Step { table: gate.table, inputs: [places[a], places[b]], target, extra_rows: 0 });
+            steps.push(Step {
+                table: gate.table,
+                inputs: [places[a], places[b]],
+                target,
+                extra_rows: 0,
+            });
             places.push(target);
         }
         let (output, is_inverted) = (places[netlist.output.wire], netlist.output.is_inverted);

@@ -42,5 +42,7 @@ mod tests;
 mod walk;
 
 pub(crate) use built_in::{Circuit, CircuitTask, Sum};
+#[cfg(test)]
+pub(crate) use cache::BUILT_IN_UPDATES;
 pub(crate) use compiled_rule::{CompiledRule, RuleTask, relative_cost};
 pub(crate) use stepper::{Column, ColumnGroup, MAX_SAVED, ShiftedGroup, Stepper, as_column};

@@ -74,7 +74,8 @@ impl Netlist {
     /// the signal takes the place of the wire, and may come from a later gate.
     pub fn pruned(&self, replacement: Option<(Wire, Signal)>) -> Self {
         let mut pruned = Self::new(self.is_symmetric);
-        let mut copies: Vec<_> = (0..self.wires()).map(|w| (w < INPUTS).then(|| w.into())).collect();
+        let mut copies: Vec<_> =
+            (0..self.wires()).map(|w| (w < INPUTS).then(|| w.into())).collect();
         pruned.output = pruned.copy(self, self.output, replacement, &mut copies);
         pruned
     }
@@ -91,7 +92,8 @@ impl Netlist {
             _ => {
                 let Gate { table, inputs: [a, b, c] } = from.gates[wire - INPUTS];
                 let mut copy = |input: Wire| {
-                    copies[input].unwrap_or_else(|| self.copy(from, input.into(), replacement, copies))
+                    copies[input]
+                        .unwrap_or_else(|| self.copy(from, input.into(), replacement, copies))
                 };
                 let inputs = [copy(a), copy(b), copy(c)];
                 self.add(Gate { table, inputs })
@@ -105,7 +107,9 @@ impl Netlist {
     pub fn features(&self, arity: Arity) -> Vec<Feature> {
         let mut is_used = [false; Feature::ALL.len()];
         let wires = self.gates.iter().flat_map(|gate| gate.inputs).chain([self.output.wire]);
-        wires.filter(|&wire| wire < INPUTS).for_each(|wire| is_used[input_of(wire).1 as usize] = true);
+        wires
+            .filter(|&wire| wire < INPUTS)
+            .for_each(|wire| is_used[input_of(wire).1 as usize] = true);
         for feature in Feature::ALL.into_iter().rev() {
             if let Some(gate) = feature.gate(arity).filter(|_| is_used[feature as usize]) {
                 gate.inputs.into_iter().for_each(|input| is_used[input as usize] = true);

@@ -161,7 +161,8 @@ impl<V: Vector> Stepper<V> for Programs<'_, V> {
             centre[y].set(row);
             right[y].set(row.shift_down(1));
         }
-        let (above, program) = ([above.shift_up(1), above, above.shift_down(1)], self.programs[parity]);
+        let (above, program) =
+            ([above.shift_up(1), above, above.shift_down(1)], self.programs[parity]);
         program.step(self.cpu, &self.scratch, above, [left, centre, right], as_column(cells));
     }
 }
@@ -182,7 +183,8 @@ impl Task for Check<'_> {
         let zero = V::splat(cpu, 0);
         let mut scratch = vec![zero; program.scratch_length()];
         let mut is_right = true;
-        for (part, row) in (0..8 / V::LANES).flat_map(|part| (0..ROWS).map(move |row| (part, row))) {
+        for (part, row) in (0..8 / V::LANES).flat_map(|part| (0..ROWS).map(move |row| (part, row)))
+        {
             let mut columns = [[zero; ROWS + 2]; 3];
             for cell in 0..9 {
                 columns[cell % 3][row + cell / 3] = V::load(cpu, &Table::of_bit(8 - cell).0, part);

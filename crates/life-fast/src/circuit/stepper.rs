@@ -80,7 +80,8 @@ impl<'a, V: Vector, const N: usize> ColumnGroup<V, N> for ShiftedGroup<'a, V, N>
     #[inline(always)]
     fn skip(&self, rows: usize) -> Self {
         let skip = |column: Column<'a, V>| &column[rows..self.rows()];
-        let (behind, columns, ahead) = (skip(self.behind), self.columns.map(skip), skip(self.ahead));
+        let (behind, columns, ahead) =
+            (skip(self.behind), self.columns.map(skip), skip(self.ahead));
         Self { behind, columns, ahead, ..*self }
     }
 

@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use life_core::Rule;
+
 pub(super) const WORDS: usize = 16;
 
 /// The bits in the number of a case.
@@ -16,6 +18,10 @@ pub(super) const CASE_BITS: usize = 10;
 pub(super) struct Table<const N: usize = WORDS>(pub [u64; N]);
 
 impl Table {
+    pub fn of_rule(rule: Rule) -> Self {
+        Self::from_fn(|case| rule.next_from_3x3(case as u16))
+    }
+
     /// Ones in the cases whose number has this bit.
     pub fn of_bit(bit: usize) -> Self {
         Self(match bit {

@@ -21,7 +21,7 @@ fn by_keeping_every_board(board: &Board, limit: u64) -> Answer {
     let (mut sim, mut seen) = (Reference::new().load(board.clone()).unwrap(), HashMap::new());
     loop {
         let (now, cells): (_, Vec<Run>) = (sim.generation(), sim.runs().collect());
-        let cycle = seen.insert(cells.clone(), now);
+        let cycle = seen.insert((cells.clone(), board.b0().background(board.rule(), now)), now);
         if cycle.is_some() || now == board.generation() + limit {
             let cycle = cycle.map(|since| Cycle { stable_since: since, period: now - since });
             return (cycle, now, cells);
@@ -180,6 +180,14 @@ fn an_endless_search_can_be_cancelled() {
 
 proptest! {
     #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_cycle_is_exact_under_any_rule_on_any_grid(
+        (board, _) in any_soup_on_any_grid((1..6_u64, 1..6_u64), 0),
+        (interval, bits) in (1..20_u64, select(&[2, 64])),
+    ) {
+        prop_assert_eq!(search(&board, Some(60), interval, bits), by_keeping_every_board(&board, 60));
+    }
 
     #[test]
     fn the_cycle_is_exact_at_any_limit_and_with_any_hash(

@@ -22,7 +22,8 @@ pub(super) fn room_between(edges: Edges, live: Rect, bounds: Rect) -> u64 {
     let across = live.x.abs_diff(bounds.x).min(live.columns().end.abs_diff(bounds.columns().end));
     let down = live.y.abs_diff(bounds.y).min(live.rows().end.abs_diff(bounds.rows().end));
     let rooms = [across, down].into_iter().zip(edges.is_bounded());
-    rooms.fold(ENDLESS, |least, (room, is_bounded)| if is_bounded { least } else { least.min(room) })
+    rooms
+        .fold(ENDLESS, |least, (room, is_bounded)| if is_bounded { least } else { least.min(room) })
 }
 
 /// The bounds for a pattern, padded in proportion to its size so that resizing stays rare. Along a
@@ -31,7 +32,8 @@ pub(crate) fn padded_bounds(edges: Edges, board: Rect, live: Rect) -> Result<Rec
     let padding = |side: u64| 2 * MIN_ROOM + side / 16;
     let (across, down) = (padding(live.width), padding(live.height));
     let (x, y) = (live.x - across as i64, live.y - down as i64);
-    let bounds = edges.limit(board, Rect::new(x, y, live.width + 2 * across, live.height + 2 * down));
+    let bounds =
+        edges.limit(board, Rect::new(x, y, live.width + 2 * across, live.height + 2 * down));
     if bounds.check_sides().is_err() {
         let Rect { width, height, .. } = live;
         let why =

@@ -74,7 +74,9 @@ mod workers;
 
 pub(crate) use growing::padded_bounds;
 pub(crate) use layout::padded_stride;
-use life_core::{Board, CellStorage, Engine, Features, LoadOptions, MemoryBudget, Result, Simulation};
+use life_core::{
+    Board, CellStorage, Engine, Features, LoadOptions, MemoryBudget, Result, Simulation,
+};
 use plan::Tuning;
 pub(crate) use simulation::DenseSim;
 use simulation::Setup;

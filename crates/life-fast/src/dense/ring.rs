@@ -36,8 +36,11 @@ impl Ring {
         let rows = [all.y, inside.rows().end].map(|y| all.columns().map(move |x| (x, y)));
         let columns = [all.x, inside.columns().end].map(|x| inside.rows().map(move |y| (x, y)));
         let cells = rows.into_iter().flatten().chain(columns.into_iter().flatten());
-        let mut copies = Vec::with_capacity(Self::bytes(inside) as usize / size_of::<[Address; 2]>());
-        copies.extend(cells.filter_map(|(x, y)| Some([(x, y), edges.locate(inside, x, y)?].map(address))));
+        let mut copies =
+            Vec::with_capacity(Self::bytes(inside) as usize / size_of::<[Address; 2]>());
+        copies.extend(
+            cells.filter_map(|(x, y)| Some([(x, y), edges.locate(inside, x, y)?].map(address))),
+        );
         Self { inside, copies }
     }
 

@@ -368,7 +368,8 @@ impl Simulation for DenseSim {
                 let live = self.live_bounds();
                 self.resize(live.union(added), live)?;
             }
-            self.room = self.room.map(|room| room.min(room_between(self.edges, added, self.bounds)));
+            self.room =
+                self.room.map(|room| room.min(room_between(self.edges, added, self.bounds)));
         }
         self.write_inside(window);
         Ok(())

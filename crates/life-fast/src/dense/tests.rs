@@ -259,6 +259,21 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_rule_on_any_grid_matches_the_reference(
+        (board, calls) in any_soup_on_any_grid(any_size(), 9),
+        tuning in any_tuning(),
+        pool in 0..3_usize,
+    ) {
+        let engine = |backend| Dense { tuning, ..Dense::new().with_backend(backend) };
+        let engines = backends_for(board.rule(), board.b0()).map(engine);
+        check_engines(engines, &script(&board, calls), &POOLS[pool..=pool]);
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]

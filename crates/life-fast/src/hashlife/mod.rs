@@ -83,7 +83,8 @@ mod worker;
 
 pub(crate) use collect::Poll;
 use life_core::{
-    B0, Board, CellStorage, Edges, Engine, Error, Features, LoadOptions, MemoryBudget, Result, Simulation, View,
+    B0, Board, CellStorage, Edges, Engine, Error, Features, LoadOptions, MemoryBudget, Result,
+    Simulation, View,
 };
 pub(crate) use simulation::poll;
 pub(crate) use stepping::HashLifeSim;

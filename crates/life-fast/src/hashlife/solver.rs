@@ -59,7 +59,8 @@ impl<'a> Solver<'a> {
         Self {
             tables,
             settings,
-            kernel_work: (KERNEL_WORK * relative_cost(settings.rule.rule(), settings.backend)) as u64,
+            kernel_work: (KERNEL_WORK * relative_cost(settings.rule.rule(), settings.backend))
+                as u64,
             spare_workers: Mutex::new(spare_workers).into(),
             idle_threads: AtomicUsize::new(settings.threads - 1).into(),
             work: AtomicU64::new(0).into(),

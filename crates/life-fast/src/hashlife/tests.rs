@@ -69,6 +69,8 @@ fn other_boards_are_refused_by_name() {
         (soup(8, Edges::Dead), "dead edges"),
         (soup(12, Edges::Wrap), "12x8 torus"),
         (soup(0, Edges::Wrap), "0x8 torus"),
+        (soup(8, "S8".parse().unwrap()), "S8"),
+        (soup(8, "T0,8".parse().unwrap()), "T0,8"),
         (soup(8, Edges::Wrap).with_rule("B0/S".parse().unwrap()), "B0"),
     ] {
         let outcome = HashLife::new().load(board);
@@ -221,7 +223,9 @@ proptest! {
 
     #[test]
     fn soups_match_the_reference((board, calls) in any_soup_for_hashlife(150)) {
-        check_engines(on_each_backend(), &script(&board, calls), &POOLS[..1]);
+        let engine = |backend| HashLife::new().with_backend(backend);
+        let engines = backends_for(board.rule(), board.b0()).map(engine);
+        check_engines(engines, &script(&board, calls), &POOLS[..1]);
     }
 
     #[test]

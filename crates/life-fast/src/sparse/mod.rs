@@ -56,7 +56,8 @@ mod visit;
 
 pub(crate) use cells::{HEIGHT as TILE_HEIGHT, WIDTH as TILE_WIDTH};
 use life_core::{
-    B0, Board, CellStorage, Edges, Engine, Error, Features, LoadOptions, MemoryBudget, Rect, Result, Simulation, View,
+    B0, Board, CellStorage, Edges, Engine, Error, Features, LoadOptions, MemoryBudget, Rect,
+    Result, Simulation, View,
 };
 use rounds::TILE_BYTES;
 pub(crate) use rounds::{AWAKE_TILE_BYTES, SparseSim, TILES_IN_CACHE};
@@ -103,7 +104,9 @@ impl Sparse {
         let (edges, rule) = (board.edges(), board.rule());
         let refuse = |what| Error::Unsupported(format!("sparse does not take {what}"));
         if rule.has_b0() && board.b0() == B0::Literal {
-            return Err(refuse(format!("{rule}: under a literal B0 no part of a board is at rest")));
+            return Err(refuse(format!(
+                "{rule}: under a literal B0 no part of a board is at rest"
+            )));
         }
         // Finding the bounds of a simulation on the open plane would read every cell.
         let bounds = if edges == Edges::Open { Rect::EMPTY } else { board.bounds() };

@@ -171,7 +171,8 @@ impl SparseSim {
         let batch = self.setup.tuning.tiles_per_job;
         let outgrows_cache = self.awake.len() > TILES_IN_CACHE;
         let (ids, outcomes) = (&self.awake[first..], &mut self.outcomes[first..self.awake.len()]);
-        let visit = |(ids, outcomes)| rule.run(Visits { tiles, ids, outcomes, step, memo, outgrows_cache });
+        let visit =
+            |(ids, outcomes)| rule.run(Visits { tiles, ids, outcomes, step, memo, outgrows_cache });
         // Asking for the size of the global pool would start it, so ask last.
         if ids.len() >= self.setup.tuning.tiles_for_threads && rayon::current_num_threads() > 1 {
             ids.par_chunks(batch).zip(outcomes.par_chunks_mut(batch)).for_each(visit);

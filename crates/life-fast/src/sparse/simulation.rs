@@ -1,5 +1,6 @@
 use life_core::{
-    B0, Board, BoardBuilder, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation, Window,
+    B0, Board, BoardBuilder, Edges, Error, MemoryBudget, Rect, Result, Rule, Run, Simulation,
+    Window,
 };
 
 use super::cells::HEIGHT;

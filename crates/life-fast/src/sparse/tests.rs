@@ -1,6 +1,6 @@
 //! Every back end against the reference, at every tile boundary.
 
-use life_core::{Board, Edges, Engine, MemoryBudget, Rect, Simulation};
+use life_core::{B0, Board, Edges, Engine, Error, MemoryBudget, Rect, Simulation};
 use proptest::prelude::*;
 use proptest::sample::select;
 use rayon::ThreadPool;
@@ -180,6 +180,36 @@ proptest! {
         pool in 0..POOLS.len(),
     ) {
         check(&script(&board, calls), tuning, &POOLS[pool..=pool]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn any_rule_on_any_untwisted_grid_matches_the_reference(
+        (board, calls) in any_soup_on_any_grid((1..120_u64, 1..80_u64), 19),
+        tuning in any_tuning(),
+        pool in 0..3_usize,
+    ) {
+        let edges = if board.edges().along_axes().is_some() { board.edges() } else { Edges::Wrap };
+        let board = board.with_edges(edges).with_b0(B0::Golly);
+        let engine = |backend| Sparse { tuning, ..Sparse::new().with_backend(backend) };
+        let engines = backends_for(board.rule(), B0::Golly).map(engine);
+        check_engines(engines, &script(&board, calls), &POOLS[pool..=pool]);
+    }
+}
+
+#[test]
+fn a_twisted_grid_and_a_literal_b0_are_refused_by_name() {
+    let soup = Board::soup(8, 8, 0.5, 0).unwrap();
+    for (board, words) in [
+        (soup.clone().with_edges("K8*,8".parse().unwrap()), "K8*,8"),
+        (soup.clone().with_edges("T8+1,8".parse().unwrap()), "T8+1,8"),
+        (soup.with_rule("B0/S".parse().unwrap()), "B0/S"),
+    ] {
+        let outcome = Sparse::new().load(board);
+        assert!(matches!(outcome, Err(Error::Unsupported(why)) if why.contains(words)), "{words}");
     }
 }
 

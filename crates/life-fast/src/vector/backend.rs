@@ -48,9 +48,11 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
             #[cfg(target_arch = "x86_64")]
-            avx512::Cpu::detect().map(|cpu| Self { has_jit: true, ..Self::new("avx512", Kind::Avx512(cpu)) }),
+            avx512::Cpu::detect()
+                .map(|cpu| Self { has_jit: true, ..Self::new("avx512", Kind::Avx512(cpu)) }),
             #[cfg(target_arch = "x86_64")]
-            avx2::Cpu::detect().map(|cpu| Self { has_jit: true, ..Self::new("avx2", Kind::Avx2(cpu)) }),
+            avx2::Cpu::detect()
+                .map(|cpu| Self { has_jit: true, ..Self::new("avx2", Kind::Avx2(cpu)) }),
             #[cfg(target_arch = "x86_64")]
             Some(Self::new("sse2", Kind::Sse2)),
             #[cfg(all(

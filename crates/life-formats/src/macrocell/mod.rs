@@ -8,7 +8,8 @@
 //! 4 1 0 0 1           a square of side 2^4: its NW, NE, SW and SE quarters; 0 is empty
 //! ```
 //!
-//! The top-left cell of the root's SE quarter is (0, 1).
+//! The top-left cell of the root's SE quarter is (0, 1). A file with more than two states has no
+//! leaves: its nodes go down to level 1, whose four numbers are states.
 
 mod digest;
 mod node_writer;
@@ -20,6 +21,7 @@ use life_core::Board;
 use tree::{LEAF_LEVEL, Tree};
 pub(crate) use writer::write;
 
+use crate::shared::b0_mark::{self, Writer};
 use crate::shared::comments::Tagged;
 use crate::shared::context::ReadContext;
 use crate::shared::golly_grid::GollyRule;
@@ -72,7 +74,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
                 let lacks_line_end =
                     ahead.len() < MAX_NODE_BYTES && !ahead.iter().any(|&b| is_line_end(b));
                 let line = scanner.short_line()?;
-                add_node(&mut tree, line, place)?;
+                add_node(&mut tree, line, &golly_rule, place)?;
                 if is_ours && lacks_line_end && may_be_cut(line) {
                     return Err(scanner.place().truncated("its last line has no line ending"));
                 }
@@ -82,13 +84,17 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
         }
     }
 
-    let is_rootless = tree.has_unused_nodes() || tree.root_level() == LEAF_LEVEL;
+    let is_rootless = tree.has_unused_nodes()
+        || tree.root_level() == LEAF_LEVEL && golly_rule.last_marked_state.is_none();
     if uses_every_node && is_rootless || is_ours && root_level != Some(tree.root_level()) {
         return Err(scanner.place().truncated("its last node is not the root of the others"));
     }
     context.is_huge = tree.is_huge();
     let board = tree.to_board().map_err(|error| last_node.board_error(error))?;
-    Ok(golly_rule.apply_to(board)?.with_generation(generation))
+    context.drop_marks_of(&golly_rule);
+    let (board, writer) =
+        (golly_rule.apply_to(board)?, if is_ours { Writer::Ours } else { Writer::Other });
+    Ok(b0_mark::apply(board, &mut context.comments.metadata, writer).with_generation(generation))
 }
 
 /// Whether the last number of a node is a prefix of one of its other numbers. If the file was
@@ -99,11 +105,11 @@ fn may_be_cut(line: &[u8]) -> bool {
     quarters.any(|other| other.len() > last.len() && other.starts_with(last))
 }
 
-fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
+fn add_node(tree: &mut Tree, line: &[u8], rule: &GollyRule, place: Place) -> Result<()> {
     let malformed = |what| place.expected(what, line);
     if !line.first().is_some_and(u8::is_ascii_digit) {
         let cells = parse_leaf(line).ok_or_else(|| malformed("a leaf node of 8x8 . and *"))?;
-        return tree.add_leaf(cells, place);
+        return tree.add_small(LEAF_LEVEL, cells, place);
     }
 
     let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
@@ -115,9 +121,16 @@ fn add_node(tree: &mut Tree, line: &[u8], place: Place) -> Result<()> {
     let [level, quarters @ ..] = numbers;
     if words.next().is_some() {
         Err(malformed("a node of five numbers"))
-    } else if level == 1 {
+    } else if level == 1 && rule.last_marked_state.is_none() {
         Err(place.invalid("files with more than two states are not supported"))
-    } else if level <= LEAF_LEVEL.into() {
+    } else if level == 1 {
+        let mut cells = 0;
+        for (state, bit) in quarters.into_iter().zip([0, 1, 8, 9]) {
+            cells |=
+                u64::from(rule.is_alive(state).map_err(|problem| place.invalid(problem))?) << bit;
+        }
+        tree.add_small(1, cells, place)
+    } else if level == 0 || level <= LEAF_LEVEL.into() && rule.last_marked_state.is_none() {
         Err(malformed("a node of level 4 or more"))
     } else if level > limits::MACROCELL_LEVEL {
         Err(place.too_large(format!("a node is nested over {} deep", limits::MACROCELL_LEVEL)))

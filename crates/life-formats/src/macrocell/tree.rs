@@ -21,7 +21,7 @@ struct Node {
     is_used: bool,
     /// The number of non-empty 8×8 blocks that the node expands to, saturating at `u64::MAX`.
     blocks: u64,
-    /// The numbers of its quarters. A leaf has its cells in the first two.
+    /// The numbers of its quarters. A node no larger than a leaf has its cells in the first two.
     parts: [u32; 4],
 }
 
@@ -30,8 +30,9 @@ impl Tree {
         Self { nodes: Vec::new(), memory }
     }
 
-    pub fn add_leaf(&mut self, cells: u64, place: Place) -> Result<()> {
-        self.add(LEAF_LEVEL, (cells != 0).into(), [cells as u32, (cells >> 32) as u32, 0, 0], place)
+    /// Adds a leaf, or a smaller node whose cells are at the top-left of one.
+    pub fn add_small(&mut self, level: u32, cells: u64, place: Place) -> Result<()> {
+        self.add(level, (cells != 0).into(), [cells as u32, (cells >> 32) as u32, 0, 0], place)
     }
 
     pub fn add_branch(&mut self, level: u32, quarters: [u64; 4], place: Place) -> Result<()> {
@@ -49,7 +50,16 @@ impl Tree {
             quarter.is_used = true;
             blocks = blocks.saturating_add(quarter.blocks);
         }
-        self.add(level, blocks, quarters.map(|number| number as u32), place)
+        let quarters = quarters.map(|number| number as u32);
+        if level > LEAF_LEVEL {
+            return self.add(level, blocks, quarters, place);
+        }
+        let shifts = [0, 1, 8, 9].map(|cells| cells << (level - 1));
+        let cells = quarters.into_iter().zip(shifts).map(|(quarter, shift)| {
+            let [low, high, ..] = self.parts(quarter).map(u64::from);
+            (high << 32 | low) << shift
+        });
+        self.add_small(level, cells.sum(), place)
     }
 
     fn add(&mut self, level: u32, blocks: u64, parts: [u32; 4], place: Place) -> Result<()> {
@@ -143,7 +153,7 @@ impl Tree {
     /// Adds the cells of a node to `rows`, with its top-left at (`x`, `y`).
     fn draw(&self, number: u32, (x, y): (usize, usize), rows: &mut Leaf) {
         let Some(&Node { level, parts, .. }) = self.live_node(number) else { return };
-        if level == LEAF_LEVEL {
+        if level <= LEAF_LEVEL {
             let bytes = parts[..2].iter().flat_map(|half| half.to_le_bytes());
             rows[y..].iter_mut().zip(bytes).for_each(|(row, byte)| *row |= u32::from(byte) << x);
         } else {

@@ -9,7 +9,7 @@ use super::node_writer::NodeWriter;
 use super::tree::LEAF_LEVEL;
 use crate::shared::context::{Output, WriteContext};
 use crate::shared::metadata::Labels;
-use crate::shared::{blocks, golly_grid};
+use crate::shared::{b0_mark, blocks, golly_grid};
 use crate::{Format, Result};
 
 /// A board with fewer live cells is always written by bands, so that the order of its nodes does
@@ -29,6 +29,7 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     if board.generation() > 0 {
         writeln!(out, "#G {}", board.generation())?;
     }
+    b0_mark::write(out, board, metadata)?;
     Labels::TAGS.write(out, metadata)?;
 
     let writer = &mut NodeWriter::new(out);

@@ -21,6 +21,7 @@ use pasted::{begins_with_size, has_joined_header};
 use token::Tag;
 pub(crate) use writer::write;
 
+use crate::shared::b0_mark::{self, Writer};
 use crate::shared::comments::Tagged;
 use crate::shared::context::ReadContext;
 use crate::shared::golly_grid::GollyRule;
@@ -71,15 +72,17 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
         header.read_prose(scanner, start, context)?;
     }
     header.read(scanner, context)?;
-    let GollyRule { rule, has_history, grid } = header.golly_rule;
-    if has_history {
-        context.leave_out("LifeHistory's marks");
-    }
+    let golly_rule @ GollyRule { rule, grid, .. } = header.golly_rule;
+    context.drop_marks_of(&golly_rule);
     let (left, top) = header.origin();
-    let room = grid.map_or(Rect::PLANE, |(_, grid)| grid);
+    let (edges, size) = grid.unwrap_or((Edges::Open, Rect::EMPTY));
+    let room = edges.limit(size, Rect::PLANE);
     let mut cells = BoardBuilder::new().with_memory(context.memory);
     let mut cursor = Cursor { left, x: left, y: top, columns: room.columns(), rows: room.rows() };
     let refuse = |place: Place, error| match (error, grid) {
+        (life_core::Error::BeyondPlane, Some((Edges::Surface(surface), _))) => {
+            place.invalid(format!("a live cell is outside the grid {surface}"))
+        }
         (life_core::Error::BeyondPlane, Some((_, Rect { width, height, .. }))) => {
             place.invalid(format!("a live cell is outside the {width}x{height} grid"))
         }
@@ -88,7 +91,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
 
     loop {
         cursor.draw_fast(scanner, &mut cells).map_err(|error| refuse(scanner.place(), error))?;
-        match token::read(scanner, context, has_history)? {
+        match token::read(scanner, context, &golly_rule)? {
             Some((_, _, Tag::End)) => break,
             Some((place, count, tag)) => {
                 cursor.draw(count, tag, &mut cells).map_err(|error| refuse(place, error))?;
@@ -115,9 +118,10 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
         declared.width = declared.width.max(cells.bounds().columns().end.abs_diff(left));
         declared.height = declared.height.max(cells.bounds().rows().end.abs_diff(top));
     }
-    let (edges, bounds) = grid.unwrap_or((Edges::Open, declared));
-    let board = cells.with_bounds(bounds)?.with_edges(edges);
-    Ok(board.with_rule(rule).with_generation(header.generation.unwrap_or(0)))
+    let board = cells.with_bounds(edges.limit(size, declared))?.with_edges(edges).with_rule(rule);
+    let writer = if header.looks_like_ours() { Writer::PossiblyOurs } else { Writer::Other };
+    let board = b0_mark::apply(board, &mut context.comments.metadata, writer);
+    Ok(board.with_generation(header.generation.unwrap_or(0)))
 }
 
 /// Keeps the text after the `!` as comments, unless it is too long to fit in the head.

@@ -3,7 +3,7 @@
 use crate::error::quoted;
 use crate::shared::context::ReadContext;
 use crate::shared::scanner::Scanner;
-use crate::{Place, Result};
+use crate::{GollyRule, Place, Result};
 
 #[derive(Clone, Copy)]
 pub(super) enum Tag {
@@ -38,7 +38,7 @@ pub(super) fn split_count(bytes: [u8; 8]) -> Option<(u64, u8, usize)> {
 pub(super) fn read(
     scanner: &mut Scanner,
     context: &mut ReadContext,
-    has_history: bool,
+    rule: &GollyRule,
 ) -> Result<Option<(Place, u64, Tag)>> {
     let line = scanner.place().line;
     scanner.skip_whitespace()?;
@@ -64,7 +64,7 @@ pub(super) fn read(
         b'!' => Tag::End,
         _ => {
             context.leave_out("the letters that mark some cells");
-            read_rare_tag(scanner, byte, has_history, place)?
+            read_rare_tag(scanner, byte, rule, place)?
         }
     };
     match count {
@@ -93,24 +93,24 @@ fn read_count(scanner: &mut Scanner) -> Result<Option<u64>> {
 }
 
 #[cold]
-fn read_rare_tag(scanner: &mut Scanner, byte: u8, has_history: bool, place: Place) -> Result<Tag> {
+fn read_rare_tag(scanner: &mut Scanner, byte: u8, rule: &GollyRule, place: Place) -> Result<Tag> {
     let is_state = |byte: u8| (b'A'..=b'X').contains(&byte);
     let second = if (b'p'..=b'y').contains(&byte) { scanner.next_if(is_state)? } else { None };
-    let problem = match (byte, second) {
+    let state = match (byte, second) {
         (b'x' | b'y', None) => return Ok(Tag::Alive),
-        (b'C' | b'E', _) if has_history => return Ok(Tag::Alive),
-        (b'B' | b'D', _) if has_history => return Ok(Tag::Dead),
-        (b'F', _) if has_history => {
-            "LifeHistory's state 6, a cell that can never be born, is not supported".into()
-        }
-        _ if is_state(byte) || second.is_some() => {
-            let name: Vec<u8> = [byte].into_iter().chain(second).collect();
-            format!(
-                "{} is a cell state that the rule does not have; b is dead and o is alive, in lower case",
-                quoted(name)
-            )
-        }
+        (_, Some(second)) => 24 * u64::from(byte - b'o') + u64::from(second - b'A') + 1,
+        _ if is_state(byte) => u64::from(byte - b'A') + 1,
         _ => return Err(place.expected("b, o, $ or !", scanner.finish_char(byte)?.to_string())),
     };
-    Err(place.invalid(problem))
+    match rule.is_alive(state) {
+        Ok(is_alive) => Ok(if is_alive { Tag::Alive } else { Tag::Dead }),
+        Err(problem) if rule.last_marked_state.is_some() => Err(place.invalid(problem)),
+        Err(_) => {
+            let name: Vec<u8> = [byte].into_iter().chain(second).collect();
+            Err(place.invalid(format!(
+                "{} is a cell state that the rule does not have; b is dead and o is alive, in lower case",
+                quoted(name)
+            )))
+        }
+    }
 }

@@ -4,8 +4,8 @@ use life_core::Rect;
 
 use crate::Result;
 use crate::shared::context::{Output, WriteContext};
-use crate::shared::golly_grid;
 use crate::shared::metadata::Labels;
+use crate::shared::{b0_mark, golly_grid};
 
 /// The longest line that other readers are sure to accept.
 const LINE_LENGTH: usize = 70;
@@ -15,6 +15,7 @@ pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     let (Rect { width, height, .. }, origin) = (bounds, golly_grid::origin(board, bounds));
     let (x, y) = (bounds.x - origin.0, bounds.y - origin.1);
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", board.generation())?;
+    b0_mark::write(out, board, metadata)?;
     Labels::TAGS.write(out, metadata)?;
     let (rule, grid) = (board.rule(), golly_grid::grid_suffix(board, bounds));
     writeln!(out, "x = {width}, y = {height}, rule = {rule}{grid}")?;

@@ -109,6 +109,10 @@ impl Comments {
         Ok(())
     }
 
+    pub fn has_life_comment(&self) -> bool {
+        self.life.is_some()
+    }
+
     /// Applies the [`LifeComment`] to the board, if there was one.
     pub fn apply_life_comment(&mut self, board: Board) -> Result<Board> {
         self.life.take().unwrap_or_default().apply_to(board)

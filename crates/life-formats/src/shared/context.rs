@@ -3,7 +3,7 @@ use std::io::{BufWriter, Write};
 use life_core::{MemoryBudget, Rect, View};
 
 use crate::shared::comments::Comments;
-use crate::{Format, Metadata, Style};
+use crate::{Format, GollyRule, Metadata, Style};
 
 pub(crate) type Output<'a> = BufWriter<&'a mut dyn Write>;
 
@@ -29,12 +29,21 @@ pub(crate) struct ReadContext {
     pub is_in_prose: bool,
     pub left_out: Option<&'static str>,
     pub is_huge: bool,
+    pub has_dropped_marks: bool,
 }
 
 impl ReadContext {
     /// Records a part of the file that is [left out](crate::Pattern::left_out) of the pattern.
     pub fn leave_out(&mut self, part: &'static str) {
         self.left_out.get_or_insert(part);
+    }
+
+    /// Records that the cells' marks are dropped, if the rule has any.
+    pub fn drop_marks_of(&mut self, rule: &GollyRule) {
+        if rule.last_marked_state.is_some() {
+            self.has_dropped_marks = true;
+            self.leave_out("the marks of its History or Super rule");
+        }
     }
 
     pub fn leave_out_prose(&mut self) {

@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use life_core::{Board, Edges, Rect, Rule, View};
+use life_core::{B0, Board, Edges, Rect, Rule, View};
 
 use crate::shared::scanner::starts_with_nocase;
 use crate::{Metadata, Place, Result};
@@ -19,10 +19,11 @@ pub(crate) struct LifeComment {
     pub generation: Option<u64>,
     pub x: Option<i64>,
     pub y: Option<i64>,
+    pub b0: Option<B0>,
 }
 
 impl LifeComment {
-    /// The comment with every key.
+    /// The comment with every key, but for `b0` under a rule without B0.
     pub fn of(board: View, Rect { x, y, .. }: Rect) -> Self {
         Self {
             rule: Some(board.rule()),
@@ -30,6 +31,7 @@ impl LifeComment {
             generation: Some(board.generation()),
             x: Some(x),
             y: Some(y),
+            b0: board.rule().has_b0().then(|| board.b0()),
         }
     }
 
@@ -54,6 +56,10 @@ impl LifeComment {
                 }
                 "x" => comment.x = Some(place.parse_number(value, "x")?),
                 "y" => comment.y = Some(place.parse_number(value, "y")?),
+                "b0" => {
+                    let unknown = || place.expected("b0=literal or b0=golly", value);
+                    comment.b0 = Some(B0::from_name(value).ok_or_else(unknown)?);
+                }
                 _ => {}
             }
         }
@@ -66,9 +72,8 @@ impl LifeComment {
         let (rule, edges, generation) = (board.rule(), board.edges(), board.generation());
         let board = board.with_position(self.x.unwrap_or(x), self.y.unwrap_or(y))?;
         let board = board.with_edges(self.edges.unwrap_or(edges));
-        if board.edges() != Edges::Open {
-            board.bounds().check_sides()?;
-        }
+        board.edges().check_bounds(board.bounds())?;
+        let board = if let Some(b0) = self.b0 { board.with_b0(b0) } else { board };
         let board = board.with_rule(self.rule.unwrap_or(rule));
         Ok(board.with_generation(self.generation.unwrap_or(generation)))
     }
@@ -76,7 +81,7 @@ impl LifeComment {
 
 /// The text after `life`, with no spaces around each `=`, if it has a key that we know.
 fn fields(text: &str) -> Option<String> {
-    const KEYS: [&str; 5] = ["rule=", "edges=", "generation=", "x=", "y="];
+    const KEYS: [&str; 6] = ["rule=", "edges=", "generation=", "x=", "y=", "b0="];
     let (first, rest) = text.trim_start().split_once(char::is_whitespace)?;
     if !first.eq_ignore_ascii_case("life") {
         return None;
@@ -93,7 +98,8 @@ impl fmt::Display for LifeComment {
         write_field(f, "edges", self.edges)?;
         write_field(f, "generation", self.generation)?;
         write_field(f, "x", self.x)?;
-        write_field(f, "y", self.y)
+        write_field(f, "y", self.y)?;
+        write_field(f, "b0", self.b0)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Code that several formats use. Nothing here imports a format's module.
 
+pub(crate) mod b0_mark;
 pub(crate) mod blocks;
 pub(crate) mod comments;
 pub(crate) mod context;

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use life_core::{Board, Edges};
+use life_core::{Board, Edges, Engine, Reference};
 use life_formats::{Format, Pattern};
 use serde_json::{Map, Value, json};
 
@@ -16,7 +16,7 @@ fn declared_board(path: &Path) -> life_formats::Result<Board> {
     let is_a_pattern = !matches!(format, Format::Pbm | Format::Json | Format::Csv | Format::Text);
     let is_open = is_a_pattern && board.edges() == Edges::Open;
     let board = if is_open { board.with_edges(Edges::Dead) } else { board };
-    board.validate()?;
+    board.validate_for(Reference::new().features())?;
     Ok(board)
 }
 

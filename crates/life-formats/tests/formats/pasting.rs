@@ -251,7 +251,7 @@ fn left_out_names_the_part_of_the_file_that_is_not_kept() {
         ("#N A\nx = 1, y = 1\no! notes", None),
         ("[[0,1]];\n", None),
         ("0,1\n1,1\n", None),
-        ("x = 2, y = 1, rule = LifeHistory\nAB!", Some("LifeHistory")),
+        ("x = 2, y = 1, rule = LifeHistory\nAB!", Some("marks")),
         ("x = 2, y = 1\nox!", Some("letters")),
         ("#P 5 5\nx = 1, y = 1\no!", Some("position")),
         ("a,b\n0,1\n", Some("header")),

@@ -115,8 +115,8 @@ fn refusals_name_the_place_and_the_cause() {
         ("P1 2 1 1 2", "line 1, column 10: a cell is 0 or 1, not \"2\""),
         ("P4\r\n8 1\r\n ", "line 2, column 4: there is more data"),
         ("P4\n8", "line 2, column 2: the input is truncated: the height is missing"),
-        ("P1\n# life edges=klein\n1 1 0", "line 2, column 1: edges must be dead, wrap or open"),
-        ("P1\n# life rule=W22\n1 1 0", "line 2, column 1: cannot run the rule \"W22\""),
+        ("P1\n# life edges=klein\n1 1 0", "line 2, column 1: edges must be dead, wrap, open or"),
+        ("P1\n# life rule=W23\n1 1 0", "line 2, column 1: cannot run the rule \"W23\""),
         ("#Life 1.05\n#P 1\n*", "line 2, column 1: expected an x and a y"),
         ("#Life 1.05\n.*x*", "line 2, column 3: expected . or *, but found \"x*\""),
         ("#Life 1.05\n#R 23/3:T2\n***", "cells in 3x1 at (0, 0) lie outside the board"),
@@ -150,11 +150,10 @@ fn refusals_name_the_place_and_the_cause() {
 }
 
 #[test]
-fn an_unsupported_grid_is_refused_with_the_reason() {
+fn an_impossible_grid_is_refused_with_the_reason() {
     for (grid, message) in [
-        ("T0,68", "cannot run the grid \"T0,68\": a side of 0 is infinite"),
-        ("C4,4", "cannot run the grid \"C4,4\": a cross-surface"),
-        ("S4", "cannot run the grid \"S4\": a sphere"),
+        ("K0,68", "cannot run the grid \"K0,68\": a side of 0 has no end"),
+        ("S4,5", "cannot run the grid \"S4,5\": a sphere is square"),
         ("T2147483649", "a 2147483649x2147483649 board is too large"),
     ] {
         let text = format!("x=1,y=1,rule=B3/S23:{grid}\no!");

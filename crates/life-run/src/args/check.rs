@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use life_core::Edges;
+use life_core::{B0, Edges, Rule};
 use life_formats::{Format, Separator, WriteOptions};
 use life_render::{Framing, PictureFormat};
 
 use super::flags::{BoardArgs, CheckpointArgs, DEFAULT_ENGINE, EngineArgs, PictureArgs, RunArgs};
+use super::grid::edges_and_size;
 use super::values::Until;
 use crate::checkpoint::CheckpointOptions;
 use crate::engine::EngineOptions;
@@ -30,23 +31,43 @@ impl EngineArgs {
 impl BoardArgs {
     /// Checks the flags against each other. If they name no board, it is standard input.
     pub fn check(&self) -> Result<BoardOptions> {
-        let Self { size, at, edges, rule, .. } = *self;
-        let is_open = edges == Some(Edges::Open);
+        let (&Self { at, b0, .. }, (edges, size)) = (self, self.edges_and_size()?);
+        let is_endless = edges.is_some_and(|edges| !edges.is_finite());
         let source = match (self.soup, size, self.pattern) {
-            (Some(_), ..) if at.is_some() && !is_open => {
+            (Some(_), None, _) => return Err(bad_usage("--soup needs --size WxH")),
+            (Some(_), ..) if at.is_some() && edges != Some(Edges::Open) => {
                 return Err(bad_usage("a soup fills its board, so --at needs --edges open"));
             }
             (Some(density), Some((width, height)), _) => {
                 Source::Soup(Soup { width, height, density, seed: self.seed.unwrap_or(0) })
             }
-            (_, Some(_), _) if is_open => {
-                let problem = "the open plane has no --size; leave it out, or use other --edges";
-                return Err(bad_usage(problem));
+            (_, Some(_), _) if is_endless => {
+                let board =
+                    if edges == Some(Edges::Open) { "the open plane" } else { "a tube or a strip" };
+                return Err(bad_usage(format!(
+                    "{board} has no --size; leave it out, or use other --edges"
+                )));
             }
             (.., Some(pattern)) => Source::Pattern(pattern),
             _ => Source::File { path: self.file.clone(), format: self.from },
         };
-        Ok(BoardOptions { source, placement: Placement { size, at, edges }, rule })
+        let has_golly_grid = self.rule.is_some_and(|rule| rule.grid.is_some());
+        let placement = Placement { size, at, edges };
+        Ok(BoardOptions { source, placement, rule: self.rule(), b0, has_golly_grid })
+    }
+
+    /// The rule that the flags give, without its grid.
+    pub fn rule(&self) -> Option<Rule> {
+        self.rule.map(|rule| rule.rule)
+    }
+
+    pub fn b0(&self) -> Option<B0> {
+        self.b0
+    }
+
+    /// The edges and the size that the flags give.
+    pub fn edges_and_size(&self) -> Result<(Option<Edges>, Option<(u64, u64)>)> {
+        edges_and_size(self.rule, self.edges, self.size)
     }
 
     /// Like [`check`](Self::check), but `None` if the flags name no board.
@@ -66,7 +87,10 @@ impl BoardArgs {
         if self.names_a_board() {
             return self;
         }
-        let size = self.size.or((self.edges != Some(Edges::Open)).then_some((20, 20)));
+        let is_plain = |edges| matches!(edges, None | Some(Edges::Dead | Edges::Wrap));
+        let needs_size =
+            self.edges_and_size().is_ok_and(|(edges, size)| is_plain(edges) && size.is_none());
+        let size = self.size.or(needs_size.then_some((20, 20)));
         Self { pattern: Some(GLIDER), size, at: self.at.or(Some((1, 1))), ..self }
     }
 

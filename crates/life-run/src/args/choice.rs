@@ -7,19 +7,36 @@ use crate::term::suggestion;
 
 /// A parser that knows its names, so that the help and the shell's completions can list them.
 #[derive(Clone)]
-pub struct OneOf<T>(Vec<(String, T)>);
+pub struct OneOf<T> {
+    choices: Vec<(String, T)>,
+    /// The parser for any other text that has a digit.
+    with_digits: Option<Parser<T>>,
+}
+
+type Parser<T> = fn(&str) -> Result<T, String>;
 
 impl<T: Clone> OneOf<T> {
     /// From each name and its value.
     pub fn new(choices: impl IntoIterator<Item = (impl ToString, T)>) -> Self {
-        Self(choices.into_iter().map(|(name, value)| (name.to_string(), value)).collect())
+        let choices = choices.into_iter().map(|(name, value)| (name.to_string(), value)).collect();
+        Self { choices, with_digits: None }
+    }
+
+    /// These names, or else what `parse` makes of a text that has a digit.
+    pub(super) fn or_with_digits(self, parse: Parser<T>) -> Self {
+        Self { with_digits: Some(parse), ..self }
     }
 
     /// The value with this name, in any case.
     pub fn find(&self, text: &str) -> Result<T, String> {
-        let found = self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        if let Some(parse) =
+            self.with_digits.filter(|_| text.contains(|c: char| c.is_ascii_digit()))
+        {
+            return parse(text);
+        }
+        let found = self.choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         found.map(|(_, value)| value.clone()).ok_or_else(|| {
-            let names: Vec<_> = self.0.iter().map(|(name, _)| name.as_str()).collect();
+            let names: Vec<_> = self.choices.iter().map(|(name, _)| name.as_str()).collect();
             format!("expected one of {}{}", names.join(", "), suggestion(text, &names))
         })
     }
@@ -39,6 +56,6 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for OneOf<T> {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.iter().map(|(name, _)| PossibleValue::new(name.clone()))))
+        Some(Box::new(self.choices.iter().map(|(name, _)| PossibleValue::new(name.clone()))))
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use life_core::{Edges, Rect, Rule};
-use life_formats::Format;
+use life_core::{B0, Edges, Rect};
+use life_formats::{Format, GollyRule};
 use life_render::Scale;
 
 use super::values::{self, Until};
@@ -84,7 +84,7 @@ pub struct BoardArgs {
     pub(super) pattern: Option<NamedPattern>,
 
     /// A random board of --size in place of FILE, with this share of live cells, from 0 to 1
-    #[arg(long, value_name = "DENSITY", requires = "size", conflicts_with_all = ["file", "from"])]
+    #[arg(long, value_name = "DENSITY", conflicts_with_all = ["file", "from"])]
     #[arg(value_parser = values::density, allow_negative_numbers = true)]
     pub(super) soup: Option<f64>,
 
@@ -101,14 +101,20 @@ pub struct BoardArgs {
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
     pub(super) at: Option<(i64, i64)>,
 
-    /// What lies beyond the sides [default: what FILE says; open for a pattern with no grid and no
-    /// --size; else dead]
+    /// What lies beyond the sides; also one of Golly's grids, such as K40*,30 [default: what FILE
+    /// says; open for a pattern with no grid and no --size; else dead]
     #[arg(long, value_parser = values::edges())]
-    pub edges: Option<Edges>,
+    pub(super) edges: Option<Edges>,
 
-    /// A Life-like rule, such as B36/S23 [default: what FILE says, or B3/S23]
+    /// The rule, such as B36/S23, B3/S2-i34q or HighLife; a grid may follow, as in B3/S23:T64,48
+    /// [default: what FILE says, or B3/S23]
     #[arg(long)]
-    pub rule: Option<Rule>,
+    pub(super) rule: Option<GollyRule>,
+
+    /// Under a rule with B0, whether the cells are the true ones, or as Golly stores them [default:
+    /// golly for Golly's files and on the open plane; else literal]
+    #[arg(long, value_name = "MEANING", value_parser = values::b0())]
+    pub(super) b0: Option<B0>,
 }
 
 /// The flags that say what to write.

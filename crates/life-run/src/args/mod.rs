@@ -4,8 +4,10 @@ mod check;
 mod choice;
 mod entry;
 mod flags;
+mod grid;
 pub mod values;
 
 pub use choice::OneOf;
 pub use entry::main;
 pub use flags::{BoardArgs, EngineArgs, RunArgs};
+pub use grid::edges_and_size;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use life_core::{Edges, Rect};
+use life_core::{B0, Edges, Rect};
 use life_formats::{Format, Separator, WriteOptions};
 use life_render::Scale;
 
@@ -157,7 +157,17 @@ pub(crate) fn pattern() -> OneOf<NamedPattern> {
 }
 
 pub fn edges() -> OneOf<Edges> {
-    OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)))
+    let named = OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)));
+    named.or_with_digits(|text| {
+        match Edges::parse_grid(text).map_err(|error| error.to_string())? {
+            (edges @ Edges::Surface(_), _) => Ok(edges),
+            (edges, _) => Err(format!("write --edges {edges}, or put the grid in --rule")),
+        }
+    })
+}
+
+pub fn b0() -> OneOf<B0> {
+    OneOf::new([B0::Literal, B0::Golly].map(|b0| (b0, b0)))
 }
 
 /// The formats, and those of their styles that have a name.

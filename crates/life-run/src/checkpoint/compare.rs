@@ -9,6 +9,7 @@ pub fn invariants(board: &Board) -> String {
     let (rule, bounds) = (board.rule(), board.bounds());
     match board.edges() {
         Edges::Open => format!("{rule} on the open plane"),
+        Edges::Surface(surface) => format!("{rule} on the grid {surface}"),
         edges => format!("{rule} on {}x{} with {edges} edges", bounds.width, bounds.height),
     }
 }
@@ -21,7 +22,9 @@ pub fn is_output_of(Input { board, info }: &Input, last: &Board) -> Result<bool>
     let place = |board: &Board| -> Result<_> {
         let Rect { width, height, .. } = board.bounds();
         Ok(match board.edges() {
-            Edges::Open => (None, format.keeps_generation().then_some(board.live_bounds()?)),
+            edges if !edges.is_finite() => {
+                (None, format.keeps_generation().then_some(board.live_bounds()?))
+            }
             edges => (
                 Some((edges, width, height)),
                 Some(board.clone().with_position(0, 0)?.live_bounds()?),

@@ -1,7 +1,7 @@
 //! Deciding where a run starts: from its input, or from a checkpoint that belongs to it.
 
 use anyhow::{Context, Result, bail, ensure};
-use life_core::{Board, Edges, Engine, MemoryBudget, Rect};
+use life_core::{B0, Board, Engine, MemoryBudget, Rect};
 
 use super::compare::{invariants, is_output_of, same_shape};
 use super::hashes::{hash_of_flags, hash_of_input};
@@ -38,7 +38,7 @@ impl<'a> CheckpointSetup<'a> {
 
         // The input may itself be a checkpoint that has outgrown the format of its extension.
         let may_have_grown =
-            spec.may_have_grown() || (is_the_input && spec.board.edges() == Edges::Open);
+            spec.may_have_grown() || (is_the_input && !spec.board.edges().is_finite());
         let writer = file.board_writer_for(&spec, may_have_grown, write_options, self.host)?;
         self.host.check_checkpoint(&spec.board, &writer.options)?;
 
@@ -97,7 +97,7 @@ impl<'a> CheckpointSetup<'a> {
     /// Resumes from the checkpoint, if it is a generation of the run that begins with `input`.
     fn check_and_resume(&self, input: Input) -> Result<Start> {
         let (RunSpec { board: first, end, .. }, mut note) = self.start_from_input(input)?;
-        let (wanted, Rect { x, y, .. }) = (invariants(&first), first.bounds());
+        let (wanted, first_bounds) = (invariants(&first), first.bounds());
         // Free the first board before reading the saved one, unless the run needs it, or it came
         // from a pipe and so cannot be read again.
         let is_in_a_file = self.board.path().is_some_and(|path| path.is_file());
@@ -118,10 +118,10 @@ impl<'a> CheckpointSetup<'a> {
             return refuse(format!(
                 "it is at generation {generation}, and the run begins at {start}"
             ));
-        } else if saved.edges() != Edges::Open {
-            // Only a bitmap keeps the position of a finite board.
-            saved = saved.with_position(x, y)?;
         }
+        // Only a bitmap keeps the position of a finite board.
+        let Rect { x, y, .. } = saved.edges().limit(first_bounds, saved.bounds());
+        saved = saved.with_position(x, y)?;
         match info.note {
             Some(theirs) if theirs.input == note.input => {
                 (note.stability, note.unsaved_rows) = (theirs.stability, theirs.unsaved_rows);
@@ -143,6 +143,7 @@ impl<'a> CheckpointSetup<'a> {
             Some(first) => first,
             None => self.board.arrange(self.host.open_input(self.board, self.memory)?)?,
         };
+        let first = first.with_b0(saved.b0());
         let hints = ErrorHints::new(self.engine, self.board, first.edges());
         let loaded = self.host.load(self.engine, first, None, self.memory);
         let mut sim = loaded.map_err(|error| hints.add_to(error))?;
@@ -160,6 +161,13 @@ impl<'a> CheckpointSetup<'a> {
         let name = path.display().to_string();
         let (mut end, mut stability) = (self.goal.end(note.start)?, Stability::Unknown);
         ensure!(generation <= end.latest(), "{name}: it is past the end of this run");
+        // No hash covers the meaning of B0. A run goes on as it began, whatever is now the default.
+        let b0 = saved.b0();
+        ensure!(
+            !saved.rule().has_b0() || self.board.b0.is_none_or(|wanted| wanted == b0),
+            "{name} is not a checkpoint of this run: it has --b0 {b0}; remove it, or name another"
+        );
+        let first = first.map(|first| first.with_b0(b0));
         if matches!(end, End::Stable { .. }) && self.has_ended(&note, generation)? {
             (end, stability) = (End::At(generation), note.stability);
         }
@@ -184,7 +192,9 @@ impl<'a> CheckpointSetup<'a> {
 
     fn read_checkpoint(&self) -> Result<Input> {
         let saved = self.host.read_checkpoint(self.checkpoint.path(), self.memory);
-        saved.context("cannot resume from the checkpoint")
+        let Input { board, info } = saved.context("cannot resume from the checkpoint")?;
+        let b0 = self.board.b0.filter(|_| board.b0() == B0::Unknown).unwrap_or(board.b0());
+        Ok(Input { board: board.with_b0(b0), info })
     }
 
     fn hash_of_flags(&self) -> String {

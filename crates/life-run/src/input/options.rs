@@ -2,7 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use life_core::{Board, MemoryBudget, Rule};
+use life_core::{B0, Board, Edges, MemoryBudget, Rule};
 use life_formats::{Format, WriteOptions};
 
 use super::patterns::NamedPattern;
@@ -17,6 +17,9 @@ pub struct BoardOptions {
     pub(crate) placement: Placement,
     /// `None` keeps the rule of the source.
     pub(crate) rule: Option<Rule>,
+    pub(crate) b0: Option<B0>,
+    /// Whether the edges come after the colon of `--rule`, as they would in a file of Golly's.
+    pub(crate) has_golly_grid: bool,
 }
 
 #[derive(Clone)]
@@ -92,13 +95,22 @@ impl BoardOptions {
         Ok(input)
     }
 
-    /// Gives the opened input the size, position, edges and rule that the flags ask for.
+    /// Gives the opened input the size, position, edges, rule and meaning of B0 that the flags ask
+    /// for.
     pub fn arrange(&self, Input { mut board, info }: Input) -> Result<Board> {
+        let is_gollys_pattern = matches!(self.source, Source::File { .. })
+            && matches!(
+                info.write_options.format,
+                Format::Rle | Format::Macrocell | Format::Life105
+            )
+            && board.edges() == Edges::Open;
         if self.soup().is_none() {
             board = place(board, self.placement).context(info.name)?;
         }
+        let is_gollys = !board.edges().is_finite() || is_gollys_pattern && self.has_golly_grid;
+        let b0 = self.b0.unwrap_or(if is_gollys { B0::Golly } else { board.b0() });
         let rule = self.rule.unwrap_or(board.rule());
-        Ok(board.with_rule(rule))
+        Ok(board.with_rule(rule).with_b0(b0))
     }
 
     fn make_soup(&self, Soup { width, height, density, seed }: Soup) -> Result<Input> {

@@ -1,7 +1,7 @@
 //! Where `--size`, `--at` and `--edges` put the cells of a file.
 
-use anyhow::{Result, bail};
-use life_core::{Board, Edges, Error, Rect};
+use anyhow::{Context, Result, bail};
+use life_core::{Board, Edges, Error, Rect, Surface, View};
 
 #[derive(Clone, Copy)]
 pub struct Placement {
@@ -10,23 +10,24 @@ pub struct Placement {
     pub edges: Option<Edges>,
 }
 
-/// On the open plane, shrinks the board's bounds to its live cells, as an engine does.
+/// Along an axis that has no end, shrinks the board's bounds to its live cells, as an engine does.
 pub fn trimmed(board: Board) -> life_core::Result<Board> {
-    if board.edges() != Edges::Open {
-        return Ok(board);
-    }
-    let live = board.live_bounds()?;
-    board.with_bounds(live)
+    let bounds = View::from(&board).trimmed_bounds()?;
+    board.with_bounds(bounds)
 }
 
 /// A finite board gets its top-left at (0, 0), unless no flag changes it.
 pub fn place(board: Board, wanted: Placement) -> Result<Board> {
     let declared = board.bounds();
-    let edges = wanted.edges.unwrap_or(match board.edges() {
-        Edges::Open if wanted.size.is_some() => Edges::Dead,
-        edges => edges,
-    });
-    let (was_finite, board) = (board.edges() != Edges::Open, board.with_edges(edges));
+    let edges = match (wanted.edges, wanted.size) {
+        (Some(edges), _) => edges,
+        (None, Some((width, height))) => resized(board.edges(), width, height)?,
+        (None, None) => board.edges(),
+    };
+    if let (Edges::Surface(surface), false) = (edges, edges.is_finite()) {
+        return place_between_two_sides(board, surface, wanted.at);
+    }
+    let (was_finite, board) = (board.edges().is_finite(), board.with_edges(edges));
     if edges == Edges::Open {
         let (x, y) = wanted.at.unwrap_or((declared.x, declared.y));
         return Ok(trimmed(board.with_position(x, y)?)?);
@@ -61,6 +62,39 @@ pub fn place(board: Board, wanted: Placement) -> Result<Board> {
     bail!(
         "the live cells do not fit on {width}x{height}: they need --size {needed_width}x{needed_height}"
     )
+}
+
+/// The edges of a board that is given a size. A tube becomes a torus.
+fn resized(edges: Edges, width: u64, height: u64) -> Result<Edges> {
+    match edges.along_axes() {
+        Some(axes) => Ok(if axes.contains(&Edges::Wrap) { Edges::Wrap } else { Edges::Dead }),
+        None => edges.resized(width, height).with_context(|| {
+            format!("the grid {edges} cannot be {width}x{height}; add --edges dead or wrap")
+        }),
+    }
+}
+
+/// Puts the cells on a tube or a strip. Unless they are on it already, they are centred across it.
+fn place_between_two_sides(
+    board: Board,
+    surface: Surface,
+    at: Option<(i64, i64)>,
+) -> Result<Board> {
+    let (edges, (width, height)) = (Edges::Surface(surface), surface.size());
+    if at.is_none() && board.edges() == edges {
+        return Ok(trimmed(board)?);
+    }
+    let (board, frame) = (board.with_edges(Edges::Open), Rect::new(0, 0, width, height));
+    let board = if at.is_some() { board } else { trimmed(board)? };
+    let (x, y) = centred(board.bounds(), frame);
+    let centred = edges.limit(Rect { x, y, ..frame }, board.bounds());
+    let (x, y) = at.unwrap_or((centred.x, centred.y));
+    let board = board.with_position(x, y)?;
+    let bounds = edges.limit(frame, board.live_bounds()?);
+    let board = board.with_bounds(bounds).ok();
+    Ok(board
+        .with_context(|| format!("the live cells do not fit on the grid {surface}"))?
+        .with_edges(edges))
 }
 
 /// Rounds as Golly does when it centres a pattern on a grid.

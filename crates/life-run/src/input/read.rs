@@ -11,6 +11,7 @@ use super::checkpoint_note::CheckpointNote;
 use super::patterns::PATTERNS;
 use crate::error::bad_usage;
 use crate::sys::free_memory;
+use crate::term::warn;
 
 /// A board as its source has it.
 pub struct Input {
@@ -65,7 +66,13 @@ impl Input {
         let name = Self::name_of(path);
         let names_a_pattern = PATTERNS.iter().any(|(known, _)| known.eq_ignore_ascii_case(&name));
         match outcome {
-            Ok(pattern) => Ok(Self::new(name, pattern)),
+            Ok(pattern) => {
+                if pattern.has_dropped_marks {
+                    let rule = pattern.board.rule();
+                    warn(&format_args!("{name}: its marks were dropped, and it is read as {rule}"));
+                }
+                Ok(Self::new(name, pattern))
+            }
             Err(life_formats::Error::Empty) if file.is_none() => Err(no_board()),
             Err(_) if names_a_pattern && !Path::new(&name).exists() => {
                 bail!("{name}: no such file; the built-in pattern is --pattern {name}")

@@ -3,7 +3,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use life_core::{Board, View};
+use life_core::{B0, Board, View};
 use life_formats::{Format, WriteOptions};
 
 use crate::fs::{Destination, OnSignal};
@@ -49,21 +49,33 @@ impl BoardWriter<'_> {
         }
     }
 
-    /// A warning, if the format cannot record the board's rule or edges.
+    /// A warning, if the format cannot record the board's rule, edges or meaning of B0.
     pub fn lost_settings(&self, board: View) -> Option<String> {
         let (format, rule, edges) = (self.options.format, board.rule(), board.edges());
-        let lost = match (format.keeps_rule(rule), format.keeps_edges(edges)) {
-            (true, true) => return None,
-            (false, true) => format!("the rule {rule}"),
-            (true, false) => format!("{edges} edges"),
-            (false, false) => format!("the rule {rule} or {edges} edges"),
-        };
+        let parts = [
+            (!format.keeps_rule(rule)).then(|| format!("the rule {rule}")),
+            (!format.keeps_edges(edges)).then(|| format!("{edges} edges")),
+            (!format.keeps_generation() && rule.has_b0()).then(|| "the meaning of B0".into()),
+        ];
+        let lost = parts.into_iter().flatten().reduce(|lost, part| format!("{lost} or {part}"))?;
         Some(format!("the {format} format cannot hold {lost}; rle, mc, pbm and cells can"))
     }
 
-    /// A warning, if Golly would open the file as another board.
+    /// A warning, if Golly would open the file as another board, or step it to another.
     pub fn golly_caveat(&self, board: View) -> Option<&'static str> {
-        (self.options.format == Format::Rle).then(|| rle_caveat(board))?
+        let (rule, b0) = (board.rule(), board.b0());
+        match self.options.format {
+            Format::Rle | Format::Macrocell | Format::Life105
+                if rule.has_b0() && b0 == B0::Literal =>
+            {
+                Some("B0 is literal on this board, and Golly would step the file otherwise")
+            }
+            Format::Life105 if b0.alternates(rule) && board.generation() % 2 == 1 => Some(
+                "under this B0 rule Golly needs the generation, which it does not read from Life 1.05",
+            ),
+            Format::Rle => rle_caveat(board),
+            _ => None,
+        }
     }
 
     /// False if the destination is a terminal that should not get this board. It then says why.

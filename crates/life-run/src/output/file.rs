@@ -107,7 +107,7 @@ impl OutputFile {
         }
         options.style.gzip = self.is_gzipped.unwrap_or(options.style.gzip);
         // A finite board that is accepted at the start must not be refused later for dying out.
-        options.allow_mostly_dead = edges != Edges::Open;
+        options.allow_mostly_dead = edges.is_finite();
         BoardWriter { destination: self.destination.clone(), options, host }
     }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use life_core::{Board, Edges, LoadOptions, MemoryBudget, Simulation, View};
+use life_core::{Board, LoadOptions, MemoryBudget, Simulation, View};
 use life_fast::CycleSearch;
 
 use super::batch_sizer::BatchSizer;
@@ -141,7 +141,7 @@ impl<'a> Driver<'a> {
         let mut observers =
             observers.start(search.simulation().into(), start, end, None, *quiet)?;
         let (mut generation, mut observed) = (first, Ok(()));
-        let mut needs_notice = cap.is_none() && edges == Edges::Open;
+        let mut needs_notice = cap.is_none() && !edges.is_finite();
         let outcome = search.run_with(&mut |sim| {
             (generation, observed) = (sim.generation(), observers.after_batch(sim.into()));
             if needs_notice && observers.since.elapsed() > NOTICE_AFTER {

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use life_core::{Edges, Rect, View};
+use life_core::{Rect, View};
 use life_render::GifWriter;
 
 use super::driver::{Driver, RunResult};
@@ -28,7 +28,7 @@ pub fn record(
     let schedule = FrameSchedule::new(spec.board.generation(), spec.end.latest(), picture)?;
     let (edges, mut no_observers) = (spec.board.edges(), Observers::default());
     let mut observers = observers;
-    let layout = if edges != Edges::Open || picture.options.framing.view.is_some() {
+    let layout = if edges.is_finite() || picture.options.framing.view.is_some() {
         picture.layout(spec.board.bounds(), edges)?
     } else {
         // The pattern moves and grows, so a first pass finds the area that holds every frame.

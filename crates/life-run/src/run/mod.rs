@@ -40,7 +40,10 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
     let memory = options.engine.memory();
     let input = host.open_input(&options.board, memory)?;
     let write_options = input.info.write_options.clone();
-    let (spec, saver) = spec_and_saver(input, options, memory, host)?;
+    let (mut spec, saver) = spec_and_saver(input, options, memory, host)?;
+    if options.shows_only_last_generation() {
+        spec = spec.choose_b0_if_both_agree();
+    }
 
     // Check now whatever could refuse the result, so that no long run is wasted.
     let job = OutputJob::prepare(&spec, write_options.clone(), options, host)?;

@@ -1,3 +1,5 @@
+use life_render::PictureFormat;
+
 use crate::checkpoint::CheckpointOptions;
 use crate::engine::EngineOptions;
 use crate::goal::Goal;
@@ -28,4 +30,12 @@ pub struct OutputOptions {
     /// Whether it replaces the input, and `--to` names no format.
     pub(crate) keeps_input_format: bool,
     pub(crate) picture: PictureOptions,
+}
+
+impl RunOptions {
+    /// Whether there are neither statistics nor a GIF, which show the generations on the way.
+    pub(super) fn shows_only_last_generation(&self) -> bool {
+        let picture = self.output.as_ref().and_then(|output| output.file.picture_format());
+        self.stats.is_none() && picture != Some(PictureFormat::Gif)
+    }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::Result;
-use life_core::{Edges, Rect, View};
+use life_core::{Rect, View};
 use serde::Serialize;
 
 use super::driver::{Cells, RunResult};
@@ -23,6 +23,9 @@ pub struct BoardSummary {
     pub height: u64,
     pub rule: String,
     pub edges: String,
+    /// Only for a rule with B0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub b0: Option<String>,
     version: &'static str,
 }
 
@@ -31,8 +34,9 @@ impl BoardSummary {
         let Rect { x, y, width, height } = board.bounds();
         let (generation, population) = (board.generation(), board.exact_population()?);
         let (rule, edges) = (board.rule().to_string(), board.edges().to_string());
+        let b0 = board.rule().has_b0().then(|| board.b0().to_string());
         let version = env!("CARGO_PKG_VERSION");
-        Ok(Self { generation, population, x, y, width, height, rule, edges, version })
+        Ok(Self { generation, population, x, y, width, height, rule, edges, b0, version })
     }
 }
 
@@ -74,7 +78,7 @@ impl Summary {
             Cells::AsRead(_) => (options.engine.engine.name(), 0),
         };
         let updates = board.width as f64 * board.height as f64 * result.steps as f64;
-        let has_rate = result.board().edges() != Edges::Open && skipped == 0;
+        let has_rate = result.board().edges().is_finite() && skipped == 0;
         let (ranks, soup) = (host.ranks(), options.board.soup());
         Ok(Self {
             board,
@@ -110,7 +114,8 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let BoardSummary { generation, population, width, height, rule, edges, .. } = &self.board;
         write!(f, "generation {generation}, population {population}, ")?;
-        write!(f, "{width}x{height}, {edges} edges, {rule}; ")?;
+        let b0 = self.board.b0.as_ref().map(|b0| format!(" (--b0 {b0})")).unwrap_or_default();
+        write!(f, "{width}x{height}, {edges} edges, {rule}{b0}; ")?;
         match self.search {
             Some(SearchSummary { stable_since: Some(since), period: Some(period) }) => {
                 write!(f, "stable since generation {since} with period {period}; ")?;

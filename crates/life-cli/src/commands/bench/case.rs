@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use life_conformance::Workload;
-use life_core::{Board, Edges, Engine, LoadOptions, Rect, Reference, Rule, Simulation, View};
+use life_core::{B0, Board, Edges, Engine, LoadOptions, Rect, Reference, Rule, Simulation, View};
 use life_fast::Auto;
 use life_run::escape_control;
 
@@ -30,13 +30,15 @@ impl BenchCase {
         workload: Workload,
         rule: Option<Rule>,
         edges: Option<Edges>,
+        b0: Option<B0>,
     ) -> Result<Option<Self>> {
         let Workload { name, about, board, stops, .. } = workload;
         let (own_rule, own_edges) = (board.rule(), board.edges());
         let (rule, edges) = (rule.unwrap_or(own_rule), edges.unwrap_or(own_edges));
         let board = board.with_rule(rule).with_edges(edges);
+        let board = if let Some(b0) = b0 { board.with_b0(b0) } else { board };
         let edges_suit = edges == own_edges || (own_edges, edges) == (Edges::Dead, Edges::Wrap);
-        if !edges_suit || board.validate().is_err() {
+        if !edges_suit || validate(&board).is_err() {
             return Ok(None);
         }
         let generations = stops.iter().map(|stop| stop.generations).collect();
@@ -57,12 +59,13 @@ impl BenchCase {
 
     /// The board that each engine must get right before it is timed.
     pub fn small_soup((width, height): (u64, u64), rule: Rule, edges: Edges) -> Result<Self> {
+        let edges = edges.resized(width, height).unwrap_or_default();
         let soup = Board::soup(width, height, 0.4, 1)?.with_rule(rule).with_edges(edges);
         Self::new("the small soup", "", soup, vec![8])
     }
 
     fn new(name: &str, about: &str, board: Board, stops: Vec<u64>) -> Result<Self> {
-        board.validate()?;
+        validate(&board)?;
         anyhow::ensure!(!board.bounds().is_empty(), "it has no cells to time");
         Ok(Self {
             name: escape_control(name),
@@ -96,9 +99,9 @@ impl BenchCase {
     }
 
     pub fn is_right(&mut self, generations: u64, answer: Board) -> Result<bool> {
-        let size = |board: &Board| (board.bounds().width, board.bounds().height);
         let edges = self.board.edges();
-        if edges != Edges::Open && size(&answer) != size(&self.board) {
+        let size = |board: &Board| edges.limit(Rect { x: 0, y: 0, ..board.bounds() }, Rect::EMPTY);
+        if size(&answer) != size(&self.board) {
             return Ok(false);
         }
         Ok(board_hash((&answer.with_edges(edges)).into())? == self.expected_hash(generations)?)
@@ -114,14 +117,15 @@ impl BenchCase {
         }
         let (Rect { x, y, .. }, live) =
             (self.expected_live_bounds[&generations], answer.live_bounds()?);
-        let moved = answer.with_bounds(live)?.with_position(x, y)?.with_bounds(self.board.bounds());
+        let bounds = self.board.edges().limit(self.board.bounds(), Rect { x, y, ..live });
+        let moved = answer.with_bounds(live)?.with_position(x, y)?.with_bounds(bounds);
         moved.map_or(Ok(false), |moved| self.is_right(generations, moved))
     }
 
     /// Steps the board with the reference engine if that is quick, and otherwise with `auto`.
     fn expected_board(&self, generations: u64) -> Result<Box<dyn Simulation>> {
         const MAX_REFERENCE_UPDATES: u64 = 1 << 24;
-        let is_quick = self.board.edges() != Edges::Open
+        let is_quick = self.board.edges().is_finite()
             && self.cells().saturating_mul(generations.max(1)) <= MAX_REFERENCE_UPDATES;
         let engine: &dyn Engine = if is_quick { &Reference::new() } else { &Auto::new() };
         let step = || {
@@ -133,6 +137,10 @@ impl BenchCase {
     }
 }
 
+fn validate(board: &Board) -> life_core::Result<()> {
+    board.validate_for(Auto::new().features())
+}
+
 fn area(bounds: Rect) -> u64 {
     bounds.width.saturating_mul(bounds.height)
 }
@@ -142,7 +150,7 @@ fn area(bounds: Rect) -> u64 {
 fn board_hash(board: View) -> Result<String> {
     const HUGE_AREA: u64 = 1 << 32;
     let area = area(board.trimmed_bounds()?);
-    if area < HUGE_AREA || board.edges() != Edges::Open && board.population()? > area / 1024 {
+    if area < HUGE_AREA || board.edges().is_finite() && board.population()? > area / 1024 {
         Ok(life_formats::digest(board)?)
     } else {
         Ok(life_formats::tree_digest(board)?)

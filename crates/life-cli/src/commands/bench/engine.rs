@@ -120,7 +120,7 @@ impl<'a> BenchEngine<'a> {
         let (rule, edges) = (case.board.rule(), case.board.edges());
         Some(NoTiming::Skipped(match program.unsupported_reason(&case.board) {
             Some(why) => why,
-            None if edges == Edges::Open => "it is timed only on finite boards".into(),
+            None if !edges.is_finite() => "it is timed only on finite boards".into(),
             None if rule != self.rule => format!("needs --rule {rule}"),
             None if edges != self.edges => format!("needs --edges {edges}"),
             None => return None,
@@ -194,8 +194,7 @@ impl<'a> BenchEngine<'a> {
             }
             Runner::External(program) => program,
             Runner::Ours(program) => {
-                let is_sparse =
-                    board.edges() == Edges::Open || case.population < case.cells() / 4096;
+                let is_sparse = !board.edges().is_finite() || case.population < case.cells() / 4096;
                 program.transport = if is_sparse { Transport::Macrocell } else { Transport::Pbm };
                 program
             }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use life_conformance::Refusal;
-use life_core::{Board, Edges};
+use life_core::{B0, Board, Edges};
 use life_run::escape_control;
 
 use crate::external::{ChildScope, Files, Process, Reply, read_board};
@@ -32,8 +32,10 @@ pub fn run(
     limit: Duration,
     stderr_tail: &mut String,
 ) -> Result<(Reply, Option<u64>)> {
-    if board.rule().next_state(false, 0) {
+    if board.rule().has_b0() && board.b0() != B0::Golly {
         bail!(Refusal::Unsupported("Golly gives B0 another meaning".into()));
+    } else if algorithm == Algorithm::HashLife && board.b0().alternates(board.rule()) {
+        bail!(Refusal::Unsupported("Golly's HashLife does not take this B0 rule".into()));
     } else if board.bounds().width.max(board.bounds().height) > 1_000_000_000 {
         bail!(Refusal::Unsupported("Golly cannot save a pattern this large".into()));
     }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use life_core::Edges;
 use life_run::{BoardOptions, bad_usage, print_stderr};
 
 use super::args::BenchArgs;
@@ -26,9 +25,9 @@ pub fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
     } else {
         args.workload.clone()
     };
-    let mut cases = Vec::new();
+    let (mut cases, (edges, _)) = (Vec::new(), args.board.edges_and_size()?);
     for workload in workloads {
-        cases.extend(BenchCase::built_in(workload, args.board.rule, args.board.edges)?);
+        cases.extend(BenchCase::built_in(workload, args.board.rule(), edges, args.board.b0())?);
     }
     if let Some((name, board)) = users_board {
         let generations = args.generations.unwrap_or(1000);
@@ -52,8 +51,9 @@ pub fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchE
     let golly = (!args.no_bgolly && golly::is_installed())
         .then_some(Runner::Golly(scope, Algorithm::QuickLife));
 
-    let rule = args.board.rule.unwrap_or_default();
-    let edges = args.board.edges.filter(|&edges| edges != Edges::Open).unwrap_or_default();
+    let rule = args.board.rule().unwrap_or_default();
+    let edges =
+        args.board.edges_and_size()?.0.filter(|edges| edges.is_finite()).unwrap_or_default();
     let probes = ProbeOptions { rule, edges, ..ProbeOptions::default() };
     let external = build_all(&args.external.check()?, &probes, scope)?;
     for program in &external {

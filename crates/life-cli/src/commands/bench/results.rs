@@ -1,4 +1,4 @@
-use life_core::{Edges, Rect};
+use life_core::Rect;
 use serde::Serialize;
 
 use super::case::BenchCase;
@@ -74,7 +74,7 @@ impl CaseResults {
             generations: case.stops.last().copied().unwrap_or(0),
             recorded: case.is_recorded,
             about: case.about.clone(),
-            is_finite: board.edges() != Edges::Open,
+            is_finite: board.edges().is_finite(),
             outcomes,
         }
     }
@@ -124,6 +124,8 @@ impl Results {
 #[cfg(test)]
 mod tests {
     use life_core::Rule;
+
+    use life_core::Edges;
 
     use super::*;
     use crate::commands::bench::timing::Sample;

@@ -135,7 +135,7 @@ fn warm_up(
     }
     engine.restart_if_killed()?;
     engine.reset_peak_memory();
-    let is_open = case.board.edges() == Edges::Open;
+    let is_open = !case.board.edges().is_finite();
     let mut last = Err(NoTiming::TimedOut("too slow for the time; raise --time".into()));
     for stop in case.stops.clone() {
         let rate = engine.work(case, stop) / first_limit.max(MIN_LIMIT);

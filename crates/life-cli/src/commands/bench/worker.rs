@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use life_core::{Error, LoadOptions};
+use life_core::{B0, Error, LoadOptions};
 use life_run::{EngineArgs, EngineOptions, print_stdout};
 use serde::Serialize;
 
@@ -53,6 +53,7 @@ fn answer(options: &EngineOptions, request: Request) -> Result<Response> {
         None => read_board(request.input.context("the request has no input")?.as_ref())?,
     };
     let board = board.with_rule(request.rule.parse()?).with_edges(request.edges.parse()?);
+    let board = board.with_b0(request.b0.as_deref().and_then(B0::from_name).unwrap_or(B0::Literal));
     let mut sim =
         options.engine.load_with(board, &LoadOptions::default().with_memory(options.memory()))?;
 

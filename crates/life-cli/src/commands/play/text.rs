@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
-use life_core::{Edges, Rect, Simulation};
+use life_core::{Rect, Simulation};
 use life_formats::Format;
 use life_run::print_stderr;
 use life_run::values::count;
@@ -28,7 +28,7 @@ fn print_board(board: &dyn Simulation, output: &mut io::Stdout) -> Result<()> {
             "population {}; at {width}x{height} the board is too large to print in a terminal",
             board.exact_population()
         ));
-    } else if board.edges() == Edges::Open || !bounds.is_empty() {
+    } else if !board.edges().is_finite() || !bounds.is_empty() {
         life_formats::write(&mut *output, board, Format::Text)?;
     }
     Ok(output.flush()?)

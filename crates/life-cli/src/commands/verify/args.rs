@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use life_core::{Board, Edges, Rect, Rule};
-use life_formats::WriteOptions;
-use life_run::{OneOf, SharedEngine, values, warn};
+use life_core::{B0, Board, Edges, Rect, Rule};
+use life_formats::{GollyRule, WriteOptions};
+use life_run::{OneOf, SharedEngine, edges_and_size, values, warn};
 
 use super::options::{Options, Replay, skip_value};
 use crate::external::{ExternalArgs, Language, language_choices};
 
-/// Life has its own circuit, so a second rule is needed to test the general one. Under this rule
-/// soups neither die out at once nor fill the plane.
-const SECOND_RULE: &str = "B368/S245";
+/// Life has its own circuit, so more rules are needed to test the others: one that is Life-like, and
+/// one that is not. Under these, soups neither die out at once nor fill the plane.
+const OTHER_RULES: [&str; 2] = ["B368/S245", "B3/S2-i34q"];
 
 #[derive(Args)]
 pub struct VerifyArgs {
@@ -56,13 +56,18 @@ pub struct VerifyArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
 struct CaseArgs {
-    /// A Life-like rule [default: B3/S23, and also B368/S245 if only our engines are checked]
+    /// Any rule, perhaps with a grid [default: B3/S23, and two more if only our engines are checked]
     #[arg(long)]
-    rule: Option<Rule>,
+    rule: Option<GollyRule>,
 
-    /// What lies beyond the sides [default: dead, or each kind if only our engines are checked]
+    /// What lies beyond the sides; also a grid, such as K40*,30 [default: dead, or these three if
+    /// only our engines are checked]
     #[arg(long, value_parser = values::edges())]
     edges: Option<Edges>,
+
+    /// What a rule with B0 means [default: golly on the open plane, else literal]
+    #[arg(long, value_name = "MEANING", value_parser = values::b0())]
+    b0: Option<B0>,
 
     /// Give every board this size, even while a failing one is shrunk
     #[arg(long, value_name = "WxH", value_parser = values::size)]
@@ -100,7 +105,9 @@ struct CaseArgs {
 }
 
 impl VerifyArgs {
-    pub fn check(self) -> Result<Options> {
+    pub fn check(mut self) -> Result<Options> {
+        let CaseArgs { rule, edges, size, .. } = self.cases;
+        (self.cases.edges, self.cases.size) = edges_and_size(rule, edges, size)?;
         let external = self.external.check()?;
         let checks_all_engines = self.engine.is_empty() && external.is_empty();
         let engines = if checks_all_engines {
@@ -120,7 +127,7 @@ impl VerifyArgs {
         let suite_runs = rules_and_edges.len() * (engines.len() + external.len());
         let mut cases = life_conformance::Options::default().with_seed(self.cases.seed);
         (cases.size, cases.max_size) = (self.cases.size, self.cases.max_size);
-        cases.cases = self.cases.cases;
+        (cases.cases, cases.b0) = (self.cases.cases, self.cases.b0);
         cases.skip = self.cases.skip.iter().map(ToString::to_string).collect();
         cases.time = self.cases.time.map(|total| total / suite_runs as u32);
         Ok(Options {
@@ -158,13 +165,13 @@ impl CaseArgs {
         board: Option<&Board>,
         only_ours: bool,
     ) -> Result<Vec<(Rule, Edges)>> {
-        let rules = match self.rule.or(board.map(Board::rule)) {
-            None if only_ours => vec![Rule::LIFE, SECOND_RULE.parse()?],
+        let rules = match self.rule.map(|rule| rule.rule).or(board.map(Board::rule)) {
+            None if only_ours => vec![Rule::LIFE, OTHER_RULES[0].parse()?, OTHER_RULES[1].parse()?],
             rule => vec![rule.unwrap_or_default()],
         };
-        let has_b0 = rules[0].next_state(false, 0);
+        let has_literal_b0 = rules[0].has_b0() && self.b0 != Some(B0::Golly);
         let edges = match self.edges.or(board.map(Board::edges)) {
-            None if only_ours && has_b0 => vec![Edges::Dead, Edges::Wrap],
+            None if only_ours && has_literal_b0 => vec![Edges::Dead, Edges::Wrap],
             None if only_ours => vec![Edges::Dead, Edges::Wrap, Edges::Open],
             edges => vec![edges.unwrap_or_default()],
         };

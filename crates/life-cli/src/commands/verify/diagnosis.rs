@@ -128,8 +128,8 @@ fn save(case: &Case, chosen: Option<(PathBuf, WriteOptions)>) -> Result<PathBuf>
             (name.into(), WriteOptions::new(Format::Json))
         }
     };
-    let edges = if case.edges() == Edges::Open { Edges::Dead } else { case.edges() };
-    life_run::save_board(&file, &board.with_rule(case.rule()).with_edges(edges), &format)?;
+    let edges = if case.edges().is_finite() { case.edges() } else { Edges::Dead };
+    life_run::save_board(&file, &case.to_board().with_edges(edges), &format)?;
     Ok(file)
 }
 
@@ -159,6 +159,7 @@ fn other_flags(case: &Case, options: &Options) -> Vec<String> {
     let flags = [
         ("--rule", (case.rule() != Rule::LIFE).then(|| case.rule().to_string())),
         ("--edges", needs_edges.then(|| case.edges().to_string())),
+        ("--b0", case.rule().has_b0().then(|| case.to_board().b0().to_string())),
         ("--size", options.cases.size.map(|(width, height)| format!("{width}x{height}"))),
         ("--threads", options.threads.map(|threads| threads.to_string())),
         ("--timeout", options.timeout.map(|timeout| format!("{}s", timeout.as_secs_f64()))),

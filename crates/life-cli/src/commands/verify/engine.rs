@@ -18,7 +18,8 @@ impl TestedEngine<'_> {
     pub fn takes_any(&self, rules_and_edges: &[(Rule, Edges)]) -> bool {
         let Self::BuiltIn(engine) = self else { return false };
         rules_and_edges.iter().any(|&(rule, edges)| {
-            let board = Board::blank(Rect::new(0, 0, 8, 8));
+            let (board, edges) =
+                (Board::blank(Rect::new(0, 0, 8, 8)), edges.resized(8, 8).unwrap_or(edges));
             board.and_then(|board| engine.load(board.with_rule(rule).with_edges(edges))).is_ok()
         })
     }

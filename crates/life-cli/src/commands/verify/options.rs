@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use life_conformance::{Case, Suite};
-use life_core::{Board, Edges, Rule};
+use life_core::{B0, Board, Edges, Rule};
 use life_formats::WriteOptions;
 use life_run::{SharedEngine, bad_usage};
 
@@ -55,6 +55,8 @@ impl Options {
         };
         let name = file.display().to_string();
         let board = board.clone().with_rule(rule).with_edges(edges);
+        let b0 = self.cases.b0.unwrap_or(if edges.is_finite() { board.b0() } else { B0::Golly });
+        let board = board.with_b0(b0);
         let suite = Suite::of_cases([Case::new(&name, &board, *generations).context(name)?]);
         Ok(if size.is_some() { suite.keeping_sizes() } else { suite })
     }

@@ -95,10 +95,13 @@ fn cases(size: Option<(u64, u64)>, options: &ProbeOptions) -> Result<Vec<Case>> 
     const SIDE: u64 = 16;
     let side = options.max_size.map_or(SIDE, |(width, height)| SIDE.min(width).min(height));
     // A function that takes sets acts the same on open and dead edges.
-    let edges = if options.edges == Edges::Open { Edges::Dead } else { options.edges };
+    let edges = if options.edges.is_finite() { options.edges } else { Edges::Dead };
     let case = |(seed, (density, height))| {
         let (width, height) = size.unwrap_or((side, height));
-        let soup = Board::soup(width, height, density, seed)?;
+        let (soup, edges) = (
+            Board::soup(width, height, density, seed)?,
+            edges.resized(width, height).unwrap_or_default(),
+        );
         Ok(Case::new("probe", &soup.with_rule(options.rule).with_edges(edges), 1)?)
     };
     (0..).zip([(0.4, side), (0.25, side), (0.0, side), (0.4, side - side / 3)]).map(case).collect()

@@ -24,8 +24,13 @@ pub(super) enum Address {
     /// A vector of scratch memory.
     Slot(usize),
     /// Rows are counted from that of the upper cell.
-    Cell { column: usize, row: usize },
-    Next { row: usize },
+    Cell {
+        column: usize,
+        row: usize,
+    },
+    Next {
+        row: usize,
+    },
 }
 
 /// The result of an operation, by its index.
@@ -61,14 +66,17 @@ pub(super) fn lower(netlist: &Netlist, arity: Arity) -> Loop {
     let upper = pass.cell(netlist, [0, 1, 2, 1, 2]);
     pass.push(Operation::Store(Address::Next { row: 0 }, upper));
     let leftover = Block { operations: pass.block.operations.clone(), carried: Vec::new() };
-    let lower = pass.cell(netlist, if netlist.is_symmetric { [3, 2, 1, 1, 2] } else { [1, 2, 3, 2, 3] });
+    let lower =
+        pass.cell(netlist, if netlist.is_symmetric { [3, 2, 1, 1, 2] } else { [1, 2, 3, 2, 3] });
     let carried = pass.carried.clone().unwrap_or_default();
-    pass.block.carried = carried.iter().map(|&(row, feature)| pass.feature(row + 2, feature)).collect();
+    pass.block.carried =
+        carried.iter().map(|&(row, feature)| pass.feature(row + 2, feature)).collect();
     // This may overwrite row 2, so it comes after every load.
     pass.push(Operation::Store(Address::Next { row: 1 }, lower));
 
     let mut start = Lowering::new(arity, None);
-    start.block.carried = carried.iter().map(|&(row, feature)| start.feature(row, feature)).collect();
+    start.block.carried =
+        carried.iter().map(|&(row, feature)| start.feature(row, feature)).collect();
     Loop { start: start.block, pass: pass.block, leftover }
 }
 
@@ -90,13 +98,14 @@ impl Lowering {
     /// The next state of a cell. `rows` has the number of each [`Row`].
     fn cell(&mut self, netlist: &Netlist, rows: [usize; Row::ALL.len()]) -> Value {
         let mut values = Vec::new();
-        let value_of = |this: &mut Self, values: &[Value], wire: Wire| match wire.checked_sub(INPUTS) {
-            Some(gate) => values[gate],
-            None => {
-                let (row, feature) = input_of(wire);
-                this.feature(rows[row as usize], feature)
-            }
-        };
+        let value_of =
+            |this: &mut Self, values: &[Value], wire: Wire| match wire.checked_sub(INPUTS) {
+                Some(gate) => values[gate],
+                None => {
+                    let (row, feature) = input_of(wire);
+                    this.feature(rows[row as usize], feature)
+                }
+            };
         for gate in &netlist.gates {
             let gate = gate.map(|wire| value_of(self, &values, wire));
             values.push(self.gate(gate));

@@ -47,8 +47,15 @@ impl MachineCode {
 
     /// See [`Program::step`](super::program::Program::step).
     #[inline(always)]
-    pub fn step<V: Vector>(&self, cpu: V::Cpu, above: [V; 3], cells: [Column<V>; 3], next: Column<V>) {
-        type Function<V> = unsafe extern "sysv64" fn(*const V, *const V, *const V, *mut V, usize, *mut V);
+    pub fn step<V: Vector>(
+        &self,
+        cpu: V::Cpu,
+        above: [V; 3],
+        cells: [Column<V>; 3],
+        next: Column<V>,
+    ) {
+        type Function<V> =
+            unsafe extern "sysv64" fn(*const V, *const V, *const V, *mut V, usize, *mut V);
 
         assert!(V::LANES == self.lanes && !next.is_empty());
         let [left, centre, right] = cells.map(|column| column[..=next.len()].as_ptr().cast::<V>());

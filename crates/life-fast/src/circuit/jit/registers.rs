@@ -16,9 +16,19 @@ pub(super) enum Instruction {
     Load(Register, Place),
     Store(Address, Register),
     /// And, or, exclusive or, or `!a & b`.
-    TwoInputs { table: u8, target: Register, a: Register, b: Place },
+    TwoInputs {
+        table: u8,
+        target: Register,
+        a: Register,
+        b: Place,
+    },
     /// The result overwrites `a`.
-    ThreeInputs { table: u8, a: Register, b: Register, c: Place },
+    ThreeInputs {
+        table: u8,
+        a: Register,
+        b: Register,
+        c: Place,
+    },
 }
 
 pub(super) struct Code {
@@ -35,7 +45,8 @@ pub(super) fn allocate(Loop { start, pass, leftover }: &Loop, registers: usize) 
     let homes: Vec<_> = ((0..in_registers).map(Place::Register))
         .chain(slots.clone().map(|slot| Place::Memory(Address::Slot(slot))))
         .collect();
-    let blocks = [start, pass, leftover].map(|block| Allocator::run(block, &homes, registers, slots.end));
+    let blocks =
+        [start, pass, leftover].map(|block| Allocator::run(block, &homes, registers, slots.end));
     let slots = blocks.iter().fold(0, |most, block| block.slots.max(most));
     let [start, pass, leftover] = blocks.map(|block| block.code);
     Code { start, pass, leftover, slots }
@@ -60,7 +71,12 @@ struct Allocator<'a> {
 }
 
 impl<'a> Allocator<'a> {
-    fn run(block: &'a Block, homes: &'a [Place], registers: usize, first_spare_slot: usize) -> Self {
+    fn run(
+        block: &'a Block,
+        homes: &'a [Place],
+        registers: usize,
+        first_spare_slot: usize,
+    ) -> Self {
         let count = block.operations.len();
         let mut this = Self {
             block,
@@ -77,7 +93,9 @@ impl<'a> Allocator<'a> {
         block.carried.iter().for_each(|&value| this.uses[value].push(count));
         for (index, &operation) in block.operations.iter().enumerate().rev() {
             match operation {
-                Operation::Gate(gate) => gate.inputs.iter().for_each(|&input| this.uses[input].push(index)),
+                Operation::Gate(gate) => {
+                    gate.inputs.iter().for_each(|&input| this.uses[input].push(index))
+                }
                 Operation::Store(_, value) => this.uses[value].push(index),
                 Operation::Carried(number) => match homes[number] {
                     Place::Register(register) => this.registers[register] = Some(index),
@@ -87,7 +105,11 @@ impl<'a> Allocator<'a> {
                 Operation::Load(_) => {}
             }
         }
-        block.operations.iter().enumerate().for_each(|(index, &operation)| this.translate(index, operation));
+        block
+            .operations
+            .iter()
+            .enumerate()
+            .for_each(|(index, &operation)| this.translate(index, operation));
         this.move_to_homes();
         this
     }
@@ -95,7 +117,9 @@ impl<'a> Allocator<'a> {
     fn translate(&mut self, index: Value, operation: Operation) {
         let instruction = match operation {
             Operation::Carried(_) => return,
-            Operation::Load(address) => Instruction::Load(self.take_register(index, &[]), Place::Memory(address)),
+            Operation::Load(address) => {
+                Instruction::Load(self.take_register(index, &[]), Place::Memory(address))
+            }
             Operation::Store(address, value) => {
                 let register = self.load(value, &[]);
                 self.finish_uses(&[value]);
@@ -117,7 +141,12 @@ impl<'a> Allocator<'a> {
         }
         let (a, b) = (self.load(gate.inputs[0], &inputs), self.place_of(gate.inputs[1]));
         self.finish_uses(&inputs);
-        Instruction::TwoInputs { table: gate.table, target: self.take_register(result, &inputs), a, b }
+        Instruction::TwoInputs {
+            table: gate.table,
+            target: self.take_register(result, &inputs),
+            a,
+            b,
+        }
     }
 
     fn three_inputs(&mut self, result: Value, mut gate: Gate<Value>) -> Instruction {
@@ -126,7 +155,8 @@ impl<'a> Allocator<'a> {
         // that has to be loaded anyway. Only the third can be in memory.
         let is_last_use = |this: &Self, value: Value| this.uses[value][0] == result;
         let is_in_memory = |this: &Self, value| this.register_of(value).is_none();
-        let rank = |&i: &usize| match (is_in_memory(self, inputs[i]), is_last_use(self, inputs[i])) {
+        let rank = |&i: &usize| match (is_in_memory(self, inputs[i]), is_last_use(self, inputs[i]))
+        {
             (false, true) => (2, inputs[i]),
             (true, _) => (1, inputs[i]),
             (false, false) => (0, inputs[i]),
@@ -163,7 +193,9 @@ impl<'a> Allocator<'a> {
             }
         }
         while let Some(&(_, first_home)) = moves.first() {
-            let can_move = |&(value, home): &(Value, Register)| self.registers[home].is_none_or(|other| other == value);
+            let can_move = |&(value, home): &(Value, Register)| {
+                self.registers[home].is_none_or(|other| other == value)
+            };
             let Some(ready) = moves.iter().position(can_move) else {
                 // The moves form a ring.
                 self.evict(first_home);
@@ -183,7 +215,10 @@ impl<'a> Allocator<'a> {
 
     fn place_of(&self, value: Value) -> Place {
         let slot = self.saved_in[value].map(|slot| Place::Memory(Address::Slot(slot)));
-        self.register_of(value).map(Place::Register).or(slot).expect("a value is kept until its last use")
+        self.register_of(value)
+            .map(Place::Register)
+            .or(slot)
+            .expect("a value is kept until its last use")
     }
 
     /// Brings a value into a register, without evicting any of `kept`.
@@ -198,7 +233,8 @@ impl<'a> Allocator<'a> {
 
     /// A register for `value`: its home if that is free, or else one that is nobody's home.
     fn take_register(&mut self, value: Value, kept: &[Value]) -> Register {
-        let home = self.block.carried.iter().position(|&carried| carried == value).map(|i| self.homes[i]);
+        let home =
+            self.block.carried.iter().position(|&carried| carried == value).map(|i| self.homes[i]);
         let rank = |&register: &Register| match self.registers[register] {
             None => (2, usize::from(home == Some(Place::Register(register)))),
             Some(held) if kept.contains(&held) => (0, 0),

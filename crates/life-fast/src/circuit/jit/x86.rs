@@ -65,9 +65,11 @@ impl InstructionSet {
             }
             Ok(encoder.take_buffer())
         };
-        let (start, pass, leftover) = (block(&code.start)?, block(&code.pass)?, block(&code.leftover)?);
+        let (start, pass, leftover) =
+            (block(&code.start)?, block(&code.pass)?, block(&code.leftover)?);
         let clear = X86::with2(Opcode::Xor_r32_rm32, Register::EAX, Register::EAX)?;
-        let advance = X86::with2(Opcode::Add_rm64_imm32, Register::RAX, 2 * self.vector_bytes as i32)?;
+        let advance =
+            X86::with2(Opcode::Add_rm64_imm32, Register::RAX, 2 * self.vector_bytes as i32)?;
         let compare = X86::with2(Opcode::Cmp_rm64_r64, Register::RAX, Register::R8)?;
         // Each jump has a fixed length, so a first try finds where the labels are.
         let (mut bytes, mut test, mut end) = (Vec::new(), 0, 0);
@@ -104,7 +106,9 @@ impl InstructionSet {
             };
         }
         match instruction {
-            Instruction::Load(target, from) => with_place!(with2(self.load, register(target); from)),
+            Instruction::Load(target, from) => {
+                with_place!(with2(self.load, register(target); from))
+            }
             Instruction::Store(to, from) => X86::with2(self.store, self.memory(to), register(from)),
             Instruction::TwoInputs { table, target, a, b } => {
                 let opcode = match table {

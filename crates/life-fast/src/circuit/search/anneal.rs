@@ -18,7 +18,12 @@ const HEAT: usize = 30;
 const CHOICES: usize = 4;
 
 /// The smallest circuit that turns up in this many moves.
-pub(super) fn anneal(mut netlist: Netlist, arity: Arity, moves: usize, random: &mut Random) -> Netlist {
+pub(super) fn anneal(
+    mut netlist: Netlist,
+    arity: Arity,
+    moves: usize,
+    random: &mut Random,
+) -> Netlist {
     let (mut cost, mut tables) = (netlist.cost(arity), TABLES.clone());
     let mut best = (cost, netlist.clone());
     for moves_left in (0..moves).rev() {

@@ -80,12 +80,14 @@ impl Builder<'_> {
         let mut seen = HashSet::from_iter([Table::ZERO]);
         let is_new = |&wire: &Wire| {
             let table = self.tables[wire];
-            self.netlist.allows(wire) && seen.insert(table.inverted_if(table.get(some_case)) & matters)
+            self.netlist.allows(wire)
+                && seen.insert(table.inverted_if(table.get(some_case)) & matters)
         };
         // The selectors come first, since they are the likeliest to be in a formula.
         let selectors = self.selectors.iter().map(|selector| selector.wire);
         let wires = selectors.chain(0..self.netlist.wires()).filter(is_new).collect();
-        let matcher = Matcher::new(goal, self.arity, (&self.netlist, &self.tables), wires, self.random);
+        let matcher =
+            Matcher::new(goal, self.arity, (&self.netlist, &self.tables), wires, self.random);
         let mut firsts = 0..self.tries.min(matcher.wires.len());
         matcher.simplest().or_else(|| firsts.find_map(|a| matcher.formulas_with(a).next()))
     }

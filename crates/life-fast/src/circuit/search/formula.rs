@@ -43,11 +43,16 @@ impl Formula {
             return None;
         }
         let found = OF_TWO_INPUT_GATES.iter().find(|(table, _)| table & (ones | zeros) == ones);
-        let found = found.map(|&(_, formula)| Self { wires: formula.wires.map(|i| wires[i]), ..formula });
+        let found =
+            found.map(|&(_, formula)| Self { wires: formula.wires.map(|i| wires[i]), ..formula });
         match arity {
             Arity::Two => found,
-            Arity::Three => (found.filter(|formula| formula.gates < 2))
-                .or(Some(Self { outer: ones, inner: A, wires, gates: 1 })),
+            Arity::Three => (found.filter(|formula| formula.gates < 2)).or(Some(Self {
+                outer: ones,
+                inner: A,
+                wires,
+                gates: 1,
+            })),
         }
     }
 

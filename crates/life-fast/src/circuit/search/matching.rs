@@ -57,8 +57,9 @@ impl<'a> Matcher<'a> {
         mut wires: Vec<Wire>,
         random: &mut Random,
     ) -> Self {
-        let [ones, zeros] = [&goal.ones, &goal.zeros]
-            .map(|table| transposed(from_fn(|_| table.first_from(random.below(64 * WORDS)) as u64)));
+        let [ones, zeros] = [&goal.ones, &goal.zeros].map(|table| {
+            transposed(from_fn(|_| table.first_from(random.below(64 * WORDS)) as u64))
+        });
         let mut samples = tables_from(from_fn(|bit| Table([ones[bit], zeros[bit]])));
         netlist.simulate(&mut samples);
 
@@ -116,7 +117,8 @@ impl<'a> Matcher<'a> {
     fn check(&self, indices: [usize; 3]) -> Option<Formula> {
         let wires = indices.map(|index| self.wires[index]);
         let sample = wires.map(|wire| &self.samples[wire]);
-        let in_sample = [[u64::MAX, 0], [0, u64::MAX]].map(|cases| entries_in(sample, &Table(cases)));
+        let in_sample =
+            [[u64::MAX, 0], [0, u64::MAX]].map(|cases| entries_in(sample, &Table(cases)));
         Formula::find(wires, in_sample, self.arity)?;
         let tables = wires.map(|wire| &self.tables[wire]);
         let in_all = [&self.goal.ones, &self.goal.zeros].map(|cases| entries_in(tables, cases));
@@ -130,7 +132,9 @@ fn entries_in<const N: usize>([a, b, c]: [&Table<N>; 3], cases: &Table<N>) -> u8
     let mut found = [0; 8];
     for word in 0..N {
         for (entry, found) in found.iter_mut().enumerate() {
-            let is = |input: &Table<N>, bit| if entry & bit == 0 { !input.0[word] } else { input.0[word] };
+            let is = |input: &Table<N>, bit| {
+                if entry & bit == 0 { !input.0[word] } else { input.0[word] }
+            };
             *found |= cases.0[word] & is(a, 4) & is(b, 2) & is(c, 1);
         }
     }
@@ -151,4 +155,3 @@ fn transposed(mut words: [u64; 64]) -> [u64; 64] {
     }
     words
 }
-

@@ -8,7 +8,8 @@ use crate::circuit::netlist::Netlist;
 pub(super) fn merge(mut netlist: Netlist) -> Netlist {
     for index in 0..netlist.gates.len() {
         let (wire, inner) = (INPUTS + index, netlist.gates[index]);
-        let users = netlist.gates.iter().enumerate().filter(|(_, gate)| gate.inputs.contains(&wire));
+        let users =
+            netlist.gates.iter().enumerate().filter(|(_, gate)| gate.inputs.contains(&wire));
         let merged: Option<Vec<_>> =
             users.map(|(user, &outer)| Some((user, merged(outer, wire, inner)?))).collect();
         merged.into_iter().flatten().for_each(|(user, gate)| netlist.gates[user] = gate);

@@ -76,7 +76,8 @@ impl Search {
         };
         let strategies = [Strategy::Counts, Strategy::Cells].into_iter().cycle();
         let strategies = strategies.filter(|&strategy| is_large || strategy == Strategy::Counts);
-        let built = strategies.take(builds).map(|strategy| build(rule, strategy, arity, tries, random));
+        let built =
+            strategies.take(builds).map(|strategy| build(rule, strategy, arity, tries, random));
         let fresh = built.min_by_key(|netlist| netlist.cost(arity));
         for start in fresh.into_iter().chain([self.best.clone()]) {
             let annealed = anneal(start, arity, moves, &mut self.random);

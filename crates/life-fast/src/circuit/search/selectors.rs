@@ -63,11 +63,15 @@ pub(super) fn add_selectors(
         order.extend((0..9).filter(|cell| !order.contains(cell)).collect::<Vec<_>>());
         random.shuffle(&mut order[..reflected]);
         random.shuffle(&mut order[reflected..]);
-        let selector = |(rank, cell): (u32, usize)| Selector { wire: cells[cell].wire, handicap: rank * LATER };
+        let selector = |(rank, cell): (u32, usize)| Selector {
+            wire: cells[cell].wire,
+            handicap: rank * LATER,
+        };
         return (0..).zip(order).map(selector).collect();
     }
 
-    let matters = |&cell: &usize| (0..512).any(|case| rule.get(case) != rule.get(case ^ 256 >> cell));
+    let matters =
+        |&cell: &usize| (0..512).any(|case| rule.get(case) != rule.get(case ^ 256 >> cell));
     let mut counted: Vec<_> = (0..9).filter(matters).map(|cell| cells[cell]).collect();
     random.shuffle(&mut counted);
     let bits = match arity {
@@ -91,7 +95,11 @@ pub(super) fn add_selectors(
 
 /// Reflects the cells if that puts a live one of the first pair second. A quarter of the cases then
 /// become others, which saves more gates than it takes.
-fn add_reflection(netlist: &mut Netlist, cells: &mut [Signal; 9], [(a, b), others @ ..]: Reflection) {
+fn add_reflection(
+    netlist: &mut Netlist,
+    cells: &mut [Signal; 9],
+    [(a, b), others @ ..]: Reflection,
+) {
     let mut gate = |table, a, b| netlist.add(Gate::of_two(table, a, b));
     let is_reflected = gate(A & !B, cells[a], cells[b]);
     (cells[a], cells[b]) = (gate(AND, cells[a], cells[b]), gate(OR, cells[a], cells[b]));
@@ -112,15 +120,18 @@ fn add_count_of_all(netlist: &mut Netlist) -> [Signal; 4] {
     let mut gate = |table, a, b| netlist.add(Gate::of_two(table, a, b));
     let [[outer_ones, outer_twos], [upper_ones, upper_twos], [lower_ones, lower_twos]] =
         [Row::Outer, Row::Upper, Row::Lower].map(sum_of);
-    let (shared_ones, carry) = (gate(XOR, upper_ones, lower_ones), gate(AND, upper_ones, lower_ones));
+    let (shared_ones, carry) =
+        (gate(XOR, upper_ones, lower_ones), gate(AND, upper_ones, lower_ones));
     // The two rows have three twos between them. The second bit of their sum is left as the
     // exclusive or of the first and `are_mixed`, which saves a gate here and one below.
-    let (upper_differs, lower_differs) = (gate(XOR, upper_twos, carry), gate(XOR, lower_twos, carry));
+    let (upper_differs, lower_differs) =
+        (gate(XOR, upper_twos, carry), gate(XOR, lower_twos, carry));
     let (shared_twos, are_mixed) =
         (gate(XOR, upper_differs, lower_twos), gate(OR, upper_differs, lower_differs));
 
     let (ones, carry) = (gate(XOR, shared_ones, outer_ones), gate(AND, shared_ones, outer_ones));
-    let (adds_one, outer_differs) = (gate(XOR, carry, outer_twos), gate(XOR, shared_twos, outer_twos));
+    let (adds_one, outer_differs) =
+        (gate(XOR, carry, outer_twos), gate(XOR, shared_twos, outer_twos));
     let (twos, flips) = (gate(XOR, shared_twos, adds_one), gate(A & !B, outer_differs, adds_one));
     let (fours, shared_fours) = (gate(XOR, are_mixed, flips), gate(XOR, shared_twos, are_mixed));
     [ones, twos, fours, gate(A & !B, shared_fours, fours)]
@@ -149,7 +160,9 @@ fn add_sum(netlist: &mut Netlist, addends: Vec<Vec<Signal>>, arity: Arity) -> Ve
 
 fn add_full_adder(netlist: &mut Netlist, inputs: [Signal; 3], arity: Arity) -> (Signal, Signal) {
     if arity == Arity::Three {
-        return [A ^ B ^ C, A & B | A & C | B & C].map(|table| netlist.add(Gate { table, inputs })).into();
+        return [A ^ B ^ C, A & B | A & C | B & C]
+            .map(|table| netlist.add(Gate { table, inputs }))
+            .into();
     }
     // In this form, annealing can often cancel an exclusive or of one adder with one of the next.
     let mut gate = |table, a, b| netlist.add(Gate::of_two(table, a, b));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use life_core::{Edges, Rect, Rule, Simulation};
+use life_core::{Rect, Rule, Simulation};
 use life_render::Canvas;
 
 use super::camera::{Camera, Cell};
@@ -65,8 +65,8 @@ pub struct State {
 
 impl State {
     pub fn new(board: &dyn Simulation, is_paused: bool) -> Self {
-        let is_open = board.edges() == Edges::Open;
-        let mut camera = Camera::new(if is_open { Rect::PLANE } else { board.bounds() });
+        let is_open = !board.edges().is_finite();
+        let mut camera = Camera::new(board.edges().limit(board.bounds(), Rect::PLANE));
         // A pattern on the plane needs room to grow.
         camera.fit(board.bounds(), if is_open { 1 } else { 4 });
         let mut state = Self {
