@@ -86,6 +86,8 @@ fn other_rules_are_quoted_and_their_family_is_named() {
         ("WireWorld", "rule table"),
         ("Langtons-Loops", "rule tables"),
         ("Banks-I", "rule tables"),
+        ("Turmite_1202822111121111812a0281282", "rule tables"),
+        ("R10,C0,S114-200,B100-200,NH", "Larger than Life"),
         ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAA", "MAP"),
         ("W23", "even numbers"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),

@@ -25,6 +25,11 @@ struct Term<'a> {
 
 /// The rule with these births and survivals, which are in lower case.
 pub(super) fn parse(lists: [&str; 2], neighborhood: Neighborhood) -> Result<Rule, Problem> {
+    // A name with digits in it, or a rule of another family, is not to be explained as a bad term.
+    let is_known = |c: char| c.is_digit(9) || c == '-' || letters_of(4).any(|letter| letter == c);
+    if !lists.concat().chars().all(is_known) {
+        return Err(Problem::Malformed);
+    }
     let terms = [parse_terms(lists[0], neighborhood)?, parse_terms(lists[1], neighborhood)?];
     let rule = Rule::new(Notation::Totalistic(neighborhood), |cells| {
         let term = terms[usize::from(cells & CENTRE != 0)][neighborhood.count(cells)];
@@ -50,7 +55,7 @@ fn parse_terms(
         let letters = suffix.strip_prefix('-').unwrap_or(suffix);
         let is_repeated = |earlier: Term| !earlier.letters.is_empty() || !letters.is_empty();
 
-        let problem = if !letters.chars().all(|letter| letters_of(4).any(|known| known == letter)) {
+        let problem = if letters.contains('-') {
             return Err(Problem::Malformed);
         } else if count > neighborhood.size() {
             "a cell has 6 neighbours in a rule that ends in H, and 4 in one that ends in V"

@@ -1,15 +1,14 @@
-//! Whole boards against Golly, an independent engine, on the patterns that come with it.
-//!
-//! It needs Debian's `golly` package: `cargo test -p life-fast --test golly -- --ignored`.
+//! Long runs of the patterns that come with Golly, on each engine.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use life_core::{Board, Engine, LoadOptions, MemoryBudget};
+use life_core::{Engine, LoadOptions, MemoryBudget};
 use life_fast::{Auto, Backend, HashLife, Sparse};
+use life_formats::Format;
 
-const PATTERNS: &str = "/usr/share/golly/Patterns/Life";
+use crate::bgolly::{PATTERNS, golly, save};
+
 const FOLDERS: [&str; 8] = [
     "Breeders",
     "Guns",
@@ -36,36 +35,17 @@ const OTHER_RUNS: [(&str, u64); 8] = [
     ("Methuselahs/lidka-predecessor.rle", 2000),
 ];
 
+fn in_life_folder(path: &str) -> PathBuf {
+    Path::new(PATTERNS).join("Life").join(path)
+}
+
 fn patterns() -> Vec<PathBuf> {
-    let files = |folder| fs::read_dir(Path::new(PATTERNS).join(folder)).expect("no Golly patterns");
+    let files = |folder| fs::read_dir(in_life_folder(folder)).expect("no Golly patterns");
     let is_wanted = |path: &PathBuf| {
         path.extension().is_some_and(|extension| extension == "rle" || extension == "lif")
             && path.metadata().unwrap().len() <= MOST_BYTES
     };
     FOLDERS.into_iter().flat_map(files).map(|file| file.unwrap().path()).filter(is_wanted).collect()
-}
-
-/// Golly's board after `generations`. It is saved as macrocell, since Golly's RLE has no position.
-fn golly(pattern: &Path, generations: u64) -> Board {
-    let name = format!("golly-{}.mc", pattern.file_name().unwrap().display());
-    let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    let _ = fs::remove_file(&saved);
-    let mut command = Command::new("bgolly");
-    command.args([
-        "-a",
-        "HashLife",
-        "-q",
-        "-q",
-        "-M",
-        "2000",
-        "-m",
-        &generations.to_string(),
-        "-o",
-    ]);
-    command.arg(&saved).arg(pattern);
-    command.output().expect("no bgolly");
-
-    life_formats::open(saved).unwrap_or_else(|error| panic!("{}: {error}", pattern.display())).board
 }
 
 #[test]
@@ -76,8 +56,7 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
 
     let patterns = patterns();
     assert_eq!(patterns.len(), 84, "{patterns:#?}");
-    let others =
-        OTHER_RUNS.map(|(file, generations)| (Path::new(PATTERNS).join(file), generations));
+    let others = OTHER_RUNS.map(|(file, generations)| (in_life_folder(file), generations));
     for (pattern, generations) in patterns.into_iter().map(|file| (file, 1000)).chain(others) {
         let (start, expected) = (golly(&pattern, 0), golly(&pattern, generations));
         for engine in &engines {
@@ -94,11 +73,9 @@ fn gollys_patterns_end_on_the_same_boards_as_in_golly() {
 #[test]
 #[ignore = "needs Golly"]
 fn gollys_hashlife_patterns_end_on_the_same_trees_as_in_golly() {
-    let folder = fs::read_dir(Path::new(PATTERNS).with_file_name("HashLife")).unwrap();
-    let mut files: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
-    // Its rule is one-dimensional.
-    files.retain(|file| !file.ends_with("wolfram22.mc"));
-    assert_eq!(files.len(), 25);
+    let folder = fs::read_dir(Path::new(PATTERNS).join("HashLife")).unwrap();
+    let files: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
+    assert_eq!(files.len(), 26);
     let small = LoadOptions::default().with_memory(MemoryBudget::bytes(24 << 20));
     for file in files {
         let name = file.file_name().unwrap().to_str().unwrap();
@@ -134,13 +111,7 @@ fn gollys_hashlife_patterns_end_on_the_same_trees_as_in_golly() {
 #[ignore = "needs Golly"]
 fn the_far_workloads_have_the_digests_of_gollys_boards() {
     for workload in life_conformance::far_workloads() {
-        let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&workload.name).with_extension("mc");
-        life_formats::write(
-            fs::File::create(&file).unwrap(),
-            &workload.board,
-            life_formats::Format::Macrocell,
-        )
-        .unwrap();
+        let file = save(&workload.board, Format::Macrocell);
         for stop in workload.stops {
             let board = golly(&file, stop.generations);
             let is_tree = stop.digest.starts_with("tree:");
