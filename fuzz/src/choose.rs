@@ -28,7 +28,9 @@ pub fn rule(input: &mut Unstructured) -> Result<Rule> {
         return Ok(Rule::LIFE);
     } else if family >= 224 {
         let table: [u8; 64] = input.arbitrary()?;
-        return Ok(Rule::from_3x3_fn(|cells| table[usize::from(cells / 8)] >> (cells % 8) & 1 == 1));
+        return Ok(Rule::from_3x3_fn(|cells| {
+            table[usize::from(cells / 8)] >> (cells % 8) & 1 == 1
+        }));
     }
     let counts = input.int_in_range(0..=(1_u32 << 18) - 1)?;
     let neighbors: u16 = match family {

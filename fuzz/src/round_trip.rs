@@ -85,24 +85,24 @@ fn assert_same_settings(read_back: &Board, board: &Board, format: Format) {
 }
 
 fn assert_same_cells(mut read_back: Board, board: &Board, format: Format) {
-    let keeps_position = match format {
-        Format::Pbm | Format::Cells | Format::Life105 | Format::Life106 => true,
-        Format::Rle | Format::Macrocell => board.edges() == Edges::Open,
-        _ => false,
-    };
     let bounds = board.bounds();
-    if bounds.is_empty() && board.edges() == Edges::Open {
+    if bounds.is_empty() && !board.edges().is_finite() {
         // Some formats write it as one dead cell.
         assert_eq!(read_back.population().unwrap(), 0);
         return;
-    } else if !keeps_position {
-        read_back = read_back.with_position(bounds.x, bounds.y).unwrap();
     }
+    let corner = match format {
+        Format::Pbm | Format::Cells | Format::Life105 | Format::Life106 => read_back.bounds(),
+        // These keep the position only along an axis that has no end.
+        Format::Rle | Format::Macrocell => board.edges().limit(bounds, read_back.bounds()),
+        _ => bounds,
+    };
+    read_back = read_back.with_position(corner.x, corner.y).unwrap();
     assert_eq!(runs(&read_back), runs(board));
 
     let expected = match format {
-        _ if lists_live_cells(format) && read_back.edges() == Edges::Open => {
-            board.live_bounds().unwrap()
+        _ if lists_live_cells(format) => {
+            read_back.edges().limit(bounds, board.live_bounds().unwrap())
         }
         // A JSON array with no rows cannot give a width.
         Format::Json if bounds.height == 0 => Rect { width: 0, ..bounds },

@@ -54,7 +54,8 @@ impl BoardSpec {
         // A surface that is joined with a twist needs a cell of room around it.
         let is_surface = kind >= 176 && edges == Edges::Wrap && !sizes.suits_hashlife;
         let inside = Rect::new(-1 << 61, -1 << 61, 1 << 62, 1 << 62);
-        let bounds = choose::place(input, width, height, if is_surface { inside } else { Rect::PLANE })?;
+        let bounds =
+            choose::place(input, width, height, if is_surface { inside } else { Rect::PLANE })?;
         let edges = if is_surface { choose::surface(input, width, height)? } else { edges };
         let b0 = if kind / 3 % 4 == 3 || !edges.is_finite() { B0::Golly } else { B0::Literal };
 
@@ -82,7 +83,11 @@ impl BoardSpec {
                 cells.finish().unwrap().with_bounds(self.bounds).unwrap()
             }
         };
-        cells.with_edges(self.edges).with_rule(self.rule).with_b0(self.b0).with_generation(self.generation)
+        cells
+            .with_edges(self.edges)
+            .with_rule(self.rule)
+            .with_b0(self.b0)
+            .with_generation(self.generation)
     }
 }
 

@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use life_core::{Board, CellStorage, Engine, LoadOptions, Result, Simulation};
+use life_core::{Board, CellStorage, Engine, Features, LoadOptions, Result, Simulation};
 
 /// Loads each board into the next of its engines.
 pub(super) struct Rotation {
@@ -18,6 +18,10 @@ impl Rotation {
 impl Engine for Rotation {
     fn name(&self) -> &str {
         "each engine in turn"
+    }
+
+    fn features(&self) -> Features {
+        Features::TWO_STATE_RULES | Features::GOLLY_B0
     }
 
     /// A script then allows the errors of the dense engine.

@@ -54,7 +54,9 @@ impl Target {
     /// Limits each advance to what the engine can do in a few milliseconds.
     pub(super) fn limit_advances(self, options: &mut ScriptOptions, bounds: Rect, edges: Edges) {
         let cells = match edges {
-            _ if !edges.is_finite() && self.has_dense() => (bounds.width + 256) * (bounds.height + 256),
+            _ if !edges.is_finite() && self.has_dense() => {
+                (bounds.width + 256) * (bounds.height + 256)
+            }
             _ if !edges.is_finite() => 0,
             _ => bounds.width.next_multiple_of(64) * bounds.height,
         };

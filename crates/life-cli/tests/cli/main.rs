@@ -1,6 +1,7 @@
 //! Tests of the built `life`. They form one test binary, which is quicker to build than many.
 
 mod adapters;
+mod b0;
 mod bad_input;
 mod bench;
 mod checkpoint;
@@ -15,6 +16,7 @@ mod overwriting;
 mod peers;
 mod pictures;
 mod play;
+mod rules;
 mod run;
 mod stats;
 mod terminal;

@@ -16,7 +16,7 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
     for file in folder.shell("find /usr/share/golly/Patterns -type f").success().lines() {
         let outcome = folder.run(&format!("{file} -n 0 --json"));
         if outcome.status != 0 {
-            let causes = ["cannot run the rule", "cannot run the grid", "not a pattern"];
+            let causes = ["cannot run the rule", "not a pattern"];
             let cause = causes.into_iter().find(|cause| outcome.stderr.contains(cause));
             let cause = cause.unwrap_or("a cause");
             outcome.assert_refused(1, cause);
@@ -51,11 +51,10 @@ fn gollys_patterns_load_as_they_do_in_golly_or_are_refused_with_a_cause() {
         }
     }
     let expected = [
-        ("all cells compared", 179),
+        ("all cells compared", 196),
         ("too large, only the population compared", 5),
-        ("LifeHistory, only loaded", 1),
-        ("cannot run the rule", 118),
-        ("cannot run the grid", 5),
+        ("LifeHistory, only loaded", 5),
+        ("cannot run the rule", 102),
         ("not a pattern", 45),
     ];
     assert_eq!(counts, BTreeMap::from(expected));

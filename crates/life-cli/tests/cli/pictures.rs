@@ -56,6 +56,21 @@ fn exact_image(board: &dyn Simulation, area: Rect, zoom: usize) -> Image {
     Image { size, pixels: area.rows().flat_map(row).collect() }
 }
 
+#[test]
+fn a_picture_shows_the_stored_cells_on_any_grid() {
+    let folder = Folder::new();
+    for rule in ["B3/S2-i34q:K12*,9", "B013/S23:S9", "B1357/S02468:T0,9"] {
+        let size = if rule.contains('K') { "12x9" } else { "9x9" };
+        folder
+            .run(&format!("--soup 0.4 --size {size} --rule {rule} --b0 golly -n 0 -o a.rle"))
+            .success();
+        let end = reference_at(&life_formats::open(folder.path("a.rle")).unwrap().board, 3);
+        let expected = exact_image(&*end, end.bounds(), 2);
+        assert!(png(&folder, "a.rle -n 3 --scale 2") == expected, "{rule}");
+        assert!(gif(&folder, "a.rle -n 3 --scale 2").pop() == Some(expected), "{rule}");
+    }
+}
+
 /// Checks that only empty blocks are dark, and that brightness never falls as density rises.
 #[track_caller]
 fn assert_shaded(image: &Image, board: &dyn Simulation, area: Rect, block: u64) {

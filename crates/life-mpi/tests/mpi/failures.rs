@@ -16,6 +16,7 @@ fn an_unsupported_feature_is_refused_by_name() {
     for (flags, words) in [
         ("--until stable", "does not offer --until stable"),
         ("--edges open", "does not offer the open plane"),
+        ("--edges S5000", "does not offer the grid S5000"),
         ("--engine sparse", "does not offer --engine sparse"),
         ("-o film.gif", "does not offer a GIF"),
         ("--checkpoint saved.rle", "needs a .pbm file"),

@@ -37,6 +37,10 @@ fn soups_of_odd_sizes_end_as_the_reference_does() {
         format!("--size 65x91 -n 43 {CHAOTIC}"),
         "--size 63x31 -n 7 --rule B03/S23".into(),
         "--size 70x3 -n 11".into(),
+        "--size 99x77 -n 23 --rule B3/S2-i34q".into(),
+        "--size 67x59 -n 19 --rule MAPHh/+Ag".into(),
+        "--size 63x131 -n 37 --rule B013/S23H --b0 golly".into(),
+        "--size 63x31 -n 7 --rule B0123478/S01234678 --b0 golly".into(),
     ] {
         for edges in ["dead", "wrap"] {
             let flags = format!("--soup 0.4 {flags} --edges {edges}");

@@ -9,8 +9,8 @@ use crate::term::suggestion;
 #[derive(Clone)]
 pub struct OneOf<T> {
     choices: Vec<(String, T)>,
-    /// The parser for any other text that has a digit.
-    with_digits: Option<Parser<T>>,
+    /// What any other text that has a digit should be, and its parser.
+    with_digits: Option<(&'static str, Parser<T>)>,
 }
 
 type Parser<T> = fn(&str) -> Result<T, String>;
@@ -23,13 +23,13 @@ impl<T: Clone> OneOf<T> {
     }
 
     /// These names, or else what `parse` makes of a text that has a digit.
-    pub(super) fn or_with_digits(self, parse: Parser<T>) -> Self {
-        Self { with_digits: Some(parse), ..self }
+    pub(super) fn or_with_digits(self, description: &'static str, parse: Parser<T>) -> Self {
+        Self { with_digits: Some((description, parse)), ..self }
     }
 
     /// The value with this name, in any case.
     pub fn find(&self, text: &str) -> Result<T, String> {
-        if let Some(parse) =
+        if let Some((_, parse)) =
             self.with_digits.filter(|_| text.contains(|c: char| c.is_ascii_digit()))
         {
             return parse(text);
@@ -37,7 +37,9 @@ impl<T: Clone> OneOf<T> {
         let found = self.choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         found.map(|(_, value)| value.clone()).ok_or_else(|| {
             let names: Vec<_> = self.choices.iter().map(|(name, _)| name.as_str()).collect();
-            format!("expected one of {}{}", names.join(", "), suggestion(text, &names))
+            let other = self.with_digits.map(|(description, _)| format!(", or {description}"));
+            let (other, suggestion) = (other.unwrap_or_default(), suggestion(text, &names));
+            format!("expected one of {}{other}{suggestion}", names.join(", "))
         })
     }
 }

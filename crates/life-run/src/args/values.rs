@@ -158,7 +158,7 @@ pub(crate) fn pattern() -> OneOf<NamedPattern> {
 
 pub fn edges() -> OneOf<Edges> {
     let named = OneOf::new([Edges::Dead, Edges::Wrap, Edges::Open].map(|edges| (edges, edges)));
-    named.or_with_digits(|text| {
+    named.or_with_digits("a grid such as K40*,30", |text| {
         match Edges::parse_grid(text).map_err(|error| error.to_string())? {
             (edges @ Edges::Surface(_), _) => Ok(edges),
             (edges, _) => Err(format!("write --edges {edges}, or put the grid in --rule")),
