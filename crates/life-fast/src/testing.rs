@@ -15,7 +15,7 @@ use proptest::test_runner::RngSeed;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Backend;
-use crate::circuit::{BUILT_IN_UPDATES, CompiledRule};
+use crate::circuit::{BUILT_IN_UPDATES, CompiledRule, Sides};
 
 pub static POOLS: LazyLock<[ThreadPool; 5]> = LazyLock::new(|| {
     [1, 2, 3, 7, 64].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
@@ -161,8 +161,9 @@ pub fn any_soup_on_any_grid(
 /// Each back end, with and without generated code. The rule counts as much used on each, so that
 /// even a Life-like one gets its code.
 pub fn backends_for(rule: Rule, b0: B0) -> impl Iterator<Item = Backend> {
-    Backend::with_and_without_jit()
-        .inspect(move |&backend| CompiledRule::new(rule, b0, backend).add_work(BUILT_IN_UPDATES))
+    Backend::with_and_without_jit().inspect(move |&backend| {
+        CompiledRule::new(rule, b0, Sides::InWord, backend).add_work(BUILT_IN_UPDATES)
+    })
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {

@@ -10,7 +10,8 @@ const OLD_RUN: &str = "--soup 0.5 --size 8x6 --rule B03/S23";
 const OLD_NOTE: &str = "life checkpoint start=0 input=151585a38301b418 flags=ac58dbe546345c0b";
 const OLD_RLE_AT_3: &str = "#CXRLE Pos=-4,-3 Gen=3\nx = 8, y = 6, rule = B03/S23:P8,6\n\
                             o2b3obo$7bo$o6bo$bo4b2o$obo2bobo$o2b2o2bo!\n";
-const OLD_CELLS_AT_9: &str = "x = 8, y = 6, rule = B03/S23:P8,6\no5bo$bo3bobo$bo2bo$3bobo$bo2b3o$bo2b3o!";
+const OLD_CELLS_AT_9: &str =
+    "x = 8, y = 6, rule = B03/S23:P8,6\no5bo$bo3bobo$bo2bo$3bobo$bo2b3o$bo2b3o!";
 
 #[test]
 fn a_file_from_golly_has_gollys_meaning_unless_the_flag_says_otherwise() {

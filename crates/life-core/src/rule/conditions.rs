@@ -78,13 +78,16 @@ fn parse_terms(
 
 /// Whether the rule treats alike all the neighbourhoods that `notation` cannot tell apart.
 pub(super) fn can_express(notation: Notation, rule: Rule) -> bool {
-    let class_of = |cells: u16| match notation {
-        Notation::Totalistic(neighborhood) => (cells & CENTRE, neighborhood.count(cells), None),
-        _ => (cells & CENTRE, Neighborhood::Moore.count(cells), letter_of(cells)),
-    };
-    let (live, dead): (Vec<_>, Vec<_>) = (0..512).partition(|&cells| rule.next_from_3x3(cells));
-    let live: BTreeSet<_> = live.into_iter().map(class_of).collect();
-    !dead.into_iter().any(|cells| live.contains(&class_of(cells)))
+    let mut state_of_class = [[[None; 27]; 9]; 2];
+    (0..512).all(|cells| {
+        let (count, letter) = match notation {
+            Notation::Totalistic(neighborhood) => (neighborhood.count(cells), None),
+            _ => (Neighborhood::Moore.count(cells), letter_of(cells)),
+        };
+        let letter = letter.map_or(26, |letter| usize::from(letter as u8 - b'a'));
+        let class = &mut state_of_class[usize::from(cells & CENTRE != 0)][count][letter];
+        *class.get_or_insert(rule.next_from_3x3(cells)) == rule.next_from_3x3(cells)
+    })
 }
 
 pub(super) fn write(rule: Rule, neighborhood: Neighborhood) -> String {

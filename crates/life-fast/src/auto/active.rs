@@ -40,7 +40,7 @@ impl Active {
         {
             let population = tree.exact_population() as f64;
             let units = population / CELLS_PER_TILE * CACHED_TILE;
-            let time = nanoseconds(units.min(dense_tiles), board.rule(), backend);
+            let time = nanoseconds(units.min(dense_tiles), &sim.rule);
             let levels = Quadtree::LEAF_LEVEL..=tree.square().level;
             let balance = balance_for_tree(levels.map(|level| tree.node_count(level)).sum());
             return Ok(Self::HashLife(Box::new(sim), Trial::new(time, population, balance)));
@@ -143,12 +143,13 @@ impl Active {
     /// The nanoseconds that a generation takes on the present tiles, or would take on dense ones.
     /// It errs on the low side, so that HashLife is kept only if it is clearly faster.
     pub fn generation_time(&self) -> f64 {
-        let units = match self {
-            Self::Dense(dense) => cells_as_tiles(dense.stepped_area()),
-            Self::Sparse(sparse) => sparse.round_cost() * CACHED_TILE,
-            Self::HashLife(sim, _) => dense_tiles(sim.edges(), sim.bounds()),
-        };
-        nanoseconds(units, self.sim().rule(), self.backend())
+        match self {
+            Self::Dense(sim) => nanoseconds(cells_as_tiles(sim.stepped_area()), &sim.rule),
+            Self::Sparse(sim) => nanoseconds(sim.round_cost() * CACHED_TILE, &sim.rule),
+            Self::HashLife(sim, _) => {
+                nanoseconds(dense_tiles(sim.edges(), sim.bounds()), &sim.rule)
+            }
+        }
     }
 
     /// About how many of the board's cells are in `area`.

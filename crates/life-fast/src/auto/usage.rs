@@ -6,11 +6,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use life_core::Rule;
-
-use crate::circuit::relative_cost;
+use crate::circuit::CompiledRule;
 use crate::sparse::{TILE_HEIGHT, TILE_WIDTH, TILES_IN_CACHE};
-use crate::vector::Backend;
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -74,13 +71,13 @@ impl Rates {
 }
 
 /// The nanoseconds that this many units of time take, when shared among the threads.
-pub(super) fn nanoseconds(units: f64, rule: Rule, backend: Backend) -> f64 {
+pub(super) fn nanoseconds(units: f64, rule: &CompiledRule) -> f64 {
     const UNIT: f64 = 7.0;
     const LEAST: f64 = 20.0;
     const UNITS_FOR_THREADS: f64 = 1000.0;
     // HashLife, which this is compared with, also gains from threads, though less.
     let threads = if units < UNITS_FOR_THREADS { 1 } else { rayon::current_num_threads() };
-    LEAST + units * UNIT * relative_cost(rule, backend) / (threads as f64).sqrt()
+    LEAST + units * UNIT * rule.relative_cost() / (threads as f64).sqrt()
 }
 
 /// The sparse engine's time for a tile that is in the cache.

@@ -18,7 +18,7 @@ use life_core::{B0, Result};
 
 use super::board_set::BoardSet;
 use super::setup::Setup;
-use crate::circuit::{CompiledRule, RuleTask, ShiftedGroup, Stepper, as_column};
+use crate::circuit::{CompiledRule, RuleTask, ShiftedGroup, Sides, Stepper, as_column};
 use crate::dense::padded_stride;
 use crate::vector::{Lanes, MAX_LANES, Task, Vector};
 use crate::words::Words;
@@ -45,7 +45,7 @@ impl Group {
         let lanes = setup.backend.lanes();
         let stride = padded_stride(setup.height + 2, lanes);
         let words = Words::zeros((setup.width + 3) * stride * lanes)?;
-        let rule = CompiledRule::new(setup.rule, B0::Literal, setup.backend);
+        let rule = CompiledRule::new(setup.rule, B0::Literal, Sides::InColumns, setup.backend);
         Ok(Self { setup: *setup, lanes, rule, stride, first_column: 1, words })
     }
 

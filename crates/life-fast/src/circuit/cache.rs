@@ -9,10 +9,10 @@ use foldhash::HashMap;
 use life_core::Rule;
 
 use super::gate::Arity;
-use super::interpreter::Interpreter;
 use super::jit;
 use super::program::Program;
 use super::search::Search;
+use super::stepper::Sides;
 use super::table::Table;
 use crate::vector::Backend;
 
@@ -36,7 +36,9 @@ struct Entry {
     /// Until generating code has failed, the arity of its gates.
     jit_arity: Option<Arity>,
     cell_updates: u64,
-    found: Option<(Search, Arc<Program>)>,
+    search: Option<Search>,
+    /// The last one that was made for each kind of [`Sides`].
+    programs: [Option<Arc<Program>>; 2],
 }
 
 impl CachedRule {
@@ -49,7 +51,14 @@ impl CachedRule {
         }
         let cached = rules.entry((rule, backend)).or_insert_with(|| {
             let jit_arity = jit::arity(backend);
-            let entry = Entry { rule, backend, jit_arity, cell_updates: 0, found: None };
+            let entry = Entry {
+                rule,
+                backend,
+                jit_arity,
+                cell_updates: 0,
+                search: None,
+                programs: [None, None],
+            };
             Self(Arc::new(Mutex::new(entry)))
         });
         cached.clone()
@@ -61,55 +70,52 @@ impl CachedRule {
     }
 
     /// The program, after as much searching as the work so far pays for.
-    pub fn program(&self) -> Arc<Program> {
-        lock(&self.0).program()
+    pub fn program(&self, sides: Sides) -> Arc<Program> {
+        lock(&self.0).program(sides)
     }
 
     /// Like [`program`](Self::program), but `None` while a built-in circuit is the better choice.
-    pub fn program_unless_built_in(&self) -> Option<Arc<Program>> {
+    pub fn program_unless_built_in(&self, sides: Sides) -> Option<Arc<Program>> {
         let mut entry = lock(&self.0);
         if !entry.rule.is_life_like() {
-            return Some(entry.program());
+            return Some(entry.program(sides));
         }
         // The interpreter is no faster than the built-in circuit.
         let is_due = entry.jit_arity.is_some() && entry.cell_updates >= BUILT_IN_UPDATES;
-        is_due.then(|| entry.program()).filter(|_| entry.jit_arity.is_some())
+        is_due.then(|| entry.program(sides)).filter(|program| program.is_generated())
     }
 }
 
 impl Entry {
-    fn program(&mut self) -> Arc<Program> {
-        let rule = self.rule;
-        let table = || Table::of_rule(rule);
-        let (mut search, mut program) = match self.found.take() {
-            Some((search, program)) => (search, Some(program)),
-            None => (Search::new(table(), self.jit_arity.unwrap_or(Arity::Two)), None),
-        };
-        let old_cost = search.cost();
+    fn program(&mut self, sides: Sides) -> Arc<Program> {
+        let (rule, arity) = (self.rule, self.jit_arity.unwrap_or(Arity::Two));
+        let mut search =
+            self.search.take().unwrap_or_else(|| Search::new(Table::of_rule(rule), arity));
         while (search.time_with_next_round())
             .is_some_and(|time| time * STEPPING_PER_SEARCH <= self.stepping_time(search.cost()))
         {
             search.do_round();
         }
-        program.take_if(|_| search.cost() < old_cost);
-        match program.or_else(|| self.compile(&search, &table()).map(Arc::new)) {
-            Some(program) => self.found.insert((search, program)).1.clone(),
-            None => {
-                self.jit_arity = None;
-                self.program()
-            }
-        }
+        let kept = self.programs[sides as usize].take().filter(|kept| kept.cost == search.cost());
+        let Some(program) = kept.or_else(|| self.compile(&search, sides).map(Arc::new)) else {
+            // The interpreter needs a search for gates of two inputs.
+            (self.jit_arity, self.programs) = (None, [None, None]);
+            return self.program(sides);
+        };
+        self.search = Some(search);
+        self.programs[sides as usize].insert(program).clone()
     }
 
     /// `None` if generating code has failed, as it does where the system forbids that.
-    fn compile(&self, search: &Search, rule: &Table) -> Option<Program> {
+    fn compile(&self, search: &Search, sides: Sides) -> Option<Program> {
+        let rule = Table::of_rule(self.rule);
         let Some(arity) = self.jit_arity else {
-            let program = Program::Interpreted(Interpreter::new(search.best()));
-            assert!(program.is_right(rule, self.backend), "a wrong circuit for {}", self.rule);
+            let program = Program::interpreted(search.best(), sides);
+            assert!(program.is_right(&rule, self.backend), "a wrong circuit for {}", self.rule);
             return Some(program);
         };
-        let program = Program::generated(search.best(), arity, self.backend)?;
-        let is_right = program.is_right(rule, self.backend);
+        let program = Program::generated(search.best(), arity, sides, self.backend)?;
+        let is_right = program.is_right(&rule, self.backend);
         debug_assert!(is_right, "wrong machine code for {}", self.rule);
         is_right.then_some(program)
     }

@@ -6,9 +6,8 @@ use life_core::{B0, Rule};
 
 use super::built_in::{Circuit, CircuitTask};
 use super::cache::CachedRule;
-use super::jit;
 use super::program::{Program, Programs};
-use super::stepper::Stepper;
+use super::stepper::{Sides, Stepper};
 use super::walk::Inlined;
 use crate::vector::{Backend, Task, Vector};
 
@@ -21,6 +20,7 @@ pub(crate) trait RuleTask {
 pub(crate) struct CompiledRule {
     rule: Rule,
     b0: B0,
+    sides: Sides,
     backend: Backend,
     /// What steps the stored cells from an even generation. Under Golly's B0 it has no B0.
     stored_rule: Rule,
@@ -33,7 +33,7 @@ pub(crate) struct CompiledRule {
 }
 
 impl CompiledRule {
-    pub fn new(rule: Rule, b0: B0, backend: Backend) -> Self {
+    pub fn new(rule: Rule, b0: B0, sides: Sides, backend: Backend) -> Self {
         let stored = |generation| {
             let [before, after] = [generation, generation + 1].map(|at| b0.background(rule, at));
             if !before && !after {
@@ -49,7 +49,7 @@ impl CompiledRule {
             false => vec![CachedRule::find(stored_rule, backend)],
         };
         let mut compiled =
-            Self { rule, b0, backend, stored_rule, cached, programs: None, unreported: 0 };
+            Self { rule, b0, sides, backend, stored_rule, cached, programs: None, unreported: 0 };
         compiled.update_programs();
         compiled
     }
@@ -65,6 +65,26 @@ impl CompiledRule {
     /// See [`B0::alternates`].
     pub fn alternates(&self) -> bool {
         self.cached.len() == 2
+    }
+
+    /// About how many times as long a generation takes as one of B3/S23 on the same back end.
+    pub fn cost_over_life(&self) -> f64 {
+        const OF_BUILT_IN: f64 = 2.5;
+        const OF_INTERPRETING: f64 = 2.5;
+        let Some([program, _]) = &self.programs else {
+            return if self.stored_rule == Rule::LIFE { 1.0 } else { OF_BUILT_IN };
+        };
+        // Life's instructions for a pair of cells. A call costs about a third as much again.
+        let of_life = if self.backend.lanes() == 8 { 15.0 } else { 32.0 };
+        let gates = program.cost as f64 / of_life;
+        0.3 + if program.is_generated() { gates } else { gates * OF_INTERPRETING }
+    }
+
+    /// The same, compared with B3/S23 on AVX-512.
+    pub fn relative_cost(&self) -> f64 {
+        // Narrower vectors also lack gates of three inputs, but a CPU runs more of them at once.
+        let lanes = self.backend.lanes();
+        self.cost_over_life() * if lanes == 8 { 1.0 } else { 9.0 / lanes as f64 }
     }
 
     /// Counts work on the board. As it adds up, the circuit gets smaller.
@@ -85,8 +105,10 @@ impl CompiledRule {
 
     fn update_programs(&mut self) {
         self.programs = match &self.cached[..] {
-            [only] => only.program_unless_built_in().map(|program| [program.clone(), program]),
-            [even, odd] => Some([even.program(), odd.program()]),
+            [only] => {
+                only.program_unless_built_in(self.sides).map(|program| [program.clone(), program])
+            }
+            [even, odd] => Some([even.program(self.sides), odd.program(self.sides)]),
             _ => None,
         };
     }
@@ -124,17 +146,4 @@ impl<T: RuleTask> Task for WithPrograms<'_, T> {
     fn run<V: Vector>(self, cpu: V::Cpu) {
         self.0.run::<V>(cpu, &Programs::new(cpu, self.1));
     }
-}
-
-/// About how many times as long a generation takes as one of B3/S23 with AVX-512.
-pub(crate) fn relative_cost(rule: Rule, backend: Backend) -> f64 {
-    // Narrower vectors also lack gates of three inputs, but a CPU runs more of them at once.
-    let of_backend = if backend.lanes() == 8 { 1.0 } else { 9.0 / backend.lanes() as f64 };
-    let of_rule = match (rule.is_life_like(), jit::arity(backend).is_some()) {
-        _ if rule == Rule::LIFE => 1.0,
-        (true, true) => 1.7,
-        (true, false) | (false, true) => 2.5,
-        (false, false) => 7.0,
-    };
-    of_backend * of_rule
 }

@@ -6,7 +6,7 @@ use std::iter::zip;
 use super::gate::{A, AND, Arity, B, OR, XOR};
 use super::inputs::{Feature, INPUTS, Row, input_of};
 use super::netlist::Netlist;
-use super::stepper::Column;
+use super::stepper::{Column, Sides};
 use crate::vector::Vector;
 
 /// Few enough for the buffers to stay in the first-level cache.
@@ -25,6 +25,7 @@ struct Step {
 }
 
 pub(super) struct Interpreter {
+    sides: Sides,
     steps: Vec<Step>,
     output: usize,
     is_inverted: bool,
@@ -34,7 +35,7 @@ pub(super) struct Interpreter {
 
 impl Interpreter {
     /// The netlist's gates must have two inputs.
-    pub fn new(netlist: &Netlist) -> Self {
+    pub fn new(netlist: &Netlist, sides: Sides) -> Self {
         let buffer_of = |feature: Feature| feature as usize * BUFFER;
         let features = netlist.features(Arity::Two).into_iter();
         let features = features.filter_map(|feature| Some((feature, feature.gate(Arity::Two)?)));
@@ -78,7 +79,7 @@ impl Interpreter {
             places.push(target);
         }
         let (output, is_inverted) = (places[netlist.output.wire], netlist.output.is_inverted);
-        Self { steps, output, is_inverted, buffers }
+        Self { sides, steps, output, is_inverted, buffers }
     }
 
     /// The vectors of scratch memory that it needs.
@@ -99,11 +100,18 @@ impl Interpreter {
         let inversion = V::splat(cpu, if self.is_inverted { u64::MAX } else { 0 });
         for (top, next) in (0..).step_by(CHUNK).zip(next.chunks(CHUNK)) {
             let rows = next.len();
-            for x in 0..3 {
+            for x in if self.sides == Sides::InWord { 1..2 } else { 0..3 } {
                 let buffer = &scratch[x * BUFFER..][..rows + 2];
                 buffer[0].set(above[x]);
                 zip(&buffer[1..], &cells[x][top..]).for_each(|(copy, cell)| copy.set(cell.get()));
                 above[x] = buffer[rows].get();
+            }
+            if self.sides == Sides::InWord {
+                let [left, centre, right] = [0, 1, 2].map(|x| &scratch[x * BUFFER..][..rows + 2]);
+                for (centre, (left, right)) in zip(centre, zip(left, right)) {
+                    left.set(centre.get().shift_up(1));
+                    right.set(centre.get().shift_down(1));
+                }
             }
             for &Step { table, inputs: [a, b], target, extra_rows } in &self.steps {
                 let rows = rows + extra_rows;

@@ -44,5 +44,5 @@ mod walk;
 pub(crate) use built_in::{Circuit, CircuitTask, Sum};
 #[cfg(test)]
 pub(crate) use cache::BUILT_IN_UPDATES;
-pub(crate) use compiled_rule::{CompiledRule, RuleTask, relative_cost};
-pub(crate) use stepper::{Column, ColumnGroup, MAX_SAVED, ShiftedGroup, Stepper, as_column};
+pub(crate) use compiled_rule::{CompiledRule, RuleTask};
+pub(crate) use stepper::{Column, ColumnGroup, MAX_SAVED, ShiftedGroup, Sides, Stepper, as_column};

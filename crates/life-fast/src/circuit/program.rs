@@ -7,22 +7,45 @@ use super::gate::Arity;
 use super::interpreter::Interpreter;
 use super::jit::MachineCode;
 use super::netlist::Netlist;
-use super::stepper::{Column, ColumnGroup, ShiftedGroup, Stepper, as_column};
+use super::stepper::{Column, ColumnGroup, ShiftedGroup, Sides, Stepper, as_column};
 use super::table::Table;
 use crate::vector::{Backend, Task, Vector};
 
-/// The most vectors that [`Stepper::step_rows`] is given.
+/// The most rows that are copied at once. [`Stepper::step_rows`] is given no more, in all its lanes.
 const MAX_ROWS: usize = 64;
 
-pub(super) enum Program {
+pub(super) struct Program {
+    runner: Runner,
+    sides: Sides,
+    /// See [`Netlist::cost`].
+    pub cost: usize,
+}
+
+enum Runner {
     Generated(MachineCode),
     Interpreted(Interpreter),
 }
 
 impl Program {
     /// Machine code for a netlist, unless none can be generated or run.
-    pub fn generated(netlist: &Netlist, arity: Arity, backend: Backend) -> Option<Self> {
-        MachineCode::new(netlist, arity, backend).map(Self::Generated)
+    pub fn generated(
+        netlist: &Netlist,
+        arity: Arity,
+        sides: Sides,
+        backend: Backend,
+    ) -> Option<Self> {
+        let runner = Runner::Generated(MachineCode::new(netlist, arity, sides, backend)?);
+        Some(Self { runner, sides, cost: netlist.cost(arity) })
+    }
+
+    /// The netlist's gates must have two inputs.
+    pub fn interpreted(netlist: &Netlist, sides: Sides) -> Self {
+        let runner = Runner::Interpreted(Interpreter::new(netlist, sides));
+        Self { runner, sides, cost: netlist.cost(Arity::Two) }
+    }
+
+    pub fn is_generated(&self) -> bool {
+        matches!(self.runner, Runner::Generated(_))
     }
 
     /// Whether it gives the rule's next state for all 512 states of 3×3 cells.
@@ -31,9 +54,9 @@ impl Program {
     }
 
     fn scratch_length(&self) -> usize {
-        match self {
-            Self::Generated(_) => 0,
-            Self::Interpreted(interpreter) => interpreter.scratch_length(),
+        match &self.runner {
+            Runner::Generated(_) => 0,
+            Runner::Interpreted(interpreter) => interpreter.scratch_length(),
         }
     }
 
@@ -41,7 +64,7 @@ impl Program {
     ///
     /// `cells` are the column to the left, the column itself and the one to the right. They have
     /// one more row than `next`, and `above` is the row before their first. `next` may be the same
-    /// memory as any of them.
+    /// memory as any of them. With [`Sides::InWord`], only the middle one of each three is read.
     #[inline(always)]
     pub fn step<V: Vector>(
         &self,
@@ -51,9 +74,9 @@ impl Program {
         cells: [Column<V>; 3],
         next: Column<V>,
     ) {
-        match self {
-            Self::Generated(code) => code.step(cpu, above, cells, next),
-            Self::Interpreted(interpreter) => interpreter.step(cpu, scratch, above, cells, next),
+        match &self.runner {
+            Runner::Generated(code) => code.step(cpu, above, cells, next),
+            Runner::Interpreted(interpreter) => interpreter.step(cpu, scratch, above, cells, next),
         }
     }
 }
@@ -64,7 +87,7 @@ pub(super) struct Programs<'a, V: Vector> {
     programs: [&'a Program; 2],
     scratch: Vec<Cell<V>>,
     /// Room for columns that an engine does not store.
-    columns: [[Cell<V>; MAX_ROWS + 1]; 4],
+    copies: Vec<Cell<V>>,
 }
 
 impl<'a, V: Vector> Programs<'a, V> {
@@ -72,8 +95,11 @@ impl<'a, V: Vector> Programs<'a, V> {
     pub fn new(cpu: V::Cpu, programs: [&'a Program; 2]) -> Self {
         let (zero, length) = (V::splat(cpu, 0), programs.map(Program::scratch_length));
         let scratch = vec![Cell::new(zero); length[0].max(length[1])];
-        let columns = std::array::from_fn(|_| std::array::from_fn(|_| Cell::new(zero)));
-        Self { cpu, programs, scratch, columns }
+        let copied = match programs[0].sides {
+            Sides::InColumns => 4 * (MAX_ROWS + 1),
+            Sides::InWord => MAX_ROWS / V::LANES + 2,
+        };
+        Self { cpu, programs, scratch, copies: vec![Cell::new(zero); copied] }
     }
 
     /// Steps a group whose rows begin below `above`, which is then replaced by the last row that
@@ -103,6 +129,7 @@ impl<'a, V: Vector> Programs<'a, V> {
 impl<V: Vector> Stepper<V> for Programs<'_, V> {
     /// A vector, and those on either side of it.
     const SAVED: usize = 3;
+    const IS_INLINED: bool = false;
 
     #[inline(always)]
     fn step_group<const N: usize>(
@@ -112,6 +139,7 @@ impl<V: Vector> Stepper<V> for Programs<'_, V> {
         saved: &mut [V],
         resumes: bool,
     ) {
+        assert!(self.programs[parity].sides == Sides::InColumns);
         let saved = saved.as_chunks_mut().0.first_chunk_mut::<N>();
         let mut above = match &saved {
             Some(saved) if resumes => **saved,
@@ -130,7 +158,7 @@ impl<V: Vector> Stepper<V> for Programs<'_, V> {
             // Copy the group and its neighbours, some rows at a time.
             for top in (1..group.rows() - 1).step_by(MAX_ROWS) {
                 let rows = MAX_ROWS.min(group.rows() - 1 - top);
-                let copies = self.columns.each_ref().map(|column| &column[..=rows]);
+                let copies = [0, 1, 2, 3].map(|x| &self.copies[x * (MAX_ROWS + 1)..][..=rows]);
                 for y in 0..=rows {
                     let (before, cells, after) = group.read(top + y);
                     copies[0][y].set(before);
@@ -152,18 +180,19 @@ impl<V: Vector> Stepper<V> for Programs<'_, V> {
     }
 
     #[inline(always)]
+    fn step_column(&self, parity: usize, cells: Column<V>, next: Column<V>) {
+        let program = self.programs[parity];
+        assert!(program.sides == Sides::InWord);
+        program.step(self.cpu, &self.scratch, [cells[0].get(); 3], [&cells[1..]; 3], next);
+    }
+
+    #[inline(always)]
     fn step_rows<const N: usize>(&self, parity: usize, cells: &mut [V; N], others: [V; 2]) {
-        let (above, below) = (cells[N - 1].slide_up(others[1]), cells[0].slide_down(others[0]));
-        let [left, centre, right, _] = self.columns.each_ref().map(|column| &column[..=N]);
-        for y in 0..=N {
-            let row = if y < N { cells[y] } else { below };
-            left[y].set(row.shift_up(1));
-            centre[y].set(row);
-            right[y].set(row.shift_down(1));
-        }
-        let (above, program) =
-            ([above.shift_up(1), above, above.shift_down(1)], self.programs[parity]);
-        program.step(self.cpu, &self.scratch, above, [left, centre, right], as_column(cells));
+        let column = &self.copies[..N + 2];
+        column[0].set(cells[N - 1].slide_up(others[1]));
+        (0..N).for_each(|y| column[1 + y].set(cells[y]));
+        column[N + 1].set(cells[0].slide_down(others[0]));
+        self.step_column(parity, column, as_column(cells));
     }
 }
 
@@ -182,17 +211,35 @@ impl Task for Check<'_> {
         let Self { program, rule } = self;
         let zero = V::splat(cpu, 0);
         let mut scratch = vec![zero; program.scratch_length()];
-        let mut is_right = true;
-        for (part, row) in (0..8 / V::LANES).flat_map(|part| (0..ROWS).map(move |row| (part, row)))
-        {
+        let mut step = |row: usize, rows: [[V; 3]; 3]| {
             let mut columns = [[zero; ROWS + 2]; 3];
             for cell in 0..9 {
-                columns[cell % 3][row + cell / 3] = V::load(cpu, &Table::of_bit(8 - cell).0, part);
+                columns[cell % 3][row + cell / 3] = rows[cell / 3][cell % 3];
             }
             let (above, mut next) = (columns.map(|column| column[0]), [zero; ROWS]);
             let cells = columns.each_mut().map(|column| as_column(&mut column[1..]));
             program.step(cpu, as_column(&mut scratch), above, cells, as_column(&mut next));
-            is_right &= next[row].lanes() == V::load(cpu, &rule.0, part).lanes();
+            next[row]
+        };
+        let mut is_right = true;
+        for (part, row) in (0..8 / V::LANES).flat_map(|part| (0..ROWS).map(move |row| (part, row)))
+        {
+            let cell = |x: usize, y: usize| V::load(cpu, &Table::of_bit(8 - 3 * y - x).0, part);
+            let rows = [0, 1, 2].map(|y| [0, 1, 2].map(|x| cell(x, y)));
+            let next = match program.sides {
+                Sides::InColumns => step(row, rows),
+                // A case takes three bits of a word, so a step has every fourth case.
+                Sides::InWord => (0..4).fold(zero, |next, first| {
+                    let fourth = V::splat(cpu, u64::MAX / 15);
+                    let bit = |cells: V, to: u32| (cells.shift_down(first) & fourth).shift_up(to);
+                    let word = |[left, centre, right]: [V; 3]| {
+                        bit(left, 0) | bit(centre, 1) | bit(right, 2)
+                    };
+                    let stepped = step(row, rows.map(|cells| [word(cells); 3]));
+                    next | (stepped.shift_down(1) & fourth).shift_up(first)
+                }),
+            };
+            is_right &= next.lanes() == V::load(cpu, &rule.0, part).lanes();
         }
         is_right
     }

@@ -7,6 +7,15 @@ use crate::vector::Vector;
 /// The most that any [`Stepper::SAVED`] is.
 pub(crate) const MAX_SAVED: usize = 3;
 
+/// Where an engine keeps the cells to the left and the right of a cell.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Sides {
+    /// In the same bit of two other columns. It calls [`Stepper::step_group`].
+    InColumns,
+    /// In the next lower and the next higher bit of the word. It calls the other methods.
+    InWord,
+}
+
 /// A rule, ready to run on vectors.
 ///
 /// Under Golly's B0, even and odd generations may have different rules. So each method takes the
@@ -14,6 +23,9 @@ pub(crate) const MAX_SAVED: usize = 3;
 pub(crate) trait Stepper<V: Vector> {
     /// The vectors that it saves for each column.
     const SAVED: usize;
+
+    /// Whether its gates are compiled into the caller, so that the vectors can stay in registers.
+    const IS_INLINED: bool;
 
     /// Steps every row of a group but the first and the last.
     ///
@@ -27,6 +39,11 @@ pub(crate) trait Stepper<V: Vector> {
         saved: &mut [V],
         resumes: bool,
     );
+
+    /// Steps a column in which each lane has its own rows, one word wide. `cells` has one more row
+    /// above and below than `next`, whose number of rows is even. `next` may be the rows of `cells`
+    /// that it replaces.
+    fn step_column(&self, parity: usize, cells: Column<V>, next: Column<V>);
 
     /// Steps an even number of vectors in place. A row is one lane, each lane has consecutive rows
     /// in consecutive vectors, and the next lane has the rows that follow.

@@ -5,13 +5,15 @@ use proptest::prelude::*;
 
 use super::cache::{BUILT_IN_UPDATES, CachedRule};
 use super::gate::Arity;
-use super::interpreter::Interpreter;
 use super::jit;
 use super::program::Program;
 use super::search::Search;
+use super::stepper::Sides;
 use super::table::Table;
 use crate::Backend;
 use crate::testing::{any_two_state_rule, seeded};
+
+pub(super) const SIDES: [Sides; 2] = [Sides::InColumns, Sides::InWord];
 
 pub(super) fn search(rule: Rule, arity: Arity, rounds: u32) -> Search {
     let mut search = Search::new(Table::of_rule(rule), arity);
@@ -28,8 +30,8 @@ pub(super) fn rules_with_no_gate() -> impl Iterator<Item = Rule> {
 #[test]
 fn the_check_passes_a_program_for_its_own_rule_and_for_no_other() {
     let rule: Rule = "B3/S2-i34q".parse().unwrap();
-    let program = Program::Interpreted(Interpreter::new(search(rule, Arity::Two, 1).best()));
-    for backend in Backend::available() {
+    for (backend, sides) in Backend::available().flat_map(|backend| SIDES.map(|it| (backend, it))) {
+        let program = Program::interpreted(search(rule, Arity::Two, 1).best(), sides);
         assert!(program.is_right(&Table::of_rule(rule), backend));
         for changed in 0..512 {
             let other = Rule::from_3x3_fn(|cells| rule.next_from_3x3(cells) != (cells == changed));
@@ -42,8 +44,11 @@ fn the_check_passes_a_program_for_its_own_rule_and_for_no_other() {
 fn a_rule_may_need_no_gate() {
     for rule in rules_with_no_gate() {
         for backend in Backend::with_and_without_jit() {
-            let program = CachedRule::find(rule, backend).program();
-            assert!(program.is_right(&Table::of_rule(rule), backend), "{rule}");
+            let programs = SIDES.map(|sides| CachedRule::find(rule, backend).program(sides));
+            assert!(
+                programs.iter().all(|it| it.is_right(&Table::of_rule(rule), backend)),
+                "{rule}"
+            );
         }
     }
 }
@@ -54,8 +59,8 @@ fn a_much_used_rule_gets_machine_code_wherever_that_is_offered() {
         for backend in Backend::with_and_without_jit() {
             let cached = CachedRule::find(rule, backend);
             cached.add_work(BUILT_IN_UPDATES);
-            let program = cached.program_unless_built_in();
-            let is_generated = matches!(program.as_deref(), Some(Program::Generated(_)));
+            let program = cached.program_unless_built_in(Sides::InColumns);
+            let is_generated = program.is_some_and(|program| program.is_generated());
             assert_eq!(is_generated, jit::arity(backend).is_some(), "{rule} on {backend:?}");
         }
     }
@@ -81,7 +86,7 @@ proptest! {
         for rounds in 0..3 {
             let [first, second] = [(); 2].map(|()| search(rule, Arity::Two, rounds));
             prop_assert!(first.best().gates == second.best().gates);
-            let program = Program::Interpreted(Interpreter::new(first.best()));
+            let program = Program::interpreted(first.best(), Sides::InColumns);
             prop_assert!(program.is_right(&Table::of_rule(rule), Backend::widest()));
         }
     }

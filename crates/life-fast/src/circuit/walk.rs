@@ -7,7 +7,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::built_in::{Circuit, Sum};
-use super::stepper::{ColumnGroup, Stepper};
+use super::stepper::{Column, ColumnGroup, Stepper};
 use crate::vector::Vector;
 
 /// A built-in circuit, which is compiled into each loop that uses it.
@@ -16,6 +16,7 @@ pub(super) struct Inlined<'a, C>(pub &'a C);
 impl<V: Vector, C: Circuit<V>> Stepper<V> for Inlined<'_, C> {
     /// A row's sum.
     const SAVED: usize = 2;
+    const IS_INLINED: bool = true;
 
     #[inline(always)]
     fn step_group<const N: usize>(
@@ -33,6 +34,20 @@ impl<V: Vector, C: Circuit<V>> Stepper<V> for Inlined<'_, C> {
         let sums = walk(group, self.0, above);
         if let Some(saved) = saved {
             *saved = sums.map(|sum| [sum.ones, sum.twos]);
+        }
+    }
+
+    #[inline(always)]
+    fn step_column(&self, _: usize, cells: Column<V>, next: Column<V>) {
+        let mut upper = cells[1].get();
+        let (mut a, mut b) = (Sum::across(cells[0].get()), Sum::across(upper));
+        for ([lower, below], next) in cells[2..].as_chunks().0.iter().zip(next.as_chunks::<2>().0) {
+            let (lower, below) = (lower.get(), below.get());
+            let (c, d) = (Sum::across(lower), Sum::across(below));
+            let shared = self.0.share(b, c);
+            next[0].set(self.0.next(shared, a, upper));
+            next[1].set(self.0.next(shared, d, lower));
+            (a, b, upper) = (c, d, below);
         }
     }
 

@@ -19,7 +19,7 @@ use super::tile::{Address, Tile};
 use super::transfer::{Read, Write};
 use super::workers::{Job, for_each_tile};
 use crate::bulk;
-use crate::circuit::CompiledRule;
+use crate::circuit::{CompiledRule, Sides};
 use crate::vector::Backend;
 
 #[derive(Clone)]
@@ -34,7 +34,7 @@ pub(crate) struct DenseSim {
     setup: Setup,
     /// The rectangle in which every cell is stepped.
     bounds: Rect,
-    rule: CompiledRule,
+    pub rule: CompiledRule,
     edges: Edges,
     /// The outermost cells of `bounds`, if they are not the board's own but join its sides.
     ring: Option<Ring>,
@@ -70,7 +70,7 @@ impl DenseSim {
     /// Loads every cell of the board's bounds. `held` bytes of the budget are for something else.
     fn load_all(board: Board, setup: Setup, held: u64) -> Result<Self> {
         let (bounds, edges, generation) = (board.bounds(), board.edges(), board.generation());
-        let rule = CompiledRule::new(board.rule(), board.b0(), setup.backend);
+        let rule = CompiledRule::new(board.rule(), board.b0(), Sides::InColumns, setup.backend);
         // Check before planning: a board that is far too large could overflow a 32-bit `usize`.
         setup.memory.check((bounds.width * bounds.height / 8).saturating_add(held))?;
         let (width, height) = (bounds.width as usize, bounds.height as usize);

@@ -41,7 +41,7 @@
 //! # Why it is fast
 //!
 //! - **Large leaves.** On a chaotic pattern, half of the new questions are at the bottom. There the
-//!   [`kernel`] takes 64×64 cells through 16 generations in registers, which is quicker than the
+//!   [`kernel`] takes 64×64 cells through 16 generations, which is quicker than the
 //!   look-ups of the two levels that it replaces.
 //! - **Lists of questions.** On a regular pattern nearly all the time goes on look-ups, and a
 //!   look-up is mostly waiting for memory. So the [`recursion`] goes breadth first, and the

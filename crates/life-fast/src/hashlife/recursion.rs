@@ -6,6 +6,7 @@ use super::node::{self, Id, LOWEST_BRANCH, Quarters};
 use super::solver::{Settings, Solver, Stop};
 use super::tables::{OutOfRoom, Tables, prefetch_node};
 use super::worker::Worker;
+use crate::vector::MAX_LANES;
 
 impl Solver<'_> {
     /// Adds to `answers` the answer for each of the `new` questions.
@@ -124,13 +125,13 @@ impl Solver<'_> {
         let prefetch = |groups: &[Quarters]| {
             groups.as_flattened().iter().for_each(|&id| prefetch_node(tables.leaf(id)));
         };
-        let (start, block) = (ids.len(), BLOCK.min(self.settings.tuning.chunk));
+        let (start, block) = (ids.len(), BLOCK.min(self.settings.tuning.chunk.max(MAX_LANES)));
         ids.resize(start + groups.len(), 0);
-        halves.resize(block, [[0; 32]; 2]);
+        halves.resize(BLOCK, [[0; 32]; 2]);
         middles.resize(block, Default::default());
         for (groups, ids) in groups.chunks(block).zip(ids[start..].chunks_mut(block)) {
             prefetch(groups);
-            let (halves, middles) = (&mut halves[..groups.len()], &mut middles[..groups.len()]);
+            let middles = &mut middles[..groups.len()];
             let Settings { rule, parity, .. } = self.settings;
             rule.run(Kernel { tables, groups, generations: span, parity, halves, middles });
             tables.intern_leaves(middles, ids, reserved)?;

@@ -11,8 +11,7 @@ use super::node::{Id, LOWEST_BRANCH};
 use super::tables::{OutOfRoom, Tables};
 use super::tuning::Tuning;
 use super::worker::{Work, Worker};
-use crate::circuit::{CompiledRule, relative_cost};
-use crate::vector::Backend;
+use crate::circuit::CompiledRule;
 
 /// The [`Work`] for a new question above the lowest level, and for one of the kernel.
 const BRANCH_WORK: u64 = 250;
@@ -37,7 +36,6 @@ pub(super) struct Settings<'a> {
     pub rule: &'a CompiledRule,
     /// 1 if the rule alternates and the step is from an odd generation. Its span is then 1.
     pub parity: usize,
-    pub backend: Backend,
     pub tuning: Tuning,
     pub threads: usize,
     pub max_work: u64,
@@ -59,8 +57,7 @@ impl<'a> Solver<'a> {
         Self {
             tables,
             settings,
-            kernel_work: (KERNEL_WORK * relative_cost(settings.rule.rule(), settings.backend))
-                as u64,
+            kernel_work: (KERNEL_WORK * settings.rule.relative_cost()) as u64,
             spare_workers: Mutex::new(spare_workers).into(),
             idle_threads: AtomicUsize::new(settings.threads - 1).into(),
             work: AtomicU64::new(0).into(),

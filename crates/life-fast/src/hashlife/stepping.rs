@@ -18,7 +18,7 @@ use super::store::{Room, Store};
 use super::tables::OutOfRoom;
 use super::tuning::Tuning;
 use super::worker::Work;
-use crate::circuit::CompiledRule;
+use crate::circuit::{CompiledRule, Sides};
 use crate::vector::Backend;
 
 /// A step that has needed this many collections may not be getting anywhere, and is shortened.
@@ -37,7 +37,7 @@ pub(crate) struct HashLifeSim {
     pub(super) name: String,
     pub(super) backend: Backend,
     tuning: Tuning,
-    pub(super) rule: CompiledRule,
+    pub rule: CompiledRule,
     /// The board's rectangle, unless it is the open plane.
     pub(super) torus: Option<Rect>,
     pub(super) generation: u64,
@@ -67,7 +67,7 @@ impl HashLifeSim {
             name,
             backend,
             tuning,
-            rule: CompiledRule::new(board.rule(), board.b0(), backend),
+            rule: CompiledRule::new(board.rule(), board.b0(), Sides::InWord, backend),
             torus,
             generation: board.generation(),
             first_generation: board.generation(),
@@ -187,9 +187,9 @@ impl HashLifeSim {
         let threads = if is_large { rayon::current_num_threads() } else { 1 };
         // The lists of all the levels and threads must stay a small part of the memory.
         let chunk = (self.store.word_count() / threads / 4096).clamp(1, self.tuning.chunk);
-        let (rule, backend, tuning) = (&self.rule, self.backend, Tuning { chunk, ..self.tuning });
+        let (rule, tuning) = (&self.rule, Tuning { chunk, ..self.tuning });
         let parity = usize::from(rule.alternates() && self.generation % 2 == 1);
-        let settings = Settings { rule, parity, backend, tuning, threads, max_work };
+        let settings = Settings { rule, parity, tuning, threads, max_work };
 
         self.store.with_tables(threads, poll, |tables, worker, spare_workers| {
             let solver = Solver::new(tables, settings, std::mem::take(spare_workers));

@@ -16,8 +16,8 @@ use super::tiles::{Id, Tiles};
 /// The most memory for an entry: phases and a result, in vectors and maps that have just doubled.
 const ENTRY_BYTES: u64 = 1280;
 
-/// The credit gained by a hit.
-const SAVING: i64 = 32;
+/// The credit gained by a hit, under B3/S23.
+const SAVING: f64 = 32.0;
 /// The credit spent on an insertion.
 const COST: i64 = 96;
 /// The credit that each visit earns toward the next trial while the memo is off.
@@ -66,11 +66,19 @@ impl Memo {
     }
 
     /// Inserts the results of a round, and decides whether the memo is on for the next.
-    pub fn update(&mut self, tiles: &mut Tiles, ids: &[Id], step: Step, outcomes: &mut [Outcome]) {
+    /// A visit takes `visit_cost` times as long as under B3/S23.
+    pub fn update(
+        &mut self,
+        tiles: &mut Tiles,
+        ids: &[Id],
+        step: Step,
+        visit_cost: f64,
+        outcomes: &mut [Outcome],
+    ) {
         // A trial has no hits until its second round, so it needs credit for two.
         let trial = self.min_trial.map_or(0, |least| least.max(2 * ids.len()) as i64 * COST);
         if !self.is_in_use {
-            self.credit += ids.len() as i64 * TRIAL_ALLOWANCE;
+            self.credit += (ids.len() as f64 * visit_cost) as i64 * TRIAL_ALLOWANCE;
             self.is_in_use = self.credit >= trial && self.max_entries > 0;
             return;
         }
@@ -84,7 +92,7 @@ impl Memo {
                 self.credit -= if is_new { COST } else { TRIAL_ALLOWANCE };
             }
         }
-        self.credit += hits * SAVING;
+        self.credit += (hits as f64 * SAVING * visit_cost) as i64;
         self.hit_rate = hits as f64 / ids.len() as f64;
         // Cap the credit, so that old savings cannot hide that the board has become chaotic.
         self.credit = self.credit.min(trial + self.max_entries as i64 * COST);

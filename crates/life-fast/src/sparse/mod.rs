@@ -67,7 +67,7 @@ pub(crate) use simulation::snapshot_within;
 use tiling::Tiling;
 pub(crate) use transfer::cache_chunks;
 
-use crate::circuit::CompiledRule;
+use crate::circuit::{CompiledRule, Sides};
 use crate::vector::Backend;
 
 /// The engine that steps only where the board changes, so that empty space and settled ash cost
@@ -117,7 +117,7 @@ impl Sparse {
         board.validate_for(self.features())?;
         let tiling = Self::tiling_for((&board).into())?;
         let Self { name, backend, tuning } = self.clone().with_backend(self.backend);
-        let rule = CompiledRule::new(board.rule(), board.b0(), backend);
+        let rule = CompiledRule::new(board.rule(), board.b0(), Sides::InWord, backend);
         let setup = Setup { name, backend, tuning, memory };
         let mut sim = SparseSim::new(setup, tiling, rule, board.generation());
 

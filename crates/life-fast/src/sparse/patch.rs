@@ -32,7 +32,7 @@ pub(super) const PATCH_CELLS: u64 = 64 * (HEIGHT + HALO_ROWS) as u64;
 #[derive(Clone, Copy)]
 pub(super) struct Patch<V, const OWN: usize, const OUTER: usize> {
     pub own: [V; OWN],
-    halo: [V; OUTER],
+    pub halo: [V; OUTER],
 }
 
 /// The same generation of 3×3 tiles, in reading order.
@@ -125,8 +125,7 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
     /// The generation after this one, which has this parity. Cells where `board` has zeros stay dead.
     #[inline(always)]
     pub fn next(&self, stepper: &impl Stepper<V>, parity: usize, board: Option<&Self>) -> Self {
-        let mut next = Self { own: self.own, halo: self.halo };
-        stepper.step_rows(parity, &mut next.own, [self.halo[0], self.halo[OUTER - 1]]);
+        let mut next = Self { own: self.next_own(stepper, parity), halo: self.halo };
         stepper.step_rows(parity, &mut next.halo, [self.own[0], self.own[OWN - 1]]);
         if let Some(board) = board {
             for index in 0..OWN {
@@ -137,6 +136,14 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
             }
         }
         next
+    }
+
+    /// The next generation of the tile's rows alone.
+    #[inline(always)]
+    pub fn next_own(&self, stepper: &impl Stepper<V>, parity: usize) -> [V; OWN] {
+        let mut own = self.own;
+        stepper.step_rows(parity, &mut own, [self.halo[0], self.halo[OUTER - 1]]);
+        own
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) const TILES_IN_CACHE: usize = 1000;
 
 pub(crate) struct SparseSim {
     pub(super) setup: Setup,
-    pub(super) rule: CompiledRule,
+    pub rule: CompiledRule,
     pub(super) generation: u64,
     /// The generations that passed with every tile asleep.
     pub(super) skipped: u64,
@@ -136,7 +136,8 @@ impl SparseSim {
         let step = Step { phase: self.phase(), generations: generations as usize };
         self.rule.add_work(self.round_cost() as u64 * PATCH_CELLS * generations);
         self.visit_all(step)?;
-        self.memo.update(&mut self.tiles, &self.awake, step, &mut self.outcomes);
+        let visit_cost = self.rule.cost_over_life();
+        self.memo.update(&mut self.tiles, &self.awake, step, visit_cost, &mut self.outcomes);
         self.commit();
         self.memo.clear_if_full(&mut self.tiles);
         self.generation += generations;

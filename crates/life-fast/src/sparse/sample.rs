@@ -3,7 +3,7 @@
 use life_core::{Board, Rect, Result, View};
 
 use super::cells::{HEIGHT, WIDTH};
-use crate::circuit::{CompiledRule, RuleTask, Stepper};
+use crate::circuit::{CompiledRule, RuleTask, Sides, Stepper, as_column};
 use crate::vector::{Backend, MAX_LANES, Vector};
 
 /// Patches are sampled in horizontal groups, because the dense engine reads whole rows at a time.
@@ -32,7 +32,7 @@ impl Sample {
     pub fn of(board: View, area: Rect, backend: Backend) -> Result<Self> {
         let now = read_patches(board, area)?;
         let (mut later, generation) = (now.clone(), board.generation());
-        let rule = CompiledRule::new(board.rule(), board.b0(), backend);
+        let rule = CompiledRule::new(board.rule(), board.b0(), Sides::InWord, backend);
         rule.run(StepTwice { patches: &mut later, parity: (generation % 2) as usize });
         let changing = share(now.iter().zip(&later).map(|(now, later)| differ(now, later)));
         Ok(Self { occupied: share_occupied(&now), changing })
@@ -108,7 +108,7 @@ struct StepTwice<'a> {
 impl RuleTask for StepTwice<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
-        // Each lane has a patch. Its first and last rows get wrong neighbours, but are in the halo.
+        // Each lane has a patch. Its first and last rows are not stepped, but are in the halo.
         let dead = V::splat(cpu, 0);
         for patches in self.patches.chunks_mut(V::LANES) {
             let mut rows = [dead; ROWS];
@@ -118,7 +118,8 @@ impl RuleTask for StepTwice<'_> {
                 *row = V::from_lanes(cpu, &lanes);
             }
             for parity in [self.parity, 1 - self.parity] {
-                stepper.step_rows(parity, &mut rows, [dead; 2]);
+                let rows = as_column(&mut rows);
+                stepper.step_column(parity, rows, &rows[1..ROWS - 1]);
             }
             for (lane, patch) in patches.iter_mut().enumerate() {
                 patch.iter_mut().zip(&rows).for_each(|(word, row)| *word = row.lanes()[lane]);

@@ -125,7 +125,7 @@ fn the_memo_is_used_for_ships_and_seldom_for_chaos() {
     };
     assert!(share_in_use(sim_of((0..50).flat_map(|i| cells_of(GLIDER, 0, (96 * i, 0))))) > 0.7);
     let chaos = Board::soup(480, 320, 0.5, 1).unwrap().with_rule("B34/S34".parse().unwrap());
-    assert!(share_in_use(Sparse::new().start(chaos, MemoryBudget::UNLIMITED).unwrap()) < 0.02);
+    assert!(share_in_use(Sparse::new().start(chaos, MemoryBudget::UNLIMITED).unwrap()) < 0.05);
 }
 
 #[test]

@@ -3,13 +3,13 @@
 use std::slice;
 
 use super::cells::{CENTRE, HEIGHT, Phase, columns};
-use super::history::History;
+use super::history::{History, SCRATCH_TILES};
 use super::memo::Memo;
 use super::outcome::{Outcome, Step};
 use super::patch::{HALO_ROWS, Patch, vectors};
 use super::tiles::{Id, Tiles};
 use super::tiling::Shape;
-use crate::circuit::{RuleTask, Stepper};
+use crate::circuit::{RuleTask, Stepper, as_column};
 use crate::vector::{MAX_LANES, Vector, prefetch};
 
 /// A visit to each of the tiles `ids`. Tiles are only read, so several of these can run at once.
@@ -32,6 +32,8 @@ impl Visits<'_> {
     ) {
         let Self { tiles, ids, outcomes, step, memo, outgrows_cache } = self;
         let Step { phase, generations } = step;
+        let mut scratch = [[V::splat(cpu, 0); OWN]; SCRATCH_TILES];
+        let scratch = as_column(scratch.as_flattened_mut());
         for (index, (&id, outcome)) in ids.iter().zip(outcomes).enumerate() {
             let tile = &tiles[id];
             if tile.is_whole
@@ -53,14 +55,14 @@ impl Visits<'_> {
             if tile.is_whole {
                 let now = Patch::<V, OWN, OUTER>::gather(cpu, &around);
                 let owned = [V::splat(cpu, columns(Shape::WHOLE.across.own)); OWN];
-                let history = History::of(cpu, stepper, before, now, None, step);
+                let history = History::of(cpu, stepper, scratch, before, now, None, step);
                 history.record(&owned, Shape::WHOLE, last_phase, outcome);
             } else {
                 let shape = tiles.tiling.shape(tile.coord);
                 let now = Patch::<V, OWN, OUTER>::gather_by_rows(cpu, &around, shape);
                 let board = Patch::on_the_board(cpu, shape);
                 let owned = Patch::<V, OWN, OUTER>::owned(cpu, shape);
-                let history = History::of(cpu, stepper, before, now, Some(&board), step);
+                let history = History::of(cpu, stepper, scratch, before, now, Some(&board), step);
                 history.record(&owned, shape, last_phase, outcome);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::gate::Arity;
 use super::netlist::Netlist;
-use super::stepper::Column;
+use super::stepper::{Column, Sides};
 use crate::vector::{Backend, Vector};
 
 pub(super) fn arity(_: Backend) -> Option<Arity> {
@@ -12,7 +12,7 @@ pub(super) fn arity(_: Backend) -> Option<Arity> {
 pub(super) enum MachineCode {}
 
 impl MachineCode {
-    pub fn new(_: &Netlist, _: Arity, _: Backend) -> Option<Self> {
+    pub fn new(_: &Netlist, _: Arity, _: Sides, _: Backend) -> Option<Self> {
         None
     }
 

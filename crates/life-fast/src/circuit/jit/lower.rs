@@ -14,6 +14,7 @@ use foldhash::HashMap;
 use crate::circuit::gate::{Arity, Gate, XOR};
 use crate::circuit::inputs::{Feature, INPUTS, Row, Wire, input_of};
 use crate::circuit::netlist::Netlist;
+use crate::circuit::stepper::Sides;
 
 /// The slots that the caller fills: the row above the first, and all ones.
 pub(super) const ABOVE_SLOTS: [usize; 3] = [0, 1, 2];
@@ -36,12 +37,20 @@ pub(super) enum Address {
 /// The result of an operation, by its index.
 pub(super) type Value = usize;
 
+/// Which way each word is shifted, by one bit.
+#[derive(Clone, Copy)]
+pub(super) enum Shift {
+    Up,
+    Down,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Operation {
     /// The value with this index in [`Block::carried`] of the last pass.
     Carried(usize),
     Load(Address),
     Gate(Gate<Value>),
+    Shift(Shift, Value),
     Store(Address, Value),
 }
 
@@ -61,8 +70,8 @@ pub(super) struct Loop {
     pub leftover: Block,
 }
 
-pub(super) fn lower(netlist: &Netlist, arity: Arity) -> Loop {
-    let mut pass = Lowering::new(arity, Some(Vec::new()));
+pub(super) fn lower(netlist: &Netlist, arity: Arity, sides: Sides) -> Loop {
+    let mut pass = Lowering::new(arity, sides, Some(Vec::new()));
     let upper = pass.cell(netlist, [0, 1, 2, 1, 2]);
     pass.push(Operation::Store(Address::Next { row: 0 }, upper));
     let leftover = Block { operations: pass.block.operations.clone(), carried: Vec::new() };
@@ -74,7 +83,7 @@ pub(super) fn lower(netlist: &Netlist, arity: Arity) -> Loop {
     // This may overwrite row 2, so it comes after every load.
     pass.push(Operation::Store(Address::Next { row: 1 }, lower));
 
-    let mut start = Lowering::new(arity, None);
+    let mut start = Lowering::new(arity, sides, None);
     start.block.carried =
         carried.iter().map(|&(row, feature)| start.feature(row, feature)).collect();
     Loop { start: start.block, pass: pass.block, leftover }
@@ -82,6 +91,7 @@ pub(super) fn lower(netlist: &Netlist, arity: Arity) -> Loop {
 
 struct Lowering {
     arity: Arity,
+    sides: Sides,
     block: Block,
     /// The features of rows 0 and 1 that are used. With `None`, those rows are loaded too.
     carried: Option<Vec<(usize, Feature)>>,
@@ -90,9 +100,9 @@ struct Lowering {
 }
 
 impl Lowering {
-    fn new(arity: Arity, carried: Option<Vec<(usize, Feature)>>) -> Self {
+    fn new(arity: Arity, sides: Sides, carried: Option<Vec<(usize, Feature)>>) -> Self {
         let (block, features, gates) = Default::default();
-        Self { arity, block, carried, features, gates }
+        Self { arity, sides, block, carried, features, gates }
     }
 
     /// The next state of a cell. `rows` has the number of each [`Row`].
@@ -132,6 +142,11 @@ impl Lowering {
             (_, Some(gate)) => {
                 let gate = gate.map(|input| self.feature(row, input));
                 self.gate(gate)
+            }
+            (_, None) if self.sides == Sides::InWord && feature != Feature::Centre => {
+                let shift = if feature == Feature::Left { Shift::Up } else { Shift::Down };
+                let centre = self.feature(row, Feature::Centre);
+                self.push(Operation::Shift(shift, centre))
             }
             (_, None) if row == 0 => self.push(Operation::Load(Address::Slot(ABOVE_SLOTS[column]))),
             (_, None) => self.push(Operation::Load(Address::Cell { column, row: row - 1 })),

@@ -1,8 +1,8 @@
 //! Machine code for a netlist, with AVX-512 or AVX2.
 //!
 //! The netlist is [`lower`]ed to a loop that steps two rows at a time. That is put in a good order
-//! by [`schedule`], its values are given [`registers`], and the result is encoded for [`x86`]. The code is written to memory that is not
-//! executable, which is then made executable and read-only.
+//! by [`schedule`], its values are given [`registers`], and the result is encoded for [`x86`]. The
+//! code is written to memory that is not executable, which is then made executable and read-only.
 
 #![allow(unsafe_code)]
 
@@ -20,7 +20,7 @@ use memmap2::{Mmap, MmapMut};
 
 use super::gate::Arity;
 use super::netlist::Netlist;
-use super::stepper::Column;
+use super::stepper::{Column, Sides};
 use crate::vector::{Backend, Vector};
 
 /// The most vectors of stack for values that do not fit in registers. A random rule needs about 40.
@@ -38,8 +38,8 @@ pub(super) struct MachineCode {
 
 impl MachineCode {
     /// `None` if the system gives no executable memory.
-    pub fn new(netlist: &Netlist, arity: Arity, backend: Backend) -> Option<Self> {
-        let bytes = assemble(netlist, self::arity(backend).filter(|&own| own == arity)?)?;
+    pub fn new(netlist: &Netlist, arity: Arity, sides: Sides, backend: Backend) -> Option<Self> {
+        let bytes = assemble(netlist, self::arity(backend).filter(|&own| own == arity)?, sides)?;
         let mut code = MmapMut::map_anon(bytes.len()).ok()?;
         code.copy_from_slice(&bytes);
         Some(Self { code: code.make_exec().ok()?, lanes: backend.lanes() })
@@ -78,9 +78,9 @@ impl MachineCode {
 }
 
 /// The bytes of the function. Gates of three inputs mean AVX-512.
-fn assemble(netlist: &Netlist, arity: Arity) -> Option<Vec<u8>> {
+fn assemble(netlist: &Netlist, arity: Arity, sides: Sides) -> Option<Vec<u8>> {
     let set = x86::InstructionSet::with(arity);
-    let mut code = lower::lower(netlist, arity);
+    let mut code = lower::lower(netlist, arity, sides);
     code.pass = schedule::schedule(&code.pass);
     let code = registers::allocate(&code, set.registers);
     (code.slots <= MAX_SLOTS).then(|| set.encode(&code).ok())?

@@ -1,6 +1,6 @@
 //! Giving each value a register. When none is free, the value that is needed latest goes to a slot.
 
-use super::lower::{Address, Block, Loop, ONES_SLOT, Operation, Value};
+use super::lower::{Address, Block, Loop, ONES_SLOT, Operation, Shift, Value};
 use crate::circuit::gate::{A, B, Gate};
 
 pub(super) type Register = usize;
@@ -15,6 +15,11 @@ pub(super) enum Place {
 pub(super) enum Instruction {
     Load(Register, Place),
     Store(Address, Register),
+    Shift {
+        shift: Shift,
+        target: Register,
+        from: Register,
+    },
     /// And, or, exclusive or, or `!a & b`.
     TwoInputs {
         table: u8,
@@ -96,7 +101,9 @@ impl<'a> Allocator<'a> {
                 Operation::Gate(gate) => {
                     gate.inputs.iter().for_each(|&input| this.uses[input].push(index))
                 }
-                Operation::Store(_, value) => this.uses[value].push(index),
+                Operation::Store(_, value) | Operation::Shift(_, value) => {
+                    this.uses[value].push(index)
+                }
                 Operation::Carried(number) => match homes[number] {
                     Place::Register(register) => this.registers[register] = Some(index),
                     Place::Memory(Address::Slot(slot)) => this.saved_in[index] = Some(slot),
@@ -124,6 +131,11 @@ impl<'a> Allocator<'a> {
                 let register = self.load(value, &[]);
                 self.finish_uses(&[value]);
                 Instruction::Store(address, register)
+            }
+            Operation::Shift(shift, value) => {
+                let from = self.load(value, &[]);
+                self.finish_uses(&[value]);
+                Instruction::Shift { shift, target: self.take_register(index, &[value]), from }
             }
             Operation::Gate(gate) if gate.depends_on(2) => self.three_inputs(index, gate),
             Operation::Gate(gate) => self.two_inputs(index, gate),

@@ -27,6 +27,9 @@ pub(super) fn schedule(block: &Block) -> Block {
                     let renamed = gate.map(|input| renamed[input]);
                     (Operation::Gate(renamed), gate.inputs.into_iter().all(is_ready), 1)
                 }
+                Operation::Shift(shift, input) => {
+                    (Operation::Shift(shift, renamed[input]), is_ready(input), 1)
+                }
                 Operation::Store(address, input) => {
                     // The lower row may be stored over cells that are still to be loaded.
                     let is_safe = address != Address::Next { row: 1 } || waiting.len() == 1;
@@ -39,7 +42,8 @@ pub(super) fn schedule(block: &Block) -> Block {
                 waiting.remove(index);
                 (ready_at[value], renamed[value]) = (cycle + cycles, operations.len());
                 operations.push(operation);
-                gates += usize::from(matches!(operation, Operation::Gate(_)));
+                gates +=
+                    usize::from(matches!(operation, Operation::Gate(_) | Operation::Shift(..)));
             } else {
                 index += 1;
             }

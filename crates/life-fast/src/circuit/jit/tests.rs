@@ -11,14 +11,15 @@ use super::lower::{ABOVE_SLOTS, ONES_SLOT};
 use super::{MAX_SLOTS, MachineCode, arity, assemble};
 use crate::Backend;
 use crate::circuit::gate::Arity;
-use crate::circuit::tests::{rules_with_no_gate, search};
+use crate::circuit::stepper::Sides;
+use crate::circuit::tests::{SIDES, rules_with_no_gate, search};
 use crate::testing::{any_two_state_rule, seeded};
 
 /// The registers that point to the three columns, and to the slots.
 const COLUMNS: [Register; 3] = [Register::RDI, Register::RSI, Register::RDX];
 const SLOTS: Register = Register::R9;
 
-/// Every instruction treats all bits alike, so one word stands for a vector.
+/// Every instruction treats all lanes alike, so one word stands for a vector.
 #[derive(Default)]
 struct Machine {
     vector_bytes: u64,
@@ -57,6 +58,8 @@ impl Machine {
                 Mnemonic::Vpandn | Mnemonic::Vpandnq => !read(1) & read(2),
                 Mnemonic::Vpor | Mnemonic::Vporq => read(1) | read(2),
                 Mnemonic::Vpxor | Mnemonic::Vpxorq => read(1) ^ read(2),
+                Mnemonic::Vpsllq => read(1) << read(2),
+                Mnemonic::Vpsrlq => read(1) >> read(2),
                 Mnemonic::Vpternlogq => {
                     let table = read(3);
                     for_each_bit([0, 1, 2].map(read), |entry| table >> entry & 1 == 1)
@@ -140,14 +143,18 @@ fn emulate(code: &[u8], arity: Arity, cells: &[[u64; 3]], target: Register) -> V
 }
 
 #[track_caller]
-fn check(rule: Rule, rounds: u32, cells: &[[u64; 3]]) {
+fn check(rule: Rule, rounds: u32, cells: &[[u64; 3]], sides: Sides) {
     let step = |rows: &[[u64; 3]]| {
-        let around: [u64; 9] = rows.as_flattened().try_into().unwrap();
+        let around = |row: [u64; 3]| match sides {
+            Sides::InColumns => row,
+            Sides::InWord => [row[1] << 1, row[1], row[1] >> 1],
+        };
+        let around: [u64; 9] = std::array::from_fn(|cell| around(rows[cell / 3])[cell % 3]);
         for_each_bit(around, |cells| rule.next_from_3x3(cells))
     };
     let expected: Vec<_> = cells.windows(3).map(step).collect();
     for arity in [Arity::Two, Arity::Three] {
-        let code = assemble(search(rule, arity, rounds).best(), arity).unwrap();
+        let code = assemble(search(rule, arity, rounds).best(), arity, sides).unwrap();
         for target in COLUMNS.into_iter().chain([Register::RCX]) {
             for rows in (1..6).chain([expected.len()]) {
                 let found = emulate(&code, arity, &cells[..rows + 2], target);
@@ -170,7 +177,7 @@ proptest! {
         rounds in 0..3_u32,
         cells in prop::collection::vec(any::<[u64; 3]>(), 40..42),
     ) {
-        check(rule, rounds, &cells);
+        SIDES.into_iter().for_each(|sides| check(rule, rounds, &cells, sides));
     }
 }
 
@@ -178,7 +185,9 @@ proptest! {
 #[cfg(target_os = "linux")]
 fn the_code_is_executable_and_not_writable() {
     for (backend, arity) in Backend::available().filter_map(|it| Some((it, arity(it)?))) {
-        let code = MachineCode::new(search(Rule::LIFE, arity, 0).best(), arity, backend).unwrap();
+        let code =
+            MachineCode::new(search(Rule::LIFE, arity, 0).best(), arity, Sides::InWord, backend)
+                .unwrap();
         let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
         let permissions = maps.lines().find_map(|line| {
             let (start, rest) = line.split_once('-')?;

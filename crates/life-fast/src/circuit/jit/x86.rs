@@ -10,7 +10,7 @@
 
 use iced_x86::{Code as Opcode, Encoder, IcedError, Instruction as X86, MemoryOperand, Register};
 
-use super::lower::Address;
+use super::lower::{Address, Shift};
 use super::registers::{Code, Instruction, Place};
 use crate::circuit::gate::{AND, Arity, OR, XOR};
 
@@ -24,6 +24,8 @@ pub(super) struct InstructionSet {
     or: Opcode,
     xor: Opcode,
     and_not: Opcode,
+    shift_up: Opcode,
+    shift_down: Opcode,
 }
 
 const AVX2: InstructionSet = InstructionSet {
@@ -36,6 +38,8 @@ const AVX2: InstructionSet = InstructionSet {
     or: Opcode::VEX_Vpor_ymm_ymm_ymmm256,
     xor: Opcode::VEX_Vpxor_ymm_ymm_ymmm256,
     and_not: Opcode::VEX_Vpandn_ymm_ymm_ymmm256,
+    shift_up: Opcode::VEX_Vpsllq_ymm_ymm_imm8,
+    shift_down: Opcode::VEX_Vpsrlq_ymm_ymm_imm8,
 };
 
 const AVX512: InstructionSet = InstructionSet {
@@ -48,6 +52,8 @@ const AVX512: InstructionSet = InstructionSet {
     or: Opcode::EVEX_Vporq_zmm_k1z_zmm_zmmm512b64,
     xor: Opcode::EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64,
     and_not: Opcode::EVEX_Vpandnq_zmm_k1z_zmm_zmmm512b64,
+    shift_up: Opcode::EVEX_Vpsllq_zmm_k1z_zmmm512b64_imm8,
+    shift_down: Opcode::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8,
 };
 
 const TERNARY_LOGIC: Opcode = Opcode::EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
@@ -110,6 +116,13 @@ impl InstructionSet {
                 with_place!(with2(self.load, register(target); from))
             }
             Instruction::Store(to, from) => X86::with2(self.store, self.memory(to), register(from)),
+            Instruction::Shift { shift, target, from } => {
+                let opcode = match shift {
+                    Shift::Up => self.shift_up,
+                    Shift::Down => self.shift_down,
+                };
+                X86::with3(opcode, register(target), register(from), 1)
+            }
             Instruction::TwoInputs { table, target, a, b } => {
                 let opcode = match table {
                     AND => self.and,
