@@ -6,9 +6,7 @@ use std::process::Command;
 
 use life_fast::Backend;
 
-use crate::programs::{Bench, MIB, peak_bytes, timed};
-
-const PATTERNS: &str = "/usr/share/golly/Patterns";
+use crate::programs::{Bench, MIB, PATTERNS, geometric_mean, peak_bytes, timed};
 
 /// Each file, with the power of two that it is stepped for.
 const FILES: [(&str, u32); 11] = [
@@ -39,9 +37,8 @@ pub fn report(bench: &Bench) {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     let ratios: Vec<_> = files.iter().map(|(file, power)| row(bench, file, *power)).collect();
-    let [fast, avx2, threads, memory, halved] = std::array::from_fn(|column| {
-        (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp()
-    });
+    let [fast, avx2, threads, memory, halved] =
+        std::array::from_fn(|column| geometric_mean(ratios.iter().map(|row| row[column])));
     println!(
         "| Geometric mean | | | | {fast:.1} | {avx2:.1} | {threads:.2} | 1 | {memory:.2} | {halved:.1} | |"
     );

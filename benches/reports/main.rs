@@ -1,9 +1,9 @@
 //! Prints the tables of `docs/speed.md` that compare whole programs, and recomputes the workloads'
 //! digests: `cargo bench -p life-benches --bench reports -- [REPORT...]`.
 //!
-//! The reports are `files`, `hashlife`, `mpi` and `digests`. Whole boards are compared before any
-//! time counts. `cargo test` runs every report once on smaller boards, for the sake of those
-//! checks.
+//! The reports are `files`, `hashlife`, `rules`, `mpi` and `digests`. Whole boards are compared
+//! before any time counts. `cargo test` runs every report once on smaller boards, for the sake of
+//! those checks.
 
 mod digests;
 mod files;
@@ -11,13 +11,15 @@ mod hashlife;
 mod mpi;
 mod plain;
 mod programs;
+mod rules;
 
 use programs::Bench;
 
 fn main() {
-    let reports: [(_, fn(&Bench)); 4] = [
+    let reports: [(_, fn(&Bench)); 5] = [
         ("files", files::report),
         ("hashlife", hashlife::report),
+        ("rules", rules::report),
         ("mpi", mpi::report),
         ("digests", digests::report),
     ];

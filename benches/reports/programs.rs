@@ -9,6 +9,9 @@ use serde_json::Value;
 
 pub const MIB: f64 = (1 << 20) as f64;
 
+/// Where Debian's `golly` package has its patterns.
+pub const PATTERNS: &str = "/usr/share/golly/Patterns";
+
 pub struct Bench {
     /// True under `cargo bench`, and false under `cargo test`, which only checks the results.
     pub is_timing: bool,
@@ -39,6 +42,11 @@ impl Bench {
             figures[count / 2]
         })
     }
+}
+
+pub fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = ratios.len() as f64;
+    (ratios.map(f64::ln).sum::<f64>() / count).exp()
 }
 
 /// Runs a command, which must succeed. Returns its standard output, and the seconds it took.

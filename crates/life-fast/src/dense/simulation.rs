@@ -79,7 +79,10 @@ impl DenseSim {
         let wrap = edges.along_axes().is_some_and(|axes| axes.contains(&Edges::Wrap));
         let lanes = setup.backend.lanes();
         let threads = setup.tuning.threads_for(bounds.width * bounds.height);
-        let layout = Plan { width, height, wrap, lanes, threads, tuning: setup.tuning }.best();
+        // A program is called for each column of a block, so it gains from taller blocks.
+        let block_rows = setup.tuning.block_rows * if board.rule() == Rule::LIFE { 1 } else { 2 };
+        let tuning = Tuning { block_rows, ..setup.tuning };
+        let layout = Plan { width, height, wrap, lanes, threads, tuning }.best();
         setup.memory.check(Store::bytes(&layout).saturating_add(held))?;
 
         let store = if bounds.is_empty() {
