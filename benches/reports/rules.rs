@@ -66,8 +66,8 @@ pub fn report(bench: &Bench) {
 
 /// The rate of `dense` on a hot soup under each rule, as a share of its rate under B3/S23.
 fn shares_of_life(bench: &Bench) {
-    let backends: Vec<_> =
-        Backend::available().map(Backend::name).filter(|&name| name != "portable").collect();
+    let backends = Backend::available().map(Backend::name);
+    let backends: Vec<_> = backends.filter(|&name| name != "portable").collect();
     println!("\n| Rule | {} |\n|---|{}", backends.join(" | "), "--:|".repeat(backends.len()));
     for rule in RULES {
         let run = |rule: &str, engine: &str, side: u64, flags: &str| {
@@ -80,7 +80,9 @@ fn shares_of_life(bench: &Bench) {
             let engine = format!("dense:{backend}");
             run(rule, &engine, 512, &format!("{checked} found.rle"));
             assert!(shape("found.rle") == shape("expected.rle"), "{rule} on {engine}");
-            let flags = format!("-n {}", bench.scaled(4000, 4000));
+            // Without generated code, the slowest rules would take minutes.
+            let generations = if backend.starts_with("avx") { 4000 } else { 400 };
+            let flags = format!("-n {}", bench.scaled(generations, generations));
             let seconds = |rule| run(rule, &engine, 4096, &flags)["seconds"].as_f64().unwrap();
             format!("{:.2}", bench.medians(3, || (seconds("Life"), seconds(rule)))[2])
         };

@@ -77,6 +77,7 @@ impl Engine for Auto {
 
     fn load_with(&self, board: Board, options: &LoadOptions) -> Result<Box<dyn Simulation>> {
         board.validate_for(self.features())?;
-        Ok(Box::new(AutoSim::load(self.tuning, self.backend, board, options.memory)?))
+        let tuning = self.tuning.for_rule(board.rule());
+        Ok(Box::new(AutoSim::load(tuning, self.backend, board, options.memory)?))
     }
 }

@@ -1,4 +1,4 @@
-use life_core::Edges;
+use life_core::{Edges, Rule};
 
 use crate::cycle::HASH_INTERVAL;
 
@@ -42,6 +42,13 @@ impl Tuning {
         generations_for_trial: 64,
         longest_trial: None,
     };
+
+    /// Other rules have more gates than B3/S23, and HashLife's look-ups cost the same. So under
+    /// them it wins more often, and its trials are worth more time.
+    pub fn for_rule(self, rule: Rule) -> Self {
+        let factor = if rule == Rule::LIFE { 1.0 } else { 5.0 };
+        Self { share_for_trials: self.share_for_trials * factor, ..self }
+    }
 
     /// On the open plane dense needs a larger speed-up: its board has to be resized, and patterns
     /// there are often regular enough for sparse's memo.
