@@ -11,7 +11,7 @@ use crate::external::ExternalArgs;
 // Here `--edges` and `--rule` also apply to the built-in workloads, so they need their own help.
 const EDGES_HELP: &str = "What lies beyond the sides, on each workload that can have these edges \
     [default: its own; your engine gets only dead]";
-const RULE_HELP: &str = "A Life-like rule for each workload, such as B36/S23 \
+const RULE_HELP: &str = "The rule for each workload, such as B36/S23 \
     [default: its own; your engine gets only B3/S23]";
 
 #[derive(Args)]
