@@ -6,7 +6,8 @@ use life_core::{B0, Rule};
 
 use super::built_in::{Circuit, CircuitTask};
 use super::cache::CachedRule;
-use super::program::{Program, Programs};
+use super::program::Program;
+use super::program_stepper::ProgramStepper;
 use super::stepper::{Sides, Stepper};
 use super::walk::Inlined;
 use crate::vector::{Backend, Task, Vector};
@@ -144,6 +145,6 @@ impl<T: RuleTask> Task for WithPrograms<'_, T> {
 
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
-        self.0.run::<V>(cpu, &Programs::new(cpu, self.1));
+        self.0.run::<V>(cpu, &ProgramStepper::new(cpu, self.1));
     }
 }

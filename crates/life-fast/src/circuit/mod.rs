@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | A [`built_in`] circuit, in a [`walk`] | B3/S23 | 7½ with AVX-512, and otherwise 16 |
 //! | The same | A Life-like rule, in a short run or where no code is generated | Some three times as many |
-//! | A [`program`] | Any rule | As few as the [`search`] has found |
+//! | A [`program`], in a [`program_stepper`] | Any rule | As few as the [`search`] has found |
 //!
 //! # Programs
 //!
@@ -18,11 +18,12 @@
 //! ```
 //!
 //! The [`search`] turns the rule's [`table`] into a [`netlist`] of [`gate`]s over some [`inputs`].
-//! Whatever runs it is tried on all 512 states of 3×3 cells before it steps a board. The [`cache`]
-//! keeps each rule's search, and continues it as the rule is used more.
+//! Whatever runs it must pass a [`check`] on all 512 states of 3×3 cells before it steps a board.
+//! The [`cache`] keeps each rule's search, and continues it as the rule is used more.
 
 mod built_in;
 mod cache;
+mod check;
 mod compiled_rule;
 mod gate;
 mod inputs;
@@ -34,6 +35,7 @@ mod jit;
 mod jit;
 mod netlist;
 mod program;
+mod program_stepper;
 mod search;
 mod stepper;
 mod table;

@@ -8,7 +8,7 @@ use life_formats::{Format, Separator, WriteOptions};
 use life_render::{Framing, PictureFormat};
 
 use super::flags::{BoardArgs, CheckpointArgs, DEFAULT_ENGINE, EngineArgs, PictureArgs, RunArgs};
-use super::grid::edges_and_size;
+use super::grid::{Size, edges_and_size};
 use super::values::Until;
 use crate::checkpoint::CheckpointOptions;
 use crate::engine::EngineOptions;
@@ -66,7 +66,7 @@ impl BoardArgs {
     }
 
     /// The edges and the size that the flags give.
-    pub fn edges_and_size(&self) -> Result<(Option<Edges>, Option<(u64, u64)>)> {
+    pub fn edges_and_size(&self) -> Result<(Option<Edges>, Option<Size>)> {
         edges_and_size(self.rule, self.edges, self.size)
     }
 

@@ -6,7 +6,8 @@ use life_formats::GollyRule;
 
 use crate::error::bad_usage;
 
-type Size = (u64, u64);
+/// A width and a height.
+pub(super) type Size = (u64, u64);
 
 /// The edges and the size that these flags give between them.
 pub fn edges_and_size(

@@ -12,8 +12,8 @@ use life_run::{OneOf, SharedEngine, edges_and_size, values, warn};
 use super::options::{Options, Replay, skip_value};
 use crate::external::{ExternalArgs, Language, language_choices};
 
-/// Life has its own circuit, so more rules are needed to test the others: one that is Life-like, and
-/// one that is not. Under these, soups neither die out at once nor fill the plane.
+/// Life has its own circuit, so more rules are needed to test the others: one that is Life-like,
+/// and one that is not. Under these, soups neither die out at once nor fill the plane.
 const OTHER_RULES: [&str; 2] = ["B368/S245", "B3/S2-i34q"];
 
 #[derive(Args)]

@@ -1,9 +1,9 @@
 //! Finding a small circuit for a rule.
 //!
 //! The search goes in rounds, each twice as long as the last, so that it can stop when it has taken
-//! a fair share of a run. A round [`build`]s some circuits afresh, and [`anneal`]s the best of them
-//! and the best so far. Both look for gates by [`matching`]. Every choice comes from a generator
-//! with a fixed seed, so a round always ends on the same circuit.
+//! a fair share of a run. A round [builds](build()) some circuits afresh, and [anneals](anneal())
+//! the best of them and the best so far. Both look for gates by [`matching`]. Every choice comes
+//! from a generator with a fixed seed, so a round always ends on the same circuit.
 
 mod anneal;
 mod build;
