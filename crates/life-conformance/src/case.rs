@@ -65,6 +65,10 @@ impl Case {
     /// cells, or takes over 2³² cell updates.
     pub fn new(name: &str, board: &Board, generations: u64) -> Result<Self, Error> {
         validate(board)?;
+        if board.b0().alternates(board.rule()) && board.generation() % 2 == 1 {
+            let why = "under this rule with B0, a case must begin at an even generation";
+            return Err(Error::Unsupported(why.into()));
+        }
         check_work(board.bounds(), 1)?;
         let (rule, edges) = (board.rule(), board.edges());
         let settings = Settings { rule, edges, b0: rule.has_b0().then(|| board.b0()) };

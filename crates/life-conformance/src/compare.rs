@@ -68,12 +68,12 @@ impl Expected {
     pub fn new(board: Board, with_all_runs: bool) -> Result<Self, Error> {
         const CROWDED: u64 = 1 << 15;
         let (population, live) = (board.population()?, board.live_bounds()?);
-        let (is_open, bounds) =
+        let (is_endless, bounds) =
             (!board.edges().is_finite(), board.edges().limit(board.bounds(), live));
         let corner = Rect { width: live.width.min(200), height: live.height.min(200), ..live };
-        let area = with_border(if is_open { corner } else { bounds }).intersection(Rect::PLANE);
+        let area = with_border(if is_endless { corner } else { bounds }).intersection(Rect::PLANE);
         let window = View::from(&board).window(area)?;
-        let lists_runs = with_all_runs || is_open || population <= CROWDED;
+        let lists_runs = with_all_runs || is_endless || population <= CROWDED;
         let runs = lists_runs.then(|| board.runs().collect()).transpose()?;
         Ok(Self { board, bounds, live_bounds: live, population, window, runs })
     }

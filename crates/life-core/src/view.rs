@@ -5,7 +5,10 @@ use crate::{B0, Board, Edges, Quadtree, Rect, Result, Rule, Run, Simulation, Win
 ///
 /// Reading can fail only where a board comes from a [`RowSource`](crate::RowSource).
 #[derive(Clone, Copy, Debug)]
-pub struct View<'a>(Viewed<'a>);
+pub struct View<'a> {
+    viewed: Viewed<'a>,
+    b0: Option<B0>,
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Viewed<'a> {
@@ -16,7 +19,7 @@ enum Viewed<'a> {
 impl<'a> View<'a> {
     /// The rule.
     pub fn rule(self) -> Rule {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.rule(),
             Viewed::Simulation(sim) => sim.rule(),
         }
@@ -24,7 +27,7 @@ impl<'a> View<'a> {
 
     /// The edges.
     pub fn edges(self) -> Edges {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.edges(),
             Viewed::Simulation(sim) => sim.edges(),
         }
@@ -32,15 +35,21 @@ impl<'a> View<'a> {
 
     /// What the cells mean if the rule has B0.
     pub fn b0(self) -> B0 {
-        match self.0 {
+        self.b0.unwrap_or_else(|| match self.viewed {
             Viewed::Board(board) => board.b0(),
             Viewed::Simulation(sim) => sim.b0(),
-        }
+        })
+    }
+
+    /// The same cells, with another meaning of B0.
+    #[must_use]
+    pub fn with_b0(self, b0: B0) -> Self {
+        Self { b0: Some(b0), ..self }
     }
 
     /// The generation.
     pub fn generation(self) -> u64 {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.generation(),
             Viewed::Simulation(sim) => sim.generation(),
         }
@@ -48,7 +57,7 @@ impl<'a> View<'a> {
 
     /// [`Board::bounds`] or [`Simulation::bounds`].
     pub fn bounds(self) -> Rect {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.bounds(),
             Viewed::Simulation(sim) => sim.bounds(),
         }
@@ -56,7 +65,7 @@ impl<'a> View<'a> {
 
     /// The smallest rectangle that holds the live cells, or [`Rect::EMPTY`].
     pub fn live_bounds(self) -> Result<Rect> {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.live_bounds(),
             Viewed::Simulation(sim) => Ok(sim.live_bounds()),
         }
@@ -73,7 +82,7 @@ impl<'a> View<'a> {
 
     /// The number of live cells, saturating at `u64::MAX`.
     pub fn population(self) -> Result<u64> {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.population(),
             Viewed::Simulation(sim) => Ok(sim.population()),
         }
@@ -81,7 +90,7 @@ impl<'a> View<'a> {
 
     /// The number of live cells.
     pub fn exact_population(self) -> Result<u128> {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.exact_population(),
             Viewed::Simulation(sim) => Ok(sim.exact_population()),
         }
@@ -90,7 +99,7 @@ impl<'a> View<'a> {
     /// The cells as a tree, if they are held as one. Such a board may have far too many cells to
     /// read them all.
     pub fn quadtree(self) -> Option<Quadtree> {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.quadtree(),
             Viewed::Simulation(sim) => sim.quadtree(),
         }
@@ -98,7 +107,7 @@ impl<'a> View<'a> {
 
     /// Overwrites `window` with the cells that it covers. Those outside the board are dead.
     pub fn read_window(self, window: &mut Window) -> Result<()> {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.read_window(window)?,
             Viewed::Simulation(sim) => sim.read_window(window),
         }
@@ -111,7 +120,7 @@ impl<'a> View<'a> {
     /// Those of [`Window::new`] and [`read_window`](Self::read_window).
     pub fn window(self, area: Rect) -> Result<Window> {
         let mut window = Window::new(area)?;
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => board.copy_to(&mut window)?,
             Viewed::Simulation(sim) => sim.read_window(&mut window),
         }
@@ -163,7 +172,7 @@ impl<'a> View<'a> {
 
     /// The runs of live cells, in reading order.
     pub fn runs(self) -> Box<dyn Iterator<Item = Result<Run>> + 'a> {
-        match self.0 {
+        match self.viewed {
             Viewed::Board(board) => Box::new(board.runs()),
             Viewed::Simulation(sim) => Box::new(sim.runs().map(Ok)),
         }
@@ -172,13 +181,13 @@ impl<'a> View<'a> {
 
 impl<'a> From<&'a Board> for View<'a> {
     fn from(board: &'a Board) -> Self {
-        Self(Viewed::Board(board))
+        Self { viewed: Viewed::Board(board), b0: None }
     }
 }
 
 impl<'a> From<&'a (dyn Simulation + '_)> for View<'a> {
     fn from(sim: &'a (dyn Simulation + '_)) -> Self {
-        Self(Viewed::Simulation(sim))
+        Self { viewed: Viewed::Simulation(sim), b0: None }
     }
 }
 

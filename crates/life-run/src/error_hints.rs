@@ -4,7 +4,7 @@ use life_core::{CellStorage, Edges, Engine, Error};
 use crate::input::BoardOptions;
 
 /// The facts about a run that decide which hint fits an error.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ErrorHints {
     /// Whether a dense engine is holding the bounding box of a pattern on the open plane.
     holds_bounding_box: bool,
@@ -15,9 +15,9 @@ pub struct ErrorHints {
 
 impl ErrorHints {
     pub fn new(engine: &dyn Engine, board: &BoardOptions, edges: Edges) -> Self {
-        let is_open_pattern = !edges.is_finite() && board.soup().is_none();
+        let is_endless_pattern = !edges.is_finite() && board.soup().is_none();
         Self {
-            holds_bounding_box: engine.cell_storage() == CellStorage::Dense && is_open_pattern,
+            holds_bounding_box: engine.cell_storage() == CellStorage::Dense && is_endless_pattern,
             is_sparse: engine.cell_storage() == CellStorage::Sparse,
             is_tree: engine.cell_storage() == CellStorage::Tree,
             is_searching: false,
@@ -32,7 +32,9 @@ impl ErrorHints {
     pub fn add_to(self, error: impl Into<anyhow::Error>) -> anyhow::Error {
         let error = error.into();
         let hint = match error.downcast_ref() {
-            Some(Error::B0OnOpenPlane(_)) => "leave out --b0 literal, or give the board a --size",
+            Some(Error::B0OnOpenPlane(_)) => {
+                "use --b0 golly, or a board with four sides, as from --size"
+            }
             Some(Error::AmbiguousB0(_)) => {
                 "add --b0 golly if Golly saved it, or --b0 literal if an earlier `life` did"
             }

@@ -41,18 +41,14 @@ impl RunSpec {
         })
     }
 
-    /// If the board's meaning of B0 is unknown, but both meanings give the same last board, chooses
-    /// one. They do so on a torus with an alternating background, in its even generations.
-    pub fn choose_b0_if_both_agree(mut self) -> Self {
+    /// Whether the board's meaning of B0 is unknown, but both meanings give the same last board.
+    /// They do so on a torus with an alternating background, in its even generations.
+    pub fn suits_either_b0(&self) -> bool {
         let (board, generation) = (&self.board, self.board.generation());
-        if board.b0() == B0::Unknown
+        board.b0() == B0::Unknown
             && board.edges() == Edges::Wrap
             && B0::Golly.alternates(board.rule())
             && matches!(self.end, End::At(last) if last > generation && (generation | last) % 2 == 0)
-        {
-            self.board = self.board.with_b0(B0::Literal);
-        }
-        self
     }
 
     /// Whether this is a resumed run on the open plane, whose board may have grown past a limit on

@@ -118,6 +118,12 @@ impl<'a> Program<'a> {
             _ if board.edges() == Edges::Open && !carries_open_plane => {
                 Some("it takes no open plane".into())
             }
+            _ if board.edges() != Edges::Open
+                && !board.edges().is_finite()
+                && self.transport != Transport::Macrocell =>
+            {
+                Some("it takes no tube or strip".into())
+            }
             Sizes::Squares if width != height => Some("it takes only squares".into()),
             Sizes::Only(x, y) if (x, y) != (width, height) => {
                 Some(format!("it takes only {x}x{y}"))

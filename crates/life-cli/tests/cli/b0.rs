@@ -86,6 +86,7 @@ fn it_needs_no_flag_where_both_meanings_give_the_same_board() {
     let folder = Folder::with("a.rle", &OLD_RLE_AT_3.replace(":P", ":T").replace("Gen=3", "Gen=2"));
     folder.run("a.rle -n 3").assert_refused(1, "--b0");
     folder.run("a.rle -n 4 -o end.rle").success();
+    folder.run("end.rle -n 1").assert_refused(1, "--b0");
     for meaning in ["literal", "golly"] {
         folder.run(&format!("a.rle -n 4 --b0 {meaning} -o {meaning}.rle")).success();
         assert_eq!(folder.cells("end.rle"), folder.cells(&format!("{meaning}.rle")));
@@ -97,5 +98,38 @@ fn a_checkpoint_is_not_resumed_under_the_other_meaning() {
     let folder = Folder::new();
     folder.run(&format!("{OLD_RUN} --b0 golly --until 3 --checkpoint c.rle")).success();
     let resume = format!("{OLD_RUN} --until 9 --checkpoint c.rle --resume");
-    folder.run(&format!("{resume} --b0 literal")).assert_refused(1, "--b0");
+    folder.run(&format!("{resume} --b0 literal")).assert_refused(1, "--b0 golly");
+    folder.run(&resume).assert_refused(1, "--b0 golly");
+}
+
+#[test]
+fn a_pattern_has_gollys_meaning_on_a_grid_and_is_literal_with_a_size() {
+    let folder = Folder::with("a.rle", GLIDER);
+    for pattern in ["a.rle", "--pattern glider"] {
+        for (flags, population) in
+            [(":T16,16", 5), (" --edges K16*,16", 5), (" --size 16x16 --edges wrap", 256)]
+        {
+            let summary =
+                folder.run(&format!("{pattern} -n 4 --json --rule AntiLife{flags}")).summary();
+            assert_eq!(summary["population"], population, "{pattern}{flags}");
+        }
+    }
+}
+
+#[test]
+fn a_file_on_the_open_plane_is_not_given_another_meaning_unasked() {
+    let folder = Folder::with("old.rle", &OLD_RLE_AT_3.replace(":P8,6", ""));
+    assert_eq!(folder.run("old.rle --json").summary()["b0"], "golly");
+    folder.run("old.rle --size 16x16").assert_refused(1, "add --b0 golly if Golly");
+    folder.run("old.rle --b0 literal -n 0 -o literal.rle").success();
+    folder.run("literal.rle").assert_refused(1, "use --b0 golly");
+}
+
+#[test]
+fn verify_and_bench_do_not_take_an_odd_generation_for_an_even_one() {
+    let folder = Folder::with("a.rle", OLD_RLE_AT_3);
+    for command in ["verify --replay a.rle", "bench a.rle"] {
+        folder.life(command, "").assert_refused(1, "add --b0 golly if Golly");
+        folder.life(&format!("{command} --b0 golly"), "").assert_refused(1, "an even generation");
+    }
 }

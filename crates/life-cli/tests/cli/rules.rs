@@ -43,6 +43,17 @@ fn a_board_that_is_saved_or_resumed_goes_on_as_in_the_reference() {
 }
 
 #[test]
+fn the_cells_stay_where_they_are_on_another_grid_of_the_same_size() {
+    let folder = Folder::new();
+    folder.run("--pattern glider --size 8x8 --at 1,0 -n 0 -o a.rle").success();
+    for grid in ["K8*,8", "T0,8", "P8,0"] {
+        folder.run(&format!("a.rle --edges {grid} -n 0 -o b.rle")).success();
+        assert_eq!(folder.cells("b.rle"), folder.cells("a.rle"), "{grid}");
+    }
+    folder.life("bench --rule Life:T64,64", "").assert_refused(2, "a board of your own");
+}
+
+#[test]
 fn a_format_that_cannot_hold_the_rule_or_the_grid_says_so() {
     let outcome = run("--pattern glider --rule B2/S34H:C9,8 -o a.json");
     outcome.assert_stderr(0, "cannot hold the rule B2/S34H or C9,8 edges");
@@ -79,6 +90,7 @@ fn verify_takes_any_rule_and_grid() {
         life(&format!("verify {flags} {settings}"), "").assert_stdout(0, "ok    dense");
     }
     life("verify --engine sparse --edges S9", "").assert_stdout(1, "declined every case");
+    life("verify --command cat --edges T0,6", "").assert_refused(2, "takes no tube or strip");
 }
 
 /// The kernel then refuses to make any page executable, as it does for some services.

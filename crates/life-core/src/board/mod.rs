@@ -161,9 +161,12 @@ impl Board {
     }
 
     /// What the cells mean if the rule has B0. Unless it has been set, it is literal on a finite
-    /// board and Golly's on any other.
+    /// board. On any other it is Golly's, unless it has been set to literal.
     pub fn b0(&self) -> B0 {
-        self.b0.unwrap_or(if self.edges.is_finite() { B0::Literal } else { B0::Golly })
+        match self.b0 {
+            None | Some(B0::Unknown) if !self.edges.is_finite() => B0::Golly,
+            b0 => b0.unwrap_or(B0::Literal),
+        }
     }
 
     /// The generation number.

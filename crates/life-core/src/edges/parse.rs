@@ -79,6 +79,7 @@ impl Side {
         let text = text.trim();
         let (text, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let shift = if shift.is_empty() { None } else { Some(shift.parse().ok()?) };
+        let shift = shift.filter(|&shift| shift != 0);
         let length = text.strip_suffix('*').unwrap_or(text).parse().ok()?;
         Some(Self { length, is_twisted: text.ends_with('*'), shift })
     }
@@ -87,7 +88,7 @@ impl Side {
 fn edges_of(letter: char, across: Side, down: Side) -> Result<Edges, &'static str> {
     let (width, height) = (across.length, down.length);
     let shift = match (across.shift, down.shift) {
-        (Some(first), Some(_)) if first != 0 => return Err("only one side may have a shift"),
+        (Some(_), Some(_)) => return Err("only one side may have a shift"),
         (_, Some(shift)) => Some((Axis::Y, shift)),
         (shift, None) => shift.map(|shift| (Axis::X, shift)),
     };

@@ -20,8 +20,8 @@ pub(super) fn rejection_reason(text: &str, is_supported: impl Fn(&str) -> bool) 
     } else if has_number_of_states || has_number_after("g") {
         "Generations rules, with more than two states, are not supported"
     } else if ["history", "super"].iter().any(|suffix| rule.ends_with(suffix)) {
-        "History and Super rules are read only in files, as their base rule, which must have two \
-         states and no B0"
+        "History and Super rules are stepped only as their base rule, which must have two states \
+         and no B0"
     } else if rule.ends_with("investigator") {
         "Investigator rules, which have more than two states, are not supported"
     } else if rule.starts_with("map") && rule.len() > 8 {

@@ -41,7 +41,7 @@ pub(crate) fn apply(board: Board, metadata: &mut Metadata, writer: Writer) -> Bo
 /// Gives the board the meaning of a file that does not say.
 pub(crate) fn with_unmarked_meaning(board: Board, writer: Writer) -> Board {
     let (rule, edges) = (board.rule(), board.edges());
-    let fits_version_1 = rule.is_life_like() && matches!(edges, Edges::Dead | Edges::Wrap);
+    let fits_version_1 = rule.is_life_like() && !matches!(edges, Edges::Surface(_));
     match writer {
         Writer::Ours => board,
         Writer::PossiblyOurs if rule.has_b0() && fits_version_1 => board.with_b0(B0::Unknown),

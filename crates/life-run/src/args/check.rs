@@ -51,7 +51,8 @@ impl BoardArgs {
             (.., Some(pattern)) => Source::Pattern(pattern),
             _ => Source::File { path: self.file.clone(), format: self.from },
         };
-        let has_golly_grid = self.rule.is_some_and(|rule| rule.grid.is_some());
+        let has_golly_grid = self.rule.is_some_and(|rule| rule.grid.is_some())
+            || matches!(edges, Some(Edges::Surface(_)));
         let placement = Placement { size, at, edges };
         Ok(BoardOptions { source, placement, rule: self.rule(), b0, has_golly_grid })
     }

@@ -12,7 +12,7 @@ use crate::goal::{End, Goal, Stability};
 use crate::host::Host;
 use crate::input::{BoardOptions, CheckpointNote, Input, trimmed};
 use crate::spec::RunSpec;
-use crate::term::print_stderr;
+use crate::term::{print_stderr, warn};
 
 /// The parts of a run that decide where it starts.
 pub struct CheckpointSetup<'a> {
@@ -97,7 +97,7 @@ impl<'a> CheckpointSetup<'a> {
     /// Resumes from the checkpoint, if it is a generation of the run that begins with `input`.
     fn check_and_resume(&self, input: Input) -> Result<Start> {
         let (RunSpec { board: first, end, .. }, mut note) = self.start_from_input(input)?;
-        let (wanted, first_bounds) = (invariants(&first), first.bounds());
+        let (wanted, first_bounds, first_b0) = (invariants(&first), first.bounds(), first.b0());
         // Free the first board before reading the saved one, unless the run needs it, or it came
         // from a pipe and so cannot be read again.
         let is_in_a_file = self.board.path().is_some_and(|path| path.is_file());
@@ -112,12 +112,20 @@ impl<'a> CheckpointSetup<'a> {
         };
         if found != wanted {
             return refuse(format!("it is {found}, and not {wanted}"));
+        } else if saved.rule().has_b0() && (first_b0, saved.b0()) == (B0::Literal, B0::Golly) {
+            return refuse("it has --b0 golly".into());
         } else if generation > end {
             return refuse(format!("it is at generation {generation}, and the run ends at {end}"));
         } else if generation < start {
             return refuse(format!(
                 "it is at generation {generation}, and the run begins at {start}"
             ));
+        }
+        // Version 1 stepped every board literally, and its checkpoints must end as they would have.
+        if saved.rule().has_b0()
+            && (first_b0, saved.b0(), self.board.b0) == (B0::Golly, B0::Literal, None)
+        {
+            warn(&"the checkpoint's run began with a literal B0, and goes on with that");
         }
         // Only a bitmap keeps the position of a finite board.
         let Rect { x, y, .. } = saved.edges().limit(first_bounds, saved.bounds());

@@ -2,7 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use life_core::{B0, Board, Edges, MemoryBudget, Rule};
+use life_core::{B0, Board, MemoryBudget, Rule};
 use life_formats::{Format, WriteOptions};
 
 use super::patterns::NamedPattern;
@@ -18,7 +18,7 @@ pub struct BoardOptions {
     /// `None` keeps the rule of the source.
     pub(crate) rule: Option<Rule>,
     pub(crate) b0: Option<B0>,
-    /// Whether the edges come after the colon of `--rule`, as they would in a file of Golly's.
+    /// Whether the edges are given in Golly's notation for a grid.
     pub(crate) has_golly_grid: bool,
 }
 
@@ -98,16 +98,17 @@ impl BoardOptions {
     /// Gives the opened input the size, position, edges, rule and meaning of B0 that the flags ask
     /// for.
     pub fn arrange(&self, Input { mut board, info }: Input) -> Result<Board> {
-        let is_gollys_pattern = matches!(self.source, Source::File { .. })
-            && matches!(
-                info.write_options.format,
-                Format::Rle | Format::Macrocell | Format::Life105
-            )
-            && board.edges() == Edges::Open;
+        let was_finite = board.edges().is_finite();
+        let is_gollys_format =
+            matches!(info.write_options.format, Format::Rle | Format::Macrocell | Format::Life105);
         if self.soup().is_none() {
             board = place(board, self.placement).context(info.name)?;
         }
-        let is_gollys = !board.edges().is_finite() || is_gollys_pattern && self.has_golly_grid;
+        // A pattern that is put on a grid is read as Golly would read it with that grid.
+        let is_gollys = match was_finite {
+            true => !board.edges().is_finite(),
+            false => is_gollys_format && self.has_golly_grid,
+        };
         let b0 = self.b0.unwrap_or(if is_gollys { B0::Golly } else { board.b0() });
         let rule = self.rule.unwrap_or(board.rule());
         Ok(board.with_rule(rule).with_b0(b0))

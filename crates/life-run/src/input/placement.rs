@@ -59,8 +59,9 @@ pub fn place(board: Board, wanted: Placement) -> Result<Board> {
         Some(_) => (live.columns().end as u64, live.rows().end as u64),
     };
     Rect::new(0, 0, needed_width, needed_height).check_sides()?;
+    let flag = if matches!(edges, Edges::Surface(_)) { "a grid of" } else { "--size" };
     bail!(
-        "the live cells do not fit on {width}x{height}: they need --size {needed_width}x{needed_height}"
+        "the live cells do not fit on {width}x{height}: they need {flag} {needed_width}x{needed_height}"
     )
 }
 
@@ -74,17 +75,21 @@ fn resized(edges: Edges, width: u64, height: u64) -> Result<Edges> {
     }
 }
 
-/// Puts the cells on a tube or a strip. Unless they are on it already, they are centred across it.
+/// Puts the cells on a tube or a strip. They are centred across it, unless they are already
+/// between two sides that are as far apart.
 fn place_between_two_sides(
     board: Board,
     surface: Surface,
     at: Option<(i64, i64)>,
 ) -> Result<Board> {
     let (edges, (width, height)) = (Edges::Surface(surface), surface.size());
-    if at.is_none() && board.edges() == edges {
-        return Ok(trimmed(board)?);
+    let (old, frame) =
+        (board.edges().limit(board.bounds(), Rect::EMPTY), Rect::new(0, 0, width, height));
+    let fixed = edges.limit(old, Rect::EMPTY);
+    if at.is_none() && (fixed.width, fixed.height) == (width, height) {
+        return Ok(trimmed(board.with_edges(edges))?);
     }
-    let (board, frame) = (board.with_edges(Edges::Open), Rect::new(0, 0, width, height));
+    let board = board.with_edges(Edges::Open);
     let board = if at.is_some() { board } else { trimmed(board)? };
     let (x, y) = centred(board.bounds(), frame);
     let centred = edges.limit(Rect { x, y, ..frame }, board.bounds());

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use life_core::{Board, LoadOptions, MemoryBudget, Simulation, View};
+use life_core::{B0, Board, LoadOptions, MemoryBudget, Simulation, View};
 use life_fast::CycleSearch;
 
 use super::batch_sizer::BatchSizer;
@@ -25,6 +25,8 @@ pub struct RunResult {
     pub steps: u64,
     pub time: Duration,
     pub stability: Stability,
+    /// Whether the cells were stepped under one meaning of B0, but could as well have the other.
+    pub has_unknown_b0: bool,
 }
 
 pub enum Cells {
@@ -35,10 +37,11 @@ pub enum Cells {
 
 impl RunResult {
     pub fn board(&self) -> View<'_> {
-        match &self.cells {
+        let board: View = match &self.cells {
             Cells::Loaded(sim) => sim.into(),
             Cells::AsRead(board) => board.into(),
-        }
+        };
+        if self.has_unknown_b0 { board.with_b0(B0::Unknown) } else { board }
     }
 }
 
@@ -93,7 +96,7 @@ impl<'a> Driver<'a> {
         if steps == 0 && board_options.soup().is_none() && engine.is_default {
             observers.start((&board).into(), start, end, frames, *quiet)?;
             let (cells, time) = (Cells::AsRead(board), Duration::ZERO);
-            return Ok(RunResult { cells, steps, time, stability });
+            return Ok(RunResult { cells, steps, time, stability, has_unknown_b0: false });
         }
         let hints = ErrorHints::new(&*engine.engine, board_options, board.edges());
         let loaded = self.host.load(&*engine.engine, board, resumed_from.as_deref(), self.memory);
@@ -112,7 +115,7 @@ impl<'a> Driver<'a> {
             observers.after_batch((&sim).into())?;
         }
         let time = observers.time_stepping();
-        Ok(RunResult { cells: Cells::Loaded(sim), steps, time, stability })
+        Ok(RunResult { cells: Cells::Loaded(sim), steps, time, stability, has_unknown_b0: false })
     }
 
     /// Steps until the board repeats, or to generation `cap`.
@@ -156,6 +159,7 @@ impl<'a> Driver<'a> {
         observed?;
         let outcome = outcome.map_err(|error| hints.stopped_at(generation, error))?;
         Ok(RunResult {
+            has_unknown_b0: false,
             steps: outcome.simulation.generation() - first,
             time: observers.time_stepping(),
             cells: Cells::Loaded(outcome.simulation),

@@ -12,8 +12,8 @@ mod summary;
 
 use anyhow::Result;
 pub use batch_sizer::BatchSizer;
-use driver::Driver;
-use life_core::MemoryBudget;
+use driver::{Driver, RunResult};
+use life_core::{B0, MemoryBudget};
 use observers::Observers;
 pub use options::{OutputOptions, RunOptions};
 use output_job::OutputJob;
@@ -41,8 +41,9 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
     let input = host.open_input(&options.board, memory)?;
     let write_options = input.info.write_options.clone();
     let (mut spec, saver) = spec_and_saver(input, options, memory, host)?;
-    if options.shows_only_last_generation() {
-        spec = spec.choose_b0_if_both_agree();
+    let has_unknown_b0 = options.shows_only_last_generation() && spec.suits_either_b0();
+    if has_unknown_b0 {
+        spec.board = spec.board.with_b0(B0::Literal);
     }
 
     // Check now whatever could refuse the result, so that no long run is wasted.
@@ -65,6 +66,7 @@ fn run_on_pool(options: &RunOptions, host: &dyn Host) -> Result<()> {
     };
 
     // Write the last checkpoint, the output and the summary.
+    let result = RunResult { has_unknown_b0, ..result };
     finish::write_results(result, observers, job, write_options.metadata, options, host)
 }
 

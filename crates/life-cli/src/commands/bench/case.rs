@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use life_conformance::Workload;
 use life_core::{B0, Board, Edges, Engine, LoadOptions, Rect, Reference, Rule, Simulation, View};
 use life_fast::Auto;
-use life_run::escape_control;
+use life_run::{ErrorHints, escape_control};
 
 /// A workload as it is run: its board, its stops and the expected answers.
 pub struct BenchCase {
@@ -21,6 +21,14 @@ pub struct BenchCase {
     expected_hashes: HashMap<u64, String>,
     /// By generation, the bounding box of the right answer's live cells.
     expected_live_bounds: HashMap<u64, Rect>,
+}
+
+/// What the flags say of every board.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub rule: Rule,
+    pub edges: Edges,
+    pub b0: B0,
 }
 
 impl BenchCase {
@@ -52,20 +60,27 @@ impl BenchCase {
 
     /// The stops are the powers of 4 up to half of `generations`, and then `generations`.
     pub fn users_board(name: &str, board: Board, generations: u64) -> Result<Self> {
+        // Each engine is given the board as generation 0.
+        anyhow::ensure!(
+            !board.b0().alternates(board.rule()) || board.generation().is_multiple_of(2),
+            "under this rule with B0, a run must begin at an even generation"
+        );
         let powers = std::iter::successors(Some(1_u64), |stop| stop.checked_mul(4));
         let stops = powers.take_while(|&stop| stop <= generations / 2).chain([generations]);
         Self::new(name, "your board", board, stops.collect())
     }
 
     /// The board that each engine must get right before it is timed.
-    pub fn small_soup((width, height): (u64, u64), rule: Rule, edges: Edges) -> Result<Self> {
+    pub fn small_soup((width, height): (u64, u64), settings: Settings) -> Result<Self> {
+        let Settings { rule, edges, b0 } = settings;
         let edges = edges.resized(width, height).unwrap_or_default();
-        let soup = Board::soup(width, height, 0.4, 1)?.with_rule(rule).with_edges(edges);
+        let soup =
+            Board::soup(width, height, 0.4, 1)?.with_rule(rule).with_edges(edges).with_b0(b0);
         Self::new("the small soup", "", soup, vec![8])
     }
 
     fn new(name: &str, about: &str, board: Board, stops: Vec<u64>) -> Result<Self> {
-        validate(&board)?;
+        validate(&board).map_err(|error| ErrorHints::default().add_to(error))?;
         anyhow::ensure!(!board.bounds().is_empty(), "it has no cells to time");
         Ok(Self {
             name: escape_control(name),

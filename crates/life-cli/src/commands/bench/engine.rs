@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use life_conformance::Refusal;
-use life_core::{Edges, Rule};
 
-use super::case::BenchCase;
+use super::case::{BenchCase, Settings};
 use super::golly::{self, Algorithm};
 use super::results::{EngineStatus, NoTiming};
 use super::timing::Sample;
@@ -21,8 +20,7 @@ pub struct BenchEngine<'a> {
     pub timed_out_at: Option<f64>,
     runner: Runner<'a>,
     /// The rule and edges of the small soup. An external program is sent no others.
-    rule: Rule,
-    edges: Edges,
+    settings: Settings,
     /// The time limit for starting, and for stepping the small soup.
     startup_limit: Duration,
 }
@@ -37,14 +35,14 @@ pub enum Runner<'a> {
 pub type Attempt = Result<Sample, NoTiming>;
 
 impl<'a> BenchEngine<'a> {
-    pub fn new(runner: Runner<'a>, rule: Rule, edges: Edges, startup_limit: Duration) -> Self {
+    pub fn new(runner: Runner<'a>, settings: Settings, startup_limit: Duration) -> Self {
         let status = EngineStatus {
             name: runner.program().map_or("bgolly", |program| &program.name).into(),
             is_external: matches!(runner, Runner::External(_)),
             is_golly: matches!(runner, Runner::Golly(..)),
             ..EngineStatus::default()
         };
-        Self { status, timed_out_at: None, runner, rule, edges, startup_limit }
+        Self { status, timed_out_at: None, runner, settings, startup_limit }
     }
 
     /// Starts the engine, and checks its answer on the smallest soup that it accepts.
@@ -52,7 +50,7 @@ impl<'a> BenchEngine<'a> {
         let only_size = self.runner.program().and_then(Program::only_size);
         for size in only_size.into_iter().chain([64, 128, 256, 512, 1024].map(|side| (side, side)))
         {
-            let mut soup = BenchCase::small_soup(size, self.rule, self.edges)?;
+            let mut soup = BenchCase::small_soup(size, self.settings)?;
             self.try_small_soup(&mut soup, 0)?;
             if self.try_small_soup(&mut soup, 8)? {
                 return self.warm_up_compiler(&mut soup);
@@ -121,8 +119,8 @@ impl<'a> BenchEngine<'a> {
         Some(NoTiming::Skipped(match program.unsupported_reason(&case.board) {
             Some(why) => why,
             None if !edges.is_finite() => "it is timed only on finite boards".into(),
-            None if rule != self.rule => format!("needs --rule {rule}"),
-            None if edges != self.edges => format!("needs --edges {edges}"),
+            None if rule != self.settings.rule => format!("needs --rule {rule}"),
+            None if edges != self.settings.edges => format!("needs --edges {edges}"),
             None => return None,
         }))
     }

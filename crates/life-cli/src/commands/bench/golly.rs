@@ -50,6 +50,10 @@ pub fn run(
         const MAX_MIB: u64 = 3500;
         command.args(["-M", &(life_run::free_memory().limit() >> 21).min(MAX_MIB).to_string()]);
     }
+    // After it has read a macrocell file, Golly 3.3 steps upside down unless it is given the rule.
+    if is_hashlife && board.edges() == Edges::Open {
+        command.args(["-r", &board.rule().to_string()]);
+    }
     // Given `-i N`, HashLife takes steps of the largest power of two that divides N. Unless that is
     // N itself, leaving the flag out is faster.
     if !is_hashlife || generations.is_power_of_two() {

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use life_core::B0;
 use life_run::{BoardOptions, bad_usage, print_stderr};
 
 use super::args::BenchArgs;
-use super::case::BenchCase;
+use super::case::{BenchCase, Settings};
 use super::engine::{BenchEngine, Runner};
 use super::golly::{self, Algorithm};
 use crate::external::{ChildScope, ProbeOptions, Program, Transport, build_all};
@@ -25,7 +26,10 @@ pub fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
     } else {
         args.workload.clone()
     };
-    let (mut cases, (edges, _)) = (Vec::new(), args.board.edges_and_size()?);
+    let (mut cases, (edges, size)) = (Vec::new(), args.board.edges_and_size()?);
+    if users_board.is_none() && size.is_some() {
+        return Err(bad_usage("a grid is for a board of your own: a FILE, --soup or --pattern"));
+    }
     for workload in workloads {
         cases.extend(BenchCase::built_in(workload, args.board.rule(), edges, args.board.b0())?);
     }
@@ -64,5 +68,6 @@ pub fn engines<'a>(args: &BenchArgs, scope: &'a ChildScope) -> Result<Vec<BenchE
     let external = external.into_iter().map(Runner::External);
     let startup_limit = (args.time / 4).max(Duration::from_secs(10));
     let runners = ours.chain(golly).chain(external);
-    Ok(runners.map(|runner| BenchEngine::new(runner, rule, edges, startup_limit)).collect())
+    let settings = Settings { rule, edges, b0: args.board.b0().unwrap_or(B0::Literal) };
+    Ok(runners.map(|runner| BenchEngine::new(runner, settings, startup_limit)).collect())
 }

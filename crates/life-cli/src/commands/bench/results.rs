@@ -123,9 +123,8 @@ impl Results {
 
 #[cfg(test)]
 mod tests {
-    use life_core::Rule;
 
-    use life_core::Edges;
+    use life_core::Board;
 
     use super::*;
     use crate::commands::bench::timing::Sample;
@@ -136,7 +135,7 @@ mod tests {
             Ok(Timing::of(&[Sample { generations, stepping: Some(seconds), ..Sample::default() }]))
         };
         let outcomes = vec![run(64, 32.0), run(64, 16.0), run(1, 2.0), run(4, 0.5)];
-        let soup = BenchCase::small_soup((8, 8), Rule::LIFE, Edges::Dead).unwrap();
+        let soup = BenchCase::users_board("soup", Board::soup(8, 8, 0.4, 1).unwrap(), 1).unwrap();
         let case = CaseResults::new(&soup, outcomes);
         let ratios: Vec<_> =
             case.outcomes.iter().flatten().map(|timing| case.ratio(timing)).collect();

@@ -135,12 +135,12 @@ fn warm_up(
     }
     engine.restart_if_killed()?;
     engine.reset_peak_memory();
-    let is_open = !case.board.edges().is_finite();
+    let is_endless = !case.board.edges().is_finite();
     let mut last = Err(NoTiming::TimedOut("too slow for the time; raise --time".into()));
     for stop in case.stops.clone() {
         let rate = engine.work(case, stop) / first_limit.max(MIN_LIMIT);
         let seconds = match &last {
-            Ok(run) if fits(run, growth(run, stop, is_open), run_budget) => {
+            Ok(run) if fits(run, growth(run, stop, is_endless), run_budget) => {
                 3.0 * run_budget + 4.0 * run.elapsed
             }
             Err(_) if engine.timed_out_at.is_none_or(|too_fast| rate < too_fast) => first_limit,
@@ -152,7 +152,7 @@ fn warm_up(
             attempt @ (Ok(_) | Err(NoTiming::Skipped(_))) => last = attempt,
             failure => {
                 // On the open plane, the size at the start says little about the work to come.
-                if !is_open {
+                if !is_endless {
                     engine.timed_out_at = Some(rate);
                 }
                 return Ok(failure);
@@ -163,12 +163,12 @@ fn warm_up(
 }
 
 /// How many times as long as the `last` run one to `stop` is expected to take.
-fn growth(last: &Sample, stop: u64, is_open: bool) -> f64 {
+fn growth(last: &Sample, stop: u64, is_endless: bool) -> f64 {
     // Stops this far apart are meant for HashLife, which may take hardly longer for the next. For
     // another engine, the run's time limit ends it.
     const FAR_APART: f64 = 30.0;
     let ratio = stop as f64 / last.generations as f64;
-    if is_open && ratio >= FAR_APART { 2.0 } else { ratio }
+    if is_endless && ratio >= FAR_APART { 2.0 } else { ratio }
 }
 
 /// Whether a run whose stepping takes `growth` times that of the `last` fits in the budget. It

@@ -152,7 +152,7 @@ impl CaseArgs {
         let Rect { width, height, .. } = board.bounds();
         ensure!(
             self.size.is_none_or(|size| size == (width, height)),
-            "{}: it is {width}x{height}, which differs from --size; \
+            "{}: it is {width}x{height}, which differs from --size or the grid; \
              `life run -n 0 --size` can resize it",
             file.display()
         );

@@ -39,11 +39,17 @@ fn check_and_print(options: &Options) -> Result<()> {
     let mut engines: Vec<_> = options.engines.iter().cloned().map(TestedEngine::BuiltIn).collect();
     if let Some(scope) = &scope {
         let programs = build_all(&options.external, &options.probes(), scope)?;
-        let is_open = options.rules_and_edges.iter().any(|&(_, edges)| edges == Edges::Open);
-        if let Some(program) = programs.iter().find(|program| is_open && !program.takes_open_plane)
+        let endless = options.rules_and_edges.iter().find(|(_, edges)| !edges.is_finite());
+        if let Some(&(_, edges)) = endless
+            && let Some(program) =
+                programs.iter().find(|program| edges != Edges::Open || !program.takes_open_plane)
         {
+            let board = match edges {
+                Edges::Open => "open plane, which is for a function over a set of coordinates",
+                _ => "tube or strip",
+            };
             return Err(bad_usage(format!(
-                "{} takes no open plane, which is for a function over a set of coordinates; give --edges dead or wrap",
+                "{} takes no {board}; give --edges dead or wrap",
                 program.name
             )));
         }

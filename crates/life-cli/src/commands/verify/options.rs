@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use life_conformance::{Case, Suite};
 use life_core::{B0, Board, Edges, Rule};
 use life_formats::WriteOptions;
-use life_run::{SharedEngine, bad_usage};
+use life_run::{ErrorHints, SharedEngine, bad_usage};
 
 use crate::external::{ExternalEngine, ProbeOptions};
 
@@ -57,7 +57,10 @@ impl Options {
         let board = board.clone().with_rule(rule).with_edges(edges);
         let b0 = self.cases.b0.unwrap_or(if edges.is_finite() { board.b0() } else { B0::Golly });
         let board = board.with_b0(b0);
-        let suite = Suite::of_cases([Case::new(&name, &board, *generations).context(name)?]);
+        let case = Case::new(&name, &board, *generations);
+        let suite = Suite::of_cases([case
+            .map_err(|error| ErrorHints::default().add_to(error))
+            .context(name)?]);
         Ok(if size.is_some() { suite.keeping_sizes() } else { suite })
     }
 }

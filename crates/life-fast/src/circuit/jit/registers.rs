@@ -252,7 +252,7 @@ impl<'a> Allocator<'a> {
             Some(held) if kept.contains(&held) => (0, 0),
             Some(held) => (1, self.uses[held].last().copied().unwrap_or(usize::MAX)),
         };
-        // Of equals, this takes the last, and the homes are the first registers.
+        // A tie goes to the highest register, which leaves the homes free, since they are the lowest.
         let register = (0..self.registers.len()).max_by_key(rank).unwrap_or(0);
         self.evict(register);
         self.registers[register] = Some(value);

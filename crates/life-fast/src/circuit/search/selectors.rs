@@ -16,13 +16,14 @@ pub(super) enum Strategy {
     Cells,
 }
 
-/// A wire to split on. The one with the least impurity, from 0 to 256, plus handicap is chosen.
+/// A wire to split the cases on. Each gets a score from 0 to 256 for how mixed the rule's answers
+/// still are on its two sides. The handicap is added to that, and the lowest total is chosen.
 pub(super) struct Selector {
     pub wire: Wire,
     pub handicap: u32,
 }
 
-/// A handicap that no impurity makes up for.
+/// A handicap that no score makes up for.
 const LATER: u32 = 1000;
 
 /// Each reflection of 3×3 cells, as the pairs of cells that it exchanges.
@@ -93,8 +94,9 @@ pub(super) fn add_selectors(
     first.chain((0..SHARED.start).map(|wire| Selector { wire, handicap: LATER })).collect()
 }
 
-/// Reflects the cells if that puts a live one of the first pair second. A quarter of the cases then
-/// become others, which saves more gates than it takes.
+/// Adds gates that reflect the cells whenever the first of the first pair is alive and the second is
+/// dead. The rest of the circuit then never sees that quarter of the cases, which saves more gates
+/// than this takes.
 fn add_reflection(
     netlist: &mut Netlist,
     cells: &mut [Signal; 9],
@@ -122,8 +124,8 @@ fn add_count_of_all(netlist: &mut Netlist) -> [Signal; 4] {
         [Row::Outer, Row::Upper, Row::Lower].map(sum_of);
     let (shared_ones, carry) =
         (gate(XOR, upper_ones, lower_ones), gate(AND, upper_ones, lower_ones));
-    // The two rows have three twos between them. The second bit of their sum is left as the
-    // exclusive or of the first and `are_mixed`, which saves a gate here and one below.
+    // Three bits are worth 2: one of each row, and the carry. The high bit of their sum is left as
+    // the exclusive or of the low bit and `are_mixed`, which saves a gate here and one below.
     let (upper_differs, lower_differs) =
         (gate(XOR, upper_twos, carry), gate(XOR, lower_twos, carry));
     let (shared_twos, are_mixed) =

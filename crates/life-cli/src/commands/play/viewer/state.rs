@@ -65,10 +65,10 @@ pub struct State {
 
 impl State {
     pub fn new(board: &dyn Simulation, is_paused: bool) -> Self {
-        let is_open = !board.edges().is_finite();
+        let is_endless = !board.edges().is_finite();
         let mut camera = Camera::new(board.edges().limit(board.bounds(), Rect::PLANE));
         // A pattern on the plane needs room to grow.
-        camera.fit(board.bounds(), if is_open { 1 } else { 4 });
+        camera.fit(board.bounds(), if is_endless { 1 } else { 4 });
         let mut state = Self {
             rule: board.rule(),
             frame: BoardFrame::blank(board),
