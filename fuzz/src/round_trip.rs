@@ -1,7 +1,7 @@
 //! A written board must read back with everything that `docs/formats.md` says its format keeps.
 
 use arbitrary::Unstructured;
-use life_core::{Board, Edges, Rect, Rule, Run};
+use life_core::{Board, Rect, Rule, Run};
 use life_formats::{Error, Format, Metadata, Pattern, ReadOptions, WriteOptions};
 
 use crate::choose;
