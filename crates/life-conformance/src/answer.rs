@@ -111,7 +111,9 @@ pub(crate) fn from_step_fn(
 ) -> Answer {
     if !case.edges().is_finite() {
         return Err(Refusal::Unsupported("rows of bools cannot hold the open plane".into()));
-    } else if case.to_board().b0().alternates(case.rule()) && case.generations() > 1 {
+    } else if case.settings().b0.is_some_and(|b0| b0.alternates(case.rule()))
+        && case.generations() > 1
+    {
         return Err(Refusal::Unsupported(
             "rows of bools do not say which background they have".into(),
         ));

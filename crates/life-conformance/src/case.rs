@@ -65,7 +65,7 @@ impl Case {
     /// cells, or takes over 2³² cell updates.
     pub fn new(name: &str, board: &Board, generations: u64) -> Result<Self, Error> {
         validate(board)?;
-        if board.b0().alternates(board.rule()) && board.generation() % 2 == 1 {
+        if board.b0().is_odd_phase(board.rule(), board.generation()) {
             let why = "under this rule with B0, a case must begin at an even generation";
             return Err(Error::Unsupported(why.into()));
         }

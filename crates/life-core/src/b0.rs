@@ -51,6 +51,12 @@ impl B0 {
     pub fn alternates(self, rule: Rule) -> bool {
         self.background(rule, 0) != self.background(rule, 1)
     }
+
+    /// Whether the background [alternates](Self::alternates) and this generation is odd. The cells
+    /// then do not step as they would from generation 0.
+    pub fn is_odd_phase(self, rule: Rule, generation: u64) -> bool {
+        self.alternates(rule) && generation % 2 == 1
+    }
 }
 
 /// Writes `literal`, `golly` or `unknown`.

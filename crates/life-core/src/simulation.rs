@@ -29,8 +29,8 @@ pub trait Simulation: Send + Sync {
     /// The current generation number.
     fn generation(&self) -> u64;
 
-    /// The board's rectangle; on the open plane, the smallest one that holds the live cells. A tube
-    /// or a strip has the first across it, and the second along it.
+    /// The board's rectangle; on the open plane, the smallest one that holds the live cells. For a
+    /// tube or a strip, it reaches from side to side, and lengthwise just holds the live cells.
     fn bounds(&self) -> Rect;
 
     /// Steps exactly this many generations.
@@ -218,8 +218,8 @@ pub trait Simulation: Send + Sync {
 }
 
 impl Board {
-    /// The same cells with the rule, edges and generation of `sim`, and its meaning of B0 if the
-    /// rule has that.
+    /// The same cells with the rule, edges and generation of `sim`. If the rule has B0, they also
+    /// get the same meaning of B0.
     #[must_use]
     pub fn with_settings_of(self, sim: &(impl Simulation + ?Sized)) -> Self {
         let board = if sim.rule().has_b0() { self.with_b0(sim.b0()) } else { self };

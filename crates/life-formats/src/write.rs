@@ -16,8 +16,8 @@ use crate::{
 /// Writes a [`Board`](life_core::Board) or a [`Simulation`](life_core::Simulation), without
 /// copying it.
 ///
-/// RLE, macrocell, PBM, `.cells` and Life 1.05 keep the rule, the meaning of B0, the edges, the generation and, on the
-/// open plane, the position. For the others, see [`Format::keeps_rule`] and
+/// RLE, macrocell, PBM, `.cells` and Life 1.05 keep the rule, the meaning of B0, the edges, the
+/// generation and, on the open plane, the position. For the others, see [`Format::keeps_rule`] and
 /// [`Format::keeps_edges`].
 ///
 /// # Errors

@@ -160,8 +160,8 @@ impl Board {
         self.edges
     }
 
-    /// What the cells mean if the rule has B0. Unless it has been set, it is literal on a finite
-    /// board. On any other it is Golly's, unless it has been set to literal.
+    /// What the cells mean if the rule has B0. The default is literal on a finite board, and
+    /// Golly's on any other. Only a finite board's meaning can be unknown.
     pub fn b0(&self) -> B0 {
         match self.b0 {
             None | Some(B0::Unknown) if !self.edges.is_finite() => B0::Golly,

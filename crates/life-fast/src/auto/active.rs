@@ -56,6 +56,9 @@ impl Active {
         board: Board,
         memory: MemoryBudget,
     ) -> Result<Self> {
+        if !Sparse::takes((&board).into()) {
+            return Self::start(true, backend, board, memory);
+        }
         let (extent, edges) = (board.extent(), board.edges());
         let sample = Sample::of((&board).into(), extent, backend)?;
         let sparse_bytes = sample.occupied * tiles_in(extent) * AWAKE_TILE_BYTES as f64;
@@ -67,7 +70,6 @@ impl Active {
         } else {
             tiles * DENSE_TILE_BYTES <= sparse_bytes
         };
-        let is_dense = is_dense || !Sparse::takes((&board).into());
         let mut active = Self::start(is_dense, backend, board, memory)?;
         active.set_memory(memory, true);
         Ok(active)

@@ -71,14 +71,15 @@ impl CompiledRule {
     /// About how many times as long a generation takes as one of B3/S23 on the same back end.
     pub fn cost_over_life(&self) -> f64 {
         const OF_BUILT_IN: f64 = 2.5;
+        const OF_CALLING: f64 = 0.3;
         const OF_INTERPRETING: f64 = 2.5;
         let Some([program, _]) = &self.programs else {
             return if self.stored_rule == Rule::LIFE { 1.0 } else { OF_BUILT_IN };
         };
-        // Life's instructions for a pair of cells. A call costs about a third as much again.
+        // Life's instructions for a pair of cells.
         let of_life = if self.backend.lanes() == 8 { 15.0 } else { 32.0 };
         let gates = program.cost as f64 / of_life;
-        0.3 + if program.is_generated() { gates } else { gates * OF_INTERPRETING }
+        OF_CALLING + if program.is_generated() { gates } else { gates * OF_INTERPRETING }
     }
 
     /// The same, compared with B3/S23 on AVX-512.

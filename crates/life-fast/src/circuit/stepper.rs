@@ -10,9 +10,10 @@ pub(crate) const MAX_SAVED: usize = 3;
 /// Where an engine keeps the cells to the left and the right of a cell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Sides {
-    /// In the same bit of two other columns. It calls [`Stepper::step_group`].
+    /// In the same bit of two other columns. This is for [`Stepper::step_group`].
     InColumns,
-    /// In the next lower and the next higher bit of the word. It calls the other methods.
+    /// In the next lower and the next higher bit of the word. This is for [`Stepper::step_column`]
+    /// and [`Stepper::step_rows`].
     InWord,
 }
 

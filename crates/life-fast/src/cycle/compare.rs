@@ -16,10 +16,10 @@ pub(super) fn middle_of(area: Rect) -> Rect {
         .intersection(area)
 }
 
-/// The parity of the generation if the background alternates, and otherwise 0. It is a part of the
-/// board's state, since the same stored cells have two futures.
+/// The parity of the generation if the background alternates, and otherwise 0. Two boards with the
+/// same stored cells are equal only if this is equal too.
 fn phase(board: View) -> u64 {
-    if board.b0().alternates(board.rule()) { board.generation() % 2 } else { 0 }
+    board.b0().is_odd_phase(board.rule(), board.generation()).into()
 }
 
 /// A hash of the cells in a small area.

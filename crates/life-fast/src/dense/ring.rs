@@ -27,7 +27,8 @@ impl Ring {
         2 * (inside.width + inside.height + 2) * size_of::<[Address; 2]>() as u64
     }
 
-    /// The ring of tiles that hold all the cells [around](Self::around) `inside`.
+    /// The ring for a board at `inside`. `tiles` hold the board with its ring, at the bounds that
+    /// [`around`](Self::around) gives.
     pub fn new(edges: Edges, inside: Rect, layout: &Layout, tiles: &[Tile]) -> Self {
         let all = Self::around(inside);
         let address = |(x, y): (i64, i64)| {

@@ -59,7 +59,7 @@ impl Simulation for HashLifeSim {
         loop {
             let generation = self.generation;
             if generation < end {
-                let span = self.span_toward(end - generation);
+                let span = self.next_span(end - generation, u64::MAX);
                 self.work_on_step(span, u64::MAX, &mut || poll(report, generation, end))?;
             }
             poll(report, self.generation, end)?;
@@ -70,7 +70,7 @@ impl Simulation for HashLifeSim {
     }
 
     fn generations_per_report(&self, remaining: u64) -> u64 {
-        self.span_toward(remaining.max(1))
+        self.next_span(remaining.max(1), u64::MAX)
     }
 
     fn prefers_one_advance(&self, _: u64) -> bool {

@@ -128,24 +128,21 @@ impl HashLifeSim {
         }
     }
 
-    /// The next step toward `remaining` generations, which must not be 0. `max` is a power of two.
+    /// The next step toward `remaining` generations, which must not be 0. `max` is a power of two,
+    /// or `u64::MAX` for no limit.
     pub fn next_span(&self, remaining: u64, max: u64) -> u64 {
-        self.sizer.next((self.aligned(remaining) - 1) % max + 1)
-    }
-
-    /// The next step toward `remaining` generations, with no limit on its length.
-    pub(super) fn span_toward(&self, remaining: u64) -> u64 {
-        self.sizer.next(self.aligned(remaining))
-    }
-
-    /// The generations to step first. Under an alternating rule, a step is a single generation, or
-    /// an even number from an even one. Its questions are then all from the same parity.
-    fn aligned(&self, remaining: u64) -> u64 {
-        match self.rule.alternates() {
-            true if self.generation % 2 == 1 || remaining == 1 => 1,
+        // Under an alternating rule, a step is either one generation, or an even number of them from
+        // an even generation. All the questions of a step then begin at the same parity.
+        let generations = match self.rule.alternates() {
+            true if self.is_odd_phase() || remaining == 1 => 1,
             true => remaining & !1,
             false => remaining,
-        }
+        };
+        self.sizer.next((generations - 1) % max + 1)
+    }
+
+    fn is_odd_phase(&self) -> bool {
+        self.rule.b0().is_odd_phase(self.rule.rule(), self.generation)
     }
 
     /// Works on a step of the [next span](Self::next_span). It returns when the step ends, or after
@@ -188,7 +185,7 @@ impl HashLifeSim {
         // The lists of all the levels and threads must stay a small part of the memory.
         let chunk = (self.store.word_count() / threads / 4096).clamp(1, self.tuning.chunk);
         let (rule, tuning) = (&self.rule, Tuning { chunk, ..self.tuning });
-        let parity = usize::from(rule.alternates() && self.generation % 2 == 1);
+        let parity = usize::from(self.is_odd_phase());
         let settings = Settings { rule, parity, tuning, threads, max_work };
 
         self.store.with_tables(threads, poll, |tables, worker, spare_workers| {

@@ -122,7 +122,8 @@ impl<V: Vector, const OWN: usize, const OUTER: usize> Patch<V, OWN, OUTER> {
         Self { own: vectors(cpu, &own), halo: vectors(cpu, &halo) }
     }
 
-    /// The generation after this one, which has this parity. Cells where `board` has zeros stay dead.
+    /// The next generation. `parity` is that of the present one. Cells where `board` has zeros stay
+    /// dead.
     #[inline(always)]
     pub fn next(&self, stepper: &impl Stepper<V>, parity: usize, board: Option<&Self>) -> Self {
         let mut next = Self { own: self.next_own(stepper, parity), halo: self.halo };

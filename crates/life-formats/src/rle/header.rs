@@ -99,8 +99,8 @@ impl Header {
             return self.position.unwrap_or((0, 0));
         };
         let half = |side: u64| (side / 2) as i64;
-        let fits = |length: u64, side: u64| length > 0 && (length <= side || side == 0);
-        let fits = fits(self.width, grid.width) && fits(self.height, grid.height);
+        let fits_side = |length: u64, side: u64| length > 0 && (length <= side || side == 0);
+        let fits = fits_side(self.width, grid.width) && fits_side(self.height, grid.height);
         let centred = fits.then(|| (-half(self.width), -half(self.height)));
         let (across, down) = middle(grid);
         let on_grid = |(x, y): (i64, i64)| (x.saturating_add(across), y.saturating_add(down));

@@ -11,7 +11,6 @@ use std::io::{self, Write};
 use life_core::{B0, Board, Edges, View};
 
 use crate::Metadata;
-use crate::shared::metadata::lines;
 
 const PREFIX: &str = "life b0=";
 
@@ -52,8 +51,7 @@ pub(crate) fn with_unmarked_meaning(board: Board, writer: Writer) -> Board {
 
 /// Writes our comment if the rule has B0, or if one of the other comments would be taken for it.
 pub(crate) fn write(out: &mut impl Write, board: View, metadata: &Metadata) -> io::Result<()> {
-    let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
-    let has_lookalike = texts.flat_map(|text| lines(text)).any(|line| parse(&line).is_some());
+    let has_lookalike = metadata.written_lines().any(|line| parse(&line).is_some());
     if board.rule().has_b0() || has_lookalike {
         writeln!(out, "#C {PREFIX}{}", board.b0())?;
     }

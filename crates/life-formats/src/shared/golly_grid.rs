@@ -68,7 +68,7 @@ impl GollyRule {
     }
 
     /// Whether a cell in this state is alive. If the rule has no such state, or the state has an
-    /// effect on its neighbours, this gives the problem.
+    /// effect on its neighbours, the error says so.
     pub(crate) fn is_alive(&self, state: u64) -> Result<bool, String> {
         match (state, self.last_marked_state) {
             (6, Some(_)) => Err(

@@ -23,7 +23,7 @@ pub(crate) struct LifeComment {
 }
 
 impl LifeComment {
-    /// The comment with every key, but for `b0` under a rule without B0.
+    /// The comment with every key. It has `b0` only if the rule has B0.
     pub fn of(board: View, Rect { x, y, .. }: Rect) -> Self {
         Self {
             rule: Some(board.rule()),
@@ -38,8 +38,7 @@ impl LifeComment {
     /// Whether a reader would mistake one of these comments for the `life` comment. If so, the real
     /// one must be written above it, since only the first counts.
     pub fn has_lookalike_in(metadata: &Metadata) -> bool {
-        let texts = metadata.name.iter().chain(&metadata.author).chain(&metadata.comments);
-        texts.flat_map(|text| super::metadata::lines(text)).any(|line| fields(&line).is_some())
+        metadata.written_lines().any(|line| fields(&line).is_some())
     }
 
     /// `None` if `text` is an ordinary comment.

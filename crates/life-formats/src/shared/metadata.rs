@@ -18,6 +18,13 @@ pub struct Metadata {
     pub comments: Vec<String>,
 }
 
+impl Metadata {
+    /// Every line of the name, the author and the comments, as [`lines`] writes them.
+    pub(crate) fn written_lines(&self) -> impl Iterator<Item = String> {
+        self.name.iter().chain(&self.author).chain(&self.comments).flat_map(|text| lines(text))
+    }
+}
+
 pub(super) const NAME: &str = "Name:";
 pub(super) const AUTHOR: &str = "Author:";
 

@@ -59,9 +59,9 @@ pub fn place(board: Board, wanted: Placement) -> Result<Board> {
         Some(_) => (live.columns().end as u64, live.rows().end as u64),
     };
     Rect::new(0, 0, needed_width, needed_height).check_sides()?;
-    let flag = if matches!(edges, Edges::Surface(_)) { "a grid of" } else { "--size" };
+    let remedy = if matches!(edges, Edges::Surface(_)) { "a grid of" } else { "--size" };
     bail!(
-        "the live cells do not fit on {width}x{height}: they need {flag} {needed_width}x{needed_height}"
+        "the live cells do not fit on {width}x{height}: they need {remedy} {needed_width}x{needed_height}"
     )
 }
 

@@ -70,7 +70,7 @@ impl BoardWriter<'_> {
             {
                 Some("B0 is literal on this board, and Golly would step the file otherwise")
             }
-            Format::Life105 if b0.alternates(rule) && board.generation() % 2 == 1 => Some(
+            Format::Life105 if b0.is_odd_phase(rule, board.generation()) => Some(
                 "under this B0 rule Golly needs the generation, which it does not read from Life 1.05",
             ),
             Format::Rle => rle_caveat(board),

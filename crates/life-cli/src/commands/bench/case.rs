@@ -62,7 +62,7 @@ impl BenchCase {
     pub fn users_board(name: &str, board: Board, generations: u64) -> Result<Self> {
         // Each engine is given the board as generation 0.
         anyhow::ensure!(
-            !board.b0().alternates(board.rule()) || board.generation().is_multiple_of(2),
+            !board.b0().is_odd_phase(board.rule(), board.generation()),
             "under this rule with B0, a run must begin at an even generation"
         );
         let powers = std::iter::successors(Some(1_u64), |stop| stop.checked_mul(4));

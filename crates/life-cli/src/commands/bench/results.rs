@@ -123,7 +123,6 @@ impl Results {
 
 #[cfg(test)]
 mod tests {
-
     use life_core::Board;
 
     use super::*;

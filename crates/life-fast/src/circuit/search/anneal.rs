@@ -12,7 +12,7 @@ use crate::circuit::netlist::Netlist;
 use crate::circuit::table::Table;
 
 /// At the first move, the chance in percent of keeping each extra instruction. It falls to 0.
-const HEAT: usize = 30;
+const FIRST_PERCENT_KEPT: usize = 30;
 
 /// How many formulas a move chooses among.
 const CHOICES: usize = 4;
@@ -34,7 +34,7 @@ pub(super) fn anneal(
         let wire = INPUTS + random.below(netlist.gates.len());
         let Some(new) = remade(&netlist, &tables, wire, arity, random) else { continue };
         let new_cost = new.cost(arity);
-        if (cost..new_cost).all(|_| random.below(100) < HEAT * moves_left / moves) {
+        if (cost..new_cost).all(|_| random.below(100) < FIRST_PERCENT_KEPT * moves_left / moves) {
             (netlist, cost) = (new, new_cost);
             tables.truncate(INPUTS);
             if cost < best.0 {

@@ -94,9 +94,8 @@ pub(super) fn add_selectors(
     first.chain((0..SHARED.start).map(|wire| Selector { wire, handicap: LATER })).collect()
 }
 
-/// Adds gates that reflect the cells whenever the first of the first pair is alive and the second is
-/// dead. The rest of the circuit then never sees that quarter of the cases, which saves more gates
-/// than this takes.
+/// Adds gates that reflect the cells whenever cell `a` is alive and cell `b` is dead. The rest of
+/// the circuit then never sees that quarter of the cases, which saves more gates than this takes.
 fn add_reflection(
     netlist: &mut Netlist,
     cells: &mut [Signal; 9],
