@@ -5,6 +5,8 @@ use clap_complete::Shell;
 use life_run::{EngineArgs, RunArgs};
 
 use crate::commands::bench::BenchArgs;
+use crate::commands::census::CensusArgs;
+use crate::commands::identify::IdentifyArgs;
 use crate::commands::info::InfoArgs;
 use crate::commands::play::PlayArgs;
 use crate::commands::verify::VerifyArgs;
@@ -17,6 +19,8 @@ Examples:
   life run --pattern gosper-gun -n 90 -o gun.gif  make a GIF of it
   life run board.rle -n 1000 -o later.rle         step a file
   life run --soup 0.5 --size 32768x32768 -n 100   step a billion random cells
+  life identify --pattern acorn                   see how long it lives, and what it leaves
+  life census --seed mine --soups 100000          look for rare objects in random soups
   life verify --source life.js                    test an engine of your own
   life run --help                                 more examples, and the flags";
 
@@ -26,6 +30,7 @@ Examples:
   echo '[[1,0,1],[0,1,0]]' | life run -
   life run glider.cells -n 0 -o glider.rle.gz
   life run --pattern gosper-gun -n 120 -o gun.gif
+  life run --pattern lwss -n 4 --follow --grid -o lwss.gif
   life run --pattern diehard --until stable --stats population.csv
   life run --soup 0.5 --size 32768x32768 -n 100 --json
   life run big.pbm -n 1e7 --checkpoint saved.pbm --resume";
@@ -42,6 +47,19 @@ const INFO_EXAMPLES: &str = "\
 Examples:
   life info saved.pbm
   life run --pattern acorn -n 100 | life info --json";
+
+const IDENTIFY_EXAMPLES: &str = "\
+Examples:
+  life identify ship.rle
+  life identify --pattern r-pentomino
+  life identify --pattern xq7_3nw17862z6952 --json
+  life identify --pattern glider --add xs4_33@4,5";
+
+const CENSUS_EXAMPLES: &str = "\
+Examples:
+  life census --seed mine --soups 100000
+  life census --seed mine --soups 1e4 --symmetry D8_1
+  life census --seed mine --soups 1000 --rule HighLife --json";
 
 const ENGINES_EXAMPLES: &str = "\
 Examples:
@@ -94,6 +112,14 @@ pub enum Command {
     /// Describe a file: its format, size, population, rule and digest
     #[command(before_help = INFO_EXAMPLES)]
     Info(InfoArgs),
+
+    /// Say what a pattern is, or how long it lives and what it leaves
+    #[command(before_help = IDENTIFY_EXAMPLES)]
+    Identify(Box<IdentifyArgs>),
+
+    /// Count the objects that random soups leave, and list the rare ones first
+    #[command(before_help = CENSUS_EXAMPLES)]
+    Census(CensusArgs),
 
     /// List the engines that this machine can run
     #[command(before_help = ENGINES_EXAMPLES)]

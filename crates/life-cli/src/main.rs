@@ -5,12 +5,13 @@
 mod cli;
 mod commands;
 mod external;
+mod report;
 mod spinner;
 
 use std::process::ExitCode;
 
 use cli::Command;
-use commands::{bench, completions, engines, info, man, play, verify};
+use commands::{bench, census, completions, engines, identify, info, man, play, verify};
 use life_run::ThisProcess;
 
 fn main() -> ExitCode {
@@ -18,6 +19,8 @@ fn main() -> ExitCode {
         Command::Run(args) => life_run::run(&args.check()?, &ThisProcess),
         Command::Play(args) => play::play(*args),
         Command::Info(args) => info::info(&args),
+        Command::Identify(args) => identify::identify(&args),
+        Command::Census(args) => census::census(&args),
         Command::Engines => engines::list_engines(),
         Command::Verify(args) => verify::verify(*args),
         Command::Bench(args) => bench::bench(&args),

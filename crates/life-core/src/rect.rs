@@ -45,6 +45,7 @@ impl Rect {
     }
 
     /// Whether the cell (`x`, `y`) is inside.
+    #[inline]
     pub fn contains(self, x: i64, y: i64) -> bool {
         self.columns().contains(&x) && self.rows().contains(&y)
     }

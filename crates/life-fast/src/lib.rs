@@ -16,7 +16,7 @@
 //!
 //! For rows of bools, [`step_board`] does all of this in one call. A [`Batch`] steps one board of
 //! bytes in place, or any number of them. To find when a board starts to repeat, use a
-//! [`CycleSearch`].
+//! [`CycleSearch`]. A [`ScratchPlane`] runs one small pattern after another on the open plane.
 //!
 //! # Threads
 //!
@@ -38,6 +38,7 @@ mod cycle;
 mod dense;
 mod engines;
 mod hashlife;
+mod scratch;
 mod sparse;
 #[cfg(test)]
 mod testing;
@@ -50,5 +51,6 @@ pub use cycle::{Cycle, CycleSearch, SearchOutcome};
 pub use dense::Dense;
 pub use engines::{EngineInfo, engines};
 pub use hashlife::HashLife;
+pub use scratch::{PlaneSummary, ScratchPlane};
 pub use sparse::Sparse;
 pub use vector::Backend;

@@ -3,7 +3,7 @@
 use crate::csv::MarkSheet;
 use crate::shared::pasted::{self, SizedRows, Wrapper};
 use crate::shared::scanner::{Head, starts_with_nocase};
-use crate::{Format, csv, hints, json, life105, plaintext, rle};
+use crate::{Format, apgcode, csv, hints, json, life105, plaintext, rle};
 
 pub(crate) enum Content {
     Board(Format),
@@ -45,6 +45,7 @@ fn by_signature(head: Head) -> Option<Format> {
     let start = head.bytes.trim_ascii_start();
     match start {
         _ if after_pbm_magic(start).is_some_and(continues_a_pbm_header) => Some(Format::Pbm),
+        _ if apgcode::recognizes(head) => Some(Format::Apgcode),
         _ if starts_with_nocase(start, "[M2]") => Some(Format::Macrocell),
         // Text that is not ASCII may have no-break spaces, which must be replaced first.
         _ if json::recognizes(head) && head.bytes.is_ascii() => Some(Format::Json),

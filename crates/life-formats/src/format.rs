@@ -25,10 +25,13 @@ pub enum Format {
     Csv,
     /// A line for each row, with `X` for a live cell and `^` for a dead one.
     Text,
+    /// An object's code on Catagolue, such as `xq4_153`. It can only be read, since writing it takes
+    /// stepping; `life-census` gives an object's code.
+    Apgcode,
 }
 
 impl Format {
-    /// Every format.
+    /// Every format that can be both read and written.
     pub const ALL: &[Self] = &[
         Self::Rle,
         Self::Cells,
@@ -41,7 +44,8 @@ impl Format {
         Self::Text,
     ];
 
-    /// Its name: `rle`, `cells`, `life105`, `life106`, `mc`, `pbm`, `json`, `csv` or `text`.
+    /// Its name: `rle`, `cells`, `life105`, `life106`, `mc`, `pbm`, `json`, `csv`, `text` or
+    /// `apgcode`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Rle => "rle",
@@ -53,12 +57,14 @@ impl Format {
             Self::Json => "json",
             Self::Csv => "csv",
             Self::Text => "text",
+            Self::Apgcode => "apgcode",
         }
     }
 
     /// The format with this [`name`](Self::name), in any case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(name))
+        let mut formats = Self::ALL.iter().copied().chain([Self::Apgcode]);
+        formats.find(|format| format.name().eq_ignore_ascii_case(name))
     }
 
     /// Whether a board that is written in this format opens again with this rule.
@@ -70,7 +76,7 @@ impl Format {
     pub fn keeps_edges(self, edges: Edges) -> bool {
         match self {
             Self::Rle | Self::Cells | Self::Life105 | Self::Macrocell | Self::Pbm => true,
-            Self::Life106 => edges == Edges::Open,
+            Self::Life106 | Self::Apgcode => edges == Edges::Open,
             Self::Json | Self::Csv | Self::Text => edges == Edges::Dead,
         }
     }

@@ -1,5 +1,5 @@
 //! Reads and writes Game of Life boards: RLE, `.cells`, Life 1.05 and 1.06, macrocell, PBM, JSON
-//! arrays, CSV matrices and text boards, any of them gzipped.
+//! arrays, CSV matrices and text boards, any of them gzipped. It also reads apgcodes.
 //!
 //! ```
 //! use life_formats::Format;
@@ -19,6 +19,7 @@
 #![forbid(unsafe_code)]
 
 // One module for each format.
+mod apgcode;
 mod csv;
 mod json;
 mod life105;

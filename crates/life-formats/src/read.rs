@@ -14,8 +14,8 @@ use crate::shared::pasted::{Unwrapped, Wrapper};
 use crate::shared::scanner::Scanner;
 use crate::shared::{gzip, limits};
 use crate::{
-    Error, Format, Metadata, Result, Style, csv, format, hints, json, life105, life106, macrocell,
-    pbm, plaintext, rle,
+    Error, Format, Metadata, Result, Style, apgcode, csv, format, hints, json, life105, life106,
+    macrocell, pbm, plaintext, rle,
 };
 
 /// The contents of a file: the board, and what is needed to write it back in the same form.
@@ -183,6 +183,7 @@ fn read_text(
         Format::Pbm => pbm::read(scanner, file, context)?,
         Format::Json => json::read(scanner, context)?,
         Format::Csv => csv::read(scanner, context)?,
+        Format::Apgcode => apgcode::read(scanner, context)?,
         // These two can be told apart only after the whole file has been read.
         Format::Cells | Format::Text => return plaintext::read(scanner, context),
     };

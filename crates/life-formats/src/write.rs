@@ -53,6 +53,7 @@ fn write_uncompressed(output: &mut dyn Write, format: Format, context: WriteCont
         Format::Json => json::write(out, context)?,
         Format::Csv => csv::write(out, context)?,
         Format::Text => plaintext::write_text(out, context)?,
+        Format::Apgcode => unreachable!("there is no context for writing an apgcode"),
     }
     Ok(out.flush()?)
 }
@@ -141,9 +142,10 @@ impl WriteOptions {
         format::of_path(path.as_ref()).map(|(format, style)| Self::new(format).with_style(style))
     }
 
-    /// The format, style and comments of a file that was read.
+    /// The format, style and comments of a file that was read. For an apgcode, the format is RLE.
     pub fn like(pattern: &Pattern) -> Self {
-        Self::new(pattern.format).with_style(pattern.style).with_metadata(pattern.metadata.clone())
+        let format = if pattern.format == Format::Apgcode { Format::Rle } else { pattern.format };
+        Self::new(format).with_style(pattern.style).with_metadata(pattern.metadata.clone())
     }
 
     /// These options with another style.
@@ -181,6 +183,7 @@ impl WriteOptions {
         let mut bounds = board.bounds();
         metadata::check(&self.metadata).map_err(|problem| self.format.unwritable(problem))?;
         match (board.edges(), self.format) {
+            (_, Format::Apgcode) => return refuse("it can only be read; use rle".into()),
             (Edges::Dead | Edges::Wrap, Format::Json) => {}
             // Golly reads a side of 0 as infinite, and the other formats cannot express one.
             (Edges::Dead | Edges::Wrap, _) if bounds.is_empty() => {
@@ -208,7 +211,7 @@ impl WriteOptions {
         let Rect { width, height, .. } = bounds;
         let cells = width.max(1).saturating_mul(height);
         let (bytes, max_cells) = match self.format {
-            Format::Macrocell => return Ok(None),
+            Format::Macrocell | Format::Apgcode => return Ok(None),
             Format::Rle => {
                 return Ok(population_if_too_large_for_rle(board)
                     .map(|cells| format!("at {cells} live cells")));

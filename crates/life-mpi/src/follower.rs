@@ -84,7 +84,7 @@ impl Follower<'_> {
     fn open(&self, leaders: &BoardIdentity, checkpoint: Option<&Path>) -> Result<Board> {
         let board = match checkpoint {
             Some(path) => Input::read(Some(path), None, SMALL_FILE)?.board,
-            None => self.input.arrange(self.input.open_any_size(SMALL_FILE)?)?,
+            None => self.input.arrange(self.input.open_any_size(SMALL_FILE)?, SMALL_FILE)?,
         };
         // The leader may have taken the meaning of B0 from elsewhere than this file.
         let board = board.with_b0(leaders.b0());

@@ -26,6 +26,13 @@ impl Canvas {
         self.area.height.div_ceil(self.block) as usize
     }
 
+    /// The same blocks, this many cells to the right and down.
+    #[must_use]
+    pub fn moved_by(self, (right, down): (i64, i64)) -> Self {
+        let (x, y) = (self.area.x.saturating_add(right), self.area.y.saturating_add(down));
+        Self { area: Rect { x, y, ..self.area }, ..self }
+    }
+
     /// The part of the canvas with these rows of blocks.
     pub(crate) fn strip(self, rows: Range<usize>) -> Self {
         let edge = |row: usize| (row as u64).saturating_mul(self.block).min(self.area.height);

@@ -1,6 +1,9 @@
+use std::iter::repeat_n;
+
 use life_core::{Edges, Rect};
 
 use crate::canvas::Canvas;
+use crate::palette::{GRID_INDEX, Palette};
 
 /// The limit of the GIF format, and the most that many programs will open of a PNG.
 const LONGEST_SIDE: u64 = 65_535;
@@ -35,6 +38,8 @@ pub struct Framing {
     pub view: Option<Rect>,
     /// Their size in pixels.
     pub scale: Option<Scale>,
+    /// Whether to draw lines between the cells, if they are large enough.
+    pub grid: bool,
 }
 
 /// The picture would have more pixels than its format allows.
@@ -55,13 +60,14 @@ pub struct Layout {
     pub(crate) canvas: Canvas,
     /// The width of one of the canvas's blocks, in pixels.
     pub(crate) zoom: usize,
+    has_grid: bool,
 }
 
 impl Layout {
     /// The layout for boards that have these `edges` and lie within these `bounds`.
     pub fn new(
         format: PictureFormat,
-        Framing { view, scale }: Framing,
+        Framing { view, scale, grid }: Framing,
         bounds: Rect,
         edges: Edges,
     ) -> Result<Self, TooLarge> {
@@ -88,7 +94,18 @@ impl Layout {
         {
             return Err(TooLarge { width, height, format });
         }
-        Ok(Self { canvas: Canvas { area, block }, zoom: zoom as usize })
+        Ok(Self { canvas: Canvas { area, block }, zoom: zoom as usize, has_grid: grid && zoom > 1 })
+    }
+
+    /// The same layout for cells that are this far to the right and down.
+    #[must_use]
+    pub fn moved_by(self, offset: (i64, i64)) -> Self {
+        Self { canvas: self.canvas.moved_by(offset), ..self }
+    }
+
+    /// Whether there are lines between the cells.
+    pub fn has_grid(self) -> bool {
+        self.has_grid
     }
 
     /// The width in pixels.
@@ -101,19 +118,36 @@ impl Layout {
         self.canvas.rows() * self.zoom
     }
 
-    /// The most memory that a GIF frame takes: its shades, its pixels and the compressed pixels.
+    /// The most memory that a GIF frame takes: its shades, its pixels and the compressed pixels,
+    /// with the shades of the first frame.
     pub fn frame_bytes(self) -> u64 {
-        3 * self.width() as u64 * self.height() as u64
+        4 * self.width() as u64 * self.height() as u64
     }
 
-    /// Whether each pixel shows one cell, and so is either dead or alive.
-    pub(crate) fn is_two_colour(self) -> bool {
-        self.canvas.block == 1
+    /// The palette, which is `shaded` if a pixel shows several cells.
+    pub(crate) fn palette(self, shaded: Palette) -> Palette {
+        match self.canvas.block {
+            1 if self.has_grid => Palette::WITH_GRID,
+            1 => Palette::TWO,
+            _ => shaded,
+        }
     }
 
-    /// Repeats the shade of each block in a row, once for each pixel across the block.
-    pub(crate) fn pixel_row(self, shades: &[u8]) -> impl Iterator<Item = u8> {
-        shades.iter().flat_map(move |&shade| std::iter::repeat_n(shade, self.zoom))
+    /// The pixels of one row of blocks, as each different line with the number of times that it is
+    /// repeated. A grid takes the first line and column of each cell, except at the picture's edge.
+    pub(crate) fn lines(
+        self,
+        row: usize,
+        shades: &[u8],
+        palette: Palette,
+    ) -> [(Vec<u8>, usize); 2] {
+        let mut line = Vec::with_capacity(self.width());
+        line.extend(shades.iter().flat_map(|&shade| repeat_n(palette.index_of(shade), self.zoom)));
+        if self.has_grid {
+            line.iter_mut().step_by(self.zoom).skip(1).for_each(|pixel| *pixel = GRID_INDEX);
+        }
+        let grid_lines = usize::from(self.has_grid && row > 0);
+        [(vec![GRID_INDEX; grid_lines * self.width()], grid_lines), (line, self.zoom - grid_lines)]
     }
 }
 

@@ -9,6 +9,7 @@
 //! | `run` | Does a run: loads the board, steps it, and writes the results. |
 //! | `checkpoint` | Saves a run as it goes on, and resumes it. |
 //! | `output` | Writes a board or a picture. |
+//! | `motion` | Finds how a ship moves, so that a view can follow it. |
 //! | `error_hints` | Adds to an engine's error the flags that would avoid it. |
 //! | `host` | The trait through which `life-mpi` holds the board. |
 //! | `spec` | The board that a run starts from, and the generation that it ends at. |
@@ -20,7 +21,7 @@
 //! | `term`, `error` | Messages and the progress bar, and the kinds of error. |
 //!
 //! **This crate has no stable API.** It is for this project's programs, and changes without notice.
-//! The libraries are `life-core`, `life-fast`, `life-formats` and `life-conformance`.
+//! The libraries are `life-core`, `life-fast`, `life-formats`, `life-census` and `life-conformance`.
 
 #![allow(missing_docs, reason = "the exports are internal, and get comments only where needed")]
 
@@ -33,6 +34,7 @@ mod fs;
 mod goal;
 mod host;
 mod input;
+mod motion;
 mod output;
 mod run;
 mod spec;
@@ -48,10 +50,13 @@ pub use fs::{AtomicFile, Destination, OnSignal, private_temp_dir, write_and_sync
 pub use goal::Goal;
 pub use host::{Host, Ranks, ThisProcess};
 pub use input::{BoardOptions, Input, InputInfo, fingerprint, read_board, trimmed};
+pub use motion::Motion;
 pub use output::{BoardWriter, OutputFile, PictureOptions, PictureWriter, save_board};
 pub use run::{BatchSizer, BoardSummary, OutputOptions, RunOptions, run};
 pub use sys::{cpu_count, cpu_name, free_memory, is_signal_ignored, shutdown};
-pub use term::{escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, warn};
+pub use term::{
+    Progress, escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, warn,
+};
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.
 #[cfg(doctest)]

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use life_core::{B0, Board, Edges};
+use life_core::{B0, Board, Edges, MemoryBudget};
 
 use crate::goal::{End, Goal, Stability};
 use crate::input::{BoardOptions, Input};
@@ -26,9 +26,14 @@ pub struct RunSpec {
 }
 
 impl RunSpec {
-    pub fn new(input: Input, options: &BoardOptions, goal: Goal) -> Result<Self> {
+    pub fn new(
+        input: Input,
+        options: &BoardOptions,
+        goal: Goal,
+        memory: MemoryBudget,
+    ) -> Result<Self> {
         let (name, is_size_deliberate) = (input.info.name.clone(), input.info.is_size_deliberate);
-        let board = options.arrange(input)?;
+        let board = options.arrange(input, memory)?;
         Ok(Self {
             start: board.generation(),
             end: goal.end(board.generation()).with_context(|| name.clone())?,

@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use life_core::{Edges, Rect};
 use life_formats::{Format, WriteOptions};
-use life_run::{
-    BoardSummary, Input, InputInfo, escape_control, free_memory, print_stdout, trimmed, values,
-};
+use life_run::{BoardSummary, Input, InputInfo, free_memory, print_stdout, trimmed, values};
 use serde::Serialize;
+
+use crate::report::{json_line, labelled_lines};
 
 /// The flags of `life info`.
 #[derive(Args)]
@@ -55,7 +55,7 @@ struct NoStepping {
 
 pub fn info(args: &InfoArgs) -> Result<()> {
     let Input { board, info } = Input::read(args.file.as_deref(), args.from, free_memory())?;
-    let InputInfo { name, write_options: WriteOptions { format, metadata, .. }, is_huge, .. } =
+    let InputInfo { name, format, write_options: WriteOptions { metadata, .. }, is_huge, .. } =
         info;
     let board = trimmed(board).with_context(|| name.clone())?;
     let mut info = Info {
@@ -79,16 +79,12 @@ pub fn info(args: &InfoArgs) -> Result<()> {
         info.digest = Some(life_formats::tree_digest(&board).context(name)?);
     }
     if args.json {
-        print_stdout(info.to_json()?.as_bytes())?;
+        print_stdout(json_line(&info)?.as_bytes())?;
     } else if !args.no_digest {
         let digest = info.digest.as_deref().unwrap_or("none: the box is too large to hash");
-        print_stdout(line("digest", digest).as_bytes())?;
+        print_stdout(labelled_lines([("digest", Some(digest.into()))]).as_bytes())?;
     }
     Ok(())
-}
-
-fn line(label: &str, value: &str) -> String {
-    format!("{label:12}{}\n", escape_control(value))
 }
 
 /// Whether hashing this box takes a few seconds at most, or not much longer than reading did.
@@ -102,13 +98,6 @@ fn is_worth_hashing(bounds: Rect, file_bytes: Option<u64>) -> bool {
 }
 
 impl Info {
-    fn to_json(&self) -> Result<String> {
-        // JSON leaves some control characters unescaped, and a terminal would obey them.
-        let escaped =
-            |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-        Ok(serde_json::to_string(self)?.chars().map(escaped).collect::<String>() + "\n")
-    }
-
     fn to_text(&self, edges: Edges) -> String {
         let BoardSummary { x, y, width, height, generation, population, .. } = self.board;
         let has_position = !edges.is_finite() || (x, y) != (0, 0);
@@ -124,6 +113,6 @@ impl Info {
             ("b0", self.board.b0.clone()),
             ("generation", Some(generation.to_string())),
         ];
-        fields.into_iter().filter_map(|(label, value)| Some(line(label, &value?))).collect()
+        labelled_lines(fields)
     }
 }

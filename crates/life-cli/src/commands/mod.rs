@@ -1,6 +1,8 @@
 pub mod bench;
+pub mod census;
 pub mod completions;
 pub mod engines;
+pub mod identify;
 pub mod info;
 pub mod man;
 pub mod play;

@@ -30,6 +30,16 @@ impl<'a, V: Vector> ProgramStepper<'a, V> {
         Self { cpu, programs, scratch, copies: vec![Cell::new(zero); copied] }
     }
 
+    /// Steps consecutive rows in place.
+    #[inline(always)]
+    fn step_between<const N: usize>(&self, parity: usize, above: V, cells: &mut [V; N], below: V) {
+        let column = &self.copies[..N + 2];
+        column[0].set(above);
+        (0..N).for_each(|y| column[1 + y].set(cells[y]));
+        column[N + 1].set(below);
+        self.step_column(parity, column, as_column(cells));
+    }
+
     /// Steps a group whose rows begin below `above`, which is then replaced by the last row that
     /// has been stepped, as it was before.
     #[inline(always)]
@@ -116,10 +126,13 @@ impl<V: Vector> Stepper<V> for ProgramStepper<'_, V> {
 
     #[inline(always)]
     fn step_rows<const N: usize>(&self, parity: usize, cells: &mut [V; N], others: [V; 2]) {
-        let column = &self.copies[..N + 2];
-        column[0].set(cells[N - 1].slide_up(others[1]));
-        (0..N).for_each(|y| column[1 + y].set(cells[y]));
-        column[N + 1].set(cells[0].slide_down(others[0]));
-        self.step_column(parity, column, as_column(cells));
+        let (above, below) = (cells[N - 1].slide_up(others[1]), cells[0].slide_down(others[0]));
+        self.step_between(parity, above, cells, below);
+    }
+
+    #[inline(always)]
+    fn step_square<const N: usize>(&self, parity: usize, cells: &mut [V; N]) {
+        let (above, below) = (cells[N - 1].rotate_halves_up(), cells[0].rotate_halves_down());
+        self.step_between(parity, above, cells, below);
     }
 }

@@ -12,8 +12,8 @@ pub(crate) const MAX_SAVED: usize = 3;
 pub(crate) enum Sides {
     /// In the same bit of two other columns. This is for [`Stepper::step_group`].
     InColumns,
-    /// In the next lower and the next higher bit of the word. This is for [`Stepper::step_column`]
-    /// and [`Stepper::step_rows`].
+    /// In the next lower and the next higher bit of the word. This is for the other methods
+    /// of a [`Stepper`].
     InWord,
 }
 
@@ -52,6 +52,10 @@ pub(crate) trait Stepper<V: Vector> {
     /// `others` are the first and the last vector of the rows that come below the last lane and
     /// above the first.
     fn step_rows<const N: usize>(&self, parity: usize, cells: &mut [V; N], others: [V; 2]);
+
+    /// Like [`step_rows`](Self::step_rows), but a row is half a lane. The cells at the ends of each
+    /// row, and those of the first and the last row, get wrong neighbours.
+    fn step_square<const N: usize>(&self, parity: usize, cells: &mut [V; N]);
 }
 
 /// Consecutive rows of a column. They are `Cell`s because a step writes columns that it also reads.

@@ -63,6 +63,29 @@ impl<V: Vector, C: Circuit<V>> Stepper<V> for Inlined<'_, C> {
             ones: first.ones.slide_down(others_first.ones),
             twos: first.twos.slide_down(others_first.twos),
         };
+        self.step_between(cells, [above, first, last, below]);
+    }
+
+    #[inline(always)]
+    fn step_square<const N: usize>(&self, _: usize, cells: &mut [V; N]) {
+        let (first, last) = (Sum::across(cells[0]), Sum::across(cells[N - 1]));
+        let above = Sum { ones: last.ones.rotate_halves_up(), twos: last.twos.rotate_halves_up() };
+        let below =
+            Sum { ones: first.ones.rotate_halves_down(), twos: first.twos.rotate_halves_down() };
+        self.step_between(cells, [above, first, last, below]);
+    }
+}
+
+impl<C> Inlined<'_, C> {
+    /// Steps consecutive rows in place, given the sums of the first, the last and those beyond.
+    #[inline(always)]
+    fn step_between<V: Vector, const N: usize>(
+        &self,
+        cells: &mut [V; N],
+        [above, first, last, below]: [Sum<V>; 4],
+    ) where
+        C: Circuit<V>,
+    {
         let (mut a, mut b) = (above, first);
         for upper in (0..N / 2).map(|pair| 2 * pair) {
             let (c, d) = if upper + 2 < N {

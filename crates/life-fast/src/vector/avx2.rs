@@ -59,6 +59,24 @@ unsafe impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn splat_half(_: Cpu, half: u32) -> Self {
+        // SAFETY: `Cpu::detect` found AVX2.
+        Self(unsafe { _mm256_set1_epi32(half as i32) })
+    }
+
+    #[inline(always)]
+    fn shift_halves_up(self, _: Cpu, bits: u32) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        Self(unsafe { _mm256_sllv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn shift_halves_down(self, _: Cpu, bits: u32) -> Self {
+        // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
+        Self(unsafe { _mm256_srlv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
+    }
+
+    #[inline(always)]
     fn rotate_lanes(self, lanes: usize) -> Self {
         // SAFETY: `self` exists only if `Cpu::detect` found AVX2.
         Self(unsafe {

@@ -102,6 +102,12 @@ pub(crate) unsafe trait Vector:
         Self::from_lanes(cpu, &[word; MAX_LANES])
     }
 
+    /// The same bits in each half of each lane.
+    #[inline(always)]
+    fn splat_half(cpu: Self::Cpu, half: u32) -> Self {
+        Self::splat(cpu, u64::from(half) * BOTH_HALVES)
+    }
+
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
 
@@ -119,6 +125,30 @@ pub(crate) unsafe trait Vector:
 
     /// Moves each lane to the one before, and fills the last from the first of `after`.
     fn slide_down(self, after: Self) -> Self;
+
+    /// Shifts each half of each lane toward its high bit, by less than 32.
+    #[inline(always)]
+    fn shift_halves_up(self, cpu: Self::Cpu, bits: u32) -> Self {
+        self.shift_up(bits) & Self::splat(cpu, u64::from(u32::MAX << bits) * BOTH_HALVES)
+    }
+
+    /// Shifts each half of each lane toward its low bit, by less than 32.
+    #[inline(always)]
+    fn shift_halves_down(self, cpu: Self::Cpu, bits: u32) -> Self {
+        self.shift_down(bits) & Self::splat(cpu, u64::from(u32::MAX >> bits) * BOTH_HALVES)
+    }
+
+    /// Moves each half of a lane to the next half, and the last to the first.
+    #[inline(always)]
+    fn rotate_halves_up(self) -> Self {
+        self.shift_up(32) | self.slide_up(self).shift_down(32)
+    }
+
+    /// The inverse of [`rotate_halves_up`](Self::rotate_halves_up).
+    #[inline(always)]
+    fn rotate_halves_down(self) -> Self {
+        self.shift_down(32) | self.slide_down(self).shift_up(32)
+    }
 
     /// The first half of the lanes of `self`, then the second half of `other`. Needs two lanes.
     fn join_halves(self, other: Self) -> Self;
@@ -191,6 +221,9 @@ pub(crate) unsafe trait Vector:
         clear ^ (self & (set ^ clear))
     }
 }
+
+/// Multiplying 32 bits by this puts them in both halves of a word.
+const BOTH_HALVES: u64 = 1 << 32 | 1;
 
 /// Eight bytes, in which byte `i` has only bit `i` set.
 #[allow(dead_code, reason = "some targets have only the portable back end")]

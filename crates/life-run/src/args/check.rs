@@ -33,7 +33,7 @@ impl BoardArgs {
     pub fn check(&self) -> Result<BoardOptions> {
         let (&Self { at, b0, .. }, (edges, size)) = (self, self.edges_and_size()?);
         let is_endless = edges.is_some_and(|edges| !edges.is_finite());
-        let source = match (self.soup, size, self.pattern) {
+        let source = match (self.soup, size, self.pattern.clone()) {
             (Some(_), None, _) => return Err(bad_usage("--soup needs --size WxH")),
             (Some(_), ..) if at.is_some() && edges != Some(Edges::Open) => {
                 return Err(bad_usage("a soup fills its board, so --at needs --edges open"));
@@ -49,12 +49,22 @@ impl BoardArgs {
                 )));
             }
             (.., Some(pattern)) => Source::Pattern(pattern),
-            _ => Source::File { path: self.file.clone(), format: self.from },
+            _ => match self.census_soup.clone() {
+                Some(seed) => Source::CensusSoup(seed, self.symmetry.unwrap_or_default()),
+                None => Source::File { path: self.file.clone(), format: self.from },
+            },
         };
         let has_golly_grid = self.rule.is_some_and(|rule| rule.grid.is_some())
             || matches!(edges, Some(Edges::Surface(_)));
-        let placement = Placement { size, at, edges };
-        Ok(BoardOptions { source, placement, rule: self.rule(), b0, has_golly_grid })
+        Ok(BoardOptions {
+            source,
+            transform: self.flip.unwrap_or_default().then_rotated(self.rotate.unwrap_or(0)),
+            placement: Placement { size, at, edges },
+            additions: self.add.clone(),
+            rule: self.rule(),
+            b0,
+            has_golly_grid,
+        })
     }
 
     /// The rule that the flags give, without its grid.
@@ -77,6 +87,8 @@ impl BoardArgs {
             self.check().map(Some)
         } else if self.size.is_some() || self.at.is_some() || self.from.is_some() {
             Err(bad_usage("--size, --at and --from need a board: a FILE, --soup or --pattern"))
+        } else if self.flip.is_some() || self.rotate.is_some() || !self.add.is_empty() {
+            Err(bad_usage("--flip, --rotate and --add need a board: a FILE or --pattern"))
         } else {
             Ok(None)
         }
@@ -92,11 +104,12 @@ impl BoardArgs {
         let needs_size =
             self.edges_and_size().is_ok_and(|(edges, size)| is_plain(edges) && size.is_none());
         let size = self.size.or(needs_size.then_some((20, 20)));
-        Self { pattern: Some(GLIDER), size, at: self.at.or(Some((1, 1))), ..self }
+        Self { pattern: Some(GLIDER.into()), size, at: self.at.or(Some((1, 1))), ..self }
     }
 
     fn names_a_board(&self) -> bool {
-        self.file.is_some() || self.soup.is_some() || self.pattern.is_some()
+        let is_soup = self.soup.is_some() || self.census_soup.is_some();
+        self.file.is_some() || self.pattern.is_some() || is_soup
     }
 }
 
@@ -152,15 +165,18 @@ impl RunArgs {
         } else {
             file.check_extension(", and --to names no format")?;
         }
-        let PictureArgs { view, scale, frame_every } = self.picture;
-        let picture = PictureOptions { framing: Framing { view, scale }, frame_every };
+        let PictureArgs { view, scale, grid, follow, frame_every } = self.picture;
+        let picture =
+            PictureOptions { framing: Framing { view, scale, grid }, follow, frame_every };
         Ok(Some(OutputOptions { file, is_default, keeps_input_format, picture }))
     }
 
     fn check_picture_flags(&self, format: Option<PictureFormat>) -> Result<()> {
-        let PictureArgs { view, scale, frame_every } = self.picture;
+        let PictureArgs { view, scale, grid, follow, frame_every } = self.picture;
         if format.is_none() && (view.is_some() || scale.is_some()) {
             Err(bad_usage("--view and --scale are for a picture: add -o FILE.png or -o FILE.gif"))
+        } else if format.is_none() && (grid || follow) {
+            Err(bad_usage("--grid and --follow are for a picture: add -o FILE.png or -o FILE.gif"))
         } else if format != Some(PictureFormat::Gif) && frame_every.is_some() {
             Err(bad_usage("--frame-every is for a GIF: add -o FILE.gif"))
         } else {
@@ -179,7 +195,8 @@ impl RunArgs {
         let is_same_as =
             |other: Option<&Path>| other.is_some_and(|other| destination.shares_data_with(other));
 
-        if board.is_replaced_by(&destination) || is_same_as(board.path()) {
+        let is_added = board.additions.iter().any(|addition| is_same_as(Some(&addition.path)));
+        if board.is_replaced_by(&destination) || is_same_as(board.path()) || is_added {
             return refuse("it would overwrite the input");
         } else if is_same_as(self.output.path.as_deref()) {
             return refuse("-o names the same file");
@@ -226,6 +243,8 @@ impl RunArgs {
             return refuse("a checkpoint is a file, and not a pipe or a device");
         } else if self.output.path.as_ref().is_some_and(|path| file.destination.replaces(path)) {
             return refuse("-o names the same file; the checkpoint has the last board too");
+        } else if board.additions.iter().any(|added| file.destination.replaces(&added.path)) {
+            return refuse("--add names the same file");
         } else if self.uses_stdout(output) && file.destination.is_stdout() {
             return refuse("standard output goes to the same file");
         } else if is_the_input

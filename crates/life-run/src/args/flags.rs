@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use life_census::Symmetry;
 use life_core::{B0, Edges, Rect};
 use life_formats::{Format, GollyRule};
 use life_render::Scale;
 
 use super::values::{self, Until};
 use crate::engine::SharedEngine;
-use crate::input::NamedPattern;
+use crate::input::{Addition, NamedPattern, Transform};
 use crate::output::OutputFormat;
 
 pub(super) const DEFAULT_ENGINE: &str = "auto";
@@ -78,7 +79,7 @@ pub struct BoardArgs {
     #[arg(hide_possible_values = true)]
     pub(super) from: Option<Format>,
 
-    /// A classic pattern in place of FILE
+    /// A classic pattern in place of FILE, or an apgcode such as xq4_153
     #[arg(long, value_name = "NAME", value_parser = values::pattern())]
     #[arg(conflicts_with_all = ["file", "from", "soup", "seed"])]
     pub(super) pattern: Option<NamedPattern>,
@@ -93,6 +94,24 @@ pub struct BoardArgs {
     #[arg(value_parser = values::count, allow_negative_numbers = true)]
     pub(super) seed: Option<u64>,
 
+    /// The soup that has this seed in `life census`, in place of FILE
+    #[arg(long, value_name = "SEED", conflicts_with_all = ["file", "from", "pattern", "soup"])]
+    pub(super) census_soup: Option<String>,
+
+    /// The symmetry of that soup, such as D8_1 [default: C1]
+    #[arg(long, value_name = "NAME", value_parser = values::symmetry(), requires = "census_soup")]
+    #[arg(hide_possible_values = true, conflicts_with_all = ["file", "pattern", "soup"])]
+    pub(super) symmetry: Option<Symmetry>,
+
+    /// Mirror the input: x swaps left and right, and y top and bottom
+    #[arg(long, value_name = "AXIS", value_parser = values::flip(), conflicts_with = "soup")]
+    pub(super) flip: Option<Transform>,
+
+    /// Turn the input clockwise, after any --flip. Its top-left corner stays where it is
+    #[arg(long, value_name = "DEGREES", value_parser = values::quarter_turns())]
+    #[arg(conflicts_with = "soup", allow_negative_numbers = true)]
+    pub(super) rotate: Option<u32>,
+
     /// The width and height of the board. FILE is centred on it
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub(super) size: Option<(u64, u64)>,
@@ -100,6 +119,11 @@ pub struct BoardArgs {
     /// Put the top-left of the input at this column and row
     #[arg(long, value_name = "X,Y", value_parser = values::position, allow_hyphen_values = true)]
     pub(super) at: Option<(i64, i64)>,
+
+    /// Lay another pattern over the board, with its top-left at X,Y. It may be a file, a name of
+    /// --pattern or an apgcode. This flag may be repeated
+    #[arg(long, value_name = "FILE@X,Y", value_parser = values::addition, allow_hyphen_values = true)]
+    pub(super) add: Vec<Addition>,
 
     /// What lies beyond the sides; also one of Golly's grids, such as K40*,30 [default: what FILE
     /// says; open for a pattern with no grid and no --size; else dead]
@@ -150,6 +174,14 @@ pub(super) struct PictureArgs {
     /// The pixels per cell, such as 4 or 1/8; or a size to fit in, such as 800x600
     #[arg(long, value_name = "SCALE", value_parser = values::scale, allow_negative_numbers = true)]
     pub scale: Option<Scale>,
+
+    /// Draw lines between the cells
+    #[arg(long)]
+    pub grid: bool,
+
+    /// Move the view with the ship that is in it at the start
+    #[arg(long)]
+    pub follow: bool,
 
     /// The generations between two frames of a GIF [default: enough for at most about 200 frames]
     #[arg(long, value_name = "N", value_parser = values::interval, allow_negative_numbers = true)]

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use life_census::Symmetry;
 use life_core::{B0, Edges, Rect};
-use life_formats::{Format, Separator, WriteOptions};
+use life_formats::{Format, ReadOptions, Separator, WriteOptions};
 use life_render::Scale;
 
 use super::choice::OneOf;
 use crate::engine::{SharedEngine, all_engines};
-use crate::input::{NamedPattern, PATTERNS};
+use crate::input::{Addition, NamedPattern, PATTERNS, Transform};
 use crate::output::{OutputFormat, PICTURE_FORMATS};
 use crate::term::suggestion;
 
@@ -153,7 +154,33 @@ pub fn engine() -> OneOf<SharedEngine> {
 }
 
 pub(crate) fn pattern() -> OneOf<NamedPattern> {
-    OneOf::new(PATTERNS.map(|pattern @ (name, _)| (name, pattern)))
+    let named = OneOf::new(PATTERNS.map(|pattern @ (name, _)| (name, pattern.into())));
+    named.or_with_digits("an apgcode such as xq4_153", |text| {
+        let options = ReadOptions::default().with_format(Format::Apgcode);
+        match life_formats::read_with(text.as_bytes(), &options) {
+            Ok(_) => Ok((text, text).into()),
+            Err(life_formats::Error::Invalid { problem, .. }) => Err(problem),
+            Err(error) => Err(error.to_string()),
+        }
+    })
+}
+
+pub(crate) fn addition(text: &str) -> Parsed<Addition> {
+    let (name, at) = (text.rsplit_once('@').filter(|(name, _)| !name.is_empty()))
+        .ok_or("expected a file and a place, such as block.rle@10,-20")?;
+    Ok(Addition { path: name.into(), pattern: pattern().find(name).ok(), at: position(at)? })
+}
+
+pub(crate) fn flip() -> OneOf<Transform> {
+    OneOf::new([("x", Transform::FLIP_X), ("y", Transform::FLIP_Y)])
+}
+
+pub(crate) fn quarter_turns() -> OneOf<u32> {
+    OneOf::new((0..4).map(|turns| (90 * turns, turns)))
+}
+
+pub fn symmetry() -> OneOf<Symmetry> {
+    OneOf::new(Symmetry::ALL.iter().map(|&symmetry| (symmetry, symmetry)))
 }
 
 pub fn edges() -> OneOf<Edges> {
@@ -182,7 +209,8 @@ fn board_formats() -> impl Iterator<Item = (&'static str, WriteOptions)> {
         ("spaces", Format::Csv, Separator::Space, false),
         ("p1", Format::Pbm, Separator::default(), true),
     ];
-    let usual = Format::ALL.iter().map(|&format| (format.name(), WriteOptions::new(format)));
+    let formats = Format::ALL.iter().chain([&Format::Apgcode]);
+    let usual = formats.map(|&format| (format.name(), WriteOptions::new(format)));
     usual.chain(styles.map(styled))
 }
 

@@ -82,7 +82,7 @@ impl<'a> CheckpointSetup<'a> {
 
     fn start_from_input(&self, input: Input) -> Result<Start> {
         let is_huge = input.info.is_huge;
-        let spec = RunSpec::new(input, self.board, self.goal)?;
+        let spec = RunSpec::new(input, self.board, self.goal, self.memory)?;
         let input = hash_of_input(&spec.board, is_huge, self.board, self.host);
         let note = CheckpointNote {
             start: spec.start,
@@ -149,7 +149,9 @@ impl<'a> CheckpointSetup<'a> {
         ));
         let first = match first {
             Some(first) => first,
-            None => self.board.arrange(self.host.open_input(self.board, self.memory)?)?,
+            None => {
+                self.board.arrange(self.host.open_input(self.board, self.memory)?, self.memory)?
+            }
         };
         let first = first.with_b0(saved.b0());
         let hints = ErrorHints::new(self.engine, self.board, first.edges());

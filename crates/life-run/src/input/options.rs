@@ -1,20 +1,25 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use life_core::{B0, Board, MemoryBudget, Rule};
-use life_formats::{Format, WriteOptions};
+use anyhow::{Context, Result, bail};
+use life_census::Symmetry;
+use life_core::{B0, Board, Edges, MemoryBudget, Rule};
+use life_formats::Format;
 
+use super::addition::{Addition, add};
 use super::patterns::NamedPattern;
 use super::placement::{Placement, place};
-use super::read::{Input, InputInfo};
+use super::read::Input;
+use super::transform::Transform;
 use crate::fs::Destination;
 
 /// Where the first board comes from, and how it is arranged.
 #[derive(Clone)]
 pub struct BoardOptions {
     pub(crate) source: Source,
+    pub(crate) transform: Transform,
     pub(crate) placement: Placement,
+    pub(crate) additions: Vec<Addition>,
     /// `None` keeps the rule of the source.
     pub(crate) rule: Option<Rule>,
     pub(crate) b0: Option<B0>,
@@ -31,6 +36,8 @@ pub enum Source {
     },
     Pattern(NamedPattern),
     Soup(Soup),
+    /// A soup of `life census`, by its seed.
+    CensusSoup(String, Symmetry),
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +63,9 @@ impl BoardOptions {
     pub fn label(&self) -> String {
         match &self.source {
             Source::File { .. } => Input::name_of(self.path()),
-            Source::Pattern((name, _)) => name.to_string(),
+            Source::Pattern(NamedPattern { name, .. }) | Source::CensusSoup(name, _) => {
+                name.clone()
+            }
             Source::Soup(_) => "soup".into(),
         }
     }
@@ -86,8 +95,9 @@ impl BoardOptions {
     pub fn open_any_size(&self, memory: MemoryBudget) -> Result<Input> {
         let mut input = match self.source {
             Source::File { ref path, format } => Input::read(path.as_deref(), format, memory)?,
-            Source::Pattern((name, rle)) => {
-                Input::new(format!("--pattern {name}"), life_formats::read(rle.as_bytes())?)
+            Source::Pattern(ref pattern) => Input::of_pattern(pattern)?,
+            Source::CensusSoup(ref seed, symmetry) => {
+                Input::generated(format!("--census-soup {seed}"), symmetry.soup(seed)?)
             }
             Source::Soup(soup) => self.make_soup(soup)?,
         };
@@ -95,23 +105,44 @@ impl BoardOptions {
         Ok(input)
     }
 
-    /// Gives the opened input the size, position, edges, rule and meaning of B0 that the flags ask
-    /// for.
-    pub fn arrange(&self, Input { mut board, info }: Input) -> Result<Board> {
-        let was_finite = board.edges().is_finite();
-        let is_gollys_format =
-            matches!(info.write_options.format, Format::Rle | Format::Macrocell | Format::Life105);
+    /// Turns and places the opened input as the flags ask, adds other patterns to it, and gives it its
+    /// rule and meaning of B0.
+    pub fn arrange(
+        &self,
+        Input { board: original, info }: Input,
+        memory: MemoryBudget,
+    ) -> Result<Board> {
+        let rule = self.rule.unwrap_or(original.rule());
+        let mut board = self.transformed(&original, memory).with_context(|| info.name.clone())?;
         if self.soup().is_none() {
             board = place(board, self.placement).context(info.name)?;
         }
+        for addition in &self.additions {
+            board = add(&board, rule, &addition.open(memory)?, memory)?;
+        }
+
         // A pattern that is put on a grid is read as Golly would read it with that grid.
-        let is_gollys = match was_finite {
+        let is_gollys_format =
+            matches!(info.format, Format::Rle | Format::Macrocell | Format::Life105);
+        let is_gollys = match original.edges().is_finite() {
             true => !board.edges().is_finite(),
             false => is_gollys_format && self.has_golly_grid,
         };
-        let b0 = self.b0.unwrap_or(if is_gollys { B0::Golly } else { board.b0() });
-        let rule = self.rule.unwrap_or(board.rule());
-        Ok(board.with_rule(rule).with_b0(b0))
+        let (generation, own_b0) = (original.generation(), original.with_edges(board.edges()).b0());
+        let b0 = self.b0.unwrap_or(if is_gollys { B0::Golly } else { own_b0 });
+        Ok(board.with_rule(rule).with_b0(b0).with_generation(generation))
+    }
+
+    fn transformed(&self, board: &Board, memory: MemoryBudget) -> Result<Board> {
+        let edges = board.edges();
+        if self.transform == Transform::default() {
+            Ok(board.clone())
+        } else if matches!(edges, Edges::Surface(_)) && self.placement.edges.is_none() {
+            bail!("--rotate and --flip do not turn the grid {edges}; say which --edges are meant")
+        } else {
+            let edges = if matches!(edges, Edges::Surface(_)) { Edges::Open } else { edges };
+            Ok(self.transform.apply(board, memory)?.with_edges(edges))
+        }
     }
 
     fn make_soup(&self, Soup { width, height, density, seed }: Soup) -> Result<Input> {
@@ -121,15 +152,6 @@ impl BoardOptions {
         let board = Board::soup(width, height, density, seed)
             .and_then(|soup| soup.with_edges(edges.unwrap_or_default()).with_position(x, y))
             .with_context(|| name.clone())?;
-        let write_options = WriteOptions::new(Format::Rle);
-        let info = InputInfo {
-            name,
-            write_options,
-            note: None,
-            left_out: None,
-            is_size_deliberate: false,
-            is_huge: false,
-        };
-        Ok(Input { board, info })
+        Ok(Input::generated(name, board))
     }
 }

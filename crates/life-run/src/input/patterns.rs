@@ -1,9 +1,21 @@
-/// A name, and the pattern as an RLE file.
-pub type NamedPattern = (&'static str, &'static str);
+/// A built-in pattern, or an apgcode.
+#[derive(Clone)]
+pub struct NamedPattern {
+    pub name: String,
+    /// The pattern as a file.
+    pub text: String,
+}
 
-pub const GLIDER: NamedPattern = PATTERNS[0];
+impl From<(&str, &str)> for NamedPattern {
+    fn from((name, text): (&str, &str)) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}
 
-pub const PATTERNS: [NamedPattern; 9] = [
+pub const GLIDER: (&str, &str) = PATTERNS[0];
+
+/// Each name, with its pattern as an RLE file.
+pub const PATTERNS: [(&str, &str); 9] = [
     ("glider", "#N Glider\n#C Moves one cell down and to the right in 4 generations.\nbo$2bo$3o!"),
     (
         "lwss",

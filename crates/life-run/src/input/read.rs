@@ -8,7 +8,7 @@ use life_core::{Board, MemoryBudget};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
 
 use super::checkpoint_note::CheckpointNote;
-use super::patterns::PATTERNS;
+use super::patterns::{NamedPattern, PATTERNS};
 use crate::error::bad_usage;
 use crate::sys::free_memory;
 use crate::term::warn;
@@ -24,6 +24,7 @@ pub struct Input {
 pub struct InputInfo {
     /// What to call the input in a message.
     pub name: String,
+    pub format: Format,
     /// The input's format, style and comments, which an output keeps by default.
     pub write_options: WriteOptions,
     /// The run that saved the file, if it is a checkpoint.
@@ -42,9 +43,28 @@ impl Input {
         let note = CheckpointNote::take_from(&mut pattern.metadata);
         let (write_options, left_out) = (WriteOptions::like(&pattern), pattern.left_out);
         let is_size_deliberate = write_options.format == Format::Pbm;
-        let is_huge = pattern.is_huge;
-        let info = InputInfo { name, write_options, note, left_out, is_size_deliberate, is_huge };
+        let Pattern { format, is_huge, .. } = pattern;
+        let info =
+            InputInfo { name, format, write_options, note, left_out, is_size_deliberate, is_huge };
         Self { board: pattern.board, info }
+    }
+
+    pub(super) fn of_pattern(NamedPattern { name, text }: &NamedPattern) -> Result<Self> {
+        Ok(Self::new(format!("--pattern {name}"), life_formats::read(text.as_bytes())?))
+    }
+
+    /// A board that no file has described.
+    pub(super) fn generated(name: String, board: Board) -> Self {
+        let info = InputInfo {
+            name,
+            format: Format::Rle,
+            write_options: WriteOptions::new(Format::Rle),
+            note: None,
+            left_out: None,
+            is_size_deliberate: false,
+            is_huge: false,
+        };
+        Self { board, info }
     }
 
     pub(super) fn name_of(path: Option<&Path>) -> String {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use life_core::{B0, Board, View};
 use life_formats::{Format, WriteOptions};
 
+use super::apgcode::apgcode_of;
 use crate::fs::{Destination, OnSignal};
 use crate::host::{Host, ThisProcess};
 use crate::term::{print_stderr, warn};
@@ -21,6 +22,10 @@ impl BoardWriter<'_> {
     /// Checks that the format can hold the board. Unless its size is deliberate, that includes the
     /// guard against a huge and mostly dead output.
     pub fn check(&self, board: View, is_size_deliberate: bool) -> Result<()> {
+        // Whether there is an apgcode depends on what the board has become when it is written.
+        if self.options.format == Format::Apgcode {
+            return Ok(());
+        }
         let mut options = self.options.clone();
         options.allow_mostly_dead &= is_size_deliberate;
         options.check(board).with_context(|| self.destination.error_context())
@@ -29,7 +34,10 @@ impl BoardWriter<'_> {
     /// Writes the board. A file is replaced whole or not at all.
     pub fn write(&self, board: View, on_signal: OnSignal) -> Result<()> {
         let context = || self.destination.error_context();
-        if let Some(target) = self.destination.file()
+        if self.options.format == Format::Apgcode {
+            let code = apgcode_of(board).with_context(context)?;
+            return self.destination.write(on_signal, |out| Ok(writeln!(out, "{code}")?));
+        } else if let Some(target) = self.destination.file()
             && let Some(file) =
                 self.host.write_in_parallel(target, board, &self.options).with_context(context)?
         {
@@ -80,7 +88,7 @@ impl BoardWriter<'_> {
 
     /// False if the destination is a terminal that should not get this board. It then says why.
     pub(crate) fn accepts(&self, board: View) -> Result<bool> {
-        let why = if !self.destination.is_terminal {
+        let why = if !self.destination.is_terminal || self.options.format == Format::Apgcode {
             return Ok(true);
         } else if !self.options.is_text() {
             "binary, and not fit"

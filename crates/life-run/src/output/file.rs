@@ -76,6 +76,9 @@ impl OutputFile {
             (Some(OutputFormat::Picture(_)), _) if self.is_gzipped == Some(true) => {
                 "a picture is compressed already; leave out .gz".into()
             }
+            _ if self.board_format() == Some(Format::Apgcode) && self.is_gzipped == Some(true) => {
+                "an apgcode is one short line; leave out .gz".into()
+            }
             _ => return Ok(()),
         };
         Err(bad_usage(format!("{}: {why}", self.destination.error_context())))

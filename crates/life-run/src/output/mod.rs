@@ -1,5 +1,6 @@
 //! Writing a board, as a pattern file or as a picture.
 
+mod apgcode;
 mod board;
 mod file;
 mod picture;

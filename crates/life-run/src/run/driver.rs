@@ -8,6 +8,7 @@ use life_core::{B0, Board, LoadOptions, MemoryBudget, Simulation, View};
 use life_fast::CycleSearch;
 
 use super::batch_sizer::BatchSizer;
+use super::escape_watch::EscapeWatch;
 use super::frames::Frames;
 use super::observers::Observers;
 use super::options::RunOptions;
@@ -125,8 +126,6 @@ impl<'a> Driver<'a> {
         cap: Option<u64>,
         observers: &mut Observers,
     ) -> Result<RunResult> {
-        /// After this long, the user is told that the search may never end.
-        const NOTICE_AFTER: Duration = Duration::from_millis(250);
         let RunOptions { board: board_options, engine, stats, quiet, .. } = self.options;
         let (edges, first) = (board.edges(), board.generation());
         let hints = ErrorHints::new(&*engine.engine, board_options, edges).for_search();
@@ -144,15 +143,11 @@ impl<'a> Driver<'a> {
         let mut observers =
             observers.start(search.simulation().into(), start, end, None, *quiet)?;
         let (mut generation, mut observed) = (first, Ok(()));
-        let mut needs_notice = cap.is_none() && !edges.is_finite();
+        let mut watch = (cap.is_none() && !edges.is_finite()).then(EscapeWatch::start);
         let outcome = search.run_with(&mut |sim| {
             (generation, observed) = (sim.generation(), observers.after_batch(sim.into()));
-            if needs_notice && observers.since.elapsed() > NOTICE_AFTER {
-                needs_notice = false;
-                print_stderr(format_args!(
-                    "still searching at generation {generation}: on the open plane a pattern that \
-                     sends out a glider never repeats in place, so this may never end; -n N caps the search"
-                ));
+            if let (Ok(()), Some(watch)) = (&observed, &mut watch) {
+                observed = watch.check(sim).inspect_err(|_| observers.save_on_error(sim.into()));
             }
             if observed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

@@ -6,7 +6,7 @@
 use std::mem::ManuallyDrop;
 
 use anyhow::{Error, Result};
-use life_formats::Metadata;
+use life_formats::{Format, Metadata};
 
 use super::driver::RunResult;
 use super::gif;
@@ -71,7 +71,11 @@ pub fn write_results(
     // A board on many ranks may be too large to pass through one process, so it is rescued only if
     // no checkpoint has it. After a signal, the user does not want to wait for a rescue.
     let should_rescue = (!has_checkpoint || host.ranks().is_none()) && shutdown::signal().is_none();
-    Err(match result.as_ref().filter(|_| should_rescue) {
+    // Many boards have no apgcode, so that failure leaves a file only after a long run.
+    let is_worth_saving = |result: &&RunResult| {
+        file.board_format() != Some(Format::Apgcode) || result.time.as_secs() > 0
+    };
+    Err(match result.as_ref().filter(|_| should_rescue).filter(is_worth_saving) {
         Some(result) => rescue(error, &file.destination.path, result.board(), metadata),
         None => error,
     })

@@ -34,7 +34,7 @@ pub fn record(
         // The pattern moves and grows, so a first pass finds the area that holds every frame.
         let mut bounds = Rect::EMPTY;
         let mut widen = |board: View| {
-            bounds = bounds.union(board.bounds());
+            bounds = bounds.union(picture.bounds_in_view(board));
             Ok(())
         };
         let frames = Frames::new("measuring", schedule, &mut widen);
@@ -46,6 +46,7 @@ pub fn record(
             Err(error) => return Ok((result, Err(error))),
         }
     };
+    picture.check_grid(layout);
     driver.memory = driver.memory.minus(layout.frame_bytes());
 
     let mut result = None;
@@ -53,7 +54,8 @@ pub fn record(
         let (mut gif, mut failure) = (GifWriter::new(out, layout, schedule.frame_count())?, None);
         let mut draw = |board: View| {
             if failure.is_none()
-                && let Err(error) = gif.add_frame(board).map_err(anyhow::Error::from)
+                && let Err(error) =
+                    gif.add_frame(board, picture.offset_for(board)).map_err(anyhow::Error::from)
             {
                 if !run_continues_after(&error, options) {
                     return Err(error);

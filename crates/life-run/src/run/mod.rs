@@ -2,6 +2,7 @@
 
 mod batch_sizer;
 mod driver;
+mod escape_watch;
 mod finish;
 mod frames;
 mod gif;
@@ -83,7 +84,9 @@ fn spec_and_saver<'a>(
         let advice = format!("give -o another file, or add --to {format} if that is meant");
         input.info.check_can_be_replaced(&advice)?;
     }
-    let Some(checkpoint) = checkpoint else { return Ok((RunSpec::new(input, board, goal)?, None)) };
+    let Some(checkpoint) = checkpoint else {
+        return Ok((RunSpec::new(input, board, goal, memory)?, None));
+    };
     let engine = &*options.engine.engine;
     let (spec, saver) =
         CheckpointSetup { checkpoint, board, goal, engine, memory, host }.start(input)?;

@@ -28,7 +28,7 @@ pub struct ActiveObservers<'o, 'a, 'f> {
     progress: Option<Progress>,
     /// The latest generation that the run can end on. `finish` saves that one.
     latest: u64,
-    pub since: Instant,
+    since: Instant,
     /// The time spent on anything but stepping.
     overhead: Duration,
 }
@@ -61,7 +61,7 @@ impl<'a> Observers<'a> {
             saver: self.saver.as_mut(),
             stats: self.stats.as_mut(),
             frames,
-            progress: if is_quiet { None } else { Progress::start(task, generation, goal) },
+            progress: Progress::start(task, "generation", generation, goal, is_quiet),
             latest: end.latest(),
             since: Instant::now(),
             overhead: Duration::ZERO,
@@ -119,7 +119,7 @@ impl ActiveObservers<'_, '_, '_> {
         }
         if shutdown::has_ticked() {
             if let Some(progress) = &mut self.progress {
-                progress.set_generation(generation);
+                progress.set_position(generation);
             }
             self.untimed(|this| this.stats.as_mut().map_or(Ok(()), |stats| stats.flush()))?;
         }

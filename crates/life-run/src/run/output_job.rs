@@ -54,7 +54,10 @@ impl<'a> OutputJob<'a> {
         }
 
         let memory = options.engine.memory_left(spec.board.memory_used());
-        let picture = PictureWriter::new(&output.file, format, output.picture, memory);
+        let mut picture = PictureWriter::new(&output.file, format, output.picture, memory);
+        if output.picture.follow {
+            picture.follow_ship(spec)?;
+        }
         if !spec.may_have_grown() {
             picture.layout(board.bounds(), board.edges())?;
         }

@@ -58,6 +58,15 @@ pub fn catch_signals(other_signals: &[i32], cleanup: impl FnOnce() + Send + 'sta
     install_handlers(other_signals).context("cannot take over Ctrl-C")
 }
 
+/// For a program that polls for the [`signal`], and then has results to print: the first signal ends
+/// the process only once the guard is dropped, and a second does so at once.
+pub fn finish_before_exit() -> Result<ExitGuard> {
+    let guard = ExitGuard::new();
+    make_second_signal_fatal();
+    start_polling();
+    catch_signals(&[], || {}).map(|()| guard)
+}
+
 /// Lets a second Ctrl-C or SIGTERM end the process without waiting for any guard or cleanup.
 pub(crate) fn make_second_signal_fatal() {
     IS_SECOND_SIGNAL_FATAL.store(true, Relaxed);
@@ -108,7 +117,7 @@ fn watchdog(was_interrupted: &AtomicBool, is_next_fatal: &AtomicBool) {
             clean_up_and_exit(state, signal);
         } else if is_late && !has_explained {
             has_explained = true;
-            print_stderr("stopping as soon as the board is saved; interrupt again to exit at once");
+            print_stderr("stopping as soon as the work is saved; interrupt again to exit at once");
         }
     }
 }
@@ -143,7 +152,7 @@ pub(crate) fn check() -> io::Result<()> {
 }
 
 /// Whether the watchdog has woken since the last call. This is cheaper than reading a clock.
-pub(crate) fn has_ticked() -> bool {
+pub fn has_ticked() -> bool {
     HAS_TICKED.load(Relaxed) && HAS_TICKED.swap(false, Relaxed)
 }
 
@@ -183,10 +192,10 @@ fn clean_up_and_exit(mut state: MutexGuard<ShutdownState>, signal: i32) -> ! {
 }
 
 /// While one exists, the watchdog does not end the process.
-pub(crate) struct ExitGuard(());
+pub struct ExitGuard(());
 
 impl ExitGuard {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         state().exit_guards += 1;
         Self(())
     }

@@ -9,8 +9,8 @@ use super::text::si_suffix;
 
 /// A run that is shorter than this shows no bar.
 const DELAY: Duration = Duration::from_secs(1);
-const BAR: &str = "{prefix} {wide_bar:.cyan/blue} generation {msg}, {rate}/s, {eta} left";
-const SPINNER: &str = "{prefix} {spinner:.cyan} generation {msg}, {rate}/s, for {elapsed}";
+const BAR: &str = "{prefix} {wide_bar:.cyan/blue} {msg}, {rate}/s, {eta} left";
+const SPINNER: &str = "{prefix} {spinner:.cyan} {msg}, {rate}/s, for {elapsed}";
 
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
@@ -33,34 +33,44 @@ pub(crate) fn hide() {
     }
 }
 
-pub(crate) struct Progress {
+/// A progress bar, which appears after a second.
+pub struct Progress {
     bar: ProgressBar,
     since: Instant,
-    generation: u64,
+    /// What is counted, such as `generation`.
+    unit: &'static str,
+    position: u64,
 }
 
 impl Progress {
-    /// `None` unless stderr is a terminal. With no `end` there is a spinner in place of the bar.
-    pub fn start(task: &'static str, generation: u64, end: Option<u64>) -> Option<Self> {
-        if !io::stderr().is_terminal() {
+    /// `None` if it should be quiet or stderr is no terminal. With no `end` there is a spinner.
+    pub fn start(
+        task: &'static str,
+        unit: &'static str,
+        position: u64,
+        end: Option<u64>,
+        is_quiet: bool,
+    ) -> Option<Self> {
+        if is_quiet || !io::stderr().is_terminal() {
             return None;
         }
         let style = ProgressStyle::with_template(if end.is_some() { BAR } else { SPINNER }).ok()?;
         let style = style.progress_chars("━╸─").with_key("rate", write_rate);
-        let length = end.map(|end| end - generation);
+        let length = end.map(|end| end - position);
         let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden());
         Some(Self {
             bar: bar.with_style(style).with_prefix(task),
             since: Instant::now(),
-            generation,
+            unit,
+            position,
         })
     }
 
-    pub fn set_generation(&mut self, generation: u64) {
-        self.bar.set_message(HumanCount(generation).to_string());
+    pub fn set_position(&mut self, position: u64) {
+        self.bar.set_message(format!("{} {}", self.unit, HumanCount(position)));
         // A search for a cycle can return to an earlier generation.
-        self.bar.inc(generation.saturating_sub(self.generation));
-        self.generation = generation;
+        self.bar.inc(position.saturating_sub(self.position));
+        self.position = position;
         if self.since.elapsed() >= DELAY && shown().is_none() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
             self.bar.tick();

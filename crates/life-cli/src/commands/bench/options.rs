@@ -15,7 +15,8 @@ use crate::external::{ChildScope, ProbeOptions, Program, Transport, build_all};
 /// The built-in workloads that the flags choose, and then the user's board.
 pub fn cases(args: &BenchArgs) -> Result<Vec<BenchCase>> {
     let open = |board: BoardOptions| -> Result<_> {
-        Ok((board.label(), board.arrange(board.open(life_run::free_memory())?)?))
+        let memory = life_run::free_memory();
+        Ok((board.label(), board.arrange(board.open(memory)?, memory)?))
     };
     let users_board = args.board.check_optional()?.map(open).transpose()?;
     if users_board.is_none() && args.generations.is_some() {

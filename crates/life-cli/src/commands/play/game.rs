@@ -34,7 +34,7 @@ impl Game {
         const BATCH_TIME: Duration = Duration::from_millis(15);
         let memory = engine.memory();
         let opened = options.open(memory)?;
-        let (input, board) = (opened.info.clone(), options.arrange(opened)?);
+        let (input, board) = (opened.info.clone(), options.arrange(opened, memory)?);
         let hints = ErrorHints::new(&*engine.engine, options, board.edges());
         let loaded = engine.engine.load_with(board, &LoadOptions::default().with_memory(memory));
         let sim = loaded.map_err(|error| hints.add_to(error)).context(input.name.clone())?;

@@ -23,6 +23,10 @@ pub struct PlayArgs {
     #[arg(long)]
     paused: bool,
 
+    /// Start the viewer following the ship that is on the screen
+    #[arg(long, conflicts_with = "plain")]
+    follow: bool,
+
     #[command(flatten)]
     engine: EngineArgs,
 
@@ -30,13 +34,13 @@ pub struct PlayArgs {
     board: BoardArgs,
 }
 
-pub fn play(PlayArgs { plain, paused, engine, board }: PlayArgs) -> Result<()> {
+pub fn play(PlayArgs { plain, paused, follow, engine, board }: PlayArgs) -> Result<()> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     let has_screen = io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb;
     let (board, engine) = (board.or_a_glider().check()?, engine.options());
     life_run::on_pool(engine.threads, || {
         // The process is about to end, which frees a large board faster than dropping it would.
         let game = Box::leak(Box::new(Game::load(&board, &engine)?));
-        if has_screen && !plain { viewer::play(game, paused) } else { text::play(game) }
+        if has_screen && !plain { viewer::play(game, paused, follow) } else { text::play(game) }
     })
 }

@@ -91,6 +91,13 @@ impl Camera {
         }
     }
 
+    /// Moves by this many cells.
+    pub fn shift(&mut self, (right, down): Cell) {
+        if (right, down) != (0, 0) {
+            self.move_to((self.centre.0 + right, self.centre.1 + down));
+        }
+    }
+
     fn move_to(&mut self, centre: Cell) {
         (self.centre, self.fitted) = (centre, None);
     }

@@ -34,10 +34,13 @@ use worker::{Request, Update, Worker};
 
 use super::game::Game;
 
-pub fn play(game: &mut Game, is_paused: bool) -> Result<()> {
+pub fn play(game: &mut Game, is_paused: bool, follows: bool) -> Result<()> {
     let (requests, request_receiver) = mpsc::channel();
     let (updates, update_receiver) = mpsc::channel();
-    let state = State::new(game.board(), is_paused);
+    let mut state = State::new(game.board(), is_paused);
+    if follows {
+        state.toggle_following();
+    }
     let (action, update_receiver) = thread::scope(|scope| -> Result<_> {
         let ui = thread::Builder::new().spawn_scoped(scope, move || {
             (event_loop(state, requests, &update_receiver), update_receiver)

@@ -57,10 +57,12 @@ fn status_line(state: &State, width: u16) -> Line<'static> {
     first_that_fits(versions, width)
 }
 
-fn hints(State { camera, cursor, speed, is_running, .. }: &State, width: u16) -> Line<'static> {
+fn hints(state: &State, width: u16) -> Line<'static> {
+    let State { camera, cursor, speed, is_running, is_following, .. } = state;
+    let following = if *is_following { "   following" } else { "" };
     let speed = si_suffix(speed.rate());
     let cursor = cursor.map(|(x, y)| format!("   cursor {x},{y}")).unwrap_or_default();
-    let settings = format!(" speed {speed}   zoom {}{cursor}", camera.ratio());
+    let settings = format!(" speed {speed}   zoom {}{following}{cursor}", camera.ratio());
     let space = if *is_running { "pause" } else { "run" };
     let versions = [
         format!("{settings}   │   space {space}   ? keys   q quit"),

@@ -10,13 +10,14 @@ use super::camera::{Camera, Cell};
 use super::worker::{BoardFrame, Request, Speed, Update};
 
 /// What `?` shows.
-pub const KEYS: [(&str, &str); 11] = [
+pub const KEYS: [(&str, &str); 12] = [
     ("space", "run or pause"),
     ("n", "step one generation"),
     ("+ -", "faster, slower"),
     ("arrows", "pan"),
     ("i o", "zoom in, zoom out"),
     ("f", "fit to the pattern"),
+    ("c", "follow the ship on the screen, or stop"),
     ("h j k l", "move the cursor; Esc hides it"),
     ("t Enter", "toggle the cell at the cursor"),
     ("s", "save a pattern file or a PNG"),
@@ -52,6 +53,7 @@ pub struct State {
     pub cursor: Option<Cell>,
     pub speed: Speed,
     pub is_running: bool,
+    pub is_following: bool,
     pub mode: Mode,
     /// Shown until the next command.
     pub message: Option<String>,
@@ -76,6 +78,7 @@ impl State {
             cursor: None,
             speed: Speed::DEFAULT,
             is_running: false,
+            is_following: false,
             mode: Mode::Normal,
             message: None,
             requests: Vec::new(),
@@ -89,16 +92,24 @@ impl State {
 
     /// The requests that have not yet been sent to the worker.
     pub fn take_requests(&mut self) -> Vec<Request> {
-        let canvas = self.camera.canvas();
+        let (right, down) = self.frame.offset;
+        let canvas = self.camera.canvas().moved_by((-right, -down));
         if self.requested_canvas.replace(canvas) != Some(canvas) {
-            self.requests.push(Request::Show(canvas));
+            // This comes first, since the ship to follow is looked for on the canvas.
+            self.requests.insert(0, Request::Show(canvas));
         }
         std::mem::take(&mut self.requests)
     }
 
     pub fn apply(&mut self, update: Update) {
         match update {
-            Update::Frame(frame) => self.frame = frame,
+            Update::Frame(frame) => {
+                let ((old_x, old_y), (x, y)) = (self.frame.offset, frame.offset);
+                self.camera.shift((x - old_x, y - old_y));
+                self.cursor = self.cursor.map(|cursor| self.camera.nearest_shown(cursor));
+                self.frame = frame;
+            }
+            Update::NoShip(why) => (self.is_following, self.message) = (false, Some(why.into())),
             Update::Saved(message, edits) => {
                 self.message = Some(message);
                 self.saved_edits = edits.unwrap_or(self.saved_edits);
@@ -170,6 +181,7 @@ impl State {
                 self.message = Some("no cell is alive".into());
             }
             KeyCode::Char('f') => self.camera.fit(self.frame.live_bounds, 2),
+            KeyCode::Char('c') => self.toggle_following(),
             KeyCode::Char('h') => self.move_cursor((-1, 0)),
             KeyCode::Char('l') => self.move_cursor((1, 0)),
             KeyCode::Char('k') => self.move_cursor((0, -1)),
@@ -188,6 +200,11 @@ impl State {
             _ => {}
         }
         self.cursor = self.cursor.map(|cursor| self.camera.nearest_shown(cursor));
+    }
+
+    pub fn toggle_following(&mut self) {
+        self.is_following = !self.is_following;
+        self.requests.push(Request::Follow(self.is_following));
     }
 
     fn set_running(&mut self, is_running: bool) {

@@ -5,8 +5,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use life_core::{Rect, Simulation};
+use life_core::{Edges, Rect, Simulation};
 use life_render::Canvas;
+use life_run::Motion;
 
 use crate::commands::play::game::{Game, Saved};
 
@@ -39,7 +40,9 @@ impl Speed {
 
 #[derive(Debug, PartialEq)]
 pub enum Request {
+    /// The canvas is where it would be if the view had never followed a ship.
     Show(Canvas),
+    Follow(bool),
     Run(Speed),
     Pause,
     Step,
@@ -52,6 +55,8 @@ pub enum Update {
     /// The message to show and, if the file is a board, how many edits were saved in it.
     Saved(String, Option<u64>),
     NotSaved(String),
+    /// There is no ship to follow, for this reason.
+    NoShip(&'static str),
     /// Stepping has stopped because of this error.
     Stopped(String),
 }
@@ -64,6 +69,8 @@ pub struct BoardFrame {
     /// Recent generations a second; `None` until the board has run long enough to measure that.
     pub rate: Option<f64>,
     pub canvas: Canvas,
+    /// How far the view has moved in all by following ships.
+    pub offset: (i64, i64),
     /// The shade of each block of the canvas, row by row.
     pub shades: Vec<u8>,
 }
@@ -77,6 +84,7 @@ impl BoardFrame {
             live_bounds: board.live_bounds(),
             rate: None,
             canvas: Canvas { area: Rect::EMPTY, block: 1 },
+            offset: (0, 0),
             shades: Vec::new(),
         }
     }
@@ -86,6 +94,9 @@ pub struct Worker<'a> {
     game: &'a mut Game,
     updates: Sender<Update>,
     canvas: Option<Canvas>,
+    /// How far the view has moved with the ships that it no longer follows.
+    past_offset: (i64, i64),
+    ship: Option<Motion>,
     clock: Option<Clock>,
     /// How many [`Request::Toggle`]s have been handled.
     edits: u64,
@@ -93,7 +104,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(game: &'a mut Game, updates: Sender<Update>) -> Self {
-        Self { game, updates, canvas: None, clock: None, edits: 0 }
+        Self { game, updates, canvas: None, past_offset: (0, 0), ship: None, clock: None, edits: 0 }
     }
 
     /// Runs until the channel of requests is closed.
@@ -136,6 +147,12 @@ impl<'a> Worker<'a> {
     fn handle(&mut self, request: Request) -> Result<()> {
         match request {
             Request::Show(canvas) => self.canvas = Some(canvas),
+            Request::Follow(follows) => {
+                (self.past_offset, self.ship) = (self.offset(), None);
+                if follows {
+                    self.find_ship();
+                }
+            }
             Request::Run(speed) => {
                 self.clock = Some(Clock::start(speed, self.game.board().generation()))
             }
@@ -148,6 +165,24 @@ impl<'a> Worker<'a> {
             Request::Save(path) => self.send(self.save(&path)),
         }
         Ok(())
+    }
+
+    fn find_ship(&mut self) {
+        let board = self.game.board();
+        if board.edges() != Edges::Open {
+            return self.send(Update::NoShip("only a ship on the open plane can be followed"));
+        }
+        let screen = self.canvas.map_or(Rect::PLANE, |canvas| canvas.moved_by(self.offset()).area);
+        self.ship = Motion::of_ship(board.into(), screen);
+        if self.ship.is_none() {
+            self.send(Update::NoShip("no ship to follow: pan or zoom until just one is in view"));
+        }
+    }
+
+    fn offset(&self) -> (i64, i64) {
+        let generation = self.game.board().generation();
+        let (right, down) = self.ship.map_or((0, 0), |ship| ship.offset_at(generation));
+        (self.past_offset.0.saturating_add(right), self.past_offset.1.saturating_add(down))
     }
 
     fn save(&self, path: &Path) -> Update {
@@ -181,9 +216,10 @@ impl<'a> Worker<'a> {
     fn show(&self) -> Result<()> {
         let Some(canvas) = self.canvas else { return Ok(()) };
         let (board, rate) = (self.game.board(), self.clock.as_ref().and_then(|clock| clock.rate));
-        let blank = BoardFrame::blank(board);
+        let (blank, offset) = (BoardFrame::blank(board), self.offset());
+        let canvas = canvas.moved_by(offset);
         let shades = canvas.shade_quickly(board.into(), blank.population)?;
-        self.send(Update::Frame(BoardFrame { rate, canvas, shades, ..blank }));
+        self.send(Update::Frame(BoardFrame { rate, canvas, offset, shades, ..blank }));
         Ok(())
     }
 

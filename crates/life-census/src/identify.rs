@@ -1,0 +1,190 @@
+//! Saying what one pattern is.
+
+use std::sync::Arc;
+
+use life_core::{Board, Edges, Error, MemoryBudget, Result, View};
+use num_integer::gcd;
+
+use crate::cell::{Cell, cells_of_board, move_to_origin};
+use crate::cluster::Classifier;
+use crate::growth::GrowthCheck;
+use crate::identity::Identity;
+use crate::lifespan::lifespan;
+use crate::object::Object;
+use crate::phases::{MOST_CELLS, Phases};
+use crate::settle::{Limits, Outcome, Settler};
+use crate::track::{Track, cells_at, population_at};
+
+/// The work of about a tenth of a second, after which a pattern is also checked for growth.
+const FIRST_WORK: u64 = 1 << 22;
+/// The work of a few seconds, after which a pattern with no cap is unknown.
+const MOST_WORK: u64 = 1 << 27;
+
+/// The limits of [`identify_with`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct IdentifyOptions {
+    /// The longest lifespan to wait for. With `None`, the limit is a few seconds' worth of work,
+    /// which is the same on every machine.
+    pub cap: Option<u64>,
+    /// The memory for stepping the pattern. No more than 2 GiB are used in any case.
+    pub memory: MemoryBudget,
+}
+
+impl IdentifyOptions {
+    /// These options with a cap.
+    #[must_use]
+    pub fn with_cap(self, generations: u64) -> Self {
+        Self { cap: Some(generations), ..self }
+    }
+
+    /// These options with another memory budget.
+    #[must_use]
+    pub fn with_memory(self, memory: MemoryBudget) -> Self {
+        Self { memory, ..self }
+    }
+}
+
+/// Says what a [`Board`] or a [`Simulation`](life_core::Simulation) is, or what becomes of it.
+///
+/// Its live cells are run on the open plane, also if it has dead edges. Generations are counted
+/// from the present one.
+///
+/// # Errors
+/// If the rule has B0, the board's sides are joined, or it has over 2²² live cells or is over 2⁴⁰
+/// cells across.
+pub fn identify<'a>(board: impl Into<View<'a>>) -> Result<Identity> {
+    identify_with(board, &IdentifyOptions::default())
+}
+
+/// [`identify`] with options.
+pub fn identify_with<'a>(
+    board: impl Into<View<'a>>,
+    options: &IdentifyOptions,
+) -> Result<Identity> {
+    let board = board.into();
+    let memory = MemoryBudget::bytes(options.memory.limit().min(2 << 30)).divided_by(2);
+    let mut settler = Settler::new(board.rule(), memory)?;
+    let (cells, origin) = pattern_of(board)?;
+    settler.start(&cells)?;
+
+    // Ships need some time to get clear before the ash can be recognised.
+    let generation = options.cap.map_or(u64::MAX, |cap| cap.saturating_add(1024.max(cap / 4)));
+    let (mut limits, mut growth) = (Limits { generation, work: FIRST_WORK }, None);
+    loop {
+        let is_over = match settler.run(limits) {
+            Outcome::Ash(ash) => return describe(&mut settler, &cells, origin, &ash, options.cap),
+            Outcome::OutOfWork => options.cap.is_none() && limits.work >= MOST_WORK,
+            Outcome::Unsettled => true,
+        };
+        let growth = match &mut growth {
+            Some(growth) => growth,
+            None => {
+                let first = Board::from_cells(cells.iter().map(|cell| (cell.x, cell.y)))?;
+                growth.insert(GrowthCheck::new(first.with_rule(board.rule()), memory))
+            }
+        };
+        // The two get about the same time, until only the check for growth can still succeed.
+        let reports = (limits.work / FIRST_WORK).div_ceil(2).max(if is_over { 16 } else { 0 });
+        if growth.run(reports) {
+            return Ok(Identity::Grows);
+        } else if is_over {
+            let generations = settler.generation.min(options.cap.unwrap_or(u64::MAX));
+            return Ok(Identity::Unknown { generations });
+        }
+        limits.work = limits.work.saturating_mul(2);
+    }
+}
+
+/// Whether the pattern is proved to be a spaceship or to send one out, so that it never repeats in
+/// place. The proof gets about as much time as stepping `cell_updates` cells would take.
+///
+/// # Errors
+/// Those of [`identify`].
+pub fn has_escaping_ship<'a>(board: impl Into<View<'a>>, cell_updates: u64) -> Result<bool> {
+    /// The work of a tile is to step 32×32 cells twice.
+    const UPDATES_PER_WORK: u64 = 2048;
+    let board = board.into();
+    let mut settler = Settler::new(board.rule(), MemoryBudget::bytes(1 << 30))?;
+    settler.start(&pattern_of(board)?.0)?;
+    Ok(match settler.run(Limits { generation: u64::MAX, work: cell_updates / UPDATES_PER_WORK }) {
+        Outcome::Ash(ash) => ash.iter().any(Track::is_ship),
+        Outcome::OutOfWork | Outcome::Unsettled => !settler.escaped.is_empty(),
+    })
+}
+
+/// The live cells, moved so that the first is at (0, 0), and where that cell was.
+fn pattern_of(board: View) -> Result<(Vec<Cell>, Cell)> {
+    /// This keeps every sum of coordinates far from overflowing.
+    const WIDEST: u64 = 1 << 40;
+    let refuse = |why: String| Err(Error::Unsupported(format!("cannot identify {why}")));
+    let (edges, area) = (board.edges(), board.live_bounds()?);
+    if !matches!(edges, Edges::Open | Edges::Dead) {
+        return refuse(format!("a pattern with {edges} edges, but only one on the open plane"));
+    } else if board.exact_population()? > MOST_CELLS.into() {
+        return refuse(format!("a pattern of over 2^{} live cells", MOST_CELLS.ilog2()));
+    } else if area.width.max(area.height) > WIDEST {
+        return refuse(format!("a pattern that is over 2^{} cells across", WIDEST.ilog2()));
+    }
+    let mut cells = cells_of_board(board)?;
+    let origin = move_to_origin(&mut cells);
+    Ok((cells, origin))
+}
+
+/// The identity of the pattern `first`, which is really at `origin` and has left this `ash`.
+fn describe(
+    settler: &mut Settler,
+    first: &[Cell],
+    origin: Cell,
+    ash: &[Track],
+    cap: Option<u64>,
+) -> Result<Identity> {
+    let lifespan = lifespan(&mut settler.plane, first, ash, settler.generation)?;
+    if let Some(generations) = cap.filter(|&cap| lifespan > cap) {
+        return Ok(Identity::Unknown { generations });
+    }
+    let classifier = &settler.classifier;
+    let parts = strict_objects(classifier, ash, lifespan, origin);
+    Ok(match as_one_object(ash).filter(|_| lifespan == 0) {
+        Some(phases) => {
+            let orientations = Arc::clone(&classifier.orientations);
+            let object = Object { shape: classifier.shape(phases), orientations, origin, age: 0 };
+            Identity::Periodic { object, parts }
+        }
+        None => {
+            Identity::Settles { lifespan, final_population: population_at(ash, lifespan), parts }
+        }
+    })
+}
+
+fn strict_objects(
+    classifier: &Classifier,
+    ash: &[Track],
+    generation: u64,
+    offset: Cell,
+) -> Option<Vec<Object>> {
+    let mut objects = Vec::new();
+    for track in ash {
+        objects.extend(classifier.parts(&track.cluster)?.iter().map(|shape| Object {
+            shape: Arc::clone(shape),
+            orientations: Arc::clone(&classifier.orientations),
+            origin: track.origin + offset,
+            age: generation as i64 - track.since as i64,
+        }));
+    }
+    Some(objects)
+}
+
+/// The phases of all the tracks together, if they have one velocity and their period is not too long.
+fn as_one_object(tracks: &[Track]) -> Option<Phases> {
+    let (mut period, mut displacement) = (1_u64, Cell::ZERO);
+    let longest = MOST_CELLS / population_at(tracks, 0).max(1);
+    for phases in tracks.iter().map(|track| &track.cluster.phases) {
+        period = period / gcd(period, phases.period()) * phases.period();
+        if period > longest || !phases.has_velocity_of(&tracks[0].cluster.phases) {
+            return None;
+        }
+        displacement = phases.displacement * (period / phases.period()) as i64;
+    }
+    Some(Phases::new((0..period).map(|at| cells_at(tracks, at)).collect(), displacement))
+}

@@ -1,0 +1,49 @@
+//! The first generation from which a pattern is just its ash.
+//!
+//! The ash is periodic, so it can be run backwards. The pattern is run again, and compared with it.
+
+use life_core::Result;
+use life_fast::ScratchPlane;
+
+use crate::cell::{Cell, cells_of_plane, load};
+use crate::track::{Track, cells_at, next_meeting, population_at};
+
+/// The lifespan of the pattern `first`, which is known to be this `ash` by generation `latest`.
+pub(crate) fn lifespan(
+    plane: &mut ScratchPlane,
+    first: &[Cell],
+    ash: &[Track],
+    latest: u64,
+) -> Result<u64> {
+    // Long strides find a late generation that is not yet ash.
+    let stride = (latest / 64).next_multiple_of(2).max(32);
+    let (mut start, mut cells) = (0, first.to_vec());
+    load(plane, first)?;
+    for generation in (1..=latest / stride).map(|strides| strides * stride) {
+        plane.advance(stride)?;
+        if !is_ash(plane, ash, generation) {
+            (start, cells) = (generation, cells_of_plane(plane));
+        }
+    }
+
+    // A ship that passes close to something may yet cause a spark, and so a later lifespan.
+    let (mut lifespan, mut meeting) = (start, None);
+    load(plane, &cells)?;
+    for generation in start..latest {
+        if !is_ash(plane, ash, generation) {
+            lifespan = generation + 1;
+        } else if meeting.is_none_or(|meeting| generation > meeting) {
+            meeting = next_meeting(ash, generation);
+            if meeting.is_none() {
+                break;
+            }
+        }
+        plane.advance(1)?;
+    }
+    Ok(lifespan)
+}
+
+fn is_ash(plane: &mut ScratchPlane, ash: &[Track], generation: u64) -> bool {
+    plane.summary().population == population_at(ash, generation)
+        && cells_of_plane(plane) == cells_at(ash, generation)
+}

@@ -1,0 +1,204 @@
+//! Running a pattern until it is nothing but *ash*: periodic clusters that will never meet.
+//!
+//! Cheap signs say when to look, and each look is a proof. It traces some generations, and groups
+//! the cells that come near each other in them. Each group must recur when it is run alone, and no
+//! ship may ever come near another group.
+
+use std::collections::VecDeque;
+
+use life_core::{MemoryBudget, Result, Rule};
+use life_fast::{PlaneSummary, ScratchPlane};
+
+use crate::cell::{Cell, NEAR, load};
+use crate::cluster::Classifier;
+use crate::escape::SpeedLimit;
+use crate::near::NearCells;
+use crate::track::{Track, next_meeting, population_at};
+
+/// The generations between two samples of the population and the extent.
+const INTERVAL: u64 = 48;
+/// The first look that no sign asks for. From there on, there is one each time the age doubles.
+const FIRST_LONG_LOOK: u64 = 8192;
+/// No look is for a longer period than this.
+const LONGEST_PERIOD: u64 = 1 << 16;
+/// Every pair of ships has to be compared, so the run ends if there are more than this many.
+const MOST_SHIPS: usize = 1 << 14;
+
+/// The point at which [`Settler::run`] stops.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub generation: u64,
+    /// See [`ScratchPlane::work`].
+    pub work: u64,
+}
+
+/// How [`Settler::run`] has ended.
+pub(crate) enum Outcome {
+    Ash(Vec<Track>),
+    /// The run can go on under a higher limit on work.
+    OutOfWork,
+    /// The pattern has reached the last generation, or is too large.
+    Unsettled,
+}
+
+/// Runs one pattern after another.
+pub(crate) struct Settler {
+    pub classifier: Classifier,
+    pub plane: ScratchPlane,
+    speed_limit: SpeedLimit,
+    pub generation: u64,
+    /// The ships that have been taken off the plane.
+    pub escaped: Vec<Track>,
+    summary: PlaneSummary,
+    traced: NearCells,
+    /// The latest samples, from the newest.
+    populations: VecDeque<u64>,
+    /// After a look has failed, a repeating population is ignored until this generation.
+    ignore_population_until: u64,
+    next_long_look: u64,
+    /// An estimate of the work besides stepping, which is most of it if most cells are at rest.
+    other_work: u64,
+}
+
+impl Settler {
+    pub fn new(rule: Rule, memory: MemoryBudget) -> Result<Self> {
+        let mut plane = ScratchPlane::new(rule)?.with_memory(memory);
+        Ok(Self {
+            classifier: Classifier::new(rule)?,
+            summary: plane.summary(),
+            plane,
+            speed_limit: SpeedLimit::of(rule),
+            generation: 0,
+            escaped: Vec::new(),
+            traced: NearCells::default(),
+            populations: VecDeque::new(),
+            ignore_population_until: 0,
+            next_long_look: FIRST_LONG_LOOK,
+            other_work: 0,
+        })
+    }
+
+    /// Starts again from these cells, as generation 0.
+    pub fn start(&mut self, cells: &[Cell]) -> Result<()> {
+        load(&mut self.plane, cells)?;
+        self.summary = self.plane.summary();
+        self.escaped.clear();
+        self.populations.clear();
+        (self.generation, self.ignore_population_until, self.other_work) = (0, 0, 0);
+        self.next_long_look = FIRST_LONG_LOOK;
+        Ok(())
+    }
+
+    pub fn run(&mut self, limits: Limits) -> Outcome {
+        // The only error is that the plane has outgrown its memory.
+        self.try_to_run(limits).unwrap_or(Outcome::Unsettled)
+    }
+
+    fn try_to_run(&mut self, limits: Limits) -> Result<Outcome> {
+        while self.plane.work() + self.other_work < limits.work {
+            self.advance()?;
+            let is_at_rest = self.plane.is_settled();
+            let is_last = is_at_rest || self.generation >= limits.generation;
+            let ash = if is_at_rest {
+                self.look_at_rest()?
+            } else if let Some(longest_period) = self.period_to_look_for(is_last) {
+                self.look(longest_period)?
+            } else {
+                None
+            };
+            if let Some(mut ash) = ash {
+                ash.append(&mut self.escaped);
+                return Ok(Outcome::Ash(ash));
+            } else if is_last || self.escaped.len() > MOST_SHIPS {
+                return Ok(Outcome::Unsettled);
+            }
+        }
+        Ok(Outcome::OutOfWork)
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        self.plane.advance(INTERVAL)?;
+        self.generation += INTERVAL;
+        self.other_work += 16 + self.summary.population / 64;
+        self.summary = self.speed_limit.remove_ships(
+            &mut self.plane,
+            (self.summary, INTERVAL),
+            self.generation,
+            &mut self.classifier,
+            &mut self.escaped,
+        )?;
+        Ok(())
+    }
+
+    /// The longest period to look for, if this is a time to look.
+    fn period_to_look_for(&mut self, is_last: bool) -> Option<u64> {
+        let longest = if is_last {
+            self.generation
+        } else if self.generation >= self.next_long_look {
+            self.next_long_look *= 2;
+            self.generation / 8
+        } else {
+            // An object may repeat its population four times in a period, as it turns.
+            4 * self.period_of_population()?
+        };
+        Some(longest.min(LONGEST_PERIOD))
+    }
+
+    /// Adds a sample. Returns the period of the latest samples in generations, if they have one.
+    fn period_of_population(&mut self) -> Option<u64> {
+        /// These many samples must repeat. Most gliders escape in that time, which saves a look.
+        const REPEATS: usize = 8;
+        const LONGEST_LAG: usize = 16;
+        let samples = &mut self.populations;
+        samples.truncate(REPEATS + LONGEST_LAG - 1);
+        samples.push_front(self.summary.population);
+        let mut lags = 1..=samples.len().saturating_sub(REPEATS);
+        let lag = lags.find(|lag| (0..REPEATS).all(|age| samples[age] == samples[age + lag]))?;
+        (self.generation >= self.ignore_population_until).then_some(lag as u64 * INTERVAL)
+    }
+
+    /// The clusters of a plane that is known to have period 1 or 2.
+    ///
+    /// Nearly always, each group of cells that touch can do without the others. Such groups have far
+    /// fewer shapes than whole clusters have, so they are tried first.
+    fn look_at_rest(&mut self) -> Result<Option<Vec<Track>>> {
+        let islands = self.trace(2, 1)?;
+        // On its own, a group could differ only by further births, and those would add to this.
+        let population = self.plane.summary().population;
+        match islands.filter(|islands| population_at(islands, self.generation) == population) {
+            None => self.look(2),
+            islands => Ok(islands),
+        }
+    }
+
+    /// The clusters, if the plane is ash whose periods are at most `longest_period`.
+    fn look(&mut self, longest_period: u64) -> Result<Option<Vec<Track>>> {
+        let first = self.generation;
+        let tracks = self.trace(longest_period, NEAR)?;
+        self.summary = self.plane.summary();
+        self.other_work += 4 * self.summary.population;
+        self.populations.clear();
+        self.ignore_population_until = self.generation + self.generation / 8;
+        // Clusters that stay in place have been traced for a whole period, and so never meet.
+        Ok(tracks.filter(|tracks| next_meeting(tracks, first).is_none()))
+    }
+
+    /// Groups the cells that come within `distance` of each other in this many `generations`, of
+    /// which the present one is the first. `None` unless each group recurs in that time.
+    fn trace(&mut self, generations: u64, distance: i64) -> Result<Option<Vec<Track>>> {
+        /// A larger trace would take over half a gigabyte.
+        const MOST_TRACED: usize = 1 << 24;
+        let (first, cells) = (self.generation, &mut self.traced);
+        cells.restart(distance);
+        self.plane.advance_and_trace(generations - 1, |x, y, is_alive| {
+            if cells.len() < MOST_TRACED {
+                cells.add(Cell::new(x, y), is_alive);
+            }
+        })?;
+        self.generation += generations - 1;
+        if cells.len() >= MOST_TRACED {
+            return Ok(None);
+        }
+        Ok(Track::all_in(cells, first, generations, &mut self.classifier))
+    }
+}

@@ -1,0 +1,59 @@
+//! The motion of a ship, for a view that follows it.
+
+use life_census::{IdentifyOptions, Object, identify_with};
+use life_core::{BoardBuilder, Rect, View};
+
+/// A constant velocity, from some generation on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    displacement: (i64, i64),
+    period: u64,
+    /// The generation at which the offset is 0.
+    pub(crate) since: u64,
+}
+
+impl Motion {
+    /// The motion of the ships among the cells in `area`, if there are any and they move as one.
+    pub fn of_ship(board: View, area: Rect) -> Option<Self> {
+        /// What the edge of the area cuts through may take a while to settle.
+        const LONGEST_LIFESPAN: u64 = 256;
+        let identity = if area.covers(board.bounds()) {
+            identify_with(board, &IdentifyOptions::default().with_cap(LONGEST_LIFESPAN))
+        } else {
+            let cells = cells_in(board, area)?.finish().ok()?.with_rule(board.rule());
+            identify_with(&cells, &IdentifyOptions::default().with_cap(LONGEST_LIFESPAN))
+        };
+        let identity = identity.ok()?;
+        let objects = identity.object().map(std::slice::from_ref).or(identity.parts())?;
+        let of = |ship: &Object| Self {
+            displacement: ship.displacement(),
+            period: ship.period(),
+            since: board.generation(),
+        };
+        let mut ships = objects.iter().map(of).filter(|ship| ship.displacement != (0, 0));
+        let first = ships.next()?;
+        ships.all(|other| first.is_as_fast_as(other)).then_some(first)
+    }
+
+    fn is_as_fast_as(self, other: Self) -> bool {
+        let scaled = |Self { displacement: (x, y), .. }, factor| [x, y].map(|d| d * factor as i64);
+        scaled(self, other.period) == scaled(other, self.period)
+    }
+
+    /// How far the ship has moved by this generation, in whole cells.
+    pub fn offset_at(self, generation: u64) -> (i64, i64) {
+        let time = i128::from(generation.saturating_sub(self.since));
+        let moved = |cells: i64| (i128::from(cells) * time).div_euclid(self.period.into()) as i64;
+        (moved(self.displacement.0), moved(self.displacement.1))
+    }
+}
+
+/// `None` if the area is too large to read.
+fn cells_in(board: View, area: Rect) -> Option<BoardBuilder> {
+    const MOST_CELLS: u64 = 1 << 28;
+    let area = area.intersection(board.bounds());
+    area.width.max(64).checked_mul(area.height).filter(|&cells| cells <= MOST_CELLS)?;
+    let mut cells = BoardBuilder::new();
+    board.window(area).ok()?.runs().try_for_each(|run| cells.add(run)).ok()?;
+    Some(cells)
+}
