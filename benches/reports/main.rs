@@ -1,10 +1,11 @@
 //! Prints the tables of `docs/speed.md` that compare whole programs, and recomputes the workloads'
 //! digests: `cargo bench -p life-benches --bench reports -- [REPORT...]`.
 //!
-//! The reports are `files`, `hashlife`, `rules`, `mpi` and `digests`. Whole boards are compared
+//! The reports are `files`, `hashlife`, `rules`, `census`, `mpi` and `digests`. Whole boards are compared
 //! before any time counts. `cargo test` runs every report once on smaller boards, for the sake of
 //! those checks.
 
+mod census;
 mod digests;
 mod files;
 mod hashlife;
@@ -16,10 +17,11 @@ mod rules;
 use programs::Bench;
 
 fn main() {
-    let reports: [(_, fn(&Bench)); 5] = [
+    let reports: [(_, fn(&Bench)); 6] = [
         ("files", files::report),
         ("hashlife", hashlife::report),
         ("rules", rules::report),
+        ("census", census::report),
         ("mpi", mpi::report),
         ("digests", digests::report),
     ];

@@ -110,7 +110,9 @@ impl Front {
             cells.push(Cell::new(x, y));
             occupied |= 1 << (reach - Cell::new(x, y).along(self.diagonal));
         });
-        let gap = (1..DEPTH).filter(|_| !cells.is_empty()).find(|gap| (occupied >> gap).trailing_zeros() >= LEAD)?;
+        let gap = (1..DEPTH)
+            .filter(|_| !cells.is_empty())
+            .find(|gap| (occupied >> gap).trailing_zeros() >= LEAD)?;
         let others = reach - i64::from(gap + (occupied >> gap).trailing_zeros());
         let mut leading = NearCells::default();
         leading.restart(NEAR);

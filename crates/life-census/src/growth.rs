@@ -5,8 +5,9 @@
 //! long since crossed it, so whatever lay in the way of the growth has been met.
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
-use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Progress, Result, Simulation};
+use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
 use life_fast::HashLife;
 
 /// The population must rise in each of this many last doublings of the age.
@@ -35,10 +36,9 @@ impl GrowthCheck {
         Self { sim, last: last.unwrap_or(0), next: 1, population: 0 }
     }
 
-    /// Goes on for this many of HashLife's reports, of which there are about ten a second. Returns
-    /// whether the pattern is now known to grow.
-    pub fn run(&mut self, reports: u64) -> bool {
-        match self.try_to_run(reports) {
+    /// Goes on for about this long. Returns whether the pattern is now known to grow.
+    pub fn run(&mut self, time: Duration) -> bool {
+        match self.run_until(Instant::now() + time) {
             Ok(true) => return true,
             Err(Error::Cancelled { .. }) => {}
             Ok(false) | Err(_) => self.sim = None,
@@ -46,14 +46,16 @@ impl GrowthCheck {
         false
     }
 
-    fn try_to_run(&mut self, mut reports: u64) -> Result<bool> {
+    fn run_until(&mut self, deadline: Instant) -> Result<bool> {
         let Some(sim) = &mut self.sim else { return Ok(false) };
         loop {
-            sim.advance_with(self.next - sim.generation(), &mut |progress: Progress| {
-                reports = reports.saturating_sub(u64::from(progress.remaining > 0));
-                let is_over = reports == 0 && progress.remaining > 0;
-                if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
+            sim.advance_with(
+                self.next - sim.generation(),
+                &mut |_| match Instant::now() < deadline {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
+                },
+            )?;
             let before = std::mem::replace(&mut self.population, sim.exact_population());
             if self.next > self.last >> DOUBLINGS && self.population <= before + before / 8 {
                 return Ok(false);

@@ -1,6 +1,7 @@
 //! Saying what one pattern is.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use life_core::{Board, Edges, Error, MemoryBudget, Result, View};
 use num_integer::gcd;
@@ -15,17 +16,19 @@ use crate::phases::{MOST_CELLS, Phases};
 use crate::settle::{Limits, Outcome, Settler};
 use crate::track::{Track, cells_at, population_at};
 
-/// The work of about a tenth of a second, after which a pattern is also checked for growth.
-const FIRST_WORK: u64 = 1 << 22;
+/// The work after which a pattern is also checked for growth. Most methuselahs need less.
+const FIRST_WORK: u64 = 1 << 20;
+/// The time for the check for growth, once nothing else can succeed.
+const LAST_GROWTH_TIME: Duration = Duration::from_secs(2);
+const LONGEST_PERIOD: u64 = 1 << 16;
 /// The work of a few seconds, after which a pattern with no cap is unknown.
-const MOST_WORK: u64 = 1 << 27;
+const MOST_WORK: u64 = 1 << 26;
 
 /// The limits of [`identify_with`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct IdentifyOptions {
-    /// The longest lifespan to wait for. With `None`, the limit is a few seconds' worth of work,
-    /// which is the same on every machine.
+    /// The longest lifespan to wait for. With `None`, the limit is some seconds' worth of work.
     pub cap: Option<u64>,
     /// The memory for stepping the pattern. No more than 2 GiB are used in any case.
     pub memory: MemoryBudget,
@@ -70,8 +73,10 @@ pub fn identify_with<'a>(
 
     // Ships need some time to get clear before the ash can be recognised.
     let generation = options.cap.map_or(u64::MAX, |cap| cap.saturating_add(1024.max(cap / 4)));
-    let (mut limits, mut growth) = (Limits { generation, work: FIRST_WORK }, None);
+    let (mut limits, mut growth) =
+        (Limits { generation, work: FIRST_WORK, period: LONGEST_PERIOD }, None);
     loop {
+        let since = Instant::now();
         let is_over = match settler.run(limits) {
             Outcome::Ash(ash) => return describe(&mut settler, &cells, origin, &ash, options.cap),
             Outcome::OutOfWork => options.cap.is_none() && limits.work >= MOST_WORK,
@@ -84,9 +89,7 @@ pub fn identify_with<'a>(
                 growth.insert(GrowthCheck::new(first.with_rule(board.rule()), memory))
             }
         };
-        // The two get about the same time, until only the check for growth can still succeed.
-        let reports = (limits.work / FIRST_WORK).div_ceil(2).max(if is_over { 16 } else { 0 });
-        if growth.run(reports) {
+        if growth.run(if is_over { LAST_GROWTH_TIME } else { since.elapsed() / 2 }) {
             return Ok(Identity::Grows);
         } else if is_over {
             let generations = settler.generation.min(options.cap.unwrap_or(u64::MAX));
@@ -107,7 +110,8 @@ pub fn has_escaping_ship<'a>(board: impl Into<View<'a>>, cell_updates: u64) -> R
     let board = board.into();
     let mut settler = Settler::new(board.rule(), MemoryBudget::bytes(1 << 30))?;
     settler.start(&pattern_of(board)?.0)?;
-    Ok(match settler.run(Limits { generation: u64::MAX, work: cell_updates / UPDATES_PER_WORK }) {
+    let work = cell_updates / UPDATES_PER_WORK;
+    Ok(match settler.run(Limits { generation: u64::MAX, work, period: LONGEST_PERIOD }) {
         Outcome::Ash(ash) => ash.iter().any(Track::is_ship),
         Outcome::OutOfWork | Outcome::Unsettled => !settler.escaped.is_empty(),
     })

@@ -1,6 +1,6 @@
 //! The names of well-known objects.
 
-/// The common name of the object with this apgcode, spelt as in the Life Lexicon.
+/// The common name of the object with this apgcode, if it is a well-known one.
 ///
 /// ```
 /// assert_eq!(life_census::common_name("xs6_696"), Some("beehive"));
@@ -150,3 +150,17 @@ const NAMES: &[(&str, &str)] = &[
     ("triple pseudo", "xs32_bd0mk2sgz1785d0mq"),
     ("quad pseudo", "xs34_4aar0rq1e8gzx64260bd"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_code_is_the_canonical_one_of_a_different_object() {
+        for &(name, code) in NAMES {
+            let board = life_formats::read(code.as_bytes()).unwrap().board;
+            let identity = crate::identify(&board).unwrap();
+            assert_eq!(identity.object().and_then(crate::Object::name), Some(name), "{code}");
+        }
+    }
+}

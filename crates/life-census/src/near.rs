@@ -71,7 +71,9 @@ impl NearCells {
                 cells.extend_from_slice(&self.cells[span.cells.clone()]);
                 index = nexts[index];
             }
-            groups.push(convert(&mut cells)?);
+            if !cells.is_empty() {
+                groups.push(convert(&mut cells)?);
+            }
         }
         Some(groups)
     }

@@ -55,6 +55,11 @@ impl Orientation {
     }
 }
 
+/// Whether a pattern and its mirror image can behave differently.
+pub(crate) fn tells_left_from_right(rule: Rule) -> bool {
+    !Orientation([Cell::new(-1, 0), Cell::new(0, 1)]).preserves(rule)
+}
+
 /// The offsets of 3×3 cells from the middle one, each with its bit in [`Rule::next_from_3x3`].
 pub(crate) fn neighborhood() -> [(Cell, u16); 9] {
     std::array::from_fn(|i| (Cell::new(i as i64 % 3 - 1, i as i64 / 3 - 1), 0x100 >> i))

@@ -17,19 +17,19 @@ use crate::track::{Track, next_meeting, population_at};
 
 /// The generations between two samples of the population and the extent.
 const INTERVAL: u64 = 48;
-/// The first look that no sign asks for. From there on, there is one each time the age doubles.
-const FIRST_LONG_LOOK: u64 = 8192;
-/// No look is for a longer period than this.
-const LONGEST_PERIOD: u64 = 1 << 16;
+/// The generation of the first look that no sign asks for, and whether its trace is long.
+const FIRST_TIMED_LOOK: (u64, bool) = (8192, true);
 /// Every pair of ships has to be compared, so the run ends if there are more than this many.
 const MOST_SHIPS: usize = 1 << 14;
 
-/// The point at which [`Settler::run`] stops.
+/// How far [`Settler::run`] goes.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub generation: u64,
     /// See [`ScratchPlane::work`].
     pub work: u64,
+    /// No look is for a longer period than this.
+    pub period: u64,
 }
 
 /// How [`Settler::run`] has ended.
@@ -55,7 +55,7 @@ pub(crate) struct Settler {
     populations: VecDeque<u64>,
     /// After a look has failed, a repeating population is ignored until this generation.
     ignore_population_until: u64,
-    next_long_look: u64,
+    next_timed_look: (u64, bool),
     /// An estimate of the work besides stepping, which is most of it if most cells are at rest.
     other_work: u64,
 }
@@ -73,7 +73,7 @@ impl Settler {
             traced: NearCells::default(),
             populations: VecDeque::new(),
             ignore_population_until: 0,
-            next_long_look: FIRST_LONG_LOOK,
+            next_timed_look: FIRST_TIMED_LOOK,
             other_work: 0,
         })
     }
@@ -85,7 +85,7 @@ impl Settler {
         self.escaped.clear();
         self.populations.clear();
         (self.generation, self.ignore_population_until, self.other_work) = (0, 0, 0);
-        self.next_long_look = FIRST_LONG_LOOK;
+        self.next_timed_look = FIRST_TIMED_LOOK;
         Ok(())
     }
 
@@ -102,7 +102,7 @@ impl Settler {
             let ash = if is_at_rest {
                 self.look_at_rest()?
             } else if let Some(longest_period) = self.period_to_look_for(is_last) {
-                self.look(longest_period)?
+                self.look(longest_period.min(limits.period))?
             } else {
                 None
             };
@@ -132,16 +132,18 @@ impl Settler {
 
     /// The longest period to look for, if this is a time to look.
     fn period_to_look_for(&mut self, is_last: bool) -> Option<u64> {
-        let longest = if is_last {
-            self.generation
-        } else if self.generation >= self.next_long_look {
-            self.next_long_look *= 2;
-            self.generation / 8
+        if is_last {
+            Some(self.generation)
+        } else if self.generation >= self.next_timed_look.0 {
+            // Long periods need a long trace. But the long trails of ships in one lane overlap, so
+            // every other trace is short.
+            let is_long = self.next_timed_look.1;
+            self.next_timed_look = (self.generation * 3 / 2, !is_long);
+            Some(self.generation / if is_long { 8 } else { 128 })
         } else {
             // An object may repeat its population four times in a period, as it turns.
-            4 * self.period_of_population()?
-        };
-        Some(longest.min(LONGEST_PERIOD))
+            Some(4 * self.period_of_population()?)
+        }
     }
 
     /// Adds a sample. Returns the period of the latest samples in generations, if they have one.
@@ -162,7 +164,7 @@ impl Settler {
     /// Nearly always, each group of cells that touch can do without the others. Such groups have far
     /// fewer shapes than whole clusters have, so they are tried first.
     fn look_at_rest(&mut self) -> Result<Option<Vec<Track>>> {
-        let islands = self.trace(2, 1)?;
+        let islands = self.trace(0, 2, 1)?;
         // On its own, a group could differ only by further births, and those would add to this.
         let population = self.plane.summary().population;
         match islands.filter(|islands| population_at(islands, self.generation) == population) {
@@ -173,8 +175,10 @@ impl Settler {
 
     /// The clusters, if the plane is ash whose periods are at most `longest_period`.
     fn look(&mut self, longest_period: u64) -> Result<Option<Vec<Track>>> {
-        let first = self.generation;
-        let tracks = self.trace(longest_period, NEAR)?;
+        // The sparks behind a ship touch nothing again, so only their past links them to it.
+        let lead_in = longest_period;
+        let first = self.generation + lead_in;
+        let tracks = self.trace(lead_in, longest_period, NEAR)?;
         self.summary = self.plane.summary();
         self.other_work += 4 * self.summary.population;
         self.populations.clear();
@@ -183,22 +187,29 @@ impl Settler {
         Ok(tracks.filter(|tracks| next_meeting(tracks, first).is_none()))
     }
 
-    /// Groups the cells that come within `distance` of each other in this many `generations`, of
-    /// which the present one is the first. `None` unless each group recurs in that time.
-    fn trace(&mut self, generations: u64, distance: i64) -> Result<Option<Vec<Track>>> {
+    /// The cells after `lead_in` generations, in groups. Two cells are in one group if their trails
+    /// come within `distance` of each other, from now until `longest_period` generations have been
+    /// seen from there. `None` unless each group recurs within that period.
+    fn trace(
+        &mut self,
+        lead_in: u64,
+        longest_period: u64,
+        distance: i64,
+    ) -> Result<Option<Vec<Track>>> {
         /// A larger trace would take over half a gigabyte.
         const MOST_TRACED: usize = 1 << 24;
-        let (first, cells) = (self.generation, &mut self.traced);
+        let (first, cells) = (self.generation + lead_in, &mut self.traced);
+        let generations = lead_in + longest_period - 1;
         cells.restart(distance);
-        self.plane.advance_and_trace(generations - 1, |x, y, is_alive| {
+        self.plane.advance_and_trace(generations, lead_in, |x, y, is_alive| {
             if cells.len() < MOST_TRACED {
                 cells.add(Cell::new(x, y), is_alive);
             }
         })?;
-        self.generation += generations - 1;
+        self.generation += generations;
         if cells.len() >= MOST_TRACED {
             return Ok(None);
         }
-        Ok(Track::all_in(cells, first, generations, &mut self.classifier))
+        Ok(Track::all_in(cells, first, longest_period, &mut self.classifier))
     }
 }

@@ -53,7 +53,7 @@ Examples:
   life identify ship.rle
   life identify --pattern r-pentomino
   life identify --pattern xq7_3nw17862z6952 --json
-  life identify --pattern glider --add xs4_33@4,5";
+  life identify --pattern glider --rotate 180 --at 9,11 --add glider@0,0";
 
 const CENSUS_EXAMPLES: &str = "\
 Examples:

@@ -12,11 +12,12 @@ use census::Tally;
 use life_core::{MemoryBudget, Result, Rule};
 pub use soup::Symmetry;
 
+use crate::orientation::tells_left_from_right;
 use crate::settle::{Limits, Outcome, Settler};
 
-/// A soup that has not settled by either of these limits is unresolved. The longest-lived soups
-/// that are known under B3/S23 take a fifth of the generations.
-const LIMITS: Limits = Limits { generation: 1 << 18, work: 1 << 23 };
+/// A soup that has not settled within these limits is unresolved. The longest-lived soups
+/// that are known under B3/S23 take well under half of the generations.
+const LIMITS: Limits = Limits { generation: 1 << 17, work: 1 << 23, period: 1 << 12 };
 /// The memory for one soup, which is enough for some 2,500×2,500 cells.
 const MEMORY: MemoryBudget = MemoryBudget::bytes(8 << 20);
 
@@ -91,9 +92,10 @@ impl SoupSearch {
 
     fn count(&self, soups: impl Iterator<Item = u64>) -> Result<Tally> {
         let (mut settler, mut tally) = (Settler::new(self.rule, MEMORY)?, Tally::default());
+        let is_mirrored = tells_left_from_right(self.rule);
         for soup in soups {
             tally.soups += 1;
-            settler.start(&self.symmetry.cells(&self.seed(soup)))?;
+            settler.start(&self.symmetry.cells(&self.seed(soup), is_mirrored))?;
             let outcome = settler.run(LIMITS);
             let parts: Option<Vec<_>> = match &outcome {
                 Outcome::Ash(ash) => {

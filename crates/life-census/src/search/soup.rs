@@ -3,10 +3,11 @@
 
 use std::fmt;
 
-use life_core::{Board, Result};
+use life_core::{Board, Result, Rule};
 use sha2::{Digest, Sha256};
 
 use crate::cell::Cell;
+use crate::orientation::tells_left_from_right;
 
 /// The shape and the symmetry of a soup, as apgsearch names them.
 ///
@@ -91,21 +92,34 @@ impl Symmetry {
         Self::ALL.iter().copied().find(|symmetry| symmetry.name.eq_ignore_ascii_case(name))
     }
 
-    /// The soup of this seed, on the open plane under B3/S23.
+    /// The soup of this seed, on the open plane.
+    ///
+    /// apgsearch holds a soup as the mirror image of what Catagolue shows. That matters only under a
+    /// rule that tells left from right, such as a hexagonal one, and the soup is then mirrored too.
     ///
     /// ```
-    /// assert_eq!(life_census::Symmetry::C1.soup("k_test0")?.population()?, 131);
+    /// let soup = life_census::Symmetry::C1.soup("k_test0", life_core::Rule::LIFE)?;
+    /// assert_eq!(soup.population()?, 131);
     /// # Ok::<(), life_core::Error>(())
     /// ```
     ///
     /// # Errors
     /// Only if there is no memory for a few hundred cells.
-    pub fn soup(self, seed: &str) -> Result<Board> {
-        Board::from_cells(self.cells(seed).into_iter().map(|cell| (cell.x, cell.y)))
+    pub fn soup(self, seed: &str, rule: Rule) -> Result<Board> {
+        let cells = self.cells(seed, tells_left_from_right(rule));
+        Ok(Board::from_cells(cells.into_iter().map(|cell| (cell.x, cell.y)))?.with_rule(rule))
     }
 
     /// The live cells, in no order. Some may be there twice.
-    pub(super) fn cells(self, seed: &str) -> Vec<Cell> {
+    pub(super) fn cells(self, seed: &str, is_mirrored: bool) -> Vec<Cell> {
+        let mut cells = self.unmirrored_cells(seed);
+        if is_mirrored {
+            cells.iter_mut().for_each(|cell| cell.x = -cell.x);
+        }
+        cells
+    }
+
+    fn unmirrored_cells(self, seed: &str) -> Vec<Cell> {
         let hash = Sha256::digest(seed);
         let width = if let Layout::Rows(width) = self.layout { width } else { 16 };
         let mut square = Vec::with_capacity(256);

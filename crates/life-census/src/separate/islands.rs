@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use life_core::Rule;
+
 use super::partition::Contact;
 use crate::cell::Cell;
 use crate::orientation::neighborhood;
@@ -12,16 +14,23 @@ pub(super) struct Islands {
     /// The island of each live cell, phase after phase.
     pub labels: Vec<u32>,
     pub count: usize,
+    /// The cells that touch a cell: itself, and those neighbours that the rule takes notice of.
+    touching: Vec<(Cell, u16)>,
 }
 
 impl Islands {
-    pub fn new(phases: &Phases) -> Self {
+    pub fn new(phases: &Phases, rule: Rule) -> Self {
         const MIDDLE: u16 = 0b000_010_000;
+        let matters = |bit| {
+            (0..512).any(|cells| rule.next_from_3x3(cells) != rule.next_from_3x3(cells ^ bit))
+        };
+        let touching: Vec<_> =
+            neighborhood().into_iter().filter(|&(_, bit)| bit == MIDDLE || matters(bit)).collect();
         let total = phases.cell_count();
         let (mut sets, mut first) = (DisjointSets::new(total), 0);
         for (generation, phase) in (0..).zip(&phases.cells) {
             let (next, offset) = phases.phase_at(generation + 1);
-            for around in neighbors(phase).chunk_by(|a, b| a.of == b.of) {
+            for around in neighbors(phase, &touching).chunk_by(|a, b| a.of == b.of) {
                 let now = around.iter().find(|neighbor| neighbor.bit == MIDDLE);
                 let then = next.binary_search(&(around[0].of - offset)).ok();
                 let now = now.map(|middle| first + middle.index);
@@ -35,7 +44,7 @@ impl Islands {
             first += phase.len();
         }
         let (labels, count) = sets.into_labels();
-        Self { labels, count }
+        Self { labels, count, touching }
     }
 
     /// Each different way in which two or more islands surround a cell. Such a cell is dead and stays
@@ -43,7 +52,7 @@ impl Islands {
     pub fn contacts(&self, phases: &Phases) -> Vec<Contact> {
         let (mut contacts, mut first) = (BTreeSet::new(), 0);
         for phase in &phases.cells {
-            for around in neighbors(phase).chunk_by(|a, b| a.of == b.of) {
+            for around in neighbors(phase, &self.touching).chunk_by(|a, b| a.of == b.of) {
                 let island = |neighbor: &Neighbor| self.labels[first + neighbor.index] as usize;
                 if around.iter().any(|neighbor| island(neighbor) != island(&around[0])) {
                     let mut bits = BTreeMap::new();
@@ -62,19 +71,19 @@ impl Islands {
 /// A live cell, as one of the 3×3 cells around a position.
 struct Neighbor {
     of: Cell,
-    /// Its bit in [`Rule::next_from_3x3`](life_core::Rule::next_from_3x3).
+    /// Its bit in [`Rule::next_from_3x3`].
     bit: u16,
     /// Its place in the list of live cells.
     index: usize,
 }
 
 /// The live neighbours of each position that has any, sorted by that position.
-fn neighbors(cells: &[Cell]) -> Vec<Neighbor> {
-    let at = |(offset, bit): (Cell, u16)| {
+fn neighbors(cells: &[Cell], touching: &[(Cell, u16)]) -> Vec<Neighbor> {
+    let at = |&(offset, bit): &(Cell, u16)| {
         (0..).zip(cells).map(move |(index, &cell)| Neighbor { of: cell - offset, bit, index })
     };
-    let mut neighbors: Vec<_> = neighborhood().into_iter().flat_map(at).collect();
-    // The list is nine sorted lists, which a stable sort only has to merge.
+    let mut neighbors: Vec<_> = touching.iter().flat_map(at).collect();
+    // The list is a few sorted lists, which a stable sort only has to merge.
     neighbors.sort_by_key(|neighbor| neighbor.of);
     neighbors
 }

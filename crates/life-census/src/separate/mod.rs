@@ -15,7 +15,7 @@ use crate::phases::Phases;
 
 /// The strict objects, where they are in the pattern. `None` if there are too many ways to try.
 pub(crate) fn strict_objects(whole: &Phases, rule: Rule) -> Option<Vec<Phases>> {
-    let islands = Islands::new(whole);
+    let islands = Islands::new(whole, rule);
     if islands.count == 1 {
         return Some(vec![whole.clone()]);
     }

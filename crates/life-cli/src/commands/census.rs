@@ -120,7 +120,7 @@ impl CensusArgs {
     /// A row for each kind of object, from the rarest, and then one for each unresolved soup.
     fn table(&self, census: &Census) -> String {
         /// A longer apgcode pushes the rest of its own row aside, and does not widen the column.
-        const WIDEST: usize = 32;
+        const WIDEST: usize = 48;
         let mut objects: Vec<_> = census.objects.iter().collect();
         objects.sort_by_key(|&(_, count)| count);
         let command = |name: &str, seed: &str| {

@@ -155,3 +155,23 @@ fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
     }
     running.stop(Signal::TERM);
 }
+
+#[test]
+fn a_stopped_census_prints_its_counts_and_how_to_go_on() {
+    let folder = Folder::new();
+    let mut running =
+        Running::start(&folder, "census --seed s --first 7 --soups 1e12 --threads 3 --json");
+    // Beside those three there is the thread that watches for signals.
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", running.0.id())).unwrap().count();
+    assert!(eventually(|| threads() >= 4));
+    let stdout = running.0.stdout.take().unwrap();
+    let stderr = running.stop(Signal::INT);
+
+    let stopped: serde_json::Value = serde_json::from_reader(stdout).unwrap();
+    let soups = stopped["soups"].as_u64().unwrap();
+    let whole = folder.life(&format!("census --seed s --first 7 --soups {soups} --json"), "");
+    assert_eq!(stopped["objects"], whole.summary()["objects"]);
+    let next =
+        format!("life census --seed s --first {} --soups {}", 7 + soups, 10_u64.pow(12) - soups);
+    assert!(stderr.contains(&next), "{stderr}");
+}

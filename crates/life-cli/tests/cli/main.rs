@@ -1,13 +1,16 @@
 //! Tests of the built `life`. They form one test binary, which is quicker to build than many.
 
 mod adapters;
+mod arranging;
 mod b0;
 mod bad_input;
 mod bench;
+mod census;
 mod checkpoint;
 mod common;
 mod failed_output;
 mod huge;
+mod identify;
 mod info;
 mod interrupt;
 mod memory;

@@ -254,7 +254,7 @@ fn a_gif_of_a_search_runs_to_the_end_of_the_cycle() {
     let frames = gif(&Folder::new(), flags);
     let torus = glider().with_bounds(Rect::new(0, 0, 8, 8)).unwrap().with_edges(Edges::Wrap);
     let frame = |generation| exact_image(&*reference_at(&torus, generation), torus.bounds(), 1);
-    assert!(frames.into_iter().eq((0..=32).map(frame)));
+    assert!(frames.into_iter().eq((0..32).map(frame)));
 }
 
 #[test]
@@ -282,4 +282,51 @@ fn a_picture_that_cannot_be_made_is_refused_before_the_run() {
     ] {
         life(&format!("{ENDLESS} {flags}"), "").assert_refused(status, words);
     }
+}
+
+#[test]
+fn a_gif_of_whole_periods_has_no_repeated_frame() {
+    let folder = Folder::new();
+    let frames = |flags| gif(&folder, &format!("--pattern {flags}")).len();
+    assert_eq!(
+        ["pulsar -n 3", "pulsar -n 6", "pulsar -n 4", "xs4_33 -n 1"].map(frames),
+        [3, 6, 5, 1]
+    );
+    assert_eq!(
+        ["glider -n 4", "glider -n 4 --follow", "lwss -n 8 --follow"].map(frames),
+        [5, 4, 8]
+    );
+}
+
+#[test]
+fn a_view_follows_the_ship_that_is_in_it() {
+    let folder = Folder::with("glider.rle", GLIDER);
+    let glider = life_formats::read(GLIDER.as_bytes()).unwrap().board;
+    let expected = |generation: u64| {
+        let corner = generation as i64 / 4 - 2;
+        exact_image(&*reference_at(&glider, generation), Rect::new(corner, corner, 8, 8), 2)
+    };
+    // The other ship is out of view, and flies another way.
+    let flags = "glider.rle --add lwss@50,-50 --view -2,-2,8x8 --scale 2 --follow";
+    assert!(gif(&folder, &format!("{flags} -n 9")) == (0..=9).map(expected).collect::<Vec<_>>());
+    assert!(png(&folder, &format!("{flags} -n 1e6")) == expected(0));
+
+    folder.run("--pattern pulsar --follow -o a.gif").assert_stderr(0, "no ship to follow");
+    folder.run("glider.rle --size 9x9 --follow -o a.gif").assert_refused(1, "open plane");
+    folder.run("glider.rle --follow").assert_refused(2, "for a picture");
+}
+
+#[test]
+fn a_grid_has_a_line_between_each_two_cells() {
+    let folder = Folder::with("glider.rle", GLIDER);
+    let glider = life_formats::read(GLIDER.as_bytes()).unwrap().board;
+    let mut expected = exact_image(&*reference_at(&glider, 1), Rect::new(-1, 0, 5, 4), 3);
+    for (index, pixel) in expected.pixels.iter_mut().enumerate() {
+        if [index % 15, index / 15].iter().any(|&at| at > 0 && at % 3 == 0) {
+            *pixel = [48, 54, 66];
+        }
+    }
+    let flags = "glider.rle --view -1,0,5x4 --scale 3 --grid";
+    assert!(png(&folder, flags) == expected && gif(&folder, flags).pop() == Some(expected));
+    folder.run("glider.rle --scale 1 --grid -o a.png").assert_stderr(0, "too small for --grid");
 }

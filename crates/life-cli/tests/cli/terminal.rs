@@ -173,7 +173,7 @@ fn a_long_run_shows_a_bar_unless_it_is_quiet() {
     let folder = Folder::new();
     let mut quiet = folder.terminal(&format!("$LIFE {ENDLESS} --quiet"));
     let mut loud = folder.terminal(&format!("$LIFE {ENDLESS}"));
-    let search = folder.terminal("$LIFE run --pattern glider --until stable");
+    let search = folder.terminal("$LIFE run --pattern glider --edges T0,8 --until stable");
     loud.wait_for(" left");
     search.wait_for("/s, for 2s");
     for terminal in [&mut quiet, &mut loud] {

@@ -37,9 +37,25 @@ fn a_cap_gives_null_only_if_it_comes_first() {
 #[test]
 fn a_search_that_may_never_end_says_so() {
     let folder = Folder::with("glider.rle", GLIDER);
-    let mut search = folder.spawn(&[LIFE], "run --until stable glider.rle");
+    let mut search = folder.spawn(&[LIFE], "run --until stable glider.rle --edges T0,8");
     let line = BufReader::new(search.0.stderr.take().unwrap()).lines().next();
     assert!(line.unwrap().unwrap().contains("may never end; -n N caps the search"));
+}
+
+#[test]
+fn a_search_ends_when_a_ship_escapes_unless_it_has_a_cap() {
+    let folder = Folder::with("out.rle", "precious");
+    for pattern in ["glider", "acorn", "gosper-gun", "xq7_3nw17862z6952"] {
+        let outcome = folder.run(&format!("--pattern {pattern} --until stable -o out.rle"));
+        assert!(outcome.status == 1 && outcome.stderr.contains("life identify"), "{outcome:?}");
+    }
+    assert_eq!(folder.read("out.rle"), "precious");
+    let capped = folder.run("--pattern glider --until stable -n 5000 --json").summary();
+    assert_eq!((capped["generation"].as_u64(), capped["period"].as_u64()), (Some(5000), None));
+
+    // This glider flies for long, but then it and the block destroy each other.
+    let doomed = folder.run("--pattern glider --add xs4_33@50000,50001 --until stable --json");
+    assert_eq!(doomed.summary()["population"], 0);
 }
 
 #[test]

@@ -59,8 +59,8 @@ pub struct ScratchPlane {
     workspace: Workspace,
     summaries: Vec<PlaneSummary>,
     reader: Reader,
-    /// For each tile, the cells at the start of a trace, and those that have been alive since.
-    first: Vec<Rows>,
+    /// For each tile, the cells of a trace's marked generation, and those of all its generations.
+    marked: Vec<Rows>,
     envelope: Vec<Rows>,
     /// Whether the last round was of two generations, and `None` before the first. A tile sleeps if
     /// that round has not changed its square, which says nothing about a round of the other length.
@@ -91,7 +91,7 @@ impl ScratchPlane {
             workspace: Workspace::default(),
             summaries: Vec::new(),
             reader: Reader::new(backend.lanes()),
-            first: Vec::new(),
+            marked: Vec::new(),
             envelope: Vec::new(),
             was_double: None,
             drop_at: FEW_TILES,
@@ -217,21 +217,26 @@ impl ScratchPlane {
     }
 
     /// Steps this many generations, and calls `visit` for each cell that is alive in any of them or
-    /// at the start, in reading order. It gets `x`, `y`, and whether the cell is alive at the start.
+    /// at the start, in reading order. It gets `x`, `y`, and whether the cell is alive after the first
+    /// `marked` of those generations, or at the end if there are fewer.
     ///
     /// # Errors
     /// Those of [`advance`](Self::advance).
     pub fn advance_and_trace(
         &mut self,
         generations: u64,
+        marked: u64,
         mut visit: impl FnMut(i64, i64, bool),
     ) -> Result<()> {
         // Dropping tiles would renumber the others.
         let drop_at = std::mem::replace(&mut self.drop_at, usize::MAX);
-        self.first.clone_from(&self.tiles.cells);
+        self.marked.clone_from(&self.tiles.cells);
         self.envelope.clone_from(&self.tiles.cells);
-        let outcome = (0..generations).try_for_each(|_| {
+        let outcome = (1..=generations).try_for_each(|generation| {
             self.step(false, 1)?;
+            if generation == marked.min(generations) {
+                self.marked.clone_from(&self.tiles.cells);
+            }
             self.envelope.resize(self.tiles.len(), Rows::DEAD);
             for tile in tiles_in(&self.workspace.visited) {
                 let (old, new) = (self.envelope[tile].0, self.tiles.cells[tile].0);
@@ -240,11 +245,11 @@ impl ScratchPlane {
             Ok(())
         });
         self.drop_at = drop_at;
-        let Self { tiles, reader, first, envelope, .. } = self;
-        first.resize(envelope.len(), Rows::DEAD);
+        let Self { tiles, reader, marked, envelope, .. } = self;
+        marked.resize(envelope.len(), Rows::DEAD);
         outcome.inspect(|()| {
             reader.read(envelope, &tiles.positions, 0..envelope.len(), |cell| {
-                visit(cell.x, cell.y, cell.is_alive_in(first));
+                visit(cell.x, cell.y, cell.is_alive_in(marked));
             });
         })
     }

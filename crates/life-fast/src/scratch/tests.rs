@@ -32,7 +32,7 @@ fn assert_same(plane: &mut ScratchPlane, expected: &Cells) {
 #[derive(Clone, Debug)]
 enum Call {
     Advance(u64),
-    Trace(u64),
+    Trace(u64, u64),
     Set(i64, i64, bool),
     DropEmptyTiles,
 }
@@ -40,7 +40,7 @@ enum Call {
 fn any_call() -> impl Strategy<Value = Call> {
     prop_oneof![
         3 => (0..16_u64).prop_map(Call::Advance),
-        1 => (0..4_u64).prop_map(Call::Trace),
+        1 => (0..4_u64, 0..4_u64).prop_map(|(all, marked)| Call::Trace(all, marked)),
         2 => (-4..4_i64, -4..4_i64, any::<bool>()).prop_map(|(x, y, is)| Call::Set(x, y, is)),
         1 => Just(Call::DropEmptyTiles),
     ]
@@ -72,16 +72,19 @@ proptest! {
                     sim.advance(generations)?;
                     planes.iter_mut().try_for_each(|plane| plane.advance(generations))?;
                 }
-                Call::Trace(generations) => {
-                    let (first, mut envelope) = (cells_of(&*sim), cells_of(&*sim));
-                    for _ in 0..generations {
+                Call::Trace(generations, marked) => {
+                    let (mut kept, mut envelope) = (cells_of(&*sim), cells_of(&*sim));
+                    for generation in 1..=generations {
                         sim.advance(1)?;
+                        if generation <= marked {
+                            kept = cells_of(&*sim);
+                        }
                         envelope.extend(cells_of(&*sim));
                     }
                     for plane in &mut planes {
                         let mut traced = Cells::new();
-                        plane.advance_and_trace(generations, |x, y, is_first| {
-                            assert!(traced.insert((x, y)) && is_first == first.contains(&(x, y)));
+                        plane.advance_and_trace(generations, marked, |x, y, is_kept| {
+                            assert!(traced.insert((x, y)) && is_kept == kept.contains(&(x, y)));
                         })?;
                         prop_assert_eq!(&traced, &envelope);
                     }

@@ -1,5 +1,6 @@
 //! Tests of the public API, and the helpers that they share.
 
+mod apgcode;
 mod cases;
 mod limits;
 mod pasting;

@@ -96,9 +96,10 @@ impl BoardOptions {
         let mut input = match self.source {
             Source::File { ref path, format } => Input::read(path.as_deref(), format, memory)?,
             Source::Pattern(ref pattern) => Input::of_pattern(pattern)?,
-            Source::CensusSoup(ref seed, symmetry) => {
-                Input::generated(format!("--census-soup {seed}"), symmetry.soup(seed)?)
-            }
+            Source::CensusSoup(ref seed, symmetry) => Input::generated(
+                format!("--census-soup {seed}"),
+                symmetry.soup(seed, self.rule.unwrap_or_default())?,
+            ),
             Source::Soup(soup) => self.make_soup(soup)?,
         };
         input.info.is_size_deliberate &= self.placement.size.is_none();

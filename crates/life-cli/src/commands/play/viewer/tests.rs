@@ -305,3 +305,20 @@ fn the_terminal_is_restored_before_a_panic_is_reported() {
     let screen = terminal.screen().contents();
     assert!(screen.contains("\nplanted") && !screen.contains("too late"), "{screen}");
 }
+
+#[test]
+fn the_view_follows_a_ship_until_it_is_told_to_stop() {
+    let mut viewer = Viewer::open("--pattern lwss --add glider@0,900", 70, 12);
+    viewer.press("c").assert_shows("no ship to follow");
+
+    let mut viewer = Viewer::open("--pattern lwss", 70, 12);
+    let first = viewer.press("c").board();
+    assert_eq!(viewer.press(&"n".repeat(400)).board(), first);
+    viewer.assert_shows("following");
+    let panned = viewer.press("←").board();
+    assert_ne!(panned, first);
+    assert_eq!(viewer.press("nnnnc").board(), panned);
+    assert_ne!(viewer.press("nnnn").board(), panned);
+
+    Viewer::open("", 70, 12).press("c").assert_shows("only a ship on the open plane");
+}
