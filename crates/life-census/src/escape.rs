@@ -138,3 +138,17 @@ impl Front {
             })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The fastest diagonal ships are c/4 under Life, c/3 with S4 or S5, and c/2 with B2.
+    #[test]
+    fn the_limit_is_the_known_one_rounded_up() {
+        for (rule, limit) in [("B/S23", 0), ("B3/S23", 1), ("B3/S45", 2), ("B2/S", 2), ("B1/S", 4)]
+        {
+            assert_eq!(SpeedLimit::of(rule.parse().unwrap()).0, [limit; 4], "{rule}");
+        }
+    }
+}

@@ -17,8 +17,8 @@ use crate::track::{Track, next_meeting, population_at};
 
 /// The generations between two samples of the population and the extent.
 const INTERVAL: u64 = 48;
-/// The generation of the first look that no sign asks for, and whether its trace is long.
-const FIRST_TIMED_LOOK: (u64, bool) = (8192, true);
+/// The first look that no sign asks for. From there on, there is one each time the age doubles.
+const FIRST_LONG_LOOK: u64 = 8192;
 /// Every pair of ships has to be compared, so the run ends if there are more than this many.
 const MOST_SHIPS: usize = 1 << 14;
 
@@ -55,7 +55,7 @@ pub(crate) struct Settler {
     populations: VecDeque<u64>,
     /// After a look has failed, a repeating population is ignored until this generation.
     ignore_population_until: u64,
-    next_timed_look: (u64, bool),
+    next_long_look: u64,
     /// An estimate of the work besides stepping, which is most of it if most cells are at rest.
     other_work: u64,
 }
@@ -73,7 +73,7 @@ impl Settler {
             traced: NearCells::default(),
             populations: VecDeque::new(),
             ignore_population_until: 0,
-            next_timed_look: FIRST_TIMED_LOOK,
+            next_long_look: FIRST_LONG_LOOK,
             other_work: 0,
         })
     }
@@ -85,7 +85,7 @@ impl Settler {
         self.escaped.clear();
         self.populations.clear();
         (self.generation, self.ignore_population_until, self.other_work) = (0, 0, 0);
-        self.next_timed_look = FIRST_TIMED_LOOK;
+        self.next_long_look = FIRST_LONG_LOOK;
         Ok(())
     }
 
@@ -134,12 +134,9 @@ impl Settler {
     fn period_to_look_for(&mut self, is_last: bool) -> Option<u64> {
         if is_last {
             Some(self.generation)
-        } else if self.generation >= self.next_timed_look.0 {
-            // Long periods need a long trace. But the long trails of ships in one lane overlap, so
-            // every other trace is short.
-            let is_long = self.next_timed_look.1;
-            self.next_timed_look = (self.generation * 3 / 2, !is_long);
-            Some(self.generation / if is_long { 8 } else { 128 })
+        } else if self.generation >= self.next_long_look {
+            self.next_long_look = 2 * self.generation;
+            Some(self.generation / 8)
         } else {
             // An object may repeat its population four times in a period, as it turns.
             Some(4 * self.period_of_population()?)

@@ -58,8 +58,15 @@ fn a_code_is_the_same_in_any_phase_and_orientation_and_reads_back() {
 
 #[test]
 fn compounds_separate_into_strict_objects() {
+    const PULSAR: &str = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
     for (entry, board) in entries("compounds") {
         assert_eq!(json!(identify(&board).unwrap().census()), entry["parts"], "{entry}");
+
+        // Beside an oscillator of period 3, the objects are found in another way.
+        let beside = arranged([(entry["rle"].as_str().unwrap(), 0, 0), (PULSAR, 90, 0)]);
+        let identity = identify(&beside).unwrap();
+        let mut census = identity.census().unwrap();
+        assert_eq!((census.remove(PULSAR), json!(census)), (Some(1), entry["parts"].clone()));
     }
     let parts = |code| identify(&read(code)).unwrap().parts().unwrap().len();
     // The triple pseudo, which does not split into two stable halves, and the table on table.
@@ -124,7 +131,6 @@ fn speeds_are_in_lowest_terms() {
     let ships = [
         ("xq4_153", "c/4 diagonal"),
         ("xq4_6frc", "c/2 orthogonal"),
-        // A Cordership leaves sparks behind it in every phase.
         (CORDERSHIP, "c/12 diagonal"),
         (SIR_ROBIN, "(2,1)c/6 oblique"),
         ("xq7_7dfxg88gxfd7zw123u2222u321", "2c/7 orthogonal"),

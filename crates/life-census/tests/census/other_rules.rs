@@ -69,3 +69,34 @@ fn an_explosion_ends_as_unresolved() {
     assert_eq!((census.soups, census.objects.len()), (1, 0));
     assert_eq!(census.unresolved, ["s7"]);
 }
+
+#[test]
+fn a_ship_may_leave_sparks_behind_it_in_every_phase() {
+    let code =
+        "xq42_ye653zy242eybkk4zymo8ogzy884c62cy223gi0kh32zoc4ccy331kopgy611z76pr2gk2y3qmtzw1221";
+    let identity = identify(&under("B37/S2-i34q", code)).unwrap();
+    assert_eq!(identity.object().unwrap().speed().unwrap(), "(6,2)c/21 oblique");
+}
+
+#[test]
+fn an_island_that_would_oscillate_alone_is_no_object() {
+    // An upright domino gets a spark on its right in every other generation, unless a cell is in the way.
+    let rule =
+        Rule::from_3x3_fn(|cells| cells == 0b000_100_100 || cells & 0b000_110_000 == 0b000_010_000);
+    let census =
+        |text| format!("{:?}", identify(&read(text).with_rule(rule)).unwrap().census().unwrap());
+    assert_eq!(census("o2bo$o!"), r#"{"xp2_3": 1, "xs1_1": 1}"#);
+    assert_eq!(census("obo$o!"), r#"{"xs3_301": 1}"#);
+}
+
+#[test]
+fn a_spark_from_a_passing_ship_counts_towards_the_lifespan() {
+    // A lone cell flies east, an upright domino is still, and a spark appears between the two.
+    let (flies, spark, stays) =
+        (0b000_100_000, 0b010_000_010, [0b010_010_000, 0b000_010_010, 0b010_010_010]);
+    let rule =
+        Rule::from_3x3_fn(|cells| cells == flies || cells == spark || stays.contains(&cells));
+    let board = read("o2$20bo$20bo!").with_rule(rule);
+    let populations = [20, 21, 22, 99].map(|at| stepped(board.clone(), at).population().unwrap());
+    assert_eq!((populations, lifespan_of(&board)), ([3, 4, 3, 3], 22));
+}
