@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use life_core::{Rect, Result, View};
+use life_core::{Rect, Result};
 use life_fast::ScratchPlane;
 
 /// A position, or an offset between two. The order is reading order.
@@ -68,15 +68,6 @@ pub(crate) fn move_to_origin(cells: &mut [Cell]) -> Cell {
     let origin = cells.first().copied().unwrap_or_default();
     cells.iter_mut().for_each(|cell| *cell = *cell - origin);
     origin
-}
-
-pub(crate) fn cells_of_board(board: View) -> Result<Vec<Cell>> {
-    let mut cells = Vec::new();
-    for run in board.runs() {
-        let run = run?;
-        cells.extend(run.area().columns().map(|x| Cell::new(x, run.y)));
-    }
-    Ok(cells)
 }
 
 pub(crate) fn cells_of_plane(plane: &mut ScratchPlane) -> Vec<Cell> {

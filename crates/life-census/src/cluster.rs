@@ -53,8 +53,8 @@ impl Classifier {
     /// The cluster of these cells, the first of which is at (0, 0). `None` unless they recur within
     /// `longest_period` generations.
     pub fn classify(&mut self, cells: &[Cell], longest_period: u64) -> Option<Rc<Cluster>> {
-        /// With this limit, the memory of a search stops growing after a second or two.
-        const MOST_KNOWN_CELLS: usize = 1 << 15;
+        /// With this limit, the memory of a search soon stops growing.
+        const MOST_KNOWN_CELLS: usize = 1 << 13;
         if let Some(cluster) = self.known.get(cells) {
             return (cluster.phases.period() <= longest_period).then(|| Rc::clone(cluster));
         }

@@ -121,7 +121,7 @@ impl Front {
 
         let ships = Track::all_in(&leading, self.generation, LONGEST_PERIOD, classifier)?;
         let are_safe = ships.iter().all(|ship| self.stays_ahead(ship, others))
-            && (ships.len() == 1 || next_meeting(&ships, self.generation).is_none());
+            && (ships.len() == 1 || next_meeting(&ships, self.generation, 0).is_none());
         are_safe.then_some(ships)
     }
 

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use life_core::{Board, Edges, Error, MemoryBudget, Result, View};
+use life_core::{Board, MemoryBudget, Result, View};
 use num_integer::gcd;
 
-use crate::cell::{Cell, cells_of_board, move_to_origin};
-use crate::cluster::Classifier;
+use crate::cell::Cell;
 use crate::growth::GrowthCheck;
 use crate::identity::Identity;
 use crate::lifespan::lifespan;
 use crate::object::Object;
+use crate::pattern::pattern_of;
 use crate::phases::{MOST_CELLS, Phases};
 use crate::settle::{Limits, Outcome, Settler};
 use crate::track::{Track, cells_at, population_at};
@@ -99,42 +99,6 @@ pub fn identify_with<'a>(
     }
 }
 
-/// Whether the pattern is proved to be a spaceship or to send one out, so that it never repeats in
-/// place. The proof gets about as much time as stepping `cell_updates` cells would take.
-///
-/// # Errors
-/// Those of [`identify`].
-pub fn has_escaping_ship<'a>(board: impl Into<View<'a>>, cell_updates: u64) -> Result<bool> {
-    /// The work of a tile is to step 32×32 cells twice.
-    const UPDATES_PER_WORK: u64 = 2048;
-    let board = board.into();
-    let mut settler = Settler::new(board.rule(), MemoryBudget::bytes(1 << 30))?;
-    settler.start(&pattern_of(board)?.0)?;
-    let work = cell_updates / UPDATES_PER_WORK;
-    Ok(match settler.run(Limits { generation: u64::MAX, work, period: LONGEST_PERIOD }) {
-        Outcome::Ash(ash) => ash.iter().any(Track::is_ship),
-        Outcome::OutOfWork | Outcome::Unsettled => !settler.escaped.is_empty(),
-    })
-}
-
-/// The live cells, moved so that the first is at (0, 0), and where that cell was.
-fn pattern_of(board: View) -> Result<(Vec<Cell>, Cell)> {
-    /// This keeps every sum of coordinates far from overflowing.
-    const WIDEST: u64 = 1 << 40;
-    let refuse = |why: String| Err(Error::Unsupported(format!("cannot identify {why}")));
-    let (edges, area) = (board.edges(), board.live_bounds()?);
-    if !matches!(edges, Edges::Open | Edges::Dead) {
-        return refuse(format!("a pattern with {edges} edges, but only one on the open plane"));
-    } else if board.exact_population()? > MOST_CELLS.into() {
-        return refuse(format!("a pattern of over 2^{} live cells", MOST_CELLS.ilog2()));
-    } else if area.width.max(area.height) > WIDEST {
-        return refuse(format!("a pattern that is over 2^{} cells across", WIDEST.ilog2()));
-    }
-    let mut cells = cells_of_board(board)?;
-    let origin = move_to_origin(&mut cells);
-    Ok((cells, origin))
-}
-
 /// The identity of the pattern `first`, which is really at `origin` and has left this `ash`.
 fn describe(
     settler: &mut Settler,
@@ -148,7 +112,8 @@ fn describe(
         return Ok(Identity::Unknown { generations });
     }
     let classifier = &settler.classifier;
-    let parts = strict_objects(classifier, ash, lifespan, origin);
+    let parts = ash.iter().map(|track| Object::parts_of(track, lifespan, origin, classifier));
+    let parts = parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat());
     Ok(match as_one_object(ash).filter(|_| lifespan == 0) {
         Some(phases) => {
             let orientations = Arc::clone(&classifier.orientations);
@@ -159,24 +124,6 @@ fn describe(
             Identity::Settles { lifespan, final_population: population_at(ash, lifespan), parts }
         }
     })
-}
-
-fn strict_objects(
-    classifier: &Classifier,
-    ash: &[Track],
-    generation: u64,
-    offset: Cell,
-) -> Option<Vec<Object>> {
-    let mut objects = Vec::new();
-    for track in ash {
-        objects.extend(classifier.parts(&track.cluster)?.iter().map(|shape| Object {
-            shape: Arc::clone(shape),
-            orientations: Arc::clone(&classifier.orientations),
-            origin: track.origin + offset,
-            age: generation as i64 - track.since as i64,
-        }));
-    }
-    Some(objects)
 }
 
 /// The phases of all the tracks together, if they have one velocity and their period is not too long.

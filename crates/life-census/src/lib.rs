@@ -46,10 +46,13 @@ mod identify;
 mod identity;
 mod lifespan;
 mod object;
+mod pattern;
 mod search;
+mod ships;
 
-pub use identify::{IdentifyOptions, has_escaping_ship, identify, identify_with};
+pub use identify::{IdentifyOptions, identify, identify_with};
 pub use identity::Identity;
 pub use names::common_name;
 pub use object::Object;
 pub use search::{Census, SoupSearch, Symmetry};
+pub use ships::{has_escaping_ship, ships_in};

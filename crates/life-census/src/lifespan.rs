@@ -33,7 +33,8 @@ pub(crate) fn lifespan(
         if !is_ash(plane, ash, generation) {
             lifespan = generation + 1;
         } else if meeting.is_none_or(|meeting| generation > meeting) {
-            meeting = next_meeting(ash, generation);
+            // Tracks that stay in place do not disturb each other later, and so never have.
+            meeting = next_meeting(ash, generation, u64::MAX);
             if meeting.is_none() {
                 break;
             }

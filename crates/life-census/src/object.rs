@@ -4,9 +4,10 @@ use std::sync::Arc;
 use num_integer::gcd;
 
 use crate::cell::{Cell, offset_between};
-use crate::cluster::Shape;
+use crate::cluster::{Classifier, Shape};
 use crate::names::common_name;
 use crate::orientation::Orientation;
+use crate::track::Track;
 
 /// A still life, an oscillator or a spaceship, in one phase and at one place.
 #[derive(Clone)]
@@ -20,6 +21,22 @@ pub struct Object {
 }
 
 impl Object {
+    /// The strict objects of a track in some generation, moved by `offset`.
+    pub(crate) fn parts_of(
+        track: &Track,
+        generation: u64,
+        offset: Cell,
+        classifier: &Classifier,
+    ) -> Option<Vec<Self>> {
+        let object = |shape| Self {
+            shape: Arc::clone(shape),
+            orientations: Arc::clone(&classifier.orientations),
+            origin: track.origin + offset,
+            age: generation as i64 - track.since as i64,
+        };
+        Some(classifier.parts(&track.cluster)?.iter().map(object).collect())
+    }
+
     /// Its code on Catagolue, such as `xq4_153`, which is the same in any phase and orientation.
     /// An object that is too large for that has a code with no picture, such as `ov_p177`.
     pub fn apgcode(&self) -> &str {

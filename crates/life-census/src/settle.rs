@@ -19,6 +19,8 @@ use crate::track::{Track, next_meeting, population_at};
 const INTERVAL: u64 = 48;
 /// The first look that no sign asks for. From there on, there is one each time the age doubles.
 const FIRST_LONG_LOOK: u64 = 8192;
+/// A larger trace would take over half a gigabyte.
+const MOST_TRACED: usize = 1 << 24;
 /// Every pair of ships has to be compared, so the run ends if there are more than this many.
 const MOST_SHIPS: usize = 1 << 14;
 
@@ -95,14 +97,14 @@ impl Settler {
     }
 
     fn try_to_run(&mut self, limits: Limits) -> Result<Outcome> {
-        while self.plane.work() + self.other_work < limits.work {
+        while self.work() < limits.work {
             self.advance()?;
             let is_at_rest = self.plane.is_settled();
             let is_last = is_at_rest || self.generation >= limits.generation;
             let ash = if is_at_rest {
                 self.look_at_rest()?
             } else if let Some(longest_period) = self.period_to_look_for(is_last) {
-                self.look(longest_period.min(limits.period))?
+                self.look_for_periods_up_to(longest_period.min(limits.period))?
             } else {
                 None
             };
@@ -114,6 +116,10 @@ impl Settler {
             }
         }
         Ok(Outcome::OutOfWork)
+    }
+
+    fn work(&self) -> u64 {
+        self.plane.work() + self.other_work
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -133,7 +139,7 @@ impl Settler {
     /// The longest period to look for, if this is a time to look.
     fn period_to_look_for(&mut self, is_last: bool) -> Option<u64> {
         if is_last {
-            Some(self.generation)
+            Some(u64::MAX)
         } else if self.generation >= self.next_long_look {
             self.next_long_look = 2 * self.generation;
             Some(self.generation / 8)
@@ -161,42 +167,50 @@ impl Settler {
     /// Nearly always, each group of cells that touch can do without the others. Such groups have far
     /// fewer shapes than whole clusters have, so they are tried first.
     fn look_at_rest(&mut self) -> Result<Option<Vec<Track>>> {
-        let islands = self.trace(0, 2, 1)?;
+        let first = self.trace(0, 2, 1)?;
+        let islands = self.tracks(first, 2);
         // On its own, a group could differ only by further births, and those would add to this.
         let population = self.plane.summary().population;
         match islands.filter(|islands| population_at(islands, self.generation) == population) {
-            None => self.look(2),
+            None => self.look(2, 2),
             islands => Ok(islands),
         }
     }
 
-    /// The clusters, if the plane is ash whose periods are at most `longest_period`.
-    fn look(&mut self, longest_period: u64) -> Result<Option<Vec<Track>>> {
+    /// Looks with longer and longer traces. The parts of an object may take long to come near each
+    /// other. But in a long trace the trails of ships in one lane overlap, and they become one cluster
+    /// whose period may be far too long.
+    fn look_for_periods_up_to(&mut self, longest_period: u64) -> Result<Option<Vec<Track>>> {
+        const LEAST_WORK_ALLOWED: u64 = 1 << 20;
+        let (most_work, mut length) = (self.work() * 3 / 2 + LEAST_WORK_ALLOWED, 16);
+        loop {
+            let ash = self.look(length.min(longest_period), longest_period)?;
+            if ash.is_some() || length >= longest_period || self.work() > most_work {
+                return Ok(ash);
+            }
+            length *= 4;
+        }
+    }
+
+    /// The clusters, if a trace of `length` generations shows the plane to be ash.
+    fn look(&mut self, length: u64, longest_period: u64) -> Result<Option<Vec<Track>>> {
         // The sparks behind a ship touch nothing again, so only their past links them to it.
-        let lead_in = longest_period;
-        let first = self.generation + lead_in;
-        let tracks = self.trace(lead_in, longest_period, NEAR)?;
+        let lead_in = length;
+        let first = self.trace(lead_in, length, NEAR)?;
+        let tracks = self.tracks(first, longest_period);
         self.summary = self.plane.summary();
         self.other_work += 4 * self.summary.population;
         self.populations.clear();
         self.ignore_population_until = self.generation + self.generation / 8;
-        // Clusters that stay in place have been traced for a whole period, and so never meet.
-        Ok(tracks.filter(|tracks| next_meeting(tracks, first).is_none()))
+        Ok(tracks.filter(|tracks| next_meeting(tracks, first, length).is_none()))
     }
 
-    /// The cells after `lead_in` generations, in groups. Two cells are in one group if their trails
-    /// come within `distance` of each other, from now until `longest_period` generations have been
-    /// seen from there. `None` unless each group recurs within that period.
-    fn trace(
-        &mut self,
-        lead_in: u64,
-        longest_period: u64,
-        distance: i64,
-    ) -> Result<Option<Vec<Track>>> {
-        /// A larger trace would take over half a gigabyte.
-        const MOST_TRACED: usize = 1 << 24;
-        let (first, cells) = (self.generation + lead_in, &mut self.traced);
-        let generations = lead_in + longest_period - 1;
+    /// Steps `lead_in` generations, keeps those cells, and goes on until `length` generations have
+    /// been seen from there. Two cells are in one group if their trails come within `distance` of each
+    /// other in all that time. Returns the generation that is kept.
+    fn trace(&mut self, lead_in: u64, length: u64, distance: i64) -> Result<u64> {
+        let (kept, generations) = (self.generation + lead_in, lead_in + length - 1);
+        let cells = &mut self.traced;
         cells.restart(distance);
         self.plane.advance_and_trace(generations, lead_in, |x, y, is_alive| {
             if cells.len() < MOST_TRACED {
@@ -204,9 +218,14 @@ impl Settler {
             }
         })?;
         self.generation += generations;
-        if cells.len() >= MOST_TRACED {
-            return Ok(None);
+        Ok(kept)
+    }
+
+    /// The groups of the latest trace. `None` unless each recurs within `longest_period`.
+    fn tracks(&mut self, generation: u64, longest_period: u64) -> Option<Vec<Track>> {
+        if self.traced.len() >= MOST_TRACED {
+            return None;
         }
-        Ok(Track::all_in(cells, first, longest_period, &mut self.classifier))
+        Track::all_in(&self.traced, generation, longest_period, &mut self.classifier)
     }
 }

@@ -73,17 +73,21 @@ pub(crate) fn cells_at(tracks: &[Track], generation: u64) -> Vec<Cell> {
     cells
 }
 
-/// A generation, not before `from`, in which a ship may be near another of the tracks. `None` proves
-/// that this never happens. Tracks that stay in place are not compared with each other.
-pub(crate) fn next_meeting(tracks: &[Track], from: u64) -> Option<u64> {
-    if !tracks.iter().any(Track::is_ship) {
+/// A generation, not before `from`, in which two of the tracks may be near each other. `None` proves
+/// that this never happens.
+///
+/// The tracks are known to stay apart for `known` generations. So two that stay in place, and whose
+/// periods are no longer than that, are not compared.
+pub(crate) fn next_meeting(tracks: &[Track], from: u64, known: u64) -> Option<u64> {
+    let is_known = |track: &Track| !track.is_ship() && track.cluster.phases.period() <= known;
+    if tracks.iter().all(is_known) {
         return None;
     }
     let boxes: Vec<_> = tracks.iter().map(|track| MovingBox::new(track, from)).collect();
-    let (ships, still): (Vec<_>, Vec<_>) = boxes.iter().partition(|at| at.track.is_ship());
-    (0..ships.len()).find_map(|index| {
-        let mut others = ships[..index].iter().chain(&still);
-        others.find_map(|other| ships[index].meeting(other, from))
+    let (known, unknown): (Vec<_>, Vec<_>) = boxes.iter().partition(|at| is_known(at.track));
+    (0..unknown.len()).find_map(|index| {
+        let mut others = unknown[..index].iter().chain(&known);
+        others.find_map(|other| unknown[index].meeting(other, from))
     })
 }
 

@@ -75,7 +75,8 @@ fn kind_of(prefix: &str) -> Option<Kind> {
 /// An object's address ends with `/object/CODE/RULE`.
 fn code_and_rule(text: &str) -> (&str, Option<&str>) {
     let text = text.trim_matches(['`', '"', '\'']);
-    let path = text.split_once("/object/").map_or(text, |(_, path)| path).trim_end_matches('/');
+    let path = text.split_once("/object/").and_then(|(_, path)| path.split(['#', '?']).next());
+    let path = path.unwrap_or(text).trim_end_matches('/');
     path.split_once('/').map_or((path, None), |(code, rule)| (code, Some(rule)))
 }
 

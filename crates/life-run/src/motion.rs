@@ -1,6 +1,6 @@
 //! The motion of a ship, for a view that follows it.
 
-use life_census::{IdentifyOptions, Object, identify_with};
+use life_census::ships_in;
 use life_core::{BoardBuilder, Rect, View};
 
 /// A constant velocity, from some generation on.
@@ -15,22 +15,15 @@ pub struct Motion {
 impl Motion {
     /// The motion of the ships among the cells in `area`, if there are any and they move as one.
     pub fn of_ship(board: View, area: Rect) -> Option<Self> {
-        /// What the edge of the area cuts through may take a while to settle.
-        const LONGEST_LIFESPAN: u64 = 256;
-        let identity = if area.covers(board.bounds()) {
-            identify_with(board, &IdentifyOptions::default().with_cap(LONGEST_LIFESPAN))
-        } else {
-            let cells = cells_in(board, area)?.finish().ok()?.with_rule(board.rule());
-            identify_with(&cells, &IdentifyOptions::default().with_cap(LONGEST_LIFESPAN))
+        let ships = match area.covers(board.bounds()) {
+            true => ships_in(board),
+            false => ships_in(&cells_in(board, area)?.finish().ok()?.with_rule(board.rule())),
         };
-        let identity = identity.ok()?;
-        let objects = identity.object().map(std::slice::from_ref).or(identity.parts())?;
-        let of = |ship: &Object| Self {
+        let mut ships = ships.ok()?.into_iter().map(|ship| Self {
             displacement: ship.displacement(),
             period: ship.period(),
             since: board.generation(),
-        };
-        let mut ships = objects.iter().map(of).filter(|ship| ship.displacement != (0, 0));
+        });
         let first = ships.next()?;
         ships.all(|other| first.is_as_fast_as(other)).then_some(first)
     }

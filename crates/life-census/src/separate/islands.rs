@@ -14,18 +14,14 @@ pub(super) struct Islands {
     /// The island of each live cell, phase after phase.
     pub labels: Vec<u32>,
     pub count: usize,
-    /// The cells that touch a cell: itself, and those neighbours that the rule takes notice of.
+    /// The offset and the bit of each cell that touches a cell.
     touching: Vec<(Cell, u16)>,
 }
 
 impl Islands {
     pub fn new(phases: &Phases, rule: Rule) -> Self {
         const MIDDLE: u16 = 0b000_010_000;
-        let matters = |bit| {
-            (0..512).any(|cells| rule.next_from_3x3(cells) != rule.next_from_3x3(cells ^ bit))
-        };
-        let touching: Vec<_> =
-            neighborhood().into_iter().filter(|&(_, bit)| bit == MIDDLE || matters(bit)).collect();
+        let touching = touching_cells(rule);
         let total = phases.cell_count();
         let (mut sets, mut first) = (DisjointSets::new(total), 0);
         for (generation, phase) in (0..).zip(&phases.cells) {
@@ -66,6 +62,17 @@ impl Islands {
         }
         contacts.into_iter().collect()
     }
+}
+
+/// The 3×3 cells, except that on a hexagonal grid two of the corners do not touch the middle.
+fn touching_cells(rule: Rule) -> Vec<(Cell, u16)> {
+    const RISING_CORNERS: u16 = 0b001_000_100;
+    const FALLING_CORNERS: u16 = 0b100_000_001;
+    let ignores =
+        |bits: u16| (0..512).all(|c| rule.next_from_3x3(c) == rule.next_from_3x3(c & !bits));
+    let apart =
+        if ignores(RISING_CORNERS) && !ignores(FALLING_CORNERS) { RISING_CORNERS } else { 0 };
+    neighborhood().into_iter().filter(|(_, bit)| bit & apart == 0).collect()
 }
 
 /// A live cell, as one of the 3×3 cells around a position.

@@ -1,6 +1,6 @@
 //! Patterns that look settled, or growing, long before they are.
 
-use life_census::{has_escaping_ship, identify};
+use life_census::{IdentifyOptions, has_escaping_ship, identify, identify_with};
 
 use crate::{BLOCK, GLIDER, GOSPER_GUN, arranged, cells_of, lifespan_of, read, stepped};
 
@@ -29,6 +29,28 @@ fn a_fast_ship_catches_a_slow_one() {
     assert!(lifespan_of(&chase) > 8000);
     let apart = arranged([(LWSS, 3000, 2), (loafer_to_the_east, 0, 0)]);
     assert_eq!(lifespan_of(&apart), 0);
+}
+
+#[test]
+fn ships_in_one_lane_are_told_apart_under_any_cap() {
+    // A copperhead follows a loafer to the south, and falls behind.
+    let convoy = arranged([
+        ("2b2o$2b2o$bo2bo$6o$2o2b2o$o4bo2$o4bo$ob2obo$bo2bo2$b4o!", 0, 0),
+        ("xq7_3nw17862z6952", 0, 30),
+    ]);
+    for cap in [0, 5000] {
+        let identity = identify_with(&convoy, &IdentifyOptions::default().with_cap(cap)).unwrap();
+        assert_eq!(identity.parts().map(<[_]>::len), Some(2));
+    }
+}
+
+#[test]
+fn oscillators_that_clash_only_after_many_periods_have_not_settled() {
+    for (x, y) in (8..14).flat_map(|x| (-4..4).map(move |y| (x, y))) {
+        let pair = arranged([("xp15_4r4z4r4", 0, 0), ("xp8_gk2gb3z11", x - 2, y)]);
+        let recurs = cells_of(&stepped(pair.clone(), 120)) == cells_of(&pair);
+        assert_eq!(identify(&pair).unwrap().kind() == "oscillator", recurs, "{x},{y}");
+    }
 }
 
 #[test]

@@ -64,23 +64,20 @@ pub fn identify(args: &IdentifyArgs) -> Result<()> {
 
         let report = Report::new(&identity);
         print_stdout(if args.json { json_line(&report)? } else { report.to_text() }.as_bytes())?;
-        remarks(&identity, board.edges(), args.cap).for_each(print_stderr);
+        remarks(&identity, board.edges()).for_each(print_stderr);
         Ok(())
     })
 }
 
 /// What the answer leaves out, and why.
-fn remarks(identity: &Identity, edges: Edges, cap: Option<u64>) -> impl Iterator<Item = String> {
+fn remarks(identity: &Identity, edges: Edges) -> impl Iterator<Item = String> {
     let stays_in_place = identity.object().is_some_and(|object| object.speed().is_none());
     let of_edges = (edges == Edges::Dead && !stays_in_place)
         .then(|| "this is on the open plane, without the edges of the board".into());
     let of_limits = match *identity {
-        Identity::Unknown { generations, .. } if cap == Some(generations) => {
-            Some(format!("it has not settled by generation {generations}"))
-        }
         Identity::Unknown { generations, .. } => Some(format!(
-            "it was run for {generations} generations without being seen to settle or grow{}",
-            if cap.is_none() { "; -n CAP runs it further" } else { ", and is too large to go on" }
+            "it was not seen to settle or grow in {generations} generations; it may need a larger \
+             -n CAP, or have over 2^22 live cells in the phases of its period"
         )),
         Identity::Periodic { parts: None, .. } | Identity::Settles { parts: None, .. } => {
             Some("there is no census: its objects are too entangled to separate".into())

@@ -311,6 +311,11 @@ fn a_view_follows_the_ship_that_is_in_it() {
     assert!(gif(&folder, &format!("{flags} -n 9")) == (0..=9).map(expected).collect::<Vec<_>>());
     assert!(png(&folder, &format!("{flags} -n 1e6")) == expected(0));
 
+    // This glider will hit the block, but until then it stays in the top three rows.
+    let frames =
+        gif(&folder, "glider.rle --add xs4_33@15,15 --view 0,0,20x20 --scale 1 --follow -n 8");
+    assert!(frames[0].pixels[..60] == frames[8].pixels[..60]);
+
     folder.run("--pattern pulsar --follow -o a.gif").assert_stderr(0, "no ship to follow");
     folder.run("glider.rle --size 9x9 --follow -o a.gif").assert_refused(1, "open plane");
     folder.run("glider.rle --follow").assert_refused(2, "for a picture");

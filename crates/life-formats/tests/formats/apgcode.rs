@@ -21,7 +21,7 @@ fn a_code_may_be_pasted_as_it_is_found() {
     {
         assert_reads_as(text, "XXX/..X/.X.");
     }
-    let pattern = read(format!("{page}/b3s2-i34q"));
+    let pattern = read(format!("{page}/b3s2-i34q#comments"));
     assert_eq!((pattern.format, pattern.board.edges()), (Format::Apgcode, Edges::Open));
     assert_eq!(pattern.board.rule(), "tlife".parse::<Rule>().unwrap());
 }
