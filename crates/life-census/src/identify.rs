@@ -30,7 +30,7 @@ const MOST_WORK: u64 = 1 << 26;
 pub struct IdentifyOptions {
     /// The longest lifespan to wait for. With `None`, the limit is some seconds' worth of work.
     pub cap: Option<u64>,
-    /// The memory for stepping the pattern. No more than 2 GiB are used in any case.
+    /// The memory for stepping the pattern. That never gets more than 2 GiB.
     pub memory: MemoryBudget,
 }
 
@@ -114,7 +114,7 @@ fn describe(
     let classifier = &settler.classifier;
     let parts = ash.iter().map(|track| Object::parts_of(track, lifespan, origin, classifier));
     let parts = parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat());
-    Ok(match as_one_object(ash).filter(|_| lifespan == 0) {
+    Ok(match (lifespan == 0).then(|| as_one_object(ash)).flatten() {
         Some(phases) => {
             let orientations = Arc::clone(&classifier.orientations);
             let object = Object { shape: classifier.shape(phases), orientations, origin, age: 0 };

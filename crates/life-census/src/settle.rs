@@ -1,8 +1,9 @@
 //! Running a pattern until it is nothing but *ash*: periodic clusters that will never meet.
 //!
-//! Cheap signs say when to look, and each look is a proof. It traces some generations, and groups
-//! the cells that come near each other in them. Each group must recur when it is run alone, and no
-//! ship may ever come near another group.
+//! A *look* is an attempt to prove that. It traces some generations, and groups the cells that come
+//! near each other in them. Each group must recur when it is run alone, and no two may ever come near
+//! each other again. There is a look when the plane is at rest, when its population repeats, and
+//! each time that its age doubles.
 
 use std::collections::VecDeque;
 
@@ -17,7 +18,7 @@ use crate::track::{Track, next_meeting, population_at};
 
 /// The generations between two samples of the population and the extent.
 const INTERVAL: u64 = 48;
-/// The first look that no sign asks for. From there on, there is one each time the age doubles.
+/// The age from which there is a look each time that it doubles.
 const FIRST_LONG_LOOK: u64 = 8192;
 /// A larger trace would take over half a gigabyte.
 const MOST_TRACED: usize = 1 << 24;
@@ -151,7 +152,7 @@ impl Settler {
 
     /// Adds a sample. Returns the period of the latest samples in generations, if they have one.
     fn period_of_population(&mut self) -> Option<u64> {
-        /// These many samples must repeat. Most gliders escape in that time, which saves a look.
+        /// This many samples must repeat. Most gliders escape in that time, which saves a look.
         const REPEATS: usize = 8;
         const LONGEST_LAG: usize = 16;
         let samples = &mut self.populations;
