@@ -1,9 +1,9 @@
 //! Taking ships off the plane once nothing can catch them.
 //!
 //! A rule limits how fast any pattern can spread into empty space. Under B3/S23, the greatest
-//! `x + y` of the live cells grows by at most 1 in two generations, and so it is along the other
-//! diagonals. A glider moves just that fast, and so does a spaceship of speed c/2. So once such a
-//! ship is ahead of all other cells along a diagonal, it stays ahead for ever.
+//! `x + y` of the live cells grows by at most 1 in two generations. The same limit holds along
+//! the other diagonals. A glider moves just that fast, and so does a spaceship of speed c/2. So once
+//! such a ship is ahead of all other cells along a diagonal, it stays ahead for ever.
 
 use life_core::{Result, Rule};
 use life_fast::{PlaneSummary, ScratchPlane};
@@ -101,7 +101,7 @@ impl Front {
     ) -> Option<Vec<Track>> {
         /// No smaller lead over the other cells is enough.
         const LEAD: u32 = (NEAR_DIAGONALLY + SPREAD_IN_ONE) as u32;
-        /// Only this much of the front is read. There is taken to be a cell just behind that.
+        /// Only cells this close to the front are read. To be safe, a cell is assumed at this depth.
         const DEPTH: u32 = 28;
         const LONGEST_PERIOD: u64 = 16;
         // A bit for each distance behind the front at which there is a cell.
@@ -110,16 +110,15 @@ impl Front {
             cells.push(Cell::new(x, y));
             occupied |= 1 << (reach - Cell::new(x, y).along(self.diagonal));
         });
-        let gap = (1..DEPTH)
-            .filter(|_| !cells.is_empty())
-            .find(|gap| (occupied >> gap).trailing_zeros() >= LEAD)?;
+        if cells.is_empty() {
+            return None;
+        }
+        let gap = (1..DEPTH).find(|gap| (occupied >> gap).trailing_zeros() >= LEAD)?;
         let others = reach - i64::from(gap + (occupied >> gap).trailing_zeros());
-        let mut leading = NearCells::default();
-        leading.restart(NEAR);
         cells.retain(|cell| cell.along(self.diagonal) > others);
-        cells.into_iter().for_each(|cell| leading.add(cell, true));
 
-        let ships = Track::all_in(&leading, self.generation, LONGEST_PERIOD, classifier)?;
+        let ships = NearCells::of(&cells)
+            .map_groups(|group| Track::of(group, self.generation, LONGEST_PERIOD, classifier))?;
         let are_safe = ships.iter().all(|ship| self.stays_ahead(ship, others))
             && (ships.len() == 1 || next_meeting(&ships, self.generation, 0).is_none());
         are_safe.then_some(ships)

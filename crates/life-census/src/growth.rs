@@ -10,16 +10,17 @@ use std::time::{Duration, Instant};
 use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
 use life_fast::HashLife;
 
-/// The population must rise in each of this many last doublings of the age.
+/// The population is sampled at each power of two, and must have risen at this many last samples.
 const DOUBLINGS: u32 = 8;
 
 pub(crate) struct GrowthCheck {
-    /// `None` once the answer is no.
+    /// `None` once this check can no longer show growth.
     sim: Option<Box<dyn Simulation>>,
     /// The generation to run to, a power of two.
     last: u64,
-    /// The generation of the next sample, and the population at half of that.
+    /// The generation of the next sample.
     next: u64,
+    /// The population at the latest sample.
     population: u128,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use life_core::{Board, MemoryBudget, Result, View};
-use num_integer::gcd;
+use num_integer::lcm;
 
 use crate::cell::Cell;
 use crate::growth::GrowthCheck;
@@ -131,7 +131,7 @@ fn as_one_object(tracks: &[Track]) -> Option<Phases> {
     let (mut period, mut displacement) = (1_u64, Cell::ZERO);
     let longest = MOST_CELLS / population_at(tracks, 0).max(1);
     for phases in tracks.iter().map(|track| &track.cluster.phases) {
-        period = period / gcd(period, phases.period()) * phases.period();
+        period = lcm(period, phases.period());
         if period > longest || !phases.has_velocity_of(&tracks[0].cluster.phases) {
             return None;
         }

@@ -33,7 +33,7 @@ pub(crate) fn lifespan(
         if !is_ash(plane, ash, generation) {
             lifespan = generation + 1;
         } else if meeting.is_none_or(|meeting| generation > meeting) {
-            // Tracks that stay in place do not disturb each other later, and so never have.
+            // Tracks that stay in place are periodic and known to be apart, so they always were.
             meeting = next_meeting(ash, generation, u64::MAX);
             if meeting.is_none() {
                 break;

@@ -18,11 +18,18 @@ pub(crate) struct NearCells {
 struct Span {
     first: Cell,
     last_x: i64,
-    /// Those of them that are in the list of cells.
+    /// Where the kept ones are in [`NearCells::cells`].
     cells: Range<usize>,
 }
 
 impl NearCells {
+    /// These cells, to be grouped by steps of at most [`NEAR`].
+    pub fn of(cells: &[Cell]) -> Self {
+        let mut near = Self { distance: NEAR, ..Self::default() };
+        cells.iter().for_each(|&cell| near.add(cell, true));
+        near
+    }
+
     /// Removes the cells. Those that come next are grouped by steps of at most `distance`.
     pub fn restart(&mut self, distance: i64) {
         self.distance = distance;
@@ -53,7 +60,7 @@ impl NearCells {
         }
     }
 
-    /// Gives `convert` the cells of each group in reading order, unless that returns `None`.
+    /// Converts each group, whose cells are in reading order. Stops at the first `None`.
     pub fn map_groups<T>(
         &self,
         mut convert: impl FnMut(&mut [Cell]) -> Option<T>,

@@ -59,6 +59,11 @@ impl Object {
         (x, y)
     }
 
+    /// Whether both move at the same speed in the same direction, or both stay in place.
+    pub fn has_velocity_of(&self, other: &Self) -> bool {
+        self.shape.phases.has_velocity_of(&other.shape.phases)
+    }
+
     /// The speed of a spaceship, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         let (dx, dy) = (self.displacement().0.unsigned_abs(), self.displacement().1.unsigned_abs());

@@ -227,6 +227,7 @@ impl Settler {
         if self.traced.len() >= MOST_TRACED {
             return None;
         }
-        Track::all_in(&self.traced, generation, longest_period, &mut self.classifier)
+        let classifier = &mut self.classifier;
+        self.traced.map_groups(|group| Track::of(group, generation, longest_period, classifier))
     }
 }

@@ -2,7 +2,6 @@
 
 use life_core::{MemoryBudget, Result, View};
 
-use crate::cell::{NEAR, move_to_origin};
 use crate::lifespan::lifespan;
 use crate::near::NearCells;
 use crate::object::Object;
@@ -47,16 +46,9 @@ pub fn ships_in<'a>(board: impl Into<View<'a>>) -> Result<Vec<Object>> {
             ash
         }
         _ => {
-            let (mut near, mut tracks) = (NearCells::default(), Vec::new());
-            near.restart(NEAR);
-            cells.iter().for_each(|&cell| near.add(cell, true));
-            near.map_groups(|group| {
-                let origin = move_to_origin(group);
-                let cluster = settler.classifier.classify(group, 64);
-                tracks.extend(cluster.map(|cluster| Track { cluster, origin, since: 0 }));
-                Some(())
-            });
-            tracks
+            // A group that does not recur is skipped, and does not stop the others.
+            let track_of = |group: &mut _| Some(Track::of(group, 0, 64, &mut settler.classifier));
+            NearCells::of(&cells).map_groups(track_of).into_iter().flatten().flatten().collect()
         }
     };
     let ships = tracks.iter().filter(|track| track.is_ship());

@@ -6,10 +6,10 @@ use num_integer::lcm;
 
 use crate::cell::{Cell, NEAR, bounds, move_to_origin};
 use crate::cluster::{Classifier, Cluster};
-use crate::near::NearCells;
 use crate::phases::MOST_CELLS;
 
-/// A cluster at its place. That gives its cells in any generation, supposing that it were alone.
+/// A cluster at its place. It gives the cells that the cluster would have in any generation, if
+/// nothing disturbed the cluster.
 pub(crate) struct Track {
     pub cluster: Rc<Cluster>,
     /// Where the cluster's own (0, 0) is.
@@ -19,20 +19,19 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    /// The clusters of a `generation`. `None` unless each recurs within `longest_period`.
-    pub fn all_in(
-        cells: &NearCells,
+    /// The track of a group of cells that is seen in `generation`. `None` unless the group recurs
+    /// within `longest_period`. The cells are left moved to the origin.
+    pub fn of(
+        group: &mut [Cell],
         generation: u64,
         longest_period: u64,
         classifier: &mut Classifier,
-    ) -> Option<Vec<Self>> {
-        cells.map_groups(|group| {
-            let origin = move_to_origin(group);
-            Some(Self {
-                cluster: classifier.classify(group, longest_period)?,
-                origin,
-                since: generation,
-            })
+    ) -> Option<Self> {
+        let origin = move_to_origin(group);
+        Some(Self {
+            cluster: classifier.classify(group, longest_period)?,
+            origin,
+            since: generation,
         })
     }
 

@@ -13,8 +13,10 @@ use crate::{GollyRule, Place, Result};
 /// Whether the input is one word that begins as an apgcode does.
 pub(crate) fn recognizes(head: Head) -> bool {
     let text = str::from_utf8(head.bytes).unwrap_or_default().trim();
-    let prefix = code_and_rule(text).0.split_once('_').map(|(prefix, _)| prefix.to_lowercase());
-    !text.contains(char::is_whitespace) && prefix.is_some_and(|prefix| kind_of(&prefix).is_some())
+    // Every input comes here, and most are ruled out by a space within their first few bytes.
+    !text.contains(char::is_whitespace)
+        && (code_and_rule(text).0.split_once('_'))
+            .is_some_and(|(prefix, _)| kind_of(&prefix.to_lowercase()).is_some())
 }
 
 pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<Board> {
@@ -41,7 +43,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
             ));
         }
         Some(Kind::StillLife) => Some(place.parse_number::<u64>(&prefix[2..], "the population")?),
-        Some(Kind::Moving) => None,
+        Some(Kind::OscillatorOrShip) => None,
     };
     let board = decode(picture, place)?;
     match (population, board.population()?) {
@@ -56,8 +58,7 @@ pub(crate) fn read(scanner: &mut Scanner, context: &mut ReadContext) -> Result<B
 enum Kind {
     /// The number in the prefix is the population.
     StillLife,
-    /// An oscillator or a spaceship.
-    Moving,
+    OscillatorOrShip,
     /// An object that is too large, or that grows.
     NoPicture,
 }
@@ -66,7 +67,7 @@ fn kind_of(prefix: &str) -> Option<Kind> {
     let letters = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
     match (letters, letters.len() < prefix.len()) {
         ("xs", true) => Some(Kind::StillLife),
-        ("xp" | "xq", true) => Some(Kind::Moving),
+        ("xp" | "xq", true) => Some(Kind::OscillatorOrShip),
         ("yl", true) | ("ov" | "zz", false) => Some(Kind::NoPicture),
         _ => None,
     }

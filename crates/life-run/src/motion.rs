@@ -19,18 +19,14 @@ impl Motion {
             true => ships_in(board),
             false => ships_in(&cells_in(board, area)?.finish().ok()?.with_rule(board.rule())),
         };
-        let mut ships = ships.ok()?.into_iter().map(|ship| Self {
-            displacement: ship.displacement(),
-            period: ship.period(),
+        let ships = ships.ok()?;
+        let first =
+            ships.first().filter(|first| ships.iter().all(|ship| ship.has_velocity_of(first)))?;
+        Some(Self {
+            displacement: first.displacement(),
+            period: first.period(),
             since: board.generation(),
-        });
-        let first = ships.next()?;
-        ships.all(|other| first.is_as_fast_as(other)).then_some(first)
-    }
-
-    fn is_as_fast_as(self, other: Self) -> bool {
-        let scaled = |Self { displacement: (x, y), .. }, factor| [x, y].map(|d| d * factor as i64);
-        scaled(self, other.period) == scaled(other, self.period)
+        })
     }
 
     /// How far the ship has moved by this generation, in whole cells.

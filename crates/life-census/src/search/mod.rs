@@ -69,9 +69,10 @@ impl SoupSearch {
     ) -> Result<Census> {
         let next = AtomicU64::new(soups.start);
         let take = || next.fetch_update(Relaxed, Relaxed, |i| (i < soups.end).then(|| i + 1)).ok();
-        let helpers =
+        let threads =
             (rayon::current_num_threads() as u64).min(soups.end.saturating_sub(soups.start));
-        let mut shares: Vec<_> = (1..helpers).map(|_| Ok(Tally::default())).collect();
+        // The calling thread is one of them, and keeps its own share.
+        let mut shares: Vec<_> = (1..threads).map(|_| Ok(Tally::default())).collect();
         let own = rayon::in_place_scope(|scope| {
             for share in &mut shares {
                 scope.spawn(|_| *share = self.count(std::iter::from_fn(&take)));

@@ -157,7 +157,7 @@ impl ScratchPlane {
                 self.drop_at = FEW_TILES.max(self.tiles.len() * 3 / 2);
             }
             if self.was_double.replace(is_double) != Some(is_double) {
-                self.tiles.wake_all(self.lanes);
+                self.tiles.wake_near_live_cells(self.lanes);
             }
             let (tiles, workspace) = (&mut self.tiles, &mut self.workspace);
             let (before, most_tiles) = (workspace.total_visits, self.drop_at.max(tiles.len()));

@@ -25,7 +25,7 @@ pub(super) struct Rounds<'a> {
     pub workspace: &'a mut Workspace,
     /// Whether a round is two generations, and not one.
     pub is_double: bool,
-    /// It is counted down.
+    /// The rounds that are left, which the task counts down.
     pub count: &'a mut u64,
     pub most_tiles: usize,
 }
@@ -144,6 +144,5 @@ fn store<V: Vector, const N: usize>(cpu: V::Cpu, square: [V; N], cells: &mut Row
         any = any | difference;
     }
     let any = any.lanes().iter().fold(0, |any, word| any | word);
-    let pair = |y: usize| changed.get(y, V::LANES) | changed.get(y + 1, V::LANES);
-    Changes([pair(OWN.start), (any | any >> 32) as u32, pair(OWN.end - 2)])
+    Changes::of(&changed, (any | any >> 32) as u32, V::LANES)
 }

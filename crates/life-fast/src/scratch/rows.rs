@@ -79,6 +79,13 @@ pub(super) const fn place_of(y: usize, lanes: usize) -> (usize, usize) {
 pub(super) struct Changes(pub [u32; 3]);
 
 impl Changes {
+    /// A change of each live cell of `rows`, which are in these `columns`.
+    #[inline(always)]
+    pub fn of(rows: &Rows, columns: u32, lanes: usize) -> Self {
+        let two_from = |y: usize| rows.get(y, lanes) | rows.get(y + 1, lanes);
+        Self([two_from(OWN.start), columns, two_from(OWN.end - HALO)])
+    }
+
     /// A change of the `bits` of row `y`.
     #[inline(always)]
     pub fn in_row(y: usize, bits: u32) -> Self {
@@ -86,9 +93,9 @@ impl Changes {
         Self([only_if(y < OWN.start + HALO), bits, only_if(y >= OWN.end - HALO)])
     }
 
-    /// Whether they show in the square of one of the 3×3 tiles around, counted in reading order.
+    /// Whether the changes show in the square of one of the 3×3 tiles around, counted in reading order.
     #[inline(always)]
-    pub fn reach(self, direction: usize) -> bool {
+    pub fn show_in(self, direction: usize) -> bool {
         const EDGE: u32 = (1 << HALO) - 1;
         const COLUMNS: [u32; 3] = [EDGE << HALO, u32::MAX, EDGE << SIDE];
         self.0[direction / 3] & COLUMNS[direction % 3] != 0

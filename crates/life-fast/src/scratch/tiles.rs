@@ -4,11 +4,11 @@ use std::hint::select_unpredictable;
 
 use foldhash::HashMap;
 
-use super::rows::{Changes, OWN, Rows};
+use super::rows::{Changes, Rows};
 
 /// The tile that stands for every tile that does not exist. Its cells stay dead.
 pub(super) const ABSENT: u32 = 0;
-/// A tile that is never used. Its flag takes the stores that should wake no tile.
+/// A tile that is never used. Its flag is set in place of that of a tile which should stay asleep.
 const UNUSED: u32 = 1;
 const FIRST: usize = 2;
 
@@ -26,7 +26,7 @@ pub(super) type Around = [u32; 9];
 pub(super) struct Tiles {
     pub cells: Vec<Rows>,
     /// The cells as they were before the latest round, with the nearest columns of the tiles on
-    /// either side. For a tile that is asleep, they are still so.
+    /// either side. For a tile that is asleep, these are also the present cells.
     pub widened: Vec<Rows>,
     pub around: Vec<Around>,
     pub positions: Vec<Position>,
@@ -92,7 +92,7 @@ impl Tiles {
         wake_existing(&mut self.awake, &self.around[tile], changes);
         if take_absent(&mut self.awake) {
             for direction in 0..9 {
-                if changes.reach(direction) && self.around[tile][direction] == ABSENT {
+                if changes.show_in(direction) && self.around[tile][direction] == ABSENT {
                     let other = self.add(beside(self.positions[tile], direction));
                     self.awake[other] = 1;
                 }
@@ -101,13 +101,12 @@ impl Tiles {
     }
 
     /// Wakes each tile whose square has a live cell.
-    pub fn wake_all(&mut self, lanes: usize) {
+    pub fn wake_near_live_cells(&mut self, lanes: usize) {
         for tile in FIRST..self.len() {
             let rows = &self.cells[tile];
-            let pair = |y: usize| rows.get(y, lanes) | rows.get(y + 1, lanes);
             let columns = rows.columns();
             if columns != 0 {
-                self.wake(tile, Changes([pair(OWN.start), columns, pair(OWN.end - 2)]));
+                self.wake(tile, Changes::of(rows, columns, lanes));
             }
         }
     }
@@ -136,11 +135,11 @@ impl Tiles {
 #[inline(always)]
 pub(super) fn wake_existing(awake: &mut [u8], around: &Around, changes: Changes) {
     for (direction, &tile) in around.iter().enumerate() {
-        awake[select_unpredictable(changes.reach(direction), tile, UNUSED) as usize] = 1;
+        awake[select_unpredictable(changes.show_in(direction), tile, UNUSED) as usize] = 1;
     }
 }
 
-/// Clears the flags that are no tile's. Returns whether a change has reached a tile that is absent.
+/// Clears the flags of [`ABSENT`] and [`UNUSED`]. Returns whether a change has reached an absent tile.
 #[inline(always)]
 pub(super) fn take_absent(awake: &mut [u8]) -> bool {
     awake[UNUSED as usize] = 0;

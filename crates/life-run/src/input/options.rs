@@ -135,15 +135,19 @@ impl BoardOptions {
     }
 
     fn transformed(&self, board: &Board, memory: MemoryBudget) -> Result<Board> {
-        let edges = board.edges();
         if self.transform == Transform::default() {
-            Ok(board.clone())
-        } else if matches!(edges, Edges::Surface(_)) && self.placement.edges.is_none() {
-            bail!("--rotate and --flip do not turn the grid {edges}; say which --edges are meant")
-        } else {
-            let edges = if matches!(edges, Edges::Surface(_)) { Edges::Open } else { edges };
-            Ok(self.transform.apply(board, memory)?.with_edges(edges))
+            return Ok(board.clone());
         }
+        let edges = match board.edges() {
+            grid @ Edges::Surface(_) if self.placement.edges.is_none() => {
+                bail!(
+                    "--rotate and --flip do not turn the grid {grid}; say which --edges are meant"
+                )
+            }
+            Edges::Surface(_) => Edges::Open,
+            edges => edges,
+        };
+        Ok(self.transform.apply(board, memory)?.with_edges(edges))
     }
 
     fn make_soup(&self, Soup { width, height, density, seed }: Soup) -> Result<Input> {

@@ -61,16 +61,12 @@ impl Transform {
         Board::from(tree).with_bounds(Rect { width, height, ..bounds })
     }
 
-    /// Where a place goes in a square whose last row and column are number `last`.
-    fn of_place(self, x: usize, y: usize, last: usize) -> (usize, usize) {
-        let (x, y) = if self.transposes { (y, x) } else { (x, y) };
-        (if self.flips_x { last - x } else { x }, if self.flips_y { last - y } else { y })
-    }
-
     fn of_quarters(self, quarters: [NodeId; 4]) -> [NodeId; 4] {
         let mut moved = quarters;
         for (index, quarter) in quarters.into_iter().enumerate() {
-            let (x, y) = self.of_place(index % 2, index / 2, 1);
+            let (x, y) =
+                if self.transposes { (index / 2, index % 2) } else { (index % 2, index / 2) };
+            let (x, y) = (x ^ usize::from(self.flips_x), y ^ usize::from(self.flips_y));
             moved[2 * y + x] = quarter;
         }
         moved

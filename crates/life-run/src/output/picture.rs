@@ -23,7 +23,7 @@ pub struct PictureWriter {
     pub(crate) options: PictureOptions,
     /// The most that a frame of a GIF may take.
     memory: MemoryBudget,
-    /// That of the ship which the view follows.
+    /// The motion of the ship that the view follows.
     motion: Option<Motion>,
 }
 
@@ -43,12 +43,14 @@ impl PictureWriter {
         if board.edges() != Edges::Open {
             bail!("{}: --follow is for the open plane; add --edges open", spec.name);
         }
-        // On a resumed board the ship has left the view, so all the cells must do.
+        // On a resumed board the ship has left the first view, so look for it on the whole board.
         let view = self.options.framing.view.filter(|_| board.generation() == spec.start);
         self.motion = Motion::of_ship(board.into(), view.unwrap_or(Rect::PLANE));
         match &mut self.motion {
             Some(motion) => motion.since = spec.start,
-            None => warn(&"the view stays still: it has no ship to follow, or several that part"),
+            None => {
+                warn(&"the view stays still: it has no ship to follow, or ships that move apart")
+            }
         }
         Ok(())
     }
