@@ -7,7 +7,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation};
+use life_core::{Board, Engine, Error, LoadOptions, MemoryBudget, Result, Simulation, StopFlag};
 use life_fast::HashLife;
 
 /// The population is sampled at each power of two, and must have risen at this many last samples.
@@ -38,8 +38,8 @@ impl GrowthCheck {
     }
 
     /// Goes on for about this long. Returns whether the pattern is now known to grow.
-    pub fn run(&mut self, time: Duration) -> bool {
-        match self.run_until(Instant::now() + time) {
+    pub fn run(&mut self, time: Duration, stop_flag: &StopFlag) -> bool {
+        match self.run_until(Instant::now() + time, stop_flag) {
             Ok(true) => return true,
             Err(Error::Cancelled { .. }) => {}
             Ok(false) | Err(_) => self.sim = None,
@@ -47,12 +47,12 @@ impl GrowthCheck {
         false
     }
 
-    fn run_until(&mut self, deadline: Instant) -> Result<bool> {
+    fn run_until(&mut self, deadline: Instant, stop_flag: &StopFlag) -> Result<bool> {
         let Some(sim) = &mut self.sim else { return Ok(false) };
         loop {
             sim.advance_with(
                 self.next - sim.generation(),
-                &mut |_| match Instant::now() < deadline {
+                &mut |_| match Instant::now() < deadline && !stop_flag.is_set() {
                     true => ControlFlow::Continue(()),
                     false => ControlFlow::Break(()),
                 },

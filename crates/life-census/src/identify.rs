@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use life_core::{Board, MemoryBudget, Result, View};
+use life_core::{Board, MemoryBudget, Result, StopFlag, View};
 use num_integer::lcm;
 
 use crate::cell::Cell;
@@ -32,6 +32,8 @@ pub struct IdentifyOptions {
     pub cap: Option<u64>,
     /// The memory for stepping the pattern. That never gets more than 2 GiB.
     pub memory: MemoryBudget,
+    /// Once this is set, the call soon fails with [`Stopped`](life_core::Error::Stopped).
+    pub stop_flag: StopFlag,
 }
 
 impl IdentifyOptions {
@@ -45,6 +47,12 @@ impl IdentifyOptions {
     #[must_use]
     pub fn with_memory(self, memory: MemoryBudget) -> Self {
         Self { memory, ..self }
+    }
+
+    /// These options with a flag that stops the call.
+    #[must_use]
+    pub fn with_stop_flag(self, stop_flag: StopFlag) -> Self {
+        Self { stop_flag, ..self }
     }
 }
 
@@ -68,6 +76,7 @@ pub fn identify_with<'a>(
     let board = board.into();
     let memory = MemoryBudget::bytes(options.memory.limit().min(2 << 30)).divided_by(2);
     let mut settler = Settler::new(board.rule(), memory)?;
+    settler.stop_flag = options.stop_flag.clone();
     let (cells, origin) = pattern_of(board)?;
     settler.start(&cells)?;
 
@@ -77,7 +86,9 @@ pub fn identify_with<'a>(
         (Limits { generation, work: FIRST_WORK, period: LONGEST_PERIOD }, None);
     loop {
         let since = Instant::now();
-        let is_over = match settler.run(limits) {
+        let outcome = settler.run(limits);
+        options.stop_flag.check()?;
+        let is_over = match outcome {
             Outcome::Ash(ash) => return describe(&mut settler, &cells, origin, &ash, options.cap),
             Outcome::OutOfWork => options.cap.is_none() && limits.work >= MOST_WORK,
             Outcome::Unsettled => true,
@@ -89,7 +100,10 @@ pub fn identify_with<'a>(
                 growth.insert(GrowthCheck::new(first.with_rule(board.rule()), memory))
             }
         };
-        if growth.run(if is_over { LAST_GROWTH_TIME } else { since.elapsed() / 2 }) {
+        let time = if is_over { LAST_GROWTH_TIME } else { since.elapsed() / 2 };
+        let grows = growth.run(time, &options.stop_flag);
+        options.stop_flag.check()?;
+        if grows {
             return Ok(Identity::Grows);
         } else if is_over {
             let generations = settler.generation.min(options.cap.unwrap_or(u64::MAX));
@@ -107,7 +121,7 @@ fn describe(
     ash: &[Track],
     cap: Option<u64>,
 ) -> Result<Identity> {
-    let lifespan = lifespan(&mut settler.plane, first, ash, settler.generation)?;
+    let lifespan = lifespan(settler, first, ash)?;
     if let Some(generations) = cap.filter(|&cap| lifespan > cap) {
         return Ok(Identity::Unknown { generations });
     }

@@ -6,20 +6,18 @@ use life_core::Result;
 use life_fast::ScratchPlane;
 
 use crate::cell::{Cell, cells_of_plane, load};
+use crate::settle::Settler;
 use crate::track::{Track, cells_at, next_meeting, population_at};
 
-/// The lifespan of the pattern `first`, which is known to be this `ash` by generation `latest`.
-pub(crate) fn lifespan(
-    plane: &mut ScratchPlane,
-    first: &[Cell],
-    ash: &[Track],
-    latest: u64,
-) -> Result<u64> {
+/// The lifespan of the pattern `first`, which `settler` has just run until it was this `ash`.
+pub(crate) fn lifespan(settler: &mut Settler, first: &[Cell], ash: &[Track]) -> Result<u64> {
+    let Settler { ref mut plane, ref stop_flag, generation: latest, .. } = *settler;
     // Long strides find a late generation that is not yet ash.
     let stride = (latest / 64).next_multiple_of(2).max(32);
     let (mut start, mut cells) = (0, first.to_vec());
     load(plane, first)?;
     for generation in (1..=latest / stride).map(|strides| strides * stride) {
+        stop_flag.check()?;
         plane.advance(stride)?;
         if !is_ash(plane, ash, generation) {
             (start, cells) = (generation, cells_of_plane(plane));
@@ -39,6 +37,7 @@ pub(crate) fn lifespan(
                 break;
             }
         }
+        stop_flag.check()?;
         plane.advance(1)?;
     }
     Ok(lifespan)

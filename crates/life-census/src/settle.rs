@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 
-use life_core::{MemoryBudget, Result, Rule};
+use life_core::{MemoryBudget, Result, Rule, StopFlag};
 use life_fast::{PlaneSummary, ScratchPlane};
 
 use crate::cell::{Cell, NEAR, load};
@@ -48,6 +48,8 @@ pub(crate) enum Outcome {
 pub(crate) struct Settler {
     pub classifier: Classifier,
     pub plane: ScratchPlane,
+    /// Once this is set, a run ends as unsettled.
+    pub stop_flag: StopFlag,
     speed_limit: SpeedLimit,
     pub generation: u64,
     /// The ships that have been taken off the plane.
@@ -70,6 +72,7 @@ impl Settler {
             classifier: Classifier::new(rule)?,
             summary: plane.summary(),
             plane,
+            stop_flag: StopFlag::new(),
             speed_limit: SpeedLimit::of(rule),
             generation: 0,
             escaped: Vec::new(),
@@ -93,12 +96,13 @@ impl Settler {
     }
 
     pub fn run(&mut self, limits: Limits) -> Outcome {
-        // The only error is that the plane has outgrown its memory.
+        // The only errors are that the plane has outgrown its memory, and the stop flag.
         self.try_to_run(limits).unwrap_or(Outcome::Unsettled)
     }
 
     fn try_to_run(&mut self, limits: Limits) -> Result<Outcome> {
         while self.work() < limits.work {
+            self.stop_flag.check()?;
             self.advance()?;
             let is_at_rest = self.plane.is_settled();
             let is_last = is_at_rest || self.generation >= limits.generation;
@@ -185,6 +189,7 @@ impl Settler {
         const LEAST_WORK_ALLOWED: u64 = 1 << 20;
         let (most_work, mut length) = (self.work() * 3 / 2 + LEAST_WORK_ALLOWED, 16);
         loop {
+            self.stop_flag.check()?;
             let ash = self.look(length.min(longest_period), longest_period)?;
             if ash.is_some() || length >= longest_period || self.work() > most_work {
                 return Ok(ash);

@@ -41,7 +41,7 @@ pub fn ships_in<'a>(board: impl Into<View<'a>>) -> Result<Vec<Object>> {
     settler.start(&cells)?;
     let tracks = match settler.run(Limits { generation: 0, work: u64::MAX, period: 1 << 10 }) {
         Outcome::Ash(ash)
-            if lifespan(&mut settler.plane, &cells, &ash, settler.generation)? == 0 =>
+            if lifespan(&mut settler, &cells, &ash)? == 0 =>
         {
             ash
         }

@@ -126,6 +126,10 @@ pub enum Error {
         generation: u64,
     },
 
+    /// A [`StopFlag`](crate::StopFlag) was set.
+    #[error("stopped before the end")]
+    Stopped,
+
     /// An engine does not support this kind of board. The text says why.
     #[error("{0}")]
     Unsupported(String),
@@ -133,6 +137,48 @@ pub enum Error {
     /// An engine or a [`RowSource`](crate::RowSource) failed with its own error type.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// The sort of an [`Error`], for a caller that turns errors into codes or exceptions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument or a file is wrong, or asks for something that is not supported.
+    InvalidInput,
+    /// Cells lie outside a finite board.
+    OutOfBounds,
+    /// A coordinate or a generation would pass its maximum.
+    Overflow,
+    /// The board is too large for the memory, or for a limit on its size.
+    TooLarge,
+    /// The caller stopped the work.
+    Cancelled,
+    /// Anything else, such as a failure to read a file.
+    Other,
+}
+
+impl Error {
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::RaggedRows { .. }
+            | Self::WrongLength { .. }
+            | Self::PartialBoard { .. }
+            | Self::InvalidRule { .. }
+            | Self::InvalidEdges(_)
+            | Self::InvalidGrid { .. }
+            | Self::InvalidDensity(_)
+            | Self::NoSuchNode { .. }
+            | Self::B0OnOpenPlane(_)
+            | Self::AmbiguousB0(_)
+            | Self::Unsupported(_) => ErrorKind::InvalidInput,
+            Self::OutOfBounds { .. } => ErrorKind::OutOfBounds,
+            Self::BeyondPlane | Self::GenerationOverflow => ErrorKind::Overflow,
+            Self::SideTooLong { .. } | Self::OutOfMemory { .. } => ErrorKind::TooLarge,
+            Self::Cancelled { .. } | Self::Stopped => ErrorKind::Cancelled,
+            Self::Other(_) => ErrorKind::Other,
+        }
+    }
 }
 
 fn shortfall(needed: u64, budget: Option<u64>) -> String {

@@ -22,7 +22,8 @@
 //!
 //! Large boards are loaded and stepped on the current `rayon` pool; small ones stay on the calling
 //! thread. A board is divided among the threads when it is loaded, so to use a pool of your own,
-//! both load and step inside its `install`. The cells never depend on the number of threads.
+//! both load and step inside its `install`. To use no pool, call [`single_threaded`]. The cells
+//! never depend on the number of threads.
 //!
 //! # Generated code
 //!
@@ -42,6 +43,7 @@ mod scratch;
 mod sparse;
 #[cfg(test)]
 mod testing;
+mod threads;
 mod vector;
 mod words;
 
@@ -53,4 +55,5 @@ pub use engines::{EngineInfo, engines};
 pub use hashlife::HashLife;
 pub use scratch::{PlaneSummary, ScratchPlane};
 pub use sparse::Sparse;
+pub use threads::single_threaded;
 pub use vector::Backend;

@@ -3,6 +3,8 @@ use std::num::ParseIntError;
 use std::str::FromStr;
 use std::{fmt, io};
 
+use life_core::ErrorKind;
+
 use crate::Format;
 use crate::shared::limits::LINE_BYTES;
 
@@ -89,6 +91,25 @@ pub enum Error {
         /// A description of the reason.
         problem: String,
     },
+}
+
+impl Error {
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Io(_) => ErrorKind::Other,
+            Self::TooLarge { .. } => ErrorKind::TooLarge,
+            Self::Board { error, .. } if error.kind() != ErrorKind::OutOfBounds => error.kind(),
+            // A file whose cells lie outside its own grid is a wrong file, not a wrong index.
+            Self::Board { .. }
+            | Self::Empty
+            | Self::NotAPattern { .. }
+            | Self::Gzip { .. }
+            | Self::Truncated { .. }
+            | Self::Invalid { .. }
+            | Self::Unwritable { .. } => ErrorKind::InvalidInput,
+        }
+    }
 }
 
 fn after_colon(text: &Option<String>) -> String {

@@ -49,13 +49,13 @@ pub use error_hints::ErrorHints;
 pub use fs::{AtomicFile, Destination, OnSignal, private_temp_dir, write_and_sync};
 pub use goal::Goal;
 pub use host::{Host, Ranks, ThisProcess};
-pub use input::{BoardOptions, Input, InputInfo, fingerprint, read_board, trimmed};
+pub use input::{BoardOptions, Input, InputInfo, PATTERNS, fingerprint, read_board, trimmed};
 pub use motion::Motion;
 pub use output::{BoardWriter, OutputFile, PictureOptions, PictureWriter, save_board};
 pub use run::{BatchSizer, BoardSummary, OutputOptions, RunOptions, run};
 pub use sys::{cpu_count, cpu_name, free_memory, is_signal_ignored, shutdown};
 pub use term::{
-    Progress, escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, warn,
+    Progress, escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, suggestion, warn,
 };
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.

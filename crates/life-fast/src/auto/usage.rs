@@ -76,7 +76,7 @@ pub(super) fn nanoseconds(units: f64, rule: &CompiledRule) -> f64 {
     const LEAST: f64 = 20.0;
     const UNITS_FOR_THREADS: f64 = 1000.0;
     // HashLife, which this is compared with, also gains from threads, though less.
-    let threads = if units < UNITS_FOR_THREADS { 1 } else { rayon::current_num_threads() };
+    let threads = if units < UNITS_FOR_THREADS { 1 } else { crate::threads::available() };
     LEAST + units * UNIT * rule.relative_cost() / (threads as f64).sqrt()
 }
 
@@ -90,6 +90,6 @@ fn sparse_stepping_time(tiles: f64) -> f64 {
         return tiles * CACHED_TILE;
     }
     // Threads help the dense engine more, because part of each sparse round is serial.
-    let handicap = 1.0 + (rayon::current_num_threads() - 1) as f64 / 5.0;
+    let handicap = 1.0 + (crate::threads::available() - 1) as f64 / 5.0;
     (tiles * CACHED_TILE + beyond_cache * (FETCHED - CACHED_TILE)) * handicap
 }

@@ -4,6 +4,8 @@
 //! The unit is the time that the dense kernel takes for one vector, a nanosecond or two. Packing
 //! and unpacking the bytes is the same on every path, so it counts only toward using threads.
 
+use life_core::Edges;
+
 use super::group::Group;
 use super::plain::PlainShape;
 use super::setup::Setup;
@@ -41,10 +43,10 @@ impl Cost {
 
 /// The costs for the boards of one batch.
 pub(super) struct Costs {
-    /// For one board. Infinite unless the rule is Life-like.
+    /// For one board. Infinite unless the rule is Life-like, and the edges dead or wrapped.
     plain: Cost,
     engine: Cost,
-    /// For a group, however many boards it has. Infinite if the boards are too large.
+    /// For a group, however many boards it has. Infinite for large boards, and on a surface.
     group: Cost,
     /// Packing and unpacking one board.
     bytes: f64,
@@ -60,11 +62,14 @@ impl Costs {
         let extra_words = shape.words() as f64 - words;
         // Slicing a cell takes longer as the group takes more of the cache.
         let cache_share = cells * lanes * 8.0 / MAX_GROUP_BYTES;
-        let slicing = if cache_share <= 1.0 { 7.0 + 24.0 * cache_share } else { f64::INFINITY };
+        let needs_engine = matches!(setup.edges, Edges::Surface(_));
+        let fits_group = cache_share <= 1.0 && !needs_engine;
+        let slicing = if fits_group { 7.0 + 24.0 * cache_share } else { f64::INFINITY };
+        let fits_rows = setup.rule.is_life_like() && !needs_engine;
         let packing = 40.0 + 2.0 * height + 0.5 * extra_words;
         Self {
             plain: Cost {
-                fixed: if setup.rule.is_life_like() { packing } else { f64::INFINITY },
+                fixed: if fits_rows { packing } else { f64::INFINITY },
                 generation: 8.0 + strips * (2.0 + 3.0 * columns),
             },
             engine: Cost {
@@ -113,6 +118,7 @@ impl Costs {
         let groups = boards.div_ceil(Group::capacity(setup)) as f64;
         let (boards, in_groups) = (boards as f64, groups * self.group.of(generations));
         boards * self.bytes + in_groups.min(boards * self.one_board(generations)) > WORTH_THREADS
+            && crate::threads::available() > 1
     }
 
     fn one_board(&self, generations: u64) -> f64 {

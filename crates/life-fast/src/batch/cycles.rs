@@ -44,6 +44,7 @@ fn find_periods(
         let generations =
             if taken_at == limit { limit } else { taken_at.clamp(1, limit - taken_at) };
         for period in 1..=generations {
+            group.setup.check_stop()?;
             group.step(1);
             let found = Finding::Cycle(Cycle { stable_since: taken_at, period });
             pending.retain(group.differences(&snapshot), |board| findings[board] = found);
@@ -81,6 +82,7 @@ fn find_beginnings(group: &mut Group, findings: &mut [Finding], limit: u64) -> R
         if pending.is_empty() {
             break;
         }
+        group.setup.check_stop()?;
         group.step(1);
         ahead.step(1);
     }

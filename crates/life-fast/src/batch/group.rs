@@ -46,7 +46,7 @@ impl Group {
         let stride = padded_stride(setup.height + 2, lanes);
         let words = Words::zeros((setup.width + 3) * stride * lanes)?;
         let rule = CompiledRule::new(setup.rule, B0::Literal, Sides::InColumns, setup.backend);
-        Ok(Self { setup: *setup, lanes, rule, stride, first_column: 1, words })
+        Ok(Self { setup: setup.clone(), lanes, rule, stride, first_column: 1, words })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -119,8 +119,8 @@ struct StepGroup<'a> {
 impl RuleTask for StepGroup<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu, stepper: &impl Stepper<V>) {
-        let Self { setup: &Setup { width, height, wrap, .. }, stride, first_column, words, .. } =
-            self;
+        let Self { setup, stride, first_column, words, .. } = self;
+        let (width, height, wrap) = (setup.width, setup.height, setup.wraps());
         let cells = as_column(V::view_mut(cpu, words));
         let dead = V::splat(cpu, 0);
         for _ in 0..self.generations {

@@ -44,7 +44,7 @@ pub(super) fn run<W: Work>(
         left_alone.next().map(Job::Alone)
     });
     // Each thread allocates a slicer when it first needs one, and uses it for all its groups.
-    let run_job = |slicer: &mut Option<Slicer>, job: Job<W>| match job {
+    let run_job = |slicer: &mut Option<Slicer>, job: Job<W>| match setup.check_stop().map(|()| job)? {
         Job::Alone(mut board) => board.alone(setup, costs),
         Job::InGroup(mut boards) => {
             let kept = slicer.take().map_or_else(|| Slicer::new(setup), Ok)?;

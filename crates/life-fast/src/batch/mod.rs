@@ -26,7 +26,7 @@ mod work;
 
 use cost::{Costs, TYPICAL_LIFESPAN};
 use jobs::Work;
-use life_core::{Edges, Error, MemoryBudget, Rect, Result, Rule};
+use life_core::{Edges, Error, MemoryBudget, Rect, Result, Rule, StopFlag};
 pub use rows::step_board;
 use setup::Setup;
 use work::{ToCount, ToSearch, ToStep};
@@ -59,22 +59,24 @@ use crate::vector::Backend;
 ///
 /// - [`Error::PartialBoard`] if the buffer is not a whole number of boards.
 /// - [`Error::SideTooLong`].
-/// - [`Error::Unsupported`] unless the edges are dead or wrapped.
+/// - [`Error::Unsupported`] unless the board has four sides, and [`Error::InvalidGrid`] if it does
+///   not have the size of its [`Surface`](life_core::Surface).
 ///
-/// After [`Error::OutOfMemory`], some boards may have been stepped and others not.
+/// After [`Error::OutOfMemory`] or [`Error::Stopped`], some boards may have been stepped and others not.
 #[derive(Clone, Debug)]
 pub struct Batch {
     area: Rect,
     rule: Rule,
     edges: Edges,
     backend: Backend,
+    stop: Option<StopFlag>,
 }
 
 impl Batch {
     /// A batch of boards of this size, with Conway's rule and dead edges.
     pub fn new(width: u64, height: u64) -> Self {
         let area = Rect::new(0, 0, width, height);
-        Self { area, rule: Rule::LIFE, edges: Edges::Dead, backend: Backend::widest() }
+        Self { area, rule: Rule::LIFE, edges: Edges::Dead, backend: Backend::widest(), stop: None }
     }
 
     /// The batch under any other rule. One with B0 is stepped [literally](life_core::B0::Literal).
@@ -83,7 +85,7 @@ impl Batch {
         Self { rule, ..self }
     }
 
-    /// The batch with dead or wrapped edges.
+    /// The batch with other edges. Dead and wrapped ones are the fastest.
     #[must_use]
     pub fn with_edges(self, edges: Edges) -> Self {
         Self { edges, ..self }
@@ -95,18 +97,44 @@ impl Batch {
         Self { backend, ..self }
     }
 
+    /// The batch with a flag that makes its methods fail soon with [`Error::Stopped`].
+    #[must_use]
+    pub fn with_stop_flag(self, flag: StopFlag) -> Self {
+        Self { stop: Some(flag), ..self }
+    }
+
     /// Steps every board by this many generations, in place.
     ///
     /// # Errors
     /// See [`Batch`](Self#errors).
     pub fn step(&self, bytes: &mut [u8], generations: u64) -> Result<()> {
+        self.step_from(None, bytes, generations)
+    }
+
+    /// Overwrites `target` with the boards of `source` after this many generations. That is faster
+    /// than copying them and stepping the copy.
+    ///
+    /// # Errors
+    /// See [`Batch`](Self#errors). Buffers of different lengths give [`Error::WrongLength`].
+    pub fn step_into(&self, source: &[u8], target: &mut [u8], generations: u64) -> Result<()> {
+        let (expected, found) = (source.len() as u64, target.len() as u64);
+        if found != expected {
+            return Err(Error::WrongLength { expected, found });
+        }
+        self.step_from(Some(source), target, generations)
+    }
+
+    fn step_from(&self, source: Option<&[u8]>, bytes: &mut [u8], generations: u64) -> Result<()> {
         let (setup, costs, boards) = self.check(bytes)?;
         if boards == 1 {
-            return ToStep { bytes, generations }.alone(&setup, &costs);
+            setup.check_stop()?;
+            return ToStep { source, bytes, generations }.alone(&setup, &costs);
         }
         let use_threads = costs.is_worth_threads(boards, generations, &setup);
-        let boards =
-            bytes.chunks_mut(setup.cells().max(1)).map(|bytes| ToStep { bytes, generations });
+        let cells = setup.cells().max(1);
+        let mut sources = source.unwrap_or_default().chunks(cells);
+        let boards = bytes.chunks_mut(cells);
+        let boards = boards.map(|bytes| ToStep { source: sources.next(), bytes, generations });
         jobs::run(boards, &setup, &costs, use_threads)
     }
 
@@ -123,7 +151,7 @@ impl Batch {
         }
         let boards = bytes.chunks_mut(setup.cells().max(1)).zip(generations);
         let mut boards: Vec<_> =
-            boards.map(|(bytes, &generations)| ToStep { bytes, generations }).collect();
+            boards.map(|(bytes, &generations)| ToStep::in_place(bytes, generations)).collect();
         // A group takes as long as its highest count, so put similar counts together.
         boards.sort_by_key(|board| board.generations);
         let costs = Costs::new(&setup);
@@ -183,7 +211,8 @@ impl Batch {
     }
 
     fn setup(&self) -> Result<Setup> {
-        Setup::new(self.area, self.rule, self.edges, self.backend)
+        let setup = Setup::new(self.area, self.rule, self.edges, self.backend)?;
+        Ok(Setup { stop: self.stop.clone(), ..setup })
     }
 
     /// Checks the settings, and counts the boards in `bytes`. If the width or the height is 0, the
@@ -194,6 +223,7 @@ impl Batch {
         if !found.is_multiple_of(cells_per_board) {
             return Err(Error::PartialBoard { cells_per_board, found });
         }
-        Ok((setup, Costs::new(&setup), bytes.len().checked_div(setup.cells()).unwrap_or(0)))
+        let (costs, boards) = (Costs::new(&setup), bytes.len().checked_div(setup.cells()));
+        Ok((setup, costs, boards.unwrap_or(0)))
     }
 }

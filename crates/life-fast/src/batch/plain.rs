@@ -104,7 +104,7 @@ impl PlainBoard<'_> {
     /// of the last strip, as if that strip came before the first.
     #[inline(always)]
     fn refresh_ghost_rows(&mut self) {
-        let (Setup { height, wrap, .. }, shape) = (*self.setup, self.shape);
+        let (height, wrap, shape) = (self.setup.height, self.setup.wraps(), self.shape);
         for (ghost, opposite) in [(height, 0), (shape.strips * shape.lanes - 1, height - 1)] {
             let (ghost, opposite) = (shape.row_start(ghost), shape.row_start(opposite));
             for word in (0..shape.columns).map(|column| column * shape.lanes) {
@@ -200,7 +200,7 @@ impl<V: Vector> RowEnds<V> {
     #[inline(always)]
     fn new(cpu: V::Cpu, setup: &Setup) -> Self {
         let last_bit = (setup.width - 1) as u32 % 64;
-        let (used, wrap) = (u64::MAX >> (63 - last_bit), if setup.wrap { u64::MAX } else { 0 });
+        let (used, wrap) = (u64::MAX >> (63 - last_bit), if setup.wraps() { u64::MAX } else { 0 });
         Self { last_bit, used: V::splat(cpu, used), wrap: V::splat(cpu, wrap) }
     }
 

@@ -108,7 +108,7 @@ impl Task for Count<'_> {
     #[inline(always)]
     fn run<V: Vector>(self, cpu: V::Cpu) {
         let (group, terms) = (&self.0.group, V::view_mut(cpu, &mut self.0.squares));
-        let (Setup { width, height, .. }, zero) = (group.setup, V::splat(cpu, 0));
+        let (&Setup { width, height, .. }, zero) = (&group.setup, V::splat(cpu, 0));
         for (x, terms) in terms.chunks_exact_mut(height).take(width).enumerate() {
             terms.copy_from_slice(group.column(cpu, x));
         }

@@ -1,7 +1,9 @@
 //! Each method of a batch against the reference, on every back end, and on both sides of each
 //! threshold between paths.
 
-use life_core::{B0, Board, Edges, Engine, Error, Grid, Rect, Reference, Rule};
+use std::time::Duration;
+
+use life_core::{B0, Board, Edges, Engine, Error, Grid, Rect, Reference, Rule, StopFlag};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -82,6 +84,10 @@ impl Boards {
         let mut bytes = self.input(boards);
         batch.step(&mut bytes, generations).unwrap();
         self.assert_stepped(batch, &bytes, &vec![generations; boards]);
+
+        bytes.fill(7);
+        batch.step_into(&self.input(boards), &mut bytes, generations).unwrap();
+        self.assert_stepped(batch, &bytes, &vec![generations; boards]);
     }
 
     /// Checks every public method, up to the last generation that is known.
@@ -128,7 +134,7 @@ fn plain_rows_around_each_word_and_strip_and_the_end_of_the_stack() {
             for (batch, setup, _) in boards.on_each_backend() {
                 for generations in [0, 3] {
                     let mut bytes = boards.input(1);
-                    ToStep { bytes: &mut bytes, generations }.as_plain_rows(&setup).unwrap();
+                    ToStep::in_place(&mut bytes, generations).as_plain_rows(&setup).unwrap();
                     boards.assert_stepped(&batch, &bytes, &[generations]);
                 }
             }
@@ -147,7 +153,7 @@ fn groups_of_every_small_size() {
                     let mut bytes = boards.input(count);
                     let chunks = bytes.chunks_mut(setup.cells());
                     let mut group: Vec<_> =
-                        chunks.map(|bytes| ToStep { bytes, generations }).collect();
+                        chunks.map(|bytes| ToStep::in_place(bytes, generations)).collect();
                     ToStep::in_group(&mut group, &mut slicer, &costs).unwrap();
                     boards.assert_stepped(&batch, &bytes, &vec![generations; count]);
                 }
@@ -346,11 +352,47 @@ fn bad_input_is_refused_and_left_alone() {
     }
     assert!(matches!(Batch::new(u64::MAX, 2).step(&mut bytes, 1), Err(Error::SideTooLong { .. })));
     assert!(matches!(square.populations(&bytes[..9], u64::MAX), Err(Error::OutOfMemory { .. })));
-    for edges in [Edges::Open, "S3".parse().unwrap(), "T0,3".parse().unwrap()] {
+    for edges in [Edges::Open, "T0,3".parse().unwrap()] {
         let outcome = square.clone().with_edges(edges).step(&mut bytes[..9], 1);
         assert!(matches!(outcome, Err(Error::Unsupported(_))), "{edges}");
     }
+    let sphere = square.clone().with_edges("S4".parse().unwrap());
+    assert!(matches!(sphere.step(&mut bytes[..9], 1), Err(Error::InvalidGrid { .. })));
+    let outcome = square.step_into(&[0; 18], &mut bytes[..9], 1);
+    assert!(matches!(outcome, Err(Error::WrongLength { expected: 18, found: 9 })));
     assert_eq!(bytes, [7; 10]);
+}
+
+#[test]
+fn a_batch_on_a_surface_matches_the_reference() {
+    for grid in ["K7*,7", "C7,7", "S7", "T7+1,7"] {
+        let boards = Boards::new(Batch::new(7, 7).with_edges(grid.parse().unwrap()), 7, 9);
+        for count in [1, 300] {
+            boards.check_all_methods(&boards.batch, count);
+        }
+    }
+}
+
+#[test]
+fn a_stop_flag_ends_work_that_would_be_endless() {
+    // Under this rule, a soup on such a torus repeats only after very many generations.
+    let batch = Batch::new(53, 59).with_rule(parity_rule()).with_edges(Edges::Wrap);
+    let boards = Boards::new(batch, 3, 0);
+    for count in [1, 256] {
+        let calls: [&dyn Fn(Batch) -> life_core::Result<()>; 2] = [
+            &|batch| batch.step(&mut boards.input(count), u64::MAX),
+            &|batch| batch.find_cycles(&boards.input(count), u64::MAX).map(drop),
+        ];
+        for call in calls {
+            let flag = StopFlag::new();
+            let batch = boards.batch.clone().with_stop_flag(flag.clone());
+            std::thread::spawn(move || {
+                std::thread::sleep(Duration::from_millis(30));
+                flag.set();
+            });
+            assert!(matches!(crate::single_threaded(|| call(batch)), Err(Error::Stopped)));
+        }
+    }
 }
 
 proptest! {

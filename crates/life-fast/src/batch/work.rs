@@ -13,6 +13,9 @@ use crate::cycle::{Cycle, CycleSearch};
 
 /// A board to step. The boards of a batch must be sorted by their generations.
 pub(super) struct ToStep<'a> {
+    /// The cells to start from, unless they are in `bytes`.
+    pub source: Option<&'a [u8]>,
+    /// Where the result goes.
     pub bytes: &'a mut [u8],
     pub generations: u64,
 }
@@ -24,7 +27,7 @@ impl Work for ToStep<'_> {
     }
 
     fn in_group(boards: &mut [Self], slicer: &mut Slicer, _: &Costs) -> Result<()> {
-        slicer.write(boards.iter().map(|board| &*board.bytes));
+        slicer.write(boards.iter().map(Self::start));
         if boards[0].generations == boards[boards.len() - 1].generations {
             slicer.group.step(boards[0].generations);
         } else {
@@ -39,8 +42,9 @@ impl Work for ToStep<'_> {
         if costs.is_plain_faster(self.generations) {
             return self.as_plain_rows(setup);
         }
-        let mut sim = setup.load(self.bytes)?;
-        sim.advance(self.generations)?;
+        let mut sim = setup.load(self.start())?;
+        let outcome = sim.advance_with(self.generations, &mut |_| setup.flow());
+        setup.check_stop().and(outcome)?;
         sim.read_bytes(setup.area(), self.bytes)
     }
 }
@@ -48,22 +52,30 @@ impl Work for ToStep<'_> {
 /// Converting is most of the time that plain rows take, so from this size on, threads share it.
 pub(super) const BYTES_FOR_THREADS: usize = 1 << 21;
 
-impl ToStep<'_> {
+impl<'a> ToStep<'a> {
+    pub fn in_place(bytes: &'a mut [u8], generations: u64) -> Self {
+        Self { source: None, bytes, generations }
+    }
+
+    fn start(&self) -> &[u8] {
+        self.source.unwrap_or(self.bytes)
+    }
+
     pub fn as_plain_rows(&mut self, setup: &Setup) -> Result<()> {
         const BYTES_PER_JOB: usize = BYTES_FOR_THREADS / 4;
-        let (bytes, width) = (&mut *self.bytes, setup.width);
+        let width = setup.width;
         PlainBoard::with(setup, |mut board| {
-            if bytes.len() < BYTES_FOR_THREADS {
-                board.rows().write(bytes.chunks(width));
+            if self.bytes.len() < BYTES_FOR_THREADS || crate::threads::available() == 1 {
+                board.rows().write(self.start().chunks(width));
                 board.step(self.generations);
-                return board.rows().read(bytes);
+                return board.rows().read(self.bytes);
             }
             let (rows, parts) = board.parts(BYTES_PER_JOB.div_ceil(width));
-            let jobs = parts.zip(bytes.chunks(rows * width)).par_bridge();
+            let jobs = parts.zip(self.start().chunks(rows * width)).par_bridge();
             jobs.for_each(|(mut part, bytes)| part.write(bytes.chunks(width)));
             board.step(self.generations);
             let (rows, parts) = board.parts(rows);
-            let jobs = parts.zip(bytes.chunks_mut(rows * width)).par_bridge();
+            let jobs = parts.zip(self.bytes.chunks_mut(rows * width)).par_bridge();
             jobs.for_each(|(part, bytes)| part.read(bytes));
         })
     }
@@ -83,6 +95,7 @@ impl Work for ToCount<'_> {
     fn in_group(boards: &mut [Self], slicer: &mut Slicer, _: &Costs) -> Result<()> {
         slicer.write(boards.iter().map(|board| board.bytes));
         for generation in 0..boards[0].populations.len() {
+            slicer.group.setup.check_stop()?;
             slicer.group.step(u64::from(generation > 0));
             for (board, &population) in boards.iter_mut().zip(slicer.populations()) {
                 board.populations[generation] = population;
@@ -94,6 +107,7 @@ impl Work for ToCount<'_> {
     fn alone(&mut self, setup: &Setup, _: &Costs) -> Result<()> {
         let mut sim = setup.load(self.bytes)?;
         for (generation, population) in self.populations.iter_mut().enumerate() {
+            setup.check_stop()?;
             sim.advance(u64::from(generation > 0))?;
             *population = sim.population();
         }
@@ -128,7 +142,9 @@ impl Work for ToSearch<'_> {
 
     fn alone(&mut self, setup: &Setup, _: &Costs) -> Result<()> {
         let (engine, board) = (setup.engine(), setup.board(self.bytes)?);
-        *self.cycle = CycleSearch::new(&engine, board)?.with_limit(self.limit).run()?.cycle;
+        let search = CycleSearch::new(&engine, board)?.with_limit(self.limit);
+        let outcome = search.run_with(&mut |_| setup.flow());
+        *self.cycle = setup.check_stop().and(outcome)?.cycle;
         Ok(())
     }
 }

@@ -43,13 +43,15 @@ struct Entry {
 
 impl CachedRule {
     pub fn find(rule: Rule, backend: Backend) -> Self {
-        static RULES: LazyLock<Mutex<HashMap<(Rule, Backend), CachedRule>>> =
+        static RULES: LazyLock<Mutex<HashMap<(Rule, Backend, u32), CachedRule>>> =
             LazyLock::new(Mutex::default);
+        // A `fork` during another thread's search leaves that entry locked for ever in the child.
+        let process = if cfg!(unix) { std::process::id() } else { 0 };
         let mut rules = lock(&RULES);
         if rules.len() >= MAX_RULES {
             rules.clear();
         }
-        let cached = rules.entry((rule, backend)).or_insert_with(|| {
+        let cached = rules.entry((rule, backend, process)).or_insert_with(|| {
             let jit_arity = jit::arity(backend);
             let entry = Entry {
                 rule,

@@ -37,7 +37,7 @@ impl Tuning {
         match cells / self.cells_per_thread {
             // Asking for the size of the global pool would start it.
             0 | 1 => 1,
-            worth => rayon::current_num_threads().min(worth.try_into().unwrap_or(usize::MAX)),
+            worth => crate::threads::available().min(worth.try_into().unwrap_or(usize::MAX)),
         }
     }
 }

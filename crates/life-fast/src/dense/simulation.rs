@@ -180,7 +180,8 @@ impl DenseSim {
         let Rect { width, height, .. } = area.intersection(self.bounds);
         let updates = (width * height).saturating_mul(passes);
         let is_worth_it = updates / MIN_PASSES > self.setup.tuning.cells_per_thread;
-        if is_worth_it { self.layout.threads } else { 1 }
+        let threads = if is_worth_it { self.layout.threads } else { 1 };
+        if threads > 1 && crate::threads::available() > 1 { threads } else { 1 }
     }
 
     /// The tiles that own cells of `area`.

@@ -181,7 +181,7 @@ impl HashLifeSim {
     fn try_step(&mut self, span: u64, max_work: u64, poll: Poll) -> Result<Result<Root, Stop>> {
         // Asking for the size of the global pool would start it, so ask only for a large pattern.
         let is_large = self.store.word_count() >= self.tuning.words_for_threads;
-        let threads = if is_large { rayon::current_num_threads() } else { 1 };
+        let threads = if is_large { crate::threads::available() } else { 1 };
         // The lists of all the levels and threads must stay a small part of the memory.
         let chunk = (self.store.word_count() / threads / 4096).clamp(1, self.tuning.chunk);
         let (rule, tuning) = (&self.rule, Tuning { chunk, ..self.tuning });

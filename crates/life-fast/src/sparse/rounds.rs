@@ -175,7 +175,7 @@ impl SparseSim {
         let visit =
             |(ids, outcomes)| rule.run(Visits { tiles, ids, outcomes, step, memo, outgrows_cache });
         // Asking for the size of the global pool would start it, so ask last.
-        if ids.len() >= self.setup.tuning.tiles_for_threads && rayon::current_num_threads() > 1 {
+        if ids.len() >= self.setup.tuning.tiles_for_threads && crate::threads::available() > 1 {
             ids.par_chunks(batch).zip(outcomes.par_chunks_mut(batch)).for_each(visit);
         } else {
             visit((ids, outcomes));

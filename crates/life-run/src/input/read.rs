@@ -39,7 +39,8 @@ pub struct InputInfo {
 }
 
 impl Input {
-    pub(super) fn new(name: String, mut pattern: Pattern) -> Self {
+    /// The pattern, less any comment that makes its file a checkpoint.
+    pub fn new(name: String, mut pattern: Pattern) -> Self {
         let note = CheckpointNote::take_from(&mut pattern.metadata);
         let (write_options, left_out) = (WriteOptions::like(&pattern), pattern.left_out);
         let is_size_deliberate = write_options.format == Format::Pbm;

@@ -14,7 +14,7 @@ use crate::term::{print_stderr, warn};
 /// Writes boards to one destination, in a format that is settled.
 pub struct BoardWriter<'a> {
     pub(crate) destination: Destination,
-    pub(crate) options: WriteOptions,
+    pub options: WriteOptions,
     pub(super) host: &'a dyn Host,
 }
 
@@ -57,8 +57,13 @@ impl BoardWriter<'_> {
         }
     }
 
+    /// The most important warning about saving this board, if there is one.
+    pub fn caveat(&self, board: View) -> Option<String> {
+        self.lost_settings(board).or_else(|| self.golly_caveat(board).map(Into::into))
+    }
+
     /// A warning, if the format cannot record the board's rule, edges or meaning of B0.
-    pub fn lost_settings(&self, board: View) -> Option<String> {
+    pub(crate) fn lost_settings(&self, board: View) -> Option<String> {
         let (format, rule, edges) = (self.options.format, board.rule(), board.edges());
         let parts = [
             (!format.keeps_rule(rule)).then(|| format!("the rule {rule}")),
@@ -70,7 +75,7 @@ impl BoardWriter<'_> {
     }
 
     /// A warning, if Golly would open the file as another board, or step it to another.
-    pub fn golly_caveat(&self, board: View) -> Option<&'static str> {
+    pub(crate) fn golly_caveat(&self, board: View) -> Option<&'static str> {
         let (rule, b0) = (board.rule(), board.b0());
         match self.options.format {
             Format::Rle | Format::Macrocell | Format::Life105

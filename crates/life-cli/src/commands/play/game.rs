@@ -89,9 +89,7 @@ impl Game {
                 let writer = file.board_writer(board.edges(), options, &ThisProcess);
                 writer.check(board, self.input.is_size_deliberate)?;
                 writer.write(board, OnSignal::Continue)?;
-                let caveat =
-                    writer.lost_settings(board).or(writer.golly_caveat(board).map(Into::into));
-                Ok(Saved::Board { caveat })
+                Ok(Saved::Board { caveat: writer.caveat(board) })
             }
         }
     }

@@ -1,0 +1,195 @@
+//! A board that stays in an engine between calls.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::{RwLock, TryLockError, TryLockResult};
+
+use life_core::{B0, Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Rule, StopFlag};
+use life_fast::Auto;
+use life_formats::Metadata;
+use life_pools::{Length, StepTimer};
+use numpy::PyArrayMethods;
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::arguments::{Parsed, Source, Target, Threads, board_of};
+use crate::batch::read_in_parts;
+use crate::error::{Error, Result};
+use crate::work;
+
+/// The keyword arguments for loading a board. Those that are `None` leave the board as it is.
+pub struct Options {
+    rule: Option<Rule>,
+    edges: Option<Edges>,
+    b0: Option<B0>,
+    pub threads: Threads,
+    pub memory: MemoryBudget,
+}
+
+impl FromPyObject<'_, '_> for Options {
+    type Error = Error;
+
+    fn extract(tuple: Borrowed<PyAny>) -> Result<Self> {
+        type Setting<T> = Option<Parsed<T>>;
+        let (rule, edges, b0, threads, memory): (Setting<_>, Setting<_>, Option<String>, _, _) =
+            tuple.extract()?;
+        let meaning = |name: String| {
+            let b0 = B0::from_name(&name).filter(|&b0| b0 != B0::Unknown);
+            b0.ok_or_else(|| Error::value(format!("b0 must be literal or golly, not {name:?}")))
+        };
+        Ok(Self {
+            rule: rule.map(|rule| rule.0),
+            edges: edges.map(|edges| edges.0),
+            b0: b0.map(meaning).transpose()?,
+            threads,
+            memory: Option::map_or_else(memory, life_run::free_memory, MemoryBudget::bytes),
+        })
+    }
+}
+
+impl Options {
+    /// Loads the board. Its sides, if it has any, begin at 0, as those of an array do.
+    pub fn load(&self, board: Board, metadata: Metadata) -> life_core::Result<Simulation> {
+        let rule = self.rule.unwrap_or(board.rule());
+        let edges = self.edges.unwrap_or(board.edges());
+        let corner = edges.limit(Rect::EMPTY, board.bounds());
+        let board = board.with_rule(rule).with_edges(edges).with_position(corner.x, corner.y)?;
+        let board = match self.b0 {
+            Some(b0) => board.with_b0(b0),
+            None => board,
+        };
+        let ([has_width, has_height], bounds) = (edges.is_bounded(), board.bounds());
+        let size = (has_width.then_some(bounds.width), has_height.then_some(bounds.height));
+        let sim = Auto::new().load_with(board, &LoadOptions::default().with_memory(self.memory))?;
+        let state = RwLock::new(State { sim, timer: StepTimer::default() });
+        Ok(Simulation { state, size, threads: self.threads, metadata })
+    }
+}
+
+/// The engine's side of `life_fast.Simulation`.
+#[pyclass(frozen, module = "life_fast._native")]
+pub struct Simulation {
+    state: RwLock<State>,
+    /// The width and the height. An axis with no end has `None`.
+    #[pyo3(get)]
+    size: (Option<u64>, Option<u64>),
+    threads: Threads,
+    /// The name and comments of the file that it came from.
+    pub metadata: Metadata,
+}
+
+struct State {
+    sim: Box<dyn life_core::Simulation>,
+    timer: StepTimer,
+}
+
+impl Simulation {
+    /// Calls `read` as [`work::run`] does.
+    pub fn with<T: Send>(
+        &self,
+        py: Python,
+        length: Length,
+        read: impl FnOnce(&dyn life_core::Simulation, &StopFlag) -> Result<T> + Send,
+    ) -> Result<T> {
+        let state = self.state()?;
+        let sim = &*state.sim;
+        work::run(py, length, self.threads, |stop| read(sim, stop))
+    }
+
+    /// Calls `read`, which takes no longer than a generation or two.
+    fn measure<T: Send>(
+        &self,
+        py: Python,
+        read: impl FnOnce(&dyn life_core::Simulation) -> T + Send,
+    ) -> Result<T> {
+        let length = self.state()?.timer.length(1);
+        self.with(py, length, |sim, _| Ok(read(sim)))
+    }
+
+    fn state(&self) -> Result<impl Deref<Target = State>> {
+        unless_busy(self.state.try_read())
+    }
+
+    fn state_mut(&self) -> Result<impl DerefMut<Target = State>> {
+        unless_busy(self.state.try_write())
+    }
+}
+
+/// Waiting for the lock could take for ever, with the GIL held and Ctrl-C ignored.
+fn unless_busy<T>(outcome: TryLockResult<T>) -> Result<T> {
+    outcome.map_err(|error| {
+        PyRuntimeError::new_err(match error {
+            TryLockError::WouldBlock => "another thread is using the simulation",
+            TryLockError::Poisoned(_) => "the simulation was lost in an internal error",
+        })
+        .into()
+    })
+}
+
+#[pymethods]
+impl Simulation {
+    #[new]
+    fn new(py: Python, cells: Source, options: Options) -> Result<Self> {
+        // An engine divides a board among threads as it loads, so this has to count as long work
+        // well before the size at which threads begin to pay.
+        const GENERATIONS_TO_COME: u64 = 100;
+        let (area, bytes) = (board_of(cells.as_untyped())?, cells.as_slice()?);
+        let length = Length::of_cells(bytes.len() as u64, GENERATIONS_TO_COME);
+        work::run(py, length, options.threads, |_| {
+            options.load(Board::from_bytes(area.width, area.height, bytes)?, Metadata::default())
+        })
+    }
+
+    fn advance(&self, py: Python, generations: u64) -> Result<()> {
+        let State { sim, timer } = &mut *self.state_mut()?;
+        work::run(py, timer.length(generations), self.threads, |stop| {
+            timer.time(generations, || sim.advance_with(generations, &mut |_| stop.flow()))
+        })
+    }
+
+    /// Overwrites `cells` with the rectangle whose top-left corner is at (`x`, `y`).
+    fn read(&self, py: Python, x: i64, y: i64, mut cells: Target) -> Result<()> {
+        let area = Rect { x, y, ..board_of(cells.as_untyped())? };
+        let bytes = cells.as_slice_mut()?;
+        self.with(py, Length::of_cells(bytes.len() as u64, 0), |sim, stop| {
+            Ok(read_in_parts(area, bytes, stop, |part, bytes| sim.read_bytes(part, bytes))?)
+        })
+    }
+
+    /// The inverse of `read`.
+    fn write(&self, py: Python, x: i64, y: i64, cells: Source) -> Result<()> {
+        let (area, bytes) = (Rect { x, y, ..board_of(cells.as_untyped())? }, cells.as_slice()?);
+        let State { sim, timer } = &mut *self.state_mut()?;
+        let length = Length::of_cells(bytes.len() as u64, 0);
+        timer.note_edit(length);
+        work::run(py, length, self.threads, |_| sim.write_bytes(area, bytes))
+    }
+
+    #[getter]
+    fn population(&self, py: Python) -> Result<u128> {
+        self.measure(py, |sim| sim.exact_population())
+    }
+
+    #[getter]
+    fn bounds(&self, py: Python) -> Result<(i64, i64, u64, u64)> {
+        let Rect { x, y, width, height } = match self.size {
+            (Some(width), Some(height)) => Rect::new(0, 0, width, height),
+            _ => self.measure(py, |sim| sim.bounds())?,
+        };
+        Ok((x, y, width, height))
+    }
+
+    #[getter]
+    fn generation(&self) -> Result<u64> {
+        Ok(self.state()?.sim.generation())
+    }
+
+    #[getter]
+    fn rule(&self) -> Result<String> {
+        Ok(self.state()?.sim.rule().to_string())
+    }
+
+    #[getter]
+    fn edges(&self) -> Result<String> {
+        Ok(self.state()?.sim.edges().to_string())
+    }
+}

@@ -1,0 +1,58 @@
+//! Doing work without the GIL, and stopping it on Ctrl-C.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use life_core::StopFlag;
+use life_fast::single_threaded;
+use life_pools::{Length, Pool};
+use pyo3::Python;
+
+use crate::arguments::Threads;
+use crate::error::{Error, Result};
+
+/// Calls `work`, which must end soon after its flag is set. If a signal handler raises an exception
+/// meanwhile, the flag is set, and that exception is returned.
+pub fn run<T: Send, E: Into<Error> + Send>(
+    py: Python,
+    length: Length,
+    Threads(threads): Threads,
+    work: impl FnOnce(&StopFlag) -> std::result::Result<T, E> + Send,
+) -> Result<T> {
+    let stop = StopFlag::new();
+    let work = || work(&stop).map_err(Into::into);
+    match length {
+        // Getting the GIL back from a busy thread would take far longer than this work.
+        Length::Tiny => single_threaded(work),
+        Length::Short => py.detach(|| single_threaded(work)),
+        Length::Long => {
+            let pool = Pool::take(threads)?;
+            py.detach(|| run_and_watch_signals(&pool, &stop, work))
+        }
+    }
+}
+
+/// Python runs signal handlers only on its main thread, so the pool works while the caller watches.
+fn run_and_watch_signals<T: Send>(
+    pool: &Pool,
+    stop: &StopFlag,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    const INTERVAL: Duration = Duration::from_millis(20);
+    let (sender, receiver) = mpsc::channel();
+    pool.in_place_scope(|scope| {
+        scope.spawn(move |_| drop(sender.send(work())));
+        loop {
+            match receiver.recv_timeout(INTERVAL) {
+                Ok(outcome) => return outcome,
+                Err(RecvTimeoutError::Disconnected) => unreachable!("the work has panicked"),
+                Err(RecvTimeoutError::Timeout) => {
+                    if let Some(Err(exception)) = Python::try_attach(|py| py.check_signals()) {
+                        stop.set();
+                        return Err(exception.into());
+                    }
+                }
+            }
+        }
+    })
+}
