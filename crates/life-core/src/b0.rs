@@ -1,6 +1,7 @@
 use std::fmt;
+use std::str::FromStr;
 
-use crate::Rule;
+use crate::{Error, Result, Rule};
 
 /// What the cells of a board mean under a rule with B0, in which empty space comes alive.
 ///
@@ -27,6 +28,16 @@ pub enum B0 {
     Golly,
     /// The board's file could have either meaning. It cannot be stepped until it is given one.
     Unknown,
+}
+
+/// Reads a meaning that a board can be stepped with: `literal` or `golly`, in any case.
+impl FromStr for B0 {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let known = Self::from_name(name).filter(|&b0| b0 != Self::Unknown);
+        known.ok_or_else(|| Error::Unsupported("the meaning of B0 must be literal or golly".into()))
+    }
 }
 
 impl B0 {

@@ -157,11 +157,27 @@ impl Grid {
         Ok(part)
     }
 
-    pub(crate) fn from_bytes(area: Rect, bytes: &[u8]) -> Result<Self> {
+    /// A grid of `cells`, which has an item for each cell, row after row with no gap.
+    ///
+    /// `pack` gets all the items as one run, and words of zeros with a bit for each, lowest bit
+    /// first. Any bits that it sets past the last cell are cleared.
+    ///
+    /// # Errors
+    /// [`Error::WrongLength`], and those of [`new`](Self::new).
+    pub fn packed_with<T>(
+        width: u64,
+        height: u64,
+        cells: &[T],
+        pack: impl FnOnce(&[T], &mut [u64]),
+    ) -> Result<Self> {
+        let area = Rect::new(0, 0, width, height);
         area.check_sides()?;
-        area.check_buffer(bytes.len())?;
-        let mut grid = Self::new(area.width as usize, area.height as usize)?;
-        pack_row(bytes, &mut grid.words);
+        area.check_buffer(cells.len())?;
+        let mut grid = Self::new(width as usize, height as usize)?;
+        pack(cells, &mut grid.words);
+        if let Some(last) = grid.words.last_mut() {
+            *last &= u64::MAX >> (cells.len().wrapping_neg() % 64);
+        }
         Ok(grid)
     }
 

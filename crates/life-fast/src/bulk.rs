@@ -2,7 +2,7 @@
 
 use life_core::{Rect, Result, Simulation, View, Window};
 
-use crate::vector::{Backend, Task, Vector};
+use crate::vector::{Backend, Task, Vector, prefetch_following};
 
 /// [`Simulation::read_bytes`], for any engine.
 pub(crate) fn read_bytes(
@@ -53,6 +53,7 @@ impl<'b, I: IntoIterator<Item = (usize, &'b [u8])>> Task for Pack<'_, I> {
         for (mut index, bytes) in rows {
             let (whole, rest) = bytes.as_chunks();
             for bytes in whole {
+                prefetch_following(bytes);
                 words[index] = V::pack(cpu, bytes);
                 index += stride;
             }
@@ -79,6 +80,7 @@ impl<'b, I: IntoIterator<Item = (usize, &'b mut [u8])>> Task for Unpack<'_, I> {
         for (mut index, bytes) in rows {
             let (whole, rest) = bytes.as_chunks_mut::<64>();
             for bytes in whole {
+                prefetch_following(bytes);
                 bytes.copy_from_slice(bytemuck::cast_slice(&V::unpack(cpu, words[index])));
                 index += stride;
             }

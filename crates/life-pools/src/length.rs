@@ -1,6 +1,8 @@
 //! Estimating how long some work will take. That affects speed, never cells.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+const UPDATES_PER_NANOSECOND: u64 = 100;
 
 /// How long some work is expected to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,10 +21,16 @@ impl Length {
         const GENERATIONS_PER_CONVERSION: u64 = 16;
         // A generation of a smaller board is no faster.
         const FEWEST_CELLS: u64 = 1024;
-        const UPDATES_PER_NANOSECOND: u64 = 100;
         let generations = generations.saturating_add(GENERATIONS_PER_CONVERSION);
         let updates = cells.max(FEWEST_CELLS).saturating_mul(generations);
         Self::of_nanoseconds(updates / UPDATES_PER_NANOSECOND)
+    }
+
+    /// For loading a board with this many cells. An engine divides a board among threads as it
+    /// loads, so this is long well before the size at which threads begin to pay.
+    pub fn of_loading(cells: u64) -> Self {
+        const GENERATIONS_TO_COME: u64 = 100;
+        Self::of_cells(cells, GENERATIONS_TO_COME)
     }
 
     fn of_nanoseconds(nanoseconds: u64) -> Self {
@@ -38,32 +46,37 @@ impl Length {
 /// plane its size says little.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StepTimer {
-    nanoseconds_per_generation: Option<u64>,
+    nanoseconds_per_generation: u64,
 }
 
 impl StepTimer {
-    /// For this many generations. With no earlier advance, it is long.
+    /// Takes note that this many cells have been loaded or written, all of which may be busy.
+    pub fn add_cells(&mut self, cells: u64) {
+        let each = &mut self.nanoseconds_per_generation;
+        *each = each.saturating_add(cells / UPDATES_PER_NANOSECOND);
+    }
+
+    /// For this many generations.
     pub fn length(self, generations: u64) -> Length {
         // The last advance may have jumped over its generations, which the next need not do.
         const FASTEST: u64 = 200;
-        self.nanoseconds_per_generation.map_or(Length::Long, |each| {
-            Length::of_nanoseconds(each.max(FASTEST).saturating_mul(generations))
-        })
+        let each = self.nanoseconds_per_generation.max(FASTEST);
+        Length::of_nanoseconds(each.saturating_mul(generations))
     }
 
     /// Calls `advance`, which steps this many generations, and remembers how long that took.
-    pub fn time<T>(&mut self, generations: u64, advance: impl FnOnce() -> T) -> T {
+    pub fn time<T, E>(
+        &mut self,
+        generations: u64,
+        advance: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         let start = Instant::now();
         let outcome = advance();
-        let nanoseconds = start.elapsed().min(Duration::from_secs(3600)).as_nanos() as u64;
-        self.nanoseconds_per_generation = nanoseconds.checked_div(generations);
-        outcome
-    }
-
-    /// Takes note of an edit of this length. After a large one, the board may be much busier.
-    pub fn note_edit(&mut self, length: Length) {
-        if length != Length::Tiny {
-            self.nanoseconds_per_generation = None;
+        // After an error, as little as one generation may have been stepped.
+        let stepped = if outcome.is_ok() { generations } else { 1 };
+        if let Some(each) = (start.elapsed().as_nanos() as u64).checked_div(stepped) {
+            self.nanoseconds_per_generation = each;
         }
+        outcome
     }
 }

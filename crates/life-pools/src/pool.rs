@@ -1,5 +1,6 @@
 use std::ops::Deref;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
+use std::thread::{self, JoinHandle};
 
 use life_core::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -19,6 +20,27 @@ struct Started {
     /// The number that was asked for.
     threads: usize,
     pool: ThreadPool,
+    handles: Vec<JoinHandle<()>>,
+}
+
+impl Started {
+    fn new(threads: usize) -> Result<Self> {
+        let mut handles = Vec::new();
+        let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
+            handles.push(thread::Builder::new().name("life".into()).spawn(|| worker.run())?);
+            Ok(())
+        });
+        let pool = builder.build().map_err(|error| Error::Other(error.into()))?;
+        Ok(Self { process: std::process::id(), threads, pool, handles })
+    }
+}
+
+/// The idle pools of this process, unless another thread has the lock.
+fn idle() -> Option<MutexGuard<'static, Vec<Started>>> {
+    let (mut idle, process) = (IDLE.try_lock().ok()?, std::process::id());
+    // Shutting down a pool of the parent process could wait for a thread that is not here.
+    idle.extract_if(.., |started| started.process != process).for_each(std::mem::forget);
+    Some(idle)
 }
 
 /// A thread pool that one caller has to itself, so that it never waits for another caller's work.
@@ -32,17 +54,19 @@ impl Pool {
     /// If the number is over 1024, or the system will not start the threads.
     pub fn take(threads: usize) -> Result<Self> {
         Self::check_threads(threads)?;
-        let process = std::process::id();
-        if let Ok(mut idle) = IDLE.try_lock() {
-            // Shutting down a pool of the parent process could wait for a thread that is not here.
-            idle.extract_if(.., |started| started.process != process).for_each(std::mem::forget);
-            if let Some(index) = idle.iter().rposition(|started| started.threads == threads) {
-                return Ok(Self(Some(idle.remove(index))));
-            }
+        let kept = idle().and_then(|mut idle| {
+            let index = idle.iter().rposition(|started| started.threads == threads)?;
+            Some(idle.remove(index))
+        });
+        Ok(Self(Some(kept.map_or_else(|| Started::new(threads), Ok)?)))
+    }
+
+    /// Shuts down the pools that are not in use, and waits until their threads have ended.
+    pub fn stop_idle() {
+        for Started { pool, handles, .. } in idle().map(|mut idle| std::mem::take(&mut *idle)).unwrap_or_default() {
+            drop(pool);
+            handles.into_iter().for_each(|handle| drop(handle.join()));
         }
-        let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "life".into());
-        let pool = pool.build().map_err(|error| Error::Other(error.into()))?;
-        Ok(Self(Some(Started { process, threads, pool })))
     }
 
     /// Checks a number for [`take`](Self::take).
@@ -68,7 +92,7 @@ impl Deref for Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        if let Ok(mut idle) = IDLE.try_lock() {
+        if let Some(mut idle) = idle() {
             idle.extend(self.0.take());
             if idle.len() > MOST_IDLE {
                 idle.remove(0);

@@ -25,7 +25,7 @@ pub fn board_of(array: &Bound<PyUntypedArray>) -> Result<Rect> {
     }
 }
 
-/// A rule or edges, from a string.
+/// A rule, edges or a meaning of B0, from a string.
 pub struct Parsed<T>(pub T);
 
 impl<T: FromStr<Err = life_core::Error>> FromPyObject<'_, '_> for Parsed<T> {
@@ -33,7 +33,7 @@ impl<T: FromStr<Err = life_core::Error>> FromPyObject<'_, '_> for Parsed<T> {
 
     fn extract(text: Borrowed<PyAny>) -> Result<Self> {
         let Ok(text) = text.cast::<PyString>() else {
-            let message = format!("a rule or edges must be a str, not {}", text.get_type().name()?);
+            let message = format!("rule, edges and b0 must be a str, not {}", text.get_type().name()?);
             return Err(PyTypeError::new_err(message).into());
         };
         Ok(Self(text.to_str()?.parse()?))

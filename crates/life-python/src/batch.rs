@@ -155,10 +155,3 @@ pub fn read_in_parts(
     }
     Ok(())
 }
-
-/// Raises `MemoryError` unless this many bytes are free. The system may grant more than it has, and
-/// then kill the process.
-#[pyfunction]
-pub fn check_memory(bytes: u64) -> Result<()> {
-    Ok(life_run::free_memory().check(bytes)?)
-}

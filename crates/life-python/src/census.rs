@@ -10,6 +10,7 @@ use pyo3::types::PyDict;
 
 use crate::arguments::{Parsed, Threads};
 use crate::error::{Error, Result};
+use crate::memory::recently_free;
 use crate::simulation::Simulation;
 use crate::work;
 
@@ -21,7 +22,7 @@ pub fn identify<'py>(
     limit: Option<u64>,
 ) -> Result<Bound<'py, PyDict>> {
     let identity = simulation.with(py, Length::Long, |sim, stop| {
-        let mut options = IdentifyOptions::default().with_memory(life_run::free_memory());
+        let mut options = IdentifyOptions::default().with_memory(recently_free());
         options.cap = limit;
         Ok(identify_with(sim, &options.with_stop_flag(stop.clone()))?)
     })?;

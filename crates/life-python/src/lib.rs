@@ -11,6 +11,7 @@ mod batch;
 mod census;
 mod error;
 mod files;
+mod memory;
 mod simulation;
 mod testing;
 mod work;
@@ -19,11 +20,13 @@ mod work;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::batch::{check_memory, history, populations, settle, soup, step, step_each};
+    use crate::batch::{history, populations, settle, soup, step, step_each};
     #[pymodule_export]
     use crate::census::{census, identify};
     #[pymodule_export]
     use crate::files::{draw, dump, parse, pattern, read, save};
+    #[pymodule_export]
+    use crate::memory::check_memory;
     #[pymodule_export]
     use crate::simulation::Simulation;
     #[pymodule_export]

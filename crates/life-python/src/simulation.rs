@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 use crate::arguments::{Parsed, Source, Target, Threads, board_of};
 use crate::batch::read_in_parts;
 use crate::error::{Error, Result};
+use crate::memory::recently_free;
 use crate::work;
 
 /// The keyword arguments for loading a board. Those that are `None` leave the board as it is.
@@ -30,29 +31,23 @@ impl FromPyObject<'_, '_> for Options {
 
     fn extract(tuple: Borrowed<PyAny>) -> Result<Self> {
         type Setting<T> = Option<Parsed<T>>;
-        let (rule, edges, b0, threads, memory): (Setting<_>, Setting<_>, Option<String>, _, _) =
+        let (rule, edges, b0, threads, memory): (Setting<_>, Setting<_>, Setting<_>, _, _) =
             tuple.extract()?;
-        let meaning = |name: String| {
-            let b0 = B0::from_name(&name).filter(|&b0| b0 != B0::Unknown);
-            b0.ok_or_else(|| Error::value(format!("b0 must be literal or golly, not {name:?}")))
-        };
         Ok(Self {
             rule: rule.map(|rule| rule.0),
             edges: edges.map(|edges| edges.0),
-            b0: b0.map(meaning).transpose()?,
+            b0: b0.map(|b0| b0.0),
             threads,
-            memory: Option::map_or_else(memory, life_run::free_memory, MemoryBudget::bytes),
+            memory: Option::map_or_else(memory, recently_free, MemoryBudget::bytes),
         })
     }
 }
 
 impl Options {
-    /// Loads the board. Its sides, if it has any, begin at 0, as those of an array do.
     pub fn load(&self, board: Board, metadata: Metadata) -> life_core::Result<Simulation> {
         let rule = self.rule.unwrap_or(board.rule());
         let edges = self.edges.unwrap_or(board.edges());
-        let corner = edges.limit(Rect::EMPTY, board.bounds());
-        let board = board.with_rule(rule).with_edges(edges).with_position(corner.x, corner.y)?;
+        let board = board.with_rule(rule).with_edges(edges).with_sides_at_origin()?;
         let board = match self.b0 {
             Some(b0) => board.with_b0(b0),
             None => board,
@@ -60,7 +55,9 @@ impl Options {
         let ([has_width, has_height], bounds) = (edges.is_bounded(), board.bounds());
         let size = (has_width.then_some(bounds.width), has_height.then_some(bounds.height));
         let sim = Auto::new().load_with(board, &LoadOptions::default().with_memory(self.memory))?;
-        let state = RwLock::new(State { sim, timer: StepTimer::default() });
+        let mut timer = StepTimer::default();
+        timer.add_cells(bounds.width.saturating_mul(bounds.height));
+        let state = RwLock::new(State { sim, timer });
         Ok(Simulation { state, size, threads: self.threads, metadata })
     }
 }
@@ -129,12 +126,8 @@ fn unless_busy<T>(outcome: TryLockResult<T>) -> Result<T> {
 impl Simulation {
     #[new]
     fn new(py: Python, cells: Source, options: Options) -> Result<Self> {
-        // An engine divides a board among threads as it loads, so this has to count as long work
-        // well before the size at which threads begin to pay.
-        const GENERATIONS_TO_COME: u64 = 100;
         let (area, bytes) = (board_of(cells.as_untyped())?, cells.as_slice()?);
-        let length = Length::of_cells(bytes.len() as u64, GENERATIONS_TO_COME);
-        work::run(py, length, options.threads, |_| {
+        work::run(py, Length::of_loading(bytes.len() as u64), options.threads, |_| {
             options.load(Board::from_bytes(area.width, area.height, bytes)?, Metadata::default())
         })
     }
@@ -160,7 +153,7 @@ impl Simulation {
         let (area, bytes) = (Rect { x, y, ..board_of(cells.as_untyped())? }, cells.as_slice()?);
         let State { sim, timer } = &mut *self.state_mut()?;
         let length = Length::of_cells(bytes.len() as u64, 0);
-        timer.note_edit(length);
+        timer.add_cells(bytes.len() as u64);
         work::run(py, length, self.threads, |_| sim.write_bytes(area, bytes))
     }
 

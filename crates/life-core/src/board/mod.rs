@@ -12,6 +12,7 @@ use soup::Soup;
 pub use strip::RowSource;
 use strip::{Storage, Strip};
 
+use crate::packing::pack_row;
 use crate::run::batched;
 use crate::{B0, Edges, Error, Grid, Quadtree, Rect, Result, Rule, Run, Window, buffer, scan};
 
@@ -61,7 +62,7 @@ impl Board {
     /// # Errors
     /// [`Error::WrongLength`], and those of [`Grid::new`].
     pub fn from_bytes(width: u64, height: u64, bytes: &[u8]) -> Result<Self> {
-        Grid::from_bytes(Rect::new(0, 0, width, height), bytes).map(Self::from)
+        Grid::packed_with(width, height, bytes, pack_row).map(Self::from)
     }
 
     /// A board at `bounds` with dead edges and no live cells. It takes no memory.
@@ -130,6 +131,16 @@ impl Board {
         self.bounds.check_on_plane()?;
         self.strips.iter_mut().for_each(|strip| strip.move_by(shift));
         Ok(self)
+    }
+
+    /// The board and its cells, moved so that its left side and its top are at 0, as those of an
+    /// array are. Along an axis that has no end, it does not move.
+    ///
+    /// # Errors
+    /// [`Error::BeyondPlane`].
+    pub fn with_sides_at_origin(self) -> Result<Self> {
+        let Rect { x, y, .. } = self.edges.limit(Rect::EMPTY, self.bounds);
+        self.with_position(x, y)
     }
 
     /// The same cells, unmoved, inside another rectangle.

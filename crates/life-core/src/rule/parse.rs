@@ -15,6 +15,10 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         const MAX_QUOTED_CHARS: usize = 100;
+        // The bindings pass this with every call, and parsing takes longer than a small step.
+        if text == "B3/S23" {
+            return Ok(Self::LIFE);
+        }
         let spelled_out = names::rule_named(text.trim()).unwrap_or(text.trim());
         parse(spelled_out).map_err(|problem| Error::InvalidRule {
             rule: text.chars().take(MAX_QUOTED_CHARS).collect(),

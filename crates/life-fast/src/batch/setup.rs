@@ -1,8 +1,9 @@
 use std::ops::ControlFlow;
 
-use life_core::{Board, Edges, Engine, Error, Rect, Result, Rule, Simulation, StopFlag};
+use life_core::{Board, Edges, Engine, Error, Grid, Rect, Result, Rule, Simulation, StopFlag};
 
 use crate::auto::Auto;
+use crate::bulk::Pack;
 use crate::vector::Backend;
 
 /// What all the boards of a batch share, once it has been checked.
@@ -59,8 +60,10 @@ impl Setup {
 
     /// One board of the batch, for an engine.
     pub fn board(&self, bytes: &[u8]) -> Result<Board> {
-        let board = Board::from_bytes(self.width as u64, self.height as u64, bytes)?;
-        Ok(board.with_rule(self.rule).with_edges(self.edges))
+        let grid = Grid::packed_with(self.width as u64, self.height as u64, bytes, |bytes, words| {
+            self.backend.run(Pack { rows: [(0, bytes)], words, stride: 1 });
+        })?;
+        Ok(Board::from(grid).with_rule(self.rule).with_edges(self.edges))
     }
 
     pub fn load(&self, bytes: &[u8]) -> Result<Box<dyn Simulation>> {

@@ -32,6 +32,8 @@ enum Kind {
     Sse2,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
     Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
     Portable,
     #[cfg(test)]
     Simulated,
@@ -61,6 +63,8 @@ impl Backend {
                 target_endian = "little"
             ))]
             Some(Self::new("neon", Kind::Neon)),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Self::new("simd128", Kind::Simd128)),
             Some(Self::PORTABLE),
             // The simulated back end does not depend on the CPU, and is slow under emulation.
             #[cfg(test)]
@@ -76,7 +80,7 @@ impl Backend {
         Self::available().next().unwrap_or(Self::PORTABLE)
     }
 
-    /// Its name, such as `avx512`, `avx2`, `sse2`, `neon` or `portable`.
+    /// Its name, such as `avx512`, `avx2`, `sse2`, `neon`, `simd128` or `portable`.
     pub fn name(self) -> &'static str {
         self.name
     }
@@ -119,6 +123,8 @@ impl Backend {
             Kind::Sse2 => task.run::<sse2::Sse2>(()),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Kind::Neon => task.run::<super::neon::Neon>(()),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => task.run::<super::simd128::Simd128>(()),
             Kind::Portable => task.run::<u64>(()),
             #[cfg(test)]
             Kind::Simulated => task.run::<super::simulated::Simulated>(()),

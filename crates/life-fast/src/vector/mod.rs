@@ -18,6 +18,8 @@ mod backend;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(test)]
 mod simulated;
 #[cfg(target_arch = "x86_64")]
@@ -25,4 +27,4 @@ mod sse2;
 mod traits;
 
 pub use backend::Backend;
-pub(crate) use traits::{Lanes, MAX_LANES, Task, Vector, prefetch, prefetch_to_l1};
+pub(crate) use traits::{Lanes, MAX_LANES, Task, Vector, prefetch, prefetch_following, prefetch_to_l1};

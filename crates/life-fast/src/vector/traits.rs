@@ -245,7 +245,20 @@ pub(crate) fn prefetch<T>(value: &T) {
 /// Like [`prefetch`], for a value that is needed very soon.
 #[inline(always)]
 pub(crate) fn prefetch_to_l1<T>(value: &T) {
-    let address = std::ptr::from_ref(value).cast::<i8>();
+    prefetch_address_to_l1(std::ptr::from_ref(value).cast());
+}
+
+/// For a pass through a large buffer that has reached `value`, fetches what comes a little later.
+/// The CPU's own prefetcher stops at the end of each page.
+#[inline(always)]
+pub(crate) fn prefetch_following<T>(value: &T) {
+    const BYTES_AHEAD: usize = 2048;
+    prefetch_address_to_l1(std::ptr::from_ref(value).cast::<i8>().wrapping_add(BYTES_AHEAD));
+}
+
+/// The address need not be valid.
+#[inline(always)]
+fn prefetch_address_to_l1(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch changes nothing that a program can see.
     unsafe {

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Sequence
-from typing import Any, SupportsIndex, TypeVar, overload
+from typing import Any, SupportsIndex, TypeGuard, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -102,6 +102,12 @@ def step(
         TypeError: If the cells are not numbers, or a count is not an integer.
         MemoryError: If the result would not fit in the free memory.
     """
+    if out is None and type(generations) is int and _is_small_without_floats(cells):
+        # The general way takes longer to check and convert such a board than to step it.
+        board, count = cells.astype(bool, "C"), as_count("generations", generations)
+        _native.step(None, board.view(BYTE), count, (rule, edges, threads))
+        return board.astype(cells.dtype, copy=False)
+
     boards = as_boards(cells)
     if out is not None:
         _check_out(out, boards.shape)
@@ -121,6 +127,12 @@ def step(
         return out
     result = from_bytes(target, boards.dtype)
     return result.tolist() if isinstance(cells, list) else result
+
+
+def _is_small_without_floats(cells: object) -> TypeGuard[NDArray[Any]]:
+    if type(cells) is not np.ndarray:
+        return False
+    return cells.ndim == 2 and cells.size <= 1024 and cells.dtype.kind in "bui"
 
 
 def _check_out(out: object, shape: tuple[int, ...]) -> None:

@@ -1,0 +1,2 @@
+// The source that `life verify` is given.
+export { stepBoard } from "../pkg/index.js";
