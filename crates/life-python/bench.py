@@ -57,7 +57,7 @@ def seconds(call: Callable[[], object], repeats: int) -> float:
 
 
 def compare(work: str, ours: Callable[[], object], name: str, theirs: Callable[[], object]) -> None:
-    repeats = max(1, int(0.005 / seconds(ours, 3)))
+    repeats = max(1, int(0.02 / seconds(ours, 3)))
     pairs = [(seconds(ours, repeats), seconds(theirs, repeats)) for _ in range(PAIRS)]
     our_time, their_time = (1e6 * statistics.median(side) for side in zip(*pairs, strict=True))
     ratio = statistics.median(mine / other for mine, other in pairs)

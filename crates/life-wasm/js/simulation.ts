@@ -198,7 +198,10 @@ export class Simulation {
     this.#sim.draw(check.bytes("the image's data", image.data), ...area, ...pixels);
   }
 
-  /** The board as the text of a file that `parse` and Golly read. Only "mc" holds any size. */
+  /**
+   * The board as the text of a file that `parse` and Golly read, with its rule, edges and generation.
+   * The comments of a parsed file are not kept. Only "mc" holds a board of any size.
+   */
   serialize(format: "rle" | "mc" | "cells" = "rle"): string {
     return this.#sim.serialize(check.text("format", format));
   }

@@ -3,30 +3,30 @@
 use js_sys::Uint8Array;
 use life_core::{Board, Engine, LoadOptions, Rect};
 use life_fast::Auto;
-use life_formats::{Format, Metadata, ReadOptions, WriteOptions};
+use life_formats::{Format, ReadOptions};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::buffers::{File, MEMORY, copy_in, copy_out};
 use crate::error::{Error, Result};
 
-/// The cells for a simulation, with the name and comments of their file.
+/// The board that a simulation starts from.
 #[wasm_bindgen]
-pub struct Pattern(Board, Metadata);
+pub struct Pattern(Board);
 
 #[wasm_bindgen]
 impl Pattern {
     pub fn of_cells(cells: &Uint8Array, width: u64, height: u64) -> Result<Self> {
-        Ok(Self(Board::from_bytes(width, height, &copy_in(cells)?)?, Metadata::default()))
+        Ok(Self(Board::from_bytes(width, height, &copy_in(cells)?)?))
     }
 
     pub fn of_soup(width: u64, height: u64, density: f64, seed: u64) -> Result<Self> {
-        Ok(Self(Board::soup(width, height, density, seed)?, Metadata::default()))
+        Ok(Self(Board::soup(width, height, density, seed)?))
     }
 
     pub fn of_file(file: &Uint8Array) -> Result<Self> {
         let options = ReadOptions::default().with_memory(MEMORY);
         let read = life_formats::read_with(&copy_in(file)?[..], &options);
-        read.map(|pattern| Self(pattern.board, pattern.metadata)).map_err(Error::of_pattern)
+        read.map(|pattern| Self(pattern.board)).map_err(Error::of_pattern)
     }
 }
 
@@ -34,7 +34,6 @@ impl Pattern {
 #[wasm_bindgen]
 pub struct Simulation {
     sim: Box<dyn life_core::Simulation>,
-    metadata: Metadata,
 }
 
 #[wasm_bindgen]
@@ -42,7 +41,7 @@ impl Simulation {
     /// A setting that is not given stays as the pattern has it.
     #[wasm_bindgen(constructor)]
     pub fn new(
-        Pattern(mut board, metadata): Pattern,
+        Pattern(mut board): Pattern,
         rule: Option<String>,
         edges: Option<String>,
         b0: Option<String>,
@@ -57,7 +56,7 @@ impl Simulation {
             board = board.with_b0(b0.parse()?);
         }
         let sim = Auto::new().load_with(board, &LoadOptions::default().with_memory(MEMORY))?;
-        Ok(Self { sim, metadata })
+        Ok(Self { sim })
     }
 
     pub fn advance(&mut self, generations: u64) -> Result<()> {
@@ -132,9 +131,8 @@ impl Simulation {
         let Some(format) = formats.into_iter().find(|known| known.name() == format) else {
             return Err(Error::range(format!("format must be rle, mc or cells, not {format:?}")));
         };
-        let options = WriteOptions::new(format).with_metadata(self.metadata.clone());
         let mut file = File::default();
-        life_formats::write_with(&mut file, &self.sim, &options).map_err(Error::range)?;
+        life_formats::write(&mut file, &self.sim, format).map_err(Error::range)?;
         String::from_utf8(file.0).map_err(Error::range)
     }
 }

@@ -100,7 +100,6 @@ test("patterns are read from text and from gzipped bytes, and written back", () 
       [{ x: -4, y: 9, width: 3, height: 3 }, bytesOf(GLIDER)],
     );
   }
-  assert.match(first.serialize(), /#N Glider/);
   const torus = Simulation.parse(file, { rule: "B3/S23", edges: "wrap" });
   assert.deepEqual([torus.rule, torus.bounds], ["B3/S23", { x: 0, y: 0, width: 3, height: 3 }]);
 });

@@ -293,7 +293,7 @@ fn a_group_settles_at_every_limit_and_passes_its_last_boards_on() {
     for (batch, setup, costs) in boards.on_each_backend() {
         // With the costs of a larger board, the group stops early and leaves some to be searched
         // alone.
-        let impatient = Costs::new(&Setup { width: 7000, height: 1, ..setup });
+        let impatient = Costs::new(&Setup { width: 7000, height: 1, ..setup.clone() });
         assert!(
             costs.is_group_faster_to_search(1, 140) && !impatient.is_group_faster_to_search(1, 20)
         );

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use crossbeam_utils::CachePadded;
+use zerocopy::{FromBytes, IntoBytes};
 use life_core::Leaf;
 
 use super::index::Index;
@@ -68,7 +69,8 @@ impl<'a> Tables<'a> {
         clock: Clock,
     ) -> Self {
         let now = AtomicU64::new(clock.at(counts));
-        let words: &mut [AtomicU64] = zerocopy::transmute_mut!(words);
+        // On 32-bit x86 an atomic needs more alignment than a plain word, so this is checked here.
+        let words = <[AtomicU64]>::mut_from_bytes(words.as_mut_bytes()).expect("aligned words");
         Self { words, indexes, counts: Mutex::new(counts).into(), clock, now }
     }
 
