@@ -20,7 +20,7 @@ Bytes = NDArray[np.uint8]
 PAIRS = 21
 
 
-@numba.njit(boundscheck=False)  # type: ignore[untyped-decorator]
+@numba.njit(boundscheck=False)  # type: ignore[untyped-decorator, unused-ignore]
 def numba_step(padded: Bytes, spare: Bytes, generations: int) -> None:
     """Steps boards that have a dead border. After an odd count, the result is in `spare`.
 
@@ -35,7 +35,9 @@ def numba_step(padded: Bytes, spare: Bytes, generations: int) -> None:
                 for x in range(width - 2):
                     above = up[x] + up[x + 1] + up[x + 2]
                     below = down[x] + down[x + 1] + down[x + 2]
-                    new[x + 1] = np.uint8(np.uint8(above + row[x] + row[x + 2] + below) | row[x + 1]) == 3
+                    new[x + 1] = (
+                        np.uint8(np.uint8(above + row[x] + row[x + 2] + below) | row[x + 1]) == 3
+                    )
             now, later = later, now
 
 

@@ -163,8 +163,9 @@ pub unsafe extern "C" fn life_simulation_read(
 ) -> c_int {
     status_of(|| {
         // SAFETY: the header asks for a simulation, and for a buffer of this length.
-        let (LifeSimulation { sim, .. }, cells) =
-            unsafe { (non_null("sim", sim)?.as_ref(), buffer("cells", cells, &[length])?.as_mut()) };
+        let (LifeSimulation { sim, .. }, cells) = unsafe {
+            (non_null("sim", sim)?.as_ref(), buffer("cells", cells, &[length])?.as_mut())
+        };
         run(Length::of_cells(length as u64, 0), || sim.read_bytes(area.into(), cells))
     })
 }
@@ -184,7 +185,9 @@ pub unsafe extern "C" fn life_simulation_read_pixels(
         let (LifeSimulation { sim, .. }, pixels) = unsafe {
             (non_null("sim", sim)?.as_ref(), buffer("pixels", pixels, &[length])?.as_mut())
         };
-        run(Length::of_cells(length as u64, 0), || sim.read_pixels(area.into(), pixels, dead, alive))
+        run(Length::of_cells(length as u64, 0), || {
+            sim.read_pixels(area.into(), pixels, dead, alive)
+        })
     })
 }
 
@@ -200,8 +203,9 @@ pub unsafe extern "C" fn life_simulation_write(
     status_of(|| {
         // SAFETY: the header asks for a simulation that no other thread is using, and for a buffer
         // of this length.
-        let (LifeSimulation { sim, timer }, cells) =
-            unsafe { (non_null("sim", sim)?.as_mut(), buffer("cells", cells, &[length])?.as_ref()) };
+        let (LifeSimulation { sim, timer }, cells) = unsafe {
+            (non_null("sim", sim)?.as_mut(), buffer("cells", cells, &[length])?.as_ref())
+        };
         timer.add_cells(length as u64);
         run(Length::of_cells(length as u64, 0), || sim.write_bytes(area.into(), cells))
     })

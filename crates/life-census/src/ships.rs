@@ -40,11 +40,7 @@ pub fn ships_in<'a>(board: impl Into<View<'a>>) -> Result<Vec<Object>> {
     let (mut settler, (cells, origin)) = (Settler::new(board.rule(), MEMORY)?, pattern_of(board)?);
     settler.start(&cells)?;
     let tracks = match settler.run(Limits { generation: 0, work: u64::MAX, period: 1 << 10 }) {
-        Outcome::Ash(ash)
-            if lifespan(&mut settler, &cells, &ash)? == 0 =>
-        {
-            ash
-        }
+        Outcome::Ash(ash) if lifespan(&mut settler, &cells, &ash)? == 0 => ash,
         _ => {
             // A group that does not recur is skipped, and does not stop the others.
             let track_of = |group: &mut _| Some(Track::of(group, 0, 64, &mut settler.classifier));

@@ -63,7 +63,9 @@ impl Pool {
 
     /// Shuts down the pools that are not in use, and waits until their threads have ended.
     pub fn stop_idle() {
-        for Started { pool, handles, .. } in idle().map(|mut idle| std::mem::take(&mut *idle)).unwrap_or_default() {
+        for Started { pool, handles, .. } in
+            idle().map(|mut idle| std::mem::take(&mut *idle)).unwrap_or_default()
+        {
             drop(pool);
             handles.into_iter().for_each(|handle| drop(handle.join()));
         }

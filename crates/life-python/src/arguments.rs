@@ -33,7 +33,8 @@ impl<T: FromStr<Err = life_core::Error>> FromPyObject<'_, '_> for Parsed<T> {
 
     fn extract(text: Borrowed<PyAny>) -> Result<Self> {
         let Ok(text) = text.cast::<PyString>() else {
-            let message = format!("rule, edges and b0 must be a str, not {}", text.get_type().name()?);
+            let message =
+                format!("rule, edges and b0 must be a str, not {}", text.get_type().name()?);
             return Err(PyTypeError::new_err(message).into());
         };
         Ok(Self(text.to_str()?.parse()?))

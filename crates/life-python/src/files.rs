@@ -71,7 +71,8 @@ pub fn save(py: Python, simulation: &Simulation, path: PathBuf) -> Result<Option
             if let Some(format) = file.picture_format() {
                 anyhow::ensure!(format == PictureFormat::Png, UNKNOWN_EXTENSION);
                 let layout = Layout::new(format, Framing::default(), sim.bounds(), sim.edges())?;
-                let fill = |out: &mut dyn Write| Ok(write_png(Stoppable(out, stop), board, layout)?);
+                let fill =
+                    |out: &mut dyn Write| Ok(write_png(Stoppable(out, stop), board, layout)?);
                 return file.destination.write(OnSignal::Continue, fill).map(|()| None);
             }
             let writer = file.board_writer(sim.edges(), options, &ThisProcess);

@@ -55,7 +55,8 @@ pub fn check(
         Err(failure) => failure,
     };
     let error = PyAssertionError::new_err(failure.to_string());
-    let cause = exceptions.into_iter().find(|(refusal, _)| failure.answer().as_ref() == Err(refusal));
+    let cause =
+        exceptions.into_iter().find(|(refusal, _)| failure.answer().as_ref() == Err(refusal));
     error.set_cause(py, cause.map(|(_, exception)| exception));
     Err(error.into())
 }
@@ -64,7 +65,8 @@ fn answer(advance: &Bound<PyAny>, case: &Case) -> PyResult<Answer> {
     let (py, grid) = (advance.py(), case.grid());
     py.check_signals()?;
     let cells = PyArray1::from_iter(py, grid.rows().flatten().map(u8::from));
-    let result = advance.call1((cells.reshape([grid.height(), grid.width()])?, case.generations()))?;
+    let result =
+        advance.call1((cells.reshape([grid.height(), grid.width()])?, case.generations()))?;
     if let Ok(why) = result.extract() {
         return Ok(Err(Refusal::Malformed(why)));
     }

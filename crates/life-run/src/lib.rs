@@ -55,7 +55,8 @@ pub use output::{BoardWriter, OutputFile, PictureOptions, PictureWriter, save_bo
 pub use run::{BatchSizer, BoardSummary, OutputOptions, RunOptions, run};
 pub use sys::{cpu_count, cpu_name, free_memory, is_signal_ignored, shutdown};
 pub use term::{
-    Progress, escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, suggestion, warn,
+    Progress, escape_control, mute, pluralize, print_stderr, print_stdout, si_suffix, suggestion,
+    warn,
 };
 
 /// Runs the Rust examples of the manual as tests; this crate sees every library that they use.

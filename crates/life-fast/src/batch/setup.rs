@@ -22,7 +22,8 @@ impl Setup {
         area.check_sides()?;
         if !matches!(edges, Edges::Dead | Edges::Wrap) {
             if !edges.is_finite() {
-                let why = format!("with {edges} edges a board can outgrow its array; use a simulation");
+                let why =
+                    format!("with {edges} edges a board can outgrow its array; use a simulation");
                 return Err(Error::Unsupported(why));
             }
             edges.check_bounds(area)?;
@@ -60,9 +61,10 @@ impl Setup {
 
     /// One board of the batch, for an engine.
     pub fn board(&self, bytes: &[u8]) -> Result<Board> {
-        let grid = Grid::packed_with(self.width as u64, self.height as u64, bytes, |bytes, words| {
-            self.backend.run(Pack { rows: [(0, bytes)], words, stride: 1 });
-        })?;
+        let grid =
+            Grid::packed_with(self.width as u64, self.height as u64, bytes, |bytes, words| {
+                self.backend.run(Pack { rows: [(0, bytes)], words, stride: 1 });
+            })?;
         Ok(Board::from(grid).with_rule(self.rule).with_edges(self.edges))
     }
 

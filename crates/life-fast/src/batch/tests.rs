@@ -379,10 +379,10 @@ fn a_stop_flag_ends_work_that_would_be_endless() {
     let batch = Batch::new(53, 59).with_rule(parity_rule()).with_edges(Edges::Wrap);
     let boards = Boards::new(batch, 3, 0);
     for count in [1, 256] {
-        let calls: [&dyn Fn(Batch) -> life_core::Result<()>; 2] = [
-            &|batch| batch.step(&mut boards.input(count), u64::MAX),
-            &|batch| batch.find_cycles(&boards.input(count), u64::MAX).map(drop),
-        ];
+        let calls: [&dyn Fn(Batch) -> life_core::Result<()>; 2] =
+            [&|batch| batch.step(&mut boards.input(count), u64::MAX), &|batch| {
+                batch.find_cycles(&boards.input(count), u64::MAX).map(drop)
+            }];
         for call in calls {
             let flag = StopFlag::new();
             let batch = boards.batch.clone().with_stop_flag(flag.clone());

@@ -43,9 +43,10 @@ struct Entry {
 
 impl CachedRule {
     pub fn find(rule: Rule, backend: Backend) -> Self {
-        static RULES: LazyLock<Mutex<HashMap<(Rule, Backend, u32), CachedRule>>> =
-            LazyLock::new(Mutex::default);
-        // A `fork` during another thread's search leaves that entry locked for ever in the child.
+        // The key has the process, because a `fork` during another thread's search leaves that
+        // entry locked for ever in the child.
+        type Key = (Rule, Backend, u32);
+        static RULES: LazyLock<Mutex<HashMap<Key, CachedRule>>> = LazyLock::new(Mutex::default);
         let process = if cfg!(unix) { std::process::id() } else { 0 };
         let mut rules = lock(&RULES);
         if rules.len() >= MAX_RULES {

@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use crossbeam_utils::CachePadded;
-use zerocopy::{FromBytes, IntoBytes};
 use life_core::Leaf;
+use zerocopy::{FromBytes, IntoBytes};
 
 use super::index::Index;
 use super::node::{self, BRANCH_WORDS, Id, Kind, LEAF_WORDS, LeafWords, Quarters};

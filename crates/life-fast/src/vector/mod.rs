@@ -27,4 +27,6 @@ mod sse2;
 mod traits;
 
 pub use backend::Backend;
-pub(crate) use traits::{Lanes, MAX_LANES, Task, Vector, prefetch, prefetch_following, prefetch_to_l1};
+pub(crate) use traits::{
+    Lanes, MAX_LANES, Task, Vector, prefetch, prefetch_following, prefetch_to_l1,
+};

@@ -268,7 +268,7 @@ def soup(
         shape: (..., rows, columns).
         density: The chance that a cell is alive, from 0 to 1.
         seed: The same seed gives the same cells on every machine and in every release, and those
-            of `life run --soup`. A batch is one tall soup, cut into boards. By default it is random.
+            of `life run --soup`. A batch is one tall soup, cut into boards. `None` is a new seed.
         dtype: A type of bool, integer or float.
     """
     if np.ndim(shape) != 1 or len(shape) < 2:  # type: ignore[arg-type]

@@ -71,8 +71,8 @@ def identify(pattern: Simulation | ArrayLike, limit: SupportsIndex | None = None
     'glider'
 
     Args:
-        pattern: A simulation, which is not changed, or the cells of one under B3/S23. Its live cells
-            are run on the open plane. Its sides must not be joined, and its rule must not have B0.
+        pattern: A simulation, which is not changed, or the cells of one under B3/S23. Its live
+            cells are run on the open plane. It must not have joined sides, or a rule with B0.
         limit: The longest lifespan to wait for. By default, as much as a few seconds allow.
     """
     sim = pattern if isinstance(pattern, Simulation) else Simulation(pattern)
@@ -89,7 +89,7 @@ def census(
     symmetry: str = "C1",
     threads: int | None = None,
 ) -> Census:
-    """Runs random soups on the open plane until they settle, and counts the objects that they leave.
+    """Runs random soups on the open plane until they settle, and counts the objects they leave.
 
     >>> census("k_test", 2).objects["xp2_7"]
     32

@@ -20,9 +20,9 @@ def read(
 ) -> Simulation:
     """Loads a pattern file, in any format that `life` reads, gzipped or not.
 
-    The format is found from the content: RLE, macrocell, .cells, Life 1.05 and 1.06, PBM, JSON, CSV,
-    a text board or an apgcode. The keywords are those of `Simulation`, and a rule or edges replace
-    those of the file.
+    The format is found from the content: RLE, macrocell, .cells, Life 1.05 and 1.06, PBM, JSON,
+    CSV, a text board or an apgcode. The keywords are those of `Simulation`, and a rule or edges
+    replace those of the file.
 
     Raises:
         OSError: If the file cannot be read.

@@ -9,7 +9,16 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from life_fast import _native
 from life_fast._arrays import Bytes, allocate, as_boards, as_bytes, as_cells, as_count, from_bytes
-from life_fast._indexing import Index, blocks, count, has_open_end, on_endless_axis, on_fixed_axis, span, split
+from life_fast._indexing import (
+    Index,
+    blocks,
+    count,
+    has_open_end,
+    on_endless_axis,
+    on_fixed_axis,
+    span,
+    split,
+)
 
 
 class Bounds(NamedTuple):
@@ -69,7 +78,7 @@ class Simulation:
     def advance(self, generations: SupportsIndex = 1) -> None:
         """Steps the board. One long call is faster than many short ones.
 
-        After Ctrl-C or a `MemoryError`, the board is whole, at the `generation` that it has reached.
+        After Ctrl-C or a `MemoryError`, the board is whole, at the `generation` it has reached.
         """
         self._native.advance(as_count("generations", generations))
 
@@ -95,7 +104,7 @@ class Simulation:
 
     @property
     def edges(self) -> str:
-        """What lies beyond the sides: "dead", "wrap", "open", or the name of one of Golly's grids."""
+        """What lies beyond the sides: "dead", "wrap", "open", or one of Golly's grids."""
         return self._native.edges
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -170,7 +179,9 @@ class Simulation:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
-            raise ValueError("a simulation's cells are packed, so they cannot be had without a copy")
+            raise ValueError(
+                "a simulation's cells are packed, so they cannot be had without a copy"
+            )
         return from_bytes(self[:, :], np.dtype(np.uint8 if dtype is None else dtype))
 
     def __getstate__(self) -> dict[str, Any]:

@@ -36,8 +36,8 @@ def check(
 ) -> Report:
     """Checks a function against the reference, on some 700 boards that are aimed at the usual bugs.
 
-    Call it in a test. If the function is wrong, the board is shrunk, and the message draws it beside
-    the expected and the actual result, and names the mistake if it is a well-known one.
+    Call it in a test. If the function is wrong, the board is shrunk, and the message draws it
+    beside the expected and the actual result, and names the mistake if it is a well-known one.
 
     Args:
         step: Takes a board, and returns its next generation, or changes it and returns `None`. It
@@ -74,7 +74,9 @@ def check(
 
     kinds = [skip] if isinstance(skip, str) else list(skip)
     numbers = as_count("seed", seed), as_count("cases", cases)
-    return Report(*_native.check(advance, rule, edges, *numbers, _size(shape), _size(max_shape), kinds))
+    return Report(
+        *_native.check(advance, rule, edges, *numbers, _size(shape), _size(max_shape), kinds)
+    )
 
 
 def _as_board(result: Any) -> Bytes:
