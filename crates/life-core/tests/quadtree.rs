@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn tree_of(board: &Board, centre: (i64, i64)) -> Quadtree {
-    let square = Square::centred_on((centre.0.into(), centre.1.into()), 6);
+    let square = Square::centered_on((centre.0.into(), centre.1.into()), 6);
     let square = square.grown_to_cover(board.live_bounds().unwrap());
     View::from(board).to_quadtree(square, MemoryBudget::UNLIMITED).unwrap()
 }

@@ -16,7 +16,7 @@
 //!
 //! For rows of bools, [`step_board`] does all of this in one call. A [`Batch`] steps one board of
 //! bytes in place, or any number of them. To find when a board starts to repeat, use a
-//! [`CycleSearch`]. A [`ScratchPlane`] runs one small pattern after another on the open plane.
+//! [`CycleSearch`].
 //!
 //! # Threads
 //!
@@ -39,6 +39,7 @@ mod cycle;
 mod dense;
 mod engines;
 mod hashlife;
+#[cfg_attr(not(feature = "unstable-scratch-plane"), allow(dead_code))]
 mod scratch;
 mod sparse;
 #[cfg(test)]
@@ -53,6 +54,7 @@ pub use cycle::{Cycle, CycleSearch, SearchOutcome};
 pub use dense::Dense;
 pub use engines::{EngineInfo, engines};
 pub use hashlife::HashLife;
+#[cfg(feature = "unstable-scratch-plane")]
 pub use scratch::{PlaneSummary, ScratchPlane};
 pub use sparse::Sparse;
 pub use threads::single_threaded;

@@ -19,12 +19,12 @@ pub struct Square {
 }
 
 impl Square {
-    /// The [centre](Self::centre) of a macrocell file's root. A tree with this centre is written as
+    /// The [centre](Self::center) of a macrocell file's root. A tree with this centre is written as
     /// macrocell without being rebuilt.
-    pub const MACROCELL_CENTRE: (i128, i128) = (0, 1);
+    pub const MACROCELL_CENTER: (i128, i128) = (0, 1);
 
     /// The square of this level in which (`x`, `y`) is the top-left cell of the south-east quarter.
-    pub fn centred_on((x, y): (i128, i128), level: u32) -> Self {
+    pub fn centered_on((x, y): (i128, i128), level: u32) -> Self {
         let half = 1 << level >> 1;
         Self { x: x - half, y: y - half, level }
     }
@@ -35,8 +35,8 @@ impl Square {
         Self { x: area.x.into(), y: area.y.into(), level: level.max(LEAF_LEVEL + 1) }
     }
 
-    /// The inverse of [`centred_on`](Self::centred_on).
-    pub fn centre(self) -> (i128, i128) {
+    /// The inverse of [`centered_on`](Self::centered_on).
+    pub fn center(self) -> (i128, i128) {
         (self.x + self.side() / 2, self.y + self.side() / 2)
     }
 
@@ -78,7 +78,7 @@ impl Square {
     #[must_use]
     pub fn grown_to_cover(mut self, area: Rect) -> Self {
         while !self.covers(area) {
-            self = Self::centred_on(self.centre(), self.level + 1);
+            self = Self::centered_on(self.center(), self.level + 1);
         }
         self
     }

@@ -44,7 +44,7 @@ impl Editor<'_> {
             root = self.padded(root)?;
         }
         let id = self.ask(solver, root.id, solver.ask(root.square.level, span))?;
-        let square = Square::centred_on(root.square.centre(), root.square.level - 1);
+        let square = Square::centered_on(root.square.center(), root.square.level - 1);
         Ok(self.trimmed(Root { id, square })?)
     }
 
@@ -84,7 +84,7 @@ impl Editor<'_> {
             padded[3 - index] = *quarter;
             *quarter = self.branch(padded)?;
         }
-        let square = Square::centred_on(square.centre(), square.level + 1);
+        let square = Square::centered_on(square.center(), square.level + 1);
         Ok(Root { id: self.branch(quarters)?, square })
     }
 
@@ -97,7 +97,7 @@ impl Editor<'_> {
             if count(quarters.map(|id| self.tables.quarters(id)).as_flattened()) > count(&middle) {
                 break;
             }
-            let square = Square::centred_on(root.square.centre(), root.square.level - 1);
+            let square = Square::centered_on(root.square.center(), root.square.level - 1);
             root = Root { id: self.branch(middle)?, square };
         }
         Ok(root)

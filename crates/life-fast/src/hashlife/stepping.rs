@@ -278,8 +278,8 @@ fn first_square(board: View, torus: Option<Rect>) -> Square {
         return Square::at_corner_of(torus);
     }
     let own_square = board.quadtree().map(|tree| tree.square());
-    own_square.filter(|square| is_on_plane(square.centre())).unwrap_or_else(|| {
-        Square::centred_on(Square::MACROCELL_CENTRE, LOWEST_BRANCH).grown_to_cover(board.bounds())
+    own_square.filter(|square| is_on_plane(square.center())).unwrap_or_else(|| {
+        Square::centered_on(Square::MACROCELL_CENTER, LOWEST_BRANCH).grown_to_cover(board.bounds())
     })
 }
 

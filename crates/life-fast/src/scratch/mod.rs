@@ -35,21 +35,7 @@ const FEW_TILES: usize = 512;
 /// It runs on the calling thread, and keeps its memory from one pattern to the next. For one large
 /// board or one long run, an [`Engine`](life_core::Engine) is faster.
 ///
-/// ```
-/// let mut plane = life_fast::ScratchPlane::new(life_core::Rule::LIFE)?;
-/// let mut populations = Vec::new();
-/// for length in 3..=5 {
-///     plane.clear();
-///     (0..length).try_for_each(|x| plane.set(x, 0, true))?;
-///     while !plane.is_settled() {
-///         plane.advance(2)?;
-///     }
-///     populations.push(plane.summary().population);
-/// }
-/// // A blinker, a beehive and a traffic light.
-/// assert_eq!(populations, [3, 6, 12]);
-/// # Ok::<(), life_core::Error>(())
-/// ```
+/// **This type has no stable API.** It is for `life-census`, and changes without notice.
 pub struct ScratchPlane {
     rule: CompiledRule,
     backend: Backend,

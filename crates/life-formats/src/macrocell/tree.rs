@@ -101,7 +101,7 @@ impl Tree {
         }
         let (mut rows, mut cells) = ([0; 32], BoardBuilder::new());
         self.draw(root, (0, 0), &mut rows);
-        let Square { x, y, .. } = Square::centred_on(Square::MACROCELL_CENTRE, level);
+        let Square { x, y, .. } = Square::centered_on(Square::MACROCELL_CENTER, level);
         (y as i64..)
             .zip(rows)
             .try_for_each(|(y, row)| cells.add_row(x as i64, y, &[row.into()]))?;
@@ -138,7 +138,7 @@ impl Tree {
             }
         }
         let root = nodes.branch(level, quarters.map(|quarter| ids[quarter as usize]))?;
-        nodes.finish(Square::centred_on(Square::MACROCELL_CENTRE, level), root)
+        nodes.finish(Square::centered_on(Square::MACROCELL_CENTER, level), root)
     }
 
     /// The node with this number, unless it has no live cells.

@@ -19,9 +19,9 @@ const CELLS_FOR_OWN_TREE: u64 = 1 << 20;
 pub(crate) fn write(out: &mut Output, context: WriteContext) -> Result<()> {
     let WriteContext { board, bounds, metadata, .. } = context;
     let (x, y) = golly_grid::origin(board, bounds);
-    let (across, down) = Square::MACROCELL_CENTRE;
+    let (across, down) = Square::MACROCELL_CENTER;
     let centre = (across + i128::from(x), down + i128::from(y));
-    let square = Square::centred_on(centre, LEAF_LEVEL + 1).grown_to_cover(bounds);
+    let square = Square::centered_on(centre, LEAF_LEVEL + 1).grown_to_cover(bounds);
     let population = board.population()?;
     let root = if population > 0 { square.level } else { 0 };
     writeln!(out, "[M2] (life {}) root={root}", env!("CARGO_PKG_VERSION"))?;
