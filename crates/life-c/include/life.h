@@ -88,7 +88,7 @@ int life_simulation_new(const uint8_t *cells,
 
 // Makes a simulation from the `length` bytes of a pattern file, with the file's rule, edges and
 // generation. It may be RLE, macrocell or any other format that `life` reads, gzipped or not.
-// After an error, `*out` is NULL.
+// The marks of a History rule are dropped. After an error, `*out` is NULL.
 int life_simulation_parse(const void *file, size_t length, struct LifeSimulation **out);
 
 // Frees a simulation. NULL is allowed.

@@ -3,10 +3,9 @@
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr;
 
-use life_core::{Board, Engine, LoadOptions, Rect, Simulation};
-use life_fast::Auto;
+use life_core::{Board, Rect, Simulation, StopFlag};
 use life_formats::ReadOptions;
-use life_pools::{Length, StepTimer};
+use life_pools::{Length, TimedSimulation};
 
 use crate::arguments::{LifeRect, buffer, edges_of, non_null, rule_of};
 use crate::settings::{memory, run};
@@ -15,8 +14,7 @@ use crate::status::{Result, status_of};
 /// A board that is loaded once, and then stepped, read and edited in place. Several threads may
 /// read it together, but while a thread steps or edits it, no other may use it.
 pub struct LifeSimulation {
-    sim: Box<dyn Simulation>,
-    timer: StepTimer,
+    sim: TimedSimulation,
 }
 
 /// Loads the board that `make` gives, and stores the simulation in `out`, or null after an error.
@@ -27,12 +25,9 @@ unsafe fn load(out: *mut *mut LifeSimulation, make: impl FnOnce() -> Result<Boar
         unsafe { out.write(ptr::null_mut()) };
         let board = make()?;
         let cells = board.bounds().width.saturating_mul(board.bounds().height);
-        let options = LoadOptions::default().with_memory(memory());
-        let sim = run(Length::of_loading(cells), || Auto::new().load_with(board, &options))?;
-        let mut timer = StepTimer::default();
-        timer.add_cells(cells);
+        let sim = run(Length::of_loading(cells), || TimedSimulation::load(board, memory()))?;
         // SAFETY: as above.
-        unsafe { out.write(Box::into_raw(Box::new(LifeSimulation { sim, timer }))) };
+        unsafe { out.write(Box::into_raw(Box::new(LifeSimulation { sim }))) };
         Ok(())
     })
 }
@@ -45,8 +40,8 @@ unsafe fn measure<T: Send>(
 ) -> c_int {
     status_of(|| {
         // SAFETY: the header asks for a simulation that is not being changed.
-        let LifeSimulation { sim, timer } = unsafe { non_null("sim", sim)?.as_ref() };
-        let (out, value) = (non_null("out", out)?, run(timer.length(1), || Ok(measure(&**sim)))?);
+        let LifeSimulation { sim } = unsafe { non_null("sim", sim)?.as_ref() };
+        let (out, value) = (non_null("out", out)?, run(sim.length_of(1), || Ok(measure(&**sim)))?);
         // SAFETY: the header asks for a pointer that can be written to.
         unsafe { out.write(value) };
         Ok(())
@@ -82,7 +77,7 @@ pub unsafe extern "C" fn life_simulation_new(
 
 /// Makes a simulation from the `length` bytes of a pattern file, with the file's rule, edges and
 /// generation. It may be RLE, macrocell or any other format that `life` reads, gzipped or not.
-/// After an error, `*out` is NULL.
+/// The marks of a History rule are dropped. After an error, `*out` is NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn life_simulation_parse(
     file: *const c_void,
@@ -117,8 +112,12 @@ pub unsafe extern "C" fn life_simulation_advance(
 ) -> c_int {
     status_of(|| {
         // SAFETY: the header asks for a simulation that no other thread is using.
-        let LifeSimulation { sim, timer } = unsafe { non_null("sim", sim)?.as_mut() };
-        run(timer.length(generations), || timer.time(generations, || sim.advance(generations)))
+        let LifeSimulation { sim } = unsafe { non_null("sim", sim)?.as_mut() };
+        let (mut left, never_set) = (generations, StopFlag::new());
+        while left > 0 {
+            left = run(sim.length_of(left), || sim.advance(left, &never_set))?;
+        }
+        Ok(())
     })
 }
 
@@ -163,7 +162,7 @@ pub unsafe extern "C" fn life_simulation_read(
 ) -> c_int {
     status_of(|| {
         // SAFETY: the header asks for a simulation, and for a buffer of this length.
-        let (LifeSimulation { sim, .. }, cells) = unsafe {
+        let (LifeSimulation { sim }, cells) = unsafe {
             (non_null("sim", sim)?.as_ref(), buffer("cells", cells, &[length])?.as_mut())
         };
         run(Length::of_cells(length as u64, 0), || sim.read_bytes(area.into(), cells))
@@ -182,7 +181,7 @@ pub unsafe extern "C" fn life_simulation_read_pixels(
 ) -> c_int {
     status_of(|| {
         // SAFETY: the header asks for a simulation, and for a buffer of this length.
-        let (LifeSimulation { sim, .. }, pixels) = unsafe {
+        let (LifeSimulation { sim }, pixels) = unsafe {
             (non_null("sim", sim)?.as_ref(), buffer("pixels", pixels, &[length])?.as_mut())
         };
         run(Length::of_cells(length as u64, 0), || {
@@ -203,10 +202,9 @@ pub unsafe extern "C" fn life_simulation_write(
     status_of(|| {
         // SAFETY: the header asks for a simulation that no other thread is using, and for a buffer
         // of this length.
-        let (LifeSimulation { sim, timer }, cells) = unsafe {
+        let (LifeSimulation { sim }, cells) = unsafe {
             (non_null("sim", sim)?.as_mut(), buffer("cells", cells, &[length])?.as_ref())
         };
-        timer.add_cells(length as u64);
         run(Length::of_cells(length as u64, 0), || sim.write_bytes(area.into(), cells))
     })
 }

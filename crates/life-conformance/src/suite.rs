@@ -54,7 +54,9 @@ impl Suite {
         validate(&options.settings().apply_to(Board::blank(Rect::new(0, 0, width, height))?))?;
         if let Some(kind) = options.skip.iter().find(|kind| !plan::kinds().contains(&kind.as_str()))
         {
-            return Err(Error::Unsupported(format!("there is no kind of case named {kind:?}")));
+            let kinds = plan::kinds().join(", ");
+            let why = format!("there is no kind of case named {kind:?}; the kinds are {kinds}");
+            return Err(Error::Unsupported(why));
         }
         if options.size.is_some_and(|size| !options.allows_size(size)) {
             return Err(Error::Unsupported("the size is over the maximum size".into()));

@@ -1,8 +1,6 @@
 //! Estimating how long some work will take. That affects speed, never cells.
 
-use std::time::Instant;
-
-const UPDATES_PER_NANOSECOND: u64 = 100;
+pub(crate) const UPDATES_PER_NANOSECOND: u64 = 100;
 
 /// How long some work is expected to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,50 +31,11 @@ impl Length {
         Self::of_cells(cells, GENERATIONS_TO_COME)
     }
 
-    fn of_nanoseconds(nanoseconds: u64) -> Self {
+    pub(crate) fn of_nanoseconds(nanoseconds: u64) -> Self {
         match nanoseconds {
             ..5_000 => Self::Tiny,
             5_000..250_000 => Self::Short,
             _ => Self::Long,
         }
-    }
-}
-
-/// Predicts how long a simulation will take to step from its last advance, since on the open
-/// plane its size says little.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct StepTimer {
-    nanoseconds_per_generation: u64,
-}
-
-impl StepTimer {
-    /// Takes note that this many cells have been loaded or written, all of which may be busy.
-    pub fn add_cells(&mut self, cells: u64) {
-        let each = &mut self.nanoseconds_per_generation;
-        *each = each.saturating_add(cells / UPDATES_PER_NANOSECOND);
-    }
-
-    /// For this many generations.
-    pub fn length(self, generations: u64) -> Length {
-        // The last advance may have jumped over its generations, which the next need not do.
-        const FASTEST: u64 = 200;
-        let each = self.nanoseconds_per_generation.max(FASTEST);
-        Length::of_nanoseconds(each.saturating_mul(generations))
-    }
-
-    /// Calls `advance`, which steps this many generations, and remembers how long that took.
-    pub fn time<T, E>(
-        &mut self,
-        generations: u64,
-        advance: impl FnOnce() -> Result<T, E>,
-    ) -> Result<T, E> {
-        let start = Instant::now();
-        let outcome = advance();
-        // After an error, as little as one generation may have been stepped.
-        let stepped = if outcome.is_ok() { generations } else { 1 };
-        if let Some(each) = (start.elapsed().as_nanos() as u64).checked_div(stepped) {
-            self.nanoseconds_per_generation = each;
-        }
-        outcome
     }
 }

@@ -8,6 +8,8 @@
 
 mod length;
 mod pool;
+mod timed;
 
-pub use length::{Length, StepTimer};
+pub use length::Length;
 pub use pool::Pool;
+pub use timed::TimedSimulation;

@@ -33,6 +33,12 @@ impl Started {
         let pool = builder.build().map_err(|error| Error::Other(error.into()))?;
         Ok(Self { process: std::process::id(), threads, pool, handles })
     }
+
+    /// Ends the threads, and waits for them.
+    fn stop(self) {
+        drop(self.pool);
+        self.handles.into_iter().for_each(|handle| drop(handle.join()));
+    }
 }
 
 /// The idle pools of this process, unless another thread has the lock.
@@ -63,12 +69,8 @@ impl Pool {
 
     /// Shuts down the pools that are not in use, and waits until their threads have ended.
     pub fn stop_idle() {
-        for Started { pool, handles, .. } in
-            idle().map(|mut idle| std::mem::take(&mut *idle)).unwrap_or_default()
-        {
-            drop(pool);
-            handles.into_iter().for_each(|handle| drop(handle.join()));
-        }
+        let pools = idle().map(|mut idle| std::mem::take(&mut *idle));
+        pools.into_iter().flatten().for_each(Started::stop);
     }
 
     /// Checks a number for [`take`](Self::take).
@@ -94,11 +96,11 @@ impl Deref for Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
+        let mut unwanted = self.0.take();
         if let Some(mut idle) = idle() {
-            idle.extend(self.0.take());
-            if idle.len() > MOST_IDLE {
-                idle.remove(0);
-            }
+            idle.extend(unwanted);
+            unwanted = (idle.len() > MOST_IDLE).then(|| idle.remove(0));
         }
+        unwanted.into_iter().for_each(Started::stop);
     }
 }

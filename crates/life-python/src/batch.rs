@@ -3,7 +3,10 @@
 use life_core::{Board, Edges, Rect, Rule, StopFlag};
 use life_fast::Batch;
 use life_pools::Length;
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1, PyUntypedArrayMethods};
+use numpy::{
+    IntoPyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn,
+    PyUntypedArrayMethods,
+};
 use pyo3::prelude::*;
 
 use crate::arguments::{Parsed, Source, Target, Threads, board_of};
@@ -22,17 +25,25 @@ impl FromPyObject<'_, '_> for Settings {
     }
 }
 
+/// The size of a board, and how long the work on all the boards should take.
+struct Job(Rect, Length);
+
+impl Job {
+    fn new(boards: &Bound<PyArrayDyn<u8>>, generations: u64) -> Result<Self> {
+        Ok(Self(board_of(boards.as_untyped())?, Length::of_cells(boards.len() as u64, generations)))
+    }
+}
+
 impl Settings {
-    /// Calls `work` with a batch of such boards. It will step these cells by these generations.
+    /// Calls `work` with a batch for the job's boards.
     fn run<T: Send>(
         self,
         py: Python,
-        (board, cells, generations): (Rect, usize, u64),
+        Job(board, length): Job,
         work: impl FnOnce(Batch) -> life_core::Result<T> + Send,
     ) -> Result<T> {
         let Self(rule, edges, threads) = self;
         let batch = Batch::new(board.width, board.height).with_rule(rule).with_edges(edges);
-        let length = Length::of_cells(cells as u64, generations);
         work::run(py, length, threads, |stop| work(batch.with_stop_flag(stop.clone())))
     }
 }
@@ -49,10 +60,10 @@ pub fn step(
     generations: u64,
     settings: Settings,
 ) -> Result<()> {
-    let size = (board_of(target.as_untyped())?, target.len(), generations);
+    let job = Job::new(&target, generations)?;
     let source = source.as_ref().map(|source| source.as_slice()).transpose()?;
     let target = target.as_slice_mut()?;
-    settings.run(py, size, |batch| match source {
+    settings.run(py, job, |batch| match source {
         Some(source) => batch.step_into(source, target, generations),
         None => batch.step(target, generations),
     })
@@ -68,9 +79,9 @@ pub fn step_each(
 ) -> Result<()> {
     let counts = counts.as_slice()?;
     let most = counts.iter().copied().max().unwrap_or(0);
-    let size = (board_of(boards.as_untyped())?, boards.len(), most);
+    let job = Job::new(&boards, most)?;
     let boards = boards.as_slice_mut()?;
-    settings.run(py, size, |batch| batch.step_each(boards, counts))
+    settings.run(py, job, |batch| batch.step_each(boards, counts))
 }
 
 /// Fills each of the `frames` with the one before it, `every` generations later.
@@ -82,9 +93,9 @@ pub fn history(
     every: u64,
     settings: Settings,
 ) -> Result<()> {
-    let size = (board_of(frames.as_untyped())?, frames.len(), every);
+    let job = Job::new(&frames, every)?;
     let (first, frames) = (first.as_slice()?, frames.as_slice_mut()?);
-    settings.run(py, size, |batch| {
+    settings.run(py, job, |batch| {
         let (start, later) = frames.split_at_mut(first.len());
         batch.step_into(first, start, 0)?;
         let mut before = &*start;
@@ -105,26 +116,32 @@ pub fn populations<'py>(
     settings: Settings,
 ) -> Result<Bound<'py, PyArray1<u64>>> {
     let work = generations.saturating_mul(GENERATIONS_PER_READ);
-    let size = (board_of(boards.as_untyped())?, boards.len(), work);
+    let job = Job::new(&boards, work)?;
     let boards = boards.as_slice()?;
-    Ok(settings.run(py, size, |batch| batch.populations(boards, generations))?.into_pyarray(py))
+    Ok(settings.run(py, job, |batch| batch.populations(boards, generations))?.into_pyarray(py))
 }
 
-/// For each board in turn, the first generation of its cycle and its period, or -1 twice.
+/// Fills `found` with the first generation of each board's cycle, and then with each period. A board
+/// with no cycle gets -1 for both.
 #[pyfunction]
-pub fn settle<'py>(
-    py: Python<'py>,
+pub fn settle(
+    py: Python,
     boards: Source,
     limit: u64,
+    mut found: PyReadwriteArrayDyn<i64>,
     settings: Settings,
-) -> Result<Bound<'py, PyArray1<i64>>> {
-    let size = (board_of(boards.as_untyped())?, boards.len(), limit);
-    let boards = boards.as_slice()?;
-    let cycles = settings.run(py, size, |batch| batch.find_cycles(boards, limit))?;
-    let pairs = cycles.into_iter().map(|cycle| {
-        cycle.map_or([-1; 2], |cycle| [cycle.stable_since as i64, cycle.period as i64])
-    });
-    Ok(PyArray1::from_iter(py, pairs.flatten()))
+) -> Result<()> {
+    let job = Job::new(&boards, limit)?;
+    let (boards, found) = (boards.as_slice()?, found.as_slice_mut()?);
+    let (starts, periods) = found.split_at_mut(found.len() / 2);
+    settings.run(py, job, |batch| {
+        let cycles = batch.find_cycles(boards, limit)?;
+        for ((start, period), cycle) in starts.iter_mut().zip(periods).zip(cycles) {
+            (*start, *period) =
+                cycle.map_or((-1, -1), |cycle| (cycle.stable_since as i64, cycle.period as i64));
+        }
+        Ok(())
+    })
 }
 
 /// Overwrites one board with a soup.

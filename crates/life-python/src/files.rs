@@ -9,6 +9,7 @@ use life_pools::Length;
 use life_render::{Framing, Layout, PictureFormat, Scale, write_png};
 use life_run::{Input, OnSignal, OutputFile, PATTERNS, ThisProcess, suggestion};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::error::{Error, Result};
 use crate::simulation::{Options, Simulation};
@@ -19,39 +20,46 @@ type Loaded = (Simulation, Option<String>);
 
 #[pyfunction]
 pub fn read(py: Python, path: PathBuf, options: Options) -> Result<Loaded> {
-    load_with(py, &options, |reading, _| {
-        life_formats::open_with(&path, reading).map_err(|error| Error::of_file(&path, &error))
+    load_with(py, options, move |reading, _| {
+        life_formats::open_with(&path, &reading).map_err(|error| Error::of_file(&path, &error))
     })
 }
 
 #[pyfunction]
-pub fn parse(py: Python, file: &[u8], options: Options) -> Result<Loaded> {
-    load_with(py, &options, |reading, stop| {
-        Ok(life_formats::read_with(Stoppable(file, stop), reading)?)
+pub fn parse(py: Python, file: PyBackedBytes, options: Options) -> Result<Loaded> {
+    load_with(py, options, move |reading, stop| {
+        Ok(life_formats::read_with(Stoppable(&*file, stop), &reading)?)
     })
 }
 
 #[pyfunction]
-pub fn pattern(py: Python, name: &str, options: Options) -> Result<Loaded> {
-    if let Some((_, file)) = PATTERNS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-        return parse(py, file.as_bytes(), options);
-    } else if !name.contains(|letter: char| letter.is_ascii_digit()) {
-        let names = PATTERNS.map(|(name, _)| name);
-        let (list, guess) = (names.join(", "), suggestion(name, &names));
-        return Err(Error::value(format!("{name:?} is not an apgcode or one of {list}{guess}")));
-    }
-    load_with(py, &options, |reading, _| {
-        Ok(life_formats::read_with(name.as_bytes(), &reading.clone().with_format(Format::Apgcode))?)
+pub fn pattern(py: Python, name: String, options: Options) -> Result<Loaded> {
+    let named = PATTERNS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+    let (text, format) = match named {
+        Some((_, rle)) => (rle.into(), Format::Rle),
+        None if name.contains(|letter: char| letter.is_ascii_digit()) => (name, Format::Apgcode),
+        None => {
+            let names = PATTERNS.map(|(name, _)| name);
+            let (list, guess) = (names.join(", "), suggestion(&name, &names));
+            return Err(Error::value(format!(
+                "{name:?} is not an apgcode or one of {list}{guess}"
+            )));
+        }
+    };
+    load_with(py, options, move |reading, _| {
+        Ok(life_formats::read_with(text.as_bytes(), &reading.with_format(format))?)
     })
 }
 
+/// A short file can stand for a huge board, whose loading cannot be stopped.
 fn load_with(
     py: Python,
-    options: &Options,
-    read: impl FnOnce(&ReadOptions, &StopFlag) -> Result<Pattern> + Send,
+    options: Options,
+    read: impl FnOnce(ReadOptions, &StopFlag) -> Result<Pattern> + Send + 'static,
 ) -> Result<Loaded> {
-    work::run(py, Length::Long, options.threads, |stop| -> Result<_> {
-        let pattern = read(&ReadOptions::default().with_memory(options.memory), stop)?;
+    work::run_in_background(py, options.threads, move |stop| {
+        let pattern = read(ReadOptions::default().with_memory(options.memory), stop)?;
+        stop.check()?;
         let rule = pattern.board.rule();
         let warning = (pattern.has_dropped_marks)
             .then(|| format!("the file's marks were dropped, and it is read as {rule}"));
@@ -63,6 +71,8 @@ fn load_with(
 /// Replaces the file whole or not at all. Returns a warning, if there is one.
 #[pyfunction]
 pub fn save(py: Python, simulation: &Simulation, path: PathBuf) -> Result<Option<String>> {
+    // To the command, `-` is standard output.
+    let path = if path.as_os_str() == "-" { "./-".into() } else { path };
     let options = WriteOptions::new(Format::Rle).with_metadata(simulation.metadata.clone());
     simulation.with(py, Length::Long, |sim, stop| {
         let save = || -> anyhow::Result<_> {

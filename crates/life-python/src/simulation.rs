@@ -3,10 +3,9 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{RwLock, TryLockError, TryLockResult};
 
-use life_core::{B0, Board, Edges, Engine, LoadOptions, MemoryBudget, Rect, Rule, StopFlag};
-use life_fast::Auto;
+use life_core::{B0, Board, Edges, MemoryBudget, Rect, Rule, StopFlag};
 use life_formats::Metadata;
-use life_pools::{Length, StepTimer};
+use life_pools::{Length, TimedSimulation};
 use numpy::PyArrayMethods;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -54,29 +53,21 @@ impl Options {
         };
         let ([has_width, has_height], bounds) = (edges.is_bounded(), board.bounds());
         let size = (has_width.then_some(bounds.width), has_height.then_some(bounds.height));
-        let sim = Auto::new().load_with(board, &LoadOptions::default().with_memory(self.memory))?;
-        let mut timer = StepTimer::default();
-        timer.add_cells(bounds.width.saturating_mul(bounds.height));
-        let state = RwLock::new(State { sim, timer });
-        Ok(Simulation { state, size, threads: self.threads, metadata })
+        let sim = RwLock::new(TimedSimulation::load(board, self.memory)?);
+        Ok(Simulation { sim, size, threads: self.threads, metadata })
     }
 }
 
 /// The engine's side of `life_fast.Simulation`.
 #[pyclass(frozen, module = "life_fast._native")]
 pub struct Simulation {
-    state: RwLock<State>,
+    sim: RwLock<TimedSimulation>,
     /// The width and the height. An axis with no end has `None`.
     #[pyo3(get)]
     size: (Option<u64>, Option<u64>),
     threads: Threads,
     /// The name and comments of the file that it came from.
     pub metadata: Metadata,
-}
-
-struct State {
-    sim: Box<dyn life_core::Simulation>,
-    timer: StepTimer,
 }
 
 impl Simulation {
@@ -87,8 +78,7 @@ impl Simulation {
         length: Length,
         read: impl FnOnce(&dyn life_core::Simulation, &StopFlag) -> Result<T> + Send,
     ) -> Result<T> {
-        let state = self.state()?;
-        let sim = &*state.sim;
+        let sim = &**self.sim()?;
         work::run(py, length, self.threads, |stop| read(sim, stop))
     }
 
@@ -98,16 +88,16 @@ impl Simulation {
         py: Python,
         read: impl FnOnce(&dyn life_core::Simulation) -> T + Send,
     ) -> Result<T> {
-        let length = self.state()?.timer.length(1);
+        let length = self.sim()?.length_of(1);
         self.with(py, length, |sim, _| Ok(read(sim)))
     }
 
-    fn state(&self) -> Result<impl Deref<Target = State>> {
-        unless_busy(self.state.try_read())
+    fn sim(&self) -> Result<impl Deref<Target = TimedSimulation>> {
+        unless_busy(self.sim.try_read())
     }
 
-    fn state_mut(&self) -> Result<impl DerefMut<Target = State>> {
-        unless_busy(self.state.try_write())
+    fn sim_mut(&self) -> Result<impl DerefMut<Target = TimedSimulation>> {
+        unless_busy(self.sim.try_write())
     }
 }
 
@@ -115,7 +105,7 @@ impl Simulation {
 fn unless_busy<T>(outcome: TryLockResult<T>) -> Result<T> {
     outcome.map_err(|error| {
         PyRuntimeError::new_err(match error {
-            TryLockError::WouldBlock => "another thread is using the simulation",
+            TryLockError::WouldBlock => "another call is still using the simulation",
             TryLockError::Poisoned(_) => "the simulation was lost in an internal error",
         })
         .into()
@@ -133,10 +123,12 @@ impl Simulation {
     }
 
     fn advance(&self, py: Python, generations: u64) -> Result<()> {
-        let State { sim, timer } = &mut *self.state_mut()?;
-        work::run(py, timer.length(generations), self.threads, |stop| {
-            timer.time(generations, || sim.advance_with(generations, &mut |_| stop.flow()))
-        })
+        let (sim, mut left) = (&mut *self.sim_mut()?, generations);
+        while left > 0 {
+            left =
+                work::run(py, sim.length_of(left), self.threads, |stop| sim.advance(left, stop))?;
+        }
+        Ok(())
     }
 
     /// Overwrites `cells` with the rectangle whose top-left corner is at (`x`, `y`).
@@ -151,9 +143,8 @@ impl Simulation {
     /// The inverse of `read`.
     fn write(&self, py: Python, x: i64, y: i64, cells: Source) -> Result<()> {
         let (area, bytes) = (Rect { x, y, ..board_of(cells.as_untyped())? }, cells.as_slice()?);
-        let State { sim, timer } = &mut *self.state_mut()?;
+        let sim = &mut *self.sim_mut()?;
         let length = Length::of_cells(bytes.len() as u64, 0);
-        timer.add_cells(bytes.len() as u64);
         work::run(py, length, self.threads, |_| sim.write_bytes(area, bytes))
     }
 
@@ -173,16 +164,16 @@ impl Simulation {
 
     #[getter]
     fn generation(&self) -> Result<u64> {
-        Ok(self.state()?.sim.generation())
+        Ok(self.sim()?.generation())
     }
 
     #[getter]
     fn rule(&self) -> Result<String> {
-        Ok(self.state()?.sim.rule().to_string())
+        Ok(self.sim()?.rule().to_string())
     }
 
     #[getter]
     fn edges(&self) -> Result<String> {
-        Ok(self.state()?.sim.edges().to_string())
+        Ok(self.sim()?.edges().to_string())
     }
 }

@@ -1,6 +1,7 @@
 //! Doing work without the GIL, and stopping it on Ctrl-C.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use life_core::StopFlag;
@@ -27,32 +28,55 @@ pub fn run<T: Send, E: Into<Error> + Send>(
         Length::Short => py.detach(|| single_threaded(work)),
         Length::Long => {
             let pool = Pool::take(threads)?;
-            py.detach(|| run_and_watch_signals(&pool, &stop, work))
+            py.detach(|| run_and_wait(&pool, &stop, work))
         }
     }
 }
 
-/// Python runs signal handlers only on its main thread, so the pool works while the caller watches.
-fn run_and_watch_signals<T: Send>(
+/// Python runs signal handlers only on its main thread, so the pool works while the caller waits.
+fn run_and_wait<T: Send>(
     pool: &Pool,
     stop: &StopFlag,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
-    const INTERVAL: Duration = Duration::from_millis(20);
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
         scope.spawn(move |_| drop(sender.send(work())));
-        loop {
-            match receiver.recv_timeout(INTERVAL) {
-                Ok(outcome) => return outcome,
-                Err(RecvTimeoutError::Disconnected) => unreachable!("the work has panicked"),
-                Err(RecvTimeoutError::Timeout) => {
-                    if let Some(Err(exception)) = Python::try_attach(|py| py.check_signals()) {
-                        stop.set();
-                        return Err(exception.into());
-                    }
+        wait(receiver, stop)
+    })
+}
+
+/// Like [`run`], for long work that may not notice its flag. After an exception, the work is left to
+/// end by itself, and its result is dropped.
+pub fn run_in_background<T: Send + 'static>(
+    py: Python,
+    Threads(threads): Threads,
+    work: impl FnOnce(&StopFlag) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (pool, stop, (sender, receiver)) = (Pool::take(threads)?, StopFlag::new(), mpsc::channel());
+    let flag = stop.clone();
+    thread::Builder::new().name("life".into()).spawn(move || {
+        let outcome = pool.install(|| work(&flag));
+        // Give the pool back before the caller's next call wants one.
+        drop(pool);
+        drop(sender.send(outcome));
+    })?;
+    py.detach(|| wait(receiver, &stop))
+}
+
+/// Waits for the work's outcome, or for a signal handler to raise an exception.
+fn wait<T>(receiver: Receiver<Result<T>>, stop: &StopFlag) -> Result<T> {
+    const INTERVAL: Duration = Duration::from_millis(20);
+    loop {
+        match receiver.recv_timeout(INTERVAL) {
+            Ok(outcome) => return outcome,
+            Err(RecvTimeoutError::Disconnected) => panic!("the work has panicked"),
+            Err(RecvTimeoutError::Timeout) => {
+                if let Some(Err(exception)) = Python::try_attach(|py| py.check_signals()) {
+                    stop.set();
+                    return Err(exception.into());
                 }
             }
         }
-    })
+    }
 }

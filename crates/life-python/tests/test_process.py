@@ -31,6 +31,8 @@ def run(script):
         "life.settle(board, 2**60, **ENDLESS)",
         "life.settle([board] * 256, 2**60, **ENDLESS)",
         "life.census('a', 2**60)",
+        "life.identify(life.Simulation(board, rule='B23/S23', edges='open'), limit=2**60)",
+        "life.read(f'/dev/fd/{os.pipe()[0]}')",
         "life.testing.check(life.step, cases=2**60)",
     ],
 )
@@ -67,9 +69,27 @@ def test_a_simulation_is_whole_after_ctrl_c_and_busy_before():
         try:
             sim.advance(2**60)
         except KeyboardInterrupt:
-            assert refusals == ["another thread is using the simulation"]
+            assert refusals == ["another call is still using the simulation"]
         assert 0 < sim.generation < 2**60
         assert_same(np.asarray(sim), life.step(board, sim.generation, **ENDLESS))
+    """)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+def test_many_tiny_boards_do_not_abort_when_memory_is_short():
+    run("""
+        import resource
+        boards, counts = np.ones((2 * 10**7, 1, 1), "u1"), np.ones(2 * 10**7, "u1")
+        life.step(boards[:10**6], threads=1)
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + (500 << 20),) * 2)
+        assert not life.step(boards, counts, threads=1).any()
+        try:
+            life.settle(boards, threads=1)
+        except MemoryError:
+            pass
+        else:
+            raise SystemExit("the result cannot have fitted")
     """)
 
 

@@ -73,6 +73,7 @@ def test_a_slice_with_a_long_step_does_not_read_the_cells_between():
     sim[0 : 3 * far : far, 0 : -3 * far : -far] = GLIDER
     assert (sim.population, sim[far, -2 * far]) == (5, 1)
     assert_same(sim[::far, ::-far], GLIDER)
+    assert sim[0 : 2**60 : 2, 0:0].shape == (2**59, 0)
 
     cells = random_cells((700, 1100))
     assert_same(life.Simulation(cells)[::-3, 5::2], cells[::-3, 5::2])
@@ -110,6 +111,7 @@ SIMULATIONS = {
     "mostly dead": lambda: life.Simulation(np.pad(GLIDER, 60)),
     "open": lambda: life.Simulation(random_cells((20, 20)), rule="tlife", edges="open"),
     "empty": lambda: life.Simulation([], edges="open"),
+    "no cells": lambda: life.Simulation(np.zeros((0, 4)), rule="HighLife", edges="wrap"),
     "sphere": lambda: life.Simulation(random_cells((9, 9)), edges="S9"),
     "tube": lambda: life.Simulation(random_cells((9, 9)), edges="T0,9"),
     "Golly's B0": lambda: life.Simulation(random_cells((9, 9)), rule="B03/S23", b0="golly"),
@@ -129,6 +131,15 @@ def test_a_copy_goes_on_as_the_original_does(name, copier):
     assert state(duplicate) == state(sim)
 
 
+def test_a_copy_of_a_subclass_keeps_its_attributes():
+    class Named(life.Simulation):
+        pass
+
+    sim = Named(GLIDER)
+    sim.name = "glider"
+    assert copy.copy(sim).name == "glider"
+
+
 def test_a_pickle_names_only_public_things_and_stays_small():
     gun = life.pattern("gosper-gun")
     gun.advance(2**50)
@@ -140,7 +151,7 @@ def test_a_pickle_names_only_public_things_and_stays_small():
 def test_a_pickle_of_this_release_opens():
     pickled = (
         b"ccopy_reg\n_reconstructor\n(clife_fast\nSimulation\nc__builtin__\nobject\nNtR"
-        b"(dVfile\nC\x0abo$2bo$3o!sVthreads\nNsVmemory\nNsb."
+        b"(dVfile\nC\x0abo$2bo$3o!sVthreads\nNsVmemory\nNsVattributes\n(dsb."
     )
     assert_same(np.asarray(pickle.loads(pickled)), GLIDER)
 
@@ -214,6 +225,8 @@ def test_a_board_that_outgrows_its_memory_stays_whole():
     ("error", "message", "call"),
     [
         (ValueError, "one board", lambda _: life.Simulation([GLIDER])),
+        (TypeError, "lose its rule", life.step),
+        (TypeError, "lose its rule", life.Simulation),
         (ValueError, "literal or golly", lambda _: life.Simulation(GLIDER, b0="unknown")),
         (ValueError, "did you mean acorn", lambda _: life.pattern("acron")),
         (ValueError, "line 2", lambda _: life.parse("x = 3, y = 3\nbo$2b?!")),

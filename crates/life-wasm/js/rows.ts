@@ -3,6 +3,10 @@
 /** A board as rows from the top. `true`, and any number but 0, is alive. */
 export type Rows<Cell = boolean | number> = readonly ArrayLike<Cell>[];
 
+export function isCell(value: unknown): value is boolean | number {
+  return typeof value === "boolean" || (typeof value === "number" && !Number.isNaN(value));
+}
+
 export function flatten(rows: Rows): { cells: Uint8Array; width: number; height: number } {
   const isRow = (row: unknown) => Array.isArray(row) || ArrayBuffer.isView(row);
   if (!Array.isArray(rows) || !Array.from(rows).every(isRow)) {
@@ -16,7 +20,7 @@ export function flatten(rows: Rows): { cells: Uint8Array; width: number; height:
     }
     for (let x = 0; x < width; x++) {
       const cell = row[x];
-      if (typeof cell !== "boolean" && (typeof cell !== "number" || Number.isNaN(cell))) {
+      if (!isCell(cell)) {
         throw new TypeError(`cell ${x} of row ${y} is neither a boolean nor a number`);
       }
       // A test of the cell would be mispredicted half of the time on a soup.

@@ -3,7 +3,7 @@
 import * as check from "./arguments.js";
 import type { Integer } from "./arguments.js";
 import { native } from "./engine.js";
-import { flatten, type Rows } from "./rows.js";
+import { flatten, isCell, type Rows } from "./rows.js";
 
 /** A rectangle of cells. `x` runs to the right, and `y` down. */
 export interface Rect<T = Integer> {
@@ -90,7 +90,7 @@ export class Simulation {
 
   /**
    * Reads a pattern file, with its rule, edges and generation. It may be RLE, macrocell or any other
-   * format that `life` reads, and as bytes it may be gzipped.
+   * format that `life` reads, and as bytes it may be gzipped. The marks of a History rule are dropped.
    *
    * @throws SyntaxError if it is not a pattern, with the line and the reason.
    */
@@ -161,8 +161,8 @@ export class Simulation {
 
   /** Makes the cell alive or dead. */
   set(x: Integer, y: Integer, alive: boolean | number): void {
-    const { cells } = flatten([[alive]]);
-    this.#sim.set(check.coordinate("x", x), check.coordinate("y", y), cells[0] === 1);
+    if (!isCell(alive)) throw new TypeError("alive is neither a boolean nor a number");
+    this.#sim.set(check.coordinate("x", x), check.coordinate("y", y), Boolean(alive));
   }
 
   /**

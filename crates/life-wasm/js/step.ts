@@ -23,6 +23,7 @@ export interface StepOptions {
  */
 export function stepBoard(board: Rows<boolean>, options?: StepOptions): boolean[][];
 export function stepBoard(board: Rows<number>, options?: StepOptions): number[][];
+export function stepBoard(board: Rows, options?: StepOptions): (boolean | number)[][];
 export function stepBoard(board: Rows, options: StepOptions = {}): (boolean | number)[][] {
   const { cells, width, height } = flatten(board);
   stepCells(cells, width, height, options);

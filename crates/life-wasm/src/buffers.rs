@@ -32,7 +32,7 @@ pub fn copy_out<T: Pod>(
     const WORDS_PER_PART: u64 = 1 << 10;
     let (expected, bytes) = (area.width.saturating_mul(area.height), length_of(array));
     if bytes != expected.saturating_mul(size_of::<T>() as u64) {
-        return Err(Error::WrongLength { expected, found: bytes / size_of::<T>() as u64 });
+        return Err(Error::WrongLength { expected, found: bytes.div_ceil(size_of::<T>() as u64) });
     } else if bytes > MEMORY.limit() {
         return Err(Error::OutOfMemory { needed: bytes, budget: Some(MEMORY.limit()) });
     }

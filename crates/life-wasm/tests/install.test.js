@@ -41,7 +41,8 @@ test("a plain import works in Node, and in a bundle that has no other file", () 
 test("the types need no other package, and catch a mistake", () => {
   write(
     "typed.ts",
-    `import { Simulation, stepBoard } from "life-fast";
+    `import { Simulation, stepBoard, type Rows } from "life-fast";
+    export const twice = (rows: Rows): Rows => stepBoard(stepBoard(rows));
     export const booleans: boolean[][] = stepBoard([[true]], { generations: 2n });
     export const numbers: number[][] = stepBoard([new Uint8Array(1)]);
     export const width: number = new Simulation(numbers, { edges: "wrap" }).bounds.width;

@@ -108,7 +108,8 @@ impl Edges {
         if self.resized(bounds.width, bounds.height) == Some(self) {
             return Ok(());
         }
-        Err(Error::InvalidGrid { grid: self.to_string(), reason: "the board has another size" })
+        let reason = "the board has another size; a grid gives the width first";
+        Err(Error::InvalidGrid { grid: self.to_string(), reason })
     }
 }
 

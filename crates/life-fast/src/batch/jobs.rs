@@ -44,14 +44,16 @@ pub(super) fn run<W: Work>(
         left_alone.next().map(Job::Alone)
     });
     // Each thread allocates a slicer when it first needs one, and uses it for all its groups.
-    let run_job =
-        |slicer: &mut Option<Slicer>, job: Job<W>| match setup.check_stop().map(|()| job)? {
+    let run_job = |slicer: &mut Option<Slicer>, job: Job<W>| {
+        setup.check_stop()?;
+        match job {
             Job::Alone(mut board) => board.alone(setup, costs),
             Job::InGroup(mut boards) => {
                 let kept = slicer.take().map_or_else(|| Slicer::new(setup), Ok)?;
                 W::in_group(&mut boards, slicer.insert(kept), costs)
             }
-        };
+        }
+    };
     if use_threads {
         jobs.par_bridge().try_for_each_init(|| None, run_job)
     } else {

@@ -34,6 +34,9 @@ use work::{ToCount, ToSearch, ToStep};
 use crate::cycle::Cycle;
 use crate::vector::Backend;
 
+/// The most boards that are sorted together. Their list can be many times as large as they are.
+const MOST_SORTED: usize = 1 << 17;
+
 /// Steps any number of boards of one size, which lie one after another in a buffer of bytes.
 ///
 /// A byte is a cell, and a board is its rows from the top, with no gap. Any byte but 0 is alive,
@@ -150,14 +153,16 @@ impl Batch {
             return Err(Error::WrongLength { expected, found: bytes.len() as u64 });
         }
         let boards = bytes.chunks_mut(setup.cells().max(1)).zip(generations);
-        let mut boards: Vec<_> =
-            boards.map(|(bytes, &generations)| ToStep::in_place(bytes, generations)).collect();
-        // A group takes as long as its highest count, so put similar counts together.
-        boards.sort_by_key(|board| board.generations);
+        let mut boards = boards.map(|(bytes, &generations)| ToStep::in_place(bytes, generations));
         let costs = Costs::new(&setup);
-        let most = boards.last().map_or(0, |board| board.generations);
-        let use_threads = costs.is_worth_threads(boards.len(), most, &setup);
-        jobs::run(boards.into_iter(), &setup, &costs, use_threads)
+        loop {
+            // A group takes as long as its highest count, so put similar counts together.
+            let mut sorted: Vec<_> = boards.by_ref().take(MOST_SORTED).collect();
+            sorted.sort_by_key(|board| board.generations);
+            let Some(most) = sorted.last().map(|board| board.generations) else { return Ok(()) };
+            let use_threads = costs.is_worth_threads(sorted.len(), most, &setup);
+            jobs::run(sorted.into_iter(), &setup, &costs, use_threads)?;
+        }
     }
 
     /// The population of each board in every generation from 0 to `generations`: first the

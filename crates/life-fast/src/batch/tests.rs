@@ -364,6 +364,15 @@ fn bad_input_is_refused_and_left_alone() {
 }
 
 #[test]
+fn more_counts_than_are_sorted_together() {
+    let boards = Boards::new(Batch::new(4, 3).with_edges(Edges::Wrap), 7, 4);
+    let counts: Vec<u64> = (0..super::MOST_SORTED as u64 + 9).map(|board| board % 5).collect();
+    let mut bytes = boards.input(counts.len());
+    boards.batch.step_each(&mut bytes, &counts).unwrap();
+    boards.assert_stepped(&boards.batch, &bytes, &counts);
+}
+
+#[test]
 fn a_batch_on_a_surface_matches_the_reference() {
     for grid in ["K7*,7", "C7,7", "S7", "T7+1,7"] {
         let boards = Boards::new(Batch::new(7, 7).with_edges(grid.parse().unwrap()), 7, 9);

@@ -46,6 +46,11 @@ def as_cells(cells: ArrayLike) -> NDArray[Any]:
 
 def as_boards(cells: ArrayLike) -> NDArray[Any]:
     """An array of one board or more. It may be `cells` itself."""
+    if isinstance(getattr(cells, "_native", None), _native.Simulation):
+        raise TypeError(
+            "a Simulation would lose its rule and edges here; call its advance(), copy.copy() it, "
+            "or pass np.asarray(sim)"
+        )
     array = as_cells(cells)
     if array.ndim >= 2:
         return array

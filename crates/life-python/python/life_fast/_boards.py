@@ -89,7 +89,7 @@ def step(
         generations: How many to step. An array gives each board its own count, and is broadcast
             to the leading axes.
         rule: Such as "B36/S23", "B3/S2-i34q" or "HighLife".
-        edges: "dead", "wrap", or one of Golly's finite grids, such as "K40*,30".
+        edges: "dead", "wrap", or another of Golly's finite grids, such as "K40*,30".
         out: An array of the same shape to write the result to. It may be `cells`. After Ctrl-C
             its content is undefined.
         threads: The most threads to use. By default, one for each CPU.
@@ -162,10 +162,11 @@ def _counts_for(batch: tuple[int, ...], generations: ArrayLike) -> NDArray[np.ui
     counts = np.asarray(generations)
     if counts.size:
         if counts.dtype.kind not in "iu":
-            raise TypeError(f"generations must be integers of 64 bits, not {counts.dtype}")
+            raise TypeError(f"generations must be an array of integers, not of {counts.dtype}")
         as_count("generations", counts.min())
+    check_memory(8 * math.prod(batch))
     try:
-        return np.broadcast_to(counts, batch).astype(np.uint64).ravel()
+        return np.broadcast_to(counts, batch).astype(np.uint64, "C").ravel()
     except ValueError:
         message = f"generations has the shape {counts.shape}, but the batch has {batch}"
         raise ValueError(message) from None
@@ -244,11 +245,15 @@ def settle(
         the leading axes. Both are -1 for a board whose `since + period` would be over `limit`.
     """
     boards, limit = as_boards(cells), as_count("limit", limit)
-    pairs = _native.settle(as_bytes(boards), limit, (rule, edges, threads))
+    shape = (2, *boards.shape[:-2])
+    # The engine's own list of the cycles is half as large again as the result.
+    check_memory(20 * math.prod(shape))
+    found = np.empty(shape, np.int64)
+    _native.settle(as_bytes(boards), limit, found, (rule, edges, threads))
     if not boards.size:
         # A board with no cells never changes.
-        pairs = np.tile(np.array([0, 1] if limit else [-1, -1], np.int64), (*boards.shape[:-2], 1))
-    since, period = pairs.reshape(-1, 2).T.copy().reshape(2, *boards.shape[:-2])
+        found[0], found[1] = (0, 1) if limit else (-1, -1)
+    since, period = found
     return since, period
 
 

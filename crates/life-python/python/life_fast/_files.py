@@ -33,7 +33,7 @@ def read(
 
 
 def parse(
-    text: str | bytes,
+    text: str | bytes | bytearray,
     *,
     rule: str | None = None,
     edges: str | None = None,
@@ -46,6 +46,10 @@ def parse(
     >>> parse("bo$2bo$3o!")
     <Simulation: B3/S23, open edges, generation 0, population 5 in 3x3>
     """
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(
+            f"text must be str or bytes, not {type(text).__name__}; for a path, use read"
+        )
     content = text.encode() if isinstance(text, str) else text
     return _load(_native.parse, content, rule, edges, b0, threads, memory)
 

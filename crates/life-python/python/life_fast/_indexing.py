@@ -72,8 +72,10 @@ def count(picked: range) -> int:
 
 def blocks(rows: range, columns: range) -> Iterator[tuple[slice, slice]]:
     """Divides the picked rows and columns into blocks, each of which spans few cells."""
+    if not rows or not columns:
+        return
     across = max(1, _BLOCK_CELLS // abs(columns.step))
-    down = max(1, _BLOCK_CELLS // abs(rows.step) // max(1, count(span(columns[:across]))))
+    down = max(1, _BLOCK_CELLS // abs(rows.step) // count(span(columns[:across])))
     for top in range(0, len(rows), down):
         for left in range(0, len(columns), across):
             yield slice(top, top + down), slice(left, left + across)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from life_fast import _native
-from life_fast._arrays import Bytes, allocate, as_boards, as_bytes, as_cells, as_count, from_bytes
+from life_fast._arrays import Bytes, allocate, as_boards, as_bytes, as_cells, as_count
 from life_fast._indexing import (
     Index,
     blocks,
@@ -38,19 +38,19 @@ class Simulation:
     >>> sim.population, sim.bounds
     (5, Bounds(x=274877906944, y=274877906944, width=3, height=3))
 
-    It is indexed as `sim[row, column]`, by integers and slices. Reading gives a copy, as `uint8`.
+    It is indexed as `sim[row, column]`, by integers and slices. Reading gives a `uint8` copy.
     On a board with sides, an index means what it does in numpy. On the open plane it is a
     coordinate, which may be negative, and a slice with an open end stops at the `bounds`.
     `np.asarray(sim)` is `sim[:, :]`.
 
-    A simulation can be copied and pickled, and draws itself in a notebook. While one thread changes
-    it, any use by another raises `RuntimeError`.
+    A simulation can be copied and pickled, and draws itself in a notebook. Several threads may read
+    it together, but if a change overlaps any other use, the later call raises `RuntimeError`.
 
     Args:
         cells: Bools, integers or floats of shape (rows, columns), which are copied. Any value but 0
             is alive. The first cell is at (0, 0).
         rule: Such as "B36/S23", "B3/S2-i34q" or "HighLife".
-        edges: "dead", "wrap", "open", or one of Golly's grids, such as "K40*,30".
+        edges: "dead", "wrap", "open", or another of Golly's grids, such as "K40*,30".
         b0: What the cells mean under a rule with B0: "literal" or "golly". By default they are
             literal on a finite board, and as in Golly on any other.
         threads: The most threads to use. By default, one for each CPU.
@@ -182,15 +182,26 @@ class Simulation:
             raise ValueError(
                 "a simulation's cells are packed, so they cannot be had without a copy"
             )
-        return from_bytes(self[:, :], np.dtype(np.uint8 if dtype is None else dtype))
+        return np.asarray(self[:, :], dtype)
 
     def __getstate__(self) -> dict[str, Any]:
         threads, memory = self._limits
-        return {"file": _native.dump(self._native), "threads": threads, "memory": memory}
+        state = {"threads": threads, "memory": memory, "attributes": getattr(self, "__dict__", {})}
+        if 0 in self._native.size:
+            # No format holds both a side of 0 and these settings.
+            return state | {"empty": (self._native.size, self.rule, self.edges, self.generation)}
+        return state | {"file": _native.dump(self._native)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._limits = (state["threads"], state["memory"])
-        self._native, _ = _native.parse(state["file"], (None, None, None, *self._limits))
+        getattr(self, "__dict__", {}).update(state["attributes"])
+        if "file" in state:
+            self._native, _ = _native.parse(state["file"], (None, None, None, *self._limits))
+            return
+        (width, height), rule, edges, generation = state["empty"]
+        options = (rule, edges, None, *self._limits)
+        self._native = _native.Simulation(allocate((height, width)), options)
+        self._native.advance(generation)
 
     def __repr__(self) -> str:
         _, _, width, height = self.bounds
@@ -204,5 +215,5 @@ class Simulation:
 
 
 def limits(threads: int | None, memory: int | None) -> tuple[int | None, int | None]:
-    """The last two of the options that the engine loads a board with."""
+    """The `threads` and `memory` arguments, in the form that the engine takes."""
     return threads, None if memory is None else as_count("memory", memory)

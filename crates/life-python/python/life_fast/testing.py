@@ -42,8 +42,8 @@ def check(
     Args:
         step: Takes a board, and returns its next generation, or changes it and returns `None`. It
             may raise `NotImplementedError` to decline a board.
-        rule: The rule that it should follow. It is not passed to `step`.
-        edges: The edges that it should have: "dead", "wrap" or a finite grid. Nor is this passed.
+        rule: The rule that it should follow. This and `edges` are not passed to `step`.
+        edges: The edges that it should have: "dead", "wrap" or a finite grid.
         dtype: The type of the cells that `step` gets.
         lists: Whether it gets a list of lists in place of an array.
         shape: The rows and columns of every board, if it takes only one size.
