@@ -110,7 +110,7 @@ def test_a_klein_bottle_is_half_of_a_mirrored_torus():
 @given(plain.batches, st.integers(0, 7), st.integers(1, 3), plain.settings)
 def test_history_and_populations(cells, generations, every, settings):
     frames = np.stack([plain_step(cells, n, **settings) for n in range(generations + 1)], axis=-3)
-    film = life.history(cells * np.int8(3), generations, every=every, **settings)
+    film = life.history(cells.astype(np.int16) * 3, generations, every=every, **settings)
     assert_same(film, frames[..., ::every, :, :].astype(np.int16))
     counts = frames.sum(axis=(-1, -2), dtype=np.int64)
     assert_same(life.populations(cells, generations, **settings), counts)
