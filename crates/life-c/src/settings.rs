@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use life_core::MemoryBudget;
-use life_pools::{Length, Pool};
+use life_pools::{Pool, WorkTime};
 
 use crate::status::{Result, status_of};
 
@@ -14,11 +14,11 @@ static MEMORY_LIMIT: AtomicU64 = AtomicU64::new(0);
 
 /// Calls `work` on a pool if it is long, and otherwise on this thread.
 pub(crate) fn run<T: Send>(
-    length: Length,
+    time: WorkTime,
     work: impl FnOnce() -> life_core::Result<T> + Send,
 ) -> Result<T> {
-    Ok(match (length, THREADS.load(Relaxed)) {
-        (Length::Long, threads) if threads != 1 => Pool::take(threads)?.install(work)?,
+    Ok(match (time, THREADS.load(Relaxed)) {
+        (WorkTime::Long, threads) if threads != 1 => Pool::take(threads)?.install(work)?,
         _ => life_fast::single_threaded(work)?,
     })
 }

@@ -5,7 +5,7 @@ use std::ptr;
 
 use life_core::{Board, Rect, Simulation, StopFlag};
 use life_formats::ReadOptions;
-use life_pools::{Length, TimedSimulation};
+use life_pools::{TimedSimulation, WorkTime};
 
 use crate::arguments::{LifeRect, buffer, edges_of, non_null, rule_of};
 use crate::settings::{memory, run};
@@ -25,7 +25,7 @@ unsafe fn load(out: *mut *mut LifeSimulation, make: impl FnOnce() -> Result<Boar
         unsafe { out.write(ptr::null_mut()) };
         let board = make()?;
         let cells = board.bounds().width.saturating_mul(board.bounds().height);
-        let sim = run(Length::of_loading(cells), || TimedSimulation::load(board, memory()))?;
+        let sim = run(WorkTime::of_loading(cells), || TimedSimulation::load(board, memory()))?;
         // SAFETY: as above.
         unsafe { out.write(Box::into_raw(Box::new(LifeSimulation { sim }))) };
         Ok(())
@@ -41,7 +41,7 @@ unsafe fn measure<T: Send>(
     status_of(|| {
         // SAFETY: the header asks for a simulation that is not being changed.
         let LifeSimulation { sim } = unsafe { non_null("sim", sim)?.as_ref() };
-        let (out, value) = (non_null("out", out)?, run(sim.length_of(1), || Ok(measure(&**sim)))?);
+        let (out, value) = (non_null("out", out)?, run(sim.time_for(1), || Ok(measure(&**sim)))?);
         // SAFETY: the header asks for a pointer that can be written to.
         unsafe { out.write(value) };
         Ok(())
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn life_simulation_advance(
         let LifeSimulation { sim } = unsafe { non_null("sim", sim)?.as_mut() };
         let (mut left, never_set) = (generations, StopFlag::new());
         while left > 0 {
-            left = run(sim.length_of(left), || sim.advance(left, &never_set))?;
+            left = run(sim.time_for(left), || sim.advance(left, &never_set))?;
         }
         Ok(())
     })
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn life_simulation_read(
         let (LifeSimulation { sim }, cells) = unsafe {
             (non_null("sim", sim)?.as_ref(), buffer("cells", cells, &[length])?.as_mut())
         };
-        run(Length::of_cells(length as u64, 0), || sim.read_bytes(area.into(), cells))
+        run(WorkTime::of_cells(length as u64, 0), || sim.read_bytes(area.into(), cells))
     })
 }
 
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn life_simulation_read_pixels(
         let (LifeSimulation { sim }, pixels) = unsafe {
             (non_null("sim", sim)?.as_ref(), buffer("pixels", pixels, &[length])?.as_mut())
         };
-        run(Length::of_cells(length as u64, 0), || {
+        run(WorkTime::of_cells(length as u64, 0), || {
             sim.read_pixels(area.into(), pixels, dead, alive)
         })
     })
@@ -205,6 +205,6 @@ pub unsafe extern "C" fn life_simulation_write(
         let (LifeSimulation { sim }, cells) = unsafe {
             (non_null("sim", sim)?.as_mut(), buffer("cells", cells, &[length])?.as_ref())
         };
-        run(Length::of_cells(length as u64, 0), || sim.write_bytes(area.into(), cells))
+        run(WorkTime::of_cells(length as u64, 0), || sim.write_bytes(area.into(), cells))
     })
 }

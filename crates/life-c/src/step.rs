@@ -1,7 +1,7 @@
 use std::ffi::{c_char, c_int};
 
 use life_fast::Batch;
-use life_pools::Length;
+use life_pools::WorkTime;
 
 use crate::arguments::{buffer, edges_of, rule_of};
 use crate::settings::run;
@@ -27,6 +27,6 @@ pub unsafe extern "C" fn life_step(
             unsafe { (buffer("cells", cells, &[width, height, boards])?.as_mut(), rule_of(rule)?) };
         let batch = Batch::new(width as u64, height as u64).with_rule(rule);
         let batch = batch.with_edges(edges_of(edges)?);
-        run(Length::of_cells(cells.len() as u64, generations), || batch.step(cells, generations))
+        run(WorkTime::of_cells(cells.len() as u64, generations), || batch.step(cells, generations))
     })
 }

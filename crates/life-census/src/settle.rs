@@ -96,7 +96,7 @@ impl Settler {
     }
 
     pub fn run(&mut self, limits: Limits) -> Outcome {
-        // The only errors are that the plane has outgrown its memory, and the stop flag.
+        // An error means that the plane has outgrown its memory, or that the stop flag is set.
         self.try_to_run(limits).unwrap_or(Outcome::Unsettled)
     }
 

@@ -29,7 +29,7 @@ pub fn single_threaded<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// The threads of the current pool, or 1 inside [`single_threaded`]. No code may call `rayon`
-/// unless this is over 1. It starts the global pool, so ask only when there is much work.
+/// unless this is over 1. Asking can start the global pool, so ask only when there is much work.
 pub(crate) fn available() -> usize {
     if MAY_USE_POOL.get() { rayon::current_num_threads() } else { 1 }
 }

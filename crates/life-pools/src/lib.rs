@@ -6,10 +6,10 @@
 
 #![forbid(unsafe_code)]
 
-mod length;
 mod pool;
 mod timed;
+mod work_time;
 
-pub use length::Length;
 pub use pool::Pool;
 pub use timed::TimedSimulation;
+pub use work_time::WorkTime;

@@ -12,9 +12,9 @@ const MOST_IDLE: usize = 8;
 
 /// The pools that nobody is using, with the latest last. Nothing waits for this lock, because a
 /// `fork` while another thread holds it would leave it locked for ever.
-static IDLE: Mutex<Vec<Started>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<RunningPool>> = Mutex::new(Vec::new());
 
-struct Started {
+struct RunningPool {
     /// The process that has the pool's threads.
     process: u32,
     /// The number that was asked for.
@@ -23,7 +23,7 @@ struct Started {
     handles: Vec<JoinHandle<()>>,
 }
 
-impl Started {
+impl RunningPool {
     fn new(threads: usize) -> Result<Self> {
         let mut handles = Vec::new();
         let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
@@ -42,16 +42,16 @@ impl Started {
 }
 
 /// The idle pools of this process, unless another thread has the lock.
-fn idle() -> Option<MutexGuard<'static, Vec<Started>>> {
+fn idle() -> Option<MutexGuard<'static, Vec<RunningPool>>> {
     let (mut idle, process) = (IDLE.try_lock().ok()?, std::process::id());
     // Shutting down a pool of the parent process could wait for a thread that is not here.
-    idle.extract_if(.., |started| started.process != process).for_each(std::mem::forget);
+    idle.extract_if(.., |running| running.process != process).for_each(std::mem::forget);
     Some(idle)
 }
 
 /// A thread pool that one caller has to itself, so that it never waits for another caller's work.
 /// Dropping it keeps the threads for a later call.
-pub struct Pool(Option<Started>);
+pub struct Pool(Option<RunningPool>);
 
 impl Pool {
     /// A pool of this many threads. With 0 it has one for each CPU, or `RAYON_NUM_THREADS`.
@@ -61,16 +61,16 @@ impl Pool {
     pub fn take(threads: usize) -> Result<Self> {
         Self::check_threads(threads)?;
         let kept = idle().and_then(|mut idle| {
-            let index = idle.iter().rposition(|started| started.threads == threads)?;
+            let index = idle.iter().rposition(|running| running.threads == threads)?;
             Some(idle.remove(index))
         });
-        Ok(Self(Some(kept.map_or_else(|| Started::new(threads), Ok)?)))
+        Ok(Self(Some(kept.map_or_else(|| RunningPool::new(threads), Ok)?)))
     }
 
     /// Shuts down the pools that are not in use, and waits until their threads have ended.
     pub fn stop_idle() {
         let pools = idle().map(|mut idle| std::mem::take(&mut *idle));
-        pools.into_iter().flatten().for_each(Started::stop);
+        pools.into_iter().flatten().for_each(RunningPool::stop);
     }
 
     /// Checks a number for [`take`](Self::take).
@@ -101,6 +101,6 @@ impl Drop for Pool {
             idle.extend(unwanted);
             unwanted = (idle.len() > MOST_IDLE).then(|| idle.remove(0));
         }
-        unwanted.into_iter().for_each(Started::stop);
+        unwanted.into_iter().for_each(RunningPool::stop);
     }
 }

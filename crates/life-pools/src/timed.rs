@@ -6,7 +6,7 @@ use life_core::{
 };
 use life_fast::Auto;
 
-use crate::length::{Length, UPDATES_PER_NANOSECOND};
+use crate::work_time::{UPDATES_PER_NANOSECOND, WorkTime};
 
 /// A simulation that predicts how long its next advance will take from its last one, since on the
 /// open plane its size says little.
@@ -29,21 +29,21 @@ impl TimedSimulation {
 
     /// How long this many generations should take. Counting the cells or finding their bounds takes
     /// about as long as one.
-    pub fn length_of(&self, generations: u64) -> Length {
+    pub fn time_for(&self, generations: u64) -> WorkTime {
         // The last advance may have jumped over its generations, which the next need not do.
         const FASTEST: u64 = 200;
         let each = self.nanoseconds_per_generation.max(FASTEST);
-        Length::of_nanoseconds(each.saturating_mul(generations))
+        WorkTime::of_nanoseconds(each.saturating_mul(generations))
     }
 
     /// Steps the board, and returns how many of the `generations` are left. Some are left only if
-    /// the work was not [expected](Self::length_of) to be long, but has turned out so.
+    /// the work was not [expected](Self::time_for) to be long, but has turned out so.
     ///
     /// # Errors
     /// Those of [`Simulation::advance_with`], which is cancelled once the flag is set.
     pub fn advance(&mut self, generations: u64, stop: &StopFlag) -> Result<u64> {
         const LONGEST_SHORT_WORK: Duration = Duration::from_millis(2);
-        let is_expected_long = self.length_of(generations) == Length::Long;
+        let is_expected_long = self.time_for(generations) == WorkTime::Long;
         let (first, start) = (self.generation(), Instant::now());
         let outcome = self.sim.advance_with(generations, &mut |_| {
             let has_overrun = !is_expected_long && start.elapsed() > LONGEST_SHORT_WORK;
@@ -93,6 +93,6 @@ mod tests {
         sim.nanoseconds_per_generation = 0;
         let left = sim.advance(1200, &StopFlag::new()).unwrap();
         assert!(left > 0 && sim.generation() == 1200 - left);
-        assert_eq!(sim.length_of(left), Length::Long);
+        assert_eq!(sim.time_for(left), WorkTime::Long);
     }
 }

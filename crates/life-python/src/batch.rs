@@ -1,8 +1,8 @@
 //! The functions on arrays of boards.
 
-use life_core::{Board, Edges, Rect, Rule, StopFlag};
+use life_core::{Board, Edges, Rect, Rule};
 use life_fast::Batch;
-use life_pools::Length;
+use life_pools::WorkTime;
 use numpy::{
     IntoPyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn,
     PyUntypedArrayMethods,
@@ -26,11 +26,14 @@ impl FromPyObject<'_, '_> for Settings {
 }
 
 /// The size of a board, and how long the work on all the boards should take.
-struct Job(Rect, Length);
+struct Job(Rect, WorkTime);
 
 impl Job {
     fn new(boards: &Bound<PyArrayDyn<u8>>, generations: u64) -> Result<Self> {
-        Ok(Self(board_of(boards.as_untyped())?, Length::of_cells(boards.len() as u64, generations)))
+        Ok(Self(
+            board_of(boards.as_untyped())?,
+            WorkTime::of_cells(boards.len() as u64, generations),
+        ))
     }
 }
 
@@ -39,12 +42,12 @@ impl Settings {
     fn run<T: Send>(
         self,
         py: Python,
-        Job(board, length): Job,
+        Job(board, time): Job,
         work: impl FnOnce(Batch) -> life_core::Result<T> + Send,
     ) -> Result<T> {
         let Self(rule, edges, threads) = self;
         let batch = Batch::new(board.width, board.height).with_rule(rule).with_edges(edges);
-        work::run(py, length, threads, |stop| work(batch.with_stop_flag(stop.clone())))
+        work::run(py, time, threads, |stop| work(batch.with_stop_flag(stop.clone())))
     }
 }
 
@@ -149,26 +152,9 @@ pub fn settle(
 pub fn soup(py: Python, mut board: Target, density: f64, seed: u64) -> Result<()> {
     let area = board_of(board.as_untyped())?;
     let soup = Board::soup(area.width, area.height, density, seed)?;
-    let length = Length::of_cells(board.len() as u64, GENERATIONS_PER_READ);
+    let time = WorkTime::of_cells(board.len() as u64, GENERATIONS_PER_READ);
     let bytes = board.as_slice_mut()?;
-    work::run(py, length, Threads(1), |stop| {
-        read_in_parts(area, bytes, stop, |part, bytes| soup.read_bytes(part, bytes))
+    work::run(py, time, Threads(1), |stop| {
+        work::read_in_parts(area, bytes, stop, |part, bytes| soup.read_bytes(part, bytes))
     })
-}
-
-/// Fills `bytes` with the cells of `area` by calling `read`, often enough to stop promptly.
-pub fn read_in_parts(
-    area: Rect,
-    mut bytes: &mut [u8],
-    stop: &StopFlag,
-    read: impl Fn(Rect, &mut [u8]) -> life_core::Result<()>,
-) -> life_core::Result<()> {
-    const WORDS_PER_PART: u64 = 1 << 20;
-    for part in area.strips_or_row_parts(WORDS_PER_PART) {
-        let cells;
-        (cells, bytes) = bytes.split_at_mut((part.width * part.height) as usize);
-        stop.check()?;
-        read(part, cells)?;
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use life_census::{Census, IdentifyOptions, Identity, Object, SoupSearch, Symmetry, identify_with};
 use life_core::Rule;
-use life_pools::Length;
+use life_pools::WorkTime;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -21,7 +21,7 @@ pub fn identify<'py>(
     simulation: &Simulation,
     limit: Option<u64>,
 ) -> Result<Bound<'py, PyDict>> {
-    let identity = simulation.with(py, Length::Long, |sim, stop| {
+    let identity = simulation.with(py, WorkTime::Long, |sim, stop| {
         let mut options = IdentifyOptions::default().with_memory(recently_free());
         options.cap = limit;
         Ok(identify_with(sim, &options.with_stop_flag(stop.clone()))?)
@@ -70,7 +70,7 @@ pub fn census(
     };
     let search = SoupSearch::new(prefix).with_rule(rule.0).with_symmetry(symmetry);
     let Census { soups, objects, samples, unresolved, .. } =
-        work::run(py, Length::Long, threads, |stop| {
+        work::run(py, WorkTime::Long, threads, |stop| {
             search.run_with(first..end, &mut |_| stop.flow())
         })?;
     Ok((soups, objects, samples, unresolved))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use life_core::{Rect, StopFlag, View};
 use life_formats::{Format, Pattern, ReadOptions, WriteOptions};
-use life_pools::Length;
+use life_pools::WorkTime;
 use life_render::{Framing, Layout, PictureFormat, Scale, write_png};
 use life_run::{Input, OnSignal, OutputFile, PATTERNS, ThisProcess, suggestion};
 use pyo3::prelude::*;
@@ -51,7 +51,8 @@ pub fn pattern(py: Python, name: String, options: Options) -> Result<Loaded> {
     })
 }
 
-/// A short file can stand for a huge board, whose loading cannot be stopped.
+/// Reads and loads in the background, because an engine cannot be stopped while it loads, and even
+/// a short file can stand for a huge board.
 fn load_with(
     py: Python,
     options: Options,
@@ -71,10 +72,10 @@ fn load_with(
 /// Replaces the file whole or not at all. Returns a warning, if there is one.
 #[pyfunction]
 pub fn save(py: Python, simulation: &Simulation, path: PathBuf) -> Result<Option<String>> {
-    // To the command, `-` is standard output.
+    // `OutputFile` would take `-` for standard output.
     let path = if path.as_os_str() == "-" { "./-".into() } else { path };
     let options = WriteOptions::new(Format::Rle).with_metadata(simulation.metadata.clone());
-    simulation.with(py, Length::Long, |sim, stop| {
+    simulation.with(py, WorkTime::Long, |sim, stop| {
         let save = || -> anyhow::Result<_> {
             let (file, board) = (OutputFile::new(&path)?, View::from(sim));
             file.check_extension("").map_err(|_| anyhow::anyhow!(UNKNOWN_EXTENSION))?;
@@ -103,7 +104,7 @@ const UNKNOWN_EXTENSION: &str = "its extension is none of .rle, .cells, .lif, .l
 #[pyfunction]
 pub fn dump(py: Python, simulation: &Simulation) -> Result<Vec<u8>> {
     const MOST_CELLS_PER_LIVE_CELL: u128 = 256;
-    simulation.with(py, Length::Long, |sim, stop| {
+    simulation.with(py, WorkTime::Long, |sim, stop| {
         let Rect { width, height, .. } = sim.bounds();
         let cells = u128::from(width) * u128::from(height);
         let is_dense = sim.quadtree().is_none()
@@ -123,7 +124,7 @@ pub fn draw(py: Python, simulation: &Simulation) -> Result<Vec<u8>> {
     const MOST_PIXELS_PER_CELL: u64 = 16;
     /// The open plane is drawn with a margin, of at least two cells on each side.
     const MARGINS: u64 = 4;
-    simulation.with(py, Length::Long, |sim, stop| {
+    simulation.with(py, WorkTime::Long, |sim, stop| {
         let bounds = sim.bounds();
         let cells = bounds.width.max(bounds.height).saturating_add(MARGINS);
         let side = cells.saturating_mul(MOST_PIXELS_PER_CELL).min(MOST_PIXELS);

@@ -5,13 +5,12 @@ use std::sync::{RwLock, TryLockError, TryLockResult};
 
 use life_core::{B0, Board, Edges, MemoryBudget, Rect, Rule, StopFlag};
 use life_formats::Metadata;
-use life_pools::{Length, TimedSimulation};
+use life_pools::{TimedSimulation, WorkTime};
 use numpy::PyArrayMethods;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::arguments::{Parsed, Source, Target, Threads, board_of};
-use crate::batch::read_in_parts;
 use crate::error::{Error, Result};
 use crate::memory::recently_free;
 use crate::work;
@@ -75,11 +74,11 @@ impl Simulation {
     pub fn with<T: Send>(
         &self,
         py: Python,
-        length: Length,
+        time: WorkTime,
         read: impl FnOnce(&dyn life_core::Simulation, &StopFlag) -> Result<T> + Send,
     ) -> Result<T> {
         let sim = &**self.sim()?;
-        work::run(py, length, self.threads, |stop| read(sim, stop))
+        work::run(py, time, self.threads, |stop| read(sim, stop))
     }
 
     /// Calls `read`, which takes no longer than a generation or two.
@@ -88,8 +87,8 @@ impl Simulation {
         py: Python,
         read: impl FnOnce(&dyn life_core::Simulation) -> T + Send,
     ) -> Result<T> {
-        let length = self.sim()?.length_of(1);
-        self.with(py, length, |sim, _| Ok(read(sim)))
+        let time = self.sim()?.time_for(1);
+        self.with(py, time, |sim, _| Ok(read(sim)))
     }
 
     fn sim(&self) -> Result<impl Deref<Target = TimedSimulation>> {
@@ -117,7 +116,7 @@ impl Simulation {
     #[new]
     fn new(py: Python, cells: Source, options: Options) -> Result<Self> {
         let (area, bytes) = (board_of(cells.as_untyped())?, cells.as_slice()?);
-        work::run(py, Length::of_loading(bytes.len() as u64), options.threads, |_| {
+        work::run(py, WorkTime::of_loading(bytes.len() as u64), options.threads, |_| {
             options.load(Board::from_bytes(area.width, area.height, bytes)?, Metadata::default())
         })
     }
@@ -125,8 +124,7 @@ impl Simulation {
     fn advance(&self, py: Python, generations: u64) -> Result<()> {
         let (sim, mut left) = (&mut *self.sim_mut()?, generations);
         while left > 0 {
-            left =
-                work::run(py, sim.length_of(left), self.threads, |stop| sim.advance(left, stop))?;
+            left = work::run(py, sim.time_for(left), self.threads, |stop| sim.advance(left, stop))?;
         }
         Ok(())
     }
@@ -135,8 +133,8 @@ impl Simulation {
     fn read(&self, py: Python, x: i64, y: i64, mut cells: Target) -> Result<()> {
         let area = Rect { x, y, ..board_of(cells.as_untyped())? };
         let bytes = cells.as_slice_mut()?;
-        self.with(py, Length::of_cells(bytes.len() as u64, 0), |sim, stop| {
-            Ok(read_in_parts(area, bytes, stop, |part, bytes| sim.read_bytes(part, bytes))?)
+        self.with(py, WorkTime::of_cells(bytes.len() as u64, 0), |sim, stop| {
+            Ok(work::read_in_parts(area, bytes, stop, |part, bytes| sim.read_bytes(part, bytes))?)
         })
     }
 
@@ -144,8 +142,8 @@ impl Simulation {
     fn write(&self, py: Python, x: i64, y: i64, cells: Source) -> Result<()> {
         let (area, bytes) = (Rect { x, y, ..board_of(cells.as_untyped())? }, cells.as_slice()?);
         let sim = &mut *self.sim_mut()?;
-        let length = Length::of_cells(bytes.len() as u64, 0);
-        work::run(py, length, self.threads, |_| sim.write_bytes(area, bytes))
+        let time = WorkTime::of_cells(bytes.len() as u64, 0);
+        work::run(py, time, self.threads, |_| sim.write_bytes(area, bytes))
     }
 
     #[getter]

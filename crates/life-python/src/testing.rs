@@ -41,7 +41,7 @@ pub fn check(
         }
         answer(advance, case).unwrap_or_else(|exception| {
             let refusal = refusal_for(py, &exception);
-            // Each holds its traceback's arrays, so keep one for each message.
+            // An exception keeps the arrays of its traceback alive, so keep one for each message.
             exceptions.retain(|(earlier, _)| *earlier != refusal);
             exceptions.push((refusal.clone(), exception));
             Err(refusal)

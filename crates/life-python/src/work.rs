@@ -4,9 +4,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use life_core::StopFlag;
+use life_core::{Rect, StopFlag};
 use life_fast::single_threaded;
-use life_pools::{Length, Pool};
+use life_pools::{Pool, WorkTime};
 use pyo3::Python;
 
 use crate::arguments::Threads;
@@ -16,17 +16,17 @@ use crate::error::{Error, Result};
 /// meanwhile, the flag is set, and that exception is returned.
 pub fn run<T: Send, E: Into<Error> + Send>(
     py: Python,
-    length: Length,
+    time: WorkTime,
     Threads(threads): Threads,
     work: impl FnOnce(&StopFlag) -> std::result::Result<T, E> + Send,
 ) -> Result<T> {
     let stop = StopFlag::new();
     let work = || work(&stop).map_err(Into::into);
-    match length {
+    match time {
         // Getting the GIL back from a busy thread would take far longer than this work.
-        Length::Tiny => single_threaded(work),
-        Length::Short => py.detach(|| single_threaded(work)),
-        Length::Long => {
+        WorkTime::Tiny => single_threaded(work),
+        WorkTime::Short => py.detach(|| single_threaded(work)),
+        WorkTime::Long => {
             let pool = Pool::take(threads)?;
             py.detach(|| run_and_wait(&pool, &stop, work))
         }
@@ -79,4 +79,21 @@ fn wait<T>(receiver: Receiver<Result<T>>, stop: &StopFlag) -> Result<T> {
             }
         }
     }
+}
+
+/// Fills `bytes` with the cells of `area` by calling `read`, often enough to stop promptly.
+pub fn read_in_parts(
+    area: Rect,
+    mut bytes: &mut [u8],
+    stop: &StopFlag,
+    read: impl Fn(Rect, &mut [u8]) -> life_core::Result<()>,
+) -> life_core::Result<()> {
+    const WORDS_PER_PART: u64 = 1 << 20;
+    for part in area.strips_or_row_parts(WORDS_PER_PART) {
+        let cells;
+        (cells, bytes) = bytes.split_at_mut((part.width * part.height) as usize);
+        stop.check()?;
+        read(part, cells)?;
+    }
+    Ok(())
 }

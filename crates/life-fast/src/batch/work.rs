@@ -44,6 +44,7 @@ impl Work for ToStep<'_> {
         }
         let mut sim = setup.load(self.start())?;
         let outcome = sim.advance_with(self.generations, &mut |_| setup.flow());
+        // A batch fails with `Stopped`, where the engine says `Cancelled`.
         setup.check_stop().and(outcome)?;
         sim.read_bytes(setup.area(), self.bytes)
     }

@@ -43,8 +43,8 @@ struct Entry {
 
 impl CachedRule {
     pub fn find(rule: Rule, backend: Backend) -> Self {
-        // The key has the process, because a `fork` during another thread's search leaves that
-        // entry locked for ever in the child.
+        // The key includes the process id. After a `fork`, an entry that another thread had locked
+        // would stay locked for ever in the child.
         type Key = (Rule, Backend, u32);
         static RULES: LazyLock<Mutex<HashMap<Key, CachedRule>>> = LazyLock::new(Mutex::default);
         let process = if cfg!(unix) { std::process::id() } else { 0 };

@@ -131,3 +131,18 @@ fn it_refuses_b0_and_stays_within_its_memory() {
     plane.set(0, 0, true).unwrap();
     assert!(matches!(plane.advance(u64::MAX), Err(Error::OutOfMemory { .. })));
 }
+
+#[test]
+fn one_plane_runs_short_rows_until_they_settle() {
+    let mut plane = ScratchPlane::new(Rule::LIFE).unwrap();
+    let populations = [3, 4, 5].map(|length| {
+        plane.clear();
+        (0..length).for_each(|x| plane.set(x, 0, true).unwrap());
+        while !plane.is_settled() {
+            plane.advance(2).unwrap();
+        }
+        plane.summary().population
+    });
+    // A blinker, a beehive and a traffic light.
+    assert_eq!(populations, [3, 6, 12]);
+}

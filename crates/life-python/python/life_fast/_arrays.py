@@ -5,7 +5,7 @@ import operator
 from typing import Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from life_fast import _native
 
@@ -68,11 +68,11 @@ def as_bytes(array: NDArray[Any]) -> Bytes:
     """The cells with a byte for each, which is 0 for a dead one. It may share their memory."""
     if holds_bytes(array):
         return array if array.dtype is BYTE else array.view(BYTE)
-    alive = allocate(array.shape, array.dtype if array.itemsize == 1 else bool)
+    alive = allocate(array.shape)
     if array.dtype.kind == "f" and array.size and math.isnan(array.min()):
         raise ValueError("a cell is NaN, which is neither alive nor dead")
-    np.copyto(alive, array, casting="unsafe")
-    return alive.view(BYTE)
+    np.copyto(alive.view(array.dtype if array.itemsize == 1 else bool), array, casting="unsafe")
+    return alive
 
 
 def from_bytes(cells: Bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -83,10 +83,10 @@ def from_bytes(cells: Bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
     return cells.astype(dtype)
 
 
-def allocate(shape: tuple[int, ...], dtype: DTypeLike = BYTE) -> NDArray[Any]:
-    """`numpy.empty` for a dtype of one byte, or a `MemoryError` if that much is not free."""
+def allocate(shape: tuple[int, ...]) -> Bytes:
+    """An uninitialised array of bytes, or a `MemoryError` if that much is not free."""
     check_memory(math.prod(shape))
-    return np.empty(shape, dtype)
+    return np.empty(shape, BYTE)
 
 
 def check_memory(size: int) -> None:

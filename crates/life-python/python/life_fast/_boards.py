@@ -163,7 +163,7 @@ def _counts_for(batch: tuple[int, ...], generations: ArrayLike) -> NDArray[np.ui
     if counts.size:
         if counts.dtype.kind not in "iu":
             raise TypeError(f"generations must be an array of integers, not of {counts.dtype}")
-        as_count("generations", counts.min())
+        as_count("generations", counts.min())  # Refuses a negative count.
     check_memory(8 * math.prod(batch))
     try:
         return np.broadcast_to(counts, batch).astype(np.uint64, "C").ravel()
@@ -246,8 +246,8 @@ def settle(
     """
     boards, limit = as_boards(cells), as_count("limit", limit)
     shape = (2, *boards.shape[:-2])
-    # The engine's own list of the cycles is half as large again as the result.
-    check_memory(20 * math.prod(shape))
+    # For each board, the result takes 16 bytes, and the engine's own list of cycles 24.
+    check_memory((16 + 24) * math.prod(boards.shape[:-2]))
     found = np.empty(shape, np.int64)
     _native.settle(as_bytes(boards), limit, found, (rule, edges, threads))
     if not boards.size:

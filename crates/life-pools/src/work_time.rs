@@ -4,7 +4,7 @@ pub(crate) const UPDATES_PER_NANOSECOND: u64 = 100;
 
 /// How long some work is expected to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Length {
+pub enum WorkTime {
     /// Microseconds: too little to be worth releasing a lock for.
     Tiny,
     /// Well under a millisecond, so that handing it to other threads would not pay.
@@ -13,7 +13,7 @@ pub enum Length {
     Long,
 }
 
-impl Length {
+impl WorkTime {
     /// For converting this many cells from bytes, stepping them, and converting them back.
     pub fn of_cells(cells: u64, generations: u64) -> Self {
         const GENERATIONS_PER_CONVERSION: u64 = 16;
